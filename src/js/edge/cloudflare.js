@@ -1,0 +1,12 @@
+// The entry point on Cloudflare Workers and Pages.
+import { handleEdgeRequest } from "./handler.js";
+
+export default {
+  /**
+   * @param {Request} request
+   * @param {{ASSETS: {fetch: (request: Request) => Promise<Response>}}} env
+   */
+  async fetch(request, env) {
+    return (await handleEdgeRequest(request, (file) => env.ASSETS.fetch(file))) ?? env.ASSETS.fetch(request);
+  },
+};
