@@ -1,0 +1,33 @@
+// Sends each form that has `data-tool` to that query tool, through the runtime that agents use.
+
+/** @typedef {{ items?: Record<string, string>[], total?: number, error?: { message: string } }} Answer */
+/** @typedef {SubmitEvent & { agentInvoked?: boolean, respondWith?: (answer: Promise<Answer>) => void }} ToolSubmitEvent */
+
+// This file is at the site's root, beside agent/.
+const base = new URL("agent/", import.meta.url).pathname;
+
+/** @param {Record<string, string>} item */
+function link(item) {
+  const made = document.createElement("a");
+  made.textContent = item.title ?? item.name ?? JSON.stringify(item);
+  if (/^https?:/.test(item.url)) made.href = item.url;
+  return made;
+}
+
+/** @param {HTMLFormElement} form */
+async function ask(form) {
+  const input = Object.fromEntries([...new FormData(form)].filter(([, value]) => value !== ""));
+  const { call } = await import(`${base}runtime.js`);
+  /** @type {Answer} */
+  const answer = await call(base, form.dataset.tool, input);
+  form.querySelector("output")?.replaceChildren(answer.error?.message ?? `${answer.total} found`, ...(answer.items ?? []).map(link));
+  return answer;
+}
+
+document.addEventListener("submit", (/** @type {ToolSubmitEvent} */ event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  if (!form.dataset.tool) return;
+  event.preventDefault();
+  const answer = ask(form);
+  if (event.agentInvoked) event.respondWith?.(answer);
+});
