@@ -1,0 +1,17 @@
+title: My site
+description: Notes, for people and for their agents.
+
+# Where the site will be published. It may have a path: https://user.github.io/repo/
+base_url: https://example.org/
+
+# author: Your Name
+language: en
+
+# Keep the URLs of a blog that you are moving here.
+# permalinks: { blog: "/:year/:month/:day/:slug/" }
+
+# Write the files that your host needs: github-pages, cloudflare or netlify.
+# host: github-pages
+
+# A stock Chrome has WebMCP only on pages that carry an origin-trial token for your domain.
+# origin_trial_tokens: []
