@@ -132,6 +132,15 @@ const MCP_MODERN_METHODS = {
 };
 
 /**
+ * HTTP allows spaces around a header's value, and workerd leaves the trailing ones in.
+ * @param {Headers} headers
+ * @param {string} name
+ */
+function mcpHeader(headers, name) {
+  return headers.get(name)?.trim() ?? null;
+}
+
+/**
  * Undoes the `=?base64?...?=` wrapping that a client may put on `Mcp-Name`.
  * @param {string | null} value
  */
@@ -162,7 +171,7 @@ function expectMcpHeader(header, sent, inBody) {
  * @param {McpObject} params
  */
 function checkMcpEra(headers, method, params) {
-  const inHeader = headers.get("mcp-protocol-version");
+  const inHeader = mcpHeader(headers, "mcp-protocol-version");
   const inBody = params._meta?.[`${MCP_META}protocolVersion`];
   if (inBody !== undefined) expectMcpHeader("MCP-Protocol-Version", inHeader, inBody);
   else if (method === "initialize") return false; // It negotiates the version itself.
@@ -175,8 +184,8 @@ function checkMcpEra(headers, method, params) {
   if (inBody === undefined || !isMcpObject(params._meta[`${MCP_META}clientCapabilities`])) {
     throw new McpFault(400, MCP_CODES.params, `_meta needs ${MCP_META}protocolVersion and ${MCP_META}clientCapabilities.`);
   }
-  expectMcpHeader("Mcp-Method", headers.get("mcp-method"), method);
-  if (method === "tools/call") expectMcpHeader("Mcp-Name", decodeMcpName(headers.get("mcp-name")), params.name);
+  expectMcpHeader("Mcp-Method", mcpHeader(headers, "mcp-method"), method);
+  if (method === "tools/call") expectMcpHeader("Mcp-Name", decodeMcpName(mcpHeader(headers, "mcp-name")), params.name);
   return true;
 }
 
@@ -228,7 +237,7 @@ async function replyToMcpMessage(get, headers, message) {
  * @returns {Promise<McpReply>}
  */
 async function replyToMcpBatch(get, headers, messages) {
-  const version = headers.get("mcp-protocol-version") ?? MCP_BATCH_VERSION;
+  const version = mcpHeader(headers, "mcp-protocol-version") ?? MCP_BATCH_VERSION;
   if (version !== MCP_BATCH_VERSION || messages.length === 0 || messages.length > MCP_MAX_BATCH) {
     const rule = `A batch holds 1 to ${MCP_MAX_BATCH} messages, and exists only in revision ${MCP_BATCH_VERSION}.`;
     throw new McpFault(400, MCP_CODES.request, rule);
