@@ -29,5 +29,10 @@ document.addEventListener("submit", (/** @type {ToolSubmitEvent} */ event) => {
   if (!form.dataset.tool) return;
   event.preventDefault();
   const answer = ask(form);
-  if (event.agentInvoked) event.respondWith?.(answer);
+  if (!event.agentInvoked) return;
+  event.respondWith?.(answer);
+  // A call sets only the fields it names, so leave none filled for the next. reset() would cancel this one.
+  for (const field of form.querySelectorAll("[name]")) {
+    Object.assign(field, field.matches("[type=checkbox]") ? { checked: false } : { value: "" });
+  }
 });

@@ -1,0 +1,89 @@
+// The two ways the inspector asks a tool: as an agent in this browser would, and over HTTP.
+import { create } from "./dom.js";
+
+/** @import { AgentContext, Input, Tool } from "./types.js" */
+
+/** A page's own embeds can hold up its load event, long after its tools have registered. */
+const LOAD_PATIENCE_MS = 3000;
+
+/** @param {Document | null} page */
+const contextOf = (page) => /** @type {{ modelContext?: AgentContext } | null} */ (/** @type {unknown} */ (page))?.modelContext;
+
+export const hasWebMcp = Boolean(contextOf(document));
+
+let runtimeCopies = 0;
+
+/**
+ * Opens the real page in a hidden frame, and runs the tool that its loader registered.
+ * @param {string} path
+ * @param {string} name
+ * @param {Input} input
+ */
+async function askPage(path, name, input) {
+  const frame = create("iframe", { src: path, hidden: true });
+  try {
+    await new Promise((resolve) => {
+      frame.onload = resolve;
+      setTimeout(resolve, LOAD_PATIENCE_MS);
+      document.body.append(frame);
+    });
+    const context = contextOf(frame.contentDocument);
+    // The list covers every frame of the tab, such as that of a run that is still going.
+    const tool = (await context?.getTools())?.find((tool) => tool.name === name && (!tool.window || tool.window === frame.contentWindow));
+    if (!context || !tool) throw new Error(`The page at ${path} did not register ${name}.`);
+    return JSON.parse(await context.executeTool(tool, input));
+  } finally {
+    frame.remove();
+  }
+}
+
+/**
+ * @param {string} basePath
+ * @param {Tool} tool
+ * @param {Input} input
+ * @returns {Promise<unknown>}
+ */
+export async function askBrowser(basePath, tool, input) {
+  // In a browser, page_id is no argument: it is the page that is open.
+  const { page_id: chosen, ...rest } = input;
+  const pageId = tool.page_id ? String(chosen ?? tool.page_id) : undefined;
+  if (!hasWebMcp) {
+    // A fresh copy of the module remembers nothing of an earlier build, like a page that has just opened.
+    const runtime = await import(`${basePath}agent/runtime.js?copy=${++runtimeCopies}`);
+    return runtime.call(`${basePath}agent/`, tool.name, rest, pageId);
+  }
+  if (!pageId || pageId === tool.page_id) return askPage(tool.page_path ?? basePath, tool.name, rest);
+  const segments = pageId === "index" ? [] : pageId.split("/").filter(Boolean);
+  return askPage(basePath + segments.map(encodeURIComponent).join("/"), tool.name, rest);
+}
+
+/**
+ * @param {string} basePath
+ * @param {Tool} tool
+ * @param {Input} input
+ */
+export function callUrl(basePath, tool, input) {
+  const url = new URL(`${basePath}agent/call/${tool.name}`, location.origin);
+  for (const [name, value] of Object.entries(input)) url.searchParams.set(name, String(value));
+  return url.href;
+}
+
+/**
+ * @param {string} url
+ * @returns {Promise<unknown>} Failures have a status of their own, and an answer all the same.
+ */
+export const askServer = async (url) => (await fetch(url, { cache: "no-store" })).json();
+
+/**
+ * Equality as JSON, where the order of keys doesn't count.
+ * @param {unknown} a
+ * @param {unknown} b
+ */
+export function sameAnswer(a, b) {
+  /** @type {(key: string, value: unknown) => unknown} */
+  const sorted = (_key, value) =>
+    value && typeof value === "object" && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)))
+      : value;
+  return JSON.stringify(a, sorted) === JSON.stringify(b, sorted);
+}

@@ -1,0 +1,172 @@
+// The tool inspector: what agents see of the site that is being served.
+import { askBrowser, askServer, callUrl, hasWebMcp, sameAnswer } from "./answers.js";
+import { byId, create } from "./dom.js";
+import { watchBuilds } from "./events.js";
+import { fields, readInput } from "./fields.js";
+
+/** @import { Input, Report, Tool, Warning } from "./types.js" */
+
+const form = /** @type {HTMLFormElement} */ (byId("try"));
+
+/** @type {Report | undefined} */
+let report;
+/** @type {Tool | undefined} */
+let tool;
+/** @type {Map<string, Input>} What was last typed for each tool, kept across rebuilds. */
+const inputs = new Map();
+// Replies may arrive out of order; only the latest of each kind is shown.
+let [latestRun, latestReport] = [0, 0];
+
+/** @param {unknown} value */
+const pretty = (value) => JSON.stringify(value, null, 2);
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string | null} name A tool's name, or null for the warnings that are about no listed tool. */
+function warningsOf(name) {
+  const listed = new Set(report?.tools.map((tool) => tool.name));
+  return report?.warnings.filter((warning) => (listed.has(warning.tool ?? "") ? warning.tool : null) === name) ?? [];
+}
+
+/** @param {Warning} warning */
+function warningItem({ lint, message, hint, file, line }) {
+  const place = [file, line].filter(Boolean).join(":");
+  return create("li", {}, create("code", {}, lint), ` ${message}`, create("small", {}, [place, hint].filter(Boolean).join(" · ")));
+}
+
+/** @param {Tool} listed */
+function toolItem(listed) {
+  const warnings = warningsOf(listed.name).length;
+  const link = create(
+    "a",
+    { href: `#${listed.name}`, ariaCurrent: listed === tool ? "true" : null },
+    create("code", {}, listed.name),
+    create("small", {}, `${listed.kind} · ~${counted(listed.tokens, "token")}`),
+  );
+  if (warnings) link.append(create("small", { className: "caution" }, counted(warnings, "warning")));
+  return create("li", {}, link);
+}
+
+/** @param {Report} report */
+function showSite({ base_path, error, tools }) {
+  byId("site").setAttribute("href", base_path);
+  byId("failure").hidden = !error;
+  byId("diagnostics").textContent = error;
+  const tokens = tools.reduce((sum, tool) => sum + tool.tokens, 0);
+  byId("totals").textContent = `${counted(tools.length, "tool")} · ~${counted(tokens, "token")}`;
+  byId("tools").replaceChildren(...tools.map(toolItem));
+  byId("mcp").textContent = `${location.origin}/mcp`;
+
+  const general = warningsOf(null);
+  byId("general").hidden = !general.length;
+  byId("general-count").textContent = `${counted(general.length, "warning")} about the site`;
+  byId("general-warnings").replaceChildren(...general.map(warningItem));
+}
+
+/** @param {Tool} tool */
+function showTool(tool) {
+  byId("name").textContent = tool.name;
+  byId("description").textContent = tool.description;
+  byId("source").textContent = tool.source ?? "built in";
+  byId("scope").textContent = tool.scope;
+  byId("cost").textContent = `about ${counted(tool.tokens, "token")}`;
+  byId("file").setAttribute("href", tool.url);
+  byId("warnings").replaceChildren(...warningsOf(tool.name).map(warningItem));
+  byId("input-schema").textContent = pretty(tool.inputSchema);
+  byId("output-schema").textContent = pretty(tool.outputSchema);
+  byId("annotations").textContent = pretty(tool.annotations);
+  const example = { page_id: tool.page_id, ...JSON.parse(tool.example ?? "{}") };
+  byId("fields").replaceChildren(...fields(tool, inputs.get(tool.name) ?? example));
+}
+
+/** Shows the curl command for the form as it stands, and gives that call. */
+function prepareCall() {
+  if (!report || !tool) return undefined;
+  const input = readInput(form, tool);
+  const url = callUrl(report.base_path, tool, input);
+  // Percent-encoding leaves no quote in the URL.
+  byId("curl").textContent = `curl '${url}'`;
+  return { basePath: report.base_path, tool, input, url };
+}
+
+/**
+ * @param {"browser" | "server"} side
+ * @param {PromiseSettledResult<unknown>} result
+ */
+function showAnswer(side, result) {
+  const answered = result.status === "fulfilled";
+  byId(`${side}-answer`).textContent = answered ? pretty(result.value) : String(result.reason);
+  byId(`${side}-size`).textContent = answered ? counted([...JSON.stringify(result.value)].length, "character") : "no answer";
+}
+
+/**
+ * @param {string} text
+ * @param {"good" | "bad" | ""} tone
+ */
+const showVerdict = (text, tone) => Object.assign(byId("verdict"), { textContent: text, className: tone });
+
+async function run() {
+  const turn = ++latestRun;
+  const call = prepareCall();
+  if (!call) return;
+  showVerdict("Running…", "");
+  const [browser, server] = await Promise.allSettled([askBrowser(call.basePath, call.tool, call.input), askServer(call.url)]);
+  if (turn !== latestRun) return;
+
+  showAnswer("browser", browser);
+  showAnswer("server", server);
+  if (browser.status === "rejected" || server.status === "rejected") showVerdict("A call failed", "bad");
+  else if (sameAnswer(browser.value, server.value)) showVerdict("Same answer", "good");
+  else showVerdict("The answers differ", "bad");
+}
+
+/** Every tool is read-only, so the chosen one runs without being asked to. */
+function show() {
+  if (!report) return;
+  tool = report.tools.find(({ name }) => `#${name}` === location.hash) ?? report.tools[0];
+  showSite(report);
+  byId("tool").hidden = !tool;
+  byId("no-tools").hidden = Boolean(tool);
+  if (tool) showTool(tool);
+  run();
+}
+
+async function refresh() {
+  const turn = ++latestReport;
+  const fetched = await (await fetch("/__toolpress/tools.json", { cache: "no-store" })).json();
+  if (turn !== latestReport) return;
+  report = fetched;
+  byId("offline").hidden = true;
+  show();
+}
+
+function showOffline() {
+  byId("offline").hidden = false;
+}
+
+form.addEventListener("input", () => {
+  const call = prepareCall();
+  if (call) inputs.set(call.tool.name, call.input);
+});
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  run();
+});
+byId("copy").addEventListener("click", () => {
+  // The selection shows what was copied, and is the way to copy where plain HTTP rules out the clipboard.
+  getSelection()?.selectAllChildren(byId("curl"));
+  navigator.clipboard?.writeText(byId("curl").textContent ?? "");
+});
+addEventListener("hashchange", () => {
+  show();
+  byId("name").focus({ preventScroll: true });
+});
+
+byId(hasWebMcp ? "webmcp-on" : "webmcp-off").hidden = false;
+byId("insecure").hidden = isSecureContext;
+byId("browser-route").textContent = hasWebMcp ? "through WebMCP" : "runtime.js, without WebMCP";
+watchBuilds(() => refresh().catch(showOffline), showOffline);

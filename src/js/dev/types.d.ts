@@ -1,0 +1,51 @@
+// What the dev server says at /__toolpress/tools.json.
+
+export interface Report {
+  base_url: string;
+  base_path: string;
+  error: string | null;
+  warnings: Warning[];
+  tools: Tool[];
+}
+
+export interface Warning {
+  lint: string;
+  message: string;
+  hint: string | null;
+  file: string | null;
+  line: number | null;
+  tool: string | null;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  kind: string;
+  scope: string;
+  source: string | null;
+  /** The static file with the tool's first answer. */
+  url: string;
+  /** JSON text of arguments that work. */
+  example: string | null;
+  inputSchema: { properties?: Record<string, Property>; required?: string[] };
+  outputSchema: object;
+  annotations: object;
+  tokens: number;
+  /** A page that registers the tool, and its id if the tool answers differently on each page. */
+  page_path: string | null;
+  page_id: string | null;
+}
+
+export interface Property {
+  type: string;
+  description?: string;
+  enum?: unknown[];
+}
+
+export type Input = Record<string, unknown>;
+
+/** The part of `document.modelContext` that an agent uses. */
+export interface AgentContext {
+  getTools(): Promise<{ name: string; window?: Window }[]>;
+  executeTool(tool: object, input: Input): Promise<string>;
+}
