@@ -55,7 +55,6 @@ async function serveServerCard(request, get) {
  * @param {GetAgentFile} get
  */
 async function serveGetCall(name, query, get) {
-  /** @type {{error?: {code: string}}} */
   const result = await answer(get, name, Object.fromEntries(query));
   const status = result.error ? EDGE_ERROR_STATUS[result.error.code] : 200;
   return Response.json(result, { status, headers: { ...EDGE_GET_HEADERS, "cache-control": "no-cache" } });

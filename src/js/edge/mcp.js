@@ -90,21 +90,15 @@ async function callMcpTool(get, params) {
   if (typeof name !== "string" || !isMcpObject(input)) {
     throw new McpFault(200, MCP_CODES.params, "tools/call takes a `name` string and an `arguments` object.");
   }
-  /** @type {McpObject} */
   const result = await answer(get, name, input);
   const content = [{ type: "text", text: JSON.stringify(result) }];
   if (!result.error) return { content, structuredContent: result, isError: false };
 
-  // An unknown tool is the protocol's error, not the tool's. Only a failed call pays for the manifest.
-  if (result.error.code !== "invalid_arguments") {
-    /** @type {string[] | undefined} */
-    const names = await listMcpTools(get, {}).then(
-      ({ tools }) => tools.map((/** @type {McpObject} */ tool) => tool.name),
-      () => undefined,
-    );
-    if (names && !names.includes(name)) {
-      throw new McpFault(200, MCP_CODES.params, `Unknown tool. This site has: ${names.join(", ")}.`);
-    }
+  // An unknown tool is the protocol's error, not the tool's. Only a miss pays for the manifest.
+  if (result.error.code === "not_found") {
+    /** @type {McpObject[]} */
+    const tools = (await readMcpFile(get, "tools.json")).tools;
+    if (!tools.some((tool) => tool.name === name)) throw new McpFault(200, MCP_CODES.params, result.error.message);
   }
   // Older clients check `structuredContent` against the output schema even on an error, so it is left out.
   return { content, isError: true };
