@@ -1,0 +1,129 @@
+// Form tools in real Chromium, in both built-in themes.
+import assert from "node:assert/strict";
+import { appendFileSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { after, before, describe, test } from "node:test";
+import { callTool, launch, listTools } from "../support/browser.js";
+import { build, exampleSite, readJson, repo, toolpress } from "../support/site.js";
+import { staticServer } from "../support/static-server.js";
+
+const MESSAGE = { name: "Sam Sample", email: "sam@example.org", topic: "A commission", message: "Is <b>May</b> free?" };
+const AWKWARD = 'Stays "text" & more: </form><script>alert(1)</script>';
+
+const OPTIONS_PAGE = `---
+title: Options
+agent_forms:
+  - name: choose_options
+    description: ${JSON.stringify(AWKWARD)}
+    method: get
+    action: /about/
+    fields:
+      - { name: size, type: select, options: [${JSON.stringify(AWKWARD)}], description: ${JSON.stringify(AWKWARD)}, required: true }
+      - { name: gift, type: checkbox }
+      - { name: weight, type: number }
+---
+Text.
+`;
+
+let browser;
+before(async () => (browser = await launch()));
+after(() => browser?.close());
+
+for (const theme of ["default", "minimal"]) {
+  describe(`forms in the ${theme} theme`, () => {
+    let host;
+    const posts = [];
+
+    before(async () => {
+      host = await staticServer({ base: "/repo/" });
+      host.intercept = (request, response) => {
+        if (request.method !== "POST") return false;
+        request.toArray().then((chunks) => {
+          posts.push(Object.fromEntries(new URLSearchParams(Buffer.concat(chunks).toString())));
+          response.writeHead(200, { "content-type": "text/html" }).end("<h1>Thank you</h1>");
+        });
+        return true;
+      };
+      const contact = readFileSync(path.join(repo, "example-site/content/contact.md"), "utf8");
+      const root = exampleSite({
+        "content/contact.md": contact.replace(/action: .*/, `action: ${new URL("/send", host.url)}`),
+        "content/options.md": OPTIONS_PAGE,
+      });
+      appendFileSync(path.join(root, "toolpress.yaml"), `theme: ${theme}\n`);
+      host.folder = await build(root, "--base-url", host.url);
+      const hash = readJson(host.folder, "agent/tools.json").csp_hash;
+      host.headers = { "content-security-policy": `default-src 'self'; script-src 'self' '${hash}'` };
+    });
+    after(() => host.close());
+
+    async function open(t, address, inBrowser = browser) {
+      const page = await inBrowser.newPage();
+      t.after(() => page.close());
+      await page.goto(host.url + address);
+      return page;
+    }
+
+    const published = async (input) => JSON.parse((await toolpress("call", host.folder, "search_products", JSON.stringify(input))).stdout);
+
+    test("an agent fills in the POST form, and only a person's click sends it", async (t) => {
+      const page = await open(t, "contact/");
+      const form = page.locator("form");
+      assert.equal(await form.getAttribute("toolautosubmit"), null);
+      await page.evaluate(async (input) => {
+        const tool = (await document.modelContext.getTools()).find(({ name }) => name === "draft_message");
+        // The call stays open until the form is sent.
+        document.modelContext.executeTool(tool, input);
+      }, MESSAGE);
+      await page.waitForFunction(() => document.querySelector("form").matches(":tool-form-active"));
+
+      assert.deepEqual(await form.evaluate((form) => Object.fromEntries(new FormData(form))), MESSAGE);
+      assert.equal(await form.evaluate((form) => getComputedStyle(form).outlineStyle), "dashed");
+      // A round trip to the host, which a submission would have been ahead of.
+      await page.evaluate(() => fetch(location.href));
+      assert.deepEqual(posts, []);
+
+      await page.getByRole("button", { name: "Send message" }).click();
+      await page.getByText("Thank you").waitFor();
+      assert.deepEqual(posts, [MESSAGE]);
+    });
+
+    test("the GET form answers an agent with its tool's data, and shows it on the page", async (t) => {
+      const page = await open(t, "finder/");
+      const input = { query: "clipboard", category: "apps", max_price: 10.5 };
+      const answer = await callTool(page, "show_products", input);
+      assert.deepEqual(answer.items.map((item) => item.id), ["plainpaste"]);
+      assert.deepEqual(answer, await published(input));
+      assert.equal(await page.getByRole("link", { name: "Plainpaste" }).count(), 1);
+      assert.equal(page.url(), `${host.url}finder/`);
+    });
+
+    test("one call's arguments don't narrow the next call", async (t) => {
+      const page = await open(t, "finder/");
+      await callTool(page, "show_products", { query: "clipboard", max_price: 10 });
+      assert.deepEqual(await callTool(page, "show_products", { category: "books" }), await published({ category: "books" }));
+    });
+
+    test("the GET form works for a person whose browser has no WebMCP", async (t) => {
+      const stock = await launch({ webmcp: false });
+      const page = await open(t, "finder/", stock);
+      t.after(() => stock.close());
+      await page.getByLabel("Category").selectOption("books");
+      await page.getByLabel("Highest price").fill("15");
+      await page.getByRole("button", { name: "Find products" }).click();
+      await page.getByRole("link", { name: "Knots by Torchlight" }).waitFor();
+      assert.equal(await page.locator("main a[href^='https://shop.example.org/']").count(), 1);
+      assert.equal(await page.getByLabel("Highest price").inputValue(), "15");
+    });
+
+    test("the browser derives its schema from the fields, and markup in them stays text", async (t) => {
+      const page = await open(t, "options/");
+      const { description, inputSchema } = (await listTools(page)).find(({ name }) => name === "choose_options");
+      const { size, gift, weight } = inputSchema.properties;
+      assert.equal(description, AWKWARD);
+      assert.equal(size.description, AWKWARD);
+      assert.ok(size.enum.includes(AWKWARD));
+      assert.deepEqual([gift.type, weight.type, inputSchema.required], ["boolean", "number", ["size"]]);
+      assert.equal(await page.locator("script[src]").count(), 0);
+    });
+  });
+}
