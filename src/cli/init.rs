@@ -1,0 +1,73 @@
+//! `init`: a starter site, and a host's deploy config. It never replaces a file.
+
+use std::io::Write;
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+
+use super::report::say;
+use crate::answer::arguments::plain;
+use crate::config::{self, Host};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::render::theme::embedded_files;
+use crate::tools::describe::shell_quote;
+
+static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/starter");
+
+fn deploy_file(host: Host) -> (&'static str, &'static str) {
+    match host {
+        Host::GithubPages => (".github/workflows/pages.yml", include_str!("../deploy/github-pages.yml")),
+        Host::Cloudflare => ("wrangler.jsonc", include_str!("../deploy/wrangler.jsonc")),
+        Host::Netlify => ("netlify.toml", include_str!("../deploy/netlify.toml")),
+    }
+}
+
+fn host_settings(host: Host) -> String {
+    format!("host: {}\n{}", plain(&serde_json::json!(host)), if host == Host::GithubPages { "" } else { "mcp: true\n" })
+}
+
+pub fn init(folder: &Path, host: Option<Host>) -> Result<()> {
+    let is_new = !folder.join(config::FILE).exists();
+    if !is_new && host.is_none() {
+        return Err(Diagnostic::error(format!("{} has a site already", folder.display()))
+            .hint("name another folder, or add a host's files to this one with --host"));
+    }
+    let mut files: Vec<(String, Vec<u8>)> =
+        host.map(deploy_file).map(|(path, text)| (path.to_owned(), text.into())).into_iter().collect();
+    // A folder with pages of its own gets the config, but no sample pages or tools to publish by accident.
+    let has_pages = folder.join("content").exists();
+    for (path, bytes) in embedded_files(&STARTER).into_iter().filter(|_| is_new) {
+        match path.as_str() {
+            // Cargo would apply a real .gitignore to the package.
+            "gitignore" => files.push((".gitignore".into(), bytes.into())),
+            config::FILE => files.push((
+                path,
+                [bytes, host.map(|host| format!("\n{}", host_settings(host))).unwrap_or_default().as_bytes()].concat(),
+            )),
+            _ if has_pages => {}
+            _ => files.push((path, bytes.into())),
+        }
+    }
+    files.sort();
+    for (name, bytes) in files {
+        let path = folder.join(&name);
+        let created =
+            path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::File::create_new(&path));
+        match created.and_then(|mut file| file.write_all(&bytes)) {
+            Ok(()) => say(format_args!("Wrote {name}")),
+            Err(_) if path.exists() && path.metadata().is_ok_and(|meta| meta.len() > 0) => {
+                say(format_args!("Kept your {name}"))
+            }
+            Err(error) => return Err(Diagnostic::io("write", &path, error).hint("check the folder's permissions")),
+        }
+    }
+    match host.filter(|_| !is_new) {
+        Some(host) => say(format_args!("Now set this in {}:\n{}", config::FILE, host_settings(host).trim_end())),
+        None => say(format_args!(
+            "Set `base_url` in {}, then preview with: toolpress serve {}",
+            config::FILE,
+            shell_quote(&folder.to_string_lossy())
+        )),
+    }
+    Ok(())
+}

@@ -1,0 +1,275 @@
+//! `toolpress.yaml`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use jiff::tz::TimeZone;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::diagnostic::{Diagnostic, Place, Problems, suggest};
+use crate::lint::Lint;
+use crate::memo::{Fingerprint, fingerprint};
+use crate::source::typed::{self, OneOrMany};
+use crate::source::walk::Root;
+use crate::source::{Document, Format, Source};
+use crate::urls::BaseUrl;
+
+pub const FILE: &str = "toolpress.yaml";
+pub const PERMALINK_TOKENS: [&str; 5] = ["year", "month", "day", "section", "slug"];
+const SMALLEST_ANSWER: usize = 500;
+
+/// The settings of a toolpress site.
+#[derive(Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(title = "toolpress.yaml")]
+pub struct Settings {
+    /// The site's name. Default: the host of `base_url`.
+    pub title: String,
+    /// The home page's address. It may have a path. `build` needs it here or as `--base-url`.
+    pub base_url: Option<String>,
+    /// One sentence about the site.
+    pub description: Option<String>,
+    /// The author's name, for feeds and themes.
+    pub author: Option<String>,
+    /// The language of pages that name none.
+    pub language: String,
+    /// The IANA zone of dates written without one.
+    pub timezone: String,
+    /// A folder in `themes/`, or a built-in theme: `default` or `minimal`.
+    pub theme: String,
+    /// Whether to highlight code at build time.
+    pub highlight: bool,
+    /// URL patterns by section, with `:year`, `:month`, `:day`, `:section` and `:slug`. `/` stands for all.
+    pub permalinks: BTreeMap<String, String>,
+    /// The navigation. Default: top-level sections and undated top-level pages.
+    pub menu: Option<Vec<MenuItem>>,
+    /// Pages on one page of a listing.
+    pub paginate: usize,
+    /// The built-in tools to publish.
+    pub builtin_tools: Vec<Builtin>,
+    /// WebMCP origin-trial tokens for the site's origin.
+    #[schemars(with = "OneOrMany")]
+    pub origin_trial_tokens: Vec<String>,
+    /// The size that answers are paged to.
+    pub max_answer_chars: usize,
+    /// Whether each page gets a Markdown copy.
+    pub twins: bool,
+    /// Where the site is published.
+    pub host: Option<Host>,
+    /// `true` writes the host's edge function; a URL advertises a server that you run.
+    pub mcp: Mcp,
+    /// Lints to silence.
+    pub allow: Vec<Lint>,
+    /// Where `inject` finds things, if not in the usual places.
+    pub inject: Inject,
+    /// Free values for templates.
+    pub extra: Map<String, Value>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            title: String::new(),
+            base_url: None,
+            description: None,
+            author: None,
+            language: "en".into(),
+            timezone: "UTC".into(),
+            theme: "default".into(),
+            highlight: true,
+            permalinks: BTreeMap::new(),
+            menu: None,
+            paginate: 10,
+            builtin_tools: vec![Builtin::SearchPages, Builtin::GetPage],
+            origin_trial_tokens: Vec::new(),
+            max_answer_chars: 8000,
+            twins: true,
+            host: None,
+            mcp: Mcp::Edge(false),
+            allow: Vec::new(),
+            inject: Inject::default(),
+            extra: Map::new(),
+        }
+    }
+}
+
+#[derive(Clone, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MenuItem {
+    pub title: String,
+    /// A path within the site, or a full URL.
+    pub url: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Builtin {
+    SearchPages,
+    GetPage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Host {
+    GithubPages,
+    Cloudflare,
+    Netlify,
+}
+
+#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "`mcp` must be true, false or the URL of an MCP server")]
+pub enum Mcp {
+    Edge(bool),
+    Url(String),
+}
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Inject {
+    /// The folder of the host generator's source pages.
+    pub content: Option<String>,
+    /// The host generator's data folder.
+    pub data: Option<String>,
+    /// A CSS selector for each page's main text.
+    pub selector: Option<String>,
+    /// URL paths (starting with `/`, with `*` wildcards) of pages to leave out, and CSS selectors of elements to leave out.
+    #[schemars(with = "OneOrMany")]
+    pub exclude: Vec<String>,
+}
+
+/// Settings that were read and checked, before the base URL is settled.
+pub struct Loaded {
+    pub settings: Settings,
+    document: Arc<Document>,
+    zone: TimeZone,
+    root: Root,
+}
+
+pub struct Config {
+    loaded: Loaded,
+    pub base: BaseUrl,
+    /// Where the site is published, which differs from `base` under `serve`.
+    pub public_base: BaseUrl,
+    pub fingerprint: Fingerprint,
+}
+
+impl std::ops::Deref for Config {
+    type Target = Settings;
+    fn deref(&self) -> &Settings {
+        &self.loaded.settings
+    }
+}
+
+impl Loaded {
+    pub fn read(site: &Path, required: bool, problems: &Problems) -> Option<Self> {
+        let found = [FILE, "toolpress.yml"].into_iter().find(|name| site.join(name).exists());
+        let source = match found {
+            Some(name) => problems.keep(Source::read(&site.join(name), name))?,
+            None if !required && site.is_dir() => Source::new(FILE, ""),
+            None => {
+                problems.push(
+                    Diagnostic::error(format!("{} has no {FILE}", site.display()))
+                        .hint("name the site's folder, or start a site with `toolpress init`"),
+                );
+                return None;
+            }
+        };
+        let document = Arc::new(problems.keep(Document::whole(&source, Format::Yaml))?);
+        let settings: Settings = typed::read(&document.root, &source, problems)?;
+        let zone = if settings.timezone == "UTC" { Ok(TimeZone::UTC) } else { TimeZone::get(&settings.timezone) };
+        let zone = problems.keep(zone.map_err(|_| {
+            let error = Diagnostic::error(format!("unknown time zone `{}`", settings.timezone));
+            error.at(document.place_of("timezone")).hint("use an IANA name, like `Europe/Berlin` or `Asia/Tokyo`")
+        }));
+        let root = Root { path: site.to_owned(), follow_outside: settings.allow.contains(&Lint::OutsideSymlink) };
+        let loaded = Self { settings, document, zone: zone.unwrap_or(TimeZone::UTC), root };
+        loaded.check(problems);
+        Some(loaded)
+    }
+
+    fn check(&self, problems: &Problems) {
+        let refuse = |place, message: &str, hint: &str| problems.push(Diagnostic::error(message).at(place).hint(hint));
+        let (settings, at) = (&self.settings, |key| self.document.place_of(key));
+        if settings.max_answer_chars < SMALLEST_ANSWER {
+            refuse(
+                at("max_answer_chars"),
+                "`max_answer_chars` leaves no room for an answer",
+                &format!("give at least {SMALLEST_ANSWER}"),
+            );
+        }
+        match &settings.mcp {
+            Mcp::Edge(true) if !matches!(settings.host, Some(Host::Cloudflare | Host::Netlify)) => refuse(
+                at("mcp"),
+                "`mcp: true` needs a host that runs functions",
+                "set `host: cloudflare` or `host: netlify`; on other hosts, clients can run `toolpress mcp URL`",
+            ),
+            Mcp::Url(url) if !url::Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) => {
+                refuse(
+                    at("mcp"),
+                    "`mcp` must be true, false or the URL of an MCP server",
+                    "write it like `mcp: https://mcp.example.org/mcp`",
+                );
+            }
+            _ => {}
+        }
+        for (_, pattern) in self.document.root.get("permalinks").map_or(&[][..], |node| node.entries()) {
+            for rest in pattern.text().unwrap_or_default().split(':').skip(1) {
+                let token = rest.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+                if !PERMALINK_TOKENS.contains(&token) {
+                    let hint = if matches!(token, "title" | "filename") {
+                        "use `:slug`".into()
+                    } else {
+                        suggest(token, PERMALINK_TOKENS)
+                    };
+                    refuse(self.document.place(pattern), &format!("unknown permalink token `:{token}`"), &hint);
+                }
+            }
+        }
+    }
+
+    pub fn zone(&self) -> &TimeZone {
+        &self.zone
+    }
+
+    pub fn place_of(&self, key: &str) -> Place {
+        self.document.place_of(key)
+    }
+
+    /// Settles the base URL: `given` on the command line, or else the file's.
+    pub fn with_base(mut self, given: Option<&str>, problems: &Problems) -> Option<Config> {
+        let text = given.or(self.settings.base_url.as_deref());
+        let base = problems.keep(text.and_then(BaseUrl::parse).ok_or_else(|| {
+            let message =
+                text.map_or("`base_url` is missing".into(), |text| format!("`{text}` isn't usable as `base_url`"));
+            Diagnostic::error(message).at(given.is_none().then(|| self.place_of("base_url"))).hint(BaseUrl::HINT)
+        }))?;
+        if self.settings.title.trim().is_empty() {
+            self.settings.title = base.url().host_str().unwrap_or_default().to_owned();
+        }
+        let fingerprint = fingerprint(&(self.document.source.fingerprint, &base));
+        Some(Config { loaded: self, public_base: base.clone(), base, fingerprint })
+    }
+}
+
+impl Config {
+    pub fn root(&self) -> &Root {
+        &self.loaded.root
+    }
+
+    pub fn zone(&self) -> &TimeZone {
+        &self.loaded.zone
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.loaded.document
+    }
+
+    /// Moves the site to another origin, keeping its base path.
+    pub fn serve_at(&mut self, origin: &str) {
+        self.base = BaseUrl::parse(&format!("{origin}{}", self.base.path())).unwrap_or_else(|| self.base.clone());
+        self.fingerprint = fingerprint(&(self.fingerprint, &self.base));
+    }
+}

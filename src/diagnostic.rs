@@ -1,0 +1,215 @@
+//! One type for every problem, collected during a run and drawn at its end.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use codespan_reporting::term::termcolor::{NoColor, WriteColor};
+use codespan_reporting::{diagnostic as drawn, files::SimpleFile, term};
+use serde_json::{Value, json};
+
+use crate::lint::Lint;
+use crate::source::Source;
+
+/// A stretch of a source file.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub source: Arc<Source>,
+    pub range: Range<usize>,
+}
+
+impl Place {
+    pub fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
+        let within = |offset| source.text.floor_char_boundary(offset);
+        Self { source: source.clone(), range: within(range.start)..within(range.end.max(range.start)) }
+    }
+
+    pub fn line(&self) -> usize {
+        memchr::memchr_iter(b'\n', &self.source.text.as_bytes()[..self.range.start]).count() + 1
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.source.name, self.line())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug)]
+pub struct Details {
+    pub is_error: bool,
+    pub lint: Option<Lint>,
+    pub message: String,
+    pub place: Option<Place>,
+    pub hint: Option<String>,
+    /// The tool that this is about.
+    pub tool: Option<String>,
+}
+
+pub type Result<T> = std::result::Result<T, Diagnostic>;
+
+impl std::ops::Deref for Diagnostic {
+    type Target = Details;
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl Diagnostic {
+    pub fn error(message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            is_error: true,
+            lint: None,
+            message: message.into(),
+            place: None,
+            hint: None,
+            tool: None,
+        }))
+    }
+
+    pub fn warning(lint: Lint, message: impl Into<String>) -> Self {
+        let mut warning = Self::error(message);
+        (warning.0.is_error, warning.0.lint) = (false, Some(lint));
+        warning
+    }
+
+    pub fn io(action: &str, path: &Path, error: impl std::fmt::Display) -> Self {
+        Self::error(format!("can't {action} {}: {error}", path.display()))
+    }
+
+    pub fn at(mut self, place: impl Into<Option<Place>>) -> Self {
+        self.0.place = place.into();
+        self
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    pub fn about(mut self, tool: &str) -> Self {
+        self.0.tool = Some(tool.to_owned());
+        self
+    }
+
+    pub fn to_json(&self) -> Value {
+        json!({
+            "severity": if self.is_error { "error" } else { "warning" },
+            "lint": self.lint,
+            "message": self.message,
+            "file": self.place.as_ref().map(|place| &place.source.name),
+            "line": self.place.as_ref().map(Place::line),
+            "hint": self.hint,
+            "tool": self.tool,
+        })
+    }
+
+    pub fn draw(&self, out: &mut dyn WriteColor) {
+        const LONGEST_LINE: usize = 400;
+        let mut shape = if self.is_error { drawn::Diagnostic::error() } else { drawn::Diagnostic::warning() };
+        shape.message = printable(&self.message);
+        shape.code = self.lint.map(Lint::name);
+        let (mut name, mut text) = ("", String::new());
+        if let Some(place) = &self.place {
+            let all = &place.source.text;
+            let start = all[..place.range.start].rfind('\n').map_or(0, |newline| newline + 1);
+            let end = all[start..].find('\n').map_or(all.len(), |newline| start + newline);
+            if end - start > LONGEST_LINE {
+                shape.notes.push(format!("at {place}"));
+            } else {
+                // Only the line itself is shown, so the lines before it needn't be indexed.
+                let before = place.line() - 1;
+                (name, text) = (&place.source.name, "\n".repeat(before) + &printable(&all[start..end]));
+                let range = place.range.start - start + before..place.range.end.min(end) - start + before;
+                shape.labels.push(drawn::Label::primary((), range));
+            }
+        }
+        shape.notes.extend(self.hint.iter().map(|hint| format!("help: {}", printable(hint))));
+        // There is nowhere to report a failure to write a report.
+        let _ = term::emit_to_write_style(out, &term::Config::default(), &SimpleFile::new(name, text), &shape);
+    }
+}
+
+/// Blanks control characters, byte for byte, so that an author's text can't steer the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_ascii_control() && c != '\n' && c != '\t', " ")
+}
+
+pub fn plain_text<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> String {
+    let mut out = NoColor::new(Vec::new());
+    diagnostics.into_iter().for_each(|diagnostic| diagnostic.draw(&mut out));
+    String::from_utf8_lossy(out.get_ref()).into_owned()
+}
+
+/// Collects diagnostics from any thread.
+#[derive(Default)]
+pub struct Problems(Mutex<Vec<Diagnostic>>);
+
+impl Problems {
+    fn list(&self) -> std::sync::MutexGuard<'_, Vec<Diagnostic>> {
+        self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+
+    pub fn push(&self, diagnostic: Diagnostic) {
+        self.list().push(diagnostic);
+    }
+
+    pub fn extend(&self, diagnostics: &[Diagnostic]) {
+        if !diagnostics.is_empty() {
+            self.list().extend_from_slice(diagnostics);
+        }
+    }
+
+    /// The value, or `None` once its failure is recorded.
+    pub fn keep<T>(&self, result: Result<T>) -> Option<T> {
+        result.map_err(|diagnostic| self.push(diagnostic)).ok()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.list().iter().any(|diagnostic| diagnostic.is_error)
+    }
+
+    pub fn into_vec(self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.list())
+    }
+
+    /// Drops allowed lints and repeats, and sorts the rest by place with the errors last, where the eye lands.
+    pub fn finish(self, allow: &[Lint], strict: bool) -> Vec<Diagnostic> {
+        let mut list = self.into_vec();
+        list.retain(|diagnostic| diagnostic.lint.is_none_or(|lint| !allow.contains(&lint)));
+        let key = |d: &Diagnostic| {
+            (d.is_error, d.place.as_ref().map(|p| (p.source.name.clone(), p.range.start)), d.message.clone())
+        };
+        list.sort_by_cached_key(|d| (key(d), d.hint.clone()));
+        list.dedup_by(|a, b| key(a) == key(b));
+        list.iter_mut().for_each(|diagnostic| diagnostic.0.is_error |= strict);
+        list
+    }
+}
+
+/// The candidate that `wrong` is most likely a slip for.
+pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wrong: String = wrong.to_lowercase().chars().take(200).collect();
+    let scored = candidates.into_iter().map(|name| (strsim::jaro_winkler(&wrong, &name.to_lowercase()), name));
+    scored.filter(|(score, _)| *score >= 0.78).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}
+
+/// A hint that names the nearest candidate, or else lists them.
+pub fn suggest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let candidates: Vec<&str> = candidates.into_iter().collect();
+    match nearest(wrong, candidates.iter().copied()) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None if candidates.is_empty() => "there is none to choose from".into(),
+        None => format!(
+            "choose from {}",
+            candidates.iter().take(40).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+        ),
+    }
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,66 @@
+//! Reads HTML with a streaming parser, by byte positions, so that callers change only the bytes that they mean to.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use lol_html::html_content::Element;
+use lol_html::{HtmlRewriter, Settings};
+
+/// Runs the handlers over the HTML until `done`. Gives `false` if the parser gave up.
+pub fn scan(html: &[u8], settings: Settings, done: impl Fn() -> bool) -> bool {
+    const FIRST_STEP: usize = 128;
+    let mut parser = HtmlRewriter::new(settings.with_strict(false), |_: &[u8]| {});
+    let mut rest = html;
+    // Steps double, so an early end is cheap and a long token isn't read again and again.
+    for step in std::iter::successors(Some(FIRST_STEP), |step| step.checked_mul(2)) {
+        let chunk;
+        (chunk, rest) = rest.split_at(step.min(rest.len()));
+        if parser.write(chunk).is_err() {
+            return false;
+        }
+        if rest.is_empty() || done() {
+            break;
+        }
+    }
+    !rest.is_empty() || parser.end().is_ok()
+}
+
+/// An attribute's value with its character references decoded.
+pub fn attribute(element: &Element, name: &str) -> Option<String> {
+    element.get_attribute(name).map(|value| unescape(&value).into_owned())
+}
+
+pub fn unescape(text: &str) -> Cow<'_, str> {
+    html_escape::decode_html_entities(text)
+}
+
+/// For text and for quoted attributes.
+pub fn escape(text: &str) -> Cow<'_, str> {
+    html_escape::encode_quoted_attribute(text)
+}
+
+/// Replacements of byte ranges in a text.
+#[derive(Default)]
+pub struct Edits(Vec<(Range<usize>, String)>);
+
+impl Edits {
+    pub fn replace(&mut self, range: Range<usize>, with: impl Into<String>) {
+        self.0.push((range, with.into()));
+    }
+
+    /// The edited text, and `marks` moved to where they then stand. Of two overlapping edits, the first wins.
+    pub fn apply(mut self, text: &str, marks: &mut [usize]) -> String {
+        self.0.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
+        let mut out = String::with_capacity(text.len() + self.0.iter().map(|(_, with)| with.len()).sum::<usize>());
+        let (mut done, mut marks) = (0, marks.iter_mut().peekable());
+        for (range, with) in self.0.iter().chain([&(text.len()..text.len(), String::new())]) {
+            let Some(kept) = text.get(done..range.start).filter(|_| text.is_char_boundary(range.end)) else { continue };
+            while let Some(mark) = marks.next_if(|mark| **mark <= range.start) {
+                *mark = out.len() + mark.saturating_sub(done);
+            }
+            out.extend([kept, with]);
+            done = range.end;
+        }
+        out
+    }
+}

@@ -1,0 +1,146 @@
+//! Makes the pages that tools see, from built pages and their sources.
+
+use std::sync::Arc;
+
+use globset::GlobSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use url::Url;
+
+use super::built::{BuiltPage, Content};
+use crate::config::Config;
+use crate::markdown::{self, Parsed};
+use crate::site::entry::{Entry, Role};
+use crate::site::folders_of;
+use crate::site::links::is_local;
+use crate::source::{Document, Node, Source};
+use crate::tools::page::{Page, Standing, shortened};
+use crate::urls;
+
+const TAXONOMIES: [&str; 4] = ["tags", "tag", "categories", "category"];
+
+/// What one page's standing depends on among the others.
+pub struct Overview<'a> {
+    config: &'a Config,
+    excluded: &'a GlobSet,
+    ids: FxHashSet<&'a str>,
+    /// The ids that have pages below them.
+    parents: FxHashSet<&'a str>,
+    /// Descriptions that a theme repeats on every page that has none of its own.
+    stock_summaries: FxHashSet<&'a str>,
+    has_sources: bool,
+}
+
+impl<'a> Overview<'a> {
+    pub fn new(config: &'a Config, excluded: &'a GlobSet, pages: &'a [BuiltPage], has_sources: bool) -> Self {
+        let ids: FxHashSet<&str> = pages.iter().map(|page| page.path.trim_end_matches('/')).collect();
+        let mut summaries = FxHashMap::<&str, usize>::default();
+        for summary in pages.iter().filter_map(|page| page.content.as_ref().ok()?.summary.as_deref()) {
+            *summaries.entry(summary).or_default() += 1;
+        }
+        let stock_summaries =
+            summaries.into_iter().filter(|(_, count)| *count > 2).map(|(summary, _)| summary).collect();
+        Self {
+            parents: ids.iter().flat_map(|id| folders_of(id)).chain((ids.len() > 1).then_some("")).collect(),
+            config,
+            excluded,
+            ids,
+            stock_summaries,
+            has_sources,
+        }
+    }
+
+    /// `/page/2/`, Jekyll's `/page2/`, and the `/blog/2/` of Eleventy and Astro.
+    fn is_pagination(&self, id: &str, content: &Content) -> bool {
+        let (parent, last) =
+            id.trim_end_matches(".html").rsplit_once('/').unwrap_or(("", id.trim_end_matches(".html")));
+        let is_count = |text: &str| text.len() <= 4 && !text.starts_with('0') && text.parse::<u32>().is_ok();
+        let is_bare_count = last.len() < 4
+            && self.ids.contains(parent)
+            && (content.date.is_none() || is_mostly_links(&content.markdown));
+        last.strip_prefix("page").is_some_and(|rest| is_count(rest.trim_start_matches('-')))
+            || (is_count(last) && (parent.rsplit('/').next() == Some("page") || is_bare_count))
+    }
+
+    fn standing(&self, page: &BuiltPage, content: &Content, entry: Option<&Entry>) -> Standing {
+        let id = page.path.trim_end_matches('/');
+        let is_excluded = [format!("/{id}"), format!("/{}", page.path)].iter().any(|path| self.excluded.is_match(path));
+        let is_not_found = matches!(id.rsplit('/').next(), Some("404" | "404.html")) && id.matches('/').count() < 2;
+        let is_listing = || {
+            self.parents.contains(id)
+                && (self.has_sources || content.has_many_articles || is_mostly_links(&content.markdown))
+        };
+        match entry {
+            _ if is_excluded || is_not_found || content.is_noindex => Standing::Hidden,
+            Some(entry) if !entry.is_for_agents || entry.is_noindex => Standing::Hidden,
+            Some(entry)
+                if (entry.role == Role::Section || self.parents.contains(id)) && entry.markdown().trim().is_empty() =>
+            {
+                Standing::Unlisted
+            }
+            Some(_) => Standing::Listed,
+            None if self.is_pagination(id, content) => Standing::Hidden,
+            None if id.split('/').take(2).any(|name| TAXONOMIES.contains(&name))
+                || (is_listing() && !(id.is_empty() && self.is_own_home(content))) =>
+            {
+                Standing::Unlisted
+            }
+            None => Standing::Listed,
+        }
+    }
+
+    /// A home page that a template alone makes may still say something.
+    fn is_own_home(&self, content: &Content) -> bool {
+        !content.has_many_articles
+            && !is_mostly_links(&content.markdown)
+            && content.markdown.lines().any(|line| line.starts_with(char::is_alphabetic))
+    }
+
+    /// The page, and the moment that orders it among the others.
+    pub fn page(&self, built: &BuiltPage, content: &Content, entry: Option<&Entry>) -> (Option<jiff::Timestamp>, Page) {
+        let (config, id) = (self.config, built.path.trim_end_matches('/'));
+        let standing = self.standing(built, content, entry);
+        let title = entry
+            .and_then(|entry| entry.title.as_ref())
+            .or(content.title.as_ref())
+            .map_or(urls::page_id(&built.path), String::as_str);
+        let page_url = config.base.absolute(&built.path);
+        let link_base =
+            Url::parse(&page_url).and_then(|url| url.join(content.base.as_deref().unwrap_or_default())).ok();
+        let resolve = |url: &str| link_base.as_ref().filter(|_| is_local(url))?.join(url).ok().map(String::from);
+        let context = markdown::Context { title: Some(title), page_url: &page_url, origin: "", resolve: &resolve };
+        let (text, opening) =
+            Parsed::new(if standing == Standing::Listed { &content.markdown } else { "" }, markdown::EXTENSIONS)
+                .digest(&context);
+
+        let stated = entry
+            .and_then(Entry::summary)
+            .or(content.summary.as_deref().filter(|summary| !self.stock_summaries.contains(summary)));
+        let date = entry.and_then(|entry| entry.date.as_ref()).or(content.date.as_ref());
+        let blank = || Arc::new(Document { source: Source::new(&built.file.name, ""), root: Node::default() });
+        let page = Page {
+            path: built.path.clone(),
+            title: title.to_owned(),
+            date: date.map(|date| date.date().to_string()),
+            tags: entry.map(|entry| &entry.tags).filter(|tags| !tags.is_empty()).unwrap_or(&content.tags).clone(),
+            summary: stated.map_or(opening, |summary| shortened(summary, 2 * markdown::SUMMARY_CHARS)),
+            lang: entry
+                .and_then(|entry| entry.text(&["lang"]))
+                .or(content.lang.as_deref())
+                .unwrap_or(&config.language)
+                .to_owned(),
+            section: entry
+                .map_or(if self.parents.contains(id) { id } else { urls::parent(id) }, Entry::folder)
+                .to_owned(),
+            front: entry.map_or_else(blank, |entry| entry.front.clone()),
+            text: Arc::new(text),
+            standing,
+        };
+        (date.map(jiff::Zoned::timestamp), page)
+    }
+}
+
+/// Whether most lines are a list item or a heading with a link, as in a generated listing.
+fn is_mostly_links(markdown: &str) -> bool {
+    let lines = || markdown.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("# "));
+    2 * lines().filter(|line| line.starts_with(['-', '#', '[']) && line.contains("](")).count() >= lines().count()
+}

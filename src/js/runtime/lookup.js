@@ -1,0 +1,87 @@
+// Finds the answer file of a key. src/answer/lookup.rs is the same rule in Rust.
+/** @import { Answer, Get, Keys } from "./types.d.ts" */
+import { quoted } from "./arguments.js";
+import { failure, loadFile, loadIfPresent } from "./files.js";
+import { caseless, fileName, fold, pairs, trimmed } from "./text.js";
+
+/** @param {string} text */
+function percentDecoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch (_) {
+    return text;
+  }
+}
+
+/**
+ * The page ids that an id, a path or a URL may mean, likeliest first.
+ * @param {string} given
+ * @param {string} baseUrl
+ */
+function pageIds(given, baseUrl) {
+  const split = (/** @type {string} */ url) => /^(?:https?:\/\/([^/?#]*))?([^?#]*)/.exec(url) || [];
+  const base = split(baseUrl);
+  const parts = split(trimmed(given));
+  const host = parts[1]?.toLowerCase();
+  if (host !== undefined && host !== base[1] && !/^(localhost|127\.0\.0\.1)(:|$)/.test(host)) return [given];
+  const path = percentDecoded(parts[2]).normalize("NFC");
+  const rooted = "/" + path.replace(/^\/+/, "") + "/";
+  const basePath = percentDecoded(base[2]);
+  const toId = (/** @type {string} */ text) => text.replace(/\/index\.(html|md)\/$|(\.html?)\.md\/$/, "$2").replace(/^\/+|\/+$/g, "") || "index";
+  const inside = rooted.startsWith(basePath) ? [toId(rooted.slice(basePath.length - 1))] : [];
+  const isId = host === undefined && !path.startsWith("/");
+  return Array.from(new Set(isId ? [given, toId(rooted)].concat(inside) : inside.concat(toId(rooted))));
+}
+
+/**
+ * Up to three keys that share the most pairs of characters with the wanted one.
+ * @param {string} wanted
+ * @param {string[]} keys
+ */
+export function nearKeys(wanted, keys) {
+  const pairsOf = (/** @type {string} */ text) => new Set(pairs(" " + fold(text) + " "));
+  const own = pairsOf(wanted);
+  const scored = keys.map((key) => {
+    const other = Array.from(pairsOf(key));
+    return { key: key, score: Math.floor((200 * other.filter((pair) => own.has(pair)).length) / (own.size + other.length)) };
+  });
+  const near = scored.filter((entry) => entry.score >= 30).sort((a, b) => b.score - a.score);
+  return near.slice(0, 3).map((entry) => entry.key);
+}
+
+/**
+ * @param {string} wanted
+ * @param {string[]} keys
+ */
+export function suggestion(wanted, keys) {
+  const near = nearKeys(wanted, keys);
+  const some = near.length ? near : keys.slice(0, 5);
+  return some.length ? (near.length ? " Near matches: " : " Some that exist: ") + some.map(quoted).join(", ") + "." : "";
+}
+
+/**
+ * The path of a key's files without `.json`, and its answer.
+ * @param {Get} get
+ * @param {string} root
+ * @param {Keys} keys
+ * @param {string} given
+ * @returns {Promise<{root: string, answer: Answer}>}
+ */
+export async function lookUp(get, root, keys, given) {
+  const rootOf = (/** @type {string} */ key) => root + "/key/" + fileName(key);
+  const candidates = keys.base_url ? pageIds(given, keys.base_url) : [given];
+  for (const candidate of candidates) {
+    const found = await loadIfPresent(get, rootOf(candidate) + ".json");
+    if (found) return { root: rootOf(candidate), answer: found };
+  }
+  // Only the list of keys can tell a wrong key from a file that failed to arrive.
+  const wanted = candidates[0];
+  const order = fileName(caseless(wanted));
+  const block = keys.blocks.filter((first) => first <= order).length;
+  /** @type {string[]} */
+  const known = await loadFile(get, root + "/index/" + keys.stamp + "/keys-" + block + ".json");
+  const alike = known.filter((key) => caseless(key) === caseless(wanted));
+  const meant = candidates.find((key) => known.includes(key)) ?? (alike.length === 1 ? alike[0] : undefined);
+  if (meant !== undefined) return { root: rootOf(meant), answer: await loadFile(get, rootOf(meant) + ".json") };
+  throw failure("not_found", "Nothing has the " + keys.name + " " + quoted(given) + "." + suggestion(wanted, known));
+}

@@ -1,0 +1,139 @@
+// Scores records for a query, in integers. src/answer/search.rs is the same rule in Rust, and explains it.
+/** @import { Index, Match } from "./types.d.ts" */
+import { fold, hashText, isUnspaced, pairs, stem, tokens } from "./text.js";
+
+const QUERY_TERMS = 32;
+const STOP_WORDS =
+  "a about an and any are as at be by can could did do does for from has have how i in is it me my of on or s " +
+  "should t that the there this to was were what when where which who why will with would you your";
+
+/**
+ * Reads numbers written as characters: 93 to 124 are the low digits in base 32, and 35 to 90 end a number.
+ * @param {string} text
+ */
+export function unpack(text) {
+  const numbers = [];
+  let value = 0;
+  let unit = 1;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code >= 93) {
+      value += (code - 93) * unit;
+      unit *= 32;
+      continue;
+    }
+    numbers.push(value + (code - 35) * unit);
+    value = 0;
+    unit = 1;
+  }
+  return numbers;
+}
+
+/**
+ * The terms that stand in for a long run that no record has whole.
+ * @param {string} run
+ */
+function looseTerms(run) {
+  if (Array.from(run).length < 4) return [];
+  const pieces = run.split(/[\u3041-\u3096]+/).filter(Boolean);
+  return pieces.length ? pieces.flatMap(termsOfRun) : pairs(run);
+}
+
+/** @param {string} run */
+function termsOfRun(run) {
+  return pairs(run).length ? pairs(run) : [run];
+}
+
+/**
+ * For each token: the terms that a record needs all of, and those that count singly if no record has them all.
+ * @param {string} query
+ */
+function planQuery(query) {
+  const all = Array.from(new Set(tokens(fold(query))));
+  const stopWords = STOP_WORDS.split(" ");
+  const telling = all.filter((token) => !stopWords.includes(token));
+  const groups = (telling.length ? telling : all).map((token) =>
+    isUnspaced(token) ? { whole: termsOfRun(token), loose: looseTerms(token) } : { whole: [token], loose: [] },
+  );
+  const wanted = groups.flatMap((group) => (group.loose.length ? group.loose : group.whole)).concat(groups.flatMap((group) => group.whole));
+  const terms = Array.from(new Set(wanted)).slice(0, QUERY_TERMS);
+  const kept = (/** @type {string[]} */ some) => terms.filter((term) => some.includes(term));
+  return { terms: terms, groups: groups.map((group) => ({ whole: kept(group.whole), loose: kept(group.loose) })) };
+}
+
+/**
+ * Each record's score for one term.
+ * @param {string} term
+ * @param {any[]} entry The stem's weight, then each form with its weight and postings.
+ * @param {number} total
+ */
+function scoreTerm(term, entry, total) {
+  const scores = new Int32Array(total);
+  const best = new Int32Array(total);
+  const sum = new Int32Array(total);
+  for (let form = 1; form < entry.length; form += 3) {
+    const postings = unpack(entry[form + 2]);
+    const exactWeight = entry[form] === term ? entry[form + 1] : 0;
+    let record = 0;
+    for (let at = 0; at < postings.length; at += 2) {
+      record += postings[at];
+      const impact = postings[at + 1];
+      scores[record] += exactWeight * impact;
+      best[record] = Math.max(best[record], impact);
+      sum[record] += impact;
+    }
+  }
+  for (let id = 0; id < total; id++) scores[id] += entry[0] * (best[id] + ((sum[id] - best[id]) >> 2));
+  return scores;
+}
+
+/**
+ * @param {(name: string) => Promise<any>} load Loads a file of the index, once.
+ * @param {Index} index
+ * @param {number} total
+ * @param {string} query
+ * @returns {Promise<{scores: Int32Array, matches: Match[]}>}
+ */
+export async function scoreQuery(load, index, total, query) {
+  const plan = planQuery(query);
+  const shards = await Promise.all(plan.terms.map((term) => load("terms-" + (hashText(stem(term), 0) % index.shards))));
+  const entries = plan.terms.map((term, at) => (Object.hasOwn(shards[at], stem(term)) ? shards[at][stem(term)] : [0]));
+  const columns = plan.terms.map((term, at) => scoreTerm(term, entries[at], total));
+  const scores = new Int32Array(total);
+  /** Adds the terms' scores to the records that have them all, and tells whether any has. */
+  const add = (/** @type {string[]} */ terms) => {
+    const own = terms.map((term) => columns[plan.terms.indexOf(term)]);
+    const joint = own.reduce((a, b) => a.map((score, id) => score && b[id] && score + b[id]));
+    for (let id = 0; id < total; id++) scores[id] += joint[id];
+    return joint.some(Boolean);
+  };
+  plan.groups.forEach((group) => {
+    if (group.whole.length && !add(group.whole)) group.loose.forEach((term) => add([term]));
+  });
+  return { scores: scores, matches: plan.terms.map((term, at) => ({ term: term, stem: stem(term), weight: entries[at][0] })) };
+}
+
+/**
+ * @param {string} line Folded.
+ * @param {Match} match
+ */
+function scoreLine(line, match) {
+  // Every form starts with its stem, but for a last letter that was a y. Most lines end here.
+  const start = match.stem.length > 2 ? match.stem.replace(/i$/, "") : match.stem;
+  if (!line.includes(start)) return 0;
+  const forms = isUnspaced(match.term) ? [match.term] : tokens(line).filter((token) => token.startsWith(start));
+  if (forms.includes(match.term)) return 3 * match.weight;
+  return forms.some((form) => stem(form) === match.stem) ? 2 * match.weight : 0;
+}
+
+/**
+ * The passage that shows most of the query. The last is the record's title, which serves only if no other matches.
+ * @param {string} passages One on each line.
+ * @param {Match[]} matches
+ */
+export function excerpt(passages, matches) {
+  const scores = fold(passages).split("\n").map((line) => matches.reduce((sum, match) => sum + scoreLine(line, match), 0));
+  const titleScore = scores.pop();
+  const top = scores.reduce((a, b) => Math.max(a, b), 0);
+  return passages.split("\n")[top || !titleScore ? Math.max(0, scores.indexOf(top)) : scores.length];
+}

@@ -1,0 +1,26 @@
+//! The stated limits. `docs/limits.md` lists them for users.
+
+/// Bytes in a page, data file, template or HTML file. Static files have no limit.
+pub const FILE_BYTES: u64 = 64 << 20;
+/// Levels of nested lists and mappings in data.
+pub const NESTING: usize = 100;
+/// Levels of nested elements in a page that `inject` reads.
+pub const HTML_NESTING: usize = 200;
+/// Bytes that YAML aliases may add to what the file itself could hold.
+pub const ALIAS_BYTES: usize = 8 << 20;
+/// Bytes that one template may write for one page.
+pub const RENDERED_BYTES: usize = 128 << 20;
+/// Characters in a `query` argument.
+pub const QUERY_CHARS: usize = 500;
+/// Characters in any other argument.
+pub const ARGUMENT_CHARS: usize = 2000;
+/// Distinct terms of a query that are looked up, which bounds the files that a search fetches.
+pub const QUERY_TERMS: usize = 32;
+/// Bytes in one reply from a published site.
+pub const REPLY_BYTES: u64 = 32 << 20;
+/// Seconds to wait for one reply from a published site.
+pub const REPLY_SECONDS: u64 = 15;
+/// Bytes in one MCP request over HTTP.
+pub const REQUEST_BYTES: usize = 64 << 10;
+/// Bytes in one segment of an output path: what common file systems accept.
+pub const NAME_BYTES: usize = 255;

@@ -1,0 +1,50 @@
+//! The name of every warning. Names are public: `allow:` in the config lists them.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A warning that `allow` can silence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Lint {
+    LongName,
+    LongDescription,
+    LongArgumentDescription,
+    LongAnswer,
+    VagueDescription,
+    SimilarDescriptions,
+    WriteName,
+    TooManyTools,
+    InvisibleCharacters,
+    SecretField,
+    EmptyTool,
+    AmbiguousValue,
+    HiddenPageTools,
+    MisspelledTools,
+    TokenMalformed,
+    TokenFeature,
+    TokenOrigin,
+    TokenExpired,
+    TokenExpiring,
+    FormName,
+    FormNameClash,
+    FormDescription,
+    FormAutosubmitPost,
+    CspBlocksLoader,
+    LoaderChanged,
+    BrokenLink,
+    AliasTaken,
+    MissingTemplate,
+    MisplacedFrontMatter,
+    OutsideSymlink,
+    BrokenSymlink,
+    HostLimit,
+    HostFile,
+    UnreadablePage,
+}
+
+impl Lint {
+    pub fn name(self) -> String {
+        serde_json::json!(self).as_str().unwrap_or_default().to_owned()
+    }
+}

@@ -1,0 +1,210 @@
+//! Markdown, parsed once for both people and agents.
+
+mod digest;
+mod highlight;
+mod page_html;
+pub mod raw;
+mod summary;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use page_html::{CodeMemo, Heading};
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
+
+use crate::tools::page::{Text, one_line, shortened};
+
+pub const SUMMARY_CHARS: usize = 240;
+pub const EXTENSIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_FOOTNOTES)
+    .union(Options::ENABLE_TASKLISTS)
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_GFM)
+    .union(Options::ENABLE_MATH);
+
+type Spanned<'a> = (Event<'a>, Range<usize>);
+
+/// A link within the site.
+pub struct Link {
+    pub written: String,
+    pub href: String,
+    /// In the Markdown.
+    pub offset: usize,
+}
+
+pub struct Rendered {
+    pub html: String,
+    pub text: Arc<Text>,
+    /// Its first heading.
+    pub heading: Option<String>,
+    pub toc: Vec<Heading>,
+    pub summary: String,
+    pub summary_html: String,
+    pub links: Vec<Link>,
+    pub has_math: bool,
+}
+
+/// Where a page stands, for its links.
+pub struct Context<'a> {
+    /// The page's title, if it has one apart from its Markdown.
+    pub title: Option<&'a str>,
+    pub page_url: &'a str,
+    pub origin: &'a str,
+    /// For a link within the site, its URL without the origin.
+    pub resolve: &'a dyn Fn(&str) -> Option<String>,
+}
+
+pub struct Parsed<'a> {
+    source: &'a str,
+    events: Vec<Spanned<'a>>,
+    /// Link reference definitions.
+    definitions: Vec<Range<usize>>,
+}
+
+impl<'a> Parsed<'a> {
+    pub fn new(source: &'a str, extensions: Options) -> Self {
+        let parser = Parser::new_ext(source, extensions).into_offset_iter();
+        let definitions =
+            parser.reference_definitions().iter().map(|(_, definition)| definition.span.clone()).collect();
+        // `{{<note>}}` is another generator's shortcode, and stays text like the rest of them.
+        let is_shortcode = |range: &Range<usize>| !extensions.is_empty() && source[..range.start].ends_with("{{");
+        let events = parser.map(|(event, range)| match event {
+            Event::InlineHtml(html) if is_shortcode(&range) => (Event::Text(html), range),
+            other => (other, range),
+        });
+        let mut events: Vec<Spanned> = TextMergeWithOffset::new(events).collect();
+        if !extensions.is_empty() {
+            take_heading_ids(&mut events);
+        }
+        Self { source, events, definitions }
+    }
+
+    /// Plain CommonMark output.
+    pub fn html(self) -> String {
+        to_html(self.events.into_iter().map(|(event, _)| event), self.source.len())
+    }
+
+    /// The events without a leading `h1` that serves as the title or repeats it, and that heading's source.
+    fn body(&self, title: Option<&str>) -> (&[Spanned<'a>], Range<usize>) {
+        if let [(Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }), range), ..] = &self.events[..]
+            && let Some((heading, end)) = self.first_heading()
+            && !heading.is_empty()
+            && title.is_none_or(|title| one_line(title).eq_ignore_ascii_case(&heading))
+        {
+            return (&self.events[end + 1..], range.clone());
+        }
+        (&self.events, 0..0)
+    }
+
+    /// Its text, and the position of its last event.
+    fn first_heading(&self) -> Option<(String, usize)> {
+        let start = self.events.iter().position(|(event, _)| matches!(event, Event::Start(Tag::Heading { .. })))?;
+        let end = start
+            + self.events[start..].iter().position(|(event, _)| matches!(event, Event::End(TagEnd::Heading(_))))?;
+        Some((one_line(&text_of(&self.events[start..end])), end))
+    }
+
+    /// What agents get: the text, and a summary of it.
+    pub fn digest(&self, context: &Context) -> (Text, String) {
+        let (events, cut) = self.body(context.title);
+        let mut absolute = |url: &str| match url.starts_with('#') {
+            true => Some([context.page_url, url].concat()),
+            false => (context.resolve)(url).map(|href| [context.origin, &href].concat()),
+        };
+        let text = digest::digest(self, events, cut, &mut absolute);
+        // The summary's words count only if agents may read them: an open comment can hide a whole paragraph.
+        let opening = text_of(&events[summary::find(events)]);
+        let is_hidden =
+            self.source.contains("<!--") && !opening.split_whitespace().all(|word| text.plain.contains(word));
+        let summary =
+            shortened(if opening.trim().is_empty() || is_hidden { &text.plain } else { &opening }, SUMMARY_CHARS);
+        (text, summary)
+    }
+
+    pub fn render(&self, context: &Context, code: Option<&CodeMemo>) -> Rendered {
+        let (text, summary) = self.digest(context);
+        let (events, _) = self.body(context.title);
+        let mut links = Vec::new();
+        let mut resolve = |url: &str, offset| {
+            (context.resolve)(url)
+                .inspect(|href| links.push(Link { written: url.to_owned(), href: href.clone(), offset }))
+        };
+        let mut decorator =
+            page_html::Decorator { resolve: &mut resolve, code, toc: Vec::new(), ids: Default::default() };
+        let (decorated, toc) = (decorator.decorate(events), decorator.toc);
+
+        let opening = summary::find(events);
+        let summary_html = match summary::html(
+            decorated.iter().filter(|(from, _)| opening.contains(from)).map(|(_, event)| event.clone()),
+        ) {
+            html if html.is_empty() && !summary.is_empty() => format!("<p>{}</p>\n", crate::html::escape(&summary)),
+            html => html,
+        };
+        Rendered {
+            html: to_html(decorated.into_iter().map(|(_, event)| event), self.source.len()),
+            text: Arc::new(text),
+            heading: self.first_heading().map(|(heading, _)| heading).filter(|heading| !heading.is_empty()),
+            has_math: events.iter().any(|(event, _)| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_))),
+            toc,
+            summary,
+            summary_html,
+            links,
+        }
+    }
+}
+
+fn to_html<'a>(events: impl Iterator<Item = Event<'a>>, source_length: usize) -> String {
+    let mut html = String::with_capacity(source_length * 5 / 4);
+    pulldown_cmark::html::push_html(&mut html, events);
+    if html.contains('\0') { html.replace('\0', "\u{fffd}") } else { html }
+}
+
+/// The words of some events, without those of images.
+fn text_of(events: &[Spanned]) -> String {
+    let (mut text, mut in_image) = (String::new(), false);
+    for (event, _) in events {
+        match event {
+            Event::Start(Tag::Image { .. }) => in_image = true,
+            Event::End(TagEnd::Image) => in_image = false,
+            _ if in_image => {}
+            Event::Text(words) | Event::Code(words) => text.push_str(words),
+            Event::InlineMath(maths) | Event::DisplayMath(maths) => text.extend(["$", maths, "$"]),
+            Event::SoftBreak
+            | Event::HardBreak
+            | Event::End(TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item | TagEnd::TableCell) => text.push(' '),
+            _ => {}
+        }
+    }
+    text
+}
+
+/// Moves a heading's closing `{#id}` into its id. The parser's own option would also swallow `{% tag %}` and `{a}`.
+fn take_heading_ids(events: &mut [Spanned]) {
+    let mut start = 0;
+    for at in 1..events.len() {
+        match events[at].0 {
+            Event::Start(Tag::Heading { .. }) => start = at,
+            Event::End(TagEnd::Heading(_)) => {
+                let Event::Text(text) = &events[at - 1].0 else { continue };
+                let Some((title, attributes)) = text.strip_suffix('}').and_then(|text| text.rsplit_once('{')) else {
+                    continue;
+                };
+                let mut words = attributes.split_whitespace();
+                let Some(own) = words.next().and_then(|word| word.strip_prefix('#')).filter(|own| !own.is_empty())
+                else {
+                    continue;
+                };
+                let Some(own_classes) = words.map(|word| Some(word.strip_prefix('.')?.to_owned().into())).collect()
+                else {
+                    continue;
+                };
+                let (title, own) = (title.trim_end().to_owned(), own.to_owned());
+                events[at - 1].0 = Event::Text(title.into());
+                if let Event::Start(Tag::Heading { id, classes, .. }) = &mut events[start].0 {
+                    (*id, *classes) = (Some(own.into()), own_classes);
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! A page's summary: what comes before `<!--more-->`, or else its first paragraph with text.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Tag, TagEnd};
+
+use super::Spanned;
+
+fn is_more(event: &Event) -> bool {
+    let (Event::Html(html) | Event::InlineHtml(html)) = event else { return false };
+    html.trim()
+        .strip_prefix("<!--")
+        .and_then(|rest| rest.strip_suffix("-->"))
+        .is_some_and(|word| word.trim().eq_ignore_ascii_case("more"))
+}
+
+/// The events of the summary.
+pub fn find(events: &[Spanned]) -> Range<usize> {
+    if let Some(more) = events.iter().position(|(event, _)| is_more(event)) {
+        return 0..more;
+    }
+    let (mut depth, mut start, mut has_text) = (0, 0, false);
+    for (at, (event, _)) in events.iter().enumerate() {
+        match event {
+            Event::Start(_) if depth == 0 => (depth, start, has_text) = (1, at, false),
+            Event::Start(_) => depth += 1,
+            Event::End(TagEnd::Paragraph) if depth == 1 && has_text => return start..at + 1,
+            Event::End(_) => depth -= 1,
+            // Words that stand directly in the paragraph, unlike an image's or another generator's shortcode.
+            Event::Text(text) if depth == 1 => {
+                has_text |= !["{{", "{%", ":::"].iter().any(|code| text.starts_with(code))
+                    && text.contains(char::is_alphanumeric)
+            }
+            _ => {}
+        }
+    }
+    0..0
+}
+
+/// HTML that is safe in a listing of many: closed, and without ids, footnotes or raw tags.
+pub fn html<'e>(events: impl Iterator<Item = Event<'e>>) -> String {
+    let (mut kept, mut open) = (Vec::new(), Vec::new());
+    for event in events {
+        let event = match event {
+            Event::Start(Tag::Heading { .. }) => Event::Start(Tag::Paragraph),
+            Event::End(TagEnd::Heading(_)) => Event::End(TagEnd::Paragraph),
+            Event::Html(_) | Event::InlineHtml(_) | Event::FootnoteReference(_) => continue,
+            other => other,
+        };
+        match &event {
+            Event::Start(tag) => open.push(tag.to_end()),
+            Event::End(_) => drop(open.pop()),
+            _ => {}
+        }
+        kept.push(event);
+    }
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, kept.into_iter().chain(open.into_iter().rev().map(Event::End)));
+    html
+}

@@ -1,0 +1,184 @@
+//! What a build makes: a map from path to bytes, which the disk or the dev server takes.
+
+pub mod record;
+pub mod write;
+
+use std::collections::hash_map::Entry;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::diagnostic::{Diagnostic, Place, Problems};
+use crate::{limits, urls};
+
+#[derive(Clone)]
+pub enum Body {
+    Bytes(Bytes),
+    /// A static file, copied when it is written.
+    File(PathBuf),
+    /// Made when it is written or requested, which spares memory, and spares `serve` the files that nobody
+    /// asks for. Only work that can't fail is put off like this.
+    Lazy(Arc<dyn Fn() -> Vec<u8> + Send + Sync>),
+}
+
+impl Body {
+    pub fn lazy(make: impl Fn() -> Vec<u8> + Send + Sync + 'static) -> Self {
+        Self::Lazy(Arc::new(make))
+    }
+
+    pub fn json(value: &impl serde::Serialize) -> Self {
+        Self::Bytes(to_json(value).into())
+    }
+
+    pub fn read(&self) -> std::io::Result<Bytes> {
+        match self {
+            Self::Bytes(bytes) => Ok(bytes.clone()),
+            Self::File(path) => std::fs::read(path).map(Bytes::from),
+            Self::Lazy(make) => Ok(make().into()),
+        }
+    }
+}
+
+impl From<String> for Body {
+    fn from(text: String) -> Self {
+        Self::Bytes(text.into())
+    }
+}
+
+impl From<&'static str> for Body {
+    fn from(text: &'static str) -> Self {
+        Self::Bytes(text.into())
+    }
+}
+
+/// Serialises the crate's own types, whose keys are all text, so that it can't fail.
+pub fn to_json(value: &impl serde::Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).unwrap_or_default()
+}
+
+/// What asked for a file, for the error when two ask for one path.
+#[derive(Clone)]
+pub enum Origin {
+    Source(Place),
+    File(Arc<str>),
+    Generated(&'static str),
+}
+
+impl Origin {
+    fn name(&self) -> &str {
+        match self {
+            Self::Source(place) => &place.source.name,
+            Self::File(name) => name,
+            Self::Generated(what) => what,
+        }
+    }
+
+    fn place(&self) -> Option<Place> {
+        if let Self::Source(place) = self { Some(place.clone()) } else { None }
+    }
+}
+
+pub struct Output {
+    pub path: String,
+    pub body: Body,
+    origin: Origin,
+}
+
+#[derive(Default)]
+pub struct Outputs {
+    /// By folded path.
+    files: FxHashMap<String, Output>,
+    /// Parallel work that lazy bodies share. The writer runs it first: started from inside its own
+    /// parallel loop, it could wait for itself.
+    shared_work: Vec<Arc<dyn Fn() + Send + Sync>>,
+}
+
+/// Paths with equal folds are one file on some file system or host.
+fn folded(path: &str) -> String {
+    if path.is_ascii() { path.to_ascii_lowercase() } else { path.nfc().collect::<String>().to_lowercase() }
+}
+
+impl Outputs {
+    /// Every file of a site comes through here.
+    pub fn add(&mut self, path: String, body: Body, origin: Origin, problems: &Problems) {
+        let is_plain = urls::clean(&path).is_some_and(|clean| clean == path)
+            && !urls::is_folder(&path)
+            && !urls::is_within(&path, record::FOLDER);
+        if !is_plain || path.split('/').any(|name| name.len() > limits::NAME_BYTES) {
+            let error = Diagnostic::error(format!("{} can't be written as `{path}`", origin.name())).at(origin.place());
+            return problems.push(error.hint(format!(
+                "use names of at most {} bytes, without `..`, `\\` or control characters",
+                limits::NAME_BYTES
+            )));
+        }
+        let output = Output { path, body, origin };
+        match self.files.entry(folded(&output.path)) {
+            Entry::Vacant(slot) => drop(slot.insert(output)),
+            Entry::Occupied(first) => problems.push(clash(first.get(), &output)),
+        }
+    }
+
+    /// Adds a default that the author's own file at that path replaces.
+    pub fn add_default(&mut self, path: &str, body: Body, problems: &Problems) {
+        if !self.is_taken(path) {
+            self.add(path.to_owned(), body, Origin::Generated("a generated file"), problems);
+        }
+    }
+
+    pub fn add_shared_work(&mut self, work: Arc<dyn Fn() + Send + Sync>) {
+        self.shared_work.push(work);
+    }
+
+    pub fn is_taken(&self, path: &str) -> bool {
+        self.files.contains_key(&folded(path))
+    }
+
+    pub fn get(&self, path: &str) -> Option<&Body> {
+        self.files.get(&folded(path)).filter(|output| output.path == path).map(|output| &output.body)
+    }
+
+    pub fn remove(&mut self, path: &str) -> Option<Body> {
+        self.files.remove(&folded(path)).map(|output| output.body)
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Output> {
+        self.files.values()
+    }
+
+    /// Refuses a file whose path another file needs as a folder.
+    pub fn check_folders(&self, problems: &Problems) {
+        for (path, output) in &self.files {
+            let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+            if let Some(file) = folders.find_map(|folder| self.files.get(folder)) {
+                let message = format!(
+                    "{} needs `{}` as a folder, but {} is a file there",
+                    output.origin.name(),
+                    file.path,
+                    file.origin.name()
+                );
+                problems.push(
+                    Diagnostic::error(message)
+                        .at(output.origin.place().or(file.origin.place()))
+                        .hint("rename or move one of them"),
+                );
+            }
+        }
+    }
+}
+
+fn clash(first: &Output, second: &Output) -> Diagnostic {
+    let (a, b) = (first.origin.name(), second.origin.name());
+    let message = match first.path == second.path {
+        true => format!("{a} and {b} are both written to `{}`", first.path),
+        false => format!(
+            "{a} and {b} are written to `{}` and `{}`, which some systems take for one file",
+            first.path, second.path
+        ),
+    };
+    Diagnostic::error(message)
+        .at(second.origin.place().or(first.origin.place()))
+        .hint("rename or remove one of them, or give a page another `slug` or `url`")
+}

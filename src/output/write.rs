@@ -1,0 +1,205 @@
+//! Puts outputs on disk so that no reader, crash or second run ever meets half a file.
+//!
+//! Changed files are first written below a staging folder, then renamed into place. A folder that is new
+//! moves in one rename, so a clean build pays almost nothing for this.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::record::{self, Record, Writer};
+use super::{Body, Outputs};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::progress::Progress;
+use crate::urls;
+
+/// An output folder that no other run is writing to.
+pub struct Destination {
+    pub folder: PathBuf,
+    pub earlier: Record,
+    writer: Writer,
+    _lock: File,
+}
+
+#[derive(Default)]
+pub struct Written {
+    pub changed: usize,
+    pub removed: usize,
+}
+
+impl Destination {
+    /// Waits until any other run on this folder has ended.
+    pub fn open(folder: &Path, writer: Writer) -> Result<Self> {
+        let own = folder.join(record::FOLDER);
+        let lock = fs::create_dir_all(&own)
+            .and_then(|()| File::options().create(true).append(true).open(own.join("lock")))
+            .and_then(|lock| lock.lock().map(|()| lock))
+            .map_err(|error| failed(folder, error))?;
+        Ok(Self { folder: folder.to_owned(), earlier: Record::read(folder, writer)?, writer, _lock: lock })
+    }
+
+    /// Writes the outputs, and `edits` of files that aren't ours, and deletes what only an earlier run made.
+    pub fn write(&self, outputs: &Outputs, edits: &[(String, Body)], progress: &Progress) -> Result<Written> {
+        let stage = self.folder.join(record::FOLDER).join("stage");
+        let clear = || {
+            fs::remove_dir_all(&stage)
+                .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+        };
+        clear().and_then(|()| fs::create_dir(&stage)).map_err(|error| failed(&stage, error))?;
+        let written = self.write_through(&stage, outputs, edits, progress);
+        let cleared = clear().map_err(|error| failed(&stage, error));
+        written.and_then(|written| cleared.map(|()| written))
+    }
+
+    fn write_through(
+        &self,
+        stage: &Path,
+        outputs: &Outputs,
+        edits: &[(String, Body)],
+        progress: &Progress,
+    ) -> Result<Written> {
+        outputs.shared_work.iter().for_each(|work| work());
+        let ours = outputs.iter().map(|output| (output.path.as_str(), &output.body, true));
+        let mut files: Vec<_> = ours.chain(edits.iter().map(|(path, body)| (path.as_str(), body, false))).collect();
+        files.sort_unstable_by_key(|(path, ..)| *path);
+        progress.start("Writing", files.len());
+        // Neighbours share a folder, so a thread makes each folder once and seldom waits for another's.
+        let staged: Vec<(u64, bool)> = files
+            .par_iter()
+            .map_init(
+                || "",
+                |made, &(path, body, is_ours)| {
+                    progress.advance();
+                    self.stage(stage, path, body, !is_ours || self.earlier.lists(path), made).map_err(
+                        |error| match body {
+                            Body::File(source) => Diagnostic::io("copy", source, error).hint(WRITE_HINT),
+                            _ => failed(&self.folder.join(path), error),
+                        },
+                    )
+                },
+            )
+            .collect::<Result<_>>()?;
+        let record = Record(
+            files
+                .iter()
+                .zip(&staged)
+                .filter(|(file, _)| file.2)
+                .map(|(file, (hash, _))| (file.0.to_owned(), *hash))
+                .collect(),
+        );
+
+        // Until the last step the record lists old and new files, so the run after a crash can still tidy up.
+        let both = Record(self.earlier.0.union(&record.0).cloned().collect());
+        self.save(&both, &self.earlier, stage)?;
+        let removed = self.remove_stale(&record)?;
+        merge(stage, &self.folder, &self.folder.join(record::FOLDER))?;
+        self.save(&record, &both, stage)?;
+        Ok(Written { changed: staged.iter().filter(|(_, changed)| *changed).count(), removed })
+    }
+
+    /// Stages one file unless the folder has it already. Gives its hash, and whether it changed.
+    fn stage<'a>(
+        &self,
+        stage: &Path,
+        path: &'a str,
+        body: &Body,
+        may_exist: bool,
+        made: &mut &'a str,
+    ) -> io::Result<(u64, bool)> {
+        let mut staged_path = || {
+            let folder = urls::parent(path);
+            if folder != *made {
+                fs::create_dir_all(stage.join(folder))?;
+                *made = folder;
+            }
+            io::Result::Ok(stage.join(path))
+        };
+        if let Body::File(source) = body {
+            let changed = !(may_exist && holds(&self.folder.join(path), File::open(source)?, source.metadata()?.len()));
+            if changed {
+                io::copy(&mut File::open(source)?, &mut File::create(staged_path()?)?)?;
+            }
+            return Ok((0, changed));
+        }
+        let bytes = body.read()?;
+        let changed = !(may_exist && holds(&self.folder.join(path), &bytes[..], bytes.len() as u64));
+        if changed {
+            fs::write(staged_path()?, &bytes)?;
+        }
+        Ok((self.writer.hash(&bytes), changed))
+    }
+
+    fn save(&self, record: &Record, saved: &Record, stage: &Path) -> Result<()> {
+        if record == saved {
+            return Ok(());
+        }
+        let (draft, path) = (stage.with_file_name("record"), self.folder.join(self.writer.record_path()));
+        fs::write(&draft, record.text()).and_then(|()| fs::rename(&draft, &path)).map_err(|error| failed(&path, error))
+    }
+
+    fn remove_stale(&self, record: &Record) -> Result<usize> {
+        let stale: FxHashSet<&str> =
+            self.earlier.0.iter().map(|(path, _)| path.as_str()).filter(|path| !record.lists(path)).collect();
+        let mut removed = 0;
+        for path in stale {
+            let folders = || {
+                Path::new(path)
+                    .ancestors()
+                    .skip(1)
+                    .filter(|folder| *folder != Path::new(""))
+                    .map(|folder| self.folder.join(folder))
+            };
+            let file = self.folder.join(path);
+            if folders().any(|folder| folder.is_symlink()) {
+                continue;
+            }
+            if file.is_file() && self.earlier.owns(&self.folder, path, self.writer) {
+                fs::remove_file(&file).map_err(|error| Diagnostic::io("delete", &file, error))?;
+                removed += 1;
+            }
+            // Removing a folder that still has files fails, which is how they are kept.
+            folders().all(|folder| fs::remove_dir(&folder).is_ok() || !folder.exists());
+        }
+        Ok(removed)
+    }
+}
+
+/// Whether the file at `path` has exactly these bytes.
+fn holds(path: &Path, mut wanted: impl Read, size: u64) -> bool {
+    const BLOCK: u64 = 1 << 20;
+    let Ok(mut file) = File::open(path) else { return false };
+    let (mut a, mut b) = (vec![0; size.min(BLOCK) as usize], vec![0; size.min(BLOCK) as usize]);
+    file.metadata().is_ok_and(|meta| meta.is_file() && meta.len() == size)
+        && (0..size).step_by(BLOCK as usize).all(|done| {
+            let length = (size - done).min(BLOCK) as usize;
+            file.read_exact(&mut a[..length]).is_ok()
+                && wanted.read_exact(&mut b[..length]).is_ok()
+                && a[..length] == b[..length]
+        })
+}
+
+/// Moves everything in `staged` into `folder`, never through a link.
+fn merge(staged: &Path, folder: &Path, own: &Path) -> Result<()> {
+    let entries = fs::read_dir(staged)
+        .and_then(|entries| entries.collect::<io::Result<Vec<_>>>())
+        .map_err(|error| failed(own, error))?;
+    entries.par_iter().try_for_each(|entry| {
+        let (from, to) = (entry.path(), folder.join(entry.file_name()));
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) && to.symlink_metadata().is_ok_and(|meta| meta.is_dir()) {
+            return merge(&from, &to, own);
+        }
+        fs::rename(&from, &to).map_err(|error| {
+            Diagnostic::io("write", &to, error)
+                .hint("a file, folder or link that toolpress didn't make may be in the way: move it")
+        })
+    })
+}
+
+const WRITE_HINT: &str = "check the free space and the permissions; the earlier output is intact";
+
+fn failed(path: &Path, error: io::Error) -> Diagnostic {
+    Diagnostic::io("write", path, error).hint(WRITE_HINT)
+}

@@ -1,0 +1,126 @@
+//! What each static host needs: its marker files, the edge function with its routes, and a look at its limits.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+use serde_json::json;
+
+use super::{CALL_PATH, MCP_PATH};
+use crate::config::{Config, Host, Mcp};
+use crate::diagnostic::{Diagnostic, Problems, Result};
+use crate::lint::Lint;
+use crate::output::{Body, Origin, Outputs};
+use crate::urls;
+
+/// Below the site's folder, since Netlify keeps functions outside the published one.
+const NETLIFY_FUNCTION: &str = "netlify/edge-functions/toolpress.js";
+const BANNER: &str = "// Written by toolpress, which replaces this file at each build.\n";
+const CLOUDFLARE_FILES: usize = 20_000;
+const CLOUDFLARE_FILE_BYTES: u64 = 25 << 20;
+const NETLIFY_FILES_IN_FOLDER: usize = 54_000;
+
+pub fn reads_headers(config: &Config) -> bool {
+    matches!(config.host, Some(Host::Cloudflare | Host::Netlify))
+}
+
+/// The only paths that reach the function. All others are served as static files, at no cost.
+fn routes(config: &Config) -> [String; 3] {
+    let mcp = config.base.rooted(MCP_PATH);
+    [mcp.clone(), mcp + "/server-card", config.base.rooted(CALL_PATH) + "*"]
+}
+
+fn function(config: &Config, code: &str) -> String {
+    let site =
+        json!({ "basePath": config.base.path(), "origin": config.base.origin(), "version": env!("CARGO_PKG_VERSION") });
+    format!("{BANNER}const SITE = {site};\n{code}")
+}
+
+pub fn add(config: &Config, outputs: &mut Outputs, problems: &Problems) {
+    match config.host {
+        Some(Host::GithubPages) => outputs.add_default(".nojekyll", "".into(), problems),
+        Some(Host::Cloudflare) => {
+            outputs.add_default(".assetsignore", "_worker.js\n_routes.json\n.toolpress\n".into(), problems);
+            if config.mcp == Mcp::Edge(true) {
+                let worker = function(config, include_str!(concat!(env!("OUT_DIR"), "/cloudflare.js")));
+                let routes = Body::json(&json!({ "version": 1, "include": routes(config), "exclude": [] }));
+                for (path, body) in [("_worker.js", worker.into()), ("_routes.json", routes)] {
+                    outputs.add(path.to_owned(), body, Origin::Generated("the edge function"), problems);
+                }
+            }
+        }
+        Some(Host::Netlify) | None => {}
+    }
+}
+
+/// Writes Netlify's function, or removes the one from an earlier run if it is no longer wanted.
+pub fn write_netlify_function(config: &Config) -> Result<()> {
+    let path = config.root().path.join(NETLIFY_FUNCTION);
+    let earlier = std::fs::read_to_string(&path).ok();
+    let is_ours = earlier.as_ref().is_some_and(|code| code.starts_with(BANNER.trim_end()));
+    if config.host != Some(Host::Netlify) || config.mcp != Mcp::Edge(true) {
+        return if is_ours {
+            std::fs::remove_file(&path).map_err(|error| Diagnostic::io("delete", &path, error))
+        } else {
+            Ok(())
+        };
+    }
+    if path.exists() && !is_ours {
+        return Err(Diagnostic::error(format!("{NETLIFY_FUNCTION} wasn't written by toolpress"))
+            .hint("rename it, so that toolpress can write its function there"));
+    }
+    let code = function(config, include_str!(concat!(env!("OUT_DIR"), "/netlify.js")))
+        + &format!("export const config = {};\n", json!({ "path": routes(config) }));
+    let (folder, draft) = (path.parent().unwrap_or(Path::new(".")), path.with_file_name(".toolpress.draft"));
+    if earlier.as_ref() == Some(&code) {
+        return Ok(());
+    }
+    let written = std::fs::create_dir_all(folder)
+        .and_then(|()| std::fs::write(&draft, code))
+        .and_then(|()| std::fs::rename(&draft, &path));
+    written.map_err(|error| Diagnostic::io("write", &path, error))
+}
+
+/// Warns where the site is past its host's limits. Each file comes with its path on disk, if it is there already.
+pub fn check_limits<'a>(
+    config: &Config,
+    files: impl Iterator<Item = (&'a str, Option<&'a Path>)>,
+    problems: &Problems,
+) {
+    if !reads_headers(config) {
+        return;
+    }
+    let warn = |message: String, hint: &str| {
+        problems.push(Diagnostic::warning(Lint::HostLimit, message).at(config.document().place_of("host")).hint(hint))
+    };
+    let (is_cloudflare, mut folders) = (config.host == Some(Host::Cloudflare), FxHashMap::<&str, usize>::default());
+    for (path, on_disk) in files {
+        *folders.entry(urls::parent(path)).or_default() += 1;
+        if is_cloudflare
+            && on_disk.and_then(|file| file.metadata().ok()).is_some_and(|meta| meta.len() > CLOUDFLARE_FILE_BYTES)
+        {
+            warn(
+                format!("{path} is larger than Cloudflare's {} MiB", CLOUDFLARE_FILE_BYTES >> 20),
+                "host that file elsewhere",
+            );
+        }
+        if config.mcp == Mcp::Edge(true) && ["mcp", "mcp.html", "mcp/index.html"].contains(&path) {
+            warn(
+                format!("{path} has the address of the MCP endpoint, and can shadow it"),
+                "give that page another `slug`",
+            );
+        }
+    }
+    let total: usize = folders.values().sum();
+    if is_cloudflare && total > CLOUDFLARE_FILES {
+        warn(
+            format!("the site has {total} files, and Cloudflare's free plan takes {CLOUDFLARE_FILES}"),
+            "set `twins: false`, drop a lookup tool such as get_page, or use a paid plan",
+        );
+    }
+    for (folder, count) in folders.into_iter().filter(|(_, count)| !is_cloudflare && *count > NETLIFY_FILES_IN_FOLDER) {
+        warn(
+            format!("/{folder} has {count} files, and Netlify takes {NETLIFY_FILES_IN_FOLDER} in a folder"),
+            "split the tool with `where`, or use a query tool instead of a lookup",
+        );
+    }
+}

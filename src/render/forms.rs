@@ -1,0 +1,162 @@
+//! Form tools from a page's `agent_forms`, checked here and drawn by the theme. Experimental.
+
+use serde::{Deserialize, Serialize};
+
+use super::engine::site_url;
+use crate::answer::is_tool_name;
+use crate::diagnostic::{Diagnostic, Problems, suggest};
+use crate::lint::Lint;
+use crate::site::Page;
+use crate::source::{Node, typed};
+use crate::tools::{Kind, Position, Reach, Tool};
+use crate::urls::BaseUrl;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Form {
+    name: String,
+    description: String,
+    title: Option<String>,
+    action: Option<String>,
+    method: Option<String>,
+    autosubmit: Option<bool>,
+    /// The query tool that answers it.
+    tool: Option<String>,
+    submit: Option<String>,
+    fields: Vec<Field>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Field {
+    name: String,
+    label: Option<String>,
+    #[serde(rename = "type")]
+    kind: Option<FieldKind>,
+    description: Option<String>,
+    required: bool,
+    options: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum FieldKind {
+    Text,
+    Email,
+    Url,
+    Tel,
+    Number,
+    Date,
+    Search,
+    Textarea,
+    Select,
+    Checkbox,
+}
+
+/// A page's forms, with every default filled in.
+pub fn read(page: &Page, tools: &[Tool], base: &BaseUrl, problems: &Problems) -> Vec<Form> {
+    let (front, mut forms) = (&page.entry.front, Vec::<Form>::new());
+    for node in front.root.get("agent_forms").map_or(&[][..], Node::items) {
+        let Some(mut form) = typed::read::<Form>(node, &front.source, problems) else { continue };
+        let name = form.name.clone();
+        let place = |key: &str| front.place(node.get(key).unwrap_or(node));
+        let refuse = |key: &str, problem: &str, hint: &str| {
+            problems.push(Diagnostic::error(format!("the form `{name}` {problem}")).at(place(key)).hint(hint))
+        };
+        let position = Position { id: Some(page.facts.id()), section: Some(&page.facts.section) };
+        if forms.iter().any(|other| other.name == name)
+            || tools.iter().any(|tool| tool.name() == name && tool.input_on(position).is_some())
+        {
+            refuse(
+                "name",
+                "has the name of another tool on its page",
+                "forms and tools share their names: rename the form",
+            );
+        }
+        form.check(&refuse);
+        form.bind(tools, &refuse);
+        let is_post = form.method.as_deref().map_or(form.tool.is_none(), |method| method.eq_ignore_ascii_case("post"));
+        if is_post && (form.action.is_none() || form.tool.is_some()) {
+            refuse(
+                "action",
+                "has nowhere to post to",
+                "give `action:` with the address that receives it, or `tool:` with `method: get`",
+            );
+        }
+        if is_post && form.autosubmit == Some(true) {
+            let warning = Diagnostic::warning(
+                Lint::FormAutosubmitPost,
+                format!("the form `{name}` posts, so `autosubmit` is ignored"),
+            )
+            .at(place("autosubmit"));
+            problems.push(warning.hint("remove it: a person presses the button of a form that changes something"));
+        }
+        form.method = Some(if is_post { "post" } else { "get" }.into());
+        form.autosubmit = Some(!is_post && form.autosubmit.unwrap_or(form.tool.is_some()));
+        form.action = Some(form.action.map_or_else(|| base.rooted(&page.facts.path), |action| site_url(base, &action)));
+        form.submit.get_or_insert_with(|| if is_post { "Send" } else { "Search" }.into());
+        form.fields.iter_mut().for_each(Field::fill_defaults);
+        forms.push(form);
+    }
+    forms
+}
+
+type Refuse<'a> = &'a dyn Fn(&str, &str, &str);
+
+impl Form {
+    fn check(&self, refuse: Refuse) {
+        if !is_tool_name(&self.name) {
+            refuse("name", "has a name that a browser rejects", "use 1 to 128 of A-Z, a-z, 0-9, `_`, `-` and `.`");
+        }
+        if self.description.trim().is_empty() {
+            refuse("description", "has no description", "add `description:` with what the form does");
+        }
+        if self.method.as_ref().is_some_and(|method| !["get", "post"].contains(&method.to_lowercase().as_str())) {
+            refuse("method", "has an unknown method", "write `get` or `post`");
+        }
+        for (at, field) in self.fields.iter().enumerate() {
+            if field.name.trim().is_empty() || self.fields[..at].iter().any(|other| other.name == field.name) {
+                refuse("fields", "has a field without a name of its own", "give each field another `name`");
+            }
+            if field.kind == Some(FieldKind::Select) && field.options.is_empty() && self.tool.is_none() {
+                refuse("fields", &format!("has no options for `{}`", field.name), "add `options: [first, second]`");
+            }
+        }
+    }
+
+    /// Checks the fields against the tool's arguments, and takes descriptions and options from them.
+    fn bind(&mut self, tools: &[Tool], refuse: Refuse) {
+        let Some(name) = &self.tool else { return };
+        let queries =
+            || tools.iter().filter(|tool| tool.kind() == Kind::Query && !matches!(tool.reach(), Reach::EachPage(_)));
+        let Some(tool) = queries().find(|tool| tool.name() == name) else {
+            return refuse(
+                "tool",
+                &format!("is bound to `{name}`, which is no query tool"),
+                &suggest(name, queries().map(Tool::name)),
+            );
+        };
+        let arguments = &tool.input().properties;
+        for field in &mut self.fields {
+            let Some(argument) = arguments.get(&field.name) else {
+                refuse(
+                    "fields",
+                    &format!("has the field `{}`, which `{name}` doesn't take", field.name),
+                    &suggest(&field.name, arguments.keys().map(String::as_str)),
+                );
+                continue;
+            };
+            field.description.get_or_insert_with(|| argument.description.clone());
+            if field.options.is_empty() && matches!(field.kind, None | Some(FieldKind::Select)) {
+                field.options.clone_from(&argument.choices);
+            }
+        }
+    }
+}
+
+impl Field {
+    fn fill_defaults(&mut self) {
+        self.label.get_or_insert_with(|| self.name.replace('_', " "));
+        self.kind.get_or_insert(if self.options.is_empty() { FieldKind::Text } else { FieldKind::Select });
+    }
+}

@@ -1,0 +1,198 @@
+//! The render stage: every HTML page through the theme, in one parallel loop, with the head block put in.
+
+pub mod engine;
+mod feed;
+mod forms;
+mod outline;
+pub mod redirects;
+pub mod theme;
+pub mod variables;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use engine::Engine;
+use outline::{Outline, Sheet};
+use rayon::prelude::*;
+use tera::{Context, Value};
+
+use crate::checks::markup;
+use crate::config::Config;
+use crate::diagnostic::{Diagnostic, Place, Problems, Result};
+use crate::memo::{Fingerprint, Memo, fingerprint};
+use crate::output::{Body, Origin, Outputs, to_json};
+use crate::progress::Progress;
+use crate::publish::{self, head};
+use crate::site::Page;
+use crate::source::Source;
+use crate::tools::{Position, Tool};
+use crate::urls;
+
+#[derive(Default)]
+pub struct RenderMemo {
+    cards: Memo<Value>,
+    pages: Memo<(Bytes, Arc<[Diagnostic]>)>,
+}
+
+impl RenderMemo {
+    pub fn sweep(&mut self) {
+        self.cards.sweep();
+        self.pages.sweep();
+    }
+}
+
+/// A template variable, and a fingerprint of what it holds.
+pub type Variable = (Value, Fingerprint);
+
+fn variable(value: &serde_json::Value) -> Variable {
+    (Value::from_serializable(value), fingerprint(&to_json(value)))
+}
+
+pub struct Renderer<'a> {
+    pub config: &'a Config,
+    pub engine: &'a Engine,
+    pub pages: &'a [Page],
+    pub tools: &'a [Tool],
+    pub data: Variable,
+    pub memo: &'a RenderMemo,
+    pub progress: &'a Progress,
+    pub problems: &'a Problems,
+}
+
+/// What all pages of one build share.
+struct Shared<'a> {
+    outline: &'a Outline,
+    heads: head::Heads<'a>,
+    cards: Vec<Value>,
+    card_prints: Vec<Fingerprint>,
+    globals: Vec<(&'static str, Variable)>,
+    /// For each template, a fingerprint of all that it reads apart from its own page. Other changes leave its pages alone.
+    template_prints: BTreeMap<&'a str, Fingerprint>,
+}
+
+impl Renderer<'_> {
+    pub fn add(&self, outputs: &mut Outputs) {
+        let outline = Outline::new(self.config, self.pages, self.tools, self.engine, outputs, self.problems);
+        let shared = self.share(&outline);
+        self.progress.start("Rendering", outline.sheets.len());
+        let rendered: Vec<_> =
+            outline.sheets.par_iter().map(|sheet| self.problems.keep(self.render(sheet, &shared))).collect();
+        for (sheet, html) in outline.sheets.iter().zip(rendered) {
+            let origin = sheet
+                .page
+                .map_or(Origin::Generated("a generated page"), |at| Origin::Source(self.pages[at].place.clone()));
+            outputs.add(urls::html_file(&sheet.path), Body::Bytes(html.unwrap_or_default()), origin, self.problems);
+        }
+        feed::add(self.config, self.pages, &outline, outputs, self.problems);
+    }
+
+    fn share<'s>(&'s self, outline: &'s Outline) -> Shared<'s> {
+        let (config, has_tag_pages) = (self.config, self.engine.has("tag.html"));
+        let card = |page| {
+            let print = fingerprint(&(config.fingerprint, has_tag_pages, variables::card_inputs(page)));
+            (self.memo.cards.get(print, || variables::card(config, page, has_tag_pages)), print)
+        };
+        let (cards, card_prints): (Vec<_>, Vec<_>) = self.pages.par_iter().map(card).unzip();
+        let all_cards = fingerprint(&card_prints);
+        let globals = vec![
+            ("site", variable(&variables::site(config, outline))),
+            ("data", self.data.clone()),
+            ("pages", (variables::listed(&outline.ordinary, &cards), all_cards)),
+            ("sections", (variables::sections(config, outline, &cards), all_cards)),
+            ("tags", variable(&variables::tags(config, outline))),
+            ("agents", variable(&variables::agents(config, self.tools))),
+        ];
+        let sources: Vec<_> = self.engine.sources().map(|source| source.fingerprint).collect();
+        let mut template_prints = BTreeMap::new();
+        for sheet in &outline.sheets {
+            let read = || {
+                globals
+                    .iter()
+                    .filter(|(name, _)| self.engine.reads(&sheet.template, name))
+                    .map(|(_, (_, print))| print)
+                    .collect::<Vec<_>>()
+            };
+            template_prints
+                .entry(sheet.template.as_str())
+                .or_insert_with(|| fingerprint(&(config.fingerprint, &sources, &sheet.template, read())));
+        }
+        Shared { outline, heads: head::Heads::new(config, self.tools), cards, card_prints, globals, template_prints }
+    }
+
+    fn render(&self, sheet: &Sheet, shared: &Shared) -> Result<Bytes> {
+        self.progress.advance();
+        let (config, page) = (self.config, sheet.page.map(|at| &self.pages[at]));
+        let own = page.filter(|_| !sheet.is_continuation());
+        let position = Position { id: own.map(|page| page.facts.id()), section: sheet.section.as_deref() };
+        let head =
+            shared.heads.block(position, own.and_then(|page| publish::twin_path(config, &page.facts)).as_deref());
+        let forms = own.map(|page| forms::read(page, self.tools, &config.base, self.problems)).unwrap_or_default();
+        let neighbours = sheet
+            .page
+            .map(|at| shared.outline.neighbours[at])
+            .unwrap_or_default()
+            .map(|at| at.map(|at| &self.pages[at]));
+
+        let listing = sheet.listing.as_ref().map(|listing| {
+            (listing.members.iter().map(|at| shared.card_prints[*at]).collect::<Vec<_>>(), listing.count, listing.total)
+        });
+        let links = neighbours.map(|page| page.map(|page| (&page.facts.title, &page.facts.path, &page.facts.lang)));
+        let content = (
+            page.map(|page| page.fingerprint),
+            sheet.kind,
+            &sheet.path,
+            &sheet.title,
+            &sheet.section,
+            listing,
+            links,
+            to_json(&forms),
+        );
+        let key = fingerprint(&(shared.template_prints[sheet.template.as_str()], &head, content));
+        let (html, warnings) = self.memo.pages.try_get(key, || {
+            let mut context = Context::new();
+            shared.globals.iter().for_each(|(name, (value, _))| context.insert_value(*name, value.clone()));
+            let authored = sheet.page.zip(page).map(|(at, page)| variables::Authored {
+                page,
+                card: &shared.cards[at],
+                neighbours,
+                forms: &forms,
+            });
+            context.insert_value("page", variables::page(config, sheet, authored));
+            context.insert_value(
+                "paginator",
+                sheet.listing.as_ref().map(|listing| variables::paginator(config, listing, &shared.cards)).into(),
+            );
+            let html = self.engine.render(&sheet.template, &context).map_err(|error| {
+                let hint = format!("while rendering /{}: {}", sheet.path, error.hint.as_deref().unwrap_or_default());
+                error.hint(hint)
+            })?;
+            let warnings = markup::check(&html, self.tools, position, &config.base, &|tag, offset| {
+                self.locate(tag, offset, page, sheet, &html)
+            });
+            Ok((head::insert(&html, &head, true).into(), warnings.into()))
+        })?;
+        self.problems.extend(&warnings);
+        Ok(html)
+    }
+
+    /// Where an author wrote a tag of the output: in the page, in a template, or failing that in the output itself.
+    fn locate(&self, tag: &str, offset: usize, page: Option<&Page>, sheet: &Sheet, html: &[u8]) -> Place {
+        let mut sources = page.map(|page| &page.entry.front.source).into_iter().chain(self.engine.sources());
+        // A template may fill in values, so the attribute that matters is the next best thing to look for.
+        let attribute = tag
+            .split_whitespace()
+            .find(|word| word.to_lowercase().starts_with("toolname") || word.to_lowercase().starts_with("http-equiv"))
+            .unwrap_or(tag);
+        sources
+            .find_map(|source| {
+                [tag, attribute].into_iter().find(|text| source.text.contains(text)).map(|text| source.find(text))
+            })
+            .unwrap_or_else(|| {
+                Place::new(
+                    &Source::new(format!("public/{}", urls::html_file(&sheet.path)), String::from_utf8_lossy(html)),
+                    offset..offset + tag.len(),
+                )
+            })
+    }
+}

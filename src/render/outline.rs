@@ -1,0 +1,345 @@
+//! Lists every HTML page of the site, the generated ones included, and how they hang together.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::engine::{Engine, site_url};
+use crate::config::{Config, MenuItem};
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::lint::Lint;
+use crate::output::Outputs;
+use crate::site::address::{NOT_FOUND, tag_slug};
+use crate::site::entry::Role;
+use crate::site::{Page, folders_of};
+use crate::source::Node;
+use crate::tools::Tool;
+use crate::urls;
+
+pub const TAGS: &str = "tags/";
+pub const SEARCH: &str = "search/";
+pub const AGENTS: &str = "agents/";
+const DEFAULT_MENU_ITEMS: usize = 6;
+
+/// One HTML page. Pages are named by their position in the site's list.
+#[derive(Clone)]
+pub struct Sheet {
+    pub kind: &'static str,
+    pub path: String,
+    pub title: String,
+    pub template: String,
+    /// The authored page that it shows.
+    pub page: Option<usize>,
+    /// The folder that it lists or stands in.
+    pub section: Option<String>,
+    pub listing: Option<Listing>,
+}
+
+#[derive(Clone, Default, Hash)]
+pub struct Listing {
+    pub members: Vec<usize>,
+    pub number: usize,
+    pub count: usize,
+    pub total: usize,
+    pub previous: Option<String>,
+    pub next: Option<String>,
+}
+
+impl Sheet {
+    pub fn is_continuation(&self) -> bool {
+        self.listing.as_ref().is_some_and(|listing| listing.number > 1)
+    }
+}
+
+pub struct Group {
+    pub title: String,
+    pub path: String,
+    pub members: Vec<usize>,
+}
+
+pub struct Outline {
+    pub sheets: Vec<Sheet>,
+    /// The pages that listings show.
+    pub ordinary: Vec<usize>,
+    /// By folder.
+    pub sections: BTreeMap<String, Group>,
+    /// By slug.
+    pub tags: BTreeMap<String, Group>,
+    /// Each page's older and newer neighbour.
+    pub neighbours: Vec<[Option<usize>; 2]>,
+    pub menu: Vec<MenuItem>,
+}
+
+pub fn tag_path(slug: &str) -> String {
+    format!("{TAGS}{slug}/")
+}
+
+/// Folders like `2024` and `_posts` sort files, and aren't topics to show.
+fn is_filing(folder: &str) -> bool {
+    folder.starts_with('_') || folder.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+struct Planner<'a> {
+    config: &'a Config,
+    engine: &'a Engine,
+    outputs: &'a Outputs,
+    taken: FxHashSet<String>,
+    sheets: Vec<Sheet>,
+}
+
+impl Outline {
+    /// `outputs` has the static files, to which generated pages yield.
+    pub fn new(
+        config: &Config,
+        pages: &[Page],
+        tools: &[Tool],
+        engine: &Engine,
+        outputs: &Outputs,
+        problems: &Problems,
+    ) -> Self {
+        let ordinary: Vec<usize> = (0..pages.len())
+            .filter(|at| pages[*at].entry.role != Role::Section && pages[*at].facts.path != NOT_FOUND)
+            .collect();
+        let (sections, tags) = (sections(pages, &ordinary), tags(pages, &ordinary));
+        let dated: Vec<usize> = ordinary.iter().copied().filter(|at| pages[*at].entry.date.is_some()).collect();
+        let front_page = if dated.is_empty() { &ordinary } else { &dated };
+
+        let taken = pages.iter().map(|page| page.facts.path.to_lowercase()).collect();
+        let mut planner = Planner { config, engine, outputs, taken, sheets: Vec::new() };
+        for (at, page) in pages.iter().enumerate() {
+            let (kind, members) = match page.facts.path.as_str() {
+                "" => ("home", Some(front_page)),
+                NOT_FOUND => ("404", None),
+                _ if page.entry.role == Role::Section => {
+                    ("section", Some(sections.get(page.entry.folder()).map_or(&ordinary, |section| &section.members)))
+                }
+                _ => ("page", None),
+            };
+            let own = planner.own_template(page, problems);
+            let sheet = Sheet {
+                kind,
+                path: page.facts.path.clone(),
+                title: page.facts.title.clone(),
+                page: Some(at),
+                section: Some(page.facts.section.clone()),
+                // A listing's template, chosen for an ordinary page, finds an empty list rather than none.
+                listing: own
+                    .as_ref()
+                    .filter(|name| ["home.html", "section.html", "tag.html"].contains(&name.as_str()))
+                    .map(|_| Listing { number: 1, count: 1, ..Listing::default() }),
+                template: own.unwrap_or_else(|| planner.template(kind)),
+            };
+            planner.add(sheet, members);
+        }
+        planner.generate("home", "", &config.title, None, Some(front_page));
+        for (folder, section) in &sections {
+            planner.generate("section", &section.path, &section.title, Some(folder), Some(&section.members));
+        }
+        for tag in tags.values() {
+            planner.generate("tag", &tag.path, &tag.title, None, Some(&tag.members));
+        }
+        let can_search =
+            tools.iter().any(|tool| tool.name() == "search_pages" && tool.input().properties.contains_key("query"));
+        let fixed = [
+            ("tags", TAGS, "Tags", !tags.is_empty()),
+            ("search", SEARCH, "Search", can_search),
+            ("agents", AGENTS, "For agents", !tools.is_empty()),
+            ("404", NOT_FOUND, "Page not found", true),
+        ];
+        for (kind, path, title, _) in fixed.into_iter().filter(|(.., is_wanted)| *is_wanted) {
+            planner.generate(kind, path, title, None, None);
+        }
+        Self {
+            neighbours: neighbours(pages, &dated, &sections),
+            menu: menu(config, pages, &sections),
+            sheets: planner.sheets,
+            ordinary,
+            sections,
+            tags,
+        }
+    }
+
+    /// The site path of the generated page of a kind.
+    pub fn generated(&self, kind: &str) -> Option<&str> {
+        self.sheets
+            .iter()
+            .rev()
+            .find(|sheet| sheet.template.strip_suffix(".html") == Some(kind))
+            .map(|sheet| sheet.path.as_str())
+    }
+}
+
+impl Planner<'_> {
+    fn template(&self, kind: &str) -> String {
+        let choices: &[&str] = match kind {
+            "home" => &["home.html", "section.html"],
+            "section" => &["section.html"],
+            _ => &[],
+        };
+        choices.iter().find(|name| self.engine.has(name)).unwrap_or(&"page.html").to_string()
+    }
+
+    fn own_template(&self, page: &Page, problems: &Problems) -> Option<String> {
+        let name = page.entry.text(&["template"])?;
+        let found = [name.to_owned(), format!("{name}.html")].into_iter().find(|name| self.engine.has(name));
+        if found.is_none() {
+            let warning = Diagnostic::warning(
+                Lint::MissingTemplate,
+                format!("there is no template `{name}`, so the default serves"),
+            );
+            problems.push(
+                warning
+                    .at(page.entry.front.place_of("template"))
+                    .hint(format!("add templates/{name}, or remove this line")),
+            );
+        }
+        found
+    }
+
+    /// Adds a page that nobody wrote, unless its URL is taken or the theme has no template for it.
+    fn generate(
+        &mut self,
+        kind: &'static str,
+        path: &str,
+        title: &str,
+        section: Option<&String>,
+        members: Option<&Vec<usize>>,
+    ) {
+        let template = if matches!(kind, "home" | "section") { self.template(kind) } else { format!("{kind}.html") };
+        if self.engine.has(&template)
+            && !self.outputs.is_taken(&urls::html_file(path))
+            && self.taken.insert(path.to_lowercase())
+        {
+            self.add(
+                Sheet {
+                    kind,
+                    path: path.to_owned(),
+                    title: title.to_owned(),
+                    template,
+                    page: None,
+                    section: section.cloned(),
+                    listing: None,
+                },
+                members,
+            );
+        }
+    }
+
+    fn add(&mut self, sheet: Sheet, members: Option<&Vec<usize>>) {
+        let Some(members) = members else { return self.sheets.push(sheet) };
+        // A template that ignores the list would only repeat itself.
+        let can_continue = urls::is_folder(&sheet.path) && self.engine.reads(&sheet.template, "paginator");
+        let size = if can_continue { self.config.paginate } else { usize::MAX };
+        let count = members.len().div_ceil(size).max(1);
+        let path = |number: usize| {
+            (1..=count)
+                .contains(&number)
+                .then(|| if number == 1 { sheet.path.clone() } else { format!("{}page/{number}/", sheet.path) })
+        };
+        let mut chunks = members.chunks(size);
+        for number in 1..=count {
+            let listing = Listing {
+                members: chunks.next().unwrap_or_default().to_vec(),
+                number,
+                count,
+                total: members.len(),
+                previous: path(number - 1),
+                next: path(number + 1),
+            };
+            self.sheets.push(Sheet { path: path(number).unwrap_or_default(), listing: Some(listing), ..sheet.clone() });
+        }
+    }
+}
+
+/// The folders with an `_index.md`, and those at the top.
+fn sections(pages: &[Page], ordinary: &[usize]) -> BTreeMap<String, Group> {
+    let described = pages.iter().filter(|page| page.entry.role == Role::Section && !page.entry.folder().is_empty());
+    let group = |title: &str, path: String| Group { title: title.to_owned(), path, members: Vec::new() };
+    let mut sections: BTreeMap<_, _> = described
+        .map(|page| (page.entry.folder().to_owned(), group(&page.facts.title, page.facts.path.clone())))
+        .collect();
+    let tops: BTreeSet<&str> = ordinary
+        .iter()
+        .filter_map(|at| pages[*at].entry.section().split('/').next())
+        .filter(|top| !is_filing(top))
+        .collect();
+    for top in tops {
+        let mut letters = top.chars();
+        let title: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        sections.entry(top.to_owned()).or_insert_with(|| group(&title, format!("{top}/")));
+    }
+    for at in ordinary {
+        for folder in folders_of(&pages[*at].entry.relative) {
+            sections.get_mut(folder).into_iter().for_each(|section| section.members.push(*at));
+        }
+    }
+    sections
+}
+
+fn tags(pages: &[Page], ordinary: &[usize]) -> BTreeMap<String, Group> {
+    let mut tags = BTreeMap::new();
+    for at in ordinary {
+        for name in &pages[*at].entry.tags {
+            let tag = tags.entry(tag_slug(name)).or_insert_with_key(|slug| Group {
+                title: name.clone(),
+                path: tag_path(slug),
+                members: Vec::new(),
+            });
+            tag.members.extend((tag.members.last() != Some(at)).then_some(*at));
+        }
+    }
+    tags
+}
+
+/// Dated pages follow each other within their nearest section.
+fn neighbours(pages: &[Page], dated: &[usize], sections: &BTreeMap<String, Group>) -> Vec<[Option<usize>; 2]> {
+    let (mut neighbours, mut last_seen) = (vec![[None; 2]; pages.len()], FxHashMap::default());
+    for &at in dated {
+        let section = folders_of(&pages[at].entry.relative).find(|folder| sections.contains_key(*folder));
+        if let Some(newer) = last_seen.insert(section, at) {
+            (neighbours[newer][0], neighbours[at][1]) = (Some(at), Some(newer));
+        }
+    }
+    neighbours
+}
+
+fn menu(config: &Config, pages: &[Page], sections: &BTreeMap<String, Group>) -> Vec<MenuItem> {
+    if let Some(items) = &config.menu {
+        return items
+            .iter()
+            .map(|item| MenuItem { title: item.title.clone(), url: site_url(&config.base, &item.url) })
+            .collect();
+    }
+    let weight =
+        |page: &Page| page.entry.text(&["weight"]).and_then(|weight| weight.parse::<i64>().ok()).unwrap_or(i64::MAX);
+    let mut items = BTreeSet::new();
+    for page in pages.iter().filter(|page| !["", NOT_FOUND].contains(&page.facts.path.as_str())) {
+        let is_top = match page.entry.role {
+            Role::Section => !page.entry.folder().contains('/'),
+            _ => page.entry.section().is_empty() && page.entry.date.is_none() && !page.entry.is_noindex,
+        };
+        let asked = page.entry.front.root.get("menu").map(|menu: &Node| menu.truth() != Some(false));
+        if asked.unwrap_or(is_top) {
+            items.insert((asked.is_none(), weight(page), &page.facts.title, &page.facts.path));
+        }
+    }
+    let authored: FxHashSet<&String> = pages.iter().map(|page| &page.facts.path).collect();
+    items.extend(
+        sections
+            .values()
+            .filter(|section| !authored.contains(&section.path))
+            .map(|section| (true, i64::MAX, &section.title, &section.path)),
+    );
+    // Pages that ask to be in the menu always are. The others fill it up.
+    let mut items: Vec<_> = items
+        .into_iter()
+        .enumerate()
+        .filter(|(at, (is_filler, ..))| !is_filler || *at < DEFAULT_MENU_ITEMS)
+        .map(|(_, item)| item)
+        .collect();
+    items.sort_by_key(|(_, weight, title, _)| (*weight, title.to_lowercase()));
+    items
+        .into_iter()
+        .map(|(_, _, title, path)| MenuItem { title: title.clone(), url: config.base.rooted(path) })
+        .collect()
+}

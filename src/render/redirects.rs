@@ -1,0 +1,43 @@
+//! A redirect page for each alias.
+
+use crate::config::Config;
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::html::escape;
+use crate::lint::Lint;
+use crate::output::{Origin, Outputs};
+use crate::site::{Page, address, folders_of};
+use crate::urls;
+
+/// Comes after every other output, since anything else at a path wins. Among aliases, the first source path does.
+pub fn add(config: &Config, pages: &[Page], outputs: &mut Outputs, problems: &Problems) {
+    let mut aliases: Vec<_> = pages
+        .iter()
+        .flat_map(|page| {
+            address::aliases(&page.entry).filter_map(|alias| problems.keep(alias)).map(move |alias| (page, alias))
+        })
+        .collect();
+    aliases.sort_by_key(|(page, _)| &page.entry.relative);
+    let mut seen = rustc_hash::FxHashSet::default();
+    for (page, (path, place)) in aliases {
+        if path == page.facts.path || !seen.insert((&page.entry.relative, path.clone())) {
+            continue;
+        }
+        let file = urls::html_file(&path);
+        if outputs.is_taken(&file) || folders_of(&file).any(|folder| outputs.is_taken(folder)) {
+            let warning = Diagnostic::warning(
+                Lint::AliasTaken,
+                format!("the alias /{path} is taken, so it won't lead to this page"),
+            );
+            problems.push(warning.at(place).hint("remove it here, or move what has that URL"));
+            continue;
+        }
+        let (url, title) = (config.base.absolute(&page.facts.path), escape(&page.facts.title));
+        let html = format!(
+            "<!doctype html>\n<html lang=\"{}\"><head><meta charset=\"utf-8\"><title>{title}</title><link rel=\"canonical\" href=\"{url}\">\
+             <meta name=\"robots\" content=\"noindex\"><meta http-equiv=\"refresh\" content=\"0; url={url}\"></head>\
+             <body><main><h1><a href=\"{url}\">{title}</a></h1></main></body></html>\n",
+            escape(&page.facts.lang),
+        );
+        outputs.add(file, html.into(), Origin::Source(place), problems);
+    }
+}

@@ -1,0 +1,223 @@
+//! The variables that templates see. Their names are public: `docs/templates.md` lists them.
+
+use serde_json::json;
+use tera::value::Key;
+use tera::{Map, Value};
+
+use super::engine::site_url;
+use super::feed::FEED;
+use super::forms::Form;
+use super::outline::{Listing, Outline, Sheet, tag_path};
+use crate::config::Config;
+use crate::html::escape;
+use crate::publish::{self, Endpoints, LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH};
+use crate::site::Page;
+use crate::site::address::tag_slug;
+use crate::site::links::is_local;
+use crate::source::date::rfc3339;
+use crate::tools::Tool;
+use crate::urls;
+
+fn entries<const N: usize>(pairs: [(&'static str, Value); N]) -> impl Iterator<Item = (Key<'static>, Value)> {
+    pairs.into_iter().map(|(key, value)| (key.into(), value))
+}
+
+pub fn map<const N: usize>(pairs: [(&'static str, Value); N]) -> Value {
+    entries(pairs).collect::<Map>().into()
+}
+
+/// The part of `site` that the config alone decides, which is all that templated pages can have.
+pub fn site_settings(config: &Config) -> serde_json::Value {
+    json!({
+        "title": config.title, "description": config.description, "author": config.author, "language": config.language,
+        "base_url": config.base.as_str(), "base_path": config.base.path(), "highlight": config.highlight, "extra": config.extra,
+        "feed_url": config.base.rooted(FEED),
+    })
+}
+
+pub fn site(config: &Config, outline: &Outline) -> serde_json::Value {
+    let mut site = site_settings(config);
+    site["menu"] = json!(outline.menu);
+    for kind in ["tags", "search", "agents"] {
+        site[format!("{kind}_url")] = outline.generated(kind).map(|path| config.base.rooted(path)).into();
+    }
+    site
+}
+
+pub fn agents(config: &Config, tools: &[Tool]) -> serde_json::Value {
+    let (base, Endpoints { call_url, mcp_url }) = (&config.base, Endpoints::of(config));
+    json!({
+        "manifest_url": base.absolute(MANIFEST_PATH), "openapi_url": base.absolute(OPENAPI_PATH), "llms_url": base.absolute(LLMS_PATH),
+        "tools": tools.iter().map(|tool| tool.view(base, call_url.as_deref())).collect::<Vec<_>>(),
+        "mcp_url": mcp_url, "call_url": call_url,
+    })
+}
+
+/// About 230 English words or 450 Japanese characters a minute, which both come to this many bytes.
+fn reading_minutes(page: &Page) -> usize {
+    page.facts.text.plain.len().div_ceil(1350).max(1)
+}
+
+pub fn summary_html(page: &Page) -> String {
+    page.entry.summary().map_or_else(|| page.rendered.summary_html.clone(), |own| format!("<p>{}</p>\n", escape(own)))
+}
+
+/// What listings know of a page. A change to the text alone mostly leaves it as it is.
+pub fn card_inputs(page: &Page) -> impl std::hash::Hash {
+    let (front, facts) = (&page.entry.front.source, &page.facts);
+    (
+        &front.name,
+        &front.text[..page.entry.body],
+        &facts.path,
+        &facts.title,
+        &facts.summary,
+        &page.rendered.summary_html,
+        reading_minutes(page),
+    )
+}
+
+/// `has_tag_pages` is false for a theme without them, where a tag has no `url`.
+pub fn card(config: &Config, page: &Page, has_tag_pages: bool) -> Value {
+    let (entry, facts, base) = (&page.entry, &page.facts, &config.base);
+    let has_tag_pages = has_tag_pages && entry.role != crate::site::entry::Role::Section;
+    let tag = |name: &String| {
+        map([
+            ("name", name.as_str().into()),
+            ("url", has_tag_pages.then(|| base.rooted(&tag_path(&tag_slug(name)))).into()),
+        ])
+    };
+    let params =
+        if entry.front.root.is_null() { map([]) } else { Value::from_serializable(&entry.front.root.to_json()) };
+    map([
+        ("id", facts.id().into()),
+        ("title", facts.title.as_str().into()),
+        ("url", base.rooted(&facts.path).into()),
+        ("permalink", base.absolute(&facts.path).into()),
+        ("date", facts.date.as_deref().into()),
+        ("datetime", entry.date.as_ref().map(rfc3339).into()),
+        ("updated", entry.updated.as_ref().map(rfc3339).into()),
+        ("lang", facts.lang.as_str().into()),
+        ("description", entry.text(&["description"]).into()),
+        ("summary", facts.summary.as_str().into()),
+        ("summary_html", Value::safe_string(&summary_html(page))),
+        ("tags", facts.tags.iter().map(tag).collect::<Vec<_>>().into()),
+        ("reading_minutes", reading_minutes(page).into()),
+        ("section", entry.section().into()),
+        ("params", params),
+    ])
+}
+
+/// Every key of `page`, empty where only an authored page has a value.
+fn blank_page(config: &Config, sheet: &Sheet) -> Map {
+    let (empty, none) = (|| Value::from(Vec::<Value>::new()), Value::none);
+    let absent = ["date", "datetime", "updated", "description", "image", "twin_url", "previous", "next"]
+        .map(|key| (key, none()));
+    let rest = [
+        ("id", urls::page_id(&sheet.path).into()),
+        ("title", sheet.title.as_str().into()),
+        ("lang", config.language.as_str().into()),
+        ("summary", "".into()),
+        ("summary_html", "".into()),
+        ("content", "".into()),
+        ("section", sheet.section.as_deref().unwrap_or_default().into()),
+        ("reading_minutes", 0.into()),
+        ("tags", empty()),
+        ("toc", empty()),
+        ("forms", empty()),
+        ("params", map([])),
+        ("has_math", false.into()),
+        ("noindex", matches!(sheet.kind, "404" | "search").into()),
+    ];
+    entries(absent).chain(entries(rest)).collect()
+}
+
+pub struct Authored<'a> {
+    pub page: &'a Page,
+    pub card: &'a Value,
+    /// The older and the newer one.
+    pub neighbours: [Option<&'a Page>; 2],
+    pub forms: &'a [Form],
+}
+
+pub fn page(config: &Config, sheet: &Sheet, authored: Option<Authored>) -> Value {
+    let (base, mut all) = (&config.base, blank_page(config, sheet));
+    if let Some(Authored { page, card, neighbours, forms }) = authored {
+        let link = |other: &Page| {
+            map([
+                ("title", other.facts.title.as_str().into()),
+                ("url", base.rooted(&other.facts.path).into()),
+                ("lang", other.facts.lang.as_str().into()),
+            ])
+        };
+        let is_first = !sheet.is_continuation();
+        all.extend(card.as_map().into_iter().flatten().map(|(key, value)| (key.clone(), value.clone())));
+        all.extend(entries([
+            ("content", Value::safe_string(if is_first { &page.rendered.html } else { "" })),
+            ("toc", Value::from_serializable(if is_first { &page.rendered.toc[..] } else { &[] })),
+            ("forms", Value::from_serializable(forms)),
+            ("image", image(config, page).into()),
+            ("noindex", (page.entry.is_noindex || sheet.kind == "404").into()),
+            ("has_math", page.rendered.has_math.into()),
+            ("twin_url", publish::twin_path(config, &page.facts).map(|path| base.rooted(&path)).into()),
+            ("previous", neighbours[0].map(link).into()),
+            ("next", neighbours[1].map(link).into()),
+        ]));
+    }
+    all.extend(entries([
+        ("kind", sheet.kind.into()),
+        ("url", base.rooted(&sheet.path).into()),
+        ("permalink", base.absolute(&sheet.path).into()),
+    ]));
+    all.into()
+}
+
+/// From the front matter's `image`, or Hugo's `images`.
+fn image(config: &Config, page: &Page) -> Option<String> {
+    let written =
+        ["image", "images"].into_iter().find_map(|key| page.entry.front.root.get(key)?.items().first()?.text())?;
+    let url = if written.starts_with('/') && is_local(written) {
+        site_url(&config.base, written)
+    } else {
+        written.to_owned()
+    };
+    config.base.url().join(&config.base.rooted(&page.facts.path)).ok()?.join(&url).ok().map(String::from)
+}
+
+pub fn paginator(config: &Config, listing: &Listing, cards: &[Value]) -> Value {
+    let url = |path: &Option<String>| path.as_ref().map(|path| config.base.rooted(path)).into();
+    map([
+        ("pages", listed(&listing.members, cards)),
+        ("number", listing.number.into()),
+        ("count", listing.count.into()),
+        ("total", listing.total.into()),
+        ("previous_url", url(&listing.previous)),
+        ("next_url", url(&listing.next)),
+    ])
+}
+
+pub fn listed(members: &[usize], cards: &[Value]) -> Value {
+    members.iter().map(|at| cards[*at].clone()).collect::<Vec<_>>().into()
+}
+
+pub fn sections(config: &Config, outline: &Outline, cards: &[Value]) -> Value {
+    let sections = outline.sections.iter().map(|(folder, section)| {
+        let url = config.base.rooted(&section.path);
+        (
+            folder.clone().into(),
+            map([
+                ("title", section.title.as_str().into()),
+                ("url", url.into()),
+                ("pages", listed(&section.members, cards)),
+            ]),
+        )
+    });
+    sections.collect::<Map>().into()
+}
+
+pub fn tags(config: &Config, outline: &Outline) -> serde_json::Value {
+    outline
+        .tags
+        .values()
+        .map(|tag| json!({ "name": tag.title, "url": config.base.rooted(&tag.path), "count": tag.members.len() }))
+        .collect()
+}

@@ -1,0 +1,194 @@
+//! One Markdown file with the front matter that toolpress understands. Other keys are the author's own.
+
+use std::sync::Arc;
+
+use jiff::Zoned;
+use jiff::tz::TimeZone;
+
+use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::lint::Lint;
+use crate::source::walk::File;
+use crate::source::{Document, Node, Source, date, front_matter};
+use crate::urls;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Page,
+    /// An `index.md`, which takes its folder's name and the files beside it.
+    Bundle,
+    /// An `_index.md`, or the home page.
+    Section,
+}
+
+/// Whose page it is. Another generator has its own ideas of a date or a title, which are no errors here.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Own,
+    Foreign,
+}
+
+pub struct Entry {
+    /// Below the content folder.
+    pub relative: String,
+    pub role: Role,
+    pub front: Arc<Document>,
+    /// Where the Markdown starts.
+    pub body: usize,
+    /// Its file's name, or its folder's, without a date.
+    pub name: String,
+    pub title: Option<String>,
+    pub date: Option<Zoned>,
+    pub updated: Option<Zoned>,
+    pub tags: Vec<String>,
+    pub is_draft: bool,
+    pub is_noindex: bool,
+    pub is_for_agents: bool,
+    pub is_templated: bool,
+}
+
+pub fn is_markdown(file: &File) -> bool {
+    matches!(file.split_extension().1.to_ascii_lowercase().as_str(), "md" | "markdown" | "mdown" | "mkd")
+}
+
+impl Entry {
+    pub fn read(file: &File, zone: &TimeZone) -> Result<Self> {
+        Self::parse(file, &Source::read(&file.path, &file.name)?, zone, Origin::Own)
+    }
+
+    pub fn parse(file: &File, source: &Arc<Source>, zone: &TimeZone, origin: Origin) -> Result<Self> {
+        let (front, body) = front_matter::parse(source)?;
+        let (path, _) = file.split_extension();
+        let last = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
+        let (role, name) = match last(path).as_str() {
+            "_index" => (Role::Section, last(urls::parent(path))),
+            "index" if path == "index" => (Role::Section, String::new()),
+            "index" => (Role::Bundle, last(urls::parent(path))),
+            _ => (Role::Page, last(path)),
+        };
+        let dated_name = date::split_name(&name).filter(|_| role != Role::Section);
+        let keys = Keys(&front, origin);
+        let name_date = || dated_name.and_then(|(day, _)| day.to_zoned(zone.clone()).ok());
+        Ok(Self {
+            relative: file.relative.clone(),
+            title: keys.text("title")?.map(|title| title.trim().to_owned()).filter(|title| !title.is_empty()),
+            date: keys.date(zone)?.or_else(name_date),
+            updated: ["updated", "lastmod", "last_modified_at"]
+                .into_iter()
+                .find_map(|key| date::parse(front.root.get(key)?.text()?, zone)),
+            name: dated_name.map_or(name.as_str(), |(_, rest)| rest).to_owned(),
+            tags: keys.tags(),
+            is_draft: keys.flag("draft")? == Some(true)
+                || front.root.get("published").and_then(Node::truth) == Some(false),
+            is_noindex: front
+                .root
+                .get("robots")
+                .is_some_and(|robots| robots.items().iter().filter_map(Node::text).any(is_noindex)),
+            is_for_agents: front.root.get("agents").and_then(Node::truth) != Some(false),
+            is_templated: keys.flag("templated")? == Some(true),
+            front: Arc::new(front),
+            role,
+            body,
+        })
+    }
+
+    /// The folder of its file.
+    pub fn folder(&self) -> &str {
+        urls::parent(&self.relative)
+    }
+
+    /// The folder that lists it. A bundle's is the one above its own.
+    pub fn section(&self) -> &str {
+        if self.role == Role::Bundle { urls::parent(self.folder()) } else { self.folder() }
+    }
+
+    pub fn markdown(&self) -> &str {
+        &self.front.source.text[self.body..]
+    }
+
+    /// The first of these keys that has text.
+    pub fn text(&self, keys: &[&str]) -> Option<&str> {
+        keys.iter().find_map(|key| Some(self.front.root.get(key)?.text()?.trim()).filter(|text| !text.is_empty()))
+    }
+
+    /// The summary that its author wrote, if any.
+    pub fn summary(&self) -> Option<&str> {
+        self.text(&["summary", "description", "excerpt"])
+    }
+
+    /// Front matter that isn't at the very top, or whose dashes an editor has curled, would be published as text: a draft too.
+    pub fn misplaced_front_matter(&self) -> Option<Diagnostic> {
+        let text = &self.front.source.text;
+        let is_fence = |line: &str| matches!(line.trim(), "---" | "----" | "+++" | "—" | "–" | "—-" | "–-");
+        let mut lines = text.split_inclusive('\n').take(if self.body == 0 { 6 } else { 0 });
+        let fence = lines
+            .find(|line| is_fence(line) || line.starts_with("```") || line.starts_with("~~~"))
+            .filter(|line| is_fence(line))?;
+        let start = fence.as_ptr() as usize - text.as_ptr() as usize;
+        let is_key = |line: &str| {
+            ["title", "date", "draft", "agent_tools"]
+                .iter()
+                .any(|key| line.strip_prefix(key).is_some_and(|rest| rest.trim_start().starts_with([':', '='])))
+        };
+        text[start + fence.len()..].lines().take_while(|line| !line.trim().is_empty()).any(is_key).then(|| {
+            let warning = Diagnostic::warning(
+                Lint::MisplacedFrontMatter,
+                "this looks like front matter, but is published as text",
+            );
+            warning
+                .at(Place::new(&self.front.source, start..start + fence.len()))
+                .hint("start the file with a line of exactly three hyphens, `---`")
+        })
+    }
+}
+
+pub fn is_noindex(robots: &str) -> bool {
+    robots.split([',', ' ']).any(|word| word.eq_ignore_ascii_case("noindex") || word.eq_ignore_ascii_case("none"))
+}
+
+struct Keys<'a>(&'a Document, Origin);
+
+impl<'a> Keys<'a> {
+    /// A key's value as `read` understands it. One that it doesn't is an error.
+    fn typed<T>(&self, key: &str, hint: &str, read: impl Fn(&'a Node) -> Option<T>) -> Result<Option<T>> {
+        let Some(node) = self.0.root.get(key).filter(|node| node.text().is_none_or(|text| !text.trim().is_empty()))
+        else {
+            return Ok(None);
+        };
+        if self.1 == Origin::Foreign {
+            return Ok(read(node));
+        }
+        let shown = node.text().map_or(node.describe().to_owned(), |text| format!("`{text}`"));
+        read(node)
+            .map(Some)
+            .ok_or_else(|| Diagnostic::error(format!("`{key}` can't be {shown}")).at(self.0.place(node)).hint(hint))
+    }
+
+    fn text(&self, key: &str) -> Result<Option<&'a str>> {
+        self.typed(key, "put the text in quotes", Node::text)
+    }
+
+    fn flag(&self, key: &str) -> Result<Option<bool>> {
+        self.typed(key, "write `true` or `false`", Node::truth)
+    }
+
+    fn date(&self, zone: &TimeZone) -> Result<Option<Zoned>> {
+        self.typed("date", date::HINT, |node| date::parse(node.text()?, zone))
+    }
+
+    /// From `tags`, or from Zola's `taxonomies.tags`. One text may hold several, between commas.
+    fn tags(&self) -> Vec<String> {
+        let Some(node) = self.0.root.get("tags").or_else(|| self.0.root.get("taxonomies")?.get("tags")) else {
+            return Vec::new();
+        };
+        let names: Vec<&str> = node
+            .text()
+            .map_or_else(|| node.items().iter().filter_map(Node::text).collect(), |text| text.split(',').collect());
+        let mut seen = rustc_hash::FxHashSet::default();
+        names
+            .into_iter()
+            .map(str::trim)
+            .filter(|name| !name.is_empty() && seen.insert(name.to_lowercase()))
+            .map(String::from)
+            .collect()
+    }
+}

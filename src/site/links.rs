@@ -1,0 +1,70 @@
+//! Resolves the links that authors write: to other Markdown files, to files beside a page, and from the site's root.
+
+use rustc_hash::FxHashMap;
+use url::Url;
+
+use crate::urls::{self, BaseUrl};
+
+pub struct Links<'a> {
+    pub base: &'a BaseUrl,
+    /// The site path of each file below the content folder.
+    pub sources: FxHashMap<String, String>,
+    /// Whether the site has a folder named like its base path, as with `/blog/` and a section `blog`.
+    pub repeats_base: bool,
+}
+
+/// Whether a link stays within the site, and leads to more than a place on its own page.
+pub fn is_local(url: &str) -> bool {
+    let has_scheme = url.split_once(':').is_some_and(|(scheme, _)| {
+        !scheme.is_empty() && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+.-".contains(&byte))
+    });
+    !(url.is_empty() || url.starts_with('#') || url.starts_with("//") || has_scheme)
+}
+
+/// `url` as a browser would resolve it at `page`, without the origin.
+pub fn joined(page: &Url, url: &str) -> Option<String> {
+    page.join(url)
+        .ok()
+        .filter(|target| target.origin() == page.origin())
+        .map(|target| target[url::Position::BeforePath..].to_owned())
+}
+
+impl Links<'_> {
+    /// The URL without its origin, for a link in a file of `folder` whose page is at `page`. `None` for a link that needs no change.
+    pub fn resolve(&self, url: &str, folder: &str, page: &str) -> Option<String> {
+        if !is_local(url) {
+            return None;
+        }
+        let (path, suffix) = url.split_at(url.find(['?', '#']).unwrap_or(url.len()));
+        if let Some(target) = self.source(&urls::decode(path), folder) {
+            return Some(self.base.rooted(target) + suffix);
+        }
+        match url.strip_prefix('/') {
+            Some(_) if !self.repeats_base && url.starts_with(self.base.path()) => Some(url.to_owned()),
+            Some(rest) => Some([self.base.path(), rest].concat()),
+            None => joined(&Url::parse(&self.base.absolute(page)).ok()?, url),
+        }
+    }
+
+    /// The site path of the source file that a link names. `@/` is Zola's mark for the content folder.
+    fn source(&self, path: &str, folder: &str) -> Option<&String> {
+        let from_top = path.strip_prefix("@/").or(path.strip_prefix('/'));
+        let mut segments: Vec<&str> =
+            folder.split('/').filter(|segment| !segment.is_empty() && from_top.is_none()).collect();
+        for segment in from_top.unwrap_or(path).split('/') {
+            match segment {
+                "" | "." => {}
+                ".." => drop(segments.pop()?),
+                name => segments.push(name),
+            }
+        }
+        let name = segments.join("/");
+        // VitePress links leave out `.md`, or write `.html` for it. From the root, those are as likely to be real URLs.
+        let as_markdown = || {
+            self.sources
+                .get(&format!("{}.md", name.strip_suffix(".html").unwrap_or(&name)))
+                .filter(|_| from_top.is_none() && !path.is_empty())
+        };
+        self.sources.get(&name).or_else(as_markdown)
+    }
+}

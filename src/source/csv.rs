@@ -1,0 +1,109 @@
+//! CSV as spreadsheets save it: a list of records, named by the first row.
+
+use std::sync::Arc;
+
+use csv::StringRecord;
+
+use super::{Kind, Node, Source};
+use crate::diagnostic::{Diagnostic, Place, Result};
+
+struct Row {
+    cells: StringRecord,
+    span: std::ops::Range<usize>,
+}
+
+pub fn parse(source: &Arc<Source>) -> Result<Node> {
+    let text = source.text.as_str();
+    // Excel's `sep=;` line names the separator. Otherwise it is the one that gives the header the most columns.
+    let (start, separators) = match text.as_bytes() {
+        [b's', b'e', b'p', b'=', separator, b'\n', ..] => (6, vec![*separator]),
+        _ => (0, vec![b'|', b'\t', b';', b',']),
+    };
+    let columns = |separator| rows(text, start, separator).next().map_or(0, |row| row.cells.len());
+    let separator = separators.into_iter().max_by_key(|separator| columns(*separator)).unwrap_or(b',');
+    let mut rows = rows(text, start, separator).peekable();
+    let Some(header) = rows.next() else { return Ok(Node::new(Kind::List(Vec::new()), 0..0)) };
+    let refuse = |row: &Row, message: String, hint: &str| {
+        Diagnostic::error(message).at(Place::new(source, row.span.clone())).hint(hint)
+    };
+    let names: Vec<&str> = header.cells.iter().map(str::trim).collect();
+    let is_title = |next: &Row| names.len() == 1 && [';', '\t'].iter().any(|other| next.cells[0].contains(*other));
+    if rows.peek().is_some_and(is_title) {
+        return Err(refuse(&header, "the first row has one column, and the next has several".into(), HEADER_HINT));
+    }
+
+    let mut records = Vec::new();
+    for row in rows {
+        let typed = &text[row.span.clone()];
+        if typed.trim_end().contains('\n') && typed.matches('"').count() % 2 == 1 {
+            return Err(refuse(
+                &row,
+                "a quote opens in this row and never closes".into(),
+                "close it, and write a quote inside a cell as \"\"",
+            ));
+        }
+        if row.cells.iter().map(str::trim).eq(names.iter().copied()) {
+            return Err(refuse(&row, "this row repeats the header".into(), "delete it"));
+        }
+        let mut entries = Vec::with_capacity(names.len());
+        for (index, cell) in row.cells.iter().map(str::trim).enumerate().filter(|(_, cell)| !cell.is_empty()) {
+            let Some(name) = names.get(index).filter(|name| !name.is_empty()) else {
+                let message = format!(
+                    "column {} of this row has a value, but the header at {} gives it no name",
+                    index + 1,
+                    Place::new(source, header.span.clone())
+                );
+                return Err(refuse(&row, message, HEADER_HINT));
+            };
+            entries.push((
+                Node::new(Kind::Text((*name).into()), header.span.clone()),
+                Node::new(value(cell, separator), row.span.clone()),
+            ));
+        }
+        // Empty cells are null, so that templates find every column in every row.
+        let is_empty = |index| row.cells.get(index).is_none_or(|cell: &str| cell.trim().is_empty());
+        let empty = names.iter().enumerate().filter(|(index, name)| !name.is_empty() && is_empty(*index));
+        entries.extend(
+            empty.map(|(_, name)| (Node::new(Kind::Text((*name).into()), header.span.clone()), Node::default())),
+        );
+        records.push(Node::new(Kind::Map(entries), row.span));
+    }
+    Ok(Node::new(Kind::List(records), header.span))
+}
+
+const HEADER_HINT: &str =
+    "the first row must name every column: delete any title above it, and quote cells that contain the separator";
+
+/// The rows that aren't empty.
+fn rows(text: &str, start: usize, separator: u8) -> impl Iterator<Item = Row> {
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(&text.as_bytes()[start..]);
+    let all = std::iter::from_fn(move || {
+        let (from, mut cells) = (start + reader.position().byte() as usize, StringRecord::new());
+        // Valid UTF-8 in memory, with rows of any length, leaves the reader no way to fail.
+        reader.read_record(&mut cells).unwrap_or(false).then(|| {
+            let to = text.floor_char_boundary(start + reader.position().byte() as usize);
+            Row { cells, span: to - text[text.floor_char_boundary(from)..to].trim_start_matches('\n').len()..to }
+        })
+    });
+    all.filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()))
+}
+
+fn value(cell: &str, separator: u8) -> Kind {
+    // Spreadsheets that separate with semicolons write `12,5`. With three digits, the comma may mark thousands.
+    if separator == b';'
+        && let Some((whole, fraction)) = cell.split_once(',')
+        && (fraction.len() != 3 || whole == "0")
+        && let number @ Kind::Number(..) = Kind::from_typed(&format!("{whole}.{fraction}"))
+    {
+        return number;
+    }
+    match cell {
+        "true" | "True" | "TRUE" => Kind::Bool(true),
+        "false" | "False" | "FALSE" => Kind::Bool(false),
+        _ => Kind::from_typed(cell),
+    }
+}

@@ -1,0 +1,29 @@
+//! JSON.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::scan::{Scan, without_position};
+use super::{Format, Node, Source};
+use crate::diagnostic::{Diagnostic, Place, Result};
+
+pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
+    let text = &source.text[range.clone()];
+    let failed = |error: serde_json::Error| {
+        let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let at = range.start + line_start + error.column().saturating_sub(1);
+        Diagnostic::error(format!("invalid JSON: {}", without_position(&error.to_string())))
+            .at(Place::new(source, at..at + 1))
+            .hint(
+                "JSON holds one value, with straight double quotes, no comments and no comma before a closing bracket",
+            )
+    };
+    let scan = Scan::new(&source.text, text.len(), Format::Json);
+    let mut parser = serde_json::Deserializer::from_str(text);
+    let mut node = scan.shape(&mut parser).map_err(failed)?;
+    parser.end().map_err(failed)?;
+    if scan.saw_number.get() {
+        scan.numbers(&mut serde_json::Deserializer::from_str(text), &mut node).map_err(failed)?;
+    }
+    Ok(node)
+}

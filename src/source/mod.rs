@@ -1,0 +1,131 @@
+//! Reads what authors write into text and values that remember where they came from.
+
+mod csv;
+pub mod data;
+pub mod date;
+pub mod front_matter;
+mod json;
+mod node;
+mod scan;
+mod toml;
+pub mod typed;
+pub mod walk;
+mod yaml;
+
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use node::{Kind, Node, number};
+
+use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::limits;
+use crate::memo::{Fingerprint, fingerprint};
+
+/// A text file, with `\n` line ends and no byte order mark.
+#[derive(Debug)]
+pub struct Source {
+    /// The path that diagnostics show.
+    pub name: String,
+    pub text: String,
+    pub fingerprint: Fingerprint,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        let (name, mut text) = (name.into(), text.into());
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        Arc::new(Self { fingerprint: fingerprint(&(&name, &text)), name, text })
+    }
+
+    pub fn read(path: &Path, name: &str) -> Result<Arc<Self>> {
+        let bytes = read_bytes(path)?;
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let source = Self::new(name, text);
+        if malformed {
+            let at = source.text.find('\u{FFFD}').unwrap_or(0);
+            let error = Diagnostic::error(format!("{name} isn't UTF-8 text")).at(Place::new(&source, at..at + 3));
+            return Err(error.hint("save it with the encoding UTF-8 (in a spreadsheet: \"CSV UTF-8\")"));
+        }
+        Ok(source)
+    }
+
+    /// Where a text first stands, or else the start of the file.
+    pub fn find(self: &Arc<Self>, text: &str) -> Place {
+        Place::new(self, self.text.find(text).map_or(0..0, |start| start..start + text.len()))
+    }
+}
+
+/// Reads a file that will be parsed, refusing one that is past the limit before reading any of it.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let failed = |error| Diagnostic::io("read", path, error);
+    let file = std::fs::File::open(path).map_err(failed)?;
+    let size = file.metadata().map_err(failed)?.len();
+    if size > limits::FILE_BYTES {
+        let error = Diagnostic::error(format!(
+            "{} is larger than the limit of {} MiB",
+            path.display(),
+            limits::FILE_BYTES >> 20
+        ));
+        return Err(error.hint("split it, or move it to static/ to publish it unread"));
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(size).read_to_end(&mut bytes).map_err(failed)?;
+    Ok(bytes)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Yaml,
+    Json,
+    Toml,
+    Csv,
+}
+
+impl Format {
+    pub fn of_extension(extension: &str) -> Option<Self> {
+        match extension.to_ascii_lowercase().as_str() {
+            "yaml" | "yml" => Some(Self::Yaml),
+            "json" => Some(Self::Json),
+            "toml" => Some(Self::Toml),
+            "csv" | "tsv" => Some(Self::Csv),
+            _ => None,
+        }
+    }
+}
+
+/// Parsed data, and the file that its spans point into.
+#[derive(Debug)]
+pub struct Document {
+    pub source: Arc<Source>,
+    pub root: Node,
+}
+
+impl Document {
+    pub fn parse(source: &Arc<Source>, range: Range<usize>, format: Format) -> Result<Self> {
+        let mut root = match format {
+            Format::Yaml => yaml::parse(source, range),
+            Format::Json => json::parse(source, range),
+            Format::Toml => toml::parse(source, range),
+            Format::Csv => csv::parse(source),
+        }?;
+        root.settle(source, format, "")?;
+        Ok(Self { source: source.clone(), root })
+    }
+
+    pub fn whole(source: &Arc<Source>, format: Format) -> Result<Self> {
+        Self::parse(source, 0..source.text.len(), format)
+    }
+
+    pub fn place(&self, node: &Node) -> Place {
+        node.place(&self.source)
+    }
+
+    /// Where a top-level key's value stands, or else the start of the file.
+    pub fn place_of(&self, key: &str) -> Place {
+        self.root.get(key).map_or_else(|| Place::new(&self.source, 0..0), |node| self.place(node))
+    }
+}

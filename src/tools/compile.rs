@@ -1,0 +1,249 @@
+//! Compiles the definitions that share a name into one tool.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::answers::{self, Contract, Kind};
+use super::definition::{Definition, Scope};
+use super::inputs::{Input, Inputs};
+use super::layout::Layout;
+use super::page::Page;
+use super::records::{self, Table};
+use super::{page_text, schema};
+use crate::answer::spec::{self, InputSchema, Property, Spec, Type};
+use crate::config::{Builtin, Config};
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::memo::{Memo, fingerprint};
+
+pub type ToolMemo = Memo<Arc<Compiled>>;
+
+/// The pages where a tool registers.
+pub enum Reach {
+    Site,
+    Section(String),
+    /// The id of the one page that declares it.
+    Page(String),
+    /// It answers differently on each of these pages, and takes these arguments there.
+    EachPage(BTreeMap<String, InputSchema>),
+}
+
+pub struct Compiled {
+    pub contract: Contract,
+    pub reach: Reach,
+    /// The site path of a page where it registers, unless that is everywhere.
+    pub page_path: Option<String>,
+    pub layout: Layout,
+    warnings: Vec<Diagnostic>,
+}
+
+pub struct Compiler<'a> {
+    pub config: &'a Config,
+    pub inputs: Inputs<'a>,
+    pub memo: &'a ToolMemo,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn compile(&self, definitions: &'a [Definition], problems: &Problems) -> Option<Arc<Compiled>> {
+        let first = &definitions[0];
+        definitions[1..].iter().filter_map(|other| duplicate(first, other)).for_each(|error| problems.push(error));
+        let scope = match &first.scope {
+            Scope::Section(section) => problems.keep(
+                self.inputs
+                    .section(section)
+                    .map_err(|hint| first.error(&["scope"], "has a scope that doesn't exist").hint(hint)),
+            ),
+            _ => Some(Vec::new()),
+        };
+        let inputs: Vec<_> = definitions
+            .iter()
+            .map(|definition| self.inputs_of(definition).map_err(|errors| problems.extend(&errors)).ok())
+            .collect();
+        let (inputs, scope): (Vec<Vec<Input>>, _) = (inputs.into_iter().collect::<Option<_>>()?, scope?);
+
+        let own =
+            definitions.iter().map(|definition| (definition.source.fingerprint, &definition.name, &definition.page));
+        let read = inputs.iter().flatten().map(Input::fingerprint);
+        let key = fingerprint(&(
+            self.config.fingerprint,
+            own.collect::<Vec<_>>(),
+            read.collect::<Vec<_>>(),
+            scope.first().map(|page| &page.path),
+        ));
+        let compiled = self.memo.try_get(key, || {
+            let found = Problems::default();
+            let compiled = self.compile_anew(definitions, &inputs, &scope, &found).filter(|_| !found.has_errors());
+            let warnings = found.into_vec();
+            match compiled {
+                Some(compiled) => Ok(Arc::new(Compiled { warnings, ..compiled })),
+                None => Err(warnings),
+            }
+        });
+        problems.extend(compiled.as_ref().map_or_else(|errors| errors, |compiled| &compiled.warnings));
+        compiled.ok()
+    }
+
+    fn inputs_of(&self, definition: &'a Definition) -> Result<Vec<Input<'a>>, Vec<Diagnostic>> {
+        let pages = match &definition.scope {
+            _ if !definition.is_from_page() => return self.inputs.of(definition),
+            Scope::Page => definition.page.iter().collect(),
+            Scope::Site => self.inputs.section("").unwrap_or_default(),
+            Scope::Section(section) => self.inputs.section(section).unwrap_or_default(),
+        };
+        Ok(vec![Input::Pages(pages)])
+    }
+
+    fn compile_anew(
+        &self,
+        definitions: &[Definition],
+        inputs: &[Vec<Input>],
+        scope: &[&Arc<Page>],
+        problems: &Problems,
+    ) -> Option<Compiled> {
+        let (first, base) = (&definitions[0], &self.config.base);
+        let mut layout = Layout::new(spec::tool_root(&first.name), self.config);
+        let (contract, mut spec) = match &inputs[0][..] {
+            [Input::Pages(pages)] if first.builtin == Some(Builtin::GetPage) => {
+                page_text::add(first, pages, base, &mut layout, problems)
+            }
+            _ if definitions.len() > 1 || (first.is_from_page() && first.scope != Scope::Page) => {
+                return self.each_page(definitions, inputs, layout, problems);
+            }
+            own => {
+                let mut table = records::table(first, own, base, problems)?;
+                table.is_list &= !first.is_from_page();
+                answers::add(first, &table, &mut layout, problems)?
+            }
+        };
+        let (reach, page_path) = match (&first.scope, &first.page) {
+            (Scope::Page, Some(page)) => (Reach::Page(page.id().to_owned()), Some(page.path.clone())),
+            (Scope::Section(section), _) => {
+                (Reach::Section(section.clone()), scope.first().map(|page| page.path.clone()))
+            }
+            _ => (Reach::Site, None),
+        };
+        spec.only_page = if let Reach::Page(id) = &reach { Some(id.clone()) } else { None };
+        layout.add_spec(spec);
+        Some(Compiled { contract, reach, page_path, layout, warnings: Vec::new() })
+    }
+
+    /// A tool that answers differently on each page is a lookup by `page_id`, whose answers may be whole tools.
+    fn each_page(
+        &self,
+        definitions: &[Definition],
+        inputs: &[Vec<Input>],
+        mut layout: Layout,
+        problems: &Problems,
+    ) -> Option<Compiled> {
+        let tables = self.page_tables(definitions, inputs, problems);
+        let nested = tables.iter().any(|(.., table)| table.is_list);
+        let mut contracts = Vec::new();
+        for (definition, page, table) in &tables {
+            let mut own = Layout::new(spec::key_root(&layout.root, page.id()), self.config);
+            let Some((contract, spec)) = answers::add(definition, table, &mut own, problems) else { continue };
+            if nested {
+                own.add_spec(spec);
+            }
+            layout.files.extend(own.files);
+            layout.shared_work.extend(own.shared_work);
+            contracts.push((*definition, page, contract));
+        }
+        let Some((first, first_page, mut contract)) = contracts.first().cloned() else {
+            let error = definitions[0]
+                .error(&["from"], "has no page to answer for")
+                .hint("check its `scope`, `where` and `fields`");
+            problems.extend((!problems.has_errors()).then_some(error).as_slice());
+            return None;
+        };
+        for (definition, _, other) in &contracts[1..] {
+            if !widen(&mut contract, other) {
+                let error = definition.error(&["name"], "takes other arguments here than on another page");
+                problems.push(
+                    error.hint(format!("make it like the one at {}, or give it another name", first.place(&["name"]))),
+                );
+            }
+        }
+
+        let pages: Vec<&Arc<Page>> = contracts.iter().map(|(_, page, _)| *page).collect();
+        let mut page_id = Property::new(Type::String, "The id, path or URL of the page to answer for.");
+        page_id.choices = Some(super::filters::choices(pages.iter().map(|page| page.id())))
+            .filter(|ids| ids.len() == pages.len())
+            .unwrap_or_default();
+        let keys = spec::Keys { nested, ..page_text::page_keys(&mut layout, "page_id", &pages, &self.config.base) };
+        layout.add_spec(Spec {
+            input: InputSchema::requiring("page_id", page_id.clone()),
+            keys: Some(keys),
+            ..Spec::default()
+        });
+        contract.input.properties.shift_insert(0, "page_id".into(), page_id);
+        contract.input.required.insert(0, "page_id".into());
+        contract.sample["page_id"] = first_page.id().into();
+        let reach =
+            Reach::EachPage(contracts.iter().map(|(_, page, own)| (page.id().to_owned(), own.input.clone())).collect());
+        Some(Compiled { contract, reach, page_path: Some(first_page.path.clone()), layout, warnings: Vec::new() })
+    }
+
+    fn page_tables<'d>(
+        &self,
+        definitions: &'d [Definition],
+        inputs: &[Vec<Input>],
+        problems: &Problems,
+    ) -> Vec<(&'d Definition, Arc<Page>, Table)> {
+        let mut tables = Vec::new();
+        for (definition, inputs) in definitions.iter().zip(inputs) {
+            // Each definition is judged alone, so that one page's fault doesn't hide another's.
+            let own = Problems::default();
+            match records::table(definition, inputs, &self.config.base, &own) {
+                Some(table) if definition.is_from_page() => {
+                    let answering = table.records.into_iter().filter(|record| record.value != json!({}));
+                    tables.extend(answering.filter_map(|record| {
+                        Some((definition, record.page.clone()?, Table { records: vec![record], is_list: false }))
+                    }));
+                }
+                table => {
+                    tables.extend(table.zip(definition.page.clone()).map(|(table, page)| (definition, page, table)))
+                }
+            }
+            problems.extend(&own.into_vec());
+        }
+        tables
+    }
+}
+
+pub fn duplicate(first: &Definition, other: &Definition) -> Option<Diagnostic> {
+    let on_two_pages =
+        first.scope == Scope::Page && other.scope == Scope::Page && !Arc::ptr_eq(&first.source, &other.source);
+    let advice = match on_two_pages {
+        true if first.description == other.description && first.untrusted == other.untrusted => return None,
+        true => "pages can share a name only with the same description and `untrusted`",
+        false => "a browser rejects the second, so rename one",
+    };
+    Some(other.error(&["name"], "is defined twice").hint(format!("it is also at {}: {advice}", first.place(&["name"]))))
+}
+
+/// Makes a contract cover another page's too, if they take the same arguments.
+fn widen(contract: &mut Contract, other: &Contract) -> bool {
+    if contract.input.sorted().keys().ne(other.input.sorted().keys())
+        || (contract.kind == Kind::Value) != (other.kind == Kind::Value)
+    {
+        return false;
+    }
+    for (name, property) in &mut contract.input.properties {
+        let theirs = &other.input.properties[name];
+        if theirs.choices != property.choices {
+            property.choices.clear();
+        }
+        property.kind = match (property.kind, theirs.kind) {
+            (a, b) if a == b => a,
+            (Type::Integer | Type::Number, Type::Integer | Type::Number) => Type::Number,
+            _ => Type::String,
+        };
+    }
+    let output: Value = schema::either(&contract.output, &other.output);
+    contract.output = output;
+    let new_fields: Vec<String> =
+        other.fields.iter().filter(|field| !contract.fields.contains(field)).cloned().collect();
+    contract.fields.extend(new_fields);
+    true
+}

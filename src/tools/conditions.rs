@@ -1,0 +1,95 @@
+//! A definition's `where`: which records are published.
+
+use serde_json::Value;
+
+use super::definition::Definition;
+use super::fields::select;
+use super::records::Record;
+use crate::answer::arguments::{as_date, plain};
+use crate::answer::query::filter_test;
+use crate::answer::spec::Op;
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::source::{Kind, Node, date, typed};
+
+type Test = Box<dyn Fn(&Value) -> bool>;
+
+pub struct Condition<'a> {
+    field: &'a str,
+    op: Op,
+    dates: bool,
+    /// Any may pass. With none, the field must be absent.
+    tests: Vec<Test>,
+}
+
+pub fn read<'a>(definition: &'a Definition, problems: &Problems) -> Vec<Condition<'a>> {
+    let mut conditions = Vec::new();
+    for (field, wanted) in definition.node.get("where").map_or(&[][..], Node::entries) {
+        let field = field.text().unwrap_or_default();
+        let comparisons: Vec<(Op, &Node)> = match &wanted.kind {
+            Kind::Map(entries) => entries
+                .iter()
+                .filter_map(|(op, wanted)| Some((typed::read(op, &definition.source, problems)?, wanted)))
+                .collect(),
+            _ => vec![(Op::Eq, wanted)],
+        };
+        for (op, wanted) in comparisons {
+            let dates = matches!(&wanted.kind, Kind::Text(text) if as_date(text).is_some());
+            let is_ordered = dates || matches!(wanted.kind, Kind::Number(..));
+            if (matches!(op, Op::Gte | Op::Lte) && !is_ordered)
+                || wanted.items().iter().any(|item| item.text().is_none())
+            {
+                let error = definition
+                    .error(&["where", field], format_args!("can't compare `{field}` with {}", wanted.describe()));
+                problems.push(
+                    error.hint("`gte` and `lte` take a number or a date like 2026-03-01; the others take plain values"),
+                );
+                continue;
+            }
+            conditions.push(Condition {
+                field,
+                op,
+                dates,
+                tests: wanted.items().iter().map(|item| test(op, dates, item)).collect(),
+            });
+        }
+    }
+    conditions
+}
+
+fn test(op: Op, dates: bool, wanted: &Node) -> Test {
+    let (as_value, as_text) =
+        (filter_test(op, dates, &wanted.to_json()), filter_test(op, dates, &wanted.text().into()));
+    // `{gte: 2020}` is a year where the field is a date.
+    let as_year = filter_test(op, true, &wanted.text().into());
+    let is_year = matches!(op, Op::Gte | Op::Lte) && wanted.text().and_then(as_date).is_some();
+    Box::new(move |value| match value {
+        Value::String(_) if is_year => as_year(value),
+        Value::String(_) => as_text(value),
+        _ => as_value(value),
+    })
+}
+
+impl Condition<'_> {
+    pub fn holds(&self, definition: &Definition, record: &Record, problems: &Problems) -> bool {
+        let values = select(&record.value, self.field);
+        let is_ordered = |value: &Value| {
+            value.as_str().map_or(value.is_number() && !self.dates, |text| date::iso_day(text).is_some())
+        };
+        if matches!(self.op, Op::Gte | Op::Lte)
+            && let Some(odd) = values.iter().find(|value| !is_ordered(value))
+        {
+            problems.push(unordered(definition, self.field, odd, record));
+        }
+        if self.tests.is_empty() {
+            return values.is_empty();
+        }
+        values.iter().any(|value| self.tests.iter().any(|test| test(value))) != (self.op == Op::Excludes)
+    }
+}
+
+pub fn unordered(definition: &Definition, field: &str, value: &Value, record: &Record) -> Diagnostic {
+    let error = definition
+        .error(&[], format_args!("compares `{field}` by size, but here it is `{}`", plain(value)))
+        .at(record.place.clone());
+    error.hint(format!("every `{field}` must be a number like 1234.5, or every one a date like 2026-03-01; `types: {{{field}: number}}` names the rows that aren't"))
+}

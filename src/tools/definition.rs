@@ -1,0 +1,320 @@
+//! Tool definitions as authors write them, and where they are found.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::page::{Page, Standing};
+use crate::answer::is_tool_name;
+use crate::answer::spec::Op;
+use crate::config::{Builtin, Config};
+use crate::diagnostic::{Diagnostic, Place, Problems, Result, suggest};
+use crate::lint::Lint;
+use crate::source::data::Data;
+use crate::source::typed::{self, OneOrMany};
+use crate::source::{Document, Format, Kind, Node, Source};
+
+pub const KEY: &str = "agent_tools";
+
+/// A read-only tool.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(extend("required" = ["name", "description"]))]
+pub struct Tool {
+    /// What agents call it: letters, digits, `_`, `-` and `.`.
+    pub name: String,
+    /// What it returns, and when to use it.
+    pub description: String,
+    /// A name to show to people.
+    pub title: Option<String>,
+    /// `data/<path>`, `data/<path>#/json/pointer`, `pages`, `pages/<section>`, a list of these, or `page`.
+    #[schemars(with = "OneOrMany")]
+    pub from: Vec<String>,
+    /// A literal answer, instead of `from`.
+    pub value: Option<Value>,
+    /// Which records are published, like `{status: active, year: {gte: 2020}}`.
+    #[serde(rename = "where")]
+    pub conditions: Map<String, Value>,
+    /// The types of fields, where inference isn't enough.
+    pub types: IndexMap<String, FieldType>,
+    /// What is published. `a.b` picks a nested field.
+    #[schemars(with = "Option<OneOrMany>")]
+    pub fields: Option<Vec<String>>,
+    /// Makes a lookup tool: the field that names one record.
+    pub key: Option<String>,
+    /// The fields that `query` searches. The first counts most.
+    #[schemars(with = "OneOrMany")]
+    pub search: Vec<String>,
+    /// Optional arguments that narrow the list, by name.
+    pub filters: IndexMap<String, Filter>,
+    /// The order when there is no query. `-price` is descending.
+    #[schemars(with = "OneOrMany")]
+    pub sort: Vec<String>,
+    /// The most items in one answer. Default: 10.
+    pub page_size: Option<usize>,
+    /// Arguments to try at build time. Each must find something.
+    pub examples: Vec<Map<String, Value>>,
+    /// Where it registers: `site`, `page` or `pages/<section>`.
+    pub scope: Option<String>,
+    /// Whether answers hold other people's text.
+    pub untrusted: bool,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Filter {
+    /// The field to compare. Default: the filter's name.
+    pub field: Option<String>,
+    pub op: Op,
+    /// Tells a model what the argument does.
+    pub description: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum FieldType {
+    #[serde(alias = "text")]
+    String,
+    Integer,
+    Number,
+    Boolean,
+    Date,
+    List,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Scope {
+    Site,
+    Section(String),
+    Page,
+}
+
+/// A definition and where it stands.
+pub struct Definition {
+    tool: Tool,
+    pub node: Node,
+    pub source: Arc<Source>,
+    pub scope: Scope,
+    /// The page whose front matter has it.
+    pub page: Option<Arc<Page>>,
+    pub builtin: Option<Builtin>,
+}
+
+impl std::ops::Deref for Definition {
+    type Target = Tool;
+    fn deref(&self) -> &Tool {
+        &self.tool
+    }
+}
+
+impl Definition {
+    /// The place of a value, by keys and list elements, or of the nearest thing above it.
+    pub fn place(&self, path: &[&str]) -> Place {
+        let mut node = &self.node;
+        for step in path {
+            let item = || node.items().iter().find(|item| item.text() == Some(step));
+            let entry = node.entry(step).map(|(key, value)| if value.is_null() { key } else { value });
+            node = entry.or_else(item).unwrap_or(node);
+        }
+        node.place(&self.source)
+    }
+
+    pub fn error(&self, path: &[&str], problem: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::error(format!("tool `{}` {problem}", self.name)).at(self.place(path)).about(&self.name)
+    }
+
+    pub fn warning(&self, lint: Lint, path: &[&str], problem: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::warning(lint, format!("tool `{}` {problem}", self.name)).at(self.place(path)).about(&self.name)
+    }
+
+    pub fn is_from_page(&self) -> bool {
+        self.from == ["page"]
+    }
+
+    pub fn is_query(&self) -> bool {
+        !self.search.is_empty() || !self.filters.is_empty()
+    }
+
+    /// The first key that only makes sense over a list of records.
+    pub fn list_key(&self) -> Option<&'static str> {
+        ["key", "search", "filters", "sort", "page_size"].into_iter().find(|key| self.node.get(key).is_some())
+    }
+
+    fn read(node: &Node, source: &Arc<Source>, page: Option<&Arc<Page>>, problems: &Problems) -> Option<Self> {
+        let scope = if page.is_some() { Scope::Page } else { Scope::Site };
+        let tool = typed::read(node, source, problems)?;
+        let mut definition =
+            Self { tool, node: node.clone(), source: source.clone(), scope, page: page.cloned(), builtin: None };
+        definition.scope = problems.keep(definition.read_scope())?;
+        definition.check(problems).then_some(definition)
+    }
+
+    fn read_scope(&self) -> Result<Scope> {
+        match self.tool.scope.as_deref().map(|scope| scope.trim_end_matches('/')) {
+            None => Ok(self.scope.clone()),
+            Some("site") => Ok(Scope::Site),
+            Some("page") if self.page.is_some() => Ok(Scope::Page),
+            Some("page") => Err(self
+                .error(&["scope"], "has `scope: page`, but no page declares it")
+                .hint("move it to a page's front matter, or use `scope: pages/<section>`")),
+            Some("pages") => Ok(Scope::Section(String::new())),
+            Some(other) => {
+                other.strip_prefix("pages/").map(|section| Scope::Section(section.into())).ok_or_else(|| {
+                    self.error(&["scope"], format_args!("has the unknown scope `{other}`"))
+                        .hint(suggest(other, ["site", "page", "pages/<section>"]))
+                })
+            }
+        }
+    }
+
+    /// Reports what is wrong whatever the data, and tells whether the data is still worth reading.
+    fn check(&self, problems: &Problems) -> bool {
+        let refuse = |path: &[&str], problem: &str, hint: &str| problems.push(self.error(path, problem).hint(hint));
+        if self.name.is_empty() {
+            problems.push(
+                Diagnostic::error("a tool has no name").at(self.place(&[])).hint("add one like `name: list_products`"),
+            );
+        } else if !is_tool_name(&self.name) {
+            refuse(
+                &["name"],
+                "has a name that a browser or a host would reject",
+                "use 1 to 128 of A-Z, a-z, 0-9, `_`, `-` and `.`, with no dot at the start",
+            );
+        }
+        if self.description.trim().is_empty() {
+            refuse(
+                &["description"],
+                "has no description",
+                "add `description:` with what it returns and when to use it; browsers reject a tool without one",
+            );
+        }
+        let arguments =
+            self.filters.keys().map(|name| ("filters", name)).chain(self.key.iter().map(|key| ("key", key)));
+        for (key, name) in arguments {
+            if ["query", "page", "page_id"].contains(&name.as_str()) {
+                refuse(
+                    &[key, name],
+                    &format!("has an argument named `{name}`, which is reserved"),
+                    "choose another name than `query`, `page` and `page_id`",
+                );
+            } else if key == "filters" && !is_tool_name(name) {
+                refuse(
+                    &[key, name],
+                    &format!("has a filter named `{name}`, which MCP clients reject"),
+                    "name it with A-Z, a-z, 0-9, `_` and `-`, and give the field as `field:`",
+                );
+            }
+        }
+        let (path, problem, hint) = match (self.from.is_empty(), &self.value) {
+            (true, None) => ("from", "has no data", "add `from: data/<file>`, `from: pages` or a literal `value:`"),
+            (false, Some(_)) => ("value", "has both `from` and `value`", "keep one"),
+            _ if self.is_from_page() && self.fields.is_none() => (
+                "from",
+                "has `from: page` without `fields`",
+                "list the front-matter fields to publish, like `fields: [title]`",
+            ),
+            _ if self.fields.as_ref().is_some_and(Vec::is_empty) => {
+                ("fields", "publishes no field", "list some, or remove `fields`")
+            }
+            _ if self.key.is_some() && self.is_query() => {
+                ("key", "has `key` beside `search` or `filters`", "make two tools: a lookup and a query")
+            }
+            _ => return true,
+        };
+        refuse(&[path], problem, hint);
+        false
+    }
+}
+
+/// Every definition of the site: those in data files, then those in front matter, then the built-in ones.
+pub fn collect(config: &Config, data: &Data, pages: &[Arc<Page>], problems: &Problems) -> Vec<Definition> {
+    let mut found = Vec::new();
+    for document in data.file(KEY).into_iter().chain(data.folder(KEY).into_iter().map(|(_, document)| document)) {
+        let Some(document) = problems.keep(document) else { continue };
+        // TOML has no top-level list, so the list may stand under a key.
+        let list = match document.root.entries() {
+            [(key, list)]
+                if matches!(key.text(), Some(KEY | "tools" | "tool"))
+                    || list.items().iter().any(|item| item.get("name").is_some())
+                        && matches!(list.kind, Kind::List(_)) =>
+            {
+                list
+            }
+            _ => &document.root,
+        };
+        found.extend(list.items().iter().filter_map(|node| Definition::read(node, &document.source, None, problems)));
+    }
+    for page in pages {
+        problems.extend(misspelled_key(&page.front).as_slice());
+        let Some(list) = page.front.root.get(KEY) else { continue };
+        if page.standing == Standing::Hidden {
+            let warning = Diagnostic::warning(
+                Lint::HiddenPageTools,
+                "this page is hidden from agents, so its tools aren't published",
+            );
+            problems.push(
+                warning
+                    .at(page.front.place(list))
+                    .hint("remove `agents: false` or `noindex`, or move the tools to another page"),
+            );
+            continue;
+        }
+        found.extend(
+            list.items().iter().filter_map(|node| Definition::read(node, &page.front.source, Some(page), problems)),
+        );
+    }
+    if let Some(path) = data.paths().find(|path| is_slip_for_key(path)) {
+        let warning = Diagnostic::warning(
+            Lint::MisspelledTools,
+            format!("the data file `{path}` declares no tools under that name"),
+        );
+        problems.push(warning.hint(format!("if it holds tool definitions, name it `{KEY}`")));
+    }
+    for builtin in &config.builtin_tools {
+        let definition = built_in(*builtin, pages, problems);
+        let is_replaced =
+            found.iter().any(|own| definition.as_ref().is_some_and(|definition| own.name == definition.name));
+        found.extend(definition.filter(|_| !is_replaced));
+    }
+    found
+}
+
+fn is_slip_for_key(name: &str) -> bool {
+    name != KEY && name.len().abs_diff(KEY.len()) <= 2 && strsim::damerau_levenshtein(&name.to_lowercase(), KEY) <= 2
+}
+
+/// Unknown front-matter keys are the author's own, so a slip in ours would otherwise have no symptom.
+fn misspelled_key(front: &Document) -> Option<Diagnostic> {
+    let (key, _) = front.root.entries().iter().find(|(key, _)| key.text().is_some_and(is_slip_for_key))?;
+    let warning = Diagnostic::warning(Lint::MisspelledTools, format!("`{}` declares no tools", key.text()?));
+    Some(warning.at(front.place(key)).hint(format!("did you mean `{KEY}`?")))
+}
+
+const SEARCH_PAGES: &str = "\
+name: search_pages
+description: Search the full text of this site's pages, best match first. Without a query, list them newest first. Read one with get_page.
+from: pages
+search: [title, tags, summary, text]
+filters:
+  tag: { field: tags, description: Only pages with this tag. }
+";
+const LANG_FILTER: &str = "  lang: { description: Only pages in this language. }\n";
+const GET_PAGE: &str = "\
+name: get_page
+description: Return one page of this site as Markdown, by its id, path or URL. A long page comes in parts.
+from: pages
+";
+
+fn built_in(builtin: Builtin, pages: &[Arc<Page>], problems: &Problems) -> Option<Definition> {
+    let mut languages = pages.iter().filter(|page| page.standing == Standing::Listed).map(|page| &page.lang);
+    let has_several = languages.next().is_some_and(|first| languages.any(|other| !other.eq_ignore_ascii_case(first)));
+    let text = match builtin {
+        Builtin::SearchPages => [SEARCH_PAGES, if has_several { LANG_FILTER } else { "" }].concat(),
+        Builtin::GetPage => GET_PAGE.to_owned(),
+    };
+    let document = problems.keep(Document::whole(&Source::new("built-in", text), Format::Yaml))?;
+    Some(Definition { builtin: Some(builtin), ..Definition::read(&document.root, &document.source, None, problems)? })
+}

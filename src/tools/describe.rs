@@ -1,0 +1,133 @@
+//! How a tool is described: to a browser, in the manifest, and to people.
+
+use serde_json::{Value, json};
+
+use super::{Reach, Tool};
+use crate::answer::arguments::plain;
+use crate::answer::spec::InputSchema;
+use crate::urls::{self, BaseUrl};
+
+/// The lower-case words of a name like `getProduct` or `list_products`, or of a sentence.
+pub fn words(text: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (before, c) in std::iter::once(' ').chain(text.chars()).zip(text.chars()) {
+        spaced.extend((before.is_lowercase() && c.is_uppercase()).then_some(' '));
+        spaced.push(c);
+    }
+    spaced.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+/// One word for a POSIX shell. A NUL can't be passed at all, so it is dropped.
+pub fn shell_quote(text: &str) -> String {
+    shlex::try_quote(&text.replace('\0', "")).map(|quoted| quoted.into_owned()).unwrap_or_default()
+}
+
+impl Tool {
+    /// What a page registers, where the tool takes `input`.
+    pub fn contract(&self, input: &InputSchema) -> Value {
+        let definition = self.definition();
+        let mut contract = json!({ "name": definition.name });
+        if let Some(title) = &definition.title {
+            contract["title"] = title.as_str().into();
+        }
+        contract["description"] = definition.description.trim().into();
+        contract["inputSchema"] = json!(input);
+        contract["annotations"] = json!({ "readOnlyHint": true });
+        if definition.untrusted {
+            contract["annotations"]["untrustedContentHint"] = true.into();
+        }
+        contract
+    }
+
+    pub fn manifest_entry(&self, base: &BaseUrl) -> Value {
+        const MOST_EXAMPLES: usize = 20;
+        let mut entry = self.contract(self.input());
+        entry["annotations"]["openWorldHint"] = false.into();
+        entry["outputSchema"] = self.output().clone();
+        entry["url"] = self.url(base).into();
+        let examples: Vec<Value> = self.examples().take(MOST_EXAMPLES).map(|(arguments, ..)| arguments).collect();
+        if !examples.is_empty() {
+            entry["examples"] = examples.into();
+        }
+        if let Some(path) = &self.compiled.page_path {
+            entry["page_url"] = base.absolute(path).into();
+        }
+        entry
+    }
+
+    /// An estimate of what its contract costs in a model's context: a token for four ASCII characters or for any other one.
+    pub fn tokens(&self) -> usize {
+        self.contract(self.input())
+            .to_string()
+            .chars()
+            .map(|c| if c.is_ascii() { 1 } else { 4 })
+            .sum::<usize>()
+            .div_ceil(4)
+    }
+
+    pub fn scope_text(&self) -> String {
+        match self.reach() {
+            Reach::Site => "site".into(),
+            Reach::Section(section) => format!("pages/{section}").trim_end_matches('/').into(),
+            Reach::Page(id) => format!("page {id}"),
+            Reach::EachPage(pages) => crate::diagnostic::counted(pages.len(), "page"),
+        }
+    }
+
+    pub fn fields(&self) -> &[String] {
+        &self.compiled.contract.fields
+    }
+
+    /// For templates. `call_url` is where a server answers any call.
+    pub fn view(&self, base: &BaseUrl, call_url: Option<&str>) -> Value {
+        let definition = self.definition();
+        let example =
+            self.examples().next().map_or_else(|| self.compiled.contract.sample.clone(), |(arguments, ..)| arguments);
+        let pairs = || example.as_object().into_iter().flatten();
+        let curl_url = call_url.map_or_else(
+            || self.url(base),
+            |call_url| {
+                let query = url::form_urlencoded::Serializer::new(String::new())
+                    .extend_pairs(pairs().map(|(name, value)| (name, plain(value))))
+                    .finish();
+                format!("{call_url}{}{}{query}", self.name(), if query.is_empty() { "" } else { "?" })
+            },
+        );
+        let call_arguments =
+            if pairs().next().is_some() { format!(" {}", shell_quote(&example.to_string())) } else { String::new() };
+        let argument = |(name, property): (&String, &crate::answer::spec::Property)| json!({ "name": name, "type": property.kind, "description": property.description, "required": self.input().requires(name), "values": property.choices });
+        json!({
+            "name": definition.name,
+            "title": definition.title,
+            "description": definition.description.trim(),
+            "kind": self.kind(),
+            "scope": self.scope_text(),
+            "page_url": self.compiled.page_path.as_ref().map(|path| base.rooted(path)),
+            "url": self.url(base),
+            "arguments": self.input().properties.iter().map(argument).collect::<Value>(),
+            "example": example.to_string(),
+            "call_command": format!("toolpress call {} {}{call_arguments}", shell_quote(base.as_str()), self.name()),
+            "curl_command": format!("curl {}", shell_quote(&curl_url)),
+        })
+    }
+
+    /// For the inspector and `check --json`.
+    pub fn report(&self, base: &BaseUrl, call_url: Option<&str>) -> Value {
+        let (mut report, mut entry) = (self.view(base, call_url), self.manifest_entry(base));
+        for key in ["inputSchema", "outputSchema", "annotations"] {
+            report[key] = entry[key].take();
+        }
+        let page_path = self.compiled.page_path.as_deref().unwrap_or_default();
+        let definition = self.definition();
+        report["source"] = if definition.builtin.is_some() {
+            "built-in".into()
+        } else {
+            definition.place(&["name"]).to_string().into()
+        };
+        report["fields"] = self.fields().into();
+        report["tokens"] = self.tokens().into();
+        report["page_path"] = base.rooted(page_path).into();
+        report["page_id"] = matches!(self.reach(), Reach::EachPage(_)).then(|| urls::page_id(page_path)).into();
+        report
+    }
+}

@@ -1,0 +1,166 @@
+//! Lays out the files that a query tool's calls load.
+
+use std::sync::{Arc, OnceLock};
+
+use super::definition::Definition;
+use super::fields::{push_text, select};
+use super::filters::Column;
+use super::layout::{Items, Layout};
+use super::records::Record;
+use super::terms::{self, Field};
+use crate::answer::spec::{self, Index, index_file};
+use crate::memo::fingerprint;
+use crate::output::{Body, to_json};
+
+/// A search loads one shard for each term and one file of records for each hit. These sizes keep both small
+/// without making so many files that writing them dominates a build.
+const TEXT_BYTES_PER_SHARD: usize = 96 << 10;
+const RECORD_FILE_BYTES: usize = 20 << 10;
+/// `,"excerpt":""`
+const EXCERPT_KEY_CHARS: usize = 13;
+/// Part of every stamp. Change it when the same records give other index files.
+const LAYOUT_VERSION: u32 = 1;
+
+pub fn excerpt_chars(definition: &Definition, budget: usize) -> usize {
+    if definition.search.is_empty() { 0 } else { (budget / 10).clamp(60, 200) + EXCERPT_KEY_CHARS }
+}
+
+fn weight(definition: &Definition, at: usize) -> f32 {
+    let has_text = definition.search.iter().any(|field| field == "text");
+    match definition.search[at].as_str() {
+        "text" => 1.0,
+        // A page's summary mostly repeats its text.
+        "summary" if has_text => 0.25,
+        _ if at == 0 && definition.search.len() > 1 => 1.5,
+        _ => 1.0,
+    }
+}
+
+fn searched_fields(definition: &Definition, record: &Record) -> Vec<Field> {
+    let field = |name: &String| match &record.page {
+        Some(page) if name == "text" => Field::Page(page.text.clone()),
+        _ => {
+            let mut text = String::new();
+            select(&record.value, name).into_iter().for_each(|value| push_text(value, &mut text));
+            Field::Own(text)
+        }
+    };
+    definition.search.iter().map(field).collect()
+}
+
+pub fn add(
+    layout: &mut Layout,
+    definition: &Definition,
+    records: &[Record],
+    items: &Arc<Items>,
+    columns: Vec<Column>,
+    page_size: usize,
+) -> Index {
+    let fields: Arc<Vec<Vec<Field>>> =
+        Arc::new(records.iter().map(|record| searched_fields(definition, record)).collect());
+    let weights: Vec<f32> = (0..definition.search.len()).map(|at| weight(definition, at)).collect();
+    let excerpt = excerpt_chars(definition, layout.budget);
+    let texts: Vec<_> = records.iter().filter_map(|record| Some(record.page.as_ref()?.text.fingerprint)).collect();
+    let filters: Vec<_> = columns.iter().map(|column| (&column.filter, &column.file)).collect();
+    let stamp =
+        super::layout::stamp(fingerprint(&(LAYOUT_VERSION, &items.json, texts, &definition.search, filters, excerpt)));
+    let root = layout.root.clone();
+    let path = |name: std::fmt::Arguments| index_file(&root, &stamp, name);
+
+    let text_bytes: usize = fields.iter().flatten().map(|field| field.text().len()).sum();
+    // Unspaced scripts give more terms for their size, and so do short records.
+    let dense_bytes: usize =
+        fields.iter().filter_map(|fields| fields.last()).map(|field| density_bonus(field.text())).sum();
+    let shards = if weights.is_empty() { 0 } else { ((text_bytes + dense_bytes) / TEXT_BYTES_PER_SHARD + 1) as u32 };
+    let built = Arc::new(OnceLock::new());
+    let with_shards = {
+        let fields = fields.clone();
+        Arc::new(move |number: usize| {
+            built.get_or_init(|| terms::shards(&fields, &weights, shards)).get(number).cloned().unwrap_or_default()
+        })
+    };
+    for number in 0..shards as usize {
+        let with_shards = with_shards.clone();
+        layout.add(path(format_args!("terms-{number}")), Body::lazy(move || with_shards(number)));
+    }
+    if shards > 0 {
+        layout.shared_work.push(Arc::new(move || drop(with_shards(0))));
+    }
+
+    let record_bytes = text_bytes + items.json.iter().map(String::len).sum::<usize>();
+    let chunk = (RECORD_FILE_BYTES * records.len() / record_bytes.max(1)).max(1);
+    for (number, start) in (0..records.len()).step_by(chunk).enumerate() {
+        let (items, fields) = (items.clone(), fields.clone());
+        let record = move |id: usize| {
+            format!(
+                "[{},{}]",
+                items.json[id],
+                serde_json::Value::from(passages(&fields[id], excerpt.saturating_sub(EXCERPT_KEY_CHARS)))
+            )
+        };
+        let ids = start..records.len().min(start + chunk);
+        layout.add(
+            path(format_args!("records-{number}")),
+            Body::lazy(move || format!("[{}]", ids.clone().map(&record).collect::<Vec<_>>().join(",")).into()),
+        );
+    }
+
+    let mut sizes = String::new();
+    items.sizes.iter().for_each(|size| spec::pack(*size as u32, &mut sizes));
+    layout.add(path(format_args!("sizes")), Body::Bytes(to_json(&[sizes]).into()));
+    let mut filters = Vec::new();
+    for (number, column) in columns.into_iter().enumerate() {
+        layout.add(path(format_args!("filter-{number}")), Body::Bytes(column.file.into()));
+        filters.push(column.filter);
+    }
+    let largest = items.sizes.iter().copied().max().unwrap_or(0);
+    Index { stamp, page_size, budget: layout.budget, largest, excerpt, shards, chunk: chunk as u32, filters }
+}
+
+/// An estimate from the start of the text, which is enough to size shards.
+fn density_bonus(text: &str) -> usize {
+    let sample = &text.as_bytes()[..text.len().min(256)];
+    200 + 3 * text.len() * sample.iter().filter(|byte| !byte.is_ascii()).count() / sample.len().max(1)
+}
+
+/// The searched text as lines that each fit in an excerpt: the later fields first, and the first field on the last line.
+fn passages(fields: &[Field], limit: usize) -> String {
+    let mut out = String::with_capacity(fields.iter().map(|field| field.text().len() + 1).sum());
+    for mut rest in fields.iter().rev().map(|field| field.text().trim()) {
+        while !rest.is_empty() {
+            let (passage, tail) = rest.split_at(passage_end(rest, limit));
+            for (at, piece) in passage.trim_end().split(|c: char| c.is_ascii_control()).enumerate() {
+                out.push_str(if at == 0 { "" } else { " " });
+                out.push_str(piece);
+            }
+            out.push('\n');
+            rest = tail.trim_start();
+        }
+    }
+    if fields.len() > 1 && !fields[0].text().trim().is_empty() {
+        out.pop();
+    }
+    out
+}
+
+/// After the last sentence that fits, or else the last word, or else the last character.
+fn passage_end(text: &str, limit: usize) -> usize {
+    let mut used = 0;
+    // Counts as JSON text in UTF-16 does: continuation bytes are free, and escapes and astral characters cost two.
+    let over = text.bytes().position(|byte| {
+        used += match byte {
+            b'"' | b'\\' | 0xf0.. => 2,
+            0x80..0xc0 => 0,
+            _ => 1,
+        };
+        used > limit
+    });
+    let Some(over) = over else { return text.len() };
+    let head = &text[..over];
+    let after = |(at, mark): (usize, &str)| at + mark.len();
+    let ends_sentence = |end: &usize| !text[..*end].ends_with(['.', '!', '?']) || text[*end..].starts_with([' ', '\n']);
+    let sentence = head.rmatch_indices(['.', '!', '?', '\n', '。', '！', '？']).map(after).find(ends_sentence);
+    let word = || head.rmatch_indices([' ', '、', '，']).map(after).next();
+    let far_enough = |end: &usize| *end > over / 3;
+    sentence.filter(far_enough).or_else(|| word().filter(far_enough)).unwrap_or(over)
+}

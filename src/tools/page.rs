@@ -1,0 +1,106 @@
+//! A page as the tools stage sees it, whether `build` rendered it or `inject` read it.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use crate::diagnostic::Place;
+use crate::memo::Fingerprint;
+use crate::source::Document;
+use crate::urls::{self, BaseUrl};
+
+pub const DEFAULT_FIELDS: [&str; 7] = ["id", "title", "url", "date", "tags", "summary", "lang"];
+/// Fields that every page has but that aren't published unless named.
+pub const OTHER_FIELDS: [&str; 2] = ["section", "text"];
+
+/// What a page says, without its HTML comments.
+#[derive(Default)]
+pub struct Text {
+    /// With absolute links.
+    pub markdown: String,
+    /// Where a top-level block of `markdown` starts.
+    pub blocks: Vec<usize>,
+    /// Without markup, for search.
+    pub plain: String,
+    pub fingerprint: Fingerprint,
+}
+
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub enum Standing {
+    /// One of `pages`.
+    Listed,
+    /// A section page without text. It can still declare tools.
+    Unlisted,
+    /// In no agent output.
+    Hidden,
+}
+
+pub struct Page {
+    /// Its site path.
+    pub path: String,
+    pub title: String,
+    /// `YYYY-MM-DD`.
+    pub date: Option<String>,
+    pub tags: Vec<String>,
+    pub summary: String,
+    pub lang: String,
+    /// The folder of its source.
+    pub section: String,
+    pub front: Arc<Document>,
+    pub text: Arc<Text>,
+    pub standing: Standing,
+}
+
+impl std::hash::Hash for Page {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        let Self { path, title, date, tags, summary, lang, section, front, text, standing } = self;
+        (path, title, date, tags, summary, lang, section, front.source.fingerprint, text.fingerprint, standing)
+            .hash(state);
+    }
+}
+
+impl Page {
+    pub fn id(&self) -> &str {
+        urls::page_id(&self.path)
+    }
+
+    pub fn place(&self) -> Place {
+        Place::new(&self.front.source, 0..0)
+    }
+
+    pub fn twin(&self) -> String {
+        format!("# {}\n\n{}\n", one_line(&self.title), self.text.markdown)
+    }
+
+    /// The named top-level fields, of its own or from its front matter.
+    pub fn record(&self, names: &[&str], base: &BaseUrl) -> Map<String, Value> {
+        let some = |text: &str| (!text.is_empty()).then(|| text.into());
+        let field = |name: &str| match name {
+            "id" => some(self.id()),
+            "title" => some(&self.title),
+            "url" => Some(base.absolute(&self.path).into()),
+            "date" => self.date.as_deref().and_then(some),
+            "tags" => Some(self.tags.clone().into()),
+            "summary" => some(&self.summary),
+            "lang" => some(&self.lang),
+            "section" => some(&self.section),
+            "text" => some(&self.text.markdown),
+            _ => self.front.root.get(name).map(|node| node.published()),
+        };
+        names.iter().filter_map(|name| Some(((*name).to_owned(), field(name)?))).collect()
+    }
+}
+
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// At most `limit` characters on one line, cut between words where there are any.
+pub fn shortened(text: &str, limit: usize) -> String {
+    let text = one_line(&text[..text.floor_char_boundary(limit * 16)]);
+    if text.chars().nth(limit).is_none() {
+        return text;
+    }
+    let head: String = text.chars().take(limit - 1).collect();
+    format!("{}…", &head[..head.rfind(' ').filter(|space| *space > head.len() * 3 / 4).unwrap_or(head.len())])
+}

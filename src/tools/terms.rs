@@ -1,0 +1,161 @@
+//! Builds the term shards of a search index. `crate::answer::search` reads them.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::page::Text;
+use crate::answer::spec::pack;
+use crate::answer::text::{fold, hash_text, is_unspaced, pairs, singles, stem, tokens};
+
+/// BM25's usual constants: how soon repeats stop counting, and how much a field's length discounts them.
+const K1: f32 = 1.2;
+const B: f32 = 0.75;
+/// Impacts and weights are integers in these steps.
+const IMPACT_STEPS: f32 = 16.0;
+const WEIGHT_STEPS: f64 = 100.0;
+/// Longer tokens are encoded data, which nobody types.
+const LONGEST_TERM: usize = 100;
+
+pub enum Field {
+    Own(String),
+    Page(Arc<Text>),
+}
+
+impl Field {
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Own(text) => text,
+            Self::Page(text) => &text.plain,
+        }
+    }
+}
+
+/// Records with their impacts, in record order.
+type Postings = Vec<(u32, u16)>;
+
+#[derive(Default)]
+struct Term {
+    postings: Postings,
+    /// Occurrences in the field being read.
+    count: u32,
+}
+
+/// The terms of a stretch of records.
+#[derive(Default)]
+struct Batch {
+    ids: FxHashMap<Box<str>, u32>,
+    terms: Vec<Term>,
+    /// The terms of the field being read.
+    seen: Vec<u32>,
+}
+
+impl Batch {
+    fn count(&mut self, text: &str) {
+        let id = self.ids.get(text).copied().unwrap_or_else(|| {
+            self.ids.insert(text.into(), self.terms.len() as u32);
+            self.terms.push(Term::default());
+            self.terms.len() as u32 - 1
+        });
+        let term = &mut self.terms[id as usize];
+        term.count += 1;
+        if term.count == 1 {
+            self.seen.push(id);
+        }
+    }
+
+    fn add_field(&mut self, record: u32, text: &str, weight: f32, average_length: f32) {
+        for token in tokens(&fold(text)) {
+            if is_unspaced(token) {
+                singles(token).chain(pairs(token)).for_each(|term| self.count(term));
+            } else if token.len() <= LONGEST_TERM {
+                self.count(token);
+            }
+        }
+        let damping = K1 * (1.0 - B + B * text.len() as f32 / average_length);
+        for id in self.seen.drain(..) {
+            let term = &mut self.terms[id as usize];
+            let count = std::mem::take(&mut term.count) as f32;
+            let impact = ((IMPACT_STEPS * weight * count * (K1 + 1.0) / (count + damping) + 0.5) as u16).max(1);
+            match term.postings.last_mut() {
+                Some((last, sum)) if *last == record => *sum = sum.saturating_add(impact),
+                _ => term.postings.push((record, impact)),
+            }
+        }
+    }
+}
+
+/// The bytes of each shard, for records that have one field for each weight.
+pub fn shards(records: &[Vec<Field>], weights: &[f32], count: u32) -> Vec<Vec<u8>> {
+    let average = |field: usize| {
+        records.iter().map(|fields| fields[field].text().len()).sum::<usize>() as f32 / records.len() as f32
+    };
+    let averages: Vec<f32> = (0..weights.len()).map(|field| average(field).max(1.0)).collect();
+    let batch_size = records.len().div_ceil(rayon::current_num_threads()).max(64);
+    let read = |(number, records): (usize, &[Vec<Field>])| {
+        let mut batch = Batch::default();
+        for (record, fields) in (number * batch_size..).zip(records) {
+            for (at, field) in fields.iter().enumerate() {
+                batch.add_field(record as u32, field.text(), weights[at], averages[at]);
+            }
+        }
+        batch
+    };
+    let batches: Vec<Batch> = records.par_chunks(batch_size).enumerate().map(read).collect();
+
+    let stems: Vec<Vec<Piece>> = batches
+        .par_iter()
+        .map(|batch| {
+            batch
+                .ids
+                .iter()
+                .map(|(form, id)| Piece { stem: stem(form), form, postings: &batch.terms[*id as usize].postings })
+                .collect()
+        })
+        .collect();
+    let mut sharded: Vec<Vec<Piece>> = (0..count).map(|_| Vec::new()).collect();
+    for piece in stems.into_iter().flatten() {
+        sharded[(hash_text(&piece.stem, 0) % count) as usize].push(piece);
+    }
+    sharded.into_par_iter().map(|pieces| write_shard(pieces, records.len())).collect()
+}
+
+/// One batch's postings for one form.
+struct Piece<'a> {
+    stem: String,
+    form: &'a str,
+    postings: &'a Postings,
+}
+
+fn write_shard(mut pieces: Vec<Piece>, total: usize) -> Vec<u8> {
+    pieces.sort_unstable_by(|a, b| (&a.stem, a.form, a.postings[0].0).cmp(&(&b.stem, b.form, b.postings[0].0)));
+    let weight = |having: usize| {
+        ((WEIGHT_STEPS * (1.0 + ((total - having) as f64 + 0.5) / (having as f64 + 0.5)).ln()).round() as u32).max(1)
+    };
+    let (mut out, mut packed, mut last_stem) = (vec![b'{'], String::new(), vec![usize::MAX; total]);
+    // Terms have no character that JSON escapes, and writing to memory can't fail.
+    for (number, forms) in pieces.chunk_by(|a, b| a.stem == b.stem).enumerate() {
+        let records = forms.iter().flat_map(|piece| piece.postings).map(|(record, _)| *record as usize);
+        let having = records.filter(|record| std::mem::replace(&mut last_stem[*record], number) != number).count();
+        let _ = write!(out, "{}\"{}\":[{}", if number == 0 { "" } else { "," }, forms[0].stem, weight(having));
+        for form in forms.chunk_by(|a, b| a.form == b.form) {
+            let mut last = 0;
+            packed.clear();
+            for (record, impact) in form.iter().flat_map(|piece| piece.postings) {
+                pack(record - std::mem::replace(&mut last, *record), &mut packed);
+                pack((*impact).into(), &mut packed);
+            }
+            let _ = write!(
+                out,
+                ",\"{}\",{},\"{packed}\"",
+                form[0].form,
+                weight(form.iter().map(|piece| piece.postings.len()).sum())
+            );
+        }
+        out.push(b']');
+    }
+    out.push(b'}');
+    out
+}
