@@ -1,0 +1,102 @@
+// A seeded site with every kind of tool and filter, in several scripts, large enough for many index shards.
+import { seeded } from "./random.js";
+import { scratch } from "./site.js";
+
+export const MAX_ANSWER_CHARS = 1500;
+export const CATEGORIES = ["Kitchen", "garden", "Café", "文具", "toys 🧸"];
+export const TAGS = ["new", "Sale", "été", "限定", "C++", "C#"];
+
+const VOCABULARY = [
+  "the a of and is run runs running runner box boxes city cities studied studies studying make making quickly",
+  "don't e-mail C++ node.js x86_64 3.14 2026 UTF-8 HTTPServer constructor __proto__ toString",
+  "café CAFÉ cafe\u0301 naïve Straße STRASSE İstanbul ıslak œuvre Ångström señor Łódź ﬁne ǅungla",
+  "ΟΔΟΣ οδός σοφός Москва ёлка שָׁלוֹם مَرْحَبًا नमस्ते ภาษาไทย",
+  "新幹線 新千歳空港 東京 京都 東京都庁 猫 𠮷野家 ラーメン ﾗｰﾒﾝ がっこう か\u3099っこう コンピューター 中文搜索 한국어 검색 서울특별시",
+  "ＡＢＣ １２３ ① ㈱ ™ 𝐁𝐨𝐥𝐝 Rust入門 🧸 🎉party 👩‍👩‍👧 🇯🇵 ❤️",
+].map((line) => line.split(" "));
+const SYLLABLES = "ba ko mi ten ru sal pe dor vi nu gra sho lex qua zim fy".split(" ");
+const SEPARATORS = [" ", " ", " ", " ", " ", ", ", ". ", "、", "\u3000", "\u00a0", " — ", "/", ' "', "\\", ""];
+
+/** Real words repeat often; invented ones are rare, and fill the index. */
+export function word(random) {
+  if (random.chance(55)) return random.pick(random.pick(VOCABULARY));
+  return random.several(2, 3, () => random.pick(SYLLABLES)).join("") + random.pick(["", "", "s", "ing", "ed"]);
+}
+
+export const phrase = (random, least, most) =>
+  random.several(least, most, (_, n) => (n > 0 ? random.pick(SEPARATORS) : "") + word(random)).join("");
+
+export const date = (random) => new Date(Date.UTC(2020, 0, 1 + random.below(2000))).toISOString().slice(0, 10);
+
+function product(random, number) {
+  return {
+    id: `${random.pick(["p", "P", "é", "品", "a/b ", "🧸"])}${number}`,
+    number,
+    name: phrase(random, 1, 4),
+    summary: random.chance(95) ? phrase(random, 4, 45) : null,
+    category: random.pick(CATEGORIES),
+    price: random.chance(90) ? random.below(20000) / 100 : null,
+    stock: random.below(60) - 5,
+    released: date(random),
+    tags: [...new Set(random.several(0, 3, () => random.pick(TAGS)))],
+    boxed: random.chance(50),
+    maker: { city: `${word(random)} ${random.below(40)}` },
+  };
+}
+
+function page(random, number) {
+  const section = number % 5 === 0 ? "recipes" : "notes";
+  const id = `${section}/${random.pick(["post", "café", "記事"])}-${number}`;
+  const head = {
+    title: phrase(random, 1, 5),
+    date: date(random),
+    tags: [random.pick(TAGS)],
+    lang: random.pick(["en", "en", "ja"]),
+    minutes: number,
+  };
+  // Some pages are longer than an answer, and so come in parts.
+  const body = random.several(1, number % 7 === 0 ? 25 : 3, () => phrase(random, 10, 40));
+  const frontMatter = Object.entries(head).map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`);
+  return { id, section, ...head, text: `---\n${frontMatter.join("")}---\n${body.join("\n\n")}\n\nlastword${number}.\n` };
+}
+
+const filters = {
+  category: { field: "category" },
+  tag: { field: "tags" },
+  boxed: { field: "boxed" },
+  stock: { field: "stock" },
+  city: { field: "maker.city" },
+  min_price: { field: "price", op: "gte" },
+  max_price: { field: "price", op: "lte" },
+  since: { field: "released", op: "gte" },
+  until: { field: "released", op: "lte" },
+  name_has: { field: "name", op: "contains" },
+  name_lacks: { field: "name", op: "excludes" },
+};
+
+const TOOLS = {
+  get_shop: { from: "data/shop" },
+  get_motto: { value: "Ünïcode 万歳 🎉" },
+  list_products: { from: "data/products", fields: ["id", "name", "price"], page_size: 25 },
+  get_product: { from: "data/products", key: "id" },
+  get_numbered: { from: "data/products", key: "number", fields: ["number", "name"], where: { number: { lte: 30 } } },
+  search_products: { from: "data/products", search: ["name", "summary", "tags"], filters, sort: "-price" },
+  filter_products: { from: "data/products", fields: ["id", "category", "stock"], filters: { category: filters.category, stock: filters.stock }, sort: "id" },
+  get_recipe: { from: "page", scope: "pages/recipes", fields: ["title", "minutes"] },
+};
+
+/** Writes the site, and gives its folder with the records in it. */
+export function generatedSite(seed, { productCount = 1200, pageCount = 100 } = {}) {
+  const random = seeded(seed);
+  const products = Array.from({ length: productCount }, (_, number) => product(random, number));
+  const pages = Array.from({ length: pageCount }, (_, number) => page(random, number));
+  const tools = Object.entries(TOOLS).map(([name, tool]) => ({ name, description: `The generated tool ${name}.`, ...tool }));
+  const root = scratch({
+    "toolpress.yaml": `title: Generated\nbase_url: https://example.org/\nmax_answer_chars: ${MAX_ANSWER_CHARS}\nhost: cloudflare\nmcp: true\n`,
+    "data/agent_tools.json": JSON.stringify(tools),
+    "data/shop.json": '{"name": "雑貨 Café", "rating": 4.50, "closed": null, "serial": 9007199254740993, "tiny": 1e-7}',
+    "data/products.json": JSON.stringify(products),
+    ...Object.fromEntries(pages.map(({ id, text }) => [`content/${id}.md`, text])),
+  });
+  return { root, products, pages };
+}
