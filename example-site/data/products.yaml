@@ -37,7 +37,7 @@
   price: 0
   status: active
   url: https://shop.example.org/plainpaste
-  summary: Strips fonts, colours and tracking parameters from whatever is on the clipboard.
+  summary: Strips fonts, colours and tracking parameters from the clipboard.
 
 - id: tide-clock
   name: Tide Clock

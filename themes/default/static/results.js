@@ -27,7 +27,7 @@ function marked(text, query) {
   const patterns = (query.match(/[\p{L}\p{N}]+/gu) ?? [])
     .filter((word) => !/^[a-z]{1,2}$/i.test(word))
     .sort((a, b) => b.length - a.length)
-    .map((word) => (/^[a-z]/i.test(word) ? `(?<![a-z])${word}` : word));
+    .map((word) => (/^[a-z]/i.test(word) ? `(?<![a-z])${word}[a-z]*` : word));
   if (!patterns.length) return [text];
   const parts = text.split(new RegExp(`(${patterns.join("|")})`, "iu"));
   return parts.map((part, index) => (index % 2 ? element("mark", part) : part));
@@ -75,24 +75,14 @@ function entry(item, query, site) {
 }
 
 /**
- * The id of this page, if the tool answers differently on each page.
- * @param {string} name
- */
-function pageId(name) {
-  /** @type {{ tools?: { name: string, page_id?: string }[] }} */
-  const block = JSON.parse(document.getElementById("toolpress-tools")?.textContent ?? "{}");
-  return block.tools?.find((tool) => tool.name === name)?.page_id;
-}
-
-/**
  * @param {DOMStringMap} site
  * @param {Item} input
  * @returns {Promise<Answer>}
  */
-async function call({ basePath, tool = "" }, input) {
+async function call({ basePath, tool }, input) {
   try {
     const runtime = await import(`${basePath}agent/runtime.js`);
-    return await runtime.call(`${basePath}agent/`, tool, input, pageId(tool));
+    return await runtime.call(`${basePath}agent/`, tool, input);
   } catch {
     return { error: { code: "unavailable", message: "The search could not be loaded. Reload the page and try again." } };
   }
