@@ -9,9 +9,11 @@ process.on("exit", () => running.forEach((child) => child.kill()));
  * Starts `toolpress serve` and resolves once it answers. `url` is the site's home page, base path included.
  * The port is any free one, unless `args` names one.
  */
-export async function serve(root, ...args) {
-  const port = args.includes("--port") ? [] : ["--port", "0"];
-  const child = spawn(binary, ["serve", root, ...port, ...args], { stdio: ["ignore", "pipe", "pipe"] });
+export const serve = (root, ...args) => serveWith(root, ...(args.includes("--port") ? [] : ["--port", "0"]), ...args);
+
+/** The same with exactly these arguments. */
+export async function serveWith(root, ...args) {
+  const child = spawn(binary, ["serve", root, ...args], { stdio: ["ignore", "pipe", "pipe"] });
   running.add(child);
   const closed = new Promise((resolve) => child.on("close", resolve)).then(() => running.delete(child));
 

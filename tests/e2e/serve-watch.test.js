@@ -1,0 +1,146 @@
+// What makes the dev server rebuild, and what it serves meanwhile.
+import assert from "node:assert/strict";
+import { renameSync, rmSync, symlinkSync } from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { devSite, eventually } from "../support/dev-site.js";
+import { build } from "../support/site.js";
+
+const config = (title) => `title: ${title}\nbase_url: https://example.org/\n`;
+const SITE = { "toolpress.yaml": config("First"), "content/a.md": "Alpha.\n", "content/b.md": "Beta.\n", "content/mark.md": "Mark.\n" };
+
+/** Saves as careful editors do: the new text goes to another name, which then replaces the file. */
+function saveByRename(site, name, text) {
+  site.write({ "saving.tmp": text });
+  renameSync(path.join(site.root, "saving.tmp"), path.join(site.root, name));
+}
+
+/**
+ * Makes a change, and gives the rebuilds that it caused. Events arrive in order, so once a
+ * later change to a marker page has been rebuilt, there are no more to come.
+ */
+async function rebuildsOf(site, change) {
+  const before = site.rebuilds().length;
+  await change();
+  saveByRename(site, "content/mark.md", `Mark ${before}.\n`);
+  await eventually(() => assert.match(site.rebuilds().slice(before).at(-1) ?? "", /after content\/mark\.md$/, site.stderr()));
+  return site.rebuilds().slice(before, -1);
+}
+
+const isGone = (site, page) => eventually(async () => assert.equal((await site.get(page)).status, 404));
+
+test("each real change is one rebuild", async (t) => {
+  const site = await devSite(t, SITE);
+  const inSite = (name) => path.join(site.root, name);
+  const once = (name, change) => t.test(name, async () => assert.equal((await rebuildsOf(site, change)).length, 1, site.stderr()));
+
+  for (const title of ["Second", "Third"]) {
+    await once(`the config saved by rename: ${title}`, () => {
+      saveByRename(site, "toolpress.yaml", config(title));
+      return site.shows("/", title);
+    });
+  }
+  await once("a new folder", () => {
+    site.write({ "staged/deep/c.md": "Gamma.\n" });
+    renameSync(inSite("staged"), inSite("content/new"));
+    return site.shows("/new/deep/c/", "Gamma.");
+  });
+  await once("a file in that folder", () => {
+    saveByRename(site, "content/new/deep/c.md", "Delta.\n");
+    return site.shows("/new/deep/c/", "Delta.");
+  });
+  await once("a deleted file", () => {
+    rmSync(inSite("content/b.md"));
+    return isGone(site, "/b/");
+  });
+
+  await t.test("editors' own files are none", async () => {
+    const litter = [".a.md.swp", ".a.md.swx", "a.md~", "#a.md#", "4913", ".DS_Store", "a.md___jb_tmp___"].map((name) => `content/${name}`);
+    const rebuilds = await rebuildsOf(site, () => {
+      litter.forEach((name) => site.write({ [name]: "litter" }));
+      symlinkSync("user@host.1234", inSite("content/.#a.md"));
+      litter.slice(0, 4).forEach((name) => rmSync(inSite(name)));
+    });
+    assert.deepEqual(rebuilds, []);
+  });
+
+  await t.test("builds into the site's own folder are none", async () => {
+    const rebuilds = await rebuildsOf(site, async () => {
+      await build(site.root);
+      await build(site.root, "--out", inSite("dist"));
+    });
+    assert.deepEqual(rebuilds, []);
+  });
+});
+
+test("a source folder stays watched when it is new, replaced or renamed", async (t) => {
+  const site = await devSite(t, SITE);
+  const inSite = (name) => path.join(site.root, name);
+  const follows = async (file, url) => {
+    for (const text of ["created", "edited"]) {
+      site.write({ [file]: text });
+      await site.shows(url, text);
+    }
+  };
+  await follows("static/files/note.txt", "/files/note.txt");
+
+  rmSync(inSite("static"), { recursive: true });
+  await follows("static/files/note.txt", "/files/note.txt");
+
+  renameSync(inSite("static/files"), inSite("static/moved"));
+  await isGone(site, "/files/note.txt");
+  await follows("static/moved/note.txt", "/moved/note.txt");
+
+  renameSync(inSite("static"), inSite("static-old"));
+  await follows("static/moved/note.txt", "/moved/note.txt");
+});
+
+test("a page that is a link to a file elsewhere in the site follows that file", async (t) => {
+  const site = await devSite(t, { ...SITE, "README.md": "Before.\n" });
+  symlinkSync("../README.md", path.join(site.root, "content/readme.md"));
+  await site.shows("/readme/", "Before.");
+  site.write({ "README.md": "After.\n" });
+  await site.shows("/readme/", "After.");
+});
+
+test("a request during a rebuild gets the old page or the new one", async (t) => {
+  const site = await devSite(t, { ...SITE, "content/a.md": "Version 0.\n" });
+  let [saved, isDone] = [0, false];
+  const read = async () => {
+    const seen = new Set();
+    while (!isDone) {
+      const { status, text } = await site.get("/a/");
+      assert.equal(status, 200);
+      const version = Number(text.match(/<p>Version (\d+)\.<\/p>[^]*<\/html>/)[1]);
+      assert.ok(version <= saved && [...seen].every((earlier) => earlier <= version));
+      seen.add(version);
+    }
+    return seen;
+  };
+  const edit = async () => {
+    while (saved < 15) {
+      saveByRename(site, "content/a.md", `Version ${++saved}.\n`);
+      await site.shows("/a/", `Version ${saved}.`);
+    }
+  };
+  const [seen] = await Promise.all([read(), read(), edit().finally(() => (isDone = true))]);
+  assert.ok(seen.size > 1, "the reader ran while the site changed");
+});
+
+test("a failed build keeps the last good site up, and the next save recovers", async (t) => {
+  const site = await devSite(t, SITE);
+  site.write({ "templates/page.html": "{{ page.title " });
+  await eventually(() => assert.match(site.stderr(), /error: [^]*templates\/page\.html:1[^]*^Build failed/m));
+  await site.shows("/a/", "Alpha.");
+  site.write({ "templates/page.html": "<h1>Mended {{ page.title }}</h1>" });
+  await site.shows("/a/", "Mended a");
+});
+
+test("a site that is broken from the start is served once it is mended", async (t) => {
+  const site = await devSite(t, { ...SITE, "data/broken.yaml": "a: [" });
+  const { status, text } = await site.get("/a/");
+  assert.equal(status, 503);
+  assert.match(text, /data\/broken\.yaml/);
+  site.write({ "data/broken.yaml": "a: []" });
+  await site.shows("/a/", "Alpha.");
+});
