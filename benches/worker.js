@@ -1,0 +1,73 @@
+// Subrequests and CPU time of the Cloudflare worker's searches, in local workerd: node benches/worker.js (Linux)
+//
+// CPU time is the kernel's count for the whole workerd process, before and after one request. Static files come from
+// another process, so serving them isn't counted. workerd's HTTP handling, Miniflare's routing and V8's background
+// threads are; the ping row shows the floor. This is not Cloudflare's meter, nor its hardware.
+import { readFileSync, readdirSync } from "node:fs";
+import { answerOf, post, postModern } from "../tests/support/mcp.js";
+import { staticServer } from "../tests/support/static-server.js";
+import { workerdBehind } from "../tests/support/workerd.js";
+import { POSTS, largeBlog, mustFind, spread } from "./large-blog.js";
+
+const FREE_PLAN = { subrequests: 50, cpuMs: 10 };
+const RUNS = 50;
+const COLD_RUNS = 11;
+
+const blog = await largeBlog("host: cloudflare\nmcp: true\n");
+const host = await staticServer({ folder: blog.folder });
+const proc = (file) => readFileSync(`/proc/${file}`, "utf8").trim();
+
+function workerdCpuMs() {
+  const pid = proc(`self/task/${process.pid}/children`).split(" ").find((child) => proc(`${child}/comm`) === "workerd");
+  const threads = readdirSync(`/proc/${pid}/task`);
+  return threads.reduce((sum, thread) => sum + Number(proc(`${pid}/task/${thread}/schedstat`).split(" ")[0]), 0) / 1e6;
+}
+
+const ping = (url) => post(url, { jsonrpc: "2.0", id: 1, method: "ping" });
+const search = (makeInput) => async (url) => {
+  const input = makeInput();
+  mustFind(answerOf((await postModern(url, "tools/call", { name: "search_pages", arguments: input })).body.result), input);
+};
+const threeWords = search(() => ({ query: blog.query(3) }));
+
+async function measure(worker, send) {
+  host.requests = [];
+  const before = workerdCpuMs();
+  await send(worker.url);
+  return { cpuMs: workerdCpuMs() - before, subrequests: host.requests.length };
+}
+
+const samples = {};
+const record = (row, sample) => (samples[row] ??= []).push(sample);
+
+for (let n = 0; n < COLD_RUNS; n++) {
+  const worker = await workerdBehind(host);
+  // Starts Miniflare's own workers, and leaves the search code cold.
+  await ping(worker.url);
+  record("3 words, first in an isolate", await measure(worker, threeWords));
+  await worker.close();
+}
+
+const worker = await workerdBehind(host);
+for (let n = 0; n < 10; n++) await threeWords(worker.url);
+const rows = {
+  "3 words": threeWords,
+  "3 words and a tag": search(() => ({ query: blog.query(3), tag: "topic-7" })),
+  "12 words": search(() => ({ query: blog.query(12) })),
+  "60 words": search(() => ({ query: blog.query(60) })),
+  "a tag alone": search(() => ({ tag: "topic-7" })),
+  ping,
+};
+for (const [row, send] of Object.entries(rows)) {
+  for (let n = 0; n < RUNS; n++) record(row, await measure(worker, send));
+}
+await worker.close();
+host.close();
+
+console.log(`${POSTS} posts. Cloudflare's free plan allows ${FREE_PLAN.subrequests} subrequests and ${FREE_PLAN.cpuMs} ms of CPU a request.`);
+const summary = Object.entries(samples).map(([row, taken]) => {
+  const [subrequests, cpu] = ["subrequests", "cpuMs"].map((key) => spread(taken.map((sample) => sample[key])));
+  return [row, { subrequests: subrequests.median, "most subrequests": subrequests.worst, "CPU ms": cpu.median, "most CPU ms": cpu.worst }];
+});
+console.table(Object.fromEntries(summary));
+if (Object.values(samples).flat().some(({ subrequests }) => subrequests > FREE_PLAN.subrequests)) process.exitCode = 1;
