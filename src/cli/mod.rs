@@ -170,8 +170,13 @@ fn execute(command: Command) -> Result<bool> {
         }
         Command::Verify(options) => return verify::run(&options),
         Command::Call { target, tool: Some(tool), json } => {
-            let answer = answer::answer(&Target::locate(&target)?, &tool, &json.unwrap_or_default());
+            let site = Target::locate(&target)?;
+            let answer = answer::answer(&site, &tool, &json.unwrap_or_default());
             say(format_args!("{answer:#}"));
+            if answer::error_code(&answer) == Some("unavailable") && matches!(site, Target::Folder(_)) {
+                // An unbuilt folder deserves its hint.
+                site.tools()?;
+            }
             return Ok(answer::error_code(&answer).is_none());
         }
         Command::Call { target, tool: None, .. } => {

@@ -156,6 +156,12 @@ impl<'a> Parsed<'a> {
 fn to_html<'a>(events: impl Iterator<Item = Event<'a>>, source_length: usize) -> String {
     let mut html = String::with_capacity(source_length * 5 / 4);
     pulldown_cmark::html::push_html(&mut html, events);
+    // A strict CSP blocks the inline style with which pulldown-cmark aligns a column.
+    if html.contains("<th style=\"text-align: ") {
+        html = html
+            .replace("<th style=\"text-align: ", "<th align=\"")
+            .replace("<td style=\"text-align: ", "<td align=\"");
+    }
     if html.contains('\0') { html.replace('\0', "\u{fffd}") } else { html }
 }
 

@@ -98,7 +98,11 @@ impl Engine {
     fn explain(&self, error: &tera::Error, running: Option<(&Arc<Source>, usize)>) -> Diagnostic {
         let file = |name: &str| self.sources.get(name).map(|source| (source, 0)).or(running);
         let mention = |name: &str, needle: &str| file(name).map(|(source, _)| source.find(needle));
-        let text = error.to_string();
+        let text = match error.kind() {
+            // Only `Bounded` can fail to write.
+            ErrorKind::Io(_) => format!("the page grows past the limit of {} MiB", limits::RENDERED_BYTES >> 20),
+            _ => error.to_string(),
+        };
         let (message, place) = match error.kind() {
             ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
                 let range = &report.span().range;
@@ -142,10 +146,7 @@ struct Bounded(Vec<u8>);
 impl Write for Bounded {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
         if self.0.len() + bytes.len() > limits::RENDERED_BYTES {
-            return Err(std::io::Error::other(format!(
-                "the page grows past the limit of {} MiB",
-                limits::RENDERED_BYTES >> 20
-            )));
+            return Err(std::io::ErrorKind::FileTooLarge.into());
         }
         self.0.write(bytes)
     }

@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::lint::Lint;
 use crate::source::walk::File;
-use crate::source::{Document, Node, Source, date, front_matter};
+use crate::source::{Document, Kind, Node, Source, date, front_matter};
 use crate::urls;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,7 +56,8 @@ impl Entry {
     }
 
     pub fn parse(file: &File, source: &Arc<Source>, zone: &TimeZone, origin: Origin) -> Result<Self> {
-        let (front, body) = front_matter::parse(source)?;
+        let (mut front, body) = front_matter::parse(source)?;
+        respell_keys(&mut front.root);
         let (path, _) = file.split_extension();
         let last = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
         let (role, name) = match last(path).as_str() {
@@ -77,13 +78,12 @@ impl Entry {
                 .find_map(|key| date::parse(front.root.get(key)?.text()?, zone)),
             name: dated_name.map_or(name.as_str(), |(_, rest)| rest).to_owned(),
             tags: keys.tags(),
-            is_draft: keys.flag("draft")? == Some(true)
-                || front.root.get("published").and_then(Node::truth) == Some(false),
+            is_draft: keys.flag("draft")? == Some(true) || keys.switch("published", zone)? == Some(false),
             is_noindex: front
                 .root
                 .get("robots")
                 .is_some_and(|robots| robots.items().iter().filter_map(Node::text).any(is_noindex)),
-            is_for_agents: front.root.get("agents").and_then(Node::truth) != Some(false),
+            is_for_agents: keys.switch("agents", zone)? != Some(false),
             is_templated: keys.flag("templated")? == Some(true),
             front: Arc::new(front),
             role,
@@ -141,6 +141,33 @@ impl Entry {
     }
 }
 
+/// Hugo reads `Title` and `Draft` as `title` and `draft`, so real posts have them.
+fn respell_keys(front: &mut Node) {
+    const KNOWN: [&str; 12] = [
+        "title",
+        "date",
+        "draft",
+        "published",
+        "agents",
+        "robots",
+        "tags",
+        "slug",
+        "url",
+        "aliases",
+        "description",
+        "summary",
+    ];
+    let Kind::Map(entries) = &mut front.kind else { return };
+    for known in KNOWN {
+        if !entries.iter().any(|(key, _)| key.text() == Some(known))
+            && let Some((key, _)) =
+                entries.iter_mut().find(|(key, _)| key.text().is_some_and(|key| key.trim().eq_ignore_ascii_case(known)))
+        {
+            key.kind = Kind::Text(known.into());
+        }
+    }
+}
+
 pub fn is_noindex(robots: &str) -> bool {
     robots.split([',', ' ']).any(|word| word.eq_ignore_ascii_case("noindex") || word.eq_ignore_ascii_case("none"))
 }
@@ -169,6 +196,13 @@ impl<'a> Keys<'a> {
 
     fn flag(&self, key: &str) -> Result<Option<bool>> {
         self.typed(key, "write `true` or `false`", Node::truth)
+    }
+
+    /// A flag whose key some sites use for a date or a list of their own. A slip in it mustn't publish a page.
+    fn switch(&self, key: &str, zone: &TimeZone) -> Result<Option<bool>> {
+        let is_data =
+            self.0.root.get(key).is_some_and(|node| node.text().is_none_or(|text| date::parse(text, zone).is_some()));
+        if is_data { Ok(None) } else { self.flag(key) }
     }
 
     fn date(&self, zone: &TimeZone) -> Result<Option<Zoned>> {

@@ -92,14 +92,28 @@ fn rows(text: &str, start: usize, separator: u8) -> impl Iterator<Item = Row> {
     all.filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()))
 }
 
+/// Like `1.234`, which is over a thousand where the comma is the decimal mark.
+pub fn has_thousands_points(cell: &str) -> bool {
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    cell.trim_start_matches('-').split_once('.').is_some_and(|(first, rest)| {
+        (1..=3).contains(&first.len())
+            && !first.starts_with('0')
+            && is_digits(first)
+            && rest.split('.').all(|group| group.len() == 3 && is_digits(group))
+    })
+}
+
 fn value(cell: &str, separator: u8) -> Kind {
     // Spreadsheets that separate with semicolons write `12,5`. With three digits, the comma may mark thousands.
     if separator == b';'
         && let Some((whole, fraction)) = cell.split_once(',')
         && (fraction.len() != 3 || whole == "0")
-        && let number @ Kind::Number(..) = Kind::from_typed(&format!("{whole}.{fraction}"))
+        && let Kind::Number(number, _) = Kind::from_typed(&format!("{whole}.{fraction}"))
     {
-        return number;
+        return Kind::Number(number, cell.into());
+    }
+    if separator == b';' && has_thousands_points(cell) {
+        return Kind::Text(cell.into());
     }
     match cell {
         "true" | "True" | "TRUE" => Kind::Bool(true),

@@ -47,7 +47,7 @@ pub fn split(text: &str) -> Split {
 
 /// Whether the text starts like `title: ...`, rather than like prose after a rule.
 pub fn starts_with_key(text: &str) -> bool {
-    let line = text.trim_start().lines().next().unwrap_or_default();
+    let line = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
     let key = line.split_once([':', '=', '：']).map_or("", |(key, _)| key.trim_end());
     !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
 }

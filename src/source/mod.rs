@@ -17,7 +17,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use node::{Kind, Node, number};
+pub use self::csv::has_thousands_points;
+pub use node::{Kind, Node, is_label, is_like_number, number, truth_of};
 
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::limits;

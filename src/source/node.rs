@@ -40,6 +40,15 @@ pub fn number(value: f64) -> Option<Number> {
     }
 }
 
+/// `true` or `false`, also in the spellings of YAML 1.1 and of spreadsheets.
+pub fn truth_of(text: &str) -> Option<bool> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    }
+}
+
 impl Kind {
     /// A number if reading it as one loses nothing that matters: `+1555`, `007`, `0x1F` and `12e45` stay text.
     pub fn from_typed(typed: &str) -> Self {
@@ -87,13 +96,8 @@ impl Node {
         }
     }
 
-    /// `true` or `false`, also in the spellings of YAML 1.1 and of spreadsheets.
     pub fn truth(&self) -> Option<bool> {
-        match self.text()?.trim().to_ascii_lowercase().as_str() {
-            "true" | "yes" | "on" | "1" => Some(true),
-            "false" | "no" | "off" | "0" => Some(false),
-            _ => None,
-        }
+        truth_of(self.text()?)
     }
 
     /// The elements of a list; any other value is a list of one.
@@ -195,21 +199,23 @@ impl Node {
 }
 
 /// Under these keys `1.10` is a name, and not the amount 1.1.
-fn is_label(key: &str) -> bool {
+pub fn is_label(key: &str) -> bool {
     let key = key.to_ascii_lowercase();
     let mut words = key.split(|c: char| !c.is_ascii_alphabetic());
     key.contains("version")
         || words.any(|word| ["id", "title", "name", "tag", "tags", "release", "code", "sku", "slug"].contains(&word))
 }
 
+/// Whether a text is a code made of digits, like `007` or `+1 555-0100`.
+pub fn is_like_number(text: &str) -> bool {
+    text.bytes().any(|b| b.is_ascii_digit()) && text.bytes().all(|b| b.is_ascii_digit() || b"+-. ".contains(&b))
+}
+
 /// Makes a column text throughout when some of it must be: beside `007`, `123` is `"123"`.
 fn unify_columns(records: &mut [Node], format: Format) {
-    let like_number = |text: &str| {
-        text.bytes().any(|b| b.is_ascii_digit()) && text.bytes().all(|b| b.is_ascii_digit() || b"+-. ".contains(&b))
-    };
     let cells = records.iter().flat_map(Node::entries);
-    let text_cells =
-        cells.filter(|(_, cell)| matches!(&cell.kind, Kind::Text(text) if format == Format::Csv || like_number(text)));
+    let text_cells = cells
+        .filter(|(_, cell)| matches!(&cell.kind, Kind::Text(text) if format == Format::Csv || is_like_number(text)));
     let columns: FxHashSet<&str> = text_cells.filter_map(|(key, _)| key.text()).collect();
     let columns: FxHashSet<String> = columns.into_iter().map(String::from).collect();
     for record in records {

@@ -12,7 +12,11 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
     let table = DeTable::parse(&source.text[range.clone()]).map_err(|error| {
         Diagnostic::error(format!("invalid TOML: {}", error.message()))
             .at(Place::new(source, shifted(error.span().unwrap_or(0..0), range.start)))
-            .hint("write each entry once, as `key = \"text\"` with straight quotes")
+            .hint(if error.message().contains("recurs") {
+                "flatten the data: it is nested past the limit"
+            } else {
+                "write each entry once, as `key = \"text\"` with straight quotes"
+            })
     })?;
     Ok(node(&DeValue::Table(table.into_inner()), 0..0, range.start))
 }

@@ -18,8 +18,10 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
     let failed = |error: serde_yaml::Error| {
         let place = at(error.location().map_or(0, |location| location.index()));
         let message = error.to_string().replace("repetition limit exceeded", "aliases expand past the limit");
-        let hint = hint(&place, &message);
-        Diagnostic::error(format!("invalid YAML: {}", without_position(&message))).at(place).hint(hint)
+        // The path to a value that is past a limit is as long as the nesting is deep.
+        let message = message.rsplit(": ").next().filter(|end| end.contains("limit")).unwrap_or(&message);
+        let hint = hint(&place, message);
+        Diagnostic::error(format!("invalid YAML: {}", without_position(message))).at(place).hint(hint)
     };
     let scan = Scan::new(&source.text, text.len(), Format::Yaml);
     // A closing `---` starts an empty second document, which is no reason to refuse the file.
@@ -57,7 +59,8 @@ fn runaway_bracket(text: &str) -> Option<usize> {
 }
 
 fn hint(place: &Place, message: &str) -> &'static str {
-    let line = place.source.text.lines().nth(place.line() - 1).unwrap_or_default();
+    // The parser often notices a fault one line late.
+    let line: String = place.source.text.lines().take(place.line()).skip(place.line().saturating_sub(2)).collect();
     if message.contains("limit") {
         "flatten the data, and use fewer nested aliases"
     } else if message.contains("control characters") {
@@ -65,7 +68,7 @@ fn hint(place: &Place, message: &str) -> &'static str {
     } else if line.contains('\t') {
         "indent with spaces: YAML doesn't allow tabs"
     } else if line.contains(['\u{a0}', '\u{3000}', '：']) {
-        "this line has a no-break space, or a full-width space or colon: type a plain one"
+        "this line or the one before has a no-break space, or a full-width space or colon: type a plain one"
     } else {
         "check the indentation and the space after each `key:`, and quote text that has `: ` or starts with a symbol"
     }

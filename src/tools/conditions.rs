@@ -9,7 +9,7 @@ use crate::answer::arguments::{as_date, plain};
 use crate::answer::query::filter_test;
 use crate::answer::spec::Op;
 use crate::diagnostic::{Diagnostic, Problems};
-use crate::source::{Kind, Node, date, typed};
+use crate::source::{Kind, Node, date, truth_of, typed};
 
 type Test = Box<dyn Fn(&Value) -> bool>;
 
@@ -32,6 +32,13 @@ pub fn read<'a>(definition: &'a Definition, problems: &Problems) -> Vec<Conditio
                 .collect(),
             _ => vec![(Op::Eq, wanted)],
         };
+        if matches!(&wanted.kind, Kind::Map(entries) if entries.is_empty()) {
+            problems.push(
+                definition
+                    .error(&["where", field], format_args!("compares `{field}` with nothing"))
+                    .hint("give a value, or a comparison like `{gte: 2020}`"),
+            );
+        }
         for (op, wanted) in comparisons {
             let dates = matches!(&wanted.kind, Kind::Text(text) if as_date(text).is_some());
             let is_ordered = dates || matches!(wanted.kind, Kind::Number(..));
@@ -62,7 +69,10 @@ fn test(op: Op, dates: bool, wanted: &Node) -> Test {
     // `{gte: 2020}` is a year where the field is a date.
     let as_year = filter_test(op, true, &wanted.text().into());
     let is_year = matches!(op, Op::Gte | Op::Lte) && wanted.text().and_then(as_date).is_some();
+    let truth = if let Kind::Bool(truth) = wanted.kind { Some(truth).filter(|_| op == Op::Eq) } else { None };
     Box::new(move |value| match value {
+        // `no` stays text in data, but beside a boolean its meaning is clear.
+        _ if truth.is_some() => truth_of(&plain(value)) == truth,
         Value::String(_) if is_year => as_year(value),
         Value::String(_) => as_text(value),
         _ => as_value(value),

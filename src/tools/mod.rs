@@ -2,6 +2,7 @@
 //!
 //! It knows records, not Markdown or templates, which is what lets `build` and `inject` share it.
 
+mod ambiguity;
 mod answers;
 mod compile;
 mod conditions;

@@ -11,11 +11,10 @@ use super::definition::Definition;
 use super::fields::{collect_paths, covers, project, select};
 use super::inputs::Input;
 use super::page::{DEFAULT_FIELDS, OTHER_FIELDS, Page};
-use super::{conditions, types};
+use super::{ambiguity, conditions, types};
 use crate::answer::arguments::plain;
 use crate::answer::text::fold;
 use crate::diagnostic::{Place, Problems, nearest, suggest};
-use crate::lint::Lint;
 use crate::source::{Kind, Node, Source};
 use crate::urls::BaseUrl;
 
@@ -222,24 +221,7 @@ fn check_published(definition: &Definition, records: &[Record], problems: &Probl
             .at(record.place.clone());
         problems.push(error.hint("rename the field, or leave it out with `fields`"));
     }
-    let mut reported = BTreeSet::new();
-    for record in records.iter().filter(|record| record.page.is_none()) {
-        for (field, value) in record.value.as_object().into_iter().flatten() {
-            let Some(meant) = value.as_str().and_then(types::ambiguity) else { continue };
-            if !definition.types.contains_key(field) && reported.insert(field) {
-                let warning = definition.warning(
-                    Lint::AmbiguousValue,
-                    &[],
-                    format_args!("publishes `{field}` as text, since {value} reads differently by region"),
-                );
-                problems.push(
-                    warning
-                        .at(record.place.clone())
-                        .hint(format!("write it as {meant}, or keep it with `types: {{{field}: string}}`")),
-                );
-            }
-        }
-    }
+    problems.extend(&ambiguity::lint(definition, records));
 }
 
 /// Numbers, then text without regard to case and accents. A missing value is last in either direction, and ties keep their order.

@@ -1,4 +1,4 @@
-//! Applies a definition's `types`, and notices values that need them.
+//! Applies a definition's `types`.
 
 use std::sync::Arc;
 
@@ -67,32 +67,13 @@ fn convert(node: &Node, kind: FieldType) -> Option<Value> {
             let separator = [';', '|', '\n'].into_iter().find(|separator| text.contains(*separator)).unwrap_or(',');
             Some(text.split(separator).map(str::trim).filter(|item| !item.is_empty()).collect())
         }
-        FieldType::Integer | FieldType::Number => match Kind::from_number(text.trim()) {
-            Kind::Number(number, _) if kind == FieldType::Number || number.is_i64() => Some(number.into()),
-            // Too large for a browser's numbers.
-            Kind::Text(digits) if digits.trim().parse::<i128>().is_ok() => Some(text.trim().into()),
-            _ => None,
-        },
+        FieldType::Integer | FieldType::Number => {
+            match if let Kind::Number(..) = node.kind { node.kind.clone() } else { Kind::from_number(text.trim()) } {
+                Kind::Number(number, _) if kind == FieldType::Number || number.is_i64() => Some(number.into()),
+                // Too large for a browser's numbers.
+                Kind::Text(digits) if digits.trim().parse::<i128>().is_ok() => Some(text.trim().into()),
+                _ => None,
+            }
+        }
     }
-}
-
-/// What a text may have been meant as, if it is a number or a date in one region's spelling.
-pub fn ambiguity(text: &str) -> Option<&'static str> {
-    if text.len() > 24 || !text.bytes().any(|byte| byte.is_ascii_digit()) {
-        return None;
-    }
-    let digits =
-        |part: &str, lengths: &[usize]| lengths.contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
-    let day = text.split(' ').next().unwrap_or_default();
-    if let [a, b, year] = day.split(['/', '.', '-']).collect::<Vec<_>>()[..]
-        && digits(a, &[1, 2])
-        && digits(b, &[1, 2])
-        && digits(year, if day.contains('/') { &[2, 4] } else { &[4] })
-    {
-        return Some("a date like 2026-03-01");
-    }
-    let amount = text.trim_start_matches('-');
-    let is_grouped = amount.contains([',', '\u{a0}', '\u{202f}', '\''])
-        && amount.chars().all(|c| c.is_ascii_digit() || ",.'\u{a0}\u{202f}".contains(c));
-    is_grouped.then_some("a number like 1234.5")
 }

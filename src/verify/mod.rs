@@ -147,7 +147,7 @@ impl Report {
             );
             for tool in &page.tools {
                 let detail = match tool.status {
-                    "ok" => format!(" ({})", counted(tool.calls, "call")),
+                    "ok" if tool.calls > 0 => format!(" ({})", counted(tool.calls, "call")),
                     _ if !tool.read_only => " (not read-only)".into(),
                     _ => String::new(),
                 };

@@ -194,7 +194,7 @@ impl PageCheck<'_> {
             );
         }
         report.calls = inputs.len();
-        report.status = if inputs.is_empty() { "not run" } else { "ok" };
+        report.status = if inputs.is_empty() && !self.done.contains(name) { "not run" } else { "ok" };
         Ok(None)
     }
 
