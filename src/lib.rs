@@ -50,3 +50,8 @@ mod urls;
 
 pub use cli::run;
 pub use client::{Client, Error};
+
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
+#[cfg(test)]
+mod tests;

@@ -24,7 +24,7 @@
 
   /**
    * Some browsers never answer when no tool was registered.
-   * @returns {Promise<ListedTool[]>}
+   * @returns {Promise<ToolContract[]>}
    */
   const listTools = async () => {
     const silence = new Promise((resolve) => setTimeout(resolve, 3000, []));

@@ -1,0 +1,21 @@
+// The part of WebMCP that the loader and the probe use, as Chromium has it.
+
+interface ToolContract {
+  name: string;
+  title?: string;
+  description: string;
+  inputSchema?: object | string;
+  annotations?: { readOnlyHint?: boolean; untrustedContentHint?: boolean };
+  /** The open page, for a tool that answers differently on each. Browsers ignore it. */
+  page_id?: string;
+}
+
+interface ModelContext {
+  registerTool(tool: ToolContract & { execute(input: unknown): unknown }, options?: { signal?: AbortSignal }): Promise<void> | void;
+  getTools(): Promise<ToolContract[]>;
+  executeTool(tool: ToolContract, input: object): Promise<string>;
+}
+
+interface Document {
+  modelContext?: ModelContext;
+}
