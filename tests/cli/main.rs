@@ -1,0 +1,30 @@
+//! Each test makes a tiny site and runs the real binary on it. One module a feature.
+
+// The tests use symbolic links, `sh` and `ulimit`.
+#![cfg(unix)]
+
+mod arguments;
+mod commands;
+mod config;
+mod data;
+mod definitions;
+mod escaping;
+mod front_matter;
+mod get_page;
+mod hosts;
+mod limits;
+mod lints;
+mod listings;
+mod lookups;
+mod markdown;
+mod output;
+mod privacy;
+mod queries;
+mod recovery;
+mod remote;
+mod scopes;
+mod search;
+mod selection;
+mod server;
+mod support;
+mod urls;
