@@ -1,12 +1,12 @@
 //! A page of the host's output: its metadata from the usual places, and its main text as Markdown.
 
 use htmd::HtmlToMarkdown;
-use htmd::options::{BulletListMarker, Options};
 use jiff::Zoned;
 use jiff::tz::TimeZone;
 use serde_json::Value;
 
 use super::extract::{Extracted, Part, Selectors};
+use super::titles::without_site_name;
 use crate::markdown::raw::Raw;
 use crate::site::entry::is_noindex;
 use crate::source::date;
@@ -25,6 +25,8 @@ pub struct Content {
     pub title: Option<String>,
     /// Every text that may name the page, to compare with a source's title.
     pub titles: Vec<String>,
+    /// Its `<title>`.
+    pub tab: Option<String>,
     pub site_name: Option<String>,
     pub date: Option<Zoned>,
     pub tags: Vec<String>,
@@ -37,17 +39,6 @@ pub struct Content {
     pub is_noindex: bool,
     pub has_chosen_part: bool,
     pub has_many_articles: bool,
-}
-
-pub fn converter() -> HtmlToMarkdown {
-    HtmlToMarkdown::builder()
-        .options(Options {
-            bullet_list_marker: BulletListMarker::Dash,
-            ul_bullet_spacing: 1,
-            ol_number_spacing: 1,
-            ..Options::default()
-        })
-        .build()
 }
 
 impl BuiltPage {
@@ -152,18 +143,8 @@ impl Content {
             has_chosen_part: found.count(Part::Chosen) > 0,
             has_many_articles: found.count(Part::Article) > 1,
             title,
+            tab,
             site_name,
         })
     }
-}
-
-fn without_site_name(title: &str, site_name: Option<&str>) -> String {
-    let is_separator = |c: char| c.is_whitespace() || "|-–—·:•»".contains(c);
-    let rest = site_name.and_then(|name| {
-        title
-            .strip_suffix(name)
-            .filter(|rest| rest.ends_with(is_separator))
-            .or(title.strip_prefix(name).filter(|rest| rest.starts_with(is_separator)))
-    });
-    rest.map(|rest| rest.trim_matches(is_separator)).filter(|rest| !rest.is_empty()).unwrap_or(title).to_owned()
 }

@@ -14,7 +14,8 @@ use crate::limits;
 
 /// What is never a page's own text: navigation, scripts, footers, and the gutters and anchors that generators add.
 const NOISE: &str = "nav, footer, script, style, noscript, template, svg, button, select, dialog, title, [hidden], [aria-hidden=true], \
-    [role=navigation], [role=contentinfo], [role=banner], [role=search], .lnt, .ln, .lineno, .headerlink, .header-anchor, .zola-anchor";
+    [role=navigation], [role=contentinfo], [role=banner], [role=search], .lnt, .ln, .lineno, .linenos, .giallo-ln, \
+    pre [style*='user-select:none'], .headerlink, .header-anchor, .zola-anchor";
 /// Elements whose end tag minifiers leave out.
 const OPEN_ENDED: [&str; 12] = ["p", "li", "dt", "dd", "tr", "td", "th", "option", "thead", "tbody", "html", "head"];
 const ENDS_A_PARAGRAPH: [&str; 22] = [

@@ -80,7 +80,7 @@ struct Evidence {
     folder: bool,
 }
 
-fn evidence(entry: &Entry, page: &BuiltPage, clue: Clue) -> Evidence {
+fn evidence(entry: &Entry, page: &BuiltPage, clue: Clue, is_doubtful: bool) -> Evidence {
     const SAMPLE_BYTES: usize = 600;
     let content = page.content.as_ref().ok();
     let titles = || content.iter().flat_map(|content| &content.titles);
@@ -94,7 +94,9 @@ fn evidence(entry: &Entry, page: &BuiltPage, clue: Clue) -> Evidence {
     let words: FxHashSet<&str> = tokens(&sample).filter(|word| word.len() > 2).collect();
     let shown = fold(content.map_or("", |content| &content.markdown));
     let text = 5 * words.iter().filter(|word| shown.contains(*word)).count() / words.len().max(1);
-    let is_enough = if words.is_empty() {
+    let is_enough = if words.is_empty() && is_doubtful {
+        title && (clue == Clue::Path || date)
+    } else if words.is_empty() {
         title || (entry.title.is_none() && clue < Clue::Slug)
     } else {
         text >= 3 && (title || clue < Clue::Title)
@@ -129,13 +131,13 @@ pub fn pair(entries: &[Entry], pages: &[BuiltPage], config: &Config) -> Vec<Opti
             let free: FxHashSet<usize> = found.flatten().copied().filter(|page| sources[*page].is_none()).collect();
             let needs_evidence = is_doubtful || clue >= Clue::Slug;
             if let Some(page) = clear_best(free.into_iter().collect(), needs_evidence, |page| {
-                evidence(&entries[at], &pages[page], clue)
+                evidence(&entries[at], &pages[page], clue, is_doubtful)
             }) {
                 claims.entry(page).or_default().push(at);
             }
         }
         for (page, claimants) in claims {
-            sources[page] = clear_best(claimants, false, |at| evidence(&entries[at], &pages[page], clue));
+            sources[page] = clear_best(claimants, false, |at| evidence(&entries[at], &pages[page], clue, is_doubtful));
             sources[page].into_iter().for_each(|at| is_paired[at] = true);
         }
     }

@@ -1,11 +1,13 @@
 //! `inject`: the tools stage on another generator's output. Of the host's pages, only the head changes.
 
 mod built;
+mod convert;
 mod extract;
 mod host_files;
 mod matching;
 mod pages;
 mod sources;
+mod titles;
 
 use std::cmp::Reverse;
 use std::path::Path;
@@ -155,7 +157,8 @@ impl Injection<'_> {
             let bytes = self.problems.keep(read_bytes(&file.path))?;
             BuiltPage::read(file, bytes, selectors, converter, loaded.zone())
         };
-        let pages: Vec<BuiltPage> = html.par_iter().map_init(built::converter, read).flatten().collect();
+        let mut pages: Vec<BuiltPage> = html.par_iter().map_init(convert::converter, read).flatten().collect();
+        titles::drop_shared_name(&mut pages);
         if pages.is_empty() {
             self.problems.push(
                 Diagnostic::error(format!("{} has no HTML page", self.folder.display()))

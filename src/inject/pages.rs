@@ -22,7 +22,8 @@ const TAXONOMIES: [&str; 4] = ["tags", "tag", "categories", "category"];
 pub struct Overview<'a> {
     config: &'a Config,
     excluded: &'a GlobSet,
-    ids: FxHashSet<&'a str>,
+    /// Each id, with its page's title.
+    titles: FxHashMap<&'a str, Option<&'a str>>,
     /// The ids that have pages below them.
     parents: FxHashSet<&'a str>,
     /// Descriptions that a theme repeats on every page that has none of its own.
@@ -32,7 +33,8 @@ pub struct Overview<'a> {
 
 impl<'a> Overview<'a> {
     pub fn new(config: &'a Config, excluded: &'a GlobSet, pages: &'a [BuiltPage], has_sources: bool) -> Self {
-        let ids: FxHashSet<&str> = pages.iter().map(|page| page.path.trim_end_matches('/')).collect();
+        let title = |page: &'a BuiltPage| page.content.as_ref().ok()?.title.as_deref();
+        let titles: FxHashMap<_, _> = pages.iter().map(|page| (page.path.trim_end_matches('/'), title(page))).collect();
         let mut summaries = FxHashMap::<&str, usize>::default();
         for summary in pages.iter().filter_map(|page| page.content.as_ref().ok()?.summary.as_deref()) {
             *summaries.entry(summary).or_default() += 1;
@@ -40,10 +42,10 @@ impl<'a> Overview<'a> {
         let stock_summaries =
             summaries.into_iter().filter(|(_, count)| *count > 2).map(|(summary, _)| summary).collect();
         Self {
-            parents: ids.iter().flat_map(|id| folders_of(id)).chain((ids.len() > 1).then_some("")).collect(),
+            parents: titles.keys().flat_map(|id| folders_of(id)).chain((titles.len() > 1).then_some("")).collect(),
             config,
             excluded,
-            ids,
+            titles,
             stock_summaries,
             has_sources,
         }
@@ -54,9 +56,12 @@ impl<'a> Overview<'a> {
         let (parent, last) =
             id.trim_end_matches(".html").rsplit_once('/').unwrap_or(("", id.trim_end_matches(".html")));
         let is_count = |text: &str| text.len() <= 4 && !text.starts_with('0') && text.parse::<u32>().is_ok();
-        let is_bare_count = last.len() < 4
-            && self.ids.contains(parent)
-            && (content.date.is_none() || is_mostly_links(&content.markdown));
+        // A numbered chapter has a title and prose of its own.
+        let repeats = |first: &Option<&str>| {
+            first.zip(content.title.as_deref()).is_some_and(|(first, own)| unnumbered(first) == unnumbered(own))
+        };
+        let is_bare_count =
+            last.len() < 4 && self.titles.get(parent).is_some_and(|first| repeats(first) || is_listing(content));
         last.strip_prefix("page").is_some_and(|rest| is_count(rest.trim_start_matches('-')))
             || (is_count(last) && (parent.rsplit('/').next() == Some("page") || is_bare_count))
     }
@@ -65,34 +70,26 @@ impl<'a> Overview<'a> {
         let id = page.path.trim_end_matches('/');
         let is_excluded = [format!("/{id}"), format!("/{}", page.path)].iter().any(|path| self.excluded.is_match(path));
         let is_not_found = matches!(id.rsplit('/').next(), Some("404" | "404.html")) && id.matches('/').count() < 2;
-        let is_listing = || {
-            self.parents.contains(id)
-                && (self.has_sources || content.has_many_articles || is_mostly_links(&content.markdown))
+        let is_generated = || self.parents.contains(id) && (self.has_sources || is_listing(content));
+        // A source may be no more than a template's loop over other pages.
+        let has_no_text = |entry: &Entry| {
+            entry.markdown().trim().is_empty() || (entry.markdown().contains("endfor") && is_listing(content))
         };
         match entry {
             _ if is_excluded || is_not_found || content.is_noindex => Standing::Hidden,
             Some(entry) if !entry.is_for_agents || entry.is_noindex => Standing::Hidden,
-            Some(entry)
-                if (entry.role == Role::Section || self.parents.contains(id)) && entry.markdown().trim().is_empty() =>
-            {
+            Some(entry) if (entry.role == Role::Section || self.parents.contains(id)) && has_no_text(entry) => {
                 Standing::Unlisted
             }
             Some(_) => Standing::Listed,
             None if self.is_pagination(id, content) => Standing::Hidden,
             None if id.split('/').take(2).any(|name| TAXONOMIES.contains(&name))
-                || (is_listing() && !(id.is_empty() && self.is_own_home(content))) =>
+                || (is_generated() && !(id.is_empty() && is_own_home(content))) =>
             {
                 Standing::Unlisted
             }
             None => Standing::Listed,
         }
-    }
-
-    /// A home page that a template alone makes may still say something.
-    fn is_own_home(&self, content: &Content) -> bool {
-        !content.has_many_articles
-            && !is_mostly_links(&content.markdown)
-            && content.markdown.lines().any(|line| line.starts_with(char::is_alphabetic))
     }
 
     /// The page, and the moment that orders it among the others.
@@ -139,8 +136,20 @@ impl<'a> Overview<'a> {
     }
 }
 
-/// Whether most lines are a list item or a heading with a link, as in a generated listing.
-fn is_mostly_links(markdown: &str) -> bool {
-    let lines = || markdown.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("# "));
-    2 * lines().filter(|line| line.starts_with(['-', '#', '[']) && line.contains("](")).count() >= lines().count()
+/// A home page that a template alone makes may still say something.
+fn is_own_home(content: &Content) -> bool {
+    !is_listing(content) && content.markdown.lines().any(|line| line.starts_with(char::is_alphabetic))
+}
+
+/// Whether it has several articles or linked headings, or most of its lines are links.
+fn is_listing(content: &Content) -> bool {
+    let lines = || content.markdown.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("# "));
+    let links = || lines().filter(|line| line.starts_with(['-', '#', '[']) && line.contains("]("));
+    let teasers = links().filter(|line| line.starts_with('#') && !line.contains("](#"));
+    content.has_many_articles || teasers.count() > 1 || 2 * links().count() >= lines().count()
+}
+
+/// A title without what pagination adds to it, as in "Blog, page 2".
+fn unnumbered(title: &str) -> String {
+    title.to_lowercase().replace("page", "").chars().filter(|c| c.is_alphabetic()).collect()
 }

@@ -58,7 +58,7 @@ test("title, date, tags, language and summary come from the usual metadata", asy
 test("a page's title is its own, though a heading with the site's name is in the tab too", async () => {
   const page = (title) => `<title>${title} - My Site</title><header><h1>My Site</h1></header><main><h2>${title}</h2><p>Text.</p></main>`;
   const site = await injected({ "public/a.html": page("Apples"), "public/b.html": page("Beans"), "public/c.html": page("Corn") });
-  assert.match((await site.call("get_page", { id: "a.html" })).title, /^Apples/);
+  assert.equal((await site.call("get_page", { id: "a.html" })).title, "Apples");
 });
 
 test("the main text is Markdown, without navigation, scripts, comments or footers", async () => {
@@ -77,6 +77,19 @@ test("the main text is Markdown, without navigation, scripts, comments or footer
     assert.match(markdown, /\| Size +\|\n\| ?-+ ?\|\n\| 36 +\|[^]*```c\na < b;\n```/);
   }
   assert.doesNotMatch(agentOutput(site), /noise/i);
+});
+
+test("highlighted code keeps its language, and loses its line numbers", async () => {
+  const beside = (gutter, code) => `<table><tbody><tr><td>${gutter}</td>\n<td>${code}</td></tr></tbody></table>`;
+  const blocks = {
+    rouge: `<div class="language-js"><div><pre><code>${beside("<pre>1\n2\n</pre>", "<pre>a\n  b\n</pre>")}</code></pre></div></div>`,
+    chroma: beside("<pre><code>1\n2\n</code></pre>", '<pre><code data-lang="js">a\n  b\n</code></pre>'),
+    inline: '<pre><code class="language-js"><span style="user-select:none">1</span>a\n<span class="ln">2</span>  b</code></pre>',
+    lines: '<pre data-language="js"><code><div><div>a</div></div><div><div>  b</div></div></code></pre>',
+    breaks: '<pre class="language-js">a<br>  b</pre>',
+  };
+  const site = await injected(Object.fromEntries(Object.entries(blocks).map(([name, block]) => [`public/${name}.html`, html(name, block)])));
+  for (const name of Object.keys(blocks)) assert.equal(await textOf(site, `${name}.html`), "```js\na\n  b\n```", name);
 });
 
 test("links are resolved against a <base> element", async () => {
@@ -100,10 +113,12 @@ test("the config chooses the main text, and leaves out elements and pages", asyn
 });
 
 test("redirect stubs and noindex, 404 and pagination pages are in no agent output", async () => {
-  const hidden = ["404.html", "404/index.html", "fr/404.html", "page/2/index.html", "page2/index.html", "blog/page/3.html", "blog/2/index.html"];
+  const hidden = ["404.html", "404/index.html", "fr/404.html", "page/2/index.html", "page2/index.html", "blog/page/3.html"];
   const site = await injected({
     "public/blog/index.html": html("Blog"),
     "public/blog/post/index.html": html("Post"),
+    "public/blog/2/index.html": html("Blog (page 2)", "<p>UNSEEN</p>"),
+    "public/blog/3/index.html": html("UNSEEN", '<h2><a href="/a/">A</a></h2><p>One.<p>Two.<h2><a href="/b/">B</a></h2><p>One.<p>Two.'),
     "public/blog/1984/index.html": html("Orwell"),
     "public/old/index.html": html("UNSEEN", undefined, '<meta http-equiv="Refresh" content="0; URL=/blog/">'),
     "public/secret/index.html": html("UNSEEN", undefined, meta("robots", "NOINDEX, follow")),
