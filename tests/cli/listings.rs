@@ -25,7 +25,6 @@ fn printed(site: &Site, folder: &str) -> String {
 fn listings_are_paged_newest_first_and_take_in_subfolders() {
     let site = blog()
         .config("paginate: 2")
-        .file("templates/tag.html", "")
         .file("templates/section.html", LISTING)
         .file("templates/home.html", LISTING)
         .built();
