@@ -1,6 +1,6 @@
 //! Waits for changes to a site's sources.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -9,6 +9,7 @@ use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::cli::report;
+use crate::config;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::pipeline::SOURCE_FOLDERS;
 use crate::source::walk::is_ignored;
@@ -24,6 +25,8 @@ pub struct Watch {
     root: PathBuf,
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
+    /// The file that each linked source leads to, and that source.
+    links: BTreeMap<PathBuf, PathBuf>,
 }
 
 fn failed(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
@@ -42,18 +45,30 @@ impl Watch {
             move |event: notify::Result<Event>| _ = event.as_ref().is_ok_and(is_read) || sender.send(event).is_ok();
         let mut watcher = notify::recommended_watcher(forward).map_err(|error| failed(&root, error))?;
         watcher.watch(&root, RecursiveMode::NonRecursive).map_err(|error| failed(&root, error))?;
-        let mut watch = Self { root, watcher, events };
-        SOURCE_FOLDERS.into_iter().try_for_each(|folder| watch.add(Path::new(folder)))?;
+        let mut watch = Self { root, watcher, events, links: BTreeMap::new() };
+        SOURCE_FOLDERS.into_iter().chain(config::NAMES).try_for_each(|source| watch.add(Path::new(source)))?;
         Ok(watch)
     }
 
-    fn add(&mut self, folder: &Path) -> Result<()> {
-        let folder = self.root.join(folder);
-        if folder.is_dir() {
-            self.watcher.watch(&folder, RecursiveMode::Recursive).map_err(|error| failed(&folder, error))
-        } else {
-            Ok(())
+    /// Watches a source if it is a folder at the top, and whatever files it links to.
+    fn add(&mut self, source: &Path) -> Result<()> {
+        let path = self.root.join(source);
+        if source.iter().count() == 1 && path.is_dir() {
+            self.watcher.watch(&path, RecursiveMode::Recursive).map_err(|error| failed(&path, error))?;
         }
+        let entries = walkdir::WalkDir::new(&path).into_iter().flatten().filter(|entry| entry.path_is_symlink());
+        for (target, link) in
+            entries.filter_map(|link| Some((link.path().canonicalize().ok().filter(|target| target.is_file())?, link)))
+        {
+            let is_watched = |folder: &&Path| {
+                *folder == self.root || SOURCE_FOLDERS.iter().any(|source| folder.starts_with(self.root.join(source)))
+            };
+            if let Some(folder) = target.parent().filter(|folder| !is_watched(folder)) {
+                self.watcher.watch(folder, RecursiveMode::NonRecursive).map_err(|error| failed(folder, error))?;
+            }
+            self.links.insert(target, link.into_path());
+        }
+        Ok(())
     }
 
     /// The sources that an event is about, below the site's folder.
@@ -65,8 +80,7 @@ impl Watch {
         };
         let is_source = |path: &&Path| {
             let mut names = path.iter().map(|name| name.to_string_lossy());
-            let is_top =
-                |name: &str| SOURCE_FOLDERS.contains(&name) || ["toolpress.yaml", "toolpress.yml"].contains(&name);
+            let is_top = |name: &str| SOURCE_FOLDERS.contains(&name) || config::NAMES.contains(&name);
             names.next().is_some_and(|top| is_top(&top)) && !names.any(|name| is_ignored(&name))
         };
         // A folder's own times change with every swap file in it.
@@ -77,7 +91,7 @@ impl Watch {
             .paths
             .iter()
             .filter(|path| !is_noise(path))
-            .filter_map(|path| path.strip_prefix(&self.root).ok())
+            .filter_map(|path| self.links.get(path).unwrap_or(path).strip_prefix(&self.root).ok())
             .filter(is_source)
             .map(Path::to_owned)
             .collect()
@@ -101,8 +115,8 @@ impl Watch {
                 Err(_) => break,
             }
         }
-        for folder in changed.iter().filter(|path| path.iter().count() == 1) {
-            report::diagnostics(self.add(folder).err().as_slice());
+        for source in &changed {
+            report::diagnostics(self.add(source).err().as_slice());
         }
         Some(changed)
     }
