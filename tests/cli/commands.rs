@@ -128,6 +128,7 @@ fn every_shell_gets_completions() {
         assert_has(&site.run(&["completions", shell]).exits(0).stdout, &["toolpress", "base-url"]);
     }
     site.write("complete.bash", site.run(&["completions", "bash"]).stdout);
-    let script = r#". ./complete.bash; COMP_WORDS=(toolpress bu); COMP_CWORD=1; _toolpress toolpress bu toolpress; echo "${COMPREPLY[@]}""#;
+    let script = r#". ./complete.bash; COMP_WORDS=(toolpress bu); COMP_CWORD=1
+        _toolpress toolpress bu toolpress; echo "${COMPREPLY[@]}""#;
     assert_eq!(Run::from(site.command("bash").args(["-c", script]).output().unwrap()).stdout, "build\n");
 }

@@ -67,6 +67,7 @@ fn each_bad_key_is_refused_at_its_line() {
         ("sort: -prise", "`prise`, which no record has"),
         ("where: { knd: Seat }", "`knd`, which no record has"),
         ("where: { price: { gte: cheap } }", "can't compare"),
+        ("where: { price: {} }", "`price`"),
     ] {
         Site::new().data_tool("yaml", PRODUCTS, keys).refused(&["data/agent_tools.yaml:4:", message]);
     }

@@ -110,7 +110,8 @@ fn a_call_on_100_000_records_loads_a_small_part_of_them() {
     let rows: String = (0..100_000).map(|n| format!("r{n},Widget w{n},k{},{n}\n", n % 7)).collect();
     // A lookup writes a file for each key, so it takes only enough of them to need several lists of keys.
     let tools = "\
-- { name: find, description: Find widgets by keyword., from: data/d, search: name, filters: { kind: {} }, page_size: 200 }
+- { name: find, description: Find widgets by keyword., from: data/d, search: name, page_size: 200,
+    filters: { kind: {} } }
 - { name: get, description: Return one record by its id., from: data/d, key: id, where: { rank: { lte: 2100 } } }";
     let site = Site::new().file("data/d.csv", format!("id,name,kind,rank\n{rows}")).file(TOOLS, tools);
     site.build_after("ulimit -v 3000000; ulimit -t 180").exits(0);

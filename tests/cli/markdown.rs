@@ -29,7 +29,8 @@ fn the_extensions_are_on() {
 
 #[test]
 fn headings_get_distinct_anchors_and_a_table_of_contents() {
-    let template = "[[{% for entry in page.toc %}{{ entry.level }} {{ entry.id }} {{ entry.title }};{% endfor %}]]{{ page.content }}";
+    let template = "[[{% for entry in page.toc %}{{ entry.level }} {{ entry.id }} {{ entry.title }};{% endfor %}]]
+        {{ page.content }}";
     let body = "## Set up!\n## Set up!\n### 東京の話\n## Own {#mine}";
     let page =
         Site::new().file("templates/page.html", template).page("a.md", "title: A", body).built().read("a/index.html");

@@ -1,4 +1,4 @@
-//! What isn't published is in no output file. Each test also finds a published word, so that it can't pass by looking nowhere.
+//! What isn't published is in no output file. "Zebra" marks what must stay out, and "okapi" what must get in.
 
 use serde_json::json;
 
@@ -49,8 +49,9 @@ fn unpublished_fields_and_excluded_records_are_in_no_file() {
 - { id: a, name: okapi, kind: shown, live: true, zebra: zebra, place: { city: Oslo, street: zebra } }
 - { id: zebra, name: zebra, kind: zebra, live: false }";
     let shared = "from: data/d, where: { live: true }, fields: [id, name, kind, place.city]";
+    let query = "search: [name, place.city], filters: { kind: {} }";
     let tools = format!(
-        "- {{ name: find, description: Find animals by a keyword., {shared}, search: [name, place.city], filters: {{ kind: {{}} }} }}\n\
+        "- {{ name: find, description: Find animals by a keyword., {shared}, {query} }}\n\
          - {{ name: get, description: Return one record by its id., {shared}, key: id }}"
     );
     let site = Site::new()
