@@ -1,9 +1,9 @@
 // Subrequests and CPU time of the Cloudflare worker's searches, in local workerd: node benches/worker.js (Linux)
 //
-// CPU time is the kernel's count for the whole workerd process, before and after one request. Static files come from
-// another process, so serving them isn't counted. workerd's HTTP handling, Miniflare's routing and V8's background
-// threads are; the ping row shows the floor. This is not Cloudflare's meter, nor its hardware.
-import { readFileSync, readdirSync } from "node:fs";
+// CPU time is the kernel's count for workerd's main thread, before and after one request. That thread runs the
+// JavaScript, and also Miniflare's routing and the HTTP of the request and each subrequest, so the figure errs high;
+// the ping row shows the floor. Static files come from another process. This is not Cloudflare's meter, nor its hardware.
+import { readFileSync } from "node:fs";
 import { answerOf, post, postModern } from "../tests/support/mcp.js";
 import { staticServer } from "../tests/support/static-server.js";
 import { workerdBehind } from "../tests/support/workerd.js";
@@ -19,8 +19,7 @@ const proc = (file) => readFileSync(`/proc/${file}`, "utf8").trim();
 
 function workerdCpuMs() {
   const pid = proc(`self/task/${process.pid}/children`).split(" ").find((child) => proc(`${child}/comm`) === "workerd");
-  const threads = readdirSync(`/proc/${pid}/task`);
-  return threads.reduce((sum, thread) => sum + Number(proc(`${pid}/task/${thread}/schedstat`).split(" ")[0]), 0) / 1e6;
+  return Number(proc(`${pid}/schedstat`).split(" ")[0]) / 1e6;
 }
 
 const ping = (url) => post(url, { jsonrpc: "2.0", id: 1, method: "ping" });

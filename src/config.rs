@@ -18,6 +18,7 @@ use crate::source::{Document, Format, Source};
 use crate::urls::BaseUrl;
 
 pub const FILE: &str = "toolpress.yaml";
+pub const NAMES: [&str; 2] = [FILE, "toolpress.yml"];
 pub const PERMALINK_TOKENS: [&str; 5] = ["year", "month", "day", "section", "slug"];
 const SMALLEST_ANSWER: usize = 500;
 
@@ -165,7 +166,7 @@ impl std::ops::Deref for Config {
 
 impl Loaded {
     pub fn read(site: &Path, required: bool, problems: &Problems) -> Option<Self> {
-        let found = [FILE, "toolpress.yml"].into_iter().find(|name| site.join(name).exists());
+        let found = NAMES.into_iter().find(|name| site.join(name).exists());
         let source = match found {
             Some(name) => problems.keep(Source::read(&site.join(name), name))?,
             None if !required && site.is_dir() => Source::new(FILE, ""),

@@ -1,6 +1,5 @@
 //! Answers list and query tools. `src/js/runtime/query.js` is the same rule in JavaScript.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
@@ -10,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::arguments::{Arguments, plain};
 use super::files::{Failure, Files, load};
-use super::search::{Plan, Scores};
+use super::search::Plan;
 use super::spec::{ENVELOPE_CHARS, Index, List, Op, index_file, page_end, page_file, unpack};
 use super::text::{caseless, fold, hash_text, json_units, units};
 
@@ -75,25 +74,20 @@ impl Query<'_> {
         Failure::unavailable(&format!("{}/", self.root))
     }
 
-    fn score(&self, plan: &mut Plan) -> Result<Scores, Failure> {
+    fn rank(&self, plan: &mut Plan) -> Result<Vec<u32>, Failure> {
         let numbers: Option<Vec<u32>> =
             plan.terms.iter().map(|term| hash_text(&term.stem, 0).checked_rem(self.index.shards)).collect();
         let numbers = numbers.ok_or_else(|| self.malformed())?;
         let shards: BTreeMap<u32, Value> = self.load_numbered("terms", numbers.iter().copied())?;
         let entries: Vec<_> =
             plan.terms.iter().zip(&numbers).map(|(term, number)| shards[number].get(&term.stem)).collect();
-        plan.score(&entries).ok_or_else(|| self.malformed())
+        plan.rank(&entries).ok_or_else(|| self.malformed())
     }
 
     /// The records that match, best first.
     fn hits(&self, plan: Option<&mut Plan>, applied: &Arguments) -> Result<Vec<u32>, Failure> {
         let mut hits: Vec<u32> = match plan {
-            Some(plan) => {
-                let mut ranked: Vec<_> =
-                    self.score(plan)?.into_iter().map(|(record, score)| (Reverse(score), record)).collect();
-                ranked.sort_unstable();
-                ranked.into_iter().map(|(_, record)| record).filter(|record| *record < self.total).collect()
-            }
+            Some(plan) => self.rank(plan)?.into_iter().filter(|record| *record < self.total).collect(),
             None => (0..self.total).collect(),
         };
         for (number, filter) in self.index.filters.iter().enumerate() {

@@ -4,25 +4,38 @@
 //! A word scores once for its stem and once more for its exact form. A run of unspaced script scores
 //! in the records that have all its pairs of characters. If none has, a long run is likely a sentence
 //! and its pieces score singly, without the hiragana that join them.
+//!
+//! The best records then gain the weights of the terms that share one sentence there.
+
+use std::cmp::Reverse;
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::spec::unpack;
+use super::spec::{PLACES, place_bits, unpack};
 use super::text::{fold, is_unspaced, pairs, stem, tokens};
 use crate::limits;
 
-const STOP_WORDS: &str = "a about an and any are as at be by can could did do does for from has have how i in is it me my of on or s \
-    should t that the there this to was were what when where which who why will with would you your";
+/// Left out of a query that has other words.
+const STOP_WORDS: &str = "a about am an and any anything are as at be been being by can could did do does for from had has \
+    have he her here him his how i if in is it its me my of on or our please s she should some something \
+    t that the their them there these they this those to us was we were what when where which who why \
+    will with would you your";
+/// How many of the best records can gain for nearness. Gains only raise scores, so the order of the rest holds.
+const RERANKED: usize = 100;
+/// The impact of a term in the sentence that has most of the query.
+const NEARNESS: u64 = 32;
 
 /// Scores by record. Records that score nothing are absent.
-pub type Scores = FxHashMap<u32, u64>;
+type Scores = FxHashMap<u32, u64>;
 
 pub struct Term {
     text: String,
     pub stem: String,
     weight: u64,
+    /// By record, as bits.
+    places: FxHashMap<u32, u32>,
 }
 
 /// One token of the query, as positions in the list of terms.
@@ -66,12 +79,36 @@ impl Plan {
         let kept = |some: &[&str]| (0..terms.len()).filter(|at| some.contains(&terms[*at])).collect();
         Self {
             groups: groups.iter().map(|(whole, loose)| Group { whole: kept(whole), loose: kept(loose) }).collect(),
-            terms: terms.iter().map(|text| Term { text: (*text).to_owned(), stem: stem(text), weight: 0 }).collect(),
+            terms: terms
+                .iter()
+                .map(|text| Term {
+                    text: (*text).to_owned(),
+                    stem: stem(text),
+                    weight: 0,
+                    places: FxHashMap::default(),
+                })
+                .collect(),
         }
     }
 
-    /// Scores with each term's entry from its shard. `None` if an entry is malformed.
-    pub fn score(&mut self, entries: &[Option<&Value>]) -> Option<Scores> {
+    /// The matching records, best first, from each term's entry in its shard. `None` if an entry is malformed.
+    pub fn rank(&mut self, entries: &[Option<&Value>]) -> Option<Vec<u32>> {
+        let mut ranked: Vec<_> =
+            self.score(entries)?.into_iter().map(|(record, score)| (Reverse(score), record)).collect();
+        ranked.sort_unstable();
+        let near = crate::tools::tune("NEAR", NEARNESS as f32) as u64;
+        for (score, record) in ranked.iter_mut().take(RERANKED) {
+            let bits: Vec<u32> = self.terms.iter().map(|term| term.places.get(record).copied().unwrap_or(0)).collect();
+            let weight_at = |place: u32| {
+                self.terms.iter().zip(&bits).map(|(term, bits)| term.weight * u64::from(bits >> place & 1)).sum::<u64>()
+            };
+            score.0 += near * (1..=PLACES).map(weight_at).max().unwrap_or(0);
+        }
+        ranked.sort_unstable();
+        Some(ranked.into_iter().map(|(_, record)| record).collect())
+    }
+
+    fn score(&mut self, entries: &[Option<&Value>]) -> Option<Scores> {
         let columns = self
             .terms
             .iter_mut()
@@ -115,6 +152,7 @@ impl Plan {
 impl Term {
     fn score(&mut self, entry: &Value) -> Option<Scores> {
         let small = |value: &Value| value.as_u64().filter(|weight| *weight < 1 << 16);
+        let ex = crate::tools::tune("EXACT", 1.0) as u64;
         let (weight, forms) = entry.as_array()?.split_first()?;
         self.weight = small(weight)?;
         // For each record: the exact form's score, the best impact of any form, and the sum of the impacts.
@@ -122,8 +160,9 @@ impl Term {
         for form in forms.chunks_exact(3) {
             let exact_weight = if form[0] == *self.text { small(&form[1])? } else { 0 };
             let mut record = 0u32;
-            for posting in unpack(form[2].as_str()?)?.chunks_exact(2) {
+            for posting in unpack(form[2].as_str()?)?.chunks_exact(3) {
                 record = record.checked_add(posting[0])?;
+                *self.places.entry(record).or_default() |= place_bits(posting[2]);
                 let impact = u64::from(u16::try_from(posting[1]).ok()?);
                 let (exact, best, sum) = found.entry(record).or_default();
                 (*exact, *best, *sum) = (*exact + exact_weight * impact, impact.max(*best), *sum + impact);
@@ -132,7 +171,7 @@ impl Term {
         Some(
             found
                 .into_iter()
-                .map(|(record, (exact, best, sum))| (record, exact + self.weight * (best + (sum - best) / 4)))
+                .map(|(record, (exact, best, sum))| (record, ex * exact + self.weight * (best + (sum - best) / 4)))
                 .collect(),
         )
     }

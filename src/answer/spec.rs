@@ -115,7 +115,7 @@ pub struct List {
 /// The files of a query tool. Records are numbered in their sorted order.
 ///
 /// - `terms-<n>.json`: `{stem: [weight, form, weight, postings, form, ...]}`, for the stems that hash to `n`.
-///   Postings are packed pairs of a gap between records and an impact.
+///   Postings are packed triples: a gap between records, an impact, and the term's places in that record.
 /// - `filter-<n>.json`: `[[value, packed gaps], ...]` for the nth filter.
 /// - `records-<n>.json`: `[[item, passages], ...]`.
 /// - `sizes.json`: `[packed sizes]`, read only when a full page might not fit.
@@ -223,6 +223,16 @@ pub fn unpack(text: &str) -> Option<Vec<u32>> {
         }
     }
     (unit == 1).then_some(numbers)
+}
+
+/// A record's sentences are numbered, modulo this. A posting lists up to three such *places* as the digits, each one
+/// higher, of a number in base `PLACES + 1`. A term with more has 0, which stands for everywhere.
+pub const PLACES: u32 = 30;
+
+/// The places of a posting, as bits.
+pub fn place_bits(places: u32) -> u32 {
+    let digits = std::iter::successors(Some(places), |rest| Some(rest / (PLACES + 1))).take_while(|rest| *rest > 0);
+    if places == 0 { u32::MAX } else { digits.fold(0, |bits, rest| bits | 1 << (rest % (PLACES + 1))) }
 }
 
 /// Where the page that starts at `start` ends: at the page size, or before the item that wouldn't fit.

@@ -47,7 +47,9 @@ pub struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     pub fn compile(&self, definitions: &'a [Definition], problems: &Problems) -> Option<Arc<Compiled>> {
         let first = &definitions[0];
-        definitions[1..].iter().filter_map(|other| duplicate(first, other)).for_each(|error| problems.push(error));
+        let repeats: Vec<_> = definitions[1..].iter().filter_map(|other| duplicate(first, other)).collect();
+        problems.extend(&repeats);
+        let definitions = if repeats.is_empty() { definitions } else { &definitions[..1] };
         let scope = match &first.scope {
             Scope::Section(section) => problems.keep(
                 self.inputs

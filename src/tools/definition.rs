@@ -16,6 +16,7 @@ use crate::lint::Lint;
 use crate::source::data::Data;
 use crate::source::typed::{self, OneOrMany};
 use crate::source::{Document, Format, Kind, Node, Source};
+use crate::urls;
 
 pub const KEY: &str = "agent_tools";
 
@@ -266,7 +267,7 @@ pub fn collect(config: &Config, data: &Data, pages: &[Arc<Page>], problems: &Pro
             list.items().iter().filter_map(|node| Definition::read(node, &page.front.source, Some(page), problems)),
         );
     }
-    if let Some(path) = data.paths().find(|path| is_slip_for_key(path)) {
+    if let Some(path) = data.paths().find(|path| is_slip_for_key(path) && !urls::is_within(path, KEY)) {
         let warning = Diagnostic::warning(
             Lint::MisspelledTools,
             format!("the data file `{path}` declares no tools under that name"),

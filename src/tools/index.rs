@@ -15,7 +15,7 @@ use crate::output::{Body, to_json};
 /// A search loads one shard for each term and one file of records for each hit. These sizes keep both small
 /// without making so many files that writing them dominates a build.
 const TEXT_BYTES_PER_SHARD: usize = 96 << 10;
-const RECORD_FILE_BYTES: usize = 20 << 10;
+const RECORD_FILE_BYTES: usize = 14 << 10;
 /// `,"excerpt":""`
 const EXCERPT_KEY_CHARS: usize = 13;
 /// Part of every stamp. Change it when the same records give other index files.
@@ -31,7 +31,7 @@ fn weight(definition: &Definition, at: usize) -> f32 {
         "text" => 1.0,
         // A page's summary mostly repeats its text.
         "summary" if has_text => 0.25,
-        _ if at == 0 && definition.search.len() > 1 => 1.5,
+        _ if at == 0 && definition.search.len() > 1 => terms::tune("TITLE", 4.0),
         _ => 1.0,
     }
 }

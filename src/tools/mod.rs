@@ -32,6 +32,7 @@ use compile::{Compiled, Compiler};
 pub use compile::{Reach, ToolMemo};
 use definition::Definition;
 use page::Page;
+pub use terms::tune;
 
 use crate::answer::{self, spec};
 use crate::config::Config;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::page::Text;
-use crate::answer::spec::pack;
+use crate::answer::spec::{PLACES, pack};
 use crate::answer::text::{fold, hash_text, is_unspaced, pairs, singles, stem, tokens};
 
 /// BM25's usual constants: how soon repeats stop counting, and how much a field's length discounts them.
@@ -33,14 +33,19 @@ impl Field {
     }
 }
 
-/// Records with their impacts, in record order.
-type Postings = Vec<(u32, u16)>;
+struct Posting {
+    record: u32,
+    impact: u16,
+    /// As `spec::PLACES` describes.
+    places: u16,
+}
 
 #[derive(Default)]
 struct Term {
-    postings: Postings,
-    /// Occurrences in the field being read.
-    count: u32,
+    postings: Vec<Posting>,
+    /// In the record being read: its occurrences, each weighted by its field, and its places as bits.
+    frequency: f32,
+    places: u32,
 }
 
 /// The terms of a stretch of records.
@@ -48,43 +53,63 @@ struct Term {
 struct Batch {
     ids: FxHashMap<Box<str>, u32>,
     terms: Vec<Term>,
-    /// The terms of the field being read.
+    /// The terms of the record being read.
     seen: Vec<u32>,
 }
 
 impl Batch {
-    fn count(&mut self, text: &str) {
+    fn count(&mut self, text: &str, weight: f32, sentence: u32) {
         let id = self.ids.get(text).copied().unwrap_or_else(|| {
             self.ids.insert(text.into(), self.terms.len() as u32);
             self.terms.push(Term::default());
             self.terms.len() as u32 - 1
         });
         let term = &mut self.terms[id as usize];
-        term.count += 1;
-        if term.count == 1 {
+        if term.places == 0 {
             self.seen.push(id);
         }
+        term.frequency += weight;
+        term.places |= 1 << (sentence % PLACES + 1);
     }
 
-    fn add_field(&mut self, record: u32, text: &str, weight: f32, average_length: f32) {
-        for token in tokens(&fold(text)) {
-            if is_unspaced(token) {
-                singles(token).chain(pairs(token)).for_each(|term| self.count(term));
-            } else if token.len() <= LONGEST_TERM {
-                self.count(token);
+    /// BM25F: the fields' weighted counts are added before repeats are discounted.
+    fn add_record(&mut self, record: u32, fields: &[Field], weights: &[f32], average_lengths: &[f32]) {
+        let mut sentence = 0;
+        for ((field, weight), average_length) in fields.iter().zip(weights).zip(average_lengths) {
+            let weight = weight / (1.0 - tune("B", B) + tune("B", B) * field.text().len() as f32 / average_length);
+            let folded = fold(field.text());
+            for token in tokens(&folded) {
+                if is_unspaced(token) {
+                    singles(token).chain(pairs(token)).for_each(|term| self.count(term, weight, sentence));
+                } else if token.len() <= LONGEST_TERM {
+                    self.count(token, weight, sentence);
+                }
+                let end = token.as_ptr() as usize - folded.as_ptr() as usize + token.len();
+                sentence += u32::from(ends_sentence(&folded.as_bytes()[end..]));
             }
         }
-        let damping = K1 * (1.0 - B + B * text.len() as f32 / average_length);
+        let k1 = tune("K1", K1);
         for id in self.seen.drain(..) {
             let term = &mut self.terms[id as usize];
-            let count = std::mem::take(&mut term.count) as f32;
-            let impact = ((IMPACT_STEPS * weight * count * (K1 + 1.0) / (count + damping) + 0.5) as u16).max(1);
-            match term.postings.last_mut() {
-                Some((last, sum)) if *last == record => *sum = sum.saturating_add(impact),
-                _ => term.postings.push((record, impact)),
+            let (frequency, mut bits) = (std::mem::take(&mut term.frequency), std::mem::take(&mut term.places));
+            let impact = ((IMPACT_STEPS * frequency * (k1 + 1.0) / (frequency + k1) + 0.5) as u16).max(1);
+            let mut places = 0;
+            while bits != 0 && bits.count_ones() <= 3 {
+                places = places * (PLACES + 1) + bits.trailing_zeros();
+                bits &= bits - 1;
             }
+            term.postings.push(Posting { record, impact, places: places as u16 });
         }
     }
+}
+
+pub fn tune(name: &str, default: f32) -> f32 {
+    std::env::var(format!("TUNE_{name}")).map_or(default, |v| v.parse().unwrap())
+}
+
+/// Takes the bytes after a token. The last pattern is `。`.
+fn ends_sentence(rest: &[u8]) -> bool {
+    matches!(rest, [] | [b'\n', ..] | [b'.' | b'!' | b'?' | b':', b' ' | b'\n', ..] | [0xe3, 0x80, 0x82, ..])
 }
 
 /// The bytes of each shard, for records that have one field for each weight.
@@ -97,9 +122,7 @@ pub fn shards(records: &[Vec<Field>], weights: &[f32], count: u32) -> Vec<Vec<u8
     let read = |(number, records): (usize, &[Vec<Field>])| {
         let mut batch = Batch::default();
         for (record, fields) in (number * batch_size..).zip(records) {
-            for (at, field) in fields.iter().enumerate() {
-                batch.add_field(record as u32, field.text(), weights[at], averages[at]);
-            }
+            batch.add_record(record as u32, fields, weights, &averages);
         }
         batch
     };
@@ -126,26 +149,28 @@ pub fn shards(records: &[Vec<Field>], weights: &[f32], count: u32) -> Vec<Vec<u8
 struct Piece<'a> {
     stem: String,
     form: &'a str,
-    postings: &'a Postings,
+    postings: &'a [Posting],
 }
 
 fn write_shard(mut pieces: Vec<Piece>, total: usize) -> Vec<u8> {
-    pieces.sort_unstable_by(|a, b| (&a.stem, a.form, a.postings[0].0).cmp(&(&b.stem, b.form, b.postings[0].0)));
+    pieces
+        .sort_unstable_by(|a, b| (&a.stem, a.form, a.postings[0].record).cmp(&(&b.stem, b.form, b.postings[0].record)));
     let weight = |having: usize| {
         ((WEIGHT_STEPS * (1.0 + ((total - having) as f64 + 0.5) / (having as f64 + 0.5)).ln()).round() as u32).max(1)
     };
     let (mut out, mut packed, mut last_stem) = (vec![b'{'], String::new(), vec![usize::MAX; total]);
     // Terms have no character that JSON escapes, and writing to memory can't fail.
     for (number, forms) in pieces.chunk_by(|a, b| a.stem == b.stem).enumerate() {
-        let records = forms.iter().flat_map(|piece| piece.postings).map(|(record, _)| *record as usize);
+        let records = forms.iter().flat_map(|piece| piece.postings).map(|posting| posting.record as usize);
         let having = records.filter(|record| std::mem::replace(&mut last_stem[*record], number) != number).count();
         let _ = write!(out, "{}\"{}\":[{}", if number == 0 { "" } else { "," }, forms[0].stem, weight(having));
         for form in forms.chunk_by(|a, b| a.form == b.form) {
             let mut last = 0;
             packed.clear();
-            for (record, impact) in form.iter().flat_map(|piece| piece.postings) {
+            for Posting { record, impact, places } in form.iter().flat_map(|piece| piece.postings) {
                 pack(record - std::mem::replace(&mut last, *record), &mut packed);
                 pack((*impact).into(), &mut packed);
+                pack((*places).into(), &mut packed);
             }
             let _ = write!(
                 out,

@@ -1,7 +1,7 @@
 // Answers list and query tools. src/answer/query.rs is the same rule in Rust.
 /** @import { Answer, Arguments, Get, Index, List, Scalar } from "./types.d.ts" */
 import { loadFile } from "./files.js";
-import { excerpt, scoreQuery, unpack } from "./search.js";
+import { excerpt, rankQuery, unpack } from "./search.js";
 import { caseless, fold } from "./text.js";
 
 /** Room for the keys and numbers around a list's items. */
@@ -76,18 +76,13 @@ async function runQuery(load, index, total, applied, page) {
   const filters = index.filters.filter((filter) => Object.hasOwn(applied, filter.name));
   const loadColumn = (/** @type {Index["filters"][number]} */ filter) => load("filter-" + index.filters.indexOf(filter));
   const loaded = await Promise.all([
-    applied.query ? scoreQuery(load, index, total, String(applied.query)) : undefined,
+    applied.query ? rankQuery(load, index, total, String(applied.query)) : undefined,
     Promise.all(filters.map(loadColumn)),
   ]);
   const found = loaded[0];
   const masks = filters.map((filter, at) => passing(loaded[1][at], filter, applied[filter.name], total));
-
-  // One number orders by score and then by record, so that the engine's own sort does the work.
-  const ranks = new Float64Array(total).map((_, id) => {
-    const score = found ? found.scores[id] : 1;
-    return score && masks.every((mask) => mask[id]) ? id - score * total : 0;
-  });
-  const hits = Array.from(ranks.filter(Boolean).sort().map((rank) => rank - Math.floor(rank / total) * total));
+  const candidates = found ? found.hits : Array.from(new Array(total).keys());
+  const hits = masks.reduce((kept, mask) => kept.filter((id) => mask[id]), candidates);
 
   const argumentChars = (/** @type {string} */ name) => name.length + 6 + (typeof applied[name] === "string" ? JSON.stringify(applied[name]).length : 24);
   const room = Object.keys(applied).reduce((left, name) => left - argumentChars(name), index.budget - ENVELOPE_CHARS);

@@ -3,9 +3,14 @@
 import { fold, hashText, isUnspaced, pairs, stem, tokens } from "./text.js";
 
 const QUERY_TERMS = 32;
+const RERANKED = 100;
+const NEARNESS = 32;
+const PLACES = 30;
 const STOP_WORDS =
-  "a about an and any are as at be by can could did do does for from has have how i in is it me my of on or s " +
-  "should t that the there this to was were what when where which who why will with would you your";
+  "a about am an and any anything are as at be been being by can could did do does for from had has " +
+  "have he her here him his how i if in is it its me my of on or our please s she should some something " +
+  "t that the their them there these they this those to us was we were what when where which who why " +
+  "will with would you your";
 
 /**
  * Reads numbers written as characters: 93 to 124 are the low digits in base 32, and 35 to 90 end a number.
@@ -62,47 +67,65 @@ function planQuery(query) {
 }
 
 /**
- * Each record's score for one term.
+ * Each record's score for one term, and the term's places there as bits.
  * @param {string} term
  * @param {any[]} entry The stem's weight, then each form with its weight and postings.
  * @param {number} total
  */
 function scoreTerm(term, entry, total) {
   const scores = new Int32Array(total);
+  const places = new Int32Array(total);
   const best = new Int32Array(total);
   const sum = new Int32Array(total);
   for (let form = 1; form < entry.length; form += 3) {
     const postings = unpack(entry[form + 2]);
     const exactWeight = entry[form] === term ? entry[form + 1] : 0;
     let record = 0;
-    for (let at = 0; at < postings.length; at += 2) {
+    for (let at = 0; at < postings.length; at += 3) {
       record += postings[at];
       const impact = postings[at + 1];
       scores[record] += exactWeight * impact;
       best[record] = Math.max(best[record], impact);
       sum[record] += impact;
+      if (!postings[at + 2]) places[record] = -1;
+      for (let rest = postings[at + 2]; rest; rest = Math.floor(rest / (PLACES + 1))) places[record] |= 1 << rest % (PLACES + 1);
     }
   }
   for (let id = 0; id < total; id++) scores[id] += entry[0] * (best[id] + ((sum[id] - best[id]) >> 2));
-  return scores;
+  return { scores: scores, places: places, weight: Number(entry[0]) };
 }
 
 /**
+ * The weight of the terms in the sentence of a record that has most.
+ * @param {{places: Int32Array, weight: number}[]} columns
+ * @param {number} record
+ */
+function nearWeight(columns, record) {
+  let most = 0;
+  for (let place = 1; place <= PLACES; place++) {
+    let weight = 0;
+    for (let at = 0; at < columns.length; at++) weight += columns[at].weight * ((columns[at].places[record] >> place) & 1);
+    most = Math.max(most, weight);
+  }
+  return most;
+}
+
+/**
+ * The matching records, best first.
  * @param {(name: string) => Promise<any>} load Loads a file of the index, once.
  * @param {Index} index
  * @param {number} total
  * @param {string} query
- * @returns {Promise<{scores: Int32Array, matches: Match[]}>}
+ * @returns {Promise<{hits: number[], matches: Match[]}>}
  */
-export async function scoreQuery(load, index, total, query) {
+export async function rankQuery(load, index, total, query) {
   const plan = planQuery(query);
   const shards = await Promise.all(plan.terms.map((term) => load("terms-" + (hashText(stem(term), 0) % index.shards))));
-  const entries = plan.terms.map((term, at) => (Object.hasOwn(shards[at], stem(term)) ? shards[at][stem(term)] : [0]));
-  const columns = plan.terms.map((term, at) => scoreTerm(term, entries[at], total));
+  const columns = plan.terms.map((term, at) => scoreTerm(term, Object.hasOwn(shards[at], stem(term)) ? shards[at][stem(term)] : [0], total));
   const scores = new Int32Array(total);
   /** Adds the terms' scores to the records that have them all, and tells whether any has. */
   const add = (/** @type {string[]} */ terms) => {
-    const own = terms.map((term) => columns[plan.terms.indexOf(term)]);
+    const own = terms.map((term) => columns[plan.terms.indexOf(term)].scores);
     const joint = own.reduce((a, b) => a.map((score, id) => score && b[id] && score + b[id]));
     for (let id = 0; id < total; id++) scores[id] += joint[id];
     return joint.some(Boolean);
@@ -110,7 +133,16 @@ export async function scoreQuery(load, index, total, query) {
   plan.groups.forEach((group) => {
     if (group.whole.length && !add(group.whole)) group.loose.forEach((term) => add([term]));
   });
-  return { scores: scores, matches: plan.terms.map((term, at) => ({ term: term, stem: stem(term), weight: entries[at][0] })) };
+
+  // One number orders by score and then by record, so that the engine's own sort does the work.
+  const ranks = new Float64Array(total);
+  let count = 0;
+  for (let id = 0; id < total; id++) if (scores[id]) ranks[count++] = id - scores[id] * total;
+  const recordOf = (/** @type {number} */ rank) => rank - Math.floor(rank / total) * total;
+  const ranked = ranks.subarray(0, count).sort();
+  ranked.set(ranked.subarray(0, RERANKED).map((rank) => rank - NEARNESS * nearWeight(columns, recordOf(rank)) * total).sort());
+  const matches = plan.terms.map((term, at) => ({ term: term, stem: stem(term), weight: columns[at].weight }));
+  return { hits: Array.from(ranked, recordOf), matches: matches };
 }
 
 /**
