@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::lint::Lint;
 use crate::source::walk::File;
 use crate::source::{Document, Kind, Node, Source, date, front_matter};
+use crate::tools::definition;
 use crate::urls;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,6 +59,7 @@ impl Entry {
     pub fn parse(file: &File, source: &Arc<Source>, zone: &TimeZone, origin: Origin) -> Result<Self> {
         let (mut front, body) = front_matter::parse(source)?;
         respell_keys(&mut front.root);
+        lift_keys(&mut front.root);
         let (path, _) = file.split_extension();
         let last = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
         let (role, name) = match last(path).as_str() {
@@ -165,6 +167,16 @@ fn respell_keys(front: &mut Node) {
         {
             key.kind = Kind::Text(known.into());
         }
+    }
+}
+
+/// Zola keeps an author's own keys under `extra`, and Hugo under `params`, so ours are written there too.
+fn lift_keys(front: &mut Node) {
+    let nested = |key: &str| ["extra", "params"].into_iter().find_map(|table| front.get(table)?.entry(key)).cloned();
+    let missing = [definition::KEY, "agents", "robots"].into_iter().filter(|key| front.entry(key).is_none());
+    let lifted: Vec<_> = missing.filter_map(nested).collect();
+    if let Kind::Map(entries) = &mut front.kind {
+        entries.extend(lifted);
     }
 }
 

@@ -96,3 +96,16 @@ fn a_page_chooses_its_language_and_template() {
         Site::new().file("templates/wide.html", "wide {{ page.lang }}").page("a.md", "lang: no\ntemplate: wide", "");
     assert_has(&site.built().read("a/index.html"), &["wide no"]);
 }
+
+#[test]
+fn our_keys_count_under_zolas_extra_and_hugos_params() {
+    for table in ["extra", "params"] {
+        let tool = "name = 'get_time'\ndescription = 'Return how long this soup takes.'\nvalue = 40";
+        let site = Site::new()
+            .file("content/soup.md", format!("+++\n[[{table}.agent_tools]]\n{tool}\n+++\nLeeks."))
+            .file("content/diary.md", format!("+++\n[{table}]\nagents = false\n+++\nLeeks."))
+            .built();
+        assert_eq!(site.call("get_time", json!({})), json!({ "value": 40 }));
+        assert_eq!(site.ids("search_pages", json!({ "query": "leeks" })), ["soup"]);
+    }
+}

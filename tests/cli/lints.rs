@@ -140,6 +140,7 @@ fn misspelled_tools() {
     assert_lint("misspelled-tools", "content/a.md:2:", page("agent-tools: []", ""), page("tools: [saw]", ""));
     let site = |path| Site::new().file(path, "[]");
     assert_lint("misspelled-tools", "agent_tool", site("data/agent_tool.yaml"), site("data/tools.yaml"));
+    assert_lint("misspelled-tools", "agent-tools", site("data/agent-tools.yaml"), site("data/agent_tools/a.yaml"));
 }
 
 /// An unsigned token that works on example.org for a year, but for these changes.
