@@ -25,7 +25,7 @@ const STOP_WORDS: &str = "a about am an and any anything are as at be been being
 /// How many of the best records can gain for nearness. Gains only raise scores, so the order of the rest holds.
 const RERANKED: usize = 100;
 /// The impact of a term in the sentence that has most of the query.
-const NEARNESS: u64 = 32;
+const NEARNESS: u64 = 64;
 
 /// Scores by record. Records that score nothing are absent.
 type Scores = FxHashMap<u32, u64>;
@@ -96,13 +96,12 @@ impl Plan {
         let mut ranked: Vec<_> =
             self.score(entries)?.into_iter().map(|(record, score)| (Reverse(score), record)).collect();
         ranked.sort_unstable();
-        let near = crate::tools::tune("NEAR", NEARNESS as f32) as u64;
         for (score, record) in ranked.iter_mut().take(RERANKED) {
             let bits: Vec<u32> = self.terms.iter().map(|term| term.places.get(record).copied().unwrap_or(0)).collect();
             let weight_at = |place: u32| {
                 self.terms.iter().zip(&bits).map(|(term, bits)| term.weight * u64::from(bits >> place & 1)).sum::<u64>()
             };
-            score.0 += near * (1..=PLACES).map(weight_at).max().unwrap_or(0);
+            score.0 += NEARNESS * (1..=PLACES).map(weight_at).max().unwrap_or(0);
         }
         ranked.sort_unstable();
         Some(ranked.into_iter().map(|(_, record)| record).collect())
@@ -152,7 +151,6 @@ impl Plan {
 impl Term {
     fn score(&mut self, entry: &Value) -> Option<Scores> {
         let small = |value: &Value| value.as_u64().filter(|weight| *weight < 1 << 16);
-        let ex = crate::tools::tune("EXACT", 1.0) as u64;
         let (weight, forms) = entry.as_array()?.split_first()?;
         self.weight = small(weight)?;
         // For each record: the exact form's score, the best impact of any form, and the sum of the impacts.
@@ -171,7 +169,7 @@ impl Term {
         Some(
             found
                 .into_iter()
-                .map(|(record, (exact, best, sum))| (record, ex * exact + self.weight * (best + (sum - best) / 4)))
+                .map(|(record, (exact, best, sum))| (record, exact + self.weight * (best + (sum - best) / 4)))
                 .collect(),
         )
     }

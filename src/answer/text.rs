@@ -70,6 +70,15 @@ fn is_in_word(c: char) -> bool {
 pub fn tokens(folded: &str) -> impl Iterator<Item = &str> {
     let mut rest = folded;
     std::iter::from_fn(move || {
+        // Most words are ASCII and end at a space or a stop. This finds those without decoding characters.
+        let bytes = rest.as_bytes();
+        let start = bytes.iter().position(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())?;
+        let end = start + bytes[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        if !matches!(bytes.get(end), Some(b'+' | b'#' | 0x80..)) {
+            let token = &rest[start..end];
+            rest = &rest[end..];
+            return Some(token);
+        }
         rest = rest.trim_start_matches(|c| !(is_in_word(c) || (!c.is_ascii() && (is_unspaced_char(c) || is_emoji(c)))));
         let first = rest.chars().next()?;
         let length = match rest.as_bytes() {
@@ -150,17 +159,29 @@ pub fn file_name(key: &str) -> String {
     }
 }
 
+/// Sums a cost of at most 7 for each byte. The compiler vectorises sums that fit in a byte.
+pub fn cost_of(bytes: &[u8], cost: impl Fn(u8) -> u8) -> usize {
+    let (blocks, rest) = bytes.as_chunks::<32>();
+    let sum = |block: &[u8]| usize::from(block.iter().map(|byte| cost(*byte)).sum::<u8>());
+    blocks.iter().map(|block| sum(block)).sum::<usize>() + sum(rest)
+}
+
+/// A character counts at its first byte, and twice if UTF-16 needs a pair for it.
+pub fn byte_units(byte: u8) -> u8 {
+    u8::from(!(0x80..0xc0).contains(&byte)) + u8::from(byte >= 0xf0)
+}
+
 /// A text's length as JavaScript counts it, which is how answer sizes are measured.
 pub fn units(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
+    cost_of(text.as_bytes(), byte_units)
 }
 
 /// A text's length once it is escaped in a JSON string.
 pub fn json_units(text: &str) -> usize {
-    let escapes = |byte: u8| match byte {
-        b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 8 | 12 => 1,
-        0..32 => 5,
-        _ => 0,
-    };
-    units(text) + text.bytes().map(escapes).sum::<usize>()
+    cost_of(text.as_bytes(), |byte| {
+        let is_escaped = (byte < 32) | (byte == b'"') | (byte == b'\\');
+        // All but \b, \t, \n, \f and \r take the form \u0000.
+        let is_long = (byte < 8) | (byte == 11) | (14..32).contains(&byte);
+        byte_units(byte) + u8::from(is_escaped) + 4 * u8::from(is_long)
+    })
 }

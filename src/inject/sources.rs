@@ -84,7 +84,8 @@ fn read_one(file: &File, config: &Config) -> Result<Entry, Diagnostic> {
     let source = Source::read(&file.path, &file.name).map_err(downgrade)?;
     let starts = source.text.lines().map(|line| line.trim_start_matches([' ', '[']));
     let mut keys = starts.map(|line| line.trim_start_matches("extra.").trim_start_matches("params."));
-    let concerns_us = keys.any(|line| [definition::KEY, "agents:", "agents =", "agents="].iter().any(|key| line.starts_with(key)));
+    let concerns_us =
+        keys.any(|line| [definition::KEY, "agents:", "agents =", "agents="].iter().any(|key| line.starts_with(key)));
     Entry::parse(file, &source, config.zone(), Origin::Foreign)
         .map_err(|error| if concerns_us { error } else { downgrade(error) })
 }

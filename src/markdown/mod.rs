@@ -33,7 +33,8 @@ pub struct Link {
 }
 
 pub struct Rendered {
-    pub html: String,
+    /// Copied to its exact size, since every page's stays in memory.
+    pub html: Box<str>,
     pub text: Arc<Text>,
     /// Its first heading.
     pub heading: Option<String>,
@@ -72,7 +73,9 @@ impl<'a> Parsed<'a> {
             Event::InlineHtml(html) if is_shortcode(&range) => (Event::Text(html), range),
             other => (other, range),
         });
-        let mut events: Vec<Spanned> = TextMergeWithOffset::new(events).collect();
+        let merged = TextMergeWithOffset::new(events);
+        let mut events: Vec<Spanned> = Vec::with_capacity(source.len() / 16);
+        events.extend(merged);
         if !extensions.is_empty() {
             take_heading_ids(&mut events);
         }
@@ -141,7 +144,7 @@ impl<'a> Parsed<'a> {
             html => html,
         };
         Rendered {
-            html: to_html(decorated.into_iter().map(|(_, event)| event), self.source.len()),
+            html: to_html(decorated.into_iter().map(|(_, event)| event), self.source.len()).as_str().into(),
             text: Arc::new(text),
             heading: self.first_heading().map(|(heading, _)| heading).filter(|heading| !heading.is_empty()),
             has_math: events.iter().any(|(event, _)| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_))),
@@ -154,7 +157,7 @@ impl<'a> Parsed<'a> {
 }
 
 fn to_html<'a>(events: impl Iterator<Item = Event<'a>>, source_length: usize) -> String {
-    let mut html = String::with_capacity(source_length * 5 / 4);
+    let mut html = String::with_capacity(source_length * 2);
     pulldown_cmark::html::push_html(&mut html, events);
     // A strict CSP blocks the inline style with which pulldown-cmark aligns a column.
     if html.contains("<th style=\"text-align: ") {

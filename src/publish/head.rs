@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::fmt::Write;
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use base64::Engine;
 use lol_html::{Settings, doc_comments, doctype, element};
@@ -40,6 +41,14 @@ pub struct Heads<'a> {
     tools: Vec<(&'a Tool, Option<String>)>,
     base: &'a BaseUrl,
     start: String,
+    /// The scripts of a page that has only the site-wide tools.
+    usual_scripts: OnceLock<Arc<str>>,
+}
+
+#[derive(Hash)]
+pub struct Block {
+    pub links: String,
+    pub scripts: Arc<str>,
 }
 
 impl<'a> Heads<'a> {
@@ -63,16 +72,30 @@ impl<'a> Heads<'a> {
         let shared = |tool: &Tool| {
             (!matches!(tool.reach(), Reach::EachPage(_))).then(|| script_json(&tool.contract(tool.input())))
         };
-        Self { tools: tools.iter().map(|tool| (tool, shared(tool))).collect(), base: &config.base, start }
+        Self {
+            tools: tools.iter().map(|tool| (tool, shared(tool))).collect(),
+            base: &config.base,
+            start,
+            usual_scripts: OnceLock::new(),
+        }
     }
 
-    pub fn block(&self, page: Position, twin: Option<&str>) -> String {
-        let mut block = self.start.clone();
-        if let Some(twin) = twin {
-            let _ = write!(block, r#"<link rel="alternate" type="text/markdown" href="{}">"#, self.base.rooted(twin));
+    pub fn block(&self, page: Position, twin: Option<&str>) -> Block {
+        let link = |twin| format!(r#"<link rel="alternate" type="text/markdown" href="{}">"#, self.base.rooted(twin));
+        let is_usual =
+            self.tools.iter().all(|(tool, _)| matches!(tool.reach(), Reach::Site) || tool.input_on(page).is_none());
+        Block {
+            links: [self.start.as_str(), &twin.map(link).unwrap_or_default()].concat(),
+            scripts: if is_usual {
+                self.usual_scripts.get_or_init(|| self.scripts(page)).clone()
+            } else {
+                self.scripts(page)
+            },
         }
-        let _ = write!(
-            block,
+    }
+
+    fn scripts(&self, page: Position) -> Arc<str> {
+        let mut block = format!(
             r#"<script type="application/json" id="toolpress-tools">{{"base":"{}agent/","tools":["#,
             self.base.path()
         );
@@ -90,7 +113,7 @@ impl<'a> Heads<'a> {
             }
         }
         let _ = write!(block, "]}}</script><script>{LOADER}</script><!--{CLOSING}-->");
-        block
+        block.into()
     }
 }
 
@@ -105,9 +128,15 @@ struct Search {
 }
 
 /// The page with this block in its head, in place of any earlier one. No other byte changes.
+pub fn insert(page: &[u8], block: &Block) -> Vec<u8> {
+    let replaced = place(page, false);
+    [&page[..replaced.start], block.links.as_bytes(), block.scripts.as_bytes(), &page[replaced.end..]].concat()
+}
+
+/// The bytes that the block replaces: an earlier block, or none.
 ///
 /// The block follows the charset, which must stay within the first 1,024 bytes. `is_fresh` says that there can be no earlier block.
-pub fn insert(page: &[u8], block: &str, is_fresh: bool) -> Vec<u8> {
+pub fn place(page: &[u8], is_fresh: bool) -> Range<usize> {
     const IN_HEAD: [&str; 8] = ["meta", "title", "link", "script", "style", "base", "noscript", "template"];
     let bom = if page.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
     let search = RefCell::new(Search { start: bom, ..Search::default() });
@@ -152,6 +181,5 @@ pub fn insert(page: &[u8], block: &str, is_fresh: bool) -> Vec<u8> {
     });
     let search = search.into_inner();
     let at = search.charset.unwrap_or(search.start);
-    let replaced = search.earlier.unwrap_or(at..at);
-    [&page[..replaced.start], block.as_bytes(), &page[replaced.end..]].concat()
+    search.earlier.unwrap_or(at..at)
 }

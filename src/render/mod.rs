@@ -1,5 +1,6 @@
 //! The render stage: every HTML page through the theme, in one parallel loop, with the head block put in.
 
+mod assembly;
 pub mod engine;
 mod feed;
 mod forms;
@@ -11,7 +12,6 @@ pub mod variables;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bytes::Bytes;
 use engine::Engine;
 use outline::{Outline, Sheet};
 use rayon::prelude::*;
@@ -32,7 +32,7 @@ use crate::urls;
 #[derive(Default)]
 pub struct RenderMemo {
     cards: Memo<Value>,
-    pages: Memo<(Bytes, Arc<[Diagnostic]>)>,
+    pages: Memo<(Body, Arc<[Diagnostic]>)>,
 }
 
 impl RenderMemo {
@@ -82,7 +82,7 @@ impl Renderer<'_> {
             let origin = sheet
                 .page
                 .map_or(Origin::Generated("a generated page"), |at| Origin::Source(self.pages[at].place.clone()));
-            outputs.add(urls::html_file(&sheet.path), Body::Bytes(html.unwrap_or_default()), origin, self.problems);
+            outputs.add(urls::html_file(&sheet.path), html.unwrap_or("".into()), origin, self.problems);
         }
         feed::add(self.config, self.pages, &outline, outputs, self.problems);
     }
@@ -120,7 +120,7 @@ impl Renderer<'_> {
         Shared { outline, heads: head::Heads::new(config, self.tools), cards, card_prints, globals, template_prints }
     }
 
-    fn render(&self, sheet: &Sheet, shared: &Shared) -> Result<Bytes> {
+    fn render(&self, sheet: &Sheet, shared: &Shared) -> Result<Body> {
         self.progress.advance();
         let (config, page) = (self.config, sheet.page.map(|at| &self.pages[at]));
         let own = page.filter(|_| !sheet.is_continuation());
@@ -170,7 +170,7 @@ impl Renderer<'_> {
             let warnings = markup::check(&html, self.tools, position, &config.base, &|tag, offset| {
                 self.locate(tag, offset, page, sheet, &html)
             });
-            Ok((head::insert(&html, &head, true).into(), warnings.into()))
+            Ok((assembly::page(&html, head, own.map(|page| &page.rendered)), warnings.into()))
         })?;
         self.problems.extend(&warnings);
         Ok(html)

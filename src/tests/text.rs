@@ -1,4 +1,4 @@
-use crate::answer::text::{fold, stem, tokens};
+use crate::answer::text::{fold, json_units, stem, tokens, units};
 
 #[test]
 fn the_forms_of_a_word_share_a_stem() {
@@ -39,4 +39,13 @@ fn tokens_are_words_emoji_and_runs_of_unspaced_script() {
         tokens("c++ and c#, foo_bar 新幹線のrust版🎉🎉").collect::<Vec<_>>(),
         ["c++", "and", "c#", "foo", "bar", "新幹線の", "rust", "版", "🎉", "🎉"]
     );
+}
+
+#[test]
+fn lengths_are_those_of_javascript() {
+    for c in ('\0'..='\u{ff}').chain(['東', '\u{2028}', '🎉']) {
+        let text = c.to_string().repeat(70);
+        assert_eq!(units(&text), text.encode_utf16().count(), "{c:?}");
+        assert_eq!(json_units(&text) + 2, serde_json::to_string(&text).unwrap().encode_utf16().count(), "{c:?}");
+    }
 }

@@ -6,6 +6,7 @@ use super::definition::Definition;
 use super::fields::{push_text, select};
 use super::filters::Column;
 use super::layout::{Items, Layout};
+use super::passages::passages;
 use super::records::Record;
 use super::terms::{self, Field};
 use crate::answer::spec::{self, Index, index_file};
@@ -31,7 +32,7 @@ fn weight(definition: &Definition, at: usize) -> f32 {
         "text" => 1.0,
         // A page's summary mostly repeats its text.
         "summary" if has_text => 0.25,
-        _ if at == 0 && definition.search.len() > 1 => terms::tune("TITLE", 4.0),
+        _ if at == 0 && definition.search.len() > 1 => 6.0,
         _ => 1.0,
     }
 }
@@ -91,18 +92,9 @@ pub fn add(
     let chunk = (RECORD_FILE_BYTES * records.len() / record_bytes.max(1)).max(1);
     for (number, start) in (0..records.len()).step_by(chunk).enumerate() {
         let (items, fields) = (items.clone(), fields.clone());
-        let record = move |id: usize| {
-            format!(
-                "[{},{}]",
-                items.json[id],
-                serde_json::Value::from(passages(&fields[id], excerpt.saturating_sub(EXCERPT_KEY_CHARS)))
-            )
-        };
-        let ids = start..records.len().min(start + chunk);
-        layout.add(
-            path(format_args!("records-{number}")),
-            Body::lazy(move || format!("[{}]", ids.clone().map(&record).collect::<Vec<_>>().join(",")).into()),
-        );
+        let (ids, limit) = (start..records.len().min(start + chunk), excerpt.saturating_sub(EXCERPT_KEY_CHARS));
+        let file = move || records_file(&items.json[ids.clone()], &fields[ids.clone()], limit);
+        layout.add(path(format_args!("records-{number}")), Body::lazy(file));
     }
 
     let mut sizes = String::new();
@@ -123,44 +115,17 @@ fn density_bonus(text: &str) -> usize {
     200 + 3 * text.len() * sample.iter().filter(|byte| !byte.is_ascii()).count() / sample.len().max(1)
 }
 
-/// The searched text as lines that each fit in an excerpt: the later fields first, and the first field on the last line.
-fn passages(fields: &[Field], limit: usize) -> String {
-    let mut out = String::with_capacity(fields.iter().map(|field| field.text().len() + 1).sum());
-    for mut rest in fields.iter().rev().map(|field| field.text().trim()) {
-        while !rest.is_empty() {
-            let (passage, tail) = rest.split_at(passage_end(rest, limit));
-            for (at, piece) in passage.trim_end().split(|c: char| c.is_ascii_control()).enumerate() {
-                out.push_str(if at == 0 { "" } else { " " });
-                out.push_str(piece);
-            }
-            out.push('\n');
-            rest = tail.trim_start();
-        }
+/// `[[item, passages], ...]`
+fn records_file(items: &[String], fields: &[Vec<Field>], passage_chars: usize) -> Vec<u8> {
+    let mut out = Vec::with_capacity(RECORD_FILE_BYTES);
+    for (item, fields) in items.iter().zip(fields) {
+        out.extend_from_slice(if out.is_empty() { b"[[" } else { b",[" });
+        out.extend_from_slice(item.as_bytes());
+        out.push(b',');
+        // Writing text to memory can't fail.
+        let _ = serde_json::to_writer(&mut out, &passages(fields, passage_chars));
+        out.push(b']');
     }
-    if fields.len() > 1 && !fields[0].text().trim().is_empty() {
-        out.pop();
-    }
+    out.push(b']');
     out
-}
-
-/// After the last sentence that fits, or else the last word, or else the last character.
-fn passage_end(text: &str, limit: usize) -> usize {
-    let mut used = 0;
-    // Counts as JSON text in UTF-16 does: continuation bytes are free, and escapes and astral characters cost two.
-    let over = text.bytes().position(|byte| {
-        used += match byte {
-            b'"' | b'\\' | 0xf0.. => 2,
-            0x80..0xc0 => 0,
-            _ => 1,
-        };
-        used > limit
-    });
-    let Some(over) = over else { return text.len() };
-    let head = &text[..over];
-    let after = |(at, mark): (usize, &str)| at + mark.len();
-    let ends_sentence = |end: &usize| !text[..*end].ends_with(['.', '!', '?']) || text[*end..].starts_with([' ', '\n']);
-    let sentence = head.rmatch_indices(['.', '!', '?', '\n', '。', '！', '？']).map(after).find(ends_sentence);
-    let word = || head.rmatch_indices([' ', '、', '，']).map(after).next();
-    let far_enough = |end: &usize| *end > over / 3;
-    sentence.filter(far_enough).or_else(|| word().filter(far_enough)).unwrap_or(over)
 }

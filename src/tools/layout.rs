@@ -20,7 +20,7 @@ pub struct Items {
 
 impl Items {
     pub fn new<'a>(values: impl Iterator<Item = &'a Value>) -> Arc<Self> {
-        let json: Vec<String> = values.map(Value::to_string).collect();
+        let json: Vec<String> = values.map(|value| serde_json::to_string(value).unwrap_or_default()).collect();
         Arc::new(Self { sizes: json.iter().map(|item| units(item) + 1).collect(), json })
     }
 }

@@ -15,6 +15,7 @@ mod inputs;
 mod layout;
 pub mod page;
 mod page_text;
+mod passages;
 mod records;
 pub mod schema;
 mod secrets;
@@ -32,7 +33,6 @@ use compile::{Compiled, Compiler};
 pub use compile::{Reach, ToolMemo};
 use definition::Definition;
 use page::Page;
-pub use terms::tune;
 
 use crate::answer::{self, spec};
 use crate::config::Config;

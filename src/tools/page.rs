@@ -92,15 +92,19 @@ impl Page {
 }
 
 pub fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut line = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        line.extend((!line.is_empty()).then_some(' '));
+        line.push_str(word);
+    }
+    line
 }
 
 /// At most `limit` characters on one line, cut between words where there are any.
 pub fn shortened(text: &str, limit: usize) -> String {
     let text = one_line(&text[..text.floor_char_boundary(limit * 16)]);
-    if text.chars().nth(limit).is_none() {
-        return text;
-    }
-    let head: String = text.chars().take(limit - 1).collect();
+    let mut starts = text.char_indices().map(|(start, _)| start).skip(limit - 1);
+    let Some((end, _)) = starts.next().zip(starts.next()) else { return text };
+    let head = &text[..end];
     format!("{}…", &head[..head.rfind(' ').filter(|space| *space > head.len() * 3 / 4).unwrap_or(head.len())])
 }

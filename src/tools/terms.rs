@@ -42,6 +42,7 @@ struct Posting {
 
 #[derive(Default)]
 struct Term {
+    form: Box<str>,
     postings: Vec<Posting>,
     /// In the record being read: its occurrences, each weighted by its field, and its places as bits.
     frequency: f32,
@@ -51,19 +52,26 @@ struct Term {
 /// The terms of a stretch of records.
 #[derive(Default)]
 struct Batch {
-    ids: FxHashMap<Box<str>, u32>,
+    /// Nearly every form fits in a number, which is much quicker to look up than text.
+    short_ids: FxHashMap<u128, u32>,
+    long_ids: FxHashMap<Box<str>, u32>,
     terms: Vec<Term>,
     /// The terms of the record being read.
     seen: Vec<u32>,
 }
 
 impl Batch {
-    fn count(&mut self, text: &str, weight: f32, sentence: u32) {
-        let id = self.ids.get(text).copied().unwrap_or_else(|| {
-            self.ids.insert(text.into(), self.terms.len() as u32);
-            self.terms.push(Term::default());
-            self.terms.len() as u32 - 1
-        });
+    fn count(&mut self, form: &str, weight: f32, sentence: u32) {
+        let next = self.terms.len() as u32;
+        let id = match form.len() <= size_of::<u128>() {
+            true => {
+                *self.short_ids.entry(form.bytes().fold(0, |key, byte| key << 8 | u128::from(byte))).or_insert(next)
+            }
+            false => *self.long_ids.entry(form.into()).or_insert(next),
+        };
+        if id == next {
+            self.terms.push(Term { form: form.into(), ..Term::default() });
+        }
         let term = &mut self.terms[id as usize];
         if term.places == 0 {
             self.seen.push(id);
@@ -76,7 +84,7 @@ impl Batch {
     fn add_record(&mut self, record: u32, fields: &[Field], weights: &[f32], average_lengths: &[f32]) {
         let mut sentence = 0;
         for ((field, weight), average_length) in fields.iter().zip(weights).zip(average_lengths) {
-            let weight = weight / (1.0 - tune("B", B) + tune("B", B) * field.text().len() as f32 / average_length);
+            let weight = weight / (1.0 - B + B * field.text().len() as f32 / average_length);
             let folded = fold(field.text());
             for token in tokens(&folded) {
                 if is_unspaced(token) {
@@ -88,11 +96,10 @@ impl Batch {
                 sentence += u32::from(ends_sentence(&folded.as_bytes()[end..]));
             }
         }
-        let k1 = tune("K1", K1);
         for id in self.seen.drain(..) {
             let term = &mut self.terms[id as usize];
             let (frequency, mut bits) = (std::mem::take(&mut term.frequency), std::mem::take(&mut term.places));
-            let impact = ((IMPACT_STEPS * frequency * (k1 + 1.0) / (frequency + k1) + 0.5) as u16).max(1);
+            let impact = ((IMPACT_STEPS * frequency * (K1 + 1.0) / (frequency + K1) + 0.5) as u16).max(1);
             let mut places = 0;
             while bits != 0 && bits.count_ones() <= 3 {
                 places = places * (PLACES + 1) + bits.trailing_zeros();
@@ -101,10 +108,6 @@ impl Batch {
             term.postings.push(Posting { record, impact, places: places as u16 });
         }
     }
-}
-
-pub fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(format!("TUNE_{name}")).map_or(default, |v| v.parse().unwrap())
 }
 
 /// Takes the bytes after a token. The last pattern is `。`.
@@ -131,11 +134,7 @@ pub fn shards(records: &[Vec<Field>], weights: &[f32], count: u32) -> Vec<Vec<u8
     let stems: Vec<Vec<Piece>> = batches
         .par_iter()
         .map(|batch| {
-            batch
-                .ids
-                .iter()
-                .map(|(form, id)| Piece { stem: stem(form), form, postings: &batch.terms[*id as usize].postings })
-                .collect()
+            batch.terms.iter().map(|Term { form, postings, .. }| Piece { stem: stem(form), form, postings }).collect()
         })
         .collect();
     let mut sharded: Vec<Vec<Piece>> = (0..count).map(|_| Vec::new()).collect();
@@ -182,5 +181,6 @@ fn write_shard(mut pieces: Vec<Piece>, total: usize) -> Vec<u8> {
         out.push(b']');
     }
     out.push(b'}');
+    out.shrink_to_fit();
     out
 }

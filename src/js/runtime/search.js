@@ -4,7 +4,7 @@ import { fold, hashText, isUnspaced, pairs, stem, tokens } from "./text.js";
 
 const QUERY_TERMS = 32;
 const RERANKED = 100;
-const NEARNESS = 32;
+const NEARNESS = 64;
 const PLACES = 30;
 const STOP_WORDS =
   "a about am an and any anything are as at be been being by can could did do does for from had has " +
