@@ -73,6 +73,7 @@ pub fn front_matter(bytes: &[u8]) {
             );
             let resolve = |url: &str| crate::site::links::is_local(url).then(|| format!("/repo/{url}"));
             let context = markdown::Context {
+                file: None,
                 title: entry.title.as_deref(),
                 page_url: "https://example.org/",
                 origin: "https://example.org",

@@ -19,8 +19,8 @@ pub fn build(mut request: Request, out: Option<PathBuf>) -> Result<bool> {
     let out = out.unwrap_or_else(|| request.site.join("public"));
     refuse_sources(&request.site, &out)?;
     request.out = Some(out.clone());
-    let (mut pipeline, progress) = (Pipeline::default(), Progress::on_terminal());
-    let outcome = pipeline.run(&request, &progress);
+    let progress = Progress::on_terminal();
+    let outcome = Pipeline::default().run(&request, &progress);
     let written = outcome.value.as_ref().map(|built| {
         let written = Destination::open(&out, Writer::Build)?.write(&built.outputs, &[], &progress)?;
         hosts::write_netlify_function(&built.config).map(|()| written)
@@ -30,7 +30,7 @@ pub fn build(mut request: Request, out: Option<PathBuf>) -> Result<bool> {
     let (Some(built), Some(written)) = (outcome.value, written.transpose()?) else { return Ok(false) };
     summarize("Built", &built, &out, &written, started);
     // The process is about to end, and freeing a large site piece by piece takes time.
-    std::mem::forget((pipeline, built));
+    std::mem::forget(built);
     Ok(true)
 }
 

@@ -104,7 +104,8 @@ impl<'a> Overview<'a> {
         let link_base =
             Url::parse(&page_url).and_then(|url| url.join(content.base.as_deref().unwrap_or_default())).ok();
         let resolve = |url: &str| link_base.as_ref().filter(|_| is_local(url))?.join(url).ok().map(String::from);
-        let context = markdown::Context { title: Some(title), page_url: &page_url, origin: "", resolve: &resolve };
+        let context =
+            markdown::Context { title: Some(title), file: None, page_url: &page_url, origin: "", resolve: &resolve };
         let (text, opening) =
             Parsed::new(if standing == Standing::Listed { &content.markdown } else { "" }, markdown::EXTENSIONS)
                 .digest(&context);

@@ -1,6 +1,7 @@
 //! What agents get of a page: its Markdown with absolute links and without comments, and its plain text.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
@@ -8,7 +9,8 @@ use super::raw::{Raw, may_have_address};
 use super::{Parsed, Spanned};
 use crate::html::Edits;
 use crate::memo::fingerprint;
-use crate::tools::page::Text;
+use crate::source::Source;
+use crate::tools::page::{Markdown, Text};
 
 struct Digest<'a> {
     source: &'a str,
@@ -25,6 +27,7 @@ pub fn digest(
     parsed: &Parsed,
     events: &[Spanned],
     cut: Range<usize>,
+    file: Option<&Arc<Source>>,
     absolute: &mut dyn FnMut(&str) -> Option<String>,
 ) -> Text {
     let source = parsed.source;
@@ -59,12 +62,13 @@ pub fn digest(
     }
     blocks.sort_unstable();
     let edited = digest.edits.apply(source, &mut blocks);
+    let edited = if edited.contains('\0') { edited.replace('\0', " ") } else { edited };
     let start = edited.len() - edited.trim_start_matches('\n').len();
-    let markdown = edited[start..].trim_end().replace('\0', " ");
+    let markdown = edited[start..].trim_end();
     blocks.retain(|block| *block > start && block - start < markdown.len());
     blocks.iter_mut().for_each(|block| *block -= start);
     let plain = digest.plain;
-    Text { fingerprint: fingerprint(&(&markdown, &plain)), markdown, blocks, plain }
+    Text { fingerprint: fingerprint(&(markdown, &plain)), markdown: Markdown::new(markdown, file), blocks, plain }
 }
 
 impl Digest<'_> {

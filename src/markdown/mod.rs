@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub use page_html::{CodeMemo, Heading};
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 
+use crate::source::Source;
 use crate::tools::page::{Text, one_line, shortened};
 
 pub const SUMMARY_CHARS: usize = 240;
@@ -49,6 +50,8 @@ pub struct Rendered {
 pub struct Context<'a> {
     /// The page's title, if it has one apart from its Markdown.
     pub title: Option<&'a str>,
+    /// The file that has the Markdown, if there is one.
+    pub file: Option<&'a Arc<Source>>,
     pub page_url: &'a str,
     pub origin: &'a str,
     /// For a link within the site, its URL without the origin.
@@ -114,7 +117,7 @@ impl<'a> Parsed<'a> {
             true => Some([context.page_url, url].concat()),
             false => (context.resolve)(url).map(|href| [context.origin, &href].concat()),
         };
-        let text = digest::digest(self, events, cut, &mut absolute);
+        let text = digest::digest(self, events, cut, context.file, &mut absolute);
         // The summary's words count only if agents may read them: an open comment can hide a whole paragraph.
         let opening = text_of(&events[summary::find(events)]);
         let is_hidden =

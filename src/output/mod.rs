@@ -1,6 +1,7 @@
 //! What a build makes: a map from path to bytes, which the disk or the dev server takes.
 
 pub mod record;
+mod stage;
 pub mod write;
 
 use std::collections::hash_map::Entry;

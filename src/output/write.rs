@@ -1,20 +1,17 @@
 //! Puts outputs on disk so that no reader, crash or second run ever meets half a file.
-//!
-//! Changed files are first written below a staging folder, then renamed into place. A folder that is new
-//! moves in one rename, so a clean build pays almost nothing for this.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::record::{self, Record, Writer};
+use super::stage::{self, Stage};
 use super::{Body, Outputs};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::progress::Progress;
-use crate::urls;
 
 /// An output folder that no other run is writing to.
 pub struct Destination {
@@ -43,45 +40,33 @@ impl Destination {
 
     /// Writes the outputs, and `edits` of files that aren't ours, and deletes what only an earlier run made.
     pub fn write(&self, outputs: &Outputs, edits: &[(String, Body)], progress: &Progress) -> Result<Written> {
-        let stage = self.folder.join(record::FOLDER).join("stage");
-        let clear = || {
-            fs::remove_dir_all(&stage)
-                .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
-        };
-        clear().and_then(|()| fs::create_dir(&stage)).map_err(|error| failed(&stage, error))?;
-        let written = self.write_through(&stage, outputs, edits, progress);
-        let cleared = clear().map_err(|error| failed(&stage, error));
+        let clear = || stage::clear(&self.folder).map_err(|error| failed(&stage::root(&self.folder), error));
+        clear()?;
+        let (written, cleared) = (self.write_through_stage(outputs, edits, progress), clear());
         written.and_then(|written| cleared.map(|()| written))
     }
 
-    fn write_through(
-        &self,
-        stage: &Path,
-        outputs: &Outputs,
-        edits: &[(String, Body)],
-        progress: &Progress,
-    ) -> Result<Written> {
+    fn write_through_stage(&self, outputs: &Outputs, edits: &[(String, Body)], progress: &Progress) -> Result<Written> {
         outputs.shared_work.iter().for_each(|work| work());
         let ours = outputs.iter().map(|output| (output.path.as_str(), &output.body, true));
         let mut files: Vec<_> = ours.chain(edits.iter().map(|(path, body)| (path.as_str(), body, false))).collect();
         files.sort_unstable_by_key(|(path, ..)| *path);
         progress.start("Writing", files.len());
+        let stage = Stage::new(&self.folder, files.iter().map(|(path, ..)| *path));
         // Neighbours share a folder, so a thread makes each folder once and seldom waits for another's.
-        let staged: Vec<(u64, bool)> = files
-            .par_iter()
-            .map_init(
-                || "",
-                |made, &(path, body, is_ours)| {
-                    progress.advance();
-                    self.stage(stage, path, body, !is_ours || self.earlier.lists(path), made).map_err(
-                        |error| match body {
-                            Body::File(source) => Diagnostic::io("copy", source, error).hint(WRITE_HINT),
-                            _ => failed(&self.folder.join(path), error),
-                        },
-                    )
-                },
-            )
-            .collect::<Result<_>>()?;
+        let stage_one = |made: &mut PathBuf, (number, &(path, body, is_ours)): (usize, &(&str, &Body, bool))| {
+            progress.advance();
+            let may_exist = stage.has_folder_for(path) && (!is_ours || self.earlier.lists(path));
+            let create = || create_in_folder(&stage.place(number, path), made);
+            self.stage(path, body, may_exist, create).map_err(|error| match body {
+                Body::File(source) => Diagnostic::io("copy", source, error).hint(WRITE_HINT),
+                _ => failed(&self.folder.join(path), error),
+            })
+        };
+        let staged: Vec<(u64, bool)> =
+            files.par_iter().enumerate().map_init(PathBuf::new, stage_one).collect::<Result<_>>()?;
+        let changed: Vec<_> =
+            files.iter().map(|(path, ..)| *path).enumerate().filter(|(at, _)| staged[*at].1).collect();
         let record = Record(
             files
                 .iter()
@@ -93,50 +78,42 @@ impl Destination {
 
         // Until the last step the record lists old and new files, so the run after a crash can still tidy up.
         let both = Record(self.earlier.0.union(&record.0).cloned().collect());
-        self.save(&both, &self.earlier, stage)?;
+        self.save(&both, &self.earlier)?;
         let removed = self.remove_stale(&record)?;
-        merge(stage, &self.folder, &self.folder.join(record::FOLDER))?;
-        self.save(&record, &both, stage)?;
-        Ok(Written { changed: staged.iter().filter(|(_, changed)| *changed).count(), removed })
+        stage.commit(&changed)?;
+        self.save(&record, &both)?;
+        Ok(Written { changed: changed.len(), removed })
     }
 
     /// Stages one file unless the folder has it already. Gives its hash, and whether it changed.
-    fn stage<'a>(
+    fn stage(
         &self,
-        stage: &Path,
-        path: &'a str,
+        path: &str,
         body: &Body,
         may_exist: bool,
-        made: &mut &'a str,
+        create: impl FnOnce() -> io::Result<File>,
     ) -> io::Result<(u64, bool)> {
-        let mut staged_path = || {
-            let folder = urls::parent(path);
-            if folder != *made {
-                fs::create_dir_all(stage.join(folder))?;
-                *made = folder;
-            }
-            io::Result::Ok(stage.join(path))
-        };
         if let Body::File(source) = body {
             let changed = !(may_exist && holds(&self.folder.join(path), File::open(source)?, source.metadata()?.len()));
             if changed {
-                io::copy(&mut File::open(source)?, &mut File::create(staged_path()?)?)?;
+                io::copy(&mut File::open(source)?, &mut create()?)?;
             }
             return Ok((0, changed));
         }
         let bytes = body.read()?;
         let changed = !(may_exist && holds(&self.folder.join(path), &bytes[..], bytes.len() as u64));
         if changed {
-            fs::write(staged_path()?, &bytes)?;
+            create()?.write_all(&bytes)?;
         }
         Ok((self.writer.hash(&bytes), changed))
     }
 
-    fn save(&self, record: &Record, saved: &Record, stage: &Path) -> Result<()> {
+    fn save(&self, record: &Record, saved: &Record) -> Result<()> {
         if record == saved {
             return Ok(());
         }
-        let (draft, path) = (stage.with_file_name("record"), self.folder.join(self.writer.record_path()));
+        let (draft, path) =
+            (self.folder.join(record::FOLDER).join("record"), self.folder.join(self.writer.record_path()));
         fs::write(&draft, record.text()).and_then(|()| fs::rename(&draft, &path)).map_err(|error| failed(&path, error))
     }
 
@@ -181,21 +158,13 @@ fn holds(path: &Path, mut wanted: impl Read, size: u64) -> bool {
         })
 }
 
-/// Moves everything in `staged` into `folder`, never through a link.
-fn merge(staged: &Path, folder: &Path, own: &Path) -> Result<()> {
-    let entries = fs::read_dir(staged)
-        .and_then(|entries| entries.collect::<io::Result<Vec<_>>>())
-        .map_err(|error| failed(own, error))?;
-    entries.par_iter().try_for_each(|entry| {
-        let (from, to) = (entry.path(), folder.join(entry.file_name()));
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) && to.symlink_metadata().is_ok_and(|meta| meta.is_dir()) {
-            return merge(&from, &to, own);
-        }
-        fs::rename(&from, &to).map_err(|error| {
-            Diagnostic::io("write", &to, error)
-                .hint("a file, folder or link that toolpress didn't make may be in the way: move it")
-        })
-    })
+/// `made` is the folder that the last call made.
+fn create_in_folder(path: &Path, made: &mut PathBuf) -> io::Result<File> {
+    if let Some(folder) = path.parent().filter(|folder| folder.as_os_str() != made.as_os_str()) {
+        fs::create_dir_all(folder)?;
+        folder.clone_into(made);
+    }
+    File::create(path)
 }
 
 const WRITE_HINT: &str = "check the free space and the permissions; the earlier output is intact";

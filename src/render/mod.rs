@@ -89,9 +89,10 @@ impl Renderer<'_> {
 
     fn share<'s>(&'s self, outline: &'s Outline) -> Shared<'s> {
         let (config, has_tag_pages) = (self.config, self.engine.has("tag.html"));
+        let tags = Memo::default();
         let card = |page| {
             let print = fingerprint(&(config.fingerprint, has_tag_pages, variables::card_inputs(page)));
-            (self.memo.cards.get(print, || variables::card(config, page, has_tag_pages)), print)
+            (self.memo.cards.get(print, || variables::card(config, page, has_tag_pages, &tags)), print)
         };
         let (cards, card_prints): (Vec<_>, Vec<_>) = self.pages.par_iter().map(card).unzip();
         let all_cards = fingerprint(&card_prints);

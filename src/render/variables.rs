@@ -10,6 +10,7 @@ use super::forms::Form;
 use super::outline::{Listing, Outline, Sheet, tag_path};
 use crate::config::Config;
 use crate::html::escape;
+use crate::memo::{Memo, fingerprint};
 use crate::publish::{self, Endpoints, LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH};
 use crate::site::Page;
 use crate::site::address::tag_slug;
@@ -76,15 +77,13 @@ pub fn card_inputs(page: &Page) -> impl std::hash::Hash {
     )
 }
 
-/// `has_tag_pages` is false for a theme without them, where a tag has no `url`.
-pub fn card(config: &Config, page: &Page, has_tag_pages: bool) -> Value {
+/// `has_tag_pages` is false for a theme without them, where a tag has no `url`. The cards of one build share `tags`.
+pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value>) -> Value {
     let (entry, facts, base) = (&page.entry, &page.facts, &config.base);
     let has_tag_pages = has_tag_pages && entry.role != crate::site::entry::Role::Section;
     let tag = |name: &String| {
-        map([
-            ("name", name.as_str().into()),
-            ("url", has_tag_pages.then(|| base.rooted(&tag_path(&tag_slug(name)))).into()),
-        ])
+        let url = || has_tag_pages.then(|| base.rooted(&tag_path(&tag_slug(name))));
+        tags.get(fingerprint(&(name, has_tag_pages)), || map([("name", name.as_str().into()), ("url", url().into())]))
     };
     let params =
         if entry.front.root.is_null() { map([]) } else { Value::from_serializable(&entry.front.root.to_json()) };

@@ -157,6 +157,7 @@ impl Loader<'_> {
         let rendered = self.memo.markdown.checked(key, still_good, || {
             let context = markdown::Context {
                 title: entry.title.as_deref(),
+                file: Some(&entry.front.source),
                 page_url: &config.base.absolute(&path),
                 origin: config.base.origin(),
                 resolve: &resolve,

@@ -23,7 +23,8 @@ fn every_example_of_the_spec_passes_through_the_page_renderer() {
         spec.split(&format!("{fence} example\n")).skip(1).map(|rest| rest.split(&fence).next().unwrap()).collect();
     assert_eq!(examples.len(), 652);
 
-    let context = Context { title: Some("A title of its own"), page_url: "", origin: "", resolve: &|_| None };
+    let context =
+        Context { title: Some("A title of its own"), file: None, page_url: "", origin: "", resolve: &|_| None };
     for example in examples {
         let dot = example.find("\n.\n").unwrap();
         let (markdown, expected) = (&example[..=dot], &example[dot + 3..]);

@@ -1,23 +1,50 @@
 //! A page as the tools stage sees it, whether `build` rendered it or `inject` read it.
 
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
 use crate::diagnostic::Place;
 use crate::memo::Fingerprint;
-use crate::source::Document;
+use crate::source::{Document, Source};
 use crate::urls::{self, BaseUrl};
 
 pub const DEFAULT_FIELDS: [&str; 7] = ["id", "title", "url", "date", "tags", "summary", "lang"];
 /// Fields that every page has but that aren't published unless named.
 pub const OTHER_FIELDS: [&str; 2] = ["section", "text"];
 
+/// Many a page's Markdown needs no change for agents, and then a second copy isn't kept.
+pub enum Markdown {
+    Own(Box<str>),
+    InFile(Arc<Source>, Range<usize>),
+}
+
+impl Markdown {
+    pub fn new(text: &str, file: Option<&Arc<Source>>) -> Self {
+        let in_file = file.and_then(|file| {
+            let start = file.text.trim_end().strip_suffix(text)?.len();
+            Some(Self::InFile(file.clone(), start..start + text.len()))
+        });
+        in_file.unwrap_or_else(|| Self::Own(text.into()))
+    }
+}
+
+impl Deref for Markdown {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        match self {
+            Self::Own(text) => text,
+            Self::InFile(file, range) => &file.text[range.clone()],
+        }
+    }
+}
+
 /// What a page says, without its HTML comments.
-#[derive(Default)]
 pub struct Text {
     /// With absolute links.
-    pub markdown: String,
+    pub markdown: Markdown,
     /// Where a top-level block of `markdown` starts.
     pub blocks: Vec<usize>,
     /// Without markup, for search.
@@ -69,7 +96,7 @@ impl Page {
     }
 
     pub fn twin(&self) -> String {
-        format!("# {}\n\n{}\n", one_line(&self.title), self.text.markdown)
+        ["# ", &one_line(&self.title), "\n\n", &self.text.markdown, "\n"].concat()
     }
 
     /// The named top-level fields, of its own or from its front matter.
