@@ -12,6 +12,9 @@ use crate::output::Body;
 
 const KEYS_PER_FILE: usize = 1000;
 
+/// A lookup's key, with an optional label such as `("title", ...)`.
+pub type LabelledKey<'a> = (Value, Option<(&'a str, &'a str)>);
+
 /// Items as JSON text, with the room that each takes in a list.
 pub struct Items {
     pub json: Vec<String>,
@@ -93,10 +96,10 @@ impl Layout {
         List { pages: page, total: total as u32, index: None }
     }
 
-    /// Writes a lookup's list of keys, each with an optional label such as `("title", ...)`, and the files that explain a miss.
-    pub fn add_keys(&mut self, name: &str, keys: &[(Value, Option<(&str, &str)>)], page_size: usize) -> Keys {
+    /// Writes a lookup's list of keys, and the files that explain a miss.
+    pub fn add_keys(&mut self, name: &str, keys: &[LabelledKey], page_size: usize) -> Keys {
         let texts: Vec<String> = keys.iter().map(|(key, _)| crate::answer::arguments::plain(key)).collect();
-        let entry = |((key, label), text): (&(Value, Option<(&str, &str)>), &String)| {
+        let entry = |((key, label), text): (&LabelledKey, &String)| {
             let mut entry = json!({ name: key });
             if let Some((field, label)) = label {
                 entry[field] = super::page::shortened(label, 120).into();

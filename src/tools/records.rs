@@ -188,10 +188,9 @@ impl Reader<'_> {
                 Some(fields) => fields.iter().any(|published| covers(published, field)),
                 None => !only_pages || DEFAULT_FIELDS.contains(field),
             };
-            if !is_published
-                && !matches!(path[0], "where" | "types")
-                && !(has_pages && (*field, path[0]) == ("text", "search"))
-            {
+            let may_be_unpublished =
+                matches!(path[0], "where" | "types") || (has_pages && (*field, path[0]) == ("text", "search"));
+            if !is_published && !may_be_unpublished {
                 let error =
                     definition.error(path, format_args!("uses the unpublished field `{field}` in `{}`", path[0]));
                 self.problems

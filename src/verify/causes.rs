@@ -46,14 +46,16 @@ pub fn of(visit: &Visit, csp_hash: Option<&str>) -> Vec<Finding> {
             feature.trim().strip_prefix("tools=").is_some_and(|list| !list.contains("self") && !list.contains('*'))
         })
     };
-    if visit.header("permissions-policy").any(forbids) {
+    let by_policy = visit.header("permissions-policy").any(forbids);
+    let by_cluster = visit.header("origin-agent-cluster").any(|value| value.trim() == "?0");
+    if by_policy {
         found(
             "permissions-policy",
             "its Permissions-Policy header switches `tools` off",
             "remove `tools=()`, or write `tools=(self)`",
         );
     }
-    if visit.header("origin-agent-cluster").any(|value| value.trim() == "?0") {
+    if by_cluster {
         found(
             "origin-agent-cluster",
             "its header `Origin-Agent-Cluster: ?0` switches WebMCP off",
@@ -67,7 +69,8 @@ pub fn of(visit: &Visit, csp_hash: Option<&str>) -> Vec<Finding> {
             });
         found("csp", &format!("a Content-Security-Policy (CSP) is in the way: {blocked}"), &hint);
     }
-    for rejection in &visit.rejections {
+    // Those headers make the browser reject every tool, however good.
+    for rejection in visit.rejections.iter().filter(|_| !by_policy && !by_cluster) {
         found(
             "rejected-registration",
             &format!("the browser rejected a registration: {rejection}"),
@@ -97,7 +100,7 @@ pub fn of(visit: &Visit, csp_hash: Option<&str>) -> Vec<Finding> {
             "call document.modelContext.registerTool for each tool",
         );
     }
-    if causes.is_empty() {
+    if causes.is_empty() && (visit.tools.is_empty() || !visit.exceptions.is_empty()) {
         causes.push(match visit.exceptions.first() {
             Some(error) => Finding::new(
                 "script-error",

@@ -7,6 +7,7 @@ mod page;
 mod subject;
 mod visit;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -118,12 +119,14 @@ fn check_pages(browser: &mut Browser, subject: &Subject, patience: Duration) -> 
     for (tool, url) in tools().filter_map(|tool| Some((tool, subject.page(tool["page_url"].as_str()?)?))) {
         plan.entry(url).or_insert_with(|| everywhere.clone()).push(tool);
     }
-    let (mut reports, mut done) = (Vec::new(), Vec::new());
+    let (mut reports, mut done) = (Vec::new(), BTreeMap::new());
     for (url, expected) in plan {
         let path = urls::decode(url.as_str().strip_prefix(subject.home.as_str()).unwrap_or_default());
         let check = PageCheck { published, expected, page_id: urls::page_id(&path), done: &done, patience };
         let report = check.run(&mut browser.devtools, url.as_str())?;
-        done.extend(report.tools.iter().filter(|tool| tool.calls > 0).map(|tool| tool.name.clone()));
+        done.extend(
+            report.tools.iter().filter(|tool| tool.calls > 0).map(|tool| (tool.name.clone(), tool.status == "ok")),
+        );
         reports.push(report);
     }
     Ok(reports)

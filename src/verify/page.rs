@@ -1,5 +1,6 @@
 //! Checks one page with WebMCP on: lists its tools, runs the read-only ones, and compares with what is published.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -42,8 +43,8 @@ pub struct PageCheck<'a> {
     pub expected: Vec<&'a Value>,
     /// The id that a tool which answers differently on each page implies here.
     pub page_id: &'a str,
-    /// Tools that an earlier page has run already.
-    pub done: &'a [String],
+    /// Tools that an earlier page has run already, and whether they passed.
+    pub done: &'a BTreeMap<String, bool>,
     pub patience: Duration,
 }
 
@@ -139,11 +140,12 @@ impl PageCheck<'_> {
             );
         }
         let inputs = match own {
-            _ if !listed.read_only || self.done.contains(name) => Vec::new(),
+            _ if !listed.read_only || self.done.contains_key(name) => Vec::new(),
             Some((published, entry)) => self.inputs(published, entry),
             None => required(&listed.input).next().map_or(vec![json!({})], |_| Vec::new()),
         };
         for input in &inputs {
+            report.calls += 1;
             let in_browser = match visit::execute(devtools, name, input, self.patience)? {
                 Ok(answer) => answer,
                 Err(why) => {
@@ -193,8 +195,7 @@ impl PageCheck<'_> {
                 REDEPLOY,
             );
         }
-        report.calls = inputs.len();
-        report.status = if inputs.is_empty() && !self.done.contains(name) { "not run" } else { "ok" };
+        report.status = if inputs.is_empty() && self.done.get(name) != Some(&true) { "not run" } else { "ok" };
         Ok(None)
     }
 

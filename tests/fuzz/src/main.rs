@@ -24,7 +24,10 @@ fn seed() {
         r#"{"query":"running 新幹線","max":"20","day":"2026-01","page":2,"sold":"TRUE"}"#,
         r#"{"id":"https://example.org/repo/a/index.md#x","part":2}"#,
     ];
-    let samples = texts.map(|text| text.as_bytes().to_vec()).into_iter().chain(fuzzing::index_samples().into_iter().map(Vec::from));
+    let samples = texts
+        .map(|text| text.as_bytes().to_vec())
+        .into_iter()
+        .chain(fuzzing::index_samples().into_iter().map(Vec::from));
     for (number, sample) in samples.enumerate() {
         std::fs::write(corpus.join(format!("seed-{number}")), sample).expect("the corpus is writable");
     }
