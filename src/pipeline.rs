@@ -1,7 +1,7 @@
 //! Runs the stages in order, from a site's folder to its outputs in memory. `build`, `check` and `serve` share it.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -102,23 +102,25 @@ impl Pipeline {
         }
         let data = Data::list(config.root(), &["data".into()], &self.data, problems);
         let theme = Theme::find(&config, problems);
-        let engine = theme.as_ref().and_then(|theme| {
-            let key = fingerprint(&(
-                &config.base,
-                theme.templates.iter().map(|(name, source)| (name, source.fingerprint)).collect::<Vec<_>>(),
-            ));
-            problems.keep(self.engines.try_get(key, || Engine::new(&theme.templates, &config.base).map(Arc::new)))
-        });
         let data_variable = self.data_variable(&data, problems);
-
-        let expand = |entry: &Entry, path: &str| match &engine {
-            Some(engine) => engine.expand(entry, &templated_context(&config, entry, path, &data_variable.0)),
-            // The theme's error is reported already.
-            None => Ok(String::new()),
+        let (site, engine) = {
+            // The templates are parsed while the pages are found.
+            let engine = LazyLock::new(|| problems.keep(self.engine(theme.as_ref()?, &config)));
+            let expand = |entry: &Entry, path: &str| match &*engine {
+                Some(engine) => engine.expand(entry, &templated_context(&config, entry, path, &data_variable.0)),
+                // The theme's error is reported already.
+                None => Ok(String::new()),
+            };
+            let loader = Loader {
+                config: &config,
+                drafts: request.drafts,
+                memo: &self.site,
+                expand: &expand,
+                progress,
+                problems,
+            };
+            rayon::join(|| loader.load(), || (*engine).clone())
         };
-        let site =
-            Loader { config: &config, drafts: request.drafts, memo: &self.site, expand: &expand, progress, problems }
-                .load();
         let pages: Vec<_> = site.pages.iter().map(|page| page.facts.clone()).collect();
 
         let mut outputs = Outputs::default();
@@ -158,6 +160,12 @@ impl Pipeline {
         hosts::check_limits(&config, files, problems);
         problems.extend(request.out.as_deref().and_then(checks::loader_changed).as_slice());
         Some(Built { config, outputs, tools, pages: site.pages.len(), held_back: site.held_back, token_expiry })
+    }
+
+    fn engine(&self, theme: &Theme, config: &Config) -> Result<Arc<Engine>, Diagnostic> {
+        let templates: Vec<_> = theme.templates.iter().map(|(name, source)| (name, source.fingerprint)).collect();
+        let key = fingerprint(&(&config.base, templates));
+        self.engines.try_get(key, || Engine::new(&theme.templates, &config.base).map(Arc::new))
     }
 
     /// Parses every data file, so that a fault in one is reported even if nothing reads it yet.

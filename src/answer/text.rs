@@ -7,7 +7,7 @@ use unicode_normalization::char::is_combining_mark;
 
 /// Folds case, accents and width.
 pub fn fold(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len());
+    let mut folded = String::with_capacity(text.len() + 8);
     let mut rest = text;
     // ASCII composes only with the accents that are dropped here, so each other stretch can be normalised alone.
     while !rest.is_empty() {

@@ -19,8 +19,10 @@ pub fn build(mut request: Request, out: Option<PathBuf>) -> Result<bool> {
     let out = out.unwrap_or_else(|| request.site.join("public"));
     refuse_sources(&request.site, &out)?;
     request.out = Some(out.clone());
-    let progress = Progress::on_terminal();
-    let outcome = Pipeline::default().run(&request, &progress);
+    let (mut pipeline, progress) = (Pipeline::default(), Progress::on_terminal());
+    let outcome = pipeline.run(&request, &progress);
+    // What only a rebuild would need makes room for the search index.
+    rayon::spawn(move || drop(pipeline));
     let written = outcome.value.as_ref().map(|built| {
         let written = Destination::open(&out, Writer::Build)?.write(&built.outputs, &[], &progress)?;
         hosts::write_netlify_function(&built.config).map(|()| written)

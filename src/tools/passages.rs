@@ -41,13 +41,14 @@ fn first_over(text: &[u8], limit: usize) -> Option<usize> {
 /// After the last sentence that fits, or else the last word, or else the last character.
 fn passage_end(text: &str, limit: usize) -> usize {
     let Some(over) = first_over(text.as_bytes(), limit) else { return text.len() };
-    // No mark ends in a letter, and skipping those spares decoding most of the text.
-    let ends = || (over / 3 + 1..=over).rev().filter(|end| !text.as_bytes()[end - 1].is_ascii_alphanumeric());
+    let ends = || (over / 3 + 1..over + 1).rev();
+    // Letters and spaces end no sentence, and skipping those spares decoding most of the text.
+    let may_end_sentence = |end: &usize| matches!(text.as_bytes()[end - 1], b'\n' | b'.' | b'!' | b'?' | 0x80..);
     let ends_with = |end: usize, marks: &[char]| text.get(..end).is_some_and(|head| head.ends_with(marks));
     let ends_sentence = |end: &usize| {
         ends_with(*end, &['\n', '。', '！', '？'])
             || (ends_with(*end, &['.', '!', '?']) && text[*end..].starts_with([' ', '\n']))
     };
     let word = || ends().find(|end| ends_with(*end, &[' ', '、', '，']));
-    ends().find(ends_sentence).or_else(word).unwrap_or(over)
+    ends().filter(may_end_sentence).find(ends_sentence).or_else(word).unwrap_or(over)
 }

@@ -18,6 +18,8 @@ const IMPACT_STEPS: f32 = 16.0;
 const WEIGHT_STEPS: f64 = 100.0;
 /// Longer tokens are encoded data, which nobody types.
 const LONGEST_TERM: usize = 100;
+/// Lets eight bytes be read at the start of any form.
+const PADDING: &str = "        ";
 
 pub enum Field {
     Own(String),
@@ -40,44 +42,59 @@ struct Posting {
     places: u16,
 }
 
+/// A term in the record being read.
 #[derive(Default)]
-struct Term {
-    form: Box<str>,
-    postings: Vec<Posting>,
-    /// In the record being read: its occurrences, each weighted by its field, and its places as bits.
+struct Tally {
+    /// Its occurrences, each weighted by its field.
     frequency: f32,
+    /// As bits.
     places: u32,
 }
 
-/// The terms of a stretch of records.
+/// The terms of a stretch of records. A term's id is its position in `forms`, `tallies` and `postings`.
 #[derive(Default)]
 struct Batch {
-    /// Nearly every form fits in a number, which is much quicker to look up than text.
-    short_ids: FxHashMap<u128, u32>,
+    /// Most forms fit in a number, which is much quicker to look up than text.
+    short_ids: FxHashMap<u64, u32>,
     long_ids: FxHashMap<Box<str>, u32>,
-    terms: Vec<Term>,
+    forms: Vec<Box<str>>,
+    tallies: Vec<Tally>,
+    postings: Vec<Vec<Posting>>,
     /// The terms of the record being read.
     seen: Vec<u32>,
 }
 
+/// Where `part` starts in `text`, of which it is a slice.
+fn offset(text: &str, part: &str) -> usize {
+    part.as_ptr() as usize - text.as_ptr() as usize
+}
+
 impl Batch {
-    fn count(&mut self, form: &str, weight: f32, sentence: u32) {
-        let next = self.terms.len() as u32;
-        let id = match form.len() <= size_of::<u128>() {
-            true => {
-                *self.short_ids.entry(form.bytes().fold(0, |key, byte| key << 8 | u128::from(byte))).or_insert(next)
+    /// `form` is a slice of `text`, which has `PADDING` after it.
+    fn id(&mut self, text: &str, form: &str) -> u32 {
+        let next = self.forms.len() as u32;
+        let id = match text.as_bytes()[offset(text, form)..].first_chunk::<8>() {
+            Some(bytes) if form.len() <= 8 => {
+                *self.short_ids.entry(u64::from_be_bytes(*bytes) >> (64 - 8 * form.len())).or_insert(next)
             }
-            false => *self.long_ids.entry(form.into()).or_insert(next),
+            _ => self.long_ids.get(form).copied().unwrap_or_else(|| *self.long_ids.entry(form.into()).or_insert(next)),
         };
         if id == next {
-            self.terms.push(Term { form: form.into(), ..Term::default() });
+            self.forms.push(form.into());
+            self.tallies.push(Tally::default());
+            self.postings.push(Vec::new());
         }
-        let term = &mut self.terms[id as usize];
-        if term.places == 0 {
-            self.seen.push(id);
-        }
-        term.frequency += weight;
-        term.places |= 1 << (sentence % PLACES + 1);
+        id
+    }
+
+    fn count(&mut self, text: &str, form: &str, weight: f32, sentence: u32) {
+        let id = self.id(text, form);
+        let tally = &mut self.tallies[id as usize];
+        // Without a branch, which would go either way at random.
+        self.seen.push(id);
+        self.seen.truncate(self.seen.len() - usize::from(tally.places != 0));
+        tally.frequency += weight;
+        tally.places |= 1 << (sentence % PLACES + 1);
     }
 
     /// BM25F: the fields' weighted counts are added before repeats are discounted.
@@ -85,27 +102,26 @@ impl Batch {
         let mut sentence = 0;
         for ((field, weight), average_length) in fields.iter().zip(weights).zip(average_lengths) {
             let weight = weight / (1.0 - B + B * field.text().len() as f32 / average_length);
-            let folded = fold(field.text());
-            for token in tokens(&folded) {
-                if is_unspaced(token) {
-                    singles(token).chain(pairs(token)).for_each(|term| self.count(term, weight, sentence));
+            let padded = fold(field.text()) + PADDING;
+            let folded = &padded[..padded.len() - PADDING.len()];
+            for token in tokens(folded) {
+                if !token.as_bytes()[0].is_ascii() && is_unspaced(token) {
+                    singles(token).chain(pairs(token)).for_each(|term| self.count(&padded, term, weight, sentence));
                 } else if token.len() <= LONGEST_TERM {
-                    self.count(token, weight, sentence);
+                    self.count(&padded, token, weight, sentence);
                 }
-                let end = token.as_ptr() as usize - folded.as_ptr() as usize + token.len();
-                sentence += u32::from(ends_sentence(&folded.as_bytes()[end..]));
+                sentence += u32::from(ends_sentence(&folded.as_bytes()[offset(folded, token) + token.len()..]));
             }
         }
         for id in self.seen.drain(..) {
-            let term = &mut self.terms[id as usize];
-            let (frequency, mut bits) = (std::mem::take(&mut term.frequency), std::mem::take(&mut term.places));
+            let Tally { frequency, places: mut bits } = std::mem::take(&mut self.tallies[id as usize]);
             let impact = ((IMPACT_STEPS * frequency * (K1 + 1.0) / (frequency + K1) + 0.5) as u16).max(1);
             let mut places = 0;
             while bits != 0 && bits.count_ones() <= 3 {
                 places = places * (PLACES + 1) + bits.trailing_zeros();
                 bits &= bits - 1;
             }
-            term.postings.push(Posting { record, impact, places: places as u16 });
+            self.postings[id as usize].push(Posting { record, impact, places: places as u16 });
         }
     }
 }
@@ -131,29 +147,31 @@ pub fn shards(records: &[Vec<Field>], weights: &[f32], count: u32) -> Vec<Vec<u8
     };
     let batches: Vec<Batch> = records.par_chunks(batch_size).enumerate().map(read).collect();
 
-    let stems: Vec<Vec<Piece>> = batches
-        .par_iter()
-        .map(|batch| {
-            batch.terms.iter().map(|Term { form, postings, .. }| Piece { stem: stem(form), form, postings }).collect()
-        })
-        .collect();
-    let mut sharded: Vec<Vec<Piece>> = (0..count).map(|_| Vec::new()).collect();
-    for piece in stems.into_iter().flatten() {
-        sharded[(hash_text(&piece.stem, 0) % count) as usize].push(piece);
-    }
+    let pieces = batches.par_iter().flat_map(|batch| batch.forms.par_iter().zip(&batch.postings));
+    let pieces: Vec<Piece> = pieces.map(|(form, postings)| Piece::new(form, postings)).collect();
+    let mut sharded: Vec<Vec<&Piece>> = (0..count).map(|_| Vec::new()).collect();
+    pieces.iter().for_each(|piece| sharded[(piece.hash % count) as usize].push(piece));
     sharded.into_par_iter().map(|pieces| write_shard(pieces, records.len())).collect()
 }
 
 /// One batch's postings for one form.
 struct Piece<'a> {
+    /// Of the stem.
+    hash: u32,
     stem: String,
     form: &'a str,
     postings: &'a [Posting],
 }
 
-fn write_shard(mut pieces: Vec<Piece>, total: usize) -> Vec<u8> {
-    pieces
-        .sort_unstable_by(|a, b| (&a.stem, a.form, a.postings[0].record).cmp(&(&b.stem, b.form, b.postings[0].record)));
+impl<'a> Piece<'a> {
+    fn new(form: &'a str, postings: &'a [Posting]) -> Self {
+        let stem = stem(form);
+        Self { hash: hash_text(&stem, 0), stem, form, postings }
+    }
+}
+
+fn write_shard(mut pieces: Vec<&Piece>, total: usize) -> Vec<u8> {
+    pieces.sort_unstable_by_key(|&piece| (piece.hash, &piece.stem, piece.form, piece.postings[0].record));
     let weight = |having: usize| {
         ((WEIGHT_STEPS * (1.0 + ((total - having) as f64 + 0.5) / (having as f64 + 0.5)).ln()).round() as u32).max(1)
     };
