@@ -64,6 +64,11 @@ impl<V: Clone> Memo<V> {
         value
     }
 
+    /// How many values the last build left.
+    pub fn kept(&self) -> usize {
+        self.earlier.len()
+    }
+
     /// Ends a build: forgets what it didn't ask for, unless it stopped before asking for anything.
     pub fn sweep(&mut self) {
         let used = std::mem::take(self.used.get_mut().unwrap_or_else(|poisoned| poisoned.into_inner()));

@@ -17,7 +17,7 @@ use crate::diagnostic::{Diagnostic, Place, Problems, Result};
 use crate::markdown::{self, CodeMemo, Parsed, Rendered};
 use crate::memo::{Fingerprint, Memo, fingerprint};
 use crate::progress::Progress;
-use crate::source::walk::File;
+use crate::source::{self, walk::File};
 use crate::tools::page::{self as agent, Standing, shortened};
 use crate::urls;
 
@@ -84,7 +84,8 @@ impl Loader<'_> {
                 Entry::read(file, config.zone()).map(Arc::new)
             }))
         };
-        let entries: Vec<Arc<Entry>> = files.par_iter().filter_map(read).collect();
+        let to_read = files.len().saturating_sub(self.memo.entries.kept());
+        let entries: Vec<Arc<Entry>> = source::reading(to_read, || files.par_iter().filter_map(read).collect());
         let (entries, drafts): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| self.drafts || !entry.is_draft);
         let placed = self.place(entries);
         let mut assets = place_assets(others, &placed);

@@ -78,6 +78,17 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Runs parallel work that reads this many files. If they aren't cached, extra threads keep the cores busy while the disk answers.
+pub fn reading<T: Send>(files: usize, work: impl FnOnce() -> T + Send) -> T {
+    const THREADS: usize = 8;
+    const MANY_FILES: usize = 500;
+    let is_worthwhile = files >= MANY_FILES && rayon::current_num_threads() < THREADS;
+    match is_worthwhile.then(|| rayon::ThreadPoolBuilder::new().num_threads(THREADS).build()) {
+        Some(Ok(pool)) => pool.install(work),
+        _ => work(),
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
     Yaml,
