@@ -33,12 +33,12 @@ class Server:
     saves: int = 0
 
     def get(self, path: str) -> bytes:
-        """The body, or nothing while the server isn't up."""
+        """The body, or nothing if the server isn't up, or cuts its reply short as Hugo does while it writes."""
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
             try:
                 connection.request("GET", path)
                 return connection.getresponse().read()
-            except ConnectionError:
+            except (ConnectionError, http.client.IncompleteRead):
                 return b""
 
     def wait_for(self, path: str, text: str, poll: float = POLL_SECONDS) -> None:
