@@ -15,12 +15,12 @@ use crate::output::{Body, to_json};
 
 /// A search loads one shard for each term and one file of records for each hit. These sizes keep both small
 /// without making so many files that writing them dominates a build.
-const TEXT_BYTES_PER_SHARD: usize = 96 << 10;
+const TEXT_BYTES_PER_SHARD: usize = 64 << 10;
 const RECORD_FILE_BYTES: usize = 14 << 10;
 /// `,"excerpt":""`
 const EXCERPT_KEY_CHARS: usize = 13;
 /// Part of every stamp. Change it when the same records give other index files.
-const LAYOUT_VERSION: u32 = 1;
+const LAYOUT_VERSION: u32 = 2;
 
 pub fn excerpt_chars(definition: &Definition, budget: usize) -> usize {
     if definition.search.is_empty() { 0 } else { (budget / 10).clamp(60, 200) + EXCERPT_KEY_CHARS }
