@@ -84,6 +84,18 @@ describe("live reload", () => {
     await page.getByRole("heading", { name: "Back again" }).waitFor();
     assert.match(await page.title(), /^Back again/);
   });
+
+  for (const script of ["events.js", "dom.js"]) {
+    test(`a tab catches up even if the server was down when it asked for ${script}`, async (t) => {
+      const { root, server, page } = await start(t, browser, "about/");
+      await page.goto("about:blank");
+      await page.route(`**/${script}`, (route) => route.abort(), { times: 1 });
+      await Promise.all([page.waitForEvent("requestfailed", (request) => request.url().endsWith(script)), page.goto(`${server.url}about/`)]);
+      edit(root, "content/about.md", "title: About", "title: Back again");
+      await page.getByRole("heading", { name: "Back again" }).waitFor();
+      assert.match(await page.title(), /^Back again/);
+    });
+  }
 });
 
 for (const webmcp of [true, false]) {

@@ -22,7 +22,14 @@
     }
   }
 
-  const [{ watchBuilds }, { showError }] = await Promise.all([import("./events.js"), import("./overlay.js")]);
+  /** A page remembers a failed import, so only a reload recovers from a server that stopped just after sending it. */
+  function reloadWhenServed() {
+    setTimeout(() => fetch(location.href, { cache: "no-store" }).then(() => location.reload(), reloadWhenServed), 1000);
+  }
+
+  const modules = await Promise.all([import("./events.js"), import("./overlay.js")]).catch(reloadWhenServed);
+  if (!modules) return;
+  const [{ watchBuilds }, { showError }] = modules;
   watchBuilds((build) => {
     if (build.page !== served.page) return location.reload();
     if (build.styles !== styles) swapStylesheets(build.styles);
