@@ -43,6 +43,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = Path::new(&out);
     fs::write(out.join("loader.js"), minified(&joined(".", &["loader"], false)?)?)?;
     fs::write(out.join("runtime.js"), minified(&joined("runtime", &RUNTIME, true)?)?)?;
+    let reload = joined("dev", &["dom", "events", "overlay", "reload"], false)?;
+    fs::write(out.join("reload.js"), format!("(() => {{\n{reload}}})();\n"))?;
     for host in ["cloudflare", "netlify"] {
         let code = joined("runtime", &RUNTIME, false)? + &joined("edge", &["mcp", "handler", host], true)?;
         fs::write(out.join(format!("{host}.js")), code)?;

@@ -24,6 +24,7 @@ use crate::publish::{CALL_PATH, Endpoints, MCP_PATH};
 use crate::{html, limits, mcp, urls};
 
 static INSPECTOR: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/js/dev");
+const RELOAD: &str = include_str!(concat!(env!("OUT_DIR"), "/reload.js"));
 const OWN_PATH: &str = "/__toolpress";
 
 struct Routes {
@@ -112,6 +113,7 @@ impl Routes {
         match request.uri.path().strip_prefix(OWN_PATH) {
             Some("") => return Redirect::temporary(&format!("{OWN_PATH}/")).into_response(),
             Some("/tools.json") => return json_response(StatusCode::OK, &self.report(state)),
+            Some("/reload.js") => return ([(header::CONTENT_TYPE, content_type("reload.js"))], RELOAD).into_response(),
             Some(path) => {
                 let name = path.strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("inspector.html");
                 return INSPECTOR

@@ -85,17 +85,16 @@ describe("live reload", () => {
     assert.match(await page.title(), /^Back again/);
   });
 
-  for (const script of ["events.js", "dom.js"]) {
-    test(`a tab catches up even if the server was down when it asked for ${script}`, async (t) => {
-      const { root, server, page } = await start(t, browser, "about/");
-      await page.goto("about:blank");
-      await page.route(`**/${script}`, (route) => route.abort(), { times: 1 });
-      await Promise.all([page.waitForEvent("requestfailed", (request) => request.url().endsWith(script)), page.goto(`${server.url}about/`)]);
-      edit(root, "content/about.md", "title: About", "title: Back again");
-      await page.getByRole("heading", { name: "Back again" }).waitFor();
-      assert.match(await page.title(), /^Back again/);
+  test("live reload takes one request, and leaves the page's own global names free", async (t) => {
+    const { page } = await start(t, browser, "about/", {
+      "templates/head.html": '<script src="{{ site.base_path }}own.js"></script>',
+      "static/own.js": "const create = 1, served = 2, overlay = 3;",
     });
-  }
+    const asked = [];
+    page.on("request", (request) => asked.push(new URL(request.url()).pathname));
+    await Promise.all([page.waitForEvent("websocket"), page.reload()]);
+    assert.deepEqual(asked.filter((address) => address.startsWith("/__toolpress/")), ["/__toolpress/reload.js"]);
+  });
 });
 
 for (const webmcp of [true, false]) {

@@ -16,7 +16,7 @@ const LONGEST_RETRY_MS = 2000;
  * @param {() => void} [onLost]
  */
 export function watchBuilds(onBuild, onLost) {
-  const address = new URL("events", import.meta.url.replace(/^http/, "ws"));
+  const address = `${location.origin.replace(/^http/, "ws")}/__toolpress/events`;
   let delay = FIRST_RETRY_MS;
 
   function connect() {
