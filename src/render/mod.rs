@@ -4,6 +4,8 @@ mod assembly;
 pub mod engine;
 mod feed;
 mod forms;
+mod groups;
+mod menu;
 mod outline;
 pub mod redirects;
 pub mod theme;

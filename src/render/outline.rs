@@ -1,25 +1,24 @@
-//! Lists every HTML page of the site, the generated ones included, and how they hang together.
+//! Lists every HTML page of the site, the generated ones included.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::engine::{Engine, site_url};
+use super::engine::Engine;
+use super::groups::{Group, TAGS, neighbours, sections, tags};
+use super::menu::menu;
 use crate::config::{Config, MenuItem};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::lint::Lint;
 use crate::output::Outputs;
-use crate::site::address::{NOT_FOUND, tag_slug};
+use crate::site::Page;
+use crate::site::address::NOT_FOUND;
 use crate::site::entry::Role;
-use crate::site::{Page, folders_of};
-use crate::source::Node;
 use crate::tools::Tool;
 use crate::urls;
 
-pub const TAGS: &str = "tags/";
 pub const SEARCH: &str = "search/";
 pub const AGENTS: &str = "agents/";
-const DEFAULT_MENU_ITEMS: usize = 6;
 
 /// One HTML page. Pages are named by their position in the site's list.
 #[derive(Clone)]
@@ -51,12 +50,6 @@ impl Sheet {
     }
 }
 
-pub struct Group {
-    pub title: String,
-    pub path: String,
-    pub members: Vec<usize>,
-}
-
 pub struct Outline {
     pub sheets: Vec<Sheet>,
     /// The pages that listings show.
@@ -68,15 +61,6 @@ pub struct Outline {
     /// Each page's older and newer neighbour.
     pub neighbours: Vec<[Option<usize>; 2]>,
     pub menu: Vec<MenuItem>,
-}
-
-pub fn tag_path(slug: &str) -> String {
-    format!("{TAGS}{slug}/")
-}
-
-/// Folders like `2024` and `_posts` sort files, and aren't topics to show.
-fn is_filing(folder: &str) -> bool {
-    folder.starts_with('_') || folder.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 struct Planner<'a> {
@@ -249,97 +233,4 @@ impl Planner<'_> {
             self.sheets.push(Sheet { path: path(number).unwrap_or_default(), listing: Some(listing), ..sheet.clone() });
         }
     }
-}
-
-/// The folders with an `_index.md`, and those at the top.
-fn sections(pages: &[Page], ordinary: &[usize]) -> BTreeMap<String, Group> {
-    let described = pages.iter().filter(|page| page.entry.role == Role::Section && !page.entry.folder().is_empty());
-    let group = |title: &str, path: String| Group { title: title.to_owned(), path, members: Vec::new() };
-    let mut sections: BTreeMap<_, _> = described
-        .map(|page| (page.entry.folder().to_owned(), group(&page.facts.title, page.facts.path.clone())))
-        .collect();
-    let tops: BTreeSet<&str> = ordinary
-        .iter()
-        .filter_map(|at| pages[*at].entry.section().split('/').next())
-        .filter(|top| !is_filing(top))
-        .collect();
-    for top in tops {
-        let mut letters = top.chars();
-        let title: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-        sections.entry(top.to_owned()).or_insert_with(|| group(&title, format!("{top}/")));
-    }
-    for at in ordinary {
-        for folder in folders_of(&pages[*at].entry.relative) {
-            sections.get_mut(folder).into_iter().for_each(|section| section.members.push(*at));
-        }
-    }
-    sections
-}
-
-fn tags(pages: &[Page], ordinary: &[usize]) -> BTreeMap<String, Group> {
-    let mut tags = BTreeMap::new();
-    for at in ordinary {
-        for name in &pages[*at].entry.tags {
-            let tag = tags.entry(tag_slug(name)).or_insert_with_key(|slug| Group {
-                title: name.clone(),
-                path: tag_path(slug),
-                members: Vec::new(),
-            });
-            tag.members.extend((tag.members.last() != Some(at)).then_some(*at));
-        }
-    }
-    tags
-}
-
-/// Dated pages follow each other within their nearest section.
-fn neighbours(pages: &[Page], dated: &[usize], sections: &BTreeMap<String, Group>) -> Vec<[Option<usize>; 2]> {
-    let (mut neighbours, mut last_seen) = (vec![[None; 2]; pages.len()], FxHashMap::default());
-    for &at in dated {
-        let section = folders_of(&pages[at].entry.relative).find(|folder| sections.contains_key(*folder));
-        if let Some(newer) = last_seen.insert(section, at) {
-            (neighbours[newer][0], neighbours[at][1]) = (Some(at), Some(newer));
-        }
-    }
-    neighbours
-}
-
-fn menu(config: &Config, pages: &[Page], sections: &BTreeMap<String, Group>) -> Vec<MenuItem> {
-    if let Some(items) = &config.menu {
-        return items
-            .iter()
-            .map(|item| MenuItem { title: item.title.clone(), url: site_url(&config.base, &item.url) })
-            .collect();
-    }
-    let weight =
-        |page: &Page| page.entry.text(&["weight"]).and_then(|weight| weight.parse::<i64>().ok()).unwrap_or(i64::MAX);
-    let mut items = BTreeSet::new();
-    for page in pages.iter().filter(|page| !["", NOT_FOUND].contains(&page.facts.path.as_str())) {
-        let is_top = match page.entry.role {
-            Role::Section => !page.entry.folder().contains('/'),
-            _ => page.entry.section().is_empty() && page.entry.date.is_none() && !page.entry.is_noindex,
-        };
-        let asked = page.entry.front.root.get("menu").map(|menu: &Node| menu.truth() != Some(false));
-        if asked.unwrap_or(is_top) {
-            items.insert((asked.is_none(), weight(page), &page.facts.title, &page.facts.path));
-        }
-    }
-    let authored: FxHashSet<&String> = pages.iter().map(|page| &page.facts.path).collect();
-    items.extend(
-        sections
-            .values()
-            .filter(|section| !authored.contains(&section.path))
-            .map(|section| (true, i64::MAX, &section.title, &section.path)),
-    );
-    // Pages that ask to be in the menu always are. The others fill it up.
-    let mut items: Vec<_> = items
-        .into_iter()
-        .enumerate()
-        .filter(|(at, (is_filler, ..))| !is_filler || *at < DEFAULT_MENU_ITEMS)
-        .map(|(_, item)| item)
-        .collect();
-    items.sort_by_key(|(_, weight, title, _)| (*weight, title.to_lowercase()));
-    items
-        .into_iter()
-        .map(|(_, _, title, path)| MenuItem { title: title.clone(), url: config.base.rooted(path) })
-        .collect()
 }

@@ -4,6 +4,7 @@
 
 mod ambiguity;
 mod answers;
+mod collect;
 mod compile;
 mod conditions;
 pub mod definition;
@@ -147,7 +148,7 @@ pub fn compile(
     problems: &Problems,
 ) -> Vec<Tool> {
     let mut by_name = IndexMap::<String, Vec<Definition>>::new();
-    for definition in definition::collect(config, data, pages, problems) {
+    for definition in collect::definitions(config, data, pages, problems) {
         let same = by_name.entry(definition.name.clone()).or_default();
         // A page's definitions are neighbours, so a name that it repeats is compared with its own first use.
         match same.last().filter(|last| same.len() > 1 && Arc::ptr_eq(&last.source, &definition.source)) {

@@ -1,0 +1,104 @@
+//! Finds a site's tool definitions: in data files, in front matter, and built in.
+
+use std::sync::Arc;
+
+use super::definition::{Definition, KEY};
+use super::page::{Page, Standing};
+use crate::config::{Builtin, Config};
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::lint::Lint;
+use crate::source::data::Data;
+use crate::source::{Document, Format, Kind, Source};
+use crate::urls;
+
+/// Every definition of the site: those in data files, then those in front matter, then the built-in ones.
+pub fn definitions(config: &Config, data: &Data, pages: &[Arc<Page>], problems: &Problems) -> Vec<Definition> {
+    let mut found = Vec::new();
+    for document in data.file(KEY).into_iter().chain(data.folder(KEY).into_iter().map(|(_, document)| document)) {
+        let Some(document) = problems.keep(document) else { continue };
+        // TOML has no top-level list, so the list may stand under a key.
+        let list = match document.root.entries() {
+            [(key, list)]
+                if matches!(key.text(), Some(KEY | "tools" | "tool"))
+                    || list.items().iter().any(|item| item.get("name").is_some())
+                        && matches!(list.kind, Kind::List(_)) =>
+            {
+                list
+            }
+            _ => &document.root,
+        };
+        found.extend(list.items().iter().filter_map(|node| Definition::read(node, &document.source, None, problems)));
+    }
+    for page in pages {
+        problems.extend(misspelled_key(&page.front).as_slice());
+        let Some(list) = page.front.root.get(KEY) else { continue };
+        if page.standing == Standing::Hidden {
+            let warning = Diagnostic::warning(
+                Lint::HiddenPageTools,
+                "this page is hidden from agents, so its tools aren't published",
+            );
+            problems.push(
+                warning
+                    .at(page.front.place(list))
+                    .hint("remove `agents: false` or `noindex`, or move the tools to another page"),
+            );
+            continue;
+        }
+        found.extend(
+            list.items().iter().filter_map(|node| Definition::read(node, &page.front.source, Some(page), problems)),
+        );
+    }
+    if let Some(path) = data.paths().find(|path| is_slip_for_key(path) && !urls::is_within(path, KEY)) {
+        let warning = Diagnostic::warning(
+            Lint::MisspelledTools,
+            format!("the data file `{path}` declares no tools under that name"),
+        );
+        problems.push(warning.hint(format!("if it holds tool definitions, name it `{KEY}`")));
+    }
+    for builtin in &config.builtin_tools {
+        let definition = built_in(*builtin, pages, problems);
+        let is_replaced =
+            found.iter().any(|own| definition.as_ref().is_some_and(|definition| own.name == definition.name));
+        found.extend(definition.filter(|_| !is_replaced));
+    }
+    found
+}
+
+fn is_slip_for_key(name: &str) -> bool {
+    name != KEY && name.len().abs_diff(KEY.len()) <= 2 && strsim::damerau_levenshtein(&name.to_lowercase(), KEY) <= 2
+}
+
+/// Unknown front-matter keys are the author's own, so a slip in ours would otherwise have no symptom.
+fn misspelled_key(front: &Document) -> Option<Diagnostic> {
+    let (key, _) = front.root.entries().iter().find(|(key, _)| key.text().is_some_and(is_slip_for_key))?;
+    let warning = Diagnostic::warning(Lint::MisspelledTools, format!("`{}` declares no tools", key.text()?));
+    Some(warning.at(front.place(key)).hint(format!("did you mean `{KEY}`?")))
+}
+
+const SEARCH_PAGES: &str = "\
+name: search_pages
+description: Search the full text of this site's pages, best match first. Without a query, list them newest first. Read one with get_page.
+from: pages
+search: [title, tags, summary, text]
+filters:
+  tag: { field: tags, description: Only pages with this tag. }
+";
+const LANG_FILTER: &str = "  lang: { description: Only pages in this language. }\n";
+const GET_PAGE: &str = "\
+name: get_page
+description: Return one page of this site as Markdown, by its id, path or URL. A long page comes in parts.
+from: pages
+";
+
+fn built_in(builtin: Builtin, pages: &[Arc<Page>], problems: &Problems) -> Option<Definition> {
+    let mut languages = pages.iter().filter(|page| page.standing == Standing::Listed).map(|page| &page.lang);
+    let has_several = languages.next().is_some_and(|first| languages.any(|other| !other.eq_ignore_ascii_case(first)));
+    let text = match builtin {
+        Builtin::SearchPages => [SEARCH_PAGES, if has_several { LANG_FILTER } else { "" }].concat(),
+        Builtin::GetPage => GET_PAGE.to_owned(),
+    };
+    let document = problems.keep(Document::whole(&Source::new("built-in", text), Format::Yaml))?;
+    let mut definition = Definition::read(&document.root, &document.source, None, problems)?;
+    definition.builtin = Some(builtin);
+    Some(definition)
+}
