@@ -11,7 +11,7 @@ use crate::limits;
 use crate::markdown::{self, Parsed};
 use crate::site::entry::Entry;
 use crate::site::links::is_local;
-use crate::source::Source;
+use crate::source::{Source, slips};
 use crate::tools::describe::shell_quote;
 use crate::urls::BaseUrl;
 
@@ -134,9 +134,10 @@ impl Engine {
                 )
             }
         };
-        Diagnostic::error(format!("template: {message}")).at(place).hint(
+        let explained = Diagnostic::error(format!("template: {message}")).at(place).hint(
             "docs/templates.md lists the variables and filters; `x or \"default\"` and `x?.y` allow for absent values",
-        )
+        );
+        if matches!(error.kind(), ErrorKind::SyntaxError(_)) { slips::with_lookalike(explained) } else { explained }
     }
 }
 

@@ -9,6 +9,10 @@ use crate::diagnostic::{Diagnostic, Place, Result};
 
 pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
     let text = &source.text[range.clone()];
+    if text.trim().is_empty() {
+        let error = Diagnostic::error("invalid JSON: the file is empty").at(Place::new(source, 0..0));
+        return Err(error.hint("export it again, or write `[]` for no records"));
+    }
     let failed = |error: serde_json::Error| {
         let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
         let at = range.start + line_start + error.column().saturating_sub(1);

@@ -7,6 +7,7 @@ pub mod front_matter;
 mod json;
 mod node;
 mod scan;
+pub mod slips;
 mod toml;
 pub mod typed;
 pub mod walk;
@@ -118,12 +119,15 @@ pub struct Document {
 
 impl Document {
     pub fn parse(source: &Arc<Source>, range: Range<usize>, format: Format) -> Result<Self> {
-        let mut root = match format {
-            Format::Yaml => yaml::parse(source, range),
-            Format::Json => json::parse(source, range),
-            Format::Toml => toml::parse(source, range),
+        let parsed = match format {
+            Format::Yaml => yaml::parse(source, range.clone()),
+            Format::Json => json::parse(source, range.clone()).map_err(slips::with_lookalike),
+            Format::Toml => toml::parse(source, range.clone()).map_err(slips::with_lookalike),
             Format::Csv => csv::parse(source),
-        }?;
+        };
+        // Almost any text is valid CSV.
+        let stray = (parsed.is_err() || format == Format::Csv).then(|| slips::stray_line(source, range)).flatten();
+        let mut root = stray.map_or(parsed, Err)?;
         root.settle(source, format, "")?;
         Ok(Self { source: source.clone(), root })
     }

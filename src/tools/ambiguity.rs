@@ -1,14 +1,17 @@
-//! Notices published text that was likely meant as a number or a date, and would sort and filter wrongly.
+//! Notices published data that was likely meant otherwise, such as text for a number or a date, and would give wrong answers.
 
 use std::collections::BTreeMap;
 
+use jiff::tz::TimeZone;
 use serde_json::Value;
 
 use super::definition::Definition;
-use super::records::Record;
+use super::fields::select;
+use super::records::{Record, sort_field};
+use crate::answer::text::{caseless, fold};
 use crate::diagnostic::Diagnostic;
 use crate::lint::Lint;
-use crate::source::{Kind, has_thousands_points, is_label, is_like_number};
+use crate::source::{Format, Kind, date, has_thousands_points, is_label, is_like_number};
 
 #[derive(Default)]
 struct Column<'a> {
@@ -18,10 +21,23 @@ struct Column<'a> {
     first_regional: Option<(&'a Record, &'a Value, &'static str)>,
 }
 
+/// `records` are in the order of their source.
 pub fn lint(definition: &Definition, records: &[Record]) -> Vec<Diagnostic> {
+    let sorted = definition.sort.iter().map(|written| sort_field(written).0);
+    let untyped = sorted.filter(|field| !definition.types.contains_key(*field) && !is_label(field));
+    let orders = untyped.filter_map(|field| misordered(definition, field, records));
+    text_columns(definition, records).into_iter().chain(orders).chain(totals_row(definition, records)).collect()
+}
+
+fn is_from_csv(record: &Record) -> bool {
+    let extension = record.place.source.name.rsplit('.').next();
+    extension.and_then(Format::of_extension) == Some(Format::Csv)
+}
+
+fn text_columns(definition: &Definition, records: &[Record]) -> Vec<Diagnostic> {
     let mut columns = BTreeMap::<&str, Column>::new();
     for record in records.iter().filter(|record| record.page.is_none()) {
-        let is_csv = record.place.source.name.ends_with("sv");
+        let is_csv = is_from_csv(record);
         for (field, value) in
             record.value.as_object().into_iter().flatten().filter(|(field, _)| !definition.types.contains_key(*field))
         {
@@ -75,4 +91,63 @@ fn regional(text: &str, is_csv: bool) -> Option<&'static str> {
     let is_grouped = amount.contains([',', '\u{a0}', '\u{202f}', '\''])
         && amount.chars().all(|c| c.is_ascii_digit() || ",.'\u{a0}\u{202f}".contains(c));
     (is_grouped || (is_csv && has_thousands_points(text))).then_some("a number like 1234.5")
+}
+
+/// A spreadsheet's last row often sums the others.
+fn totals_row(definition: &Definition, records: &[Record]) -> Option<Diagnostic> {
+    const LABELS: [&str; 12] = [
+        "total",
+        "totals",
+        "grand total",
+        "sum",
+        "summe",
+        "gesamt",
+        "totale",
+        "totaal",
+        "итого",
+        "合計",
+        "合计",
+        "总计",
+    ];
+    let (last, others) = records.split_last().filter(|(last, _)| is_from_csv(last))?;
+    let (field, label) = last.value.as_object()?.iter().next()?;
+    let is_named_so = LABELS.contains(&caseless(label.as_str()?).trim_end_matches(':'));
+    (is_named_so && others.len() > 1 && others.iter().all(|other| other.value.get(field) != Some(label))).then(|| {
+        let warning = definition.warning(Lint::AmbiguousValue, &[], "publishes a row of totals as a record");
+        warning.at(last.place.clone()).hint("delete the row, or leave it out with `where`")
+    })
+}
+
+/// Reads a text as the amount or the moment that a person would order it by.
+type Reading = fn(&str) -> Option<f64>;
+
+/// Text like `$12` or `1 Mar 2026` sorts letter by letter, which is reported where that gives another order.
+fn misordered(definition: &Definition, field: &str, records: &[Record]) -> Option<Diagnostic> {
+    let cells = records.iter().filter_map(|record| Some((*select(&record.value, field).first()?, record)));
+    let mut texts: Vec<_> = cells.map(|(value, record)| Some((value.as_str()?, record))).collect::<Option<_>>()?;
+    let readings: [(Reading, _); 2] = [
+        (amount, format!("write plain numbers like 1234.5, and add `types: {{{field}: number}}` if they are quoted")),
+        (moment, format!("add `types: {{{field}: date}}`")),
+    ];
+    let (read, advice) = readings.into_iter().find(|(read, _)| texts.iter().all(|(text, _)| read(text).is_some()))?;
+    texts.sort_by_cached_key(|(text, _)| fold(text));
+    let [(first, record), (second, _)] = *texts.windows(2).find(|pair| read(pair[0].0) > read(pair[1].0))? else {
+        return None;
+    };
+    let problem = format!("sorts `{field}` as text, so \"{first}\" counts as less than \"{second}\"");
+    let warning = definition.warning(Lint::AmbiguousValue, &[], problem).at(record.place.clone());
+    Some(warning.hint(format!("{advice}, or keep this order with `types: {{{field}: string}}`")))
+}
+
+/// The number in `12`, `$12`, `12 EUR` or `45%`.
+fn amount(text: &str) -> Option<f64> {
+    const LONGEST_UNIT: usize = 4;
+    let digits = text.trim_matches(|c: char| !c.is_ascii_digit() && c != '-');
+    digits.parse().ok().filter(|_| text.chars().count() <= digits.len() + LONGEST_UNIT)
+}
+
+/// By the written day, as answers give dates.
+fn moment(text: &str) -> Option<f64> {
+    let day = date::parse(text, &TimeZone::UTC)?.date();
+    Some(f64::from(i32::from(day.year()) * 400 + i32::from(day.day_of_year())))
 }

@@ -61,7 +61,7 @@ fn mentions(definition: &Definition) -> Vec<Mention<'_>> {
 }
 
 /// The field, and whether it sorts downward.
-fn sort_field(written: &str) -> (&str, bool) {
+pub fn sort_field(written: &str) -> (&str, bool) {
     written.strip_prefix('-').map_or((written, false), |field| (field, true))
 }
 

@@ -107,6 +107,35 @@ fn a_syntax_error_has_its_line() {
 }
 
 #[test]
+fn a_character_that_only_looks_right_is_named() {
+    for (slip, cause) in
+        [("\u{a0}1", "no-break space"), ("１", "full-width"), ("\u{200b}1", "invisible"), ("“a”", "curly quote")]
+    {
+        for (path, text) in [
+            ("data/d.json", format!("{{\"a\":{slip}}}")),
+            ("data/d.toml", format!("a ={slip}")),
+            ("content/a.md", format!("+++\na ={slip}\n+++")),
+            ("templates/page.html", format!("{{{{{slip} }}}}")),
+        ] {
+            Site::new().file(path, text).refused(&[path, cause]);
+        }
+    }
+}
+
+#[test]
+fn a_pasted_code_fence_or_a_merge_conflict_is_named() {
+    for (extension, data) in [("yaml", "a: 1"), ("json", "[1]"), ("toml", "a = 1"), ("csv", "a\n1")] {
+        let site = |text: String| Site::new().data_tool(extension, text, "");
+        site(format!("\n```{extension}\n{data}\n```")).refused(&["code fence", &format!("data/d.{extension}:2:")]);
+        site(format!("{data}\n<<<<<<< HEAD\n{data}\n=======\n>>>>>>> other\n")).refused(&["merge conflict"]);
+    }
+    Site::new().data_tool("json", "\n", "").refused(&["the file is empty", "data/d.json:1:"]);
+    // A post may show one.
+    let post = "```\n<<<<<<< HEAD\n=======\n>>>>>>> other\n```";
+    assert_has(&Site::new().page("a.md", "title: A", post).built().read("a/index.md"), &[post]);
+}
+
+#[test]
 fn two_files_with_one_name_are_refused() {
     Site::new().data_tool("yaml", "[]", "").file("data/d.json", "[]").refused(&["data/d.json", "data/d.yaml"]);
 }
@@ -159,6 +188,35 @@ fn a_stray_word_in_a_column_of_numbers_is_reported() {
 #[test]
 fn a_point_beside_decimal_commas_is_reported() {
     assert_ambiguous("id;price\na;1.234\nb;12,5\n", 2);
+}
+
+#[test]
+fn a_row_of_totals_is_reported() {
+    for label in ["Total", "TOTAL:", "合計"] {
+        assert_ambiguous(&format!("id,name,price\na,Lamp,9\nb,Desk,100\n{label},,109\n"), 4);
+    }
+    let eclipses = "kind,year\ntotal,2024\npartial,2025\ntotal,2026\n";
+    Site::new().data_tool("csv", eclipses, "").run(&["check", "--strict"]).exits(0);
+}
+
+#[test]
+fn text_that_sorts_against_its_meaning_is_reported() {
+    let site = |cells: [&str; 2], keys: &str| {
+        let data = json!([{ "value": cells[0] }, { "value": cells[1] }]);
+        Site::new().data_tool("json", data.to_string(), &format!("sort: -value\n{keys}"))
+    };
+    for cells in
+        [["$4", "$12"], ["9 kg", "10 kg"], ["4", "12"], ["31 Jan 2026", "1 Feb 2026"], ["2026/9/1", "2026/10/1"]]
+    {
+        let says = format!("\"{}\" counts as less than \"{}\"", cells[1], cells[0]);
+        site(cells, "").run(&["check"]).exits(0).says(&["warning[ambiguous-value]", "data/d.json:1:", &says]);
+        site(cells, "types: { value: string }").run(&["check", "--strict"]).exits(0);
+    }
+    for cells in [["$4", "$5"], ["007", "120"], ["2026-09-01", "2026-10-01"], ["Chapter 9", "Chapter 10"]] {
+        site(cells, "").run(&["check", "--strict"]).exits(0);
+    }
+    let typed = site(["31 Jan 2026", "1 Feb 2026"], "types: { value: date }").built();
+    assert_eq!(column(&typed.call("t", json!({}))["items"], "value"), ["2026-02-01", "2026-01-31"]);
 }
 
 #[test]
