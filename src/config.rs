@@ -141,6 +141,16 @@ pub struct Inject {
     pub exclude: Vec<String>,
 }
 
+/// The name of a folder's config file, if it has one.
+pub fn find(site: &Path) -> Option<&'static str> {
+    NAMES.into_iter().find(|name| site.join(name).exists())
+}
+
+/// HTML and Atom know `en-US`, where a locale's name is `en_US`.
+pub fn language_tag(written: &str) -> String {
+    written.trim().replace('_', "-")
+}
+
 /// Settings that were read and checked, before the base URL is settled.
 pub struct Loaded {
     pub settings: Settings,
@@ -166,8 +176,7 @@ impl std::ops::Deref for Config {
 
 impl Loaded {
     pub fn read(site: &Path, required: bool, problems: &Problems) -> Option<Self> {
-        let found = NAMES.into_iter().find(|name| site.join(name).exists());
-        let source = match found {
+        let source = match find(site) {
             Some(name) => problems.keep(Source::read(&site.join(name), name))?,
             None if !required && site.is_dir() => Source::new(FILE, ""),
             None => {
@@ -179,7 +188,8 @@ impl Loaded {
             }
         };
         let document = Arc::new(problems.keep(Document::whole(&source, Format::Yaml))?);
-        let settings: Settings = typed::read(&document.root, &source, problems)?;
+        let mut settings: Settings = typed::read(&document.root, &source, problems)?;
+        settings.language = language_tag(&settings.language);
         let zone = if settings.timezone == "UTC" { Ok(TimeZone::UTC) } else { TimeZone::get(&settings.timezone) };
         let zone = problems.keep(zone.map_err(|_| {
             let error = Diagnostic::error(format!("unknown time zone `{}`", settings.timezone));

@@ -24,6 +24,11 @@ impl Place {
         Self { source: source.clone(), range: within(range.start)..within(range.end.max(range.start)) }
     }
 
+    /// A file as a whole, whose text has no bearing.
+    pub fn file(name: &str) -> Self {
+        Self::new(&Source::new(name, ""), 0..0)
+    }
+
     pub fn line(&self) -> usize {
         memchr::memchr_iter(b'\n', &self.source.text.as_bytes()[..self.range.start]).count() + 1
     }
@@ -117,7 +122,7 @@ impl Diagnostic {
             let all = &place.source.text;
             let start = all[..place.range.start].rfind('\n').map_or(0, |newline| newline + 1);
             let end = all[start..].find('\n').map_or(all.len(), |newline| start + newline);
-            if end - start > LONGEST_LINE {
+            if all.is_empty() || end - start > LONGEST_LINE {
                 shape.notes.push(format!("at {place}"));
             } else {
                 // Only the line itself is shown, so the lines before it needn't be indexed.

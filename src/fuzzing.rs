@@ -67,7 +67,7 @@ pub fn front_matter(bytes: &[u8]) {
         Err(error) => assert!(error.place.is_some() && error.hint.is_some() && !plain_text([&error]).is_empty()),
         Ok(entry) => {
             _ = (
-                entry.misplaced_front_matter(),
+                crate::checks::front_matter::check(&entry),
                 crate::site::address::page_path(&entry, &Default::default()),
                 crate::site::address::aliases(&entry).count(),
             );

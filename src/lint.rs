@@ -36,6 +36,8 @@ pub enum Lint {
     AliasTaken,
     MissingTemplate,
     MisplacedFrontMatter,
+    MisspelledKey,
+    UnusedPermalink,
     OutsideSymlink,
     BrokenSymlink,
     HostLimit,

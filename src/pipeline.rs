@@ -9,6 +9,7 @@ use tera::{Context, Value};
 
 use crate::config::{Config, Loaded};
 use crate::diagnostic::{Diagnostic, Problems};
+use crate::markdown::{self, Parsed};
 use crate::memo::{Memo, fingerprint};
 use crate::output::{Body, Origin, Outputs};
 use crate::progress::Progress;
@@ -132,6 +133,7 @@ impl Pipeline {
             problems,
         );
         let tools = tools::compile(&config, &data, &pages, &self.tools, &mut outputs, problems);
+        checks::unused::tool_files(&config, problems);
         checks::wording::check(&tools, &pages, problems);
         let token_expiry = checks::tokens::check(&config, problems);
         // A page that failed to load, or a tool that is missing, would cause false errors from here on.
@@ -211,11 +213,14 @@ impl Pipeline {
 
 fn templated_context(config: &Config, entry: &Entry, path: &str, data: &Value) -> Context {
     let params = if entry.front.root.is_null() { serde_json::json!({}) } else { entry.front.root.to_json() };
+    // A heading that is itself a template can't be known yet.
+    let heading = || Parsed::new(entry.markdown(), markdown::EXTENSIONS).heading().filter(|text| !text.contains('{'));
+    let title = entry.title.clone().or_else(heading).unwrap_or_else(|| entry.last_resort_title(config).to_owned());
     let mut context = Context::new();
     context.insert("site", &variables::site_settings(config));
     context.insert_value("data", data.clone());
     let page = serde_json::json!({
-        "id": urls::page_id(path), "title": entry.title, "url": config.base.rooted(path), "permalink": config.base.absolute(path),
+        "id": urls::page_id(path), "title": title, "url": config.base.rooted(path), "permalink": config.base.absolute(path),
         "date": entry.date.as_ref().map(|date| date.date().to_string()), "params": params,
     });
     context.insert("page", &page);
@@ -233,9 +238,5 @@ fn add_host_files(config: &Config, outputs: &mut Outputs, problems: &Problems) {
             .and_then(|body| body.read().ok())
             .map(|bytes| Source::new(headers::FILE, String::from_utf8_lossy(&bytes))),
     };
-    outputs.add_default(
-        headers::FILE,
-        headers::merged(config, own.as_ref().map_or("", |source| &source.text), problems).into(),
-        problems,
-    );
+    outputs.add_default(headers::FILE, headers::merged(config, own.as_ref(), problems).into(), problems);
 }

@@ -86,6 +86,11 @@ pub fn clean(path: &str) -> Option<String> {
     (!segments.iter().any(is_unsafe)).then(|| segments.join("/") + slash)
 }
 
+/// For a path that `clean` or a file system refuses.
+pub fn name_hint() -> String {
+    format!("use names of at most {} bytes, without `..`, `\\` or control characters", crate::limits::NAME_BYTES)
+}
+
 /// The site path of a page that an author places at `path`: a folder, unless it names an HTML file.
 pub fn page_path(path: &str) -> Option<String> {
     let path = clean(path)?;

@@ -65,7 +65,7 @@ impl Target {
             return Err(Diagnostic::error(format!("`{target}` is neither a folder nor a URL"))
                 .hint("give a built folder, or an address that starts with https://"));
         }
-        Ok(Self::Folder(if folder.join(config::FILE).is_file() && !folder.join("agent").is_dir() {
+        Ok(Self::Folder(if config::find(&folder).is_some() && !folder.join("agent").is_dir() {
             folder.join("public")
         } else {
             folder

@@ -5,9 +5,12 @@ use rayon::prelude::*;
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::lint::Lint;
+use crate::markdown::Link;
 use crate::output::Outputs;
 use crate::publish::{CALL_PATH, MCP_PATH};
 use crate::site::Page;
+use crate::site::links::{is_local, site_url};
+use crate::source::Node;
 use crate::urls;
 
 pub fn check(config: &Config, pages: &[Page], outputs: &Outputs, problems: &Problems) {
@@ -19,28 +22,34 @@ pub fn check(config: &Config, pages: &[Page], outputs: &Outputs, problems: &Prob
     };
     let is_endpoint =
         |path: &str| config.mcp == crate::config::Mcp::Edge(true) && (path == MCP_PATH || path.starts_with(CALL_PATH));
-    pages.par_iter().for_each(|page| {
-        for link in &page.rendered.links {
-            let path = link.href.split(['?', '#']).next().unwrap_or_default();
-            if config.base.site_path(path).is_none_or(|path| exists(&path) || is_endpoint(&path)) {
-                continue;
-            }
-            let source = &page.entry.front.source;
-            let from = source
-                .text
-                .floor_char_boundary(page.entry.body + if page.entry.is_templated { 0 } else { link.offset });
-            let range = source.text[from..]
-                .find(&link.written)
-                .map_or(from..from, |start| from + start..from + start + link.written.len());
-            let warning = Diagnostic::warning(
-                Lint::BrokenLink,
-                format!("the link `{}` leads to {path}, which the site doesn't have", link.written),
-            );
+    let check_one = |href: &str, written: &str, place: &dyn Fn() -> Place| {
+        let path = href.split(['?', '#']).next().unwrap_or_default();
+        let site_path = config.base.site_path(path).filter(|_| is_local(href));
+        if site_path.is_some_and(|path| !exists(&path) && !is_endpoint(&path)) {
+            let message = format!("the link `{written}` leads to {path}, which the site doesn't have");
             problems.push(
-                warning
-                    .at(Place::new(source, range))
+                Diagnostic::warning(Lint::BrokenLink, message)
+                    .at(place())
                     .hint("correct it, add the file, or give the page that moved an entry in `aliases`"),
             );
         }
+    };
+    pages.par_iter().for_each(|page| {
+        page.rendered.links.iter().for_each(|link| check_one(&link.href, &link.written, &|| place_of(link, page)));
+        if let Some((href, place)) = &page.image {
+            check_one(href, &place.source.text[place.range.clone()], &|| place.clone());
+        }
     });
+    let document = config.document();
+    for node in document.root.get("menu").into_iter().flat_map(Node::items).filter_map(|item| item.get("url")) {
+        let written = node.text().unwrap_or_default();
+        check_one(&site_url(&config.base, written), written, &|| document.place(node));
+    }
+}
+
+fn place_of(link: &Link, page: &Page) -> Place {
+    let source = &page.entry.front.source;
+    let from = source.text.floor_char_boundary(page.entry.body + if page.entry.is_templated { 0 } else { link.offset });
+    let found = source.text[from..].find(&link.written);
+    Place::new(source, found.map_or(from..from, |start| from + start..from + start + link.written.len()))
 }

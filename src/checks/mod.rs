@@ -1,9 +1,11 @@
 //! Lints for the failures that have no symptom. `docs/lints.md` explains each.
 
 pub mod csp;
+pub mod front_matter;
 pub mod links;
 pub mod markup;
 pub mod tokens;
+pub mod unused;
 pub mod wording;
 
 use std::path::Path;

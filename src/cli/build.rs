@@ -97,7 +97,7 @@ fn refuse_sources(site: &Path, out: &Path) -> Result<()> {
     let problem = match SOURCE_FOLDERS.into_iter().chain([".git"]).find(overlaps) {
         _ if real_site.starts_with(&real_out) => "holds the site's sources".to_owned(),
         Some(folder) => format!("overlaps the site's {folder}/ folder"),
-        None if real_out.join(config::FILE).exists() && real_out.join("content").is_dir() => {
+        None if config::find(&real_out).is_some() && real_out.join("content").is_dir() => {
             "holds another site's sources".to_owned()
         }
         None => return Ok(()),

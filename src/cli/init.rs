@@ -13,6 +13,19 @@ use crate::render::theme::embedded_files;
 use crate::tools::describe::shell_quote;
 
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/starter");
+/// The config files of Hugo, Zola, Jekyll, Eleventy and Astro.
+const OTHER_GENERATORS: [&str; 10] = [
+    "hugo.toml",
+    "hugo.yaml",
+    "config.toml",
+    "zola.toml",
+    "_config.yml",
+    ".eleventy.js",
+    "eleventy.config.js",
+    "eleventy.config.mjs",
+    "astro.config.mjs",
+    "astro.config.ts",
+];
 
 fn deploy_file(host: Host) -> (&'static str, &'static str) {
     match host {
@@ -27,7 +40,7 @@ fn host_settings(host: Host) -> String {
 }
 
 pub fn init(folder: &Path, host: Option<Host>) -> Result<()> {
-    let is_new = !folder.join(config::FILE).exists();
+    let is_new = config::find(folder).is_none();
     if !is_new && host.is_none() {
         return Err(Diagnostic::error(format!("{} has a site already", folder.display()))
             .hint("name another folder, or add a host's files to this one with --host"));
@@ -35,7 +48,8 @@ pub fn init(folder: &Path, host: Option<Host>) -> Result<()> {
     let mut files: Vec<(String, Vec<u8>)> =
         host.map(deploy_file).map(|(path, text)| (path.to_owned(), text.into())).into_iter().collect();
     // A folder with pages of its own gets the config, but no sample pages or tools to publish by accident.
-    let has_pages = folder.join("content").exists();
+    let foreign = OTHER_GENERATORS.into_iter().find(|name| folder.join(name).exists());
+    let has_pages = foreign.is_some() || folder.join("content").exists();
     for (path, bytes) in embedded_files(&STARTER).into_iter().filter(|_| is_new) {
         match path.as_str() {
             // Cargo would apply a real .gitignore to the package.
@@ -68,6 +82,12 @@ pub fn init(folder: &Path, host: Option<Host>) -> Result<()> {
             config::FILE,
             shell_quote(&folder.to_string_lossy())
         )),
+    }
+    if let Some(name) = foreign {
+        say(format_args!("{name} is another generator's. To keep that, run `toolpress inject` on its output instead."));
+        if let Some((file, _)) = host.map(deploy_file) {
+            say(format_args!("Then also replace `toolpress build` in {file} with those two commands."));
+        }
     }
     Ok(())
 }

@@ -12,6 +12,7 @@ use std::process::ExitCode;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use serde_json::{Value, json};
 
+use crate::answer::files::Failure;
 use crate::answer::target::Target;
 use crate::config::{Host, Settings};
 use crate::diagnostic::Result;
@@ -173,8 +174,8 @@ fn execute(command: Command) -> Result<bool> {
             let site = Target::locate(&target)?;
             let answer = answer::answer(&site, &tool, &json.unwrap_or_default());
             say(format_args!("{answer:#}"));
-            if answer::error_code(&answer) == Some("unavailable") && matches!(site, Target::Folder(_)) {
-                // An unbuilt folder deserves its hint.
+            if answer == Failure::unavailable(answer::MANIFEST).to_json() {
+                // An unbuilt folder or a wrong address deserves its hint.
                 site.tools()?;
             }
             return Ok(answer::error_code(&answer).is_none());

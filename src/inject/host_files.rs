@@ -54,10 +54,6 @@ pub fn headers(config: &Config, folder: &Path, problems: &Problems) -> Option<(S
     } else {
         None
     };
-    hosts::reads_headers(config).then(|| {
-        (
-            headers::FILE.to_owned(),
-            headers::merged(config, own.as_ref().map_or("", |source| &source.text), problems).into(),
-        )
-    })
+    hosts::reads_headers(config)
+        .then(|| (headers::FILE.to_owned(), headers::merged(config, own.as_ref(), problems).into()))
 }

@@ -7,6 +7,7 @@ mod host_files;
 mod matching;
 mod pages;
 mod sources;
+mod teasers;
 mod titles;
 
 use std::cmp::Reverse;
@@ -82,9 +83,10 @@ impl Injection<'_> {
         let entries = sources::read(&config, self.folder, problems);
         let paired = matching::pair(&entries, &built, &config);
         report_unpaired(&entries, &paired, &config, problems);
-        let overview = pages::Overview::new(&config, &excluded, &built, paired.iter().any(Option::is_some));
-        let page = |(built, source): (&BuiltPage, &Option<usize>)| {
-            let (time, page) = overview.page(built, built.content.as_ref().ok()?, source.map(|at| &entries[at]));
+        let paired: Vec<_> = paired.into_iter().map(|source| source.map(|at| &entries[at])).collect();
+        let overview = pages::Overview::new(&config, &excluded, &built, &paired);
+        let page = |(built, source): (&BuiltPage, &Option<&Entry>)| {
+            let (time, page) = overview.page(built, built.content.as_ref().ok()?, *source);
             Some((time, Arc::new(page)))
         };
         let by_file: Vec<_> = built.par_iter().zip(&paired).map(page).collect();

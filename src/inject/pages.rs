@@ -1,5 +1,6 @@
 //! Makes the pages that tools see, from built pages and their sources.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use globset::GlobSet;
@@ -7,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 use super::built::{BuiltPage, Content};
+use super::teasers::{self, Words};
 use crate::config::Config;
 use crate::markdown::{self, Parsed};
 use crate::site::entry::{Entry, Role};
@@ -29,10 +31,13 @@ pub struct Overview<'a> {
     /// Descriptions that a theme repeats on every page that has none of its own.
     stock_summaries: FxHashSet<&'a str>,
     has_sources: bool,
+    /// The pages that their author hid, by id.
+    hidden: FxHashMap<&'a str, Words>,
 }
 
 impl<'a> Overview<'a> {
-    pub fn new(config: &'a Config, excluded: &'a GlobSet, pages: &'a [BuiltPage], has_sources: bool) -> Self {
+    /// `sources` has each page's source.
+    pub fn new(config: &'a Config, excluded: &'a GlobSet, pages: &'a [BuiltPage], sources: &[Option<&Entry>]) -> Self {
         let title = |page: &'a BuiltPage| page.content.as_ref().ok()?.title.as_deref();
         let titles: FxHashMap<_, _> = pages.iter().map(|page| (page.path.trim_end_matches('/'), title(page))).collect();
         let mut summaries = FxHashMap::<&str, usize>::default();
@@ -41,14 +46,48 @@ impl<'a> Overview<'a> {
         }
         let stock_summaries =
             summaries.into_iter().filter(|(_, count)| *count > 2).map(|(summary, _)| summary).collect();
-        Self {
+        let mut overview = Self {
             parents: titles.keys().flat_map(|id| folders_of(id)).chain((titles.len() > 1).then_some("")).collect(),
             config,
             excluded,
             titles,
             stock_summaries,
-            has_sources,
-        }
+            has_sources: sources.iter().any(Option::is_some),
+            hidden: FxHashMap::default(),
+        };
+        let hidden = pages.iter().zip(sources).filter_map(|(page, entry)| overview.hidden_words(page, *entry));
+        overview.hidden = hidden.collect();
+        overview
+    }
+
+    /// A hidden listing has no words of its own: they are those of the pages that it lists.
+    fn hidden_words(&self, page: &'a BuiltPage, entry: Option<&Entry>) -> Option<(&'a str, Words)> {
+        let (id, content) = (page.path.trim_end_matches('/'), page.content.as_ref().ok()?);
+        let is_generated = || entry.is_none() && (is_taxonomy(id) || is_listing(content));
+        (self.is_hidden(page, content, entry) && !is_generated()).then(|| {
+            let stated = [content.title.as_deref(), entry.and_then(Entry::summary), content.summary.as_deref()];
+            (id, Words::new(&stated.into_iter().flatten().chain([&*content.markdown]).collect::<String>()))
+        })
+    }
+
+    fn is_hidden(&self, page: &BuiltPage, content: &Content, entry: Option<&Entry>) -> bool {
+        let paths = [page.path.trim_end_matches('/'), &page.path];
+        content.is_noindex
+            || entry.is_some_and(|entry| !entry.is_for_agents || entry.is_noindex)
+            || paths.iter().any(|path| self.excluded.is_match(format!("/{path}")))
+    }
+
+    /// A page's Markdown without what its generator shows there of hidden pages.
+    fn public_text<'c>(&self, content: &'c Content, entry: Option<&Entry>, link_base: Option<&Url>) -> Cow<'c, str> {
+        let hidden = |url: &str| {
+            let path = urls::page_path(&self.config.base.site_path(link_base?.join(url).ok()?.path())?)?;
+            let id = path.trim_end_matches('/');
+            // A hidden page with the same title is a copy of this one, as for printing.
+            self.hidden.get(id).filter(|_| self.titles.get(id) != Some(&content.title.as_deref()))
+        };
+        let source = entry.map_or("", Entry::markdown);
+        let cleaned = (!self.hidden.is_empty()).then(|| teasers::without(&content.markdown, source, hidden));
+        cleaned.flatten().map_or(content.markdown.as_str().into(), Cow::Owned)
     }
 
     /// `/page/2/`, Jekyll's `/page2/`, and the `/blog/2/` of Eleventy and Astro.
@@ -68,7 +107,6 @@ impl<'a> Overview<'a> {
 
     fn standing(&self, page: &BuiltPage, content: &Content, entry: Option<&Entry>) -> Standing {
         let id = page.path.trim_end_matches('/');
-        let is_excluded = [format!("/{id}"), format!("/{}", page.path)].iter().any(|path| self.excluded.is_match(path));
         let is_not_found = matches!(id.rsplit('/').next(), Some("404" | "404.html")) && id.matches('/').count() < 2;
         let is_generated = || self.parents.contains(id) && (self.has_sources || is_listing(content));
         // A source may be no more than a template's loop over other pages.
@@ -76,16 +114,13 @@ impl<'a> Overview<'a> {
             entry.markdown().trim().is_empty() || (entry.markdown().contains("endfor") && is_listing(content))
         };
         match entry {
-            _ if is_excluded || is_not_found || content.is_noindex => Standing::Hidden,
-            Some(entry) if !entry.is_for_agents || entry.is_noindex => Standing::Hidden,
+            _ if is_not_found || self.is_hidden(page, content, entry) => Standing::Hidden,
             Some(entry) if (entry.role == Role::Section || self.parents.contains(id)) && has_no_text(entry) => {
                 Standing::Unlisted
             }
             Some(_) => Standing::Listed,
             None if self.is_pagination(id, content) => Standing::Hidden,
-            None if id.split('/').take(2).any(|name| TAXONOMIES.contains(&name))
-                || (is_generated() && !(id.is_empty() && is_own_home(content))) =>
-            {
+            None if is_taxonomy(id) || (is_generated() && !(id.is_empty() && is_own_home(content))) => {
                 Standing::Unlisted
             }
             None => Standing::Listed,
@@ -106,9 +141,8 @@ impl<'a> Overview<'a> {
         let resolve = |url: &str| link_base.as_ref().filter(|_| is_local(url))?.join(url).ok().map(String::from);
         let context =
             markdown::Context { title: Some(title), file: None, page_url: &page_url, origin: "", resolve: &resolve };
-        let (text, opening) =
-            Parsed::new(if standing == Standing::Listed { &content.markdown } else { "" }, markdown::EXTENSIONS)
-                .digest(&context);
+        let public = (standing == Standing::Listed).then(|| self.public_text(content, entry, link_base.as_ref()));
+        let (text, opening) = Parsed::new(&public.unwrap_or_default(), markdown::EXTENSIONS).digest(&context);
 
         let stated = entry
             .and_then(Entry::summary)
@@ -121,11 +155,7 @@ impl<'a> Overview<'a> {
             date: date.map(|date| date.date().to_string()),
             tags: entry.map(|entry| &entry.tags).filter(|tags| !tags.is_empty()).unwrap_or(&content.tags).clone(),
             summary: stated.map_or(opening, |summary| shortened(summary, 2 * markdown::SUMMARY_CHARS)),
-            lang: entry
-                .and_then(|entry| entry.text(&["lang"]))
-                .or(content.lang.as_deref())
-                .unwrap_or(&config.language)
-                .to_owned(),
+            lang: entry.and_then(Entry::lang).or(content.lang.clone()).unwrap_or_else(|| config.language.clone()),
             section: entry
                 .map_or(if self.parents.contains(id) { id } else { urls::parent(id) }, Entry::folder)
                 .to_owned(),
@@ -135,6 +165,10 @@ impl<'a> Overview<'a> {
         };
         (date.map(jiff::Zoned::timestamp), page)
     }
+}
+
+fn is_taxonomy(id: &str) -> bool {
+    id.split('/').take(2).any(|name| TAXONOMIES.contains(&name))
 }
 
 /// A home page that a template alone makes may still say something.

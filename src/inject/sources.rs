@@ -96,7 +96,6 @@ pub fn may_be_unpublished(entry: &Entry, config: &Config) -> bool {
     let time = |key: &str| date::parse(front.get(key)?.text()?, config.zone()).map(|date| date.timestamp());
     let is = |key: &str, truth| front.get(key).and_then(|node| node.truth()) == Some(truth);
     entry.is_draft
-        || entry.relative.split('/').any(|name| name == "_drafts")
         || is("permalink", false)
         || is("render", false)
         || is("headless", true)

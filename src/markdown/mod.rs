@@ -74,6 +74,10 @@ impl<'a> Parsed<'a> {
         let is_shortcode = |range: &Range<usize>| !extensions.is_empty() && source[..range.start].ends_with("{{");
         let events = parser.map(|(event, range)| match event {
             Event::InlineHtml(html) if is_shortcode(&range) => (Event::Text(html), range),
+            // As in `$5-$10`.
+            Event::InlineMath(_) if source[range.end..].starts_with(|c: char| c.is_ascii_digit()) => {
+                (Event::Text(source[range.clone()].into()), range)
+            }
             other => (other, range),
         });
         let merged = TextMergeWithOffset::new(events);
@@ -100,6 +104,11 @@ impl<'a> Parsed<'a> {
             return (&self.events[end + 1..], range.clone());
         }
         (&self.events, 0..0)
+    }
+
+    /// The text of the first heading, if it has any.
+    pub fn heading(&self) -> Option<String> {
+        self.first_heading().map(|(heading, _)| heading).filter(|heading| !heading.is_empty())
     }
 
     /// Its text, and the position of its last event.
@@ -149,7 +158,7 @@ impl<'a> Parsed<'a> {
         Rendered {
             html: to_html(decorated.into_iter().map(|(_, event)| event), self.source.len()).as_str().into(),
             text: Arc::new(text),
-            heading: self.first_heading().map(|(heading, _)| heading).filter(|heading| !heading.is_empty()),
+            heading: self.heading(),
             has_math: events.iter().any(|(event, _)| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_))),
             toc,
             summary,

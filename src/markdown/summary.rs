@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use jiff::tz::TimeZone;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::Spanned;
+use crate::source::date;
 
 fn is_more(event: &Event) -> bool {
     let (Event::Html(html) | Event::InlineHtml(html)) = event else { return false };
@@ -12,6 +14,12 @@ fn is_more(event: &Event) -> bool {
         .strip_prefix("<!--")
         .and_then(|rest| rest.strip_suffix("-->"))
         .is_some_and(|word| word.trim().eq_ignore_ascii_case("more"))
+}
+
+/// Like `March 1, 2026 · 4 min read`, which themes put above a post.
+fn is_dateline(text: &str) -> bool {
+    const LONGEST: usize = 80;
+    text.len() <= LONGEST && text.split(['·', '•', '|']).any(|part| date::parse(part, &TimeZone::UTC).is_some())
 }
 
 /// The events of the summary.
@@ -30,6 +38,7 @@ pub fn find(events: &[Spanned]) -> Range<usize> {
             Event::Text(text) if depth == 1 => {
                 has_text |= !["{{", "{%", ":::"].iter().any(|code| text.starts_with(code))
                     && text.contains(char::is_alphanumeric)
+                    && !is_dateline(text)
             }
             _ => {}
         }

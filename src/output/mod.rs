@@ -110,10 +110,7 @@ impl Outputs {
             && !urls::is_within(&path, record::FOLDER);
         if !is_plain || path.split('/').any(|name| name.len() > limits::NAME_BYTES) {
             let error = Diagnostic::error(format!("{} can't be written as `{path}`", origin.name())).at(origin.place());
-            return problems.push(error.hint(format!(
-                "use names of at most {} bytes, without `..`, `\\` or control characters",
-                limits::NAME_BYTES
-            )));
+            return problems.push(error.hint(urls::name_hint()));
         }
         let output = Output { path, body, origin };
         match self.files.entry(folded(&output.path)) {

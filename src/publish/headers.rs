@@ -3,11 +3,14 @@
 //! Where two rules set one header for a path, hosts join the values, and `*, *` is no valid origin.
 //! So our rules never overlap each other, and we leave out a header that the author sets for any of the same paths.
 
+use std::sync::Arc;
+
 use super::LLMS_PATH;
 use super::card::{self, ARD_PATH, CARD_PATH};
 use crate::config::{Config, Host};
-use crate::diagnostic::{Diagnostic, Problems};
+use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::lint::Lint;
+use crate::source::Source;
 
 pub const FILE: &str = "_headers";
 const OPENING: &str = "# toolpress: begin";
@@ -67,7 +70,8 @@ fn settings(text: &str) -> Vec<(&str, &str)> {
 }
 
 /// The author's file, which may hold our rules from an earlier run, with our current rules at its end.
-pub fn merged(config: &Config, existing: &str, problems: &Problems) -> String {
+pub fn merged(config: &Config, source: Option<&Arc<Source>>, problems: &Problems) -> String {
+    let existing = source.map_or("", |source| &source.text);
     let (before, rest) = existing.split_once(OPENING).unwrap_or((existing, ""));
     let own = [before, rest.split_once(CLOSING).map_or("", |(_, after)| after.trim_start())].concat();
     let set = settings(&own);
@@ -89,7 +93,7 @@ pub fn merged(config: &Config, existing: &str, problems: &Problems) -> String {
                     Lint::HostFile,
                     format!("{FILE} sets {name} for `{}`, so toolpress doesn't set it for `{pattern}`", rivals[0]),
                 );
-                problems.push(warning.hint(format!(
+                problems.push(warning.at(source.map(|source| source.find(rivals[0]))).hint(format!(
                     "hosts join the values of overlapping rules: widen your rule to `{pattern}`, or remove it"
                 )));
             }
@@ -107,7 +111,8 @@ pub fn merged(config: &Config, existing: &str, problems: &Problems) -> String {
             Lint::HostLimit,
             format!("{FILE} has {count} rules, and Cloudflare takes {CLOUDFLARE_RULES}"),
         );
-        problems.push(warning.hint("join some of your rules with `*`"));
+        problems
+            .push(warning.at(source.map(|source| Place::file(&source.name))).hint("join some of your rules with `*`"));
     }
     text + CLOSING + "\n"
 }

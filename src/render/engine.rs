@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::limits;
 use crate::markdown::{self, Parsed};
 use crate::site::entry::Entry;
-use crate::site::links::is_local;
+use crate::site::links::{is_local, site_url};
 use crate::source::{Source, slips};
 use crate::tools::describe::shell_quote;
 use crate::urls::BaseUrl;
@@ -18,15 +18,6 @@ use crate::urls::BaseUrl;
 pub struct Engine {
     tera: Tera,
     sources: BTreeMap<String, Arc<Source>>,
-}
-
-/// A path within the site as a URL without the origin. Other URLs stay as they are.
-pub fn site_url(base: &BaseUrl, path: &str) -> String {
-    if is_local(path) || path.is_empty() {
-        [base.path(), path.trim_start_matches('/')].concat()
-    } else {
-        path.to_owned()
-    }
 }
 
 /// JSON that is also safe inside a script element.
@@ -135,7 +126,7 @@ impl Engine {
             }
         };
         let explained = Diagnostic::error(format!("template: {message}")).at(place).hint(
-            "docs/templates.md lists the variables and filters; `x or \"default\"` and `x?.y` allow for absent values",
+            "the manual's page on templates lists the variables, filters and functions; `x?.y or \"default\"` allows for an absent value",
         );
         if matches!(error.kind(), ErrorKind::SyntaxError(_)) { slips::with_lookalike(explained) } else { explained }
     }

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::engine::site_url;
 use crate::answer::is_tool_name;
 use crate::diagnostic::{Diagnostic, Problems, suggest};
 use crate::lint::Lint;
 use crate::site::Page;
+use crate::site::links::site_url;
 use crate::source::{Node, typed};
 use crate::tools::{Kind, Position, Reach, Tool};
 use crate::urls::BaseUrl;

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use super::engine::site_url;
 use super::groups::Group;
 use crate::config::{Config, MenuItem};
 use crate::site::Page;
 use crate::site::address::NOT_FOUND;
 use crate::site::entry::Role;
+use crate::site::links::site_url;
 use crate::source::Node;
 
 const DEFAULT_MENU_ITEMS: usize = 6;

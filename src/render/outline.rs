@@ -174,7 +174,7 @@ impl Planner<'_> {
             problems.push(
                 warning
                     .at(page.entry.front.place_of("template"))
-                    .hint(format!("add templates/{name}, or remove this line")),
+                    .hint(format!("add templates/{}.html, or remove this line", name.trim_end_matches(".html"))),
             );
         }
         found

@@ -4,7 +4,6 @@ use serde_json::json;
 use tera::value::Key;
 use tera::{Map, Value};
 
-use super::engine::site_url;
 use super::feed::FEED;
 use super::forms::Form;
 use super::groups::tag_path;
@@ -15,7 +14,6 @@ use crate::memo::{Memo, fingerprint};
 use crate::publish::{self, Endpoints, LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH};
 use crate::site::Page;
 use crate::site::address::tag_slug;
-use crate::site::links::is_local;
 use crate::source::date::rfc3339;
 use crate::tools::Tool;
 use crate::urls;
@@ -155,7 +153,7 @@ pub fn page(config: &Config, sheet: &Sheet, authored: Option<Authored>) -> Value
             ("content", Value::safe_string(if is_first { &page.rendered.html } else { "" })),
             ("toc", Value::from_serializable(if is_first { &page.rendered.toc[..] } else { &[] })),
             ("forms", Value::from_serializable(forms)),
-            ("image", image(config, page).into()),
+            ("image", page.image.as_ref().and_then(|(href, _)| base.url().join(href).ok()).map(String::from).into()),
             ("noindex", (page.entry.is_noindex || sheet.kind == "404").into()),
             ("has_math", page.rendered.has_math.into()),
             ("twin_url", publish::twin_path(config, &page.facts).map(|path| base.rooted(&path)).into()),
@@ -169,18 +167,6 @@ pub fn page(config: &Config, sheet: &Sheet, authored: Option<Authored>) -> Value
         ("permalink", base.absolute(&sheet.path).into()),
     ]));
     all.into()
-}
-
-/// From the front matter's `image`, or Hugo's `images`.
-fn image(config: &Config, page: &Page) -> Option<String> {
-    let written =
-        ["image", "images"].into_iter().find_map(|key| page.entry.front.root.get(key)?.items().first()?.text())?;
-    let url = if written.starts_with('/') && is_local(written) {
-        site_url(&config.base, written)
-    } else {
-        written.to_owned()
-    };
-    config.base.url().join(&config.base.rooted(&page.facts.path)).ok()?.join(&url).ok().map(String::from)
 }
 
 pub fn paginator(config: &Config, listing: &Listing, cards: &[Value]) -> Value {

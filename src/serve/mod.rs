@@ -68,7 +68,7 @@ pub fn run(mut request: Request, interface: IpAddr, port: Option<u16>, open_brow
     };
     builder.build(false, &Progress::on_terminal());
     let first = builder.state.borrow().clone();
-    if first.site.is_none() && !crate::config::NAMES.iter().any(|name| builder.request.site.join(name).exists()) {
+    if first.site.is_none() && crate::config::find(&builder.request.site).is_none() {
         return Err(Diagnostic::error("there is no site to serve"));
     }
     let runtime = crate::mcp::runtime()?;

@@ -8,7 +8,7 @@ use super::entry::{Entry, Role};
 use crate::answer::text::{caseless, hash_text};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::source::Node;
-use crate::urls;
+use crate::{limits, urls};
 
 pub const NOT_FOUND: &str = "404.html";
 
@@ -56,10 +56,11 @@ pub fn aliases(entry: &Entry) -> impl Iterator<Item = Result<(String, Place)>> {
 }
 
 fn checked(path: &str, place: &Place) -> Result<String> {
-    urls::page_path(&path.nfc().collect::<String>()).ok_or_else(|| {
+    let fits = |path: &String| path.split('/').all(|name| name.len() <= limits::NAME_BYTES);
+    urls::page_path(&path.nfc().collect::<String>()).filter(fits).ok_or_else(|| {
         let error =
             Diagnostic::error(format!("`{}` isn't a path within the site", path.trim_matches('/'))).at(place.clone());
-        error.hint("remove `..`, backslashes and control characters")
+        error.hint(urls::name_hint())
     })
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use jiff::Zoned;
 use jiff::tz::TimeZone;
 
-use crate::diagnostic::{Diagnostic, Place, Result};
-use crate::lint::Lint;
+use crate::config::{Config, language_tag};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::source::walk::File;
 use crate::source::{Document, Kind, Node, Source, date, front_matter};
 use crate::tools::definition;
@@ -51,6 +51,11 @@ pub fn is_markdown(file: &File) -> bool {
     matches!(file.split_extension().1.to_ascii_lowercase().as_str(), "md" | "markdown" | "mdown" | "mkd")
 }
 
+/// Jekyll's folder for drafts.
+pub fn is_in_drafts(file: &File) -> bool {
+    file.relative.split('/').any(|name| name == "_drafts")
+}
+
 impl Entry {
     pub fn read(file: &File, zone: &TimeZone) -> Result<Self> {
         Self::parse(file, &Source::read(&file.path, &file.name)?, zone, Origin::Own)
@@ -71,16 +76,17 @@ impl Entry {
         let dated_name = date::split_name(&name).filter(|_| role != Role::Section);
         let keys = Keys(&front, origin);
         let name_date = || dated_name.and_then(|(day, _)| day.to_zoned(zone.clone()).ok());
+        let other_date = |keys: &[&str]| keys.iter().find_map(|key| date::parse(front.root.get(key)?.text()?, zone));
         Ok(Self {
             relative: file.relative.clone(),
             title: keys.text("title")?.map(|title| title.trim().to_owned()).filter(|title| !title.is_empty()),
-            date: keys.date(zone)?.or_else(name_date),
-            updated: ["updated", "lastmod", "last_modified_at"]
-                .into_iter()
-                .find_map(|key| date::parse(front.root.get(key)?.text()?, zone)),
+            date: keys.date(zone)?.or_else(|| other_date(&["pubDate", "publishDate"])).or_else(name_date),
+            updated: other_date(&["updated", "lastmod", "last_modified_at", "updatedDate"]),
             name: dated_name.map_or(name.as_str(), |(_, rest)| rest).to_owned(),
             tags: keys.tags(),
-            is_draft: keys.flag("draft")? == Some(true) || keys.switch("published", zone)? == Some(false),
+            is_draft: keys.flag("draft")? == Some(true)
+                || keys.switch("published", zone)? == Some(false)
+                || is_in_drafts(file),
             is_noindex: front
                 .root
                 .get("robots")
@@ -112,34 +118,18 @@ impl Entry {
         keys.iter().find_map(|key| Some(self.front.root.get(key)?.text()?.trim()).filter(|text| !text.is_empty()))
     }
 
+    /// For a page with neither a `title` nor a heading.
+    pub fn last_resort_title<'a>(&'a self, config: &'a Config) -> &'a str {
+        if self.name.is_empty() { &config.title } else { &self.name }
+    }
+
+    pub fn lang(&self) -> Option<String> {
+        self.text(&["lang"]).map(language_tag)
+    }
+
     /// The summary that its author wrote, if any.
     pub fn summary(&self) -> Option<&str> {
         self.text(&["summary", "description", "excerpt"])
-    }
-
-    /// Front matter that isn't at the very top, or whose dashes an editor has curled, would be published as text: a draft too.
-    pub fn misplaced_front_matter(&self) -> Option<Diagnostic> {
-        let text = &self.front.source.text;
-        let is_fence = |line: &str| matches!(line.trim(), "---" | "----" | "+++" | "—" | "–" | "—-" | "–-");
-        let mut lines = text.split_inclusive('\n').take(if self.body == 0 { 6 } else { 0 });
-        let fence = lines
-            .find(|line| is_fence(line) || line.starts_with("```") || line.starts_with("~~~"))
-            .filter(|line| is_fence(line))?;
-        let start = fence.as_ptr() as usize - text.as_ptr() as usize;
-        let is_key = |line: &str| {
-            ["title", "date", "draft", "agent_tools"]
-                .iter()
-                .any(|key| line.strip_prefix(key).is_some_and(|rest| rest.trim_start().starts_with([':', '='])))
-        };
-        text[start + fence.len()..].lines().take_while(|line| !line.trim().is_empty()).any(is_key).then(|| {
-            let warning = Diagnostic::warning(
-                Lint::MisplacedFrontMatter,
-                "this looks like front matter, but is published as text",
-            );
-            warning
-                .at(Place::new(&self.front.source, start..start + fence.len()))
-                .hint("start the file with a line of exactly three hyphens, `---`")
-        })
     }
 }
 
@@ -196,7 +186,7 @@ impl<'a> Keys<'a> {
         if self.1 == Origin::Foreign {
             return Ok(read(node));
         }
-        let shown = node.text().map_or(node.describe().to_owned(), |text| format!("`{text}`"));
+        let shown = node.shown();
         read(node)
             .map(Some)
             .ok_or_else(|| Diagnostic::error(format!("`{key}` can't be {shown}")).at(self.0.place(node)).hint(hint))

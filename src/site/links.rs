@@ -29,6 +29,12 @@ pub fn joined(page: &Url, url: &str) -> Option<String> {
         .map(|target| target[url::Position::BeforePath..].to_owned())
 }
 
+/// A path within the site as an encoded URL without the origin. Other URLs stay as they are.
+pub fn site_url(base: &BaseUrl, path: &str) -> String {
+    let within = || joined(base.url(), &format!("./{}", path.trim_start_matches('/')));
+    (is_local(path) || path.is_empty()).then(within).flatten().unwrap_or_else(|| path.to_owned())
+}
+
 impl Links<'_> {
     /// The URL without its origin, for a link in a file of `folder` whose page is at `page`. `None` for a link that needs no change.
     pub fn resolve(&self, url: &str, folder: &str, page: &str) -> Option<String> {

@@ -4,6 +4,7 @@ pub mod address;
 pub mod entry;
 pub mod links;
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ use crate::memo::{Fingerprint, Memo, fingerprint};
 use crate::progress::Progress;
 use crate::source::{self, walk::File};
 use crate::tools::page::{self as agent, Standing, shortened};
-use crate::urls;
+use crate::{checks, urls};
 
 #[derive(Default)]
 pub struct SiteMemo {
@@ -41,6 +42,8 @@ pub struct Page {
     /// What decided its URL.
     pub place: Place,
     pub rendered: Arc<Rendered>,
+    /// For link previews: a full URL, or one without the origin, and where it is named.
+    pub image: Option<(String, Place)>,
     /// Its path, title, summary and language stand here.
     pub facts: Arc<agent::Page>,
     /// Of all the above.
@@ -86,6 +89,7 @@ impl Loader<'_> {
         };
         let to_read = files.len().saturating_sub(self.memo.entries.kept());
         let entries: Vec<Arc<Entry>> = source::reading(to_read, || files.par_iter().filter_map(read).collect());
+        checks::unused::permalinks(config, &entries, problems);
         let (entries, drafts): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| self.drafts || !entry.is_draft);
         let placed = self.place(entries);
         let mut assets = place_assets(others, &placed);
@@ -105,20 +109,10 @@ impl Loader<'_> {
             (Reverse(page.entry.date.as_ref().map(jiff::Zoned::timestamp)), page.facts.id().to_owned())
         });
 
-        // A draft's own files are held back with it, unless a published page shows them.
-        let held: FxHashSet<&str> =
-            drafts.iter().filter(|draft| draft.role == Role::Bundle).map(|draft| draft.folder()).collect();
-        if !held.is_empty() {
-            let linked: FxHashSet<&str> = pages
-                .iter()
-                .flat_map(|page| &page.rendered.links)
-                .filter_map(|link| link.href.split(['?', '#']).next())
-                .collect();
-            assets.retain(|(file, path)| {
-                !folders_of(&file.relative).any(|folder| held.contains(folder))
-                    || linked.contains(config.base.rooted(path).as_str())
-            });
+        if !self.drafts {
+            hold_back(&mut assets, &drafts, &pages, config);
         }
+        assets.iter().for_each(|(file, _)| problems.extend(checks::front_matter::in_copied_file(file).as_slice()));
         Site { pages, assets, held_back: drafts.len() }
     }
 
@@ -126,7 +120,7 @@ impl Loader<'_> {
     fn place(&self, entries: Vec<Arc<Entry>>) -> Vec<Placed> {
         let (mut placed, mut taken) = (Vec::<Placed>::new(), FxHashMap::<String, usize>::default());
         for entry in entries {
-            self.problems.extend(entry.misplaced_front_matter().as_slice());
+            self.problems.extend(checks::front_matter::check(&entry).as_slice());
             let Some((path, place)) = self.problems.keep(address::page_path(&entry, &self.config.permalinks)) else {
                 continue;
             };
@@ -167,20 +161,30 @@ impl Loader<'_> {
             Ok(Arc::new(parsed.render(&context, config.highlight.then_some(&self.memo.code))))
         })?;
 
+        // `images` is Hugo's name for it.
+        let image = ["image", "images"].into_iter().find_map(|key| {
+            let node = entry.front.root.get(key)?.items().first()?;
+            let written = Some(node.text()?.trim()).filter(|text| !text.is_empty() && node.truth().is_none())?;
+            Some((resolve(written).unwrap_or_else(|| written.to_owned()), entry.front.place(node)))
+        });
         let standing = match entry.role {
             _ if !entry.is_for_agents || entry.is_noindex || path == address::NOT_FOUND => Standing::Hidden,
             Role::Section if rendered.text.markdown.is_empty() => Standing::Unlisted,
             _ => Standing::Listed,
         };
-        let name = if entry.name.is_empty() { &config.title } else { &entry.name };
         let facts = agent::Page {
-            title: entry.title.as_ref().or(rendered.heading.as_ref()).unwrap_or(name).clone(),
+            title: entry
+                .title
+                .as_deref()
+                .or(rendered.heading.as_deref())
+                .unwrap_or(entry.last_resort_title(config))
+                .to_owned(),
             date: entry.date.as_ref().map(|date| date.date().to_string()),
             tags: entry.tags.clone(),
             summary: entry
                 .summary()
                 .map_or_else(|| rendered.summary.clone(), |own| shortened(own, 2 * markdown::SUMMARY_CHARS)),
-            lang: entry.text(&["lang"]).unwrap_or(&config.language).to_owned(),
+            lang: entry.lang().unwrap_or_else(|| config.language.clone()),
             section: entry.folder().to_owned(),
             front: entry.front.clone(),
             text: rendered.text.clone(),
@@ -188,13 +192,29 @@ impl Loader<'_> {
             standing,
         };
         let hrefs: Vec<&String> = rendered.links.iter().map(|link| &link.href).collect();
-        Ok(Page { fingerprint: fingerprint(&(key, hrefs)), facts: Arc::new(facts), entry, place, rendered })
+        let fingerprint = fingerprint(&(key, hrefs, image.as_ref().map(|(href, _)| href)));
+        Ok(Page { fingerprint, facts: Arc::new(facts), entry, place, rendered, image })
     }
 }
 
 /// The folders above a path, nearest first.
 pub fn folders_of(path: &str) -> impl Iterator<Item = &str> {
     path.rmatch_indices('/').map(|(slash, _)| &path[..slash])
+}
+
+/// A draft's own files are held back with it, unless a published page shows them.
+fn hold_back(assets: &mut Vec<(File, String)>, drafts: &[Arc<Entry>], pages: &[Page], config: &Config) {
+    let held: FxHashSet<&str> =
+        drafts.iter().filter(|draft| draft.role == Role::Bundle).map(|draft| draft.folder()).collect();
+    let linked = LazyCell::new(|| {
+        let links = pages.iter().flat_map(|page| &page.rendered.links).map(|link| &link.href);
+        let images = pages.iter().flat_map(|page| &page.image).map(|(href, _)| href);
+        links.chain(images).filter_map(|href| href.split(['?', '#']).next()).collect::<FxHashSet<_>>()
+    });
+    assets.retain(|(file, path)| {
+        let is_held = entry::is_in_drafts(file) || folders_of(&file.relative).any(|folder| held.contains(folder));
+        !is_held || linked.contains(config.base.rooted(path).as_str())
+    });
 }
 
 /// A bundle's files follow its page. Others keep their own path.

@@ -42,6 +42,11 @@ impl<'a> Data<'a> {
         self.entries.keys().map(String::as_str)
     }
 
+    /// The name of the file at a path.
+    pub fn name(&self, path: &str) -> Option<&str> {
+        Some(&self.entries.get(path)?.file.name)
+    }
+
     pub fn file(&self, path: &str) -> Option<Result<&Arc<Document>>> {
         let Entry { file, format, rival, parsed } = self.entries.get(path)?;
         let parse = || match rival {

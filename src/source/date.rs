@@ -4,7 +4,8 @@ use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
 use jiff::{Zoned, fmt::strtime};
 
-pub const HINT: &str = "write the year first: `2026-03-01`, `2026-03-01 09:05` or `2026-03-01 09:05:00 +0900`";
+pub const HINT: &str =
+    "write the year first, and a day that exists: `2026-03-01`, `2026-03-01 09:05` or `2026-03-01 09:05:00 +0900`";
 
 /// The written day is kept: an offset in the text is the date's own zone, and `zone` serves where there is none.
 pub fn parse(text: &str, zone: &TimeZone) -> Option<Zoned> {

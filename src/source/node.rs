@@ -133,6 +133,11 @@ impl Node {
         }
     }
 
+    /// For a message: a scalar as it was typed, and anything else by its kind.
+    pub fn shown(&self) -> String {
+        self.text().map_or(self.describe().to_owned(), |text| format!("`{text}`"))
+    }
+
     /// The value for templates, nulls included.
     pub fn to_json(&self) -> Value {
         self.convert(true)

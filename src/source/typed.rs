@@ -69,13 +69,14 @@ impl<'a> Reader<'a> {
         } else {
             (format!("`{}`", self.key), format!("{}: ", self.key))
         };
-        let error = Diagnostic::error(format!("{subject} must be {what}, but is {}", self.node.describe()));
+        let error = Diagnostic::error(format!("{subject} must be {what}, but is {}", self.node.shown()));
         Error(error.at(self.node.place(self.source)).hint(format!("write it like `{key}{example}`")))
     }
 
     fn map<'de, V: Visitor<'de>>(self, visitor: V, kept: impl Fn(&(Node, Node)) -> bool) -> Result<V::Value, Error> {
         if !matches!(self.node.kind, Kind::Map(_) | Kind::Null) {
-            return Err(self.expected("a mapping of keys to values", "{ key: value }"));
+            let example = if self.key == "filters" { "{ status: {} }" } else { "{ key: value }" };
+            return Err(self.expected("a mapping of keys to values", example));
         }
         let entries = self.node.entries().iter().filter(|entry| kept(entry));
         let readers = entries.map(|(key, node)| {

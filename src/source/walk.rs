@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::diagnostic::{Diagnostic, Problems};
+use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::lint::Lint;
 use crate::memo::{Fingerprint, fingerprint};
 
@@ -95,7 +95,11 @@ impl Root {
                     Lint::OutsideSymlink,
                     format!("{} links to outside the site, so it is left out", named(entry.path()).name),
                 );
-                problems.push(warning.hint("to follow such links, add `allow: [outside-symlink]` to toolpress.yaml"));
+                problems.push(
+                    warning
+                        .at(Place::file(&named(entry.path()).name))
+                        .hint("to follow such links, add `allow: [outside-symlink]` to toolpress.yaml"),
+                );
             }
             !leaves
         };
@@ -122,7 +126,11 @@ fn unreadable(error: &walkdir::Error, file: &File) -> Option<Diagnostic> {
     }
     if file.path.is_symlink() || error.loop_ancestor().is_some() {
         let message = format!("{} is a link that loops or leads nowhere, so it is left out", file.name);
-        return Some(Diagnostic::warning(Lint::BrokenSymlink, message).hint("remove the link, or point it at a file"));
+        return Some(
+            Diagnostic::warning(Lint::BrokenSymlink, message)
+                .at(Place::file(&file.name))
+                .hint("remove the link, or point it at a file"),
+        );
     }
     Some(Diagnostic::io("read", &file.path, error))
 }

@@ -16,7 +16,7 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
         return Err(error.at(at(offset)).hint("close the brackets, or flatten the data"));
     }
     let failed = |error: serde_yaml::Error| {
-        let place = at(error.location().map_or(0, |location| location.index()));
+        let place = at(key_start(&error, text).or(error.location().map(|location| location.index())).unwrap_or(0));
         let message = error.to_string().replace("repetition limit exceeded", "aliases expand past the limit");
         // The path to a value that is past a limit is as long as the nesting is deep.
         let message = message.rsplit(": ").next().filter(|end| end.contains("limit")).unwrap_or(&message);
@@ -42,6 +42,13 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
         scan.numbers(document, &mut node).map_err(failed)?;
     }
     Ok(node)
+}
+
+/// A key without its `: ` is noticed only at the next token. The message has the line where it starts.
+fn key_start(error: &serde_yaml::Error, text: &str) -> Option<usize> {
+    let message = error.to_string();
+    let line: usize = message.rsplit_once("a simple key at line ")?.1.split(' ').next()?.parse().ok()?;
+    Some(text.split_inclusive('\n').take(line.checked_sub(1)?).map(str::len).sum())
 }
 
 /// The parser takes quadratic time in open brackets, before it reports any depth. Brackets in text count

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::definition::{Definition, KEY};
 use super::page::{Page, Standing};
 use crate::config::{Builtin, Config};
-use crate::diagnostic::{Diagnostic, Problems};
+use crate::diagnostic::{Diagnostic, Place, Problems};
 use crate::lint::Lint;
 use crate::source::data::Data;
 use crate::source::{Document, Format, Kind, Source};
@@ -53,7 +53,9 @@ pub fn definitions(config: &Config, data: &Data, pages: &[Arc<Page>], problems: 
             Lint::MisspelledTools,
             format!("the data file `{path}` declares no tools under that name"),
         );
-        problems.push(warning.hint(format!("if it holds tool definitions, name it `{KEY}`")));
+        problems.push(
+            warning.at(data.name(path).map(Place::file)).hint(format!("if it holds tool definitions, name it `{KEY}`")),
+        );
     }
     for builtin in &config.builtin_tools {
         let definition = built_in(*builtin, pages, problems);

@@ -61,6 +61,9 @@ impl<'a> Inputs<'a> {
         let known =
             || self.data.paths().map(|path| format!("data/{path}")).chain(["pages".to_owned()]).collect::<Vec<_>>();
         let unknown = || missing(suggest(path, known().iter().map(String::as_str)));
+        if urls::is_within(path, "content") {
+            return Err(missing(format!("did you mean `{}`?", path.replacen("content", "pages", 1))));
+        }
         let name = path.strip_prefix("data/").ok_or_else(unknown)?;
         let part = |document: &'a Document| {
             point(&document.root, pointer).map_err(|hint| missing(format!("in {}, {hint}", document.source.name)))

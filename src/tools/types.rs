@@ -13,8 +13,7 @@ use crate::source::{Kind, Node, Source, date};
 pub fn apply(definition: &Definition, node: &Node, source: &Arc<Source>, value: &mut Value, problems: &Problems) {
     for (path, kind) in &definition.types {
         convert_at(node, value, path, *kind, &mut |cell| {
-            let (shown, wanted) =
-                (cell.text().map_or(cell.describe().to_owned(), |text| format!("`{text}`")), describe(*kind));
+            let (shown, wanted) = (cell.shown(), describe(*kind));
             let error = definition.error(&[], format_args!("needs `{path}` to be {wanted}, but here it is {shown}"));
             problems.push(
                 error

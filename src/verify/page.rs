@@ -99,7 +99,7 @@ impl PageCheck<'_> {
             report.problems.push(Finding::new(
                 "missing-tool",
                 format!("missing from the page, though in the manifest: {}", missing.join(", ")),
-                REDEPLOY,
+                format!("{REDEPLOY}; a page from static/, or an HTML fragment with no head, never gets tools"),
             ));
         }
         let has_failed = report.tools.iter().any(|tool| tool.status != "ok" && tool.status != "not run");

@@ -132,3 +132,19 @@ fn every_shell_gets_completions() {
         _toolpress toolpress bu toolpress; echo "${COMPREPLY[@]}""#;
     assert_eq!(Run::from(site.command("bash").args(["-c", script]).output().unwrap()).stdout, "build\n");
 }
+
+#[test]
+fn init_adds_no_samples_to_another_generators_site_and_points_to_inject() {
+    let site = Site::new().file("blog/_config.yml", "");
+    let said = site.run(&["init", "blog", "--host", "netlify"]).exits(0).stdout;
+    assert_has(&said, &["toolpress inject", "replace `toolpress build` in netlify.toml"]);
+    assert!(site.path("blog/toolpress.yaml").exists() && !site.path("blog/content").exists());
+}
+
+#[test]
+fn a_config_named_yml_counts_for_every_command() {
+    let site = Site::new();
+    std::fs::rename(site.path("toolpress.yaml"), site.path("toolpress.yml")).unwrap();
+    site.run(&["init"]).exits(1).says(&["has a site already"]);
+    site.built().run(&["call", ".", "search_pages"]).exits(0);
+}

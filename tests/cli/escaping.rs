@@ -10,7 +10,7 @@ fn site_with_markup(theme: &str) -> Site {
     let text = json!(MARKUP.to_owned() + " and some more words");
     Site::new()
         .config(&format!("theme: {theme}\ntitle: {text}\ndescription: {text}\nauthor: {text}"))
-        .config(&format!("menu: [{{ title: {text}, url: {text} }}]"))
+        .config(&format!("menu: [{{ title: {text}, url: {text} }}]\nallow: [broken-link]"))
         .page(
             "a.md",
             &format!("title: {text}\ndescription: {text}\ntags: [{text}]\ndate: 2026-01-01\naliases: old"),

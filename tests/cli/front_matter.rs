@@ -109,3 +109,22 @@ fn our_keys_count_under_zolas_extra_and_hugos_params() {
         assert_eq!(site.ids("search_pages", json!({ "query": "leeks" })), ["soup"]);
     }
 }
+
+#[test]
+fn astros_and_hugos_date_keys_serve_where_there_is_no_date() {
+    for keys in ["pubDate: Jul 08 2022", "publishDate: 2022-07-08", "date: 2022-07-08\npublishDate: 2023-01-01"] {
+        assert_eq!(record("a.md", &format!("---\n{keys}\n---\n"))["date"], "2022-07-08", "{keys}");
+    }
+}
+
+#[test]
+fn a_locale_name_becomes_a_language_tag() {
+    let site = Site::new().config("language: en_US").page("a.md", "lang: pt_BR", "").built();
+    assert_has(&site.read("index.html"), &[r#"<html lang="en-US""#]);
+    assert_has(&site.read("a/index.html"), &[r#"<html lang="pt-BR""#]);
+}
+
+#[test]
+fn a_key_without_its_space_is_refused_at_its_own_line() {
+    Site::new().page("a.md", "title: A\ndraft:true", "").refused(&["content/a.md:3:"]);
+}

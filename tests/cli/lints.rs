@@ -13,6 +13,7 @@ fn assert_lint(lint: &str, text: &str, bad: Site, good: Site) {
     assert_eq!(found.len(), 1, "{found:#?}");
     assert_eq!(json!([found[0]["severity"], found[0]["lint"]]), json!(["warning", lint]));
     assert!(found[0]["hint"].is_string());
+    assert!(found[0]["file"].is_string() || lint == "loader-changed");
     bad.run(&["check", "--strict"]).exits(1).says(&[&format!("error[{lint}]"), text]);
     assert_eq!(bad.config(&format!("allow: [{lint}]")).run(&["check", "--strict"]).exits(0).stderr, "");
     assert_eq!(good.diagnostics(), Vec::<Value>::new());
@@ -261,6 +262,12 @@ fn broken_link() {
     let site = |link| page("", &format!("Text.\n\n[Next]({link})")).page("b.md", "", "");
     assert_lint("broken-link", "content/a.md:6:", site("c.md"), site("b.md"));
     assert_lint("broken-link", "content/a.md:6:", site("/c/"), site("https://example.net/c/"));
+    let site = |image| page(&format!("image: {image}"), "").file("content/a.png", "");
+    assert_lint("broken-link", "content/a.md:2:", site("b.png"), site("a.png"));
+    let site = |url| page("", "").config(&format!("menu: [{{ title: A, url: {url} }}]"));
+    for (bad, good) in [("a.md", "/a/"), ("example.net/me", "https://example.net/me")] {
+        assert_lint("broken-link", "toolpress.yaml:", site(bad), site(good));
+    }
 }
 
 #[test]
@@ -280,6 +287,38 @@ fn misplaced_front_matter() {
     let site = |text| Site::new().file("content/a.md", text);
     let (bad, good) = (site("A note\n---\ntitle: A\n---\n"), site("```\n---\ntitle: A\n---\n```"));
     assert_lint("misplaced-front-matter", "content/a.md:2:", bad, good);
+    for unopened in ["title: A\ndraft: true\n---\nText", "draft = true\n\nText"] {
+        assert_lint("misplaced-front-matter", "content/a.md:1:", site(unopened), site("Date: today, at noon."));
+    }
+    let copied = |text| Site::new().file("content/a.html", text);
+    assert_lint("misplaced-front-matter", "content/a.html:1:", copied("---\ndraft: true\n---\n<p>"), copied("<p>"));
+}
+
+#[test]
+fn misspelled_key() {
+    for (slip, meant, harmless) in [
+        ("drafts: true", "`draft: true`", "drafts: false"),
+        ("agent: false", "`agents: false`", "agent: Smith"),
+        ("publish: false", "`published: false`", "publish: true"),
+        ("noindex: true", "`robots: noindex`", "noindex: true\nrobots: noindex"),
+    ] {
+        assert_lint("misspelled-key", meant, page(slip, ""), page(harmless, ""));
+    }
+}
+
+#[test]
+fn unused_permalink() {
+    let site = |folder| Site::new().config(&format!("permalinks: {{ {folder}: /:slug/ }}")).page("blog/a.md", "", "");
+    for slip in ["Blog", "blogs", "content/blog"] {
+        assert_lint("unused-permalink", "did you mean `blog`?", site(slip), site("/blog/"));
+    }
+}
+
+#[test]
+fn tools_in_a_folder_that_a_build_does_not_read() {
+    for path in ["agent_tools.yaml", "_data/agent_tools.yml"] {
+        assert_lint("misspelled-tools", path, Site::new().file(path, "[]"), Site::new().file(TOOLS, "[]"));
+    }
 }
 
 #[test]

@@ -109,7 +109,10 @@ fn an_authors_file_replaces_a_generated_one() {
 
 #[test]
 fn a_page_has_canonical_and_open_graph_tags() {
-    let site = Site::at("https://example.org/repo/").page("a.md", "title: A\nimage: /card.png", "").built();
+    let site = Site::at("https://example.org/repo/")
+        .page("a.md", "title: A\nimage: /card.png", "")
+        .file("static/card.png", "")
+        .built();
     let tags = [
         r#"rel="canonical" href="https://example.org/repo/a/""#,
         r#"property="og:title" content="A""#,

@@ -82,3 +82,16 @@ fn the_summary_is_the_authors_or_the_text_before_more_or_the_first_paragraph() {
         .built();
     assert_eq!(column(&site.call("search_pages", json!({}))["items"], "summary"), ["Mine.", "One. Two.", "One."]);
 }
+
+#[test]
+fn a_range_of_prices_is_not_maths() {
+    assert_has(&html("From $5-$10, or $x$."), &[r#"From $5-$10, or <span class="math">$x$</span>."#]);
+}
+
+#[test]
+fn a_templated_page_knows_a_title_that_is_not_in_its_front_matter() {
+    for (start, title) in [("# Hello\n\n", "Hello"), ("# {{ page.title }}\n\n", "a"), ("", "a")] {
+        let page = render(Site::new(), "templated: true", &format!("{start}Is {{{{ page.title }}}}."));
+        assert_has(&page, &[&format!("Is {title}.")]);
+    }
+}

@@ -119,3 +119,11 @@ fn links_to_outside_the_site_are_followed_only_when_allowed() {
     let site = site.config("allow: [outside-symlink]").built();
     assert!(site.has("files/a.md") && site.has("b/index.html"));
 }
+
+#[test]
+fn jekylls_drafts_folder_is_held_back_with_its_files() {
+    let site = Site::new().page("_drafts/a.md", "", "Zebra").file("content/_drafts/notes.txt", "zebra").built();
+    assert_eq!(site.mentioning("zebra"), NONE);
+    site.run(&["build", "--drafts"]).exits(0);
+    assert!(site.has("_drafts/a/index.html") && site.has("_drafts/notes.txt"));
+}

@@ -66,3 +66,10 @@ fn a_query_never_mixes_the_files_of_two_builds() {
     let site = site.page("a.md", "", "New trains").built().file("public/agent/tools/search_pages/spec.json", earlier);
     assert_error(&site.call("search_pages", json!({ "query": "trains" })), "unavailable", &["just updated"]);
 }
+
+#[test]
+fn an_address_below_the_home_page_gets_a_hint() {
+    let site = Site::new().page("a.md", "", "").built();
+    let url = Host::new(site.path("public"), 404).url + "a/";
+    site.run(&["call", &url, "search_pages"]).exits(1).says(&[&url, "give the home page's address"]);
+}

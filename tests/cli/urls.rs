@@ -96,3 +96,24 @@ fn links_work_under_a_base_path_in_pages_feeds_twins_and_answers() {
         }
     }
 }
+
+#[test]
+fn a_preview_image_is_found_as_a_link_is() {
+    for (image, url) in [
+        ("a b.png", "https://example.org/repo/blog/a%20b.png"),
+        ("/blog/a b.png", "https://example.org/repo/blog/a%20b.png"),
+        ("https://example.net/c.png", "https://example.net/c.png"),
+    ] {
+        let site = Site::at("https://example.org/repo/").file("content/blog/a b.png", "");
+        let site = site.page("blog/post.md", &format!("image: {image}"), "").built();
+        assert_has(&site.read("blog/post/index.html"), &[&format!(r#"property="og:image" content="{url}""#)]);
+    }
+}
+
+#[test]
+fn a_path_from_the_config_becomes_an_encoded_url_of_the_site() {
+    for written in ["/my icon.png", "my%20icon.png"] {
+        let site = Site::at("https://example.org/repo/").config(&format!("extra: {{ favicon: {written} }}")).built();
+        assert_has(&site.read("index.html"), &[r#"rel="icon" href="/repo/my%20icon.png""#]);
+    }
+}

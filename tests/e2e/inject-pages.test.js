@@ -128,6 +128,50 @@ test("redirect stubs and noindex, 404 and pagination pages are in no agent outpu
   assert.doesNotMatch(agentOutput(site), /unseen/i);
 });
 
+test("a listing doesn't pass on the title or the words of a hidden page", async () => {
+  const secret = "UNSEEN plans for the <em>long</em> winter, when the shop will close for good.";
+  const teasers = {
+    plain: `<h2><a href="/b/">UNSEEN title</a></h2><p>${secret}</p><p>UNSEEN too.</p>`,
+    cut: `<ul><li>1 Jan <a href="https://example.org/b/index.html">UNSEEN title</a> UNSEEN plans for the long winter, when…</li></ul>`,
+    card: `<a href="../b/"><h2>UNSEEN title</h2><p>${secret}</p></a>`,
+  };
+  const hidings = [
+    { "content/b.md": "---\nagents: false\n---\nText." },
+    { "toolpress.yaml": `${CONFIG}inject: { exclude: /b }` },
+    { "public/b/index.html": html("UNSEEN title", `<p>${secret}</p><p>UNSEEN too.</p>`, meta("robots", "noindex")) },
+  ];
+  for (const hiding of hidings) {
+    const listings = Object.entries(teasers).flatMap(([name, teaser]) => [
+      [`content/${name}/_index.md`, "Notes on [penguins](/b/), written weekly."],
+      [`public/${name}/index.html`, html(name, `<p>Notes on <a href="/b/">penguins</a>, written weekly.</p>${teaser}<h2><a href="/a/">Open</a></h2>`)],
+    ]);
+    const site = await injected({
+      "public/a/index.html": html("Open"),
+      "public/b/index.html": html("UNSEEN title", `<p>${secret}</p><p>UNSEEN too.</p>`),
+      ...Object.fromEntries(listings),
+      ...hiding,
+    });
+    assert.doesNotMatch(agentOutput(site), /unseen/i);
+    for (const id of Object.keys(teasers)) assert.match(await textOf(site, id), /^Notes on \[penguins\].*weekly\.\s+## \[Open\]/);
+  }
+});
+
+test("a page keeps its text though it links to a hidden listing or copy of itself", async () => {
+  const text = "<p>Sweat the leeks in butter until they are soft.</p>";
+  const site = await injected({
+    "public/soup/index.html": html("Soup", `${text}<p>See <a href="/tags/winter/">winter</a>, or <a href="print/">print</a> it.</p>`),
+    "public/soup/print/index.html": html("Soup", text, meta("robots", "noindex")),
+    "public/tags/winter/index.html": html("Winter", `<h2><a href="/soup/">Soup</a></h2>${text}`, meta("robots", "noindex")),
+  });
+  assert.match(await textOf(site, "soup"), /^Sweat the leeks[^]*\[print\]/);
+});
+
+test("a date above the text isn't its summary", async () => {
+  const post = (dateline) => html("Mine", `<h1>Mine</h1>${dateline}<p>My text.</p>`);
+  const site = await injected({ "public/a.html": post("<time>January 1, 2026</time>"), "public/b.html": post("<div>1 Jan 2026 · 4 min read</div>") });
+  assert.deepEqual((await site.call("search_pages")).items.map(({ summary }) => summary), ["My text.", "My text."]);
+});
+
 test("numbered pages with text of their own aren't taken for pagination", async () => {
   const chapter = (number) => html(`Chapter ${number}`, `<h1>Chapter ${number}</h1><p>It was a dark night.</p><p>Rain fell.</p>`);
   const site = await injected({ "public/book/index.html": html("Book"), "public/book/1/index.html": chapter(1), "public/book/2/index.html": chapter(2) });

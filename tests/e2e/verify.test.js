@@ -4,6 +4,7 @@ import { readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { chromiumPath } from "../support/browser.js";
+import { serve } from "../support/serve.js";
 import { build, exampleSite, readJson, scratch, toolpress, write } from "../support/site.js";
 import { staticServer } from "../support/static-server.js";
 import { browserWith } from "../support/verify.js";
@@ -45,6 +46,13 @@ test("example-site passes at a URL with a base path, but not under --strict", as
   assert.deepEqual([report.ok, report.toolpress, report.problems], [true, true, []]);
   const strict = await verify(server.url, { flags: ["--strict"] });
   assert.deepEqual([strict.ok, strict.problems, strict.stock.tools], [false, [], []]);
+});
+
+test("an address that redirects to the base path is checked against the manifest there", async (t) => {
+  const server = await serve(scratch({ "toolpress.yaml": "base_url: https://example.org/repo/", "content/a.md": "Text." }));
+  t.after(() => server.close());
+  const report = await verify(new URL("/", server.url).href);
+  assert.deepEqual([report.ok, report.toolpress, report.statuses], [true, true, [{ get_page: "ok", search_pages: "ok" }]]);
 });
 
 const shop = (config = "") =>

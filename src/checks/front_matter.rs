@@ -1,0 +1,73 @@
+//! Front matter that doesn't do what its author meant, which can publish a draft.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::lint::Lint;
+use crate::site::entry::Entry;
+use crate::source::front_matter::{Split, split};
+use crate::source::walk::File;
+use crate::source::{Kind, Source};
+
+pub fn check(entry: &Entry) -> Option<Diagnostic> {
+    if entry.body == 0 { misplaced(&entry.front.source) } else { misspelled(entry) }
+}
+
+/// Front matter that isn't at the very top, lacks its opening line, or whose dashes an editor has curled.
+fn misplaced(source: &Arc<Source>) -> Option<Diagnostic> {
+    let text = source.text.as_str();
+    let is_fence = |line: &str| matches!(line.trim(), "---" | "----" | "+++" | "—" | "–" | "—-" | "–-");
+    let is_key = |line: &str| {
+        ["title", "date", "draft", "layout", "agent_tools"]
+            .iter()
+            .any(|key| line.strip_prefix(key).is_some_and(|rest| rest.trim_start().starts_with([':', '='])))
+    };
+    let offset = |line: &str| line.as_ptr() as usize - text.as_ptr() as usize;
+    let opens_keys = |line: &&str| {
+        let mut next = text[offset(line) + line.len()..].lines().take_while(|line| !line.trim().is_empty());
+        is_fence(line) && next.any(is_key)
+    };
+    let mut lines = text.split_inclusive('\n').take(6);
+    let opening = text.trim_start().lines().next().filter(|line| is_key(line)).or_else(|| {
+        lines.find(|line| is_fence(line) || line.starts_with("```") || line.starts_with("~~~")).filter(opens_keys)
+    })?;
+    let warning =
+        Diagnostic::warning(Lint::MisplacedFrontMatter, "this looks like front matter, but is published as text");
+    Some(
+        warning
+            .at(Place::new(source, offset(opening)..offset(opening) + opening.len()))
+            .hint("put it at the top of the file, between two lines of exactly three hyphens, `---`"),
+    )
+}
+
+/// Unknown keys are the author's own, so a slip in one that hides a page would otherwise have no symptom.
+fn misspelled(entry: &Entry) -> Option<Diagnostic> {
+    const HIDING: [(&str, bool); 3] = [("draft", true), ("agents", false), ("published", false)];
+    entry.front.root.entries().iter().find_map(|(key, value)| {
+        let (Kind::Bool(truth), Some(name)) = (&value.kind, key.text()) else { return None };
+        let is_near = |own: &str| entry.front.root.entry(own).is_none() && strsim::damerau_levenshtein(name, own) == 1;
+        let meant = match (name, truth) {
+            ("publish", false) => "published: false".to_owned(),
+            ("noindex", true) if entry.is_for_agents && !entry.is_noindex => "robots: noindex".to_owned(),
+            _ => HIDING
+                .iter()
+                .find(|(own, hides)| hides == truth && is_near(own))
+                .map(|(own, _)| format!("{own}: {truth}"))?,
+        };
+        let warning = Diagnostic::warning(Lint::MisspelledKey, format!("`{name}: {truth}` doesn't hide this page"));
+        Some(warning.at(entry.front.place(key)).hint(format!("did you mean `{meant}`?")))
+    })
+}
+
+/// Other generators make pages of more formats than Markdown.
+pub fn in_copied_file(file: &File) -> Option<Diagnostic> {
+    const PAGE_FORMATS: [&str; 7] = ["html", "htm", "mdx", "njk", "liquid", "adoc", "textile"];
+    let is_page_format = PAGE_FORMATS.contains(&file.split_extension().1);
+    let source = is_page_format.then(|| Source::read(&file.path, &file.name))?.ok()?;
+    matches!(split(&source.text), Split::Found { .. }).then(|| {
+        let message = "only Markdown files are pages, so this one is published as it is, front matter included";
+        Diagnostic::warning(Lint::MisplacedFrontMatter, message)
+            .at(Place::new(&source, 0..3))
+            .hint("rename it to end in .md, which may hold HTML too, or move it out of content/")
+    })
+}
