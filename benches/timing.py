@@ -18,11 +18,12 @@ def program(name: str) -> str:
     return os.path.abspath(found)
 
 
-def options(description: str | None, runs: int) -> argparse.ArgumentParser:
+def options(description: str | None, runs: int, with_blog: bool = True) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--toolpress", type=program, default=str(BENCHES.parent / "target/release/toolpress"))
-    parser.add_argument("--hugo", type=program, default="hugo")
-    parser.add_argument("--pages", type=int, default=1000)
+    if with_blog:
+        parser.add_argument("--hugo", type=program, default="hugo")
+        parser.add_argument("--pages", type=int, default=1000)
     parser.add_argument("--runs", type=int, default=runs)
     return parser
 

@@ -148,3 +148,25 @@ fn a_config_named_yml_counts_for_every_command() {
     site.run(&["init"]).exits(1).says(&["has a site already"]);
     site.built().run(&["call", ".", "search_pages"]).exits(0);
 }
+
+#[test]
+fn a_slow_build_shows_progress_on_a_terminal() {
+    use std::io::Read;
+    let site = Site::new().page("a.md", "", "").built();
+    // The build can't end while the output folder is locked.
+    let lock = std::fs::File::open(site.path("public/.toolpress/lock")).unwrap();
+    lock.lock().unwrap();
+    let on_terminal =
+        "import os, pty, signal, sys; signal.alarm(120); sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";
+    let mut command = site.command("python3");
+    command.args(["-c", on_terminal, BINARY, "build"]).env("TERM", "xterm").env_remove("NO_COLOR");
+    let mut build = command.stdin(std::process::Stdio::null()).stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let (mut screen, mut chunk) = (String::new(), [0; 1024]);
+    while !screen.contains("Rendering") {
+        let length = build.stdout.as_mut().unwrap().read(&mut chunk).unwrap();
+        assert!(length > 0, "no progress in {screen:?}");
+        screen += &String::from_utf8_lossy(&chunk[..length]);
+    }
+    drop(lock);
+    Run::from(build.wait_with_output().unwrap()).exits(0);
+}
