@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use codespan_reporting::term::termcolor::{NoColor, WriteColor};
 use codespan_reporting::{diagnostic as drawn, files::SimpleFile, term};
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use crate::lint::Lint;
@@ -30,7 +31,7 @@ impl Place {
     }
 
     pub fn line(&self) -> usize {
-        memchr::memchr_iter(b'\n', &self.source.text.as_bytes()[..self.range.start]).count() + 1
+        self.source.line_at(self.range.start)
     }
 }
 
@@ -100,9 +101,13 @@ impl Diagnostic {
         self
     }
 
+    fn severity(&self) -> &'static str {
+        if self.is_error { "error" } else { "warning" }
+    }
+
     pub fn to_json(&self) -> Value {
         json!({
-            "severity": if self.is_error { "error" } else { "warning" },
+            "severity": self.severity(),
             "lint": self.lint,
             "message": self.message,
             "file": self.place.as_ref().map(|place| &place.source.name),
@@ -112,7 +117,7 @@ impl Diagnostic {
         })
     }
 
-    pub fn draw(&self, out: &mut dyn WriteColor) {
+    fn draw(&self, out: &mut dyn WriteColor) {
         const LONGEST_LINE: usize = 400;
         let mut shape = if self.is_error { drawn::Diagnostic::error() } else { drawn::Diagnostic::warning() };
         shape.message = printable(&self.message);
@@ -143,9 +148,33 @@ pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_ascii_control() && c != '\n' && c != '\t', " ")
 }
 
+/// An old blog can have thousands of broken links, and one wrong type is an error at every row. So of each lint,
+/// and of each file's errors, the first few are drawn in full, the next get a line each, and the rest are counted.
+pub fn draw_all<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, out: &mut dyn WriteColor) {
+    const IN_FULL: usize = 20;
+    const LISTED: usize = 1000;
+    let (mut counts, mut unlisted) = (FxHashMap::default(), 0);
+    for diagnostic in diagnostics {
+        let file = diagnostic.place.as_ref().filter(|_| diagnostic.lint.is_none()).map(|place| &place.source.name);
+        let count = *counts.entry((diagnostic.lint, file)).and_modify(|count| *count += 1).or_insert(1);
+        match &diagnostic.place {
+            _ if count > LISTED => unlisted += 1,
+            Some(place) if count > IN_FULL => {
+                let lint = diagnostic.lint.map(|lint| format!("[{}]", lint.name())).unwrap_or_default();
+                let line = format!("{}{lint}: {place}: {}", diagnostic.severity(), diagnostic.message);
+                let _ = writeln!(out, "{}", printable(&line));
+            }
+            _ => diagnostic.draw(out),
+        }
+    }
+    if unlisted > 0 {
+        let _ = writeln!(out, "{unlisted} more of these kinds aren't shown");
+    }
+}
+
 pub fn plain_text<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> String {
     let mut out = NoColor::new(Vec::new());
-    diagnostics.into_iter().for_each(|diagnostic| diagnostic.draw(&mut out));
+    draw_all(diagnostics, &mut out);
     String::from_utf8_lossy(out.get_ref()).into_owned()
 }
 

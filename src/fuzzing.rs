@@ -14,8 +14,8 @@ use crate::site::entry::{Entry, Origin};
 use crate::source::walk::File;
 use crate::source::{Document, Format, Source};
 
-/// Builds a site from `(path, text)` pairs, in memory.
-pub(crate) fn build(files: &[(&str, &str)]) -> Built {
+/// A scratch site from `(path, text)` pairs, and a request for it.
+fn scratch(files: &[(&str, &str)]) -> (tempfile::TempDir, Request) {
     let folder = tempfile::tempdir().expect("a scratch folder");
     for (name, text) in files {
         let path = folder.path().join(name);
@@ -23,12 +23,18 @@ pub(crate) fn build(files: &[(&str, &str)]) -> Built {
             .and_then(|()| std::fs::write(path, text))
             .expect("a file");
     }
-    let outcome =
-        Pipeline::default().run(&Request { site: folder.path().into(), ..Request::default() }, &Default::default());
+    let request = Request { site: folder.path().into(), ..Request::default() };
+    (folder, request)
+}
+
+/// Builds a site in memory.
+pub(crate) fn build(files: &[(&str, &str)]) -> Built {
+    let (_folder, request) = scratch(files);
+    let outcome = Pipeline::default().run(&request, &Default::default());
     outcome.value.unwrap_or_else(|| panic!("{}", plain_text(&outcome.diagnostics)))
 }
 
-const TOOLS: &str = "
+pub const TOOLS: &str = "
 - { name: one, description: One., from: data/things, key: id }
 - name: find
   description: Find.
@@ -37,17 +43,18 @@ const TOOLS: &str = "
   page_size: 2
   filters: { max: { field: price, op: lte }, day: { op: gte }, text: { op: excludes }, id: {}, sold: {} }
 ";
-const THINGS: &str = "
+pub const THINGS: &str = "
 - { id: C++, text: running trains 新幹線, price: 1.5, day: 2026-01-01, sold: true }
 - { id: 東京, text: a train runs to the café, price: 20, day: 2025-06-30, sold: false }
 - { id: a/b, text: trains, price: 3, day: 2024-02-29, sold: false }
 ";
 
+const CONFIG: &str = "base_url: https://example.org/repo/\nmax_answer_chars: 700\nhighlight: false\ntheme: minimal";
+
 static SITE: LazyLock<Built> = LazyLock::new(|| {
-    let config = "base_url: https://example.org/repo/\nmax_answer_chars: 700\nhighlight: false";
     let post = "A paragraph about trains.\n\n".repeat(40);
     build(&[
-        ("toolpress.yaml", config),
+        ("toolpress.yaml", CONFIG),
         ("data/agent_tools.yaml", TOOLS),
         ("data/things.yaml", THINGS),
         ("content/a.md", &post),
@@ -139,4 +146,29 @@ pub fn arguments(bytes: &[u8]) {
         }
     }
     _ = answer(&SITE.outputs, &text, &whole);
+}
+
+/// As tool definitions, their data and a page, with a form feed between them, through a whole build.
+pub fn site(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let parts = ["data/agent_tools.yaml", "data/things.yaml", "content/a.md"].into_iter().zip(text.split('\u{c}'));
+    let (_folder, request) = scratch(&parts.chain([("toolpress.yaml", CONFIG)]).collect::<Vec<_>>());
+    let outcome = Pipeline::default().run(&request, &Default::default());
+    assert!(outcome.diagnostics.iter().all(|diagnostic| diagnostic.hint.is_some()));
+    _ = plain_text(&outcome.diagnostics);
+    for output in outcome.value.iter().flat_map(|built| built.outputs.iter()) {
+        let body = output.body.read().expect("a body in memory");
+        assert!(!output.path.ends_with(".json") || serde_json::from_slice::<Value>(&body).is_ok(), "{}", output.path);
+    }
+}
+
+/// As another generator's page, beside a hidden one. A second `inject` changes nothing.
+pub fn html(bytes: &[u8]) {
+    let hidden = "<title>B</title><meta name=robots content=noindex><p>A paragraph about trains, and no more.";
+    let (folder, request) = scratch(&[("toolpress.yaml", CONFIG), ("public/b.html", hidden)]);
+    let public = folder.path().join("public");
+    std::fs::write(public.join("index.html"), bytes).expect("a file");
+    let inject = || crate::inject::run(&request, &public, &Default::default()).ok()?.value;
+    assert!(inject().is_some());
+    assert_eq!(inject().map(|(_, written)| written.changed), Some(0));
 }

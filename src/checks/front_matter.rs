@@ -45,7 +45,11 @@ fn misspelled(entry: &Entry) -> Option<Diagnostic> {
     const HIDING: [(&str, bool); 3] = [("draft", true), ("agents", false), ("published", false)];
     entry.front.root.entries().iter().find_map(|(key, value)| {
         let (Kind::Bool(truth), Some(name)) = (&value.kind, key.text()) else { return None };
-        let is_near = |own: &str| entry.front.root.entry(own).is_none() && strsim::damerau_levenshtein(name, own) == 1;
+        let is_near = |own: &str| {
+            name.len() <= own.len() + 1
+                && strsim::damerau_levenshtein(name, own) == 1
+                && entry.front.root.entry(own).is_none()
+        };
         let meant = match (name, truth) {
             ("publish", false) => "published: false".to_owned(),
             ("noindex", true) if entry.is_for_agents && !entry.is_noindex => "robots: noindex".to_owned(),

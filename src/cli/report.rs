@@ -1,6 +1,5 @@
 //! What commands print: results on stdout, diagnostics on stderr.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
 
@@ -8,12 +7,9 @@ use codespan_reporting::term::termcolor::{BufferedStandardStream, ColorChoice};
 
 use crate::answer::arguments::plain;
 use crate::checks::tokens::day;
-use crate::diagnostic::{Diagnostic, counted, printable};
+use crate::diagnostic::{Diagnostic, counted, draw_all, printable};
 use crate::pipeline::Built;
 use crate::publish::Endpoints;
-
-/// Warnings of one lint that are drawn in full. An old blog can have thousands of broken links.
-const DRAWN_OF_A_LINT: usize = 20;
 
 /// Prints a line. A closed pipe, as in `toolpress call . | head`, is no failure.
 pub fn say(line: impl Display) {
@@ -30,22 +26,7 @@ pub fn diagnostics(all: &[Diagnostic]) {
     } else {
         ColorChoice::Never
     });
-    let mut counts = BTreeMap::new();
-    for diagnostic in all {
-        let count = counts.entry(diagnostic.lint.map(|lint| lint.name())).or_insert(0);
-        *count += 1;
-        match (diagnostic.lint, &diagnostic.place) {
-            (Some(lint), Some(place)) if *count > DRAWN_OF_A_LINT => {
-                let severity = if diagnostic.is_error { "error" } else { "warning" };
-                let _ = writeln!(
-                    out,
-                    "{}",
-                    printable(&format!("{severity}[{}]: {place}: {}", lint.name(), diagnostic.message))
-                );
-            }
-            _ => diagnostic.draw(&mut out),
-        }
-    }
+    draw_all(all, &mut out);
     let errors = all.iter().filter(|diagnostic| diagnostic.is_error).count();
     if errors > 1 {
         let _ = writeln!(out, "{errors} errors");

@@ -46,7 +46,7 @@ fn addresses(markdown: &str) -> impl Iterator<Item = &str> {
 /// `hidden` gives the words of the hidden page that an address leads to. What the page's own `source` says is kept.
 /// `None` if the page links to no hidden one.
 pub fn without<'a>(markdown: &str, source: &str, hidden: impl Fn(&str) -> Option<&'a Words>) -> Option<String> {
-    let linked: Vec<&Words> = addresses(markdown).filter_map(&hidden).collect();
+    let linked: Vec<&Words> = addresses(markdown).collect::<FxHashSet<_>>().into_iter().filter_map(&hidden).collect();
     let source = (!linked.is_empty()).then(|| Words::new(source))?;
     let is_teaser = |line: &str| {
         let (start, words) = (line.trim_start(), bare(line));

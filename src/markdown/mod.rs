@@ -129,8 +129,8 @@ impl<'a> Parsed<'a> {
         let text = digest::digest(self, events, cut, context.file, &mut absolute);
         // The summary's words count only if agents may read them: an open comment can hide a whole paragraph.
         let opening = text_of(&events[summary::find(events)]);
-        let is_hidden =
-            self.source.contains("<!--") && !opening.split_whitespace().all(|word| text.plain.contains(word));
+        let is_hidden = self.source.contains("<!--")
+            && !opening.split_whitespace().take(SUMMARY_CHARS).all(|word| text.plain.contains(word));
         let summary =
             shortened(if opening.trim().is_empty() || is_hidden { &text.plain } else { &opening }, SUMMARY_CHARS);
         (text, summary)

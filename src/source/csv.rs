@@ -6,6 +6,7 @@ use csv::StringRecord;
 
 use super::{Kind, Node, Source};
 use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::limits;
 
 struct Row {
     cells: StringRecord,
@@ -32,6 +33,15 @@ pub fn parse(source: &Arc<Source>) -> Result<Node> {
         return Err(refuse(&header, "the first row has one column, and the next has several".into(), HEADER_HINT));
     }
 
+    let named = names.iter().enumerate().filter(|(_, name)| !name.is_empty());
+    let named: Vec<(usize, &str)> = named.map(|(index, name)| (index, *name)).collect();
+    let most_rows = limits::CSV_CELLS / named.len().max(1);
+    // Counting the lines spares most files a second parse.
+    if text.lines().nth(most_rows).is_some() && self::rows(text, start, separator).nth(most_rows + 1).is_some() {
+        let message = format!("the table has more cells than the limit of {} million", limits::CSV_CELLS / 1_000_000);
+        return Err(refuse(&header, message, "split it into several files, or delete the columns that nothing uses"));
+    }
+
     let mut records = Vec::new();
     for row in rows {
         let typed = &text[row.span.clone()];
@@ -45,7 +55,7 @@ pub fn parse(source: &Arc<Source>) -> Result<Node> {
         if row.cells.iter().map(str::trim).eq(names.iter().copied()) {
             return Err(refuse(&row, "this row repeats the header".into(), "delete it"));
         }
-        let mut entries = Vec::with_capacity(names.len());
+        let mut entries = Vec::with_capacity(named.len());
         for (index, cell) in row.cells.iter().map(str::trim).enumerate().filter(|(_, cell)| !cell.is_empty()) {
             let Some(name) = names.get(index).filter(|name| !name.is_empty()) else {
                 let message = format!(
@@ -62,7 +72,7 @@ pub fn parse(source: &Arc<Source>) -> Result<Node> {
         }
         // Empty cells are null, so that templates find every column in every row.
         let is_empty = |index| row.cells.get(index).is_none_or(|cell: &str| cell.trim().is_empty());
-        let empty = names.iter().enumerate().filter(|(index, name)| !name.is_empty() && is_empty(*index));
+        let empty = named.iter().filter(|(index, _)| is_empty(*index));
         entries.extend(
             empty.map(|(_, name)| (Node::new(Kind::Text((*name).into()), header.span.clone()), Node::default())),
         );

@@ -16,7 +16,7 @@ mod yaml;
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use self::csv::has_thousands_points;
 pub use node::{Kind, Node, is_label, is_like_number, number, truth_of};
@@ -32,6 +32,8 @@ pub struct Source {
     pub name: String,
     pub text: String,
     pub fingerprint: Fingerprint,
+    /// Found when a diagnostic first needs them.
+    newlines: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -40,7 +42,7 @@ impl Source {
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Arc::new(Self { fingerprint: fingerprint(&(&name, &text)), name, text })
+        Arc::new(Self { fingerprint: fingerprint(&(&name, &text)), name, text, newlines: OnceLock::new() })
     }
 
     pub fn read(path: &Path, name: &str) -> Result<Arc<Self>> {
@@ -53,6 +55,12 @@ impl Source {
             return Err(error.hint("save it with the encoding UTF-8 (in a spreadsheet: \"CSV UTF-8\")"));
         }
         Ok(source)
+    }
+
+    /// The line of an offset, counted from 1.
+    pub fn line_at(&self, offset: usize) -> usize {
+        let newlines = self.newlines.get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
+        newlines.partition_point(|newline| *newline < offset) + 1
     }
 
     /// Where a text first stands, or else the start of the file.

@@ -195,6 +195,12 @@ proptest! {
     #![proptest_config(seeded(25))]
 
     #[test]
+    fn no_page_makes_a_build_or_an_injection_panic(page in soup(PAGE, 30), head in soup(HEAD, 4), body in soup(BODY, 8)) {
+        fuzzing::site(format!("{}\u{c}{}\u{c}{page}", fuzzing::TOOLS, fuzzing::THINGS).as_bytes());
+        fuzzing::html(format!("{head}<body>{body}{page}").as_bytes());
+    }
+
+    #[test]
     fn paging_gives_every_record_exactly_once_within_the_budget(texts in vec(soup(&["word ", "\"", "東", "🎉", "\n", "other "], 25), 0..60), page_size in 1..15usize, budget in 700..2500usize) {
         let records: Vec<Value> = texts.iter().enumerate().map(|(id, text)| json!({ "id": id, "text": format!("thing {text}") })).collect();
         let tool = format!("- {{ name: find, description: Find., from: data/things, search: text, page_size: {page_size}, filters: {{ id: {{ op: gte }} }} }}");

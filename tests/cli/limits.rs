@@ -51,6 +51,27 @@ fn alias_expansion_is_bounded() {
     }
 }
 
+#[test]
+fn a_table_of_too_many_cells_is_refused_however_small_its_file() {
+    let header: Vec<_> = (0..10_000).map(|n| format!("c{n}")).collect();
+    let csv = header.join(",") + &"\n1".repeat(50_000);
+    assert_stopped(Site::new().file("data/a.csv", csv), &["data/a.csv:1", "limit of 5 million"]);
+}
+
+#[test]
+fn an_error_at_each_of_100_000_rows_is_reported_briefly() {
+    let site = Site::new().data_tool("csv", "a".to_owned() + &"\nx".repeat(100_000), "types: { a: integer }");
+    let run = site.build_after(CAPS).exits(1).says(&["error: data/d.csv:1001: ", "99000 more", "100000 errors"]);
+    assert_eq!(run.stderr.matches("help: ").count(), 20);
+    assert_lacks(&run.stderr, &["data/d.csv:1002"]);
+}
+
+#[test]
+fn a_summary_marker_at_the_end_of_a_long_page_builds() {
+    let words: String = (0..150_000).map(|n| format!("w{n}x ")).collect();
+    Site::new().page("a.md", "", &(words + "\n\n<!--more-->")).build_after(CAPS).exits(0);
+}
+
 fn with_template(template: &str) -> Site {
     Site::new().file("templates/page.html", template).page("a.md", "", "")
 }
