@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::extract::{Extracted, Part, Selectors};
 use super::titles::without_site_name;
 use crate::markdown::raw::Raw;
+use crate::publish::head;
 use crate::site::entry::is_noindex;
 use crate::source::date;
 use crate::source::walk::File;
@@ -54,7 +55,10 @@ impl BuiltPage {
         if bytes.iter().take(4).any(|byte| *byte == 0) {
             return None;
         }
-        let content = match std::str::from_utf8(&bytes) {
+        // An earlier run's block is no part of the page, even where stray text has ended the head before it.
+        let earlier = head::place(&bytes, false);
+        let own = [&bytes[..earlier.start], &bytes[earlier.end..]].concat();
+        let content = match std::str::from_utf8(&own) {
             Err(_) => Err("it isn't UTF-8".to_owned()),
             Ok(html) => {
                 let found = Extracted::read(html, selectors);

@@ -1,5 +1,6 @@
 //! Tests of inner parts. Tests of the binary are in `tests/`.
 
 mod commonmark;
+mod findings;
 mod properties;
 mod text;
