@@ -158,16 +158,18 @@ pub fn place(page: &[u8], is_fresh: bool) -> Range<usize> {
     let on_comment = doc_comments!(|comment| {
         let (mut search, range) = (search.borrow_mut(), comment.source_location().bytes());
         match comment.text().as_str() {
-            OPENING if !search.in_body => search.opening = Some(range.start),
+            _ if search.in_body => {}
+            OPENING => search.opening = Some(range.start),
             CLOSING if search.earlier.is_none() => search.earlier = search.opening.map(|start| start..range.end),
             _ => {}
         }
         Ok(())
     });
     let on_doctype = doctype!(|doctype| {
-        let mut search = search.borrow_mut();
-        if search.start == bom && !search.in_body {
-            search.start = doctype.source_location().bytes().end;
+        let (mut search, end) = (search.borrow_mut(), doctype.source_location().bytes().end);
+        // A file may be cut off inside its doctype.
+        if search.start == bom && !search.in_body && page.get(..end).is_some_and(|read| read.ends_with(b">")) {
+            search.start = end;
         }
         Ok(())
     });
