@@ -13,19 +13,16 @@ use crate::render::theme::embedded_files;
 use crate::tools::describe::shell_quote;
 
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/starter");
-/// The config files of Hugo, Zola, Jekyll, Eleventy and Astro.
-const OTHER_GENERATORS: [&str; 10] = [
-    "hugo.toml",
-    "hugo.yaml",
-    "config.toml",
-    "zola.toml",
-    "_config.yml",
-    ".eleventy.js",
-    "eleventy.config.js",
-    "eleventy.config.mjs",
-    "astro.config.mjs",
-    "astro.config.ts",
-];
+/// Beside another generator. `inject` takes what this leaves out from the pages, where a placeholder would replace it.
+const CONFIG_FOR_INJECT: &str = "# Where the site is published. `inject` needs it only if the pages have no canonical links.\n# base_url: https://example.org/\n";
+
+/// The name of a config file of Hugo, Zola, Jekyll, Eleventy or Astro.
+fn other_generator(folder: &Path) -> Option<String> {
+    const STARTS: [&str; 7] =
+        ["hugo.", "config.", "zola.", "_config.", ".eleventy.", "eleventy.config.", "astro.config."];
+    let names = folder.read_dir().ok()?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
+    names.filter(|name| STARTS.iter().any(|start| name.starts_with(start)) && !name.ends_with(".schema.json")).min()
+}
 
 fn deploy_file(host: Host) -> (&'static str, &'static str) {
     match host {
@@ -48,16 +45,17 @@ pub fn init(folder: &Path, host: Option<Host>) -> Result<()> {
     let mut files: Vec<(String, Vec<u8>)> =
         host.map(deploy_file).map(|(path, text)| (path.to_owned(), text.into())).into_iter().collect();
     // A folder with pages of its own gets the config, but no sample pages or tools to publish by accident.
-    let foreign = OTHER_GENERATORS.into_iter().find(|name| folder.join(name).exists());
+    let foreign = other_generator(folder);
     let has_pages = foreign.is_some() || folder.join("content").exists();
     for (path, bytes) in embedded_files(&STARTER).into_iter().filter(|_| is_new) {
         match path.as_str() {
             // Cargo would apply a real .gitignore to the package.
             "gitignore" => files.push((".gitignore".into(), bytes.into())),
-            config::FILE => files.push((
-                path,
-                [bytes, host.map(|host| format!("\n{}", host_settings(host))).unwrap_or_default().as_bytes()].concat(),
-            )),
+            config::FILE => {
+                let start = if foreign.is_some() { CONFIG_FOR_INJECT.as_bytes() } else { bytes };
+                let settings = host.map(|host| format!("\n{}", host_settings(host))).unwrap_or_default();
+                files.push((path, [start, settings.as_bytes()].concat()));
+            }
             _ if has_pages => {}
             _ => files.push((path, bytes.into())),
         }

@@ -60,14 +60,23 @@ impl<'a> Overview<'a> {
         overview
     }
 
-    /// A hidden listing has no words of its own: they are those of the pages that it lists.
     fn hidden_words(&self, page: &'a BuiltPage, entry: Option<&Entry>) -> Option<(&'a str, Words)> {
         let (id, content) = (page.path.trim_end_matches('/'), page.content.as_ref().ok()?);
-        let is_generated = || entry.is_none() && (is_taxonomy(id) || is_listing(content));
-        (self.is_hidden(page, content, entry) && !is_generated()).then(|| {
-            let stated = [content.title.as_deref(), entry.and_then(Entry::summary), content.summary.as_deref()];
-            (id, Words::new(&stated.into_iter().flatten().chain([&*content.markdown]).collect::<String>()))
+        (self.is_hidden(page, content, entry) && (entry.is_some() || !is_taxonomy(id))).then(|| {
+            // A listing's words are those of the pages that it lists, but for what its source says.
+            let text = if self.lists(id, content) { entry.map_or("", Entry::markdown) } else { &content.markdown };
+            let summary = entry.and_then(Entry::summary).or(self.own_summary(content));
+            let lines = [content.title.as_deref(), summary, Some(text)];
+            (id, Words::new(&lines.map(Option::unwrap_or_default).join("\n")))
         })
+    }
+
+    fn lists(&self, id: &str, content: &Content) -> bool {
+        self.parents.contains(id) || is_listing(content)
+    }
+
+    fn own_summary<'c>(&self, content: &'c Content) -> Option<&'c str> {
+        content.summary.as_deref().filter(|summary| !self.stock_summaries.contains(summary))
     }
 
     fn is_hidden(&self, page: &BuiltPage, content: &Content, entry: Option<&Entry>) -> bool {
@@ -78,16 +87,25 @@ impl<'a> Overview<'a> {
     }
 
     /// A page's Markdown without what its generator shows there of hidden pages.
-    fn public_text<'c>(&self, content: &'c Content, entry: Option<&Entry>, link_base: Option<&Url>) -> Cow<'c, str> {
+    fn public_text<'c>(
+        &self,
+        id: &str,
+        content: &'c Content,
+        entry: Option<&Entry>,
+        link_base: Option<&Url>,
+    ) -> Cow<'c, str> {
         let hidden = |url: &str| {
             let path = urls::page_path(&self.config.base.site_path(link_base?.join(url).ok()?.path())?)?;
             let id = path.trim_end_matches('/');
             // A hidden page with the same title is a copy of this one, as for printing.
             self.hidden.get(id).filter(|_| self.titles.get(id) != Some(&content.title.as_deref()))
         };
-        let source = entry.map_or("", Entry::markdown);
-        let cleaned = (!self.hidden.is_empty()).then(|| teasers::without(&content.markdown, source, hidden));
-        cleaned.flatten().map_or(content.markdown.as_str().into(), Cow::Owned)
+        // Without a source to compare with, a link on an ordinary page is taken for its author's own.
+        if self.hidden.is_empty() || (entry.is_none() && !self.lists(id, content)) {
+            return content.markdown.as_str().into();
+        }
+        let source = || Words::new(&Parsed::new(entry.map_or("", Entry::markdown), markdown::EXTENSIONS).plain());
+        teasers::without(&content.markdown, &source, hidden).into()
     }
 
     /// `/page/2/`, Jekyll's `/page2/`, and the `/blog/2/` of Eleventy and Astro.
@@ -141,12 +159,10 @@ impl<'a> Overview<'a> {
         let resolve = |url: &str| link_base.as_ref().filter(|_| is_local(url))?.join(url).ok().map(String::from);
         let context =
             markdown::Context { title: Some(title), file: None, page_url: &page_url, origin: "", resolve: &resolve };
-        let public = (standing == Standing::Listed).then(|| self.public_text(content, entry, link_base.as_ref()));
+        let public = (standing == Standing::Listed).then(|| self.public_text(id, content, entry, link_base.as_ref()));
         let (text, opening) = Parsed::new(&public.unwrap_or_default(), markdown::EXTENSIONS).digest(&context);
 
-        let stated = entry
-            .and_then(Entry::summary)
-            .or(content.summary.as_deref().filter(|summary| !self.stock_summaries.contains(summary)));
+        let stated = entry.and_then(Entry::summary).or(self.own_summary(content));
         let date = entry.and_then(|entry| entry.date.as_ref()).or(content.date.as_ref());
         let blank = || Arc::new(Document { source: Source::new(&built.file.name, ""), root: Node::default() });
         let page = Page {

@@ -119,6 +119,11 @@ impl<'a> Parsed<'a> {
         Some((one_line(&text_of(&self.events[start..end])), end))
     }
 
+    /// The words, without markup.
+    pub fn plain(&self) -> String {
+        digest::digest(self, &self.events, 0..0, None, &mut |_| None).plain
+    }
+
     /// What agents get: the text, and a summary of it.
     pub fn digest(&self, context: &Context) -> (Text, String) {
         let (events, cut) = self.body(context.title);

@@ -19,7 +19,11 @@ fn is_more(event: &Event) -> bool {
 /// Like `March 1, 2026 · 4 min read`, which themes put above a post.
 fn is_dateline(text: &str) -> bool {
     const LONGEST: usize = 80;
-    text.len() <= LONGEST && text.split(['·', '•', '|']).any(|part| date::parse(part, &TimeZone::UTC).is_some())
+    let parts = || text.split(['·', '•', '|']).map(str::trim);
+    let is_sentence = |part: &str| part.ends_with(['.', '!', '?', '。']) || part.split_whitespace().count() > 5;
+    text.len() <= LONGEST
+        && !parts().any(is_sentence)
+        && parts().any(|part| date::parse(part, &TimeZone::UTC).is_some())
 }
 
 /// The events of the summary.

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::definition::Definition;
 use super::fields::select;
 use super::records::{Record, sort_field};
+use crate::answer::arguments::plain;
 use crate::answer::text::{caseless, fold};
 use crate::diagnostic::Diagnostic;
 use crate::lint::Lint;
@@ -112,22 +113,33 @@ fn totals_row(definition: &Definition, records: &[Record]) -> Option<Diagnostic>
     let (last, others) = records.split_last().filter(|(last, _)| is_from_csv(last))?;
     let (field, label) = last.value.as_object()?.iter().next()?;
     let is_named_so = LABELS.contains(&caseless(label.as_str()?).trim_end_matches(':'));
-    (is_named_so && others.len() > 1 && others.iter().all(|other| other.value.get(field) != Some(label))).then(|| {
+    let is_amount = |value: &Value| amount(&plain(value)).is_some();
+    (is_named_so
+        && last.value.as_object()?.values().any(is_amount)
+        && others.len() > 1
+        && others.iter().all(|other| other.value.get(field) != Some(label)))
+    .then(|| {
         let warning = definition.warning(Lint::AmbiguousValue, &[], "publishes a row of totals as a record");
         warning.at(last.place.clone()).hint("delete the row, or leave it out with `where`")
     })
 }
 
 /// Reads a text as the amount or the moment that a person would order it by.
-type Reading = fn(&str) -> Option<f64>;
+type Reading<'a> = &'a dyn Fn(&str) -> Option<f64>;
 
 /// Text like `$12` or `1 Mar 2026` sorts letter by letter, which is reported where that gives another order.
 fn misordered(definition: &Definition, field: &str, records: &[Record]) -> Option<Diagnostic> {
     let cells = records.iter().filter_map(|record| Some((*select(&record.value, field).first()?, record)));
     let mut texts: Vec<_> = cells.map(|(value, record)| Some((value.as_str()?, record))).collect::<Option<_>>()?;
+    // With several units, as in `A4` and `Q3`, the texts are codes.
+    let unit = amount(texts.first()?.0).map(|(_, unit)| unit);
+    let in_one_unit = |text: &str| amount(text).filter(|(_, own)| Some(own) == unit.as_ref()).map(|(number, _)| number);
     let readings: [(Reading, _); 2] = [
-        (amount, format!("write plain numbers like 1234.5, and add `types: {{{field}: number}}` if they are quoted")),
-        (moment, format!("add `types: {{{field}: date}}`")),
+        (
+            &in_one_unit,
+            format!("write plain numbers like 1234.5, and add `types: {{{field}: number}}` if they are quoted"),
+        ),
+        (&moment, format!("add `types: {{{field}: date}}`")),
     ];
     let (read, advice) = readings.into_iter().find(|(read, _)| texts.iter().all(|(text, _)| read(text).is_some()))?;
     texts.sort_by_cached_key(|(text, _)| fold(text));
@@ -139,11 +151,13 @@ fn misordered(definition: &Definition, field: &str, records: &[Record]) -> Optio
     Some(warning.hint(format!("{advice}, or keep this order with `types: {{{field}: string}}`")))
 }
 
-/// The number in `12`, `$12`, `12 EUR` or `45%`.
-fn amount(text: &str) -> Option<f64> {
+/// The number in `12`, `$12`, `12 EUR` or `45%`, and the unit around it.
+fn amount(text: &str) -> Option<(f64, String)> {
     const LONGEST_UNIT: usize = 4;
-    let digits = text.trim_matches(|c: char| !c.is_ascii_digit() && c != '-');
-    digits.parse().ok().filter(|_| text.chars().count() <= digits.len() + LONGEST_UNIT)
+    let digits = text.trim_matches(|c: char| !c.is_ascii_digit());
+    let (sign, unsigned) = text.strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
+    let unit = Some(unsigned.replacen(digits, "", 1)).filter(|unit| unit.chars().count() <= LONGEST_UNIT)?;
+    Some((sign * digits.parse::<f64>().ok()?, unit))
 }
 
 /// By the written day, as answers give dates.

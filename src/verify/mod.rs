@@ -85,8 +85,7 @@ fn examine(options: &Options) -> Result<Report> {
 
     let listing = pages.iter().find(|page| !page.tools.is_empty());
     let visit = Visit::open(&mut start(false)?.devtools, listing.map_or(subject.home.as_str(), |page| &page.url), &[])?;
-    let is_local_copy = !crate::answer::target::is_url(&options.target);
-    let site = subject.published.as_ref().filter(|_| is_local_copy).map_or_else(
+    let site = subject.published.as_ref().filter(|_| subject.is_local_copy()).map_or_else(
         || url::Url::parse(&visit.url).unwrap_or(subject.home.clone()),
         |published| published.base.url().clone(),
     );
@@ -123,7 +122,11 @@ fn check_pages(browser: &mut Browser, subject: &Subject, patience: Duration) -> 
     for (url, expected) in plan {
         let path = urls::decode(url.as_str().strip_prefix(subject.home.as_str()).unwrap_or_default());
         let check = PageCheck { published, expected, page_id: urls::page_id(&path), done: &done, patience };
-        let report = check.run(&mut browser.devtools, url.as_str())?;
+        let mut report = check.run(&mut browser.devtools, url.as_str())?;
+        if subject.is_local_copy() && !report.url.starts_with(subject.home.as_str()) {
+            let message = format!("/{path} sent the browser to {}, so the folder wasn't checked", report.url);
+            report.problems.push(Finding::new("left-folder", message, "redirect to a path, without the origin"));
+        }
         done.extend(
             report.tools.iter().filter(|tool| tool.calls > 0).map(|tool| (tool.name.clone(), tool.status == "ok")),
         );

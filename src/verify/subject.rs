@@ -18,7 +18,7 @@ use crate::output::Body;
 use crate::publish::digest;
 use crate::serve::routes::is_own_host;
 use crate::serve::static_host::StaticHost;
-use crate::urls::BaseUrl;
+use crate::urls::{self, BaseUrl};
 
 /// A toolpress site's own account of itself.
 pub struct Published {
@@ -49,7 +49,7 @@ impl Published {
 pub struct Subject {
     pub home: Url,
     pub published: Option<Published>,
-    _server: Option<tokio::runtime::Runtime>,
+    server: Option<tokio::runtime::Runtime>,
 }
 
 impl Subject {
@@ -65,7 +65,7 @@ impl Subject {
                 Some(Published { files: Target::Url(base, _), .. }) => base.url().clone(),
                 _ => home,
             };
-            return Ok(Self { home, published, _server: None });
+            return Ok(Self { home, published, server: None });
         }
         let files = Target::locate(target)?;
         let folder = if let Target::Folder(folder) = &files { folder.clone() } else { target.into() };
@@ -74,8 +74,13 @@ impl Subject {
                 .hint("run `toolpress build` first"));
         }
         let published = Published::read(files);
-        let (home, server) = serve(&folder, published.as_ref().map_or("/", |published| published.base.path()))?;
-        Ok(Self { home, published, _server: Some(server) })
+        let (home, server) = serve(&folder, published.as_ref().map(|published| published.base.clone()))?;
+        Ok(Self { home, published, server: Some(server) })
+    }
+
+    /// Whether it is a folder, served here.
+    pub fn is_local_copy(&self) -> bool {
+        self.server.is_some()
     }
 
     /// The address here of a page that the manifest names, which may have been built for another origin.
@@ -84,7 +89,16 @@ impl Subject {
     }
 }
 
-fn serve(folder: &Path, base_path: &str) -> Result<(Url, tokio::runtime::Runtime)> {
+/// A generator's redirect page names the published site, and has to lead to this copy instead.
+fn local_redirect(file: &Path, published: &BaseUrl, local: &BaseUrl) -> Option<Body> {
+    const LARGEST_STUB: u64 = 2048;
+    let is_small_page = urls::is_html(&file.to_string_lossy()) && file.metadata().ok()?.len() <= LARGEST_STUB;
+    let page = is_small_page.then(|| std::fs::read_to_string(file))?.ok()?;
+    page.to_lowercase().contains("refresh").then(|| page.replace(published.as_str(), local.as_str()).into())
+}
+
+fn serve(folder: &Path, published: Option<BaseUrl>) -> Result<(Url, tokio::runtime::Runtime)> {
+    let base_path = published.as_ref().map_or("/", BaseUrl::path);
     let failed = |why: &dyn std::fmt::Display| Diagnostic::io("serve", folder, why);
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(|error| failed(&error))?;
     let address = listener.local_addr().map_err(|error| failed(&error))?;
@@ -92,7 +106,10 @@ fn serve(folder: &Path, base_path: &str) -> Result<(Url, tokio::runtime::Runtime
         BaseUrl::parse(&format!("http://{address}{base_path}")).ok_or_else(|| failed(&"its base path is malformed"))?;
     let (home, folder, runtime) = (base.url().clone(), folder.to_owned(), crate::mcp::runtime()?);
     let respond = move |uri: Uri, headers: HeaderMap| {
-        let file = |path: &str| Some(folder.join(path)).filter(|file| file.is_file()).map(Body::File);
+        let file = |path: &str| {
+            let file = Some(folder.join(path)).filter(|file| file.is_file())?;
+            published.as_ref().and_then(|published| local_redirect(&file, published, &base)).or(Some(Body::File(file)))
+        };
         std::future::ready(match is_own_host(&headers, address.ip()) {
             true => StaticHost { base: &base, file: &file, trailer: "" }.respond(&uri, &headers),
             false => StatusCode::FORBIDDEN.into_response(),

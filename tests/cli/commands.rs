@@ -139,6 +139,11 @@ fn init_adds_no_samples_to_another_generators_site_and_points_to_inject() {
     let said = site.run(&["init", "blog", "--host", "netlify"]).exits(0).stdout;
     assert_has(&said, &["toolpress inject", "replace `toolpress build` in netlify.toml"]);
     assert!(site.path("blog/toolpress.yaml").exists() && !site.path("blog/content").exists());
+    let page = r#"<title>Mine</title><link rel="canonical" href="https://example.net/"><p>Text."#;
+    let site = site.file("blog/_site/index.html", page);
+    site.run(&["inject", "blog/_site", "--site", "blog"]).exits(0);
+    let answer = site.run(&["call", "blog/_site", "get_page", r#"{"id": "index"}"#]).answer();
+    assert_eq!(answer["url"], "https://example.net/");
 }
 
 #[test]

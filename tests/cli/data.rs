@@ -195,8 +195,9 @@ fn a_row_of_totals_is_reported() {
     for label in ["Total", "TOTAL:", "合計"] {
         assert_ambiguous(&format!("id,name,price\na,Lamp,9\nb,Desk,100\n{label},,109\n"), 4);
     }
-    let eclipses = "kind,year\ntotal,2024\npartial,2025\ntotal,2026\n";
-    Site::new().data_tool("csv", eclipses, "").run(&["check", "--strict"]).exits(0);
+    for csv in ["kind,year\ntotal,2024\npartial,2025\ntotal,2026\n", "name,use\nabs,size\nmin,least\nsum,all\n"] {
+        Site::new().data_tool("csv", csv, "").run(&["check", "--strict"]).exits(0);
+    }
 }
 
 #[test]
@@ -205,14 +206,26 @@ fn text_that_sorts_against_its_meaning_is_reported() {
         let data = json!([{ "value": cells[0] }, { "value": cells[1] }]);
         Site::new().data_tool("json", data.to_string(), &format!("sort: -value\n{keys}"))
     };
-    for cells in
-        [["$4", "$12"], ["9 kg", "10 kg"], ["4", "12"], ["31 Jan 2026", "1 Feb 2026"], ["2026/9/1", "2026/10/1"]]
-    {
+    for cells in [
+        ["$4", "$12"],
+        ["9 kg", "10 kg"],
+        ["4", "12"],
+        ["-2", "-1"],
+        ["31 Jan 2026", "1 Feb 2026"],
+        ["2026/9/1", "2026/10/1"],
+    ] {
         let says = format!("\"{}\" counts as less than \"{}\"", cells[1], cells[0]);
         site(cells, "").run(&["check"]).exits(0).says(&["warning[ambiguous-value]", "data/d.json:1:", &says]);
         site(cells, "types: { value: string }").run(&["check", "--strict"]).exits(0);
     }
-    for cells in [["$4", "$5"], ["007", "120"], ["2026-09-01", "2026-10-01"], ["Chapter 9", "Chapter 10"]] {
+    for cells in [
+        ["$4", "$5"],
+        ["007", "120"],
+        ["2026-09-01", "2026-10-01"],
+        ["Chapter 9", "Chapter 10"],
+        ["ADR-01", "ADR-02"],
+        ["A10", "B2"],
+    ] {
         site(cells, "").run(&["check", "--strict"]).exits(0);
     }
     let typed = site(["31 Jan 2026", "1 Feb 2026"], "types: { value: date }").built();

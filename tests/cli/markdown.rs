@@ -95,3 +95,13 @@ fn a_templated_page_knows_a_title_that_is_not_in_its_front_matter() {
         assert_has(&page, &[&format!("Is {title}.")]);
     }
 }
+
+#[test]
+fn a_date_line_is_no_summary_but_a_dated_sentence_is() {
+    for (first, summary) in
+        [("1 Mar 2026 · 4 min read", "Second."), ("2026-03-01 | We shipped.", "2026-03-01 | We shipped.")]
+    {
+        let site = Site::new().page("a.md", "", &format!("{first}\n\nSecond.")).built();
+        assert_eq!(site.call("search_pages", serde_json::json!({}))["items"][0]["summary"], summary);
+    }
+}

@@ -133,6 +133,11 @@ test("a listing doesn't pass on the title or the words of a hidden page", async 
   const teasers = {
     plain: `<h2><a href="/b/">UNSEEN title</a></h2><p>${secret}</p><p>UNSEEN too.</p>`,
     cut: `<ul><li>1 Jan <a href="https://example.org/b/index.html">UNSEEN title</a> UNSEEN plans for the long winter, when…</li></ul>`,
+    numbered: '<ol><li><a href="/b/">UNSEEN title</a> Jan 2, 2020</li></ol>',
+    dated: '<p><time>2020-01-02</time> <strong><a href="/b/">UNSEEN title</a></strong></p>',
+    unlinked: '<h2>UNSEEN title <small>Jan 2</small></h2><img src="c.png" alt="Cover of UNSEEN title"><p>UNSEEN too. <a href="/b/">Read on</a></p>',
+    timed: '<h2><a href="/b/">UNSEEN title</a></h2><p>UNSEEN too. 4 min read, by the shop</p>',
+    pictured: '<p><a href="/b/"><img src="c.png" alt="UNSEEN title"></a></p>',
     card: `<a href="../b/"><h2>UNSEEN title</h2><p>${secret}</p></a>`,
   };
   const hidings = [
@@ -164,6 +169,24 @@ test("a page keeps its text though it links to a hidden listing or copy of itsel
     "public/tags/winter/index.html": html("Winter", `<h2><a href="/soup/">Soup</a></h2>${text}`, meta("robots", "noindex")),
   });
   assert.match(await textOf(site, "soup"), /^Sweat the leeks[^]*\[print\]/);
+});
+
+test("a page's own words stay beside its link to a hidden page", async () => {
+  const address = "<p>12 Harbour Road, second floor, above the bakery.</p>";
+  const hidden = (title, text) => html(title, text, meta("robots", "noindex"));
+  const site = await injected({
+    "public/imprint/index.html": hidden("Imprint", address),
+    "public/contact/index.html": html("Contact", `${address}<p>Ring twice.</p><p>Read our <a href="/imprint/">imprint</a>.</p>`),
+    "content/plans.md": '- Read the [small print][a] first\n- Or <a href="/imprint/" class="btn">write to us</a> today\n\n{{< plans >}}\n\n[a]: /imprint/',
+    "public/plans/index.html": html("Plans", `<ul><li>Read the <a href="/imprint/">small print</a> first<li>Or <a href="/imprint/">write to us</a> today</ul>
+      <table><thead><tr><th>Plan<th>More<tbody><tr><td>Pro, 10 EUR<td><a href="/imprint/">Imprint</a></table>`),
+    "content/posts/_index.md": "---\nagents: false\n---\n",
+    "public/posts/index.html": html("Posts", `<h2><a href="/posts/moved/">Moved</a></h2>${address}`),
+    "public/posts/moved/index.html": html("Moved", `${address}<p><a href="/posts/">Back to posts</a></p>`),
+  });
+  assert.match(await textOf(site, "contact"), /^12 Harbour Road[^]*Read our \[imprint\]/);
+  assert.match(await textOf(site, "plans"), /^- Read the \[small print\].*\n- Or \[write to us\][^]*\| Pro, 10 EUR/);
+  assert.match(await textOf(site, "posts/moved"), /^12 Harbour Road/);
 });
 
 test("a date above the text isn't its summary", async () => {

@@ -4,6 +4,7 @@ import { readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { chromiumPath } from "../support/browser.js";
+import { html, injected } from "../support/inject.js";
 import { serve } from "../support/serve.js";
 import { build, exampleSite, readJson, scratch, toolpress, write } from "../support/site.js";
 import { staticServer } from "../support/static-server.js";
@@ -53,6 +54,21 @@ test("an address that redirects to the base path is checked against the manifest
   t.after(() => server.close());
   const report = await verify(new URL("/", server.url).href);
   assert.deepEqual([report.ok, report.toolpress, report.statuses], [true, true, [{ get_page: "ok", search_pages: "ok" }]]);
+});
+
+test("a folder is never judged by the live site that its home page redirects to", async (t) => {
+  const live = await host(t, {});
+  const redirecting = async (stub) => {
+    const site = await injected({ "public/index.html": stub, "public/en/index.html": html("Home") }, "--base-url", live.url);
+    return site.out;
+  };
+  const refresh = `<!doctype html><title>Moved</title><meta http-equiv="refresh" content="0; url=${live.url}en/">`;
+  live.folder = scratch({});
+  assert.deepEqual((await verify(await redirecting(refresh))).causes, []);
+
+  live.folder = await redirecting(refresh);
+  const byScript = await redirecting(`<script>location.replace("${live.url}en/")</script>`);
+  assert.deepEqual((await verify(byScript)).causes, ["left-folder"]);
 });
 
 const shop = (config = "") =>
