@@ -72,7 +72,7 @@ pub fn run(options: &Options) -> Result<bool> {
 
 fn examine(options: &Options) -> Result<Report> {
     let (program, timeout) = (browser::find(options.browser.as_deref())?, Duration::from_secs(options.timeout));
-    let subject = Subject::open(&options.target)?;
+    let mut subject = Subject::open(&options.target)?;
     let start = |with_webmcp| {
         Browser::start(&program, with_webmcp, timeout)
             .and_then(|mut browser| visit::prepare(&mut browser.devtools).map(|()| browser))
@@ -80,7 +80,17 @@ fn examine(options: &Options) -> Result<Report> {
 
     let mut browser = start(true)?;
     let version = browser.devtools.command("Browser.getVersion", serde_json::json!({}))?;
-    let pages = check_pages(&mut browser, &subject, timeout / 2)?;
+    let mut pages = check_pages(&mut browser, &subject, timeout / 2)?;
+    // The top of a host may only redirect to the site's base path, where the manifest is.
+    if let [page] = &pages[..]
+        && subject.published.is_none()
+        && !subject.is_local_copy()
+        && page.url != subject.home.as_str()
+        && let Some(moved) = Subject::open(&page.url).ok().filter(|moved| moved.published.is_some())
+    {
+        subject = moved;
+        pages = check_pages(&mut browser, &subject, timeout / 2)?;
+    }
     drop(browser);
 
     let listing = pages.iter().find(|page| !page.tools.is_empty());

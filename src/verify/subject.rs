@@ -6,12 +6,11 @@ use std::path::Path;
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::IntoResponse;
 use serde_json::Value;
-use ureq::ResponseExt;
 use url::Url;
 
 use crate::answer::arguments::plain;
 use crate::answer::files::load;
-use crate::answer::target::{Target, http_client, is_url};
+use crate::answer::target::{Target, is_url};
 use crate::answer::{self, MANIFEST, spec};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::Body;
@@ -57,10 +56,7 @@ impl Subject {
         if is_url(target) {
             let home = Url::parse(target)
                 .map_err(|error| Diagnostic::error(format!("`{target}` isn't a URL: {error}")).hint(BaseUrl::HINT))?;
-            let read = |url: &str| Published::read(Target::locate(url).ok()?);
-            // The top of a host may only redirect to the site's base path.
-            let published =
-                read(target).or_else(|| read(&http_client().get(target).call().ok()?.get_uri().to_string()));
+            let published = Target::locate(target).ok().and_then(Published::read);
             let home = match &published {
                 Some(Published { files: Target::Url(base, _), .. }) => base.url().clone(),
                 _ => home,
