@@ -37,6 +37,7 @@ pub enum Lint {
     MissingTemplate,
     MisplacedFrontMatter,
     MisspelledKey,
+    IgnoredValue,
     UnusedPermalink,
     OutsideSymlink,
     BrokenSymlink,

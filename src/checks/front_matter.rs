@@ -2,15 +2,18 @@
 
 use std::sync::Arc;
 
+use jiff::tz::TimeZone;
+
 use crate::diagnostic::{Diagnostic, Place};
 use crate::lint::Lint;
-use crate::site::entry::Entry;
+use crate::site::entry::{ALIAS_KEYS, DATE_KEYS, Entry, SUMMARY_KEYS, UPDATED_KEYS, tags_node};
 use crate::source::front_matter::{Split, split};
 use crate::source::walk::File;
-use crate::source::{Kind, Source};
+use crate::source::{Kind, Node, Source, date};
 
-pub fn check(entry: &Entry) -> Option<Diagnostic> {
-    if entry.body == 0 { misplaced(&entry.front.source) } else { misspelled(entry) }
+pub fn check(entry: &Entry) -> Vec<Diagnostic> {
+    let slip = if entry.body == 0 { misplaced(&entry.front.source) } else { misspelled(entry) };
+    slip.into_iter().chain(ignored(entry)).collect()
 }
 
 /// Front matter that isn't at the very top, lacks its opening line, or whose dashes an editor has curled.
@@ -61,6 +64,30 @@ fn misspelled(entry: &Entry) -> Option<Diagnostic> {
         let warning = Diagnostic::warning(Lint::MisspelledKey, format!("`{name}: {truth}` doesn't hide this page"));
         Some(warning.at(entry.front.place(key)).hint(format!("did you mean `{meant}`?")))
     })
+}
+
+/// Values that can't be read, under keys that some sites use for data of their own, so they are no errors.
+fn ignored(entry: &Entry) -> impl Iterator<Item = Diagnostic> {
+    let root = &entry.front.root;
+    let value = |key: &'static str| Some((key, root.get(key)?));
+    let warn = |key: &str, node: &Node, wanted: &str| {
+        let message = format!("{} in `{key}` isn't {wanted}, so it is ignored", node.shown());
+        Diagnostic::warning(Lint::IgnoredValue, message).at(entry.front.place(node))
+    };
+    let lists = ALIAS_KEYS.into_iter().filter_map(value).chain(tags_node(root).map(|node| ("tags", node)));
+    let items = lists.flat_map(|(key, node)| node.items().iter().map(move |item| (key, item)));
+    let texts = SUMMARY_KEYS.into_iter().chain(["slug", "lang", "template"]).filter_map(value).chain(items);
+    // Templates for new posts leave `[]` and `{}` behind, and those lose nothing.
+    let has_parts =
+        |node: &Node| matches!(&node.kind, Kind::List(items) if !items.is_empty()) || !node.entries().is_empty();
+    let not_texts = texts.filter(move |(_, node)| has_parts(node)).map(move |(key, node)| {
+        warn(key, node, "text").hint("put it in quotes if it has a colon, or starts with `[`, `{` or `- `")
+    });
+    let is_failed_date =
+        |text: &str| text.contains(|c: char| c.is_ascii_digit()) && date::parse(text, &TimeZone::UTC).is_none();
+    let dates = DATE_KEYS.into_iter().chain(UPDATED_KEYS).filter_map(value);
+    let not_dates = dates.filter(move |(_, node)| node.text().is_some_and(is_failed_date));
+    not_texts.chain(not_dates.map(move |(key, node)| warn(key, node, "a date").hint(date::HINT)))
 }
 
 /// Other generators make pages of more formats than Markdown.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::entry::{Entry, Role};
+use super::entry::{ALIAS_KEYS, Entry, Role};
 use crate::answer::text::{caseless, hash_text};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::source::Node;
@@ -43,8 +43,7 @@ pub fn page_path(entry: &Entry, permalinks: &BTreeMap<String, String>) -> Result
 
 /// The site paths that redirect to a page.
 pub fn aliases(entry: &Entry) -> impl Iterator<Item = Result<(String, Place)>> {
-    let nodes =
-        ["aliases", "redirect_from"].into_iter().filter_map(|key| entry.front.root.get(key)).flat_map(Node::items);
+    let nodes = ALIAS_KEYS.into_iter().filter_map(|key| entry.front.root.get(key)).flat_map(Node::items);
     nodes.filter_map(|node| {
         let (alias, place) = (node.text()?, entry.front.place(node));
         let path = url::Url::parse(alias)

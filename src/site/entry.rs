@@ -12,6 +12,12 @@ use crate::source::{Document, Kind, Node, Source, date, front_matter};
 use crate::tools::definition;
 use crate::urls;
 
+/// Other generators' names for `date`.
+pub const DATE_KEYS: [&str; 2] = ["pubDate", "publishDate"];
+pub const UPDATED_KEYS: [&str; 4] = ["updated", "lastmod", "last_modified_at", "updatedDate"];
+pub const SUMMARY_KEYS: [&str; 3] = ["summary", "description", "excerpt"];
+pub const ALIAS_KEYS: [&str; 2] = ["aliases", "redirect_from"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Page,
@@ -80,8 +86,8 @@ impl Entry {
         Ok(Self {
             relative: file.relative.clone(),
             title: keys.text("title")?.map(|title| title.trim().to_owned()).filter(|title| !title.is_empty()),
-            date: keys.date(zone)?.or_else(|| other_date(&["pubDate", "publishDate"])).or_else(name_date),
-            updated: other_date(&["updated", "lastmod", "last_modified_at", "updatedDate"]),
+            date: keys.date(zone)?.or_else(|| other_date(&DATE_KEYS)).or_else(name_date),
+            updated: other_date(&UPDATED_KEYS),
             name: dated_name.map_or(name.as_str(), |(_, rest)| rest).to_owned(),
             tags: keys.tags(),
             is_draft: keys.flag("draft")? == Some(true)
@@ -129,7 +135,7 @@ impl Entry {
 
     /// The summary that its author wrote, if any.
     pub fn summary(&self) -> Option<&str> {
-        self.text(&["summary", "description", "excerpt"])
+        self.text(&SUMMARY_KEYS)
     }
 }
 
@@ -168,6 +174,11 @@ fn lift_keys(front: &mut Node) {
     if let Kind::Map(entries) = &mut front.kind {
         entries.extend(lifted);
     }
+}
+
+/// The value of `tags`, or of Zola's `taxonomies.tags`.
+pub fn tags_node(front: &Node) -> Option<&Node> {
+    front.get("tags").or_else(|| front.get("taxonomies")?.get("tags"))
 }
 
 pub fn is_noindex(robots: &str) -> bool {
@@ -211,11 +222,9 @@ impl<'a> Keys<'a> {
         self.typed("date", date::HINT, |node| date::parse(node.text()?, zone))
     }
 
-    /// From `tags`, or from Zola's `taxonomies.tags`. One text may hold several, between commas.
+    /// One text may hold several, between commas.
     fn tags(&self) -> Vec<String> {
-        let Some(node) = self.0.root.get("tags").or_else(|| self.0.root.get("taxonomies")?.get("tags")) else {
-            return Vec::new();
-        };
+        let Some(node) = tags_node(&self.0.root) else { return Vec::new() };
         let names: Vec<&str> = node
             .text()
             .map_or_else(|| node.items().iter().filter_map(Node::text).collect(), |text| text.split(',').collect());

@@ -120,7 +120,7 @@ impl Loader<'_> {
     fn place(&self, entries: Vec<Arc<Entry>>) -> Vec<Placed> {
         let (mut placed, mut taken) = (Vec::<Placed>::new(), FxHashMap::<String, usize>::default());
         for entry in entries {
-            self.problems.extend(checks::front_matter::check(&entry).as_slice());
+            self.problems.extend(&checks::front_matter::check(&entry));
             let Some((path, place)) = self.problems.keep(address::page_path(&entry, &self.config.permalinks)) else {
                 continue;
             };

@@ -307,6 +307,21 @@ fn misspelled_key() {
 }
 
 #[test]
+fn ignored_value() {
+    for (slip, says, mended) in [
+        ("tags:\n  - rust\n  - C: the language", "a mapping in `tags`", "tags:\n  - rust\n  - 'C: the language'\n  -"),
+        ("taxonomies: { tags: [[a, b]] }", "a list in `tags`", "taxonomies: { tags: [a, b] }"),
+        ("aliases:\n  - from: /old/", "a mapping in `aliases`", "aliases: /old/"),
+        ("description: [To do]", "a list in `description`", "description: '[To do]'\nexcerpt: []"),
+        ("slug: {name}", "a mapping in `slug`", "slug: name"),
+        ("pubDate: 01/03/2026", "`01/03/2026` in `pubDate` isn't a date", "pubDate: 2026-03-01"),
+        ("lastmod: 2026-02-30", "`2026-02-30` in `lastmod` isn't a date", "lastmod: ''\nupdated: true"),
+    ] {
+        assert_lint("ignored-value", says, page(slip, ""), page(mended, ""));
+    }
+}
+
+#[test]
 fn unused_permalink() {
     let site = |folder| Site::new().config(&format!("permalinks: {{ {folder}: /:slug/ }}")).page("blog/a.md", "", "");
     for slip in ["Blog", "blogs", "content/blog"] {
