@@ -4,11 +4,9 @@ The two take turns, each on a fresh copy of the output. inject also reads Hugo's
 """
 
 import json
-import os
 import shutil
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import timing
@@ -32,11 +30,7 @@ def main() -> None:
         for _ in range(args.runs):
             for name, command in commands.items():
                 shutil.copytree(built, site / "public")
-                # Neither should pay for writing back the copy, or the other's output.
-                os.sync()
-                started = time.perf_counter()
-                timing.run(*command, folder=site)
-                seconds[name].append(time.perf_counter() - started)
+                seconds[name].append(timing.timed(*command, folder=site))
                 if command[0] == args.toolpress:
                     listed = json.loads((site / "public/agent/tools/search_pages.json").read_text())["total"]
                     if listed < args.pages:

@@ -5,13 +5,11 @@ The two sizes take turns. A ratio near 10 means linear time. The script fails ab
 
 import csv
 import json
-import os
 import random
 import shutil
 import statistics
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import timing
@@ -63,10 +61,7 @@ def main() -> None:
             seconds: dict[str, list[float]] = {name: [] for name in sites}
             for _ in range(args.runs):
                 for name, site in sites.items():
-                    os.sync()
-                    started = time.perf_counter()
-                    timing.run(args.toolpress, "build", "--strict", site)
-                    seconds[name].append(time.perf_counter() - started)
+                    seconds[name].append(timing.timed(args.toolpress, "build", "--strict", site))
                     shutil.rmtree(site / "public")
         timing.report(seconds)
         large, small = map(statistics.median, seconds.values())

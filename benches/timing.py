@@ -6,6 +6,7 @@ import shutil
 import statistics
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 BENCHES = Path(__file__).resolve().parent
@@ -35,6 +36,14 @@ def run(*command: str | Path, folder: Path | None = None) -> None:
         sys.exit(f"{command[0]} failed:\n{ended.stdout}{ended.stderr}")
 
 
+def timed(*command: str | Path, folder: Path | None = None) -> float:
+    """The seconds that a run takes. It doesn't pay for writing back what came before it."""
+    os.sync()
+    started = time.perf_counter()
+    run(*command, folder=folder)
+    return time.perf_counter() - started
+
+
 def write_blog(folder: Path, pages: int, *flags: str) -> Path:
     run(sys.executable, BENCHES / "blog.py", folder, str(pages), *flags)
     return folder
@@ -43,7 +52,7 @@ def write_blog(folder: Path, pages: int, *flags: str) -> Path:
 def report(seconds: dict[str, list[float]]) -> None:
     """Prints each program's times, and the first one's median as a share of the second's."""
     for name, times in seconds.items():
-        median, least, most = (1000 * time for time in (statistics.median(times), min(times), max(times)))
+        median, least, most = (1000 * taken for taken in (statistics.median(times), min(times), max(times)))
         print(f"{name:18}median {median:7.0f} ms, from {least:.0f} to {most:.0f} in {len(times)} runs")
     ours, theirs = map(statistics.median, seconds.values())
     print(f"{'ratio':18}{ours / theirs:.2f}")

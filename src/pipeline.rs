@@ -215,7 +215,7 @@ fn templated_context(config: &Config, entry: &Entry, path: &str, data: &Value) -
     let params = if entry.front.root.is_null() { serde_json::json!({}) } else { entry.front.root.to_json() };
     // A heading that is itself a template can't be known yet.
     let heading = || Parsed::new(entry.markdown(), markdown::EXTENSIONS).heading().filter(|text| !text.contains('{'));
-    let title = entry.title.clone().or_else(heading).unwrap_or_else(|| entry.last_resort_title(config).to_owned());
+    let title = entry.title_or(heading, config);
     let mut context = Context::new();
     context.insert("site", &variables::site_settings(config));
     context.insert_value("data", data.clone());

@@ -86,7 +86,12 @@ pub fn clean(path: &str) -> Option<String> {
     (!segments.iter().any(is_unsafe)).then(|| segments.join("/") + slash)
 }
 
-/// For a path that `clean` or a file system refuses.
+/// Whether file systems accept the length of each of its names.
+pub fn names_fit(path: &str) -> bool {
+    path.split('/').all(|name| name.len() <= crate::limits::NAME_BYTES)
+}
+
+/// For a path that `clean` or `names_fit` refuses.
 pub fn name_hint() -> String {
     format!("use names of at most {} bytes, without `..`, `\\` or control characters", crate::limits::NAME_BYTES)
 }
@@ -99,6 +104,11 @@ pub fn page_path(path: &str) -> Option<String> {
         _ if is_folder(&path) || is_html(&path) => path,
         _ => path + "/",
     })
+}
+
+/// A URL without its query and fragment.
+pub fn without_query(url: &str) -> &str {
+    url.split(['?', '#']).next().unwrap_or_default()
 }
 
 pub fn is_folder(site_path: &str) -> bool {

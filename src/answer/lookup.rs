@@ -9,6 +9,7 @@ use super::arguments::{quoted, quoted_list};
 use super::files::{Failure, Files, load, load_if_present};
 use super::spec::{Keys, index_file, key_root, part_file};
 use super::text::{caseless, file_name, fold, pairs, trimmed};
+use crate::urls;
 
 /// Decodes all escapes or none, as `decodeURIComponent` does.
 fn percent_decoded(text: &str) -> String {
@@ -21,7 +22,7 @@ fn percent_decoded(text: &str) -> String {
 }
 
 fn host_and_path(url: &str) -> (Option<&str>, &str) {
-    let url = url.split(['?', '#']).next().unwrap_or_default();
+    let url = urls::without_query(url);
     let Some(rest) = url.strip_prefix("https://").or(url.strip_prefix("http://")) else { return (None, url) };
     let (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     (Some(host), path)

@@ -23,7 +23,7 @@ pub fn check(config: &Config, pages: &[Page], outputs: &Outputs, problems: &Prob
     let is_endpoint =
         |path: &str| config.mcp == crate::config::Mcp::Edge(true) && (path == MCP_PATH || path.starts_with(CALL_PATH));
     let check_one = |href: &str, written: &str, place: &dyn Fn() -> Place| {
-        let path = href.split(['?', '#']).next().unwrap_or_default();
+        let path = urls::without_query(href);
         let site_path = config.base.site_path(path).filter(|_| is_local(href));
         if site_path.is_some_and(|path| !exists(&path) && !is_endpoint(&path)) {
             let message = format!("the link `{written}` leads to {path}, which the site doesn't have");

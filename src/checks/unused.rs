@@ -8,14 +8,14 @@ use crate::diagnostic::{Diagnostic, Place, Problems, suggest};
 use crate::lint::Lint;
 use crate::site::entry::Entry;
 use crate::site::folders_of;
-use crate::source::Node;
 use crate::tools::definition::KEY;
 
 /// A pattern for a folder that doesn't exist leaves a moved blog without its old URLs. `entries` include drafts.
 pub fn permalinks(config: &Config, entries: &[Arc<Entry>], problems: &Problems) {
     let document = config.document();
+    let Some(patterns) = document.root.get("permalinks") else { return };
     let folders: BTreeSet<&str> = entries.iter().flat_map(|entry| folders_of(&entry.relative)).collect();
-    for (key, _) in document.root.get("permalinks").map_or(&[][..], Node::entries) {
+    for (key, _) in patterns.entries() {
         let folder = key.text().unwrap_or_default().trim_matches('/');
         if !folder.is_empty() && !folders.contains(folder) {
             let warning = Diagnostic::warning(

@@ -1,5 +1,7 @@
 //! A page of the host's output: its metadata from the usual places, and its main text as Markdown.
 
+use std::ops::Range;
+
 use htmd::HtmlToMarkdown;
 use jiff::Zoned;
 use jiff::tz::TimeZone;
@@ -18,6 +20,8 @@ pub struct BuiltPage {
     pub file: File,
     pub path: String,
     pub bytes: Vec<u8>,
+    /// The bytes that the head block replaces: an earlier run's, or none.
+    pub replaced: Range<usize>,
     /// Or why it can't be read.
     pub content: Result<Content, String>,
 }
@@ -56,8 +60,8 @@ impl BuiltPage {
             return None;
         }
         // An earlier run's block is no part of the page, even where stray text has ended the head before it.
-        let earlier = head::place(&bytes, false);
-        let own = [&bytes[..earlier.start], &bytes[earlier.end..]].concat();
+        let replaced = head::place(&bytes, false);
+        let own = [&bytes[..replaced.start], &bytes[replaced.end..]].concat();
         let content = match std::str::from_utf8(&own) {
             Err(_) => Err("it isn't UTF-8".to_owned()),
             Ok(html) => {
@@ -70,7 +74,12 @@ impl BuiltPage {
                 Content::read(html, &found, converter, zone)
             }
         };
-        Some(Self { file, path, bytes, content })
+        Some(Self { file, path, bytes, replaced, content })
+    }
+
+    /// Its path without a slash at the end. The home page's is empty.
+    pub fn id(&self) -> &str {
+        self.path.trim_end_matches('/')
     }
 }
 

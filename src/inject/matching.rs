@@ -22,7 +22,7 @@ enum Clue {
 }
 
 /// Only letters and digits, since generators differ in how they make a name into a slug.
-pub fn loose(text: &str) -> String {
+fn loose(text: &str) -> String {
     fold(text).chars().filter(|c| c.is_alphanumeric() || *c == '/').collect()
 }
 

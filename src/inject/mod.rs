@@ -231,7 +231,7 @@ impl Injection<'_> {
             section: page.map(|page| page.section.as_str()),
         };
         let block = heads.block(position, page.and_then(|page| publish::twin_path(config, page)).as_deref());
-        let html = head::insert(&built.bytes, &block);
+        let html = head::insert(&built.bytes, &built.replaced, &block);
         let locate =
             |tag: &str, _| -> Place { Source::new(&built.file.name, String::from_utf8_lossy(&built.bytes)).find(tag) };
         self.problems.extend(&markup::check(&built.bytes, tools, position, &config.base, &locate));

@@ -39,7 +39,7 @@ impl<'a> Overview<'a> {
     /// `sources` has each page's source.
     pub fn new(config: &'a Config, excluded: &'a GlobSet, pages: &'a [BuiltPage], sources: &[Option<&Entry>]) -> Self {
         let title = |page: &'a BuiltPage| page.content.as_ref().ok()?.title.as_deref();
-        let titles: FxHashMap<_, _> = pages.iter().map(|page| (page.path.trim_end_matches('/'), title(page))).collect();
+        let titles: FxHashMap<_, _> = pages.iter().map(|page| (page.id(), title(page))).collect();
         let mut summaries = FxHashMap::<&str, usize>::default();
         for summary in pages.iter().filter_map(|page| page.content.as_ref().ok()?.summary.as_deref()) {
             *summaries.entry(summary).or_default() += 1;
@@ -61,7 +61,7 @@ impl<'a> Overview<'a> {
     }
 
     fn hidden_words(&self, page: &'a BuiltPage, entry: Option<&Entry>) -> Option<(&'a str, Words)> {
-        let (id, content) = (page.path.trim_end_matches('/'), page.content.as_ref().ok()?);
+        let (id, content) = (page.id(), page.content.as_ref().ok()?);
         (self.is_hidden(page, content, entry) && (entry.is_some() || !is_taxonomy(id))).then(|| {
             // A listing's words are those of the pages that it lists, but for what its source says.
             let text = if self.lists(id, content) { entry.map_or("", Entry::markdown) } else { &content.markdown };
@@ -80,7 +80,7 @@ impl<'a> Overview<'a> {
     }
 
     fn is_hidden(&self, page: &BuiltPage, content: &Content, entry: Option<&Entry>) -> bool {
-        let paths = [page.path.trim_end_matches('/'), &page.path];
+        let paths = [page.id(), &page.path];
         content.is_noindex
             || entry.is_some_and(|entry| !entry.is_for_agents || entry.is_noindex)
             || paths.iter().any(|path| self.excluded.is_match(format!("/{path}")))
@@ -124,7 +124,7 @@ impl<'a> Overview<'a> {
     }
 
     fn standing(&self, page: &BuiltPage, content: &Content, entry: Option<&Entry>) -> Standing {
-        let id = page.path.trim_end_matches('/');
+        let id = page.id();
         let is_not_found = matches!(id.rsplit('/').next(), Some("404" | "404.html")) && id.matches('/').count() < 2;
         let is_generated = || self.parents.contains(id) && (self.has_sources || is_listing(content));
         // A source may be no more than a template's loop over other pages.
@@ -147,7 +147,7 @@ impl<'a> Overview<'a> {
 
     /// The page, and the moment that orders it among the others.
     pub fn page(&self, built: &BuiltPage, content: &Content, entry: Option<&Entry>) -> (Option<jiff::Timestamp>, Page) {
-        let (config, id) = (self.config, built.path.trim_end_matches('/'));
+        let (config, id) = (self.config, built.id());
         let standing = self.standing(built, content, entry);
         let title = entry
             .and_then(|entry| entry.title.as_ref())

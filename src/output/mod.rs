@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::{Diagnostic, Place, Problems};
-use crate::{limits, urls};
+use crate::urls;
 
 #[derive(Clone)]
 pub enum Body {
@@ -108,7 +108,7 @@ impl Outputs {
         let is_plain = urls::clean(&path).is_some_and(|clean| clean == path)
             && !urls::is_folder(&path)
             && !urls::is_within(&path, record::FOLDER);
-        if !is_plain || path.split('/').any(|name| name.len() > limits::NAME_BYTES) {
+        if !is_plain || !urls::names_fit(&path) {
             let error = Diagnostic::error(format!("{} can't be written as `{path}`", origin.name())).at(origin.place());
             return problems.push(error.hint(urls::name_hint()));
         }

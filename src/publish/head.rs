@@ -127,9 +127,8 @@ struct Search {
     in_body: bool,
 }
 
-/// The page with this block in its head, in place of any earlier one. No other byte changes.
-pub fn insert(page: &[u8], block: &Block) -> Vec<u8> {
-    let replaced = place(page, false);
+/// The page with this block in its head, instead of the bytes that `place` found. No other byte changes.
+pub fn insert(page: &[u8], replaced: &Range<usize>, block: &Block) -> Vec<u8> {
     [&page[..replaced.start], block.links.as_bytes(), block.scripts.as_bytes(), &page[replaced.end..]].concat()
 }
 

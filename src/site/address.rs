@@ -8,7 +8,7 @@ use super::entry::{ALIAS_KEYS, Entry, Role};
 use crate::answer::text::{caseless, hash_text};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::source::Node;
-use crate::{limits, urls};
+use crate::urls;
 
 pub const NOT_FOUND: &str = "404.html";
 
@@ -50,13 +50,12 @@ pub fn aliases(entry: &Entry) -> impl Iterator<Item = Result<(String, Place)>> {
             .ok()
             .filter(url::Url::has_host)
             .map_or(alias.to_owned(), |url| url.path().to_owned());
-        Some(checked(&urls::decode(path.split(['?', '#']).next()?), &place).map(|path| (path, place)))
+        Some(checked(&urls::decode(urls::without_query(&path)), &place).map(|path| (path, place)))
     })
 }
 
 fn checked(path: &str, place: &Place) -> Result<String> {
-    let fits = |path: &String| path.split('/').all(|name| name.len() <= limits::NAME_BYTES);
-    urls::page_path(&path.nfc().collect::<String>()).filter(fits).ok_or_else(|| {
+    urls::page_path(&path.nfc().collect::<String>()).filter(|path| urls::names_fit(path)).ok_or_else(|| {
         let error =
             Diagnostic::error(format!("`{}` isn't a path within the site", path.trim_matches('/'))).at(place.clone());
         error.hint(urls::name_hint())

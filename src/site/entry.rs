@@ -124,9 +124,10 @@ impl Entry {
         keys.iter().find_map(|key| Some(self.front.root.get(key)?.text()?.trim()).filter(|text| !text.is_empty()))
     }
 
-    /// For a page with neither a `title` nor a heading.
-    pub fn last_resort_title<'a>(&'a self, config: &'a Config) -> &'a str {
-        if self.name.is_empty() { &config.title } else { &self.name }
+    /// Its `title`, or else its heading, its name or the site's title.
+    pub fn title_or(&self, heading: impl FnOnce() -> Option<String>, config: &Config) -> String {
+        let name = if self.name.is_empty() { &config.title } else { &self.name };
+        self.title.clone().or_else(heading).unwrap_or_else(|| name.clone())
     }
 
     pub fn lang(&self) -> Option<String> {

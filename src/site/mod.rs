@@ -173,12 +173,7 @@ impl Loader<'_> {
             _ => Standing::Listed,
         };
         let facts = agent::Page {
-            title: entry
-                .title
-                .as_deref()
-                .or(rendered.heading.as_deref())
-                .unwrap_or(entry.last_resort_title(config))
-                .to_owned(),
+            title: entry.title_or(|| rendered.heading.clone(), config),
             date: entry.date.as_ref().map(|date| date.date().to_string()),
             tags: entry.tags.clone(),
             summary: entry
@@ -209,7 +204,7 @@ fn hold_back(assets: &mut Vec<(File, String)>, drafts: &[Arc<Entry>], pages: &[P
     let linked = LazyCell::new(|| {
         let links = pages.iter().flat_map(|page| &page.rendered.links).map(|link| &link.href);
         let images = pages.iter().flat_map(|page| &page.image).map(|(href, _)| href);
-        links.chain(images).filter_map(|href| href.split(['?', '#']).next()).collect::<FxHashSet<_>>()
+        links.chain(images).map(|href| urls::without_query(href)).collect::<FxHashSet<_>>()
     });
     assets.retain(|(file, path)| {
         let is_held = entry::is_in_drafts(file) || folders_of(&file.relative).any(|folder| held.contains(folder));

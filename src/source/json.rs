@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::scan::{Scan, without_position};
+use super::scan::{Scan, line_start, without_position};
 use super::{Format, Node, Source};
 use crate::diagnostic::{Diagnostic, Place, Result};
 
@@ -14,8 +14,7 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
         return Err(error.hint("export it again, or write `[]` for no records"));
     }
     let failed = |error: serde_json::Error| {
-        let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-        let at = range.start + line_start + error.column().saturating_sub(1);
+        let at = range.start + line_start(text, error.line()) + error.column().saturating_sub(1);
         Diagnostic::error(format!("invalid JSON: {}", without_position(&error.to_string())))
             .at(Place::new(source, at..at + 1))
             .hint(

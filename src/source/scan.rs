@@ -194,3 +194,8 @@ impl<'de> Visitor<'de> for Numbers<'_> {
 pub fn without_position(message: &str) -> &str {
     message.split(" at line ").next().and_then(|rest| rest.split(" at position ").next()).unwrap_or(message)
 }
+
+/// The offset of a line that a parser names, counted from 1.
+pub fn line_start(text: &str, line: usize) -> usize {
+    text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()
+}

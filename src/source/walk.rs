@@ -91,13 +91,14 @@ impl Root {
             }
             let leaves = entry.path_is_symlink() && !self.follow_outside && !self.holds(entry.path());
             if leaves {
+                let name = named(entry.path()).name;
                 let warning = Diagnostic::warning(
                     Lint::OutsideSymlink,
-                    format!("{} links to outside the site, so it is left out", named(entry.path()).name),
+                    format!("{name} links to outside the site, so it is left out"),
                 );
                 problems.push(
                     warning
-                        .at(Place::file(&named(entry.path()).name))
+                        .at(Place::file(&name))
                         .hint("to follow such links, add `allow: [outside-symlink]` to toolpress.yaml"),
                 );
             }

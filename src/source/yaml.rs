@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::scan::{Scan, without_position};
+use super::scan::{Scan, line_start, without_position};
 use super::{Format, Node, Source};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::limits;
@@ -48,7 +48,7 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
 fn key_start(error: &serde_yaml::Error, text: &str) -> Option<usize> {
     let message = error.to_string();
     let line: usize = message.rsplit_once("a simple key at line ")?.1.split(' ').next()?.parse().ok()?;
-    Some(text.split_inclusive('\n').take(line.checked_sub(1)?).map(str::len).sum())
+    Some(line_start(text, line))
 }
 
 /// The parser takes quadratic time in open brackets, before it reports any depth. Brackets in text count
