@@ -13,8 +13,18 @@ use crate::source::walk::File;
 use crate::source::{Source, date};
 use crate::tools::definition;
 
-/// A site's top folder holds its pages only if one of these shows that it is a site.
-const ROOT_MARKS: [&str; 6] = [config::FILE, "_config.yml", "_config.yaml", "_config.toml", "_posts", "package.json"];
+/// A site's top folder holds its pages only if our config or one of these shows that it is a site.
+const ROOT_MARKS: [&str; 9] = [
+    "_config.yml",
+    "_config.yaml",
+    "_config.toml",
+    "_posts",
+    "package.json",
+    ".eleventy.js",
+    "eleventy.config.js",
+    "eleventy.config.mjs",
+    "eleventy.config.cjs",
+];
 const NEVER_PAGES: [&str; 4] = ["node_modules", "_includes", "_layouts", "_data"];
 const NEVER_PAGES_AT_THE_TOP: [&str; 10] =
     ["_site", "public", "dist", "vendor", "target", "themes", "layouts", "archetypes", "static", "data"];
@@ -43,7 +53,7 @@ fn content_folders(config: &Config, problems: &Problems) -> Vec<String> {
         () if has("content") => &["content"],
         () if has("src/content") || has("src/pages") => &["src/content", "src/pages"],
         () if has("src") && has("package.json") => &["src"],
-        () if ROOT_MARKS.into_iter().any(has) => &["."],
+        () if config::find(&config.root().path).is_some() || ROOT_MARKS.into_iter().any(has) => &["."],
         () => &[],
     };
     folders(config, config.inject.content.as_ref(), usual, problems)

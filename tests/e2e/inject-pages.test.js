@@ -161,6 +161,16 @@ test("a listing doesn't pass on the title or the words of a hidden page", async 
   }
 });
 
+test("sources in the top folder are read under any name of a config", async () => {
+  for (const mark of ["toolpress.yaml", "toolpress.yml", "_config.yaml", "package.json", ".eleventy.js", "eleventy.config.mjs"]) {
+    const files = { "toolpress.yaml": null, [mark]: "{}", "b.md": "---\nagents: false\n---\nUNSEEN" };
+    const built = { "public/a/index.html": html("Open"), "public/b/index.html": html("UNSEEN") };
+    const site = await injected({ ...files, ...built }, "--base-url", "https://example.org/");
+    assert.deepEqual(await site.ids(), ["a"], mark);
+    assert.doesNotMatch(agentOutput(site), /unseen/i, mark);
+  }
+});
+
 test("a page keeps its text though it links to a hidden listing or copy of itself", async () => {
   const text = "<p>Sweat the leeks in butter until they are soft.</p>";
   const site = await injected({
