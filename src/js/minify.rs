@@ -46,7 +46,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let reload = joined("dev", &["dom", "events", "overlay", "reload"], false)?;
     fs::write(out.join("reload.js"), format!("(() => {{\n{reload}}})();\n"))?;
     for host in ["cloudflare", "netlify"] {
-        let code = joined("runtime", &RUNTIME, false)? + &joined("edge", &["mcp", "handler", host], true)?;
+        let code = joined("runtime", &RUNTIME, false)? + &joined("edge", &["body", "mcp", "handler", host], true)?;
         fs::write(out.join(format!("{host}.js")), code)?;
     }
     Ok(())

@@ -84,6 +84,13 @@ fn is_own_origin(headers: &HeaderMap) -> bool {
 
 impl Routes {
     async fn handle(self: Arc<Self>, request: Request) -> Response {
+        // A connection with unread bytes is dropped without notice, and the client's next request on it would fail.
+        let (head, body) = request.into_parts();
+        let Ok(body) = axum::body::to_bytes(body, limits::READ_BYTES).await else {
+            let reason = format!("A request may have {} bytes at most.\n", limits::REQUEST_BYTES);
+            return (StatusCode::PAYLOAD_TOO_LARGE, [(header::CONNECTION, "close")], reason).into_response();
+        };
+        let request = Request::from_parts(head, axum::body::Body::from(body));
         if !is_own_host(request.headers(), self.interface) || !is_own_origin(request.headers()) {
             return (StatusCode::FORBIDDEN, "This server answers only to its own address.\n").into_response();
         }

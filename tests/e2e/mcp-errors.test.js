@@ -1,6 +1,10 @@
 // Malformed, oversized and unknown requests get the protocol's error, and the next request works.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import http from "node:http";
+import { text } from "node:stream/consumers";
 import { after, afterEach, before, describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ENDPOINTS } from "../support/endpoints.js";
 import { LEGACY, MODERN, answerOf, callOverGet, post, postModern } from "../support/mcp.js";
 import { readJson } from "../support/site.js";
@@ -33,6 +37,25 @@ const REFUSALS = [
   ["a name header that differs", (url) => postModern(url, "tools/call", contact, { "mcp-name": "list_products" }), 400, -32020],
 ];
 
+/** Requests that can be refused before their body has arrived: the route, what differs, and the status. */
+const EARLY_REFUSALS = [
+  ["another origin", "mcp", { headers: { origin: "null" } }, 403],
+  ["another content type", "mcp", { headers: { "content-type": "text/plain" } }, 415],
+  ["another method", "mcp", { method: "PUT" }, 405],
+  ["an oversized body", "mcp", { body: oversized.repeat(4) }, 413],
+  ["a POST to agent/call/", "agent/call/get_contact", {}, 405],
+];
+
+/** Sends the body's last byte late, as a network may. */
+async function sendSlowly(agent, url, { method = "POST", headers, body = JSON.stringify(ping) }) {
+  const usual = { ...legacy, accept: "application/json, text/event-stream", "content-type": "application/json" };
+  const request = http.request(url, { agent, method, headers: { ...usual, "content-length": body.length, ...headers } });
+  request.write(body.slice(0, -1));
+  const [[response]] = await Promise.all([once(request, "response"), sleep(100).then(() => request.end(body.slice(-1)))]);
+  await text(response);
+  return { status: response.statusCode, socket: request.socket };
+}
+
 for (const [name, start] of Object.entries(ENDPOINTS)) {
   describe(name, () => {
     let server;
@@ -50,6 +73,29 @@ for (const [name, start] of Object.entries(ENDPOINTS)) {
         if (code) assert.equal(reply.body.error?.code, code, JSON.stringify(reply.body));
       });
     }
+
+    for (const [wrong, route, request, status] of EARLY_REFUSALS) {
+      test(`the connection outlives the refusal of ${wrong}`, async (t) => {
+        const agent = new http.Agent({ keepAlive: true, maxSockets: 1 });
+        t.after(() => agent.destroy());
+        const refusal = await sendSlowly(agent, server.url + route, request);
+        const next = await sendSlowly(agent, `${server.url}mcp`, {});
+        assert.deepEqual([refusal.status, next.status], [status, 200]);
+        assert.ok(next.socket === refusal.socket, "the server dropped the connection");
+      });
+    }
+
+    test("a huge body is refused before it ends", { timeout: 60_000 }, async (t) => {
+      const headers = { ...legacy, "content-type": "application/json", "content-length": 2 ** 30 };
+      const request = http.request(`${server.url}mcp`, { agent: false, method: "POST", headers });
+      t.after(() => request.destroy());
+      request.write(" ".repeat(2 ** 20 + 1));
+      // The reset of a connection with unread bytes can overtake the reply, or follow it.
+      const outcome = await new Promise((resolve) => {
+        request.on("response", ({ statusCode }) => resolve(statusCode)).on("error", ({ code }) => resolve(code));
+      });
+      assert.match(String(outcome), /^(413|ECONNRESET|EPIPE)$/);
+    });
 
     test("an unknown tool is an error of the protocol, whatever its name", async () => {
       for (const tool of ["no_such_tool", "..", "../tools", "__proto__", "get_contact/page/1"]) {

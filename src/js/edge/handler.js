@@ -1,5 +1,6 @@
 // The routes of the edge function, the same on every host.
 import { answer } from "../runtime/index.js";
+import { readEdgeBody } from "./body.js";
 import { serveMcp } from "./mcp.js";
 
 /** @type {Record<string, number>} */
@@ -64,8 +65,10 @@ async function serveGetCall(name, query, get) {
  * @param {Request} request
  * @param {() => Promise<Response>} respond
  */
-async function serveOnlyGet({ method }, respond) {
+async function serveOnlyGet(request, respond) {
+  const { method } = request;
   if (method === "GET" || method === "HEAD") return respond();
+  await readEdgeBody(request);
   return new Response(null, { status: method === "OPTIONS" ? 204 : 405, headers: EDGE_GET_HEADERS });
 }
 

@@ -1,5 +1,6 @@
 // MCP over Streamable HTTP, without sessions or streams, for clients of both eras.
 import { answer } from "../runtime/index.js";
+import { readEdgeBody } from "./body.js";
 
 /** Revisions where each request carries its version, and revisions that open with `initialize`. Newest first. */
 const MCP_MODERN = ["2026-07-28"];
@@ -242,21 +243,13 @@ async function replyToMcpBatch(get, headers, messages) {
 }
 
 /**
- * Counts bytes as they arrive, since a chunked request declares no length.
- * @param {Request} request
+ * @param {Blob} sent
  * @returns {Promise<unknown>}
  */
-async function readMcpBody(request) {
-  const parts = [];
-  let size = 0;
-  const reader = request.body?.getReader();
-  for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) {
-    size += part.value.byteLength;
-    if (size > MCP_MAX_BYTES) throw new McpFault(413, MCP_CODES.request, `A request may have ${MCP_MAX_BYTES} bytes at most.`);
-    parts.push(part.value);
-  }
+async function parseMcpBody(sent) {
+  if (sent.size > MCP_MAX_BYTES) throw new McpFault(413, MCP_CODES.request, `A request may have ${MCP_MAX_BYTES} bytes at most.`);
   try {
-    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await new Blob(parts).arrayBuffer()));
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await sent.arrayBuffer()));
   } catch {
     throw new McpFault(400, MCP_CODES.parse, "The request's body is not JSON.");
   }
@@ -280,12 +273,13 @@ function isMcpOriginAllowed(request) {
  */
 async function replyToMcpRequest(request, get) {
   const { method, headers } = request;
+  const sent = await readEdgeBody(request);
   if (!isMcpOriginAllowed(request)) throw new McpFault(403, MCP_CODES.request, "Pages of other origins may not call this endpoint.");
   if (method !== "POST") throw new McpFault(405, MCP_CODES.request, "This is an MCP endpoint: give its URL to an MCP client.");
   if (!/^application\/json\s*(;|$)/i.test(headers.get("content-type") ?? "")) {
     throw new McpFault(415, MCP_CODES.request, "Send Content-Type: application/json.");
   }
-  const body = await readMcpBody(request);
+  const body = await parseMcpBody(sent);
   return Array.isArray(body) ? replyToMcpBatch(get, headers, body) : replyToMcpMessage(get, headers, body);
 }
 
