@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 import { after, afterEach, before, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ENDPOINTS } from "../support/endpoints.js";
-import { LEGACY, MODERN, answerOf, callOverGet, post, postModern } from "../support/mcp.js";
+import { LEGACY, MODERN, POST_HEADERS, answerOf, callOverGet, post, postModern } from "../support/mcp.js";
 import { readJson } from "../support/site.js";
 
 const ping = { jsonrpc: "2.0", id: 1, method: "ping" };
@@ -48,7 +48,7 @@ const EARLY_REFUSALS = [
 
 /** Sends the body's last byte late, as a network may. */
 async function sendSlowly(agent, url, { method = "POST", headers, body = JSON.stringify(ping) }) {
-  const usual = { ...legacy, accept: "application/json, text/event-stream", "content-type": "application/json" };
+  const usual = { ...POST_HEADERS, ...legacy };
   const request = http.request(url, { agent, method, headers: { ...usual, "content-length": body.length, ...headers } });
   request.write(body.slice(0, -1));
   const [[response]] = await Promise.all([once(request, "response"), sleep(100).then(() => request.end(body.slice(-1)))]);
@@ -86,7 +86,7 @@ for (const [name, start] of Object.entries(ENDPOINTS)) {
     }
 
     test("a huge body is refused before it ends", { timeout: 60_000 }, async (t) => {
-      const headers = { ...legacy, "content-type": "application/json", "content-length": 2 ** 30 };
+      const headers = { ...POST_HEADERS, ...legacy, "content-length": 2 ** 30 };
       const request = http.request(`${server.url}mcp`, { agent: false, method: "POST", headers });
       t.after(() => request.destroy());
       request.write(" ".repeat(2 ** 20 + 1));

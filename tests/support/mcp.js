@@ -9,6 +9,7 @@ import { binary } from "./site.js";
 
 export const MODERN = "2026-07-28";
 export const LEGACY = "2025-11-25";
+export const POST_HEADERS = { "content-type": "application/json", accept: "application/json, text/event-stream" };
 
 const identity = { name: "toolpress-tests", version: "1.0.0" };
 const SDKS = {
@@ -50,7 +51,7 @@ export async function callOverGet(site, name, input) {
 
 /** Posts a message, or text or a stream as it is. A header set to undefined is left out. */
 export async function post(site, message, headers = {}) {
-  const all = { "content-type": "application/json", accept: "application/json, text/event-stream", ...headers };
+  const all = { ...POST_HEADERS, ...headers };
   const response = await fetch(new URL("mcp", site), {
     method: "POST",
     headers: Object.entries(all).filter(([, value]) => value !== undefined),
