@@ -9,6 +9,7 @@ mod config;
 mod data;
 mod definitions;
 mod escaping;
+mod formats;
 mod front_matter;
 mod get_page;
 mod hosts;

@@ -1,0 +1,2 @@
+plot: Plot 1
+since: 2019
