@@ -9,13 +9,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::diagnostic::{Diagnostic, Place, Problems, suggest};
-use crate::lint::Lint;
-use crate::memo::{Fingerprint, fingerprint};
-use crate::source::typed::{self, OneOrMany};
-use crate::source::walk::Root;
-use crate::source::{Document, Format, Source};
-use crate::urls::BaseUrl;
+use crate::base::diagnostic::{Diagnostic, Problems, suggest};
+use crate::base::lint::Lint;
+use crate::base::memo::{Fingerprint, fingerprint};
+use crate::base::read::read_source;
+use crate::base::source::{Place, Source};
+use crate::base::urls::BaseUrl;
+use crate::base::walk::Root;
+use crate::formats::typed::{self, OneOrMany};
+use crate::formats::{Document, Format};
 
 pub const FILE: &str = "toolpress.yaml";
 pub const NAMES: [&str; 2] = [FILE, "toolpress.yml"];
@@ -177,7 +179,7 @@ impl std::ops::Deref for Config {
 impl Loaded {
     pub fn read(site: &Path, required: bool, problems: &Problems) -> Option<Self> {
         let source = match find(site) {
-            Some(name) => problems.keep(Source::read(&site.join(name), name))?,
+            Some(name) => problems.keep(read_source(&site.join(name), name))?,
             None if !required && site.is_dir() => Source::new(FILE, ""),
             None => {
                 problems.push(

@@ -1,18 +1,20 @@
 //! Feeds arbitrary bytes to the parsers that we wrote. `tests/fuzz/run` drives these, and so do the property tests.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use bytes::Bytes;
 use serde_json::{Value, json};
 
-use crate::answer::files::Files;
-use crate::answer::{answer, error_code};
-use crate::diagnostic::plain_text;
+use crate::base::diagnostic::plain_text;
+use crate::base::source::Source;
+use crate::base::walk::File;
+use crate::commands::pipeline::Pipeline;
+use crate::commands::run::{Built, Request};
+use crate::formats::{Document, Format};
 use crate::markdown::{self, Parsed};
-use crate::pipeline::{Built, Pipeline, Request};
-use crate::site::entry::{Entry, Origin};
-use crate::source::walk::File;
-use crate::source::{Document, Format, Source};
+use crate::runtime::files::Files;
+use crate::runtime::{answer, error_code};
+use crate::site::entry::{Entry, Generator};
 
 /// A scratch site from `(path, text)` pairs, and a request for it.
 fn scratch(files: &[(&str, &str)]) -> (tempfile::TempDir, Request) {
@@ -70,12 +72,12 @@ pub fn front_matter(bytes: &[u8]) {
             .map_err(|error| plain_text([&error]));
     }
     let file = File { path: "page.md".into(), relative: "page.md".into(), name: source.name.clone() };
-    match Entry::parse(&file, &source, &jiff::tz::TimeZone::UTC, Origin::Own) {
+    match Entry::parse(&file, &source, &jiff::tz::TimeZone::UTC, Generator::Own) {
         Err(error) => assert!(error.place.is_some() && error.hint.is_some() && !plain_text([&error]).is_empty()),
         Ok(entry) => {
             _ = (
-                crate::checks::front_matter::check(&entry),
-                crate::site::address::page_path(&entry, &Default::default()),
+                crate::site::lints::front_matter(&entry),
+                crate::site::address::of_page(&entry, &Default::default()),
                 crate::site::address::aliases(&entry).count(),
             );
             let resolve = |url: &str| crate::site::links::is_local(url).then(|| format!("/repo/{url}"));
@@ -86,7 +88,7 @@ pub fn front_matter(bytes: &[u8]) {
                 origin: "https://example.org",
                 resolve: &resolve,
             };
-            let text: Arc<_> = Parsed::new(entry.markdown(), markdown::EXTENSIONS).render(&context, None).text;
+            let text = Parsed::new(entry.markdown(), markdown::EXTENSIONS).render(&context, None).text;
             assert!(text.blocks.is_sorted() && text.blocks.iter().all(|block| text.markdown.is_char_boundary(*block)));
         }
     }
@@ -98,7 +100,7 @@ pub fn token(bytes: &[u8]) {
     let encoded = |bytes: &[u8]| base64::engine::general_purpose::STANDARD.encode(bytes);
     let wrapped = [&[3][..], &[0; 64], &(bytes.len() as u32).to_be_bytes(), bytes].concat();
     for text in [String::from_utf8_lossy(bytes).into_owned(), encoded(bytes), encoded(&wrapped)] {
-        _ = crate::checks::tokens::judge(&text, SITE.config.base.url(), jiff::Timestamp::UNIX_EPOCH);
+        _ = crate::publish::origin_trial::judge(&text, SITE.config.base.url(), jiff::Timestamp::UNIX_EPOCH);
     }
 }
 
@@ -168,7 +170,7 @@ pub fn html(bytes: &[u8]) {
     let (folder, request) = scratch(&[("toolpress.yaml", CONFIG), ("public/b.html", hidden)]);
     let public = folder.path().join("public");
     std::fs::write(public.join("index.html"), bytes).expect("a file");
-    let inject = || crate::inject::run(&request, &public, &Default::default()).ok()?.value;
+    let inject = || crate::commands::inject::run(&request, &public, &Default::default()).ok()?.value;
     assert!(inject().is_some());
     assert_eq!(inject().map(|(_, written)| written.changed), Some(0));
 }

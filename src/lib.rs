@@ -9,47 +9,35 @@
 //! # Ok::<(), toolpress::Error>(())
 //! ```
 
-// The stages, in the order that data flows through them. docs/architecture.md draws them.
+// The layers. Each imports only those above it, as docs/architecture.md says and tests/architecture.rs checks.
+mod base;
+
+mod formats;
+
 mod config;
 
-mod source;
+mod output;
 
-mod site;
+mod records;
+
+mod search;
+
+mod runtime;
 
 mod markdown;
 
-mod tools;
+mod site;
 
-mod checks;
+mod tools;
 
 mod publish;
 
 mod render;
 
-mod output;
+mod commands;
 
-mod answer;
-
-// What drives the stages.
-mod cli;
-mod client;
-mod inject;
-mod mcp;
-mod pipeline;
-mod serve;
-mod verify;
-
-// What they share.
-mod diagnostic;
-mod html;
-mod limits;
-mod lint;
-mod memo;
-mod progress;
-mod urls;
-
-pub use cli::run;
-pub use client::{Client, Error};
+pub use commands::cli::run;
+pub use runtime::client::{Client, Error};
 
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;

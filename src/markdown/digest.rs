@@ -6,11 +6,11 @@ use std::sync::Arc;
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
 use super::raw::{Raw, may_have_address};
+use super::text::{Markdown, Text};
 use super::{Parsed, Spanned};
-use crate::html::Edits;
-use crate::memo::fingerprint;
-use crate::source::Source;
-use crate::tools::page::{Markdown, Text};
+use crate::base::html::Edits;
+use crate::base::memo::fingerprint;
+use crate::base::source::Source;
 
 struct Digest<'a> {
     source: &'a str,
@@ -68,7 +68,12 @@ pub fn digest(
     blocks.retain(|block| *block > start && block - start < markdown.len());
     blocks.iter_mut().for_each(|block| *block -= start);
     let plain = digest.plain;
-    Text { fingerprint: fingerprint(&(markdown, &plain)), markdown: Markdown::new(markdown, file), blocks, plain }
+    Text {
+        fingerprint: fingerprint(&(markdown, &plain)),
+        markdown: Markdown::new(markdown, file),
+        blocks,
+        plain: plain.into(),
+    }
 }
 
 impl Digest<'_> {

@@ -5,6 +5,7 @@ mod highlight;
 mod page_html;
 pub mod raw;
 mod summary;
+pub mod text;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -12,8 +13,10 @@ use std::sync::Arc;
 pub use page_html::{CodeMemo, Heading};
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 
-use crate::source::Source;
-use crate::tools::page::{Text, one_line, shortened};
+use self::text::Text;
+use crate::base::memo::{Fingerprint, fingerprint};
+use crate::base::source::Source;
+use crate::base::text::{one_line, shortened};
 
 pub const SUMMARY_CHARS: usize = 240;
 pub const EXTENSIONS: Options = Options::ENABLE_TABLES
@@ -36,7 +39,7 @@ pub struct Link {
 pub struct Rendered {
     /// Copied to its exact size, since every page's stays in memory.
     pub html: Box<str>,
-    pub text: Arc<Text>,
+    pub text: Text,
     /// Its first heading.
     pub heading: Option<String>,
     pub toc: Vec<Heading>,
@@ -44,6 +47,8 @@ pub struct Rendered {
     pub summary_html: String,
     pub links: Vec<Link>,
     pub has_math: bool,
+    /// Of all the above.
+    pub fingerprint: Fingerprint,
 }
 
 /// Where a page stands, for its links.
@@ -120,12 +125,12 @@ impl<'a> Parsed<'a> {
     }
 
     /// The words, without markup.
-    pub fn plain(&self) -> String {
+    pub fn plain(&self) -> Arc<str> {
         digest::digest(self, &self.events, 0..0, None, &mut |_| None).plain
     }
 
     /// What agents get: the text, and a summary of it.
-    pub fn digest(&self, context: &Context) -> (Text, String) {
+    fn digest(&self, context: &Context) -> (Text, String) {
         let (events, cut) = self.body(context.title);
         let mut absolute = |url: &str| match url.starts_with('#') {
             true => Some([context.page_url, url].concat()),
@@ -139,6 +144,22 @@ impl<'a> Parsed<'a> {
         let summary =
             shortened(if opening.trim().is_empty() || is_hidden { &text.plain } else { &opening }, SUMMARY_CHARS);
         (text, summary)
+    }
+
+    /// For a page whose HTML another generator wrote: only what agents get.
+    pub fn render_for_agents(&self, context: &Context) -> Rendered {
+        let (text, summary) = self.digest(context);
+        Rendered {
+            fingerprint: fingerprint(&(text.fingerprint, &summary)),
+            html: Box::default(),
+            text,
+            heading: None,
+            toc: Vec::new(),
+            summary,
+            summary_html: String::new(),
+            links: Vec::new(),
+            has_math: false,
+        }
     }
 
     pub fn render(&self, context: &Context, code: Option<&CodeMemo>) -> Rendered {
@@ -157,13 +178,18 @@ impl<'a> Parsed<'a> {
         let summary_html = match summary::html(
             decorated.iter().filter(|(from, _)| opening.contains(from)).map(|(_, event)| event.clone()),
         ) {
-            html if html.is_empty() && !summary.is_empty() => format!("<p>{}</p>\n", crate::html::escape(&summary)),
+            html if html.is_empty() && !summary.is_empty() => {
+                format!("<p>{}</p>\n", crate::base::html::escape(&summary))
+            }
             html => html,
         };
+        let html = to_html(decorated.into_iter().map(|(_, event)| event), self.source.len());
+        let heading = self.heading();
         Rendered {
-            html: to_html(decorated.into_iter().map(|(_, event)| event), self.source.len()).as_str().into(),
-            text: Arc::new(text),
-            heading: self.heading(),
+            fingerprint: fingerprint(&(&html, text.fingerprint, &heading, &summary, &summary_html)),
+            html: html.as_str().into(),
+            text,
+            heading,
             has_math: events.iter().any(|(event, _)| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_))),
             toc,
             summary,

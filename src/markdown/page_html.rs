@@ -9,8 +9,8 @@ use serde::Serialize;
 use super::highlight::highlight;
 use super::raw::{may_have_address, readdressed};
 use super::{Spanned, text_of};
-use crate::html::escape;
-use crate::memo::{Memo, fingerprint};
+use crate::base::html::escape;
+use crate::base::memo::{Memo, fingerprint};
 
 pub type CodeMemo = Memo<Option<Arc<str>>>;
 

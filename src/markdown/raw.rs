@@ -5,17 +5,17 @@ use std::ops::Range;
 use lol_html::html_content::TextType;
 use lol_html::{Settings, doc_comments, doc_text, element};
 
-use crate::html::{self, Edits};
+use crate::base::html::{self, Edits};
 
 /// A URL in an attribute.
-pub struct Address {
+pub struct UrlAttribute {
     pub range: Range<usize>,
     pub url: String,
 }
 
 #[derive(Default)]
 pub struct Raw {
-    pub addresses: Vec<Address>,
+    pub addresses: Vec<UrlAttribute>,
     pub comments: Vec<Range<usize>>,
     pub text: String,
 }
@@ -36,7 +36,7 @@ impl Raw {
                 };
                 addresses.extend(urls.into_iter().map(|url| {
                     let start = range.start + (url.as_ptr() as usize - value.as_ptr() as usize);
-                    Address { range: start..start + url.len(), url: html::unescape(url).into_owned() }
+                    UrlAttribute { range: start..start + url.len(), url: html::unescape(url).into_owned() }
                 }));
             }
             Ok(())
@@ -54,12 +54,12 @@ impl Raw {
         let settings =
             Settings::new().append_element_content_handler(on_element).append_document_content_handler(on_comment);
         html::scan(source.as_bytes(), settings.append_document_content_handler(on_text), || false);
-        Self { addresses, comments, text: crate::tools::page::one_line(&html::unescape(&text)) }
+        Self { addresses, comments, text: crate::base::text::one_line(&html::unescape(&text)) }
     }
 
     /// Adds an edit for each address that `change` has another URL for. The HTML stands at `offset` in the edited text.
     pub fn readdress(&self, offset: usize, edits: &mut Edits, mut change: impl FnMut(&str) -> Option<String>) {
-        for Address { range, url } in &self.addresses {
+        for UrlAttribute { range, url } in &self.addresses {
             if let Some(changed) = change(url).filter(|changed| changed != url) {
                 edits.replace(range.start + offset..range.end + offset, html::escape(&changed));
             }

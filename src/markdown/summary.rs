@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::Spanned;
-use crate::source::date;
+use crate::formats::date;
 
 fn is_more(event: &Event) -> bool {
     let (Event::Html(html) | Event::InlineHtml(html)) = event else { return false };

@@ -1,6 +1,6 @@
 //! What a build makes: a map from path to bytes, which the disk or the dev server takes.
 
-pub mod record;
+pub mod file_list;
 mod stage;
 pub mod write;
 
@@ -12,8 +12,10 @@ use bytes::Bytes;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::diagnostic::{Diagnostic, Place, Problems};
-use crate::urls;
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::json::to_json;
+use crate::base::source::Place;
+use crate::base::urls;
 
 #[derive(Clone)]
 pub enum Body {
@@ -53,11 +55,6 @@ impl From<&'static str> for Body {
     fn from(text: &'static str) -> Self {
         Self::Bytes(text.into())
     }
-}
-
-/// Serialises the crate's own types, whose keys are all text, so that it can't fail.
-pub fn to_json(value: &impl serde::Serialize) -> Vec<u8> {
-    serde_json::to_vec(value).unwrap_or_default()
 }
 
 /// What asked for a file, for the error when two ask for one path.
@@ -107,7 +104,7 @@ impl Outputs {
     pub fn add(&mut self, path: String, body: Body, origin: Origin, problems: &Problems) {
         let is_plain = urls::clean(&path).is_some_and(|clean| clean == path)
             && !urls::is_folder(&path)
-            && !urls::is_within(&path, record::FOLDER);
+            && !urls::is_within(&path, file_list::FOLDER);
         if !is_plain || !urls::names_fit(&path) {
             let error = Diagnostic::error(format!("{} can't be written as `{path}`", origin.name())).at(origin.place());
             return problems.push(error.hint(urls::name_hint()));

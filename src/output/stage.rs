@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::record;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::urls;
+use super::file_list;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::urls;
 
 /// Threads that write into one folder wait for each other, so numbered files are spread over several.
 const FILES_PER_FOLDER: usize = 256;
@@ -25,7 +25,7 @@ pub struct Stage<'a> {
 }
 
 pub fn root(destination: &Path) -> PathBuf {
-    destination.join(record::FOLDER).join("stage")
+    destination.join(file_list::FOLDER).join("stage")
 }
 
 pub fn clear(destination: &Path) -> io::Result<()> {

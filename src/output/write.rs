@@ -7,16 +7,16 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::record::{self, Record, Writer};
+use super::file_list::{self, FileList, Writer};
 use super::stage::{self, Stage};
 use super::{Body, Outputs};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::progress::Progress;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::progress::Progress;
 
 /// An output folder that no other run is writing to.
 pub struct Destination {
     pub folder: PathBuf,
-    pub earlier: Record,
+    pub earlier: FileList,
     writer: Writer,
     _lock: File,
 }
@@ -30,12 +30,12 @@ pub struct Written {
 impl Destination {
     /// Waits until any other run on this folder has ended.
     pub fn open(folder: &Path, writer: Writer) -> Result<Self> {
-        let own = folder.join(record::FOLDER);
+        let own = folder.join(file_list::FOLDER);
         let lock = fs::create_dir_all(&own)
             .and_then(|()| File::options().create(true).append(true).open(own.join("lock")))
             .and_then(|lock| lock.lock().map(|()| lock))
             .map_err(|error| failed(folder, error))?;
-        Ok(Self { folder: folder.to_owned(), earlier: Record::read(folder, writer)?, writer, _lock: lock })
+        Ok(Self { folder: folder.to_owned(), earlier: FileList::read(folder, writer)?, writer, _lock: lock })
     }
 
     /// Writes the outputs, and `edits` of files that aren't ours, and deletes what only an earlier run made.
@@ -67,7 +67,7 @@ impl Destination {
             files.par_iter().enumerate().map_init(PathBuf::new, stage_one).collect::<Result<_>>()?;
         let changed: Vec<_> =
             files.iter().map(|(path, ..)| *path).enumerate().filter(|(at, _)| staged[*at].1).collect();
-        let record = Record(
+        let record = FileList(
             files
                 .iter()
                 .zip(&staged)
@@ -77,7 +77,7 @@ impl Destination {
         );
 
         // Until the last step the record lists old and new files, so the run after a crash can still tidy up.
-        let both = Record(self.earlier.0.union(&record.0).cloned().collect());
+        let both = FileList(self.earlier.0.union(&record.0).cloned().collect());
         self.save(&both, &self.earlier)?;
         let removed = self.remove_stale(&record)?;
         stage.commit(&changed)?;
@@ -108,16 +108,16 @@ impl Destination {
         Ok((self.writer.hash(&bytes), changed))
     }
 
-    fn save(&self, record: &Record, saved: &Record) -> Result<()> {
+    fn save(&self, record: &FileList, saved: &FileList) -> Result<()> {
         if record == saved {
             return Ok(());
         }
         let (draft, path) =
-            (self.folder.join(record::FOLDER).join("record"), self.folder.join(self.writer.record_path()));
+            (self.folder.join(file_list::FOLDER).join("record"), self.folder.join(self.writer.record_path()));
         fs::write(&draft, record.text()).and_then(|()| fs::rename(&draft, &path)).map_err(|error| failed(&path, error))
     }
 
-    fn remove_stale(&self, record: &Record) -> Result<usize> {
+    fn remove_stale(&self, record: &FileList) -> Result<usize> {
         let stale: FxHashSet<&str> =
             self.earlier.0.iter().map(|(path, _)| path.as_str()).filter(|path| !record.lists(path)).collect();
         let mut removed = 0;

@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use super::Endpoints;
+use super::paths::Endpoints;
+use crate::base::diagnostic::Problems;
+use crate::base::text::shortened;
 use crate::config::{Config, Mcp};
-use crate::diagnostic::Problems;
 use crate::output::{Body, Outputs};
 use crate::tools::Tool;
-use crate::tools::page::shortened;
 
 pub const CARD_PATH: &str = "agent/server-card.json";
 pub const ARD_PATH: &str = ".well-known/ard.json";

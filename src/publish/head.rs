@@ -10,11 +10,12 @@ use lol_html::{Settings, doc_comments, doctype, element};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::{MANIFEST_PATH, OPENAPI_PATH};
+use super::origin_trial;
+use super::paths::{MANIFEST_PATH, OPENAPI_PATH};
+use crate::base::html::{self, escape};
+use crate::base::urls::BaseUrl;
 use crate::config::Config;
-use crate::html::{self, escape};
 use crate::tools::{Position, Reach, Tool};
-use crate::urls::BaseUrl;
 
 const LOADER: &str = include_str!(concat!(env!("OUT_DIR"), "/loader.js"));
 const OPENING: &str = "toolpress";
@@ -58,7 +59,7 @@ impl<'a> Heads<'a> {
             let _ = write!(
                 start,
                 r#"<meta http-equiv="origin-trial" content="{}">"#,
-                escape(&crate::checks::tokens::compact(token))
+                escape(&origin_trial::compact(token))
             );
         }
         let (manifest, openapi) = (config.base.rooted(MANIFEST_PATH), config.base.rooted(OPENAPI_PATH));

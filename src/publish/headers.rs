@@ -5,12 +5,12 @@
 
 use std::sync::Arc;
 
-use super::LLMS_PATH;
 use super::card::{self, ARD_PATH, CARD_PATH};
+use super::paths::LLMS_PATH;
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::lint::Lint;
+use crate::base::source::{Place, Source};
 use crate::config::{Config, Host};
-use crate::diagnostic::{Diagnostic, Place, Problems};
-use crate::lint::Lint;
-use crate::source::Source;
 
 pub const FILE: &str = "_headers";
 const OPENING: &str = "# toolpress: begin";

@@ -5,12 +5,12 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use super::{CALL_PATH, MCP_PATH};
+use super::paths::{CALL_PATH, MCP_PATH};
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::lint::Lint;
+use crate::base::urls;
 use crate::config::{Config, Host, Mcp};
-use crate::diagnostic::{Diagnostic, Problems, Result};
-use crate::lint::Lint;
 use crate::output::{Body, Origin, Outputs};
-use crate::urls;
 
 /// Below the site's folder, since Netlify keeps functions outside the published one.
 const NETLIFY_FUNCTION: &str = "netlify/edge-functions/toolpress.js";

@@ -3,12 +3,13 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use super::{Endpoints, MANIFEST_PATH, OPENAPI_PATH};
+use super::paths::{Endpoints, MANIFEST_PATH, OPENAPI_PATH};
+use crate::base::text::{one_line, shortened};
+use crate::base::urls;
 use crate::config::Config;
 use crate::output::Body;
+use crate::site::page::{Page, Standing};
 use crate::tools::Tool;
-use crate::tools::page::{Page, Standing, one_line, shortened};
-use crate::urls;
 
 /// Text that can't start markup in Markdown.
 pub fn literal(text: &str) -> String {

@@ -1,124 +1,112 @@
-//! Tells agents and hosts about the tools: the manifest, OpenAPI, llms.txt, twins, each page's head, and hosts' own files.
+//! All that agents and hosts get. `build` and `inject` both go through [`Publisher::publish`].
 
-mod card;
+pub mod card;
+mod csp;
 pub mod head;
 pub mod headers;
 pub mod hosts;
 mod llms;
+pub mod manifest;
+pub mod markup;
 mod openapi;
+pub mod origin_trial;
+pub mod paths;
 
 use std::path::Path;
 use std::sync::Arc;
 
-pub use card::CARD_PATH;
+use jiff::Timestamp;
 
-use serde_json::{Value, json};
-
-use crate::answer::files::load;
-use crate::answer::spec;
-use crate::config::{Config, Mcp};
-use crate::diagnostic::Problems;
+use self::paths::{Endpoints, LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH, twin_path};
+use crate::base::diagnostic::Problems;
+use crate::base::walk::File;
+use crate::config::Config;
+use crate::formats::data::Data;
 use crate::output::{Body, Origin, Outputs};
-use crate::tools::Tool;
-use crate::tools::page::{Page, Standing};
-use crate::urls::{self, BaseUrl};
+use crate::site::page::Page;
+use crate::tools::{self, Tool, ToolMemo, wording};
 
 const RUNTIME: &str = include_str!(concat!(env!("OUT_DIR"), "/runtime.js"));
-pub const MANIFEST_PATH: &str = "agent/tools.json";
-pub const OPENAPI_PATH: &str = "agent/openapi.json";
-pub const LLMS_PATH: &str = "llms.txt";
-pub const CALL_PATH: &str = "agent/call/";
-pub const MCP_PATH: &str = "mcp";
 
-/// Where a server answers, if one does.
-#[derive(Default)]
-pub struct Endpoints {
-    pub call_url: Option<String>,
-    pub mcp_url: Option<String>,
+pub struct Publisher<'a> {
+    pub config: &'a Config,
+    pub data: &'a Data<'a>,
+    /// Newest first.
+    pub pages: &'a [Arc<Page>],
+    /// Those that the manifest and OpenAPI name, which under `serve` aren't the published site's.
+    pub endpoints: Endpoints,
+    /// Where an earlier run's output may be.
+    pub folder: Option<&'a Path>,
+    /// What another generator wrote there, which counts towards the host's limits.
+    pub foreign_files: &'a [File],
+    pub memo: &'a ToolMemo,
+    pub problems: &'a Problems,
 }
 
-impl Endpoints {
-    /// Those of `serve` or of an edge function.
-    pub fn own(base: &BaseUrl) -> Self {
-        Self { call_url: Some(base.absolute(CALL_PATH)), mcp_url: Some(base.absolute(MCP_PATH)) }
+pub struct Publication {
+    pub outputs: Outputs,
+    pub tools: Vec<Tool>,
+    /// The last moment at which an origin-trial token works.
+    pub token_expiry: Option<Timestamp>,
+}
+
+impl Publisher<'_> {
+    /// Adds the tools and all that describes them to `outputs`. Then `add_pages` adds the HTML, which
+    /// needs the tools, and the whole is checked. `None` if there is an error before that.
+    pub fn publish(&self, mut outputs: Outputs, add_pages: impl FnOnce(&[Tool], &mut Outputs)) -> Option<Publication> {
+        let Self { config, pages, problems, .. } = *self;
+        let tools = tools::compile(config, self.data, pages, self.memo, &mut outputs, problems);
+        wording::check(&tools, pages, problems);
+        let token_expiry = origin_trial::check(config, problems);
+        // A page that failed to load, or a tool that is missing, would cause false errors from here on.
+        if problems.has_errors() {
+            return None;
+        }
+
+        self.add_agent_files(&tools, &mut outputs);
+        hosts::add(config, &mut outputs, problems);
+        add_pages(&tools, &mut outputs);
+
+        outputs.check_folders(problems);
+        self.check_host_limits(&outputs);
+        if let Some(warning) = self.folder.and_then(manifest::loader_changed) {
+            problems.push(warning);
+        }
+        Some(Publication { outputs, tools, token_expiry })
     }
 
-    /// Those of the published site.
-    pub fn of(config: &Config) -> Self {
-        match &config.mcp {
-            Mcp::Edge(true) => Self::own(&config.base),
-            Mcp::Edge(false) => Self::default(),
-            Mcp::Url(url) => Self { call_url: None, mcp_url: Some(url.clone()) },
+    fn add_agent_files(&self, tools: &[Tool], outputs: &mut Outputs) {
+        let Self { config, pages, problems, .. } = *self;
+        let manifest = manifest::document(config, tools, &self.endpoints, outputs);
+        let openapi = openapi::document(config, tools, &self.endpoints);
+        for (path, body) in [
+            (MANIFEST_PATH, Body::json(&manifest)),
+            (OPENAPI_PATH, Body::json(&openapi)),
+            ("agent/runtime.js", RUNTIME.into()),
+        ] {
+            outputs.add(path.to_owned(), body, Origin::Generated("a file for agents"), problems);
         }
+        for page in pages {
+            if let Some(path) = twin_path(config, page) {
+                let origin = Origin::Source(page.place());
+                let page = page.clone();
+                outputs.add(path, Body::lazy(move || page.twin().into()), origin, problems);
+            }
+        }
+        outputs.add_default(LLMS_PATH, llms::guide(config, tools, pages), problems);
+        card::add(config, tools, outputs, problems);
     }
-}
 
-pub fn twin_path(config: &Config, page: &Page) -> Option<String> {
-    (config.twins && page.standing == Standing::Listed).then(|| urls::twin_file(&page.path))
-}
-
-/// Adds every file that describes the tools. The manifest and OpenAPI name `endpoints`, which differ under `serve`.
-pub fn add(
-    config: &Config,
-    tools: &[Tool],
-    pages: &[Arc<Page>],
-    endpoints: &Endpoints,
-    outputs: &mut Outputs,
-    problems: &Problems,
-) {
-    let manifest = manifest(config, tools, endpoints, outputs);
-    let mut add =
-        |path: &str, body| outputs.add(path.to_owned(), body, Origin::Generated("a file for agents"), problems);
-    add(MANIFEST_PATH, Body::json(&manifest));
-    add(OPENAPI_PATH, Body::json(&openapi::document(config, tools, endpoints)));
-    add("agent/runtime.js", RUNTIME.into());
-    for page in pages {
-        if let Some(path) = twin_path(config, page) {
-            let (origin, page) = (Origin::Source(page.place()), page.clone());
-            outputs.add(path, Body::lazy(move || page.twin().into()), origin, problems);
-        }
+    fn check_host_limits(&self, outputs: &Outputs) {
+        let ours = outputs.iter().map(|output| match &output.body {
+            Body::File(path) => (output.path.as_str(), Some(path.as_path())),
+            _ => (output.path.as_str(), None),
+        });
+        let foreign = self
+            .foreign_files
+            .iter()
+            .filter(|file| !outputs.is_taken(&file.relative))
+            .map(|file| (file.relative.as_str(), Some(file.path.as_path())));
+        hosts::check_limits(self.config, foreign.chain(ours), self.problems);
     }
-    outputs.add_default(LLMS_PATH, llms::guide(config, tools, pages), problems);
-    card::add(config, tools, outputs, problems);
-}
-
-/// Of an answer's JSON rather than its bytes, which a host may reformat.
-pub fn digest(answer: &Value) -> String {
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(answer.to_string().as_bytes()))
-}
-
-/// The loader's hash in the manifest that an earlier run left in a folder.
-pub fn earlier_csp_hash(folder: &Path) -> Option<String> {
-    let manifest: Value = serde_json::from_slice(&std::fs::read(folder.join(MANIFEST_PATH)).ok()?).ok()?;
-    manifest["csp_hash"].as_str().map(String::from)
-}
-
-fn manifest(config: &Config, tools: &[Tool], endpoints: &Endpoints, outputs: &Outputs) -> Value {
-    let mut site = json!({ "title": config.title, "url": config.base.as_str(), "language": config.language });
-    if let Some(description) = &config.description {
-        site["description"] = description.as_str().into();
-    }
-    let usage = match endpoints.call_url {
-        Some(_) => {
-            "GET call_url + a tool's name + ?argument=value answers any call. Each tool's url is its first answer as a file."
-        }
-        None => {
-            "These are static files, which can't filter or search. GET a tool's url, then follow next_href and href to every record."
-        }
-    };
-    let mut manifest = json!({ "format": spec::FORMAT, "site": site, "usage": usage, "openapi": config.base.absolute(OPENAPI_PATH), "csp_hash": head::csp_hash() });
-    for (key, url) in [("call_url", &endpoints.call_url), ("mcp_url", &endpoints.mcp_url)] {
-        if let Some(url) = url {
-            manifest[key] = url.as_str().into();
-        }
-    }
-    let entry = |tool: &Tool| {
-        let mut entry = tool.manifest_entry(&config.base);
-        if let Ok(first) = load(outputs, &spec::page_file(&spec::tool_root(tool.name()), 1)) {
-            entry["digest"] = digest(&first).into();
-        }
-        entry
-    };
-    manifest["tools"] = tools.iter().map(entry).collect();
-    manifest
 }

@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{CALL_PATH, Endpoints, MANIFEST_PATH};
+use super::paths::{CALL_PATH, Endpoints, MANIFEST_PATH};
 use crate::config::Config;
-use crate::tools::{Kind, Reach, Tool, schema};
+use crate::tools::{Reach, Tool, ToolKind, schema};
 
 const KEY_ESCAPES: &str = "The key in UTF-8, with `_` and two hex digits for each byte outside a-z, 0-9 and `-`. The list of keys has each one's href.";
 
@@ -34,7 +34,7 @@ pub fn document(config: &Config, tools: &[Tool], endpoints: &Endpoints) -> Value
     }
     json!({
         "openapi": "3.1.0",
-        "info": { "title": config.title, "version": crate::answer::spec::FORMAT.to_string(), "description": config.description.as_deref().unwrap_or("Read-only tools.") },
+        "info": { "title": config.title, "version": crate::runtime::spec::FORMAT.to_string(), "description": config.description.as_deref().unwrap_or("Read-only tools.") },
         "servers": [{ "url": config.base.as_str().trim_end_matches('/') }],
         "security": [],
         "paths": paths,
@@ -47,19 +47,21 @@ fn add_files(tool: &Tool, paths: &mut Map<String, Value>) {
     let keys =
         schema::list(json!({ "type": "object", "properties": { "href": { "type": "string" } }, "required": ["href"] }));
     let (summary, first) = match tool.kind() {
-        kind if is_per_page || kind == Kind::Lookup => {
+        kind if is_per_page || kind == ToolKind::Lookup => {
             (format!("List the keys of {name}, each with the href of its answer."), &keys)
         }
-        Kind::Query => (format!("List every item of {name}, without query or filters. {description}"), tool.output()),
+        ToolKind::Query => {
+            (format!("List every item of {name}, without query or filters. {description}"), tool.output())
+        }
         _ => (description.to_owned(), tool.output()),
     };
     paths.insert(format!("{root}.json"), operation(format!("{name}-file"), &summary, Vec::new(), first));
-    if is_per_page || tool.kind() != Kind::Value {
+    if is_per_page || tool.kind() != ToolKind::Value {
         let page = in_path("page", "The next_page of an earlier answer.", json!({ "type": "integer", "minimum": 2 }));
         paths.insert(format!("{root}/page/{{page}}.json"), operation(format!("{name}-page"), &summary, page, first));
     }
-    if is_per_page || tool.kind() == Kind::Lookup {
-        let answer = if is_per_page && tool.kind() == Kind::Lookup { &keys } else { tool.output() };
+    if is_per_page || tool.kind() == ToolKind::Lookup {
+        let answer = if is_per_page && tool.kind() == ToolKind::Lookup { &keys } else { tool.output() };
         paths.insert(
             format!("{root}/key/{{key}}.json"),
             operation(
@@ -74,7 +76,7 @@ fn add_files(tool: &Tool, paths: &mut Map<String, Value>) {
 
 fn call(tool: &Tool) -> Value {
     let input = tool.input();
-    let parameter = |(name, property): (&String, &crate::answer::spec::Property)| json!({ "name": name, "in": "query", "required": input.requires(name), "description": property.description, "schema": property });
+    let parameter = |(name, property): (&String, &crate::runtime::spec::Property)| json!({ "name": name, "in": "query", "required": input.requires(name), "description": property.description, "schema": property });
     let mut call = operation(
         format!("{}-call", tool.name()),
         tool.definition().description.trim(),

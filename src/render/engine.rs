@@ -6,14 +6,15 @@ use std::sync::Arc;
 
 use tera::{Context, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
 
-use crate::diagnostic::{Diagnostic, Place, Result};
-use crate::limits;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::limits;
+use crate::base::source::{Place, Source};
+use crate::base::text::shell_quote;
+use crate::base::urls::BaseUrl;
+use crate::formats::slips;
 use crate::markdown::{self, Parsed};
 use crate::site::entry::Entry;
 use crate::site::links::{is_local, site_url};
-use crate::source::{Source, slips};
-use crate::tools::describe::shell_quote;
-use crate::urls::BaseUrl;
 
 pub struct Engine {
     tera: Tera,

@@ -1,20 +1,20 @@
 //! The Atom feed, the sitemap and robots.txt. A static file at one of these paths replaces it.
 
 use std::io;
+use std::sync::Arc;
 
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::outline::Outline;
+use super::outline::{FEED, Outline};
 use super::variables::summary_html;
+use crate::base::diagnostic::Problems;
 use crate::config::Config;
-use crate::diagnostic::Problems;
+use crate::formats::date::rfc3339;
 use crate::markdown::raw::readdressed;
 use crate::output::{Body, Outputs};
-use crate::site::Page;
-use crate::source::date::rfc3339;
+use crate::site::page::Page;
 
-pub const FEED: &str = "atom.xml";
 const SITEMAP: &str = "sitemap.xml";
 const FEED_ENTRIES: usize = 20;
 /// The sitemap protocol's limit for one file.
@@ -23,7 +23,7 @@ const SITEMAP_NAMESPACE: (&str, &str) = ("xmlns", "http://www.sitemaps.org/schem
 
 type Xml = Writer<Vec<u8>>;
 
-pub fn add(config: &Config, pages: &[Page], outline: &Outline, outputs: &mut Outputs, problems: &Problems) {
+pub fn add(config: &Config, pages: &[Arc<Page>], outline: &Outline, outputs: &mut Outputs, problems: &Problems) {
     outputs.add_default(FEED, feed(config, pages, outline), problems);
     outputs.add_default(
         "robots.txt",
@@ -97,7 +97,7 @@ fn sitemap(root: &str, item: &str, urls: &[(String, Option<String>)]) -> Body {
     })
 }
 
-fn feed(config: &Config, pages: &[Page], outline: &Outline) -> Body {
+fn feed(config: &Config, pages: &[Arc<Page>], outline: &Outline) -> Body {
     let listed = outline.ordinary.iter().map(|at| &pages[*at]).filter(|page| !page.entry.is_noindex);
     let posts: Vec<_> = listed.filter_map(|page| Some((page, page.entry.date.as_ref()?))).take(FEED_ENTRIES).collect();
     let updated = posts.iter().map(|(page, date)| page.entry.updated.as_ref().unwrap_or(date)).max();
@@ -124,7 +124,7 @@ fn feed(config: &Config, pages: &[Page], outline: &Outline) -> Body {
 }
 
 fn entry(xml: &mut Xml, config: &Config, page: &Page, date: &jiff::Zoned) -> io::Result<()> {
-    let url = config.base.absolute(&page.facts.path);
+    let url = config.base.absolute(&page.path);
     let own = url::Url::parse(&url).ok();
     let absolute = |html: &str| {
         readdressed(html, |link| {
@@ -132,11 +132,11 @@ fn entry(xml: &mut Xml, config: &Config, page: &Page, date: &jiff::Zoned) -> io:
         })
     };
     element(xml, "id", &[], &url)?;
-    element(xml, "title", &[], &page.facts.title)?;
+    element(xml, "title", &[], &page.title)?;
     element(xml, "link", &[("rel", "alternate"), ("type", "text/html"), ("href", &url)], "")?;
     element(xml, "published", &[], &rfc3339(date))?;
     element(xml, "updated", &[], &rfc3339(page.entry.updated.as_ref().unwrap_or(date)))?;
-    page.facts.tags.iter().try_for_each(|tag| element(xml, "category", &[("term", tag)], ""))?;
+    page.tags.iter().try_for_each(|tag| element(xml, "category", &[("term", tag)], ""))?;
     element(xml, "summary", &[("type", "html")], &absolute(&summary_html(page)))?;
-    element(xml, "content", &[("type", "html"), ("xml:lang", &page.facts.lang)], &absolute(&page.rendered.html))
+    element(xml, "content", &[("type", "html"), ("xml:lang", &page.lang)], &absolute(&page.content.html))
 }

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::answer::is_tool_name;
-use crate::diagnostic::{Diagnostic, Problems, suggest};
-use crate::lint::Lint;
-use crate::site::Page;
+use crate::base::diagnostic::{Diagnostic, Problems, suggest};
+use crate::base::lint::Lint;
+use crate::base::urls::BaseUrl;
+use crate::formats::{Node, typed};
+use crate::runtime::names::is_tool_name;
 use crate::site::links::site_url;
-use crate::source::{Node, typed};
-use crate::tools::{Kind, Position, Reach, Tool};
-use crate::urls::BaseUrl;
+use crate::site::page::Page;
+use crate::tools::{Position, Reach, Tool, ToolKind};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -63,7 +63,7 @@ pub fn read(page: &Page, tools: &[Tool], base: &BaseUrl, problems: &Problems) ->
         let refuse = |key: &str, problem: &str, hint: &str| {
             problems.push(Diagnostic::error(format!("the form `{name}` {problem}")).at(place(key)).hint(hint))
         };
-        let position = Position { id: Some(page.facts.id()), section: Some(&page.facts.section) };
+        let position = Position { id: Some(page.id()), section: Some(&page.section) };
         if forms.iter().any(|other| other.name == name)
             || tools.iter().any(|tool| tool.name() == name && tool.input_on(position).is_some())
         {
@@ -93,7 +93,7 @@ pub fn read(page: &Page, tools: &[Tool], base: &BaseUrl, problems: &Problems) ->
         }
         form.method = Some(if is_post { "post" } else { "get" }.into());
         form.autosubmit = Some(!is_post && form.autosubmit.unwrap_or(form.tool.is_some()));
-        form.action = Some(form.action.map_or_else(|| base.rooted(&page.facts.path), |action| site_url(base, &action)));
+        form.action = Some(form.action.map_or_else(|| base.rooted(&page.path), |action| site_url(base, &action)));
         form.submit.get_or_insert_with(|| if is_post { "Send" } else { "Search" }.into());
         form.fields.iter_mut().for_each(Field::fill_defaults);
         forms.push(form);
@@ -127,8 +127,9 @@ impl Form {
     /// Checks the fields against the tool's arguments, and takes descriptions and options from them.
     fn bind(&mut self, tools: &[Tool], refuse: Refuse) {
         let Some(name) = &self.tool else { return };
-        let queries =
-            || tools.iter().filter(|tool| tool.kind() == Kind::Query && !matches!(tool.reach(), Reach::EachPage(_)));
+        let queries = || {
+            tools.iter().filter(|tool| tool.kind() == ToolKind::Query && !matches!(tool.reach(), Reach::EachPage(_)))
+        };
         let Some(tool) = queries().find(|tool| tool.name() == name) else {
             return refuse(
                 "tool",

@@ -1,11 +1,11 @@
 //! The render stage: every HTML page through the theme, in one parallel loop, with the head block put in.
 
 mod assembly;
+pub mod broken_links;
 pub mod engine;
 mod feed;
 mod forms;
-mod groups;
-mod menu;
+
 mod outline;
 pub mod redirects;
 pub mod theme;
@@ -14,22 +14,23 @@ pub mod variables;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use engine::Engine;
-use outline::{Outline, Sheet};
 use rayon::prelude::*;
 use tera::{Context, Value};
 
-use crate::checks::markup;
+use self::engine::Engine;
+use self::outline::{Outline, Sheet};
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::json::to_json;
+use crate::base::memo::{Fingerprint, Memo, fingerprint};
+use crate::base::progress::Progress;
+use crate::base::source::{Place, Source};
+use crate::base::urls;
 use crate::config::Config;
-use crate::diagnostic::{Diagnostic, Place, Problems, Result};
-use crate::memo::{Fingerprint, Memo, fingerprint};
-use crate::output::{Body, Origin, Outputs, to_json};
-use crate::progress::Progress;
-use crate::publish::{self, head};
-use crate::site::Page;
-use crate::source::Source;
+use crate::output::{Body, Origin, Outputs};
+use crate::publish::paths::twin_path;
+use crate::publish::{head, markup};
+use crate::site::page::Page;
 use crate::tools::{Position, Tool};
-use crate::urls;
 
 #[derive(Default)]
 pub struct RenderMemo {
@@ -54,7 +55,7 @@ fn variable(value: &serde_json::Value) -> Variable {
 pub struct Renderer<'a> {
     pub config: &'a Config,
     pub engine: &'a Engine,
-    pub pages: &'a [Page],
+    pub pages: &'a [Arc<Page>],
     pub tools: &'a [Tool],
     pub data: Variable,
     pub memo: &'a RenderMemo,
@@ -83,7 +84,7 @@ impl Renderer<'_> {
         for (sheet, html) in outline.sheets.iter().zip(rendered) {
             let origin = sheet
                 .page
-                .map_or(Origin::Generated("a generated page"), |at| Origin::Source(self.pages[at].place.clone()));
+                .map_or(Origin::Generated("a generated page"), |at| Origin::Source(self.pages[at].path_place.clone()));
             outputs.add(urls::html_file(&sheet.path), html.unwrap_or("".into()), origin, self.problems);
         }
         feed::add(self.config, self.pages, &outline, outputs, self.problems);
@@ -92,7 +93,7 @@ impl Renderer<'_> {
     fn share<'s>(&'s self, outline: &'s Outline) -> Shared<'s> {
         let (config, has_tag_pages) = (self.config, self.engine.has("tag.html"));
         let tags = Memo::default();
-        let card = |page| {
+        let card = |page: &Arc<Page>| {
             let print = fingerprint(&(config.fingerprint, has_tag_pages, variables::card_inputs(page)));
             (self.memo.cards.get(print, || variables::card(config, page, has_tag_pages, &tags)), print)
         };
@@ -125,22 +126,21 @@ impl Renderer<'_> {
 
     fn render(&self, sheet: &Sheet, shared: &Shared) -> Result<Body> {
         self.progress.advance();
-        let (config, page) = (self.config, sheet.page.map(|at| &self.pages[at]));
+        let (config, page) = (self.config, sheet.page.map(|at| &*self.pages[at]));
         let own = page.filter(|_| !sheet.is_continuation());
-        let position = Position { id: own.map(|page| page.facts.id()), section: sheet.section.as_deref() };
-        let head =
-            shared.heads.block(position, own.and_then(|page| publish::twin_path(config, &page.facts)).as_deref());
+        let position = Position { id: own.map(|page| page.id()), section: sheet.section.as_deref() };
+        let head = shared.heads.block(position, own.and_then(|page| twin_path(config, page)).as_deref());
         let forms = own.map(|page| forms::read(page, self.tools, &config.base, self.problems)).unwrap_or_default();
         let neighbours = sheet
             .page
             .map(|at| shared.outline.neighbours[at])
             .unwrap_or_default()
-            .map(|at| at.map(|at| &self.pages[at]));
+            .map(|at| at.map(|at| &*self.pages[at]));
 
         let listing = sheet.listing.as_ref().map(|listing| {
             (listing.members.iter().map(|at| shared.card_prints[*at]).collect::<Vec<_>>(), listing.count, listing.total)
         });
-        let links = neighbours.map(|page| page.map(|page| (&page.facts.title, &page.facts.path, &page.facts.lang)));
+        let links = neighbours.map(|page| page.map(|page| (&page.title, &page.path, &page.lang)));
         let content = (
             page.map(|page| page.fingerprint),
             sheet.kind,
@@ -173,7 +173,7 @@ impl Renderer<'_> {
             let warnings = markup::check(&html, self.tools, position, &config.base, &|tag, offset| {
                 self.locate(tag, offset, page, sheet, &html)
             });
-            Ok((assembly::page(&html, head, own.map(|page| &page.rendered)), warnings.into()))
+            Ok((assembly::page(&html, head, own.map(|page| &page.content)), warnings.into()))
         })?;
         self.problems.extend(&warnings);
         Ok(html)

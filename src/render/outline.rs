@@ -1,22 +1,24 @@
 //! Lists every HTML page of the site, the generated ones included.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::engine::Engine;
-use super::groups::{Group, TAGS, neighbours, sections, tags};
-use super::menu::menu;
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::lint::Lint;
+use crate::base::urls;
 use crate::config::{Config, MenuItem};
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::lint::Lint;
 use crate::output::Outputs;
-use crate::site::Page;
 use crate::site::address::NOT_FOUND;
 use crate::site::entry::Role;
+use crate::site::groups::{Group, TAGS, neighbours, sections, tags};
+use crate::site::menu::menu;
+use crate::site::page::Page;
 use crate::tools::Tool;
-use crate::urls;
 
+pub const FEED: &str = "atom.xml";
 pub const SEARCH: &str = "search/";
 pub const AGENTS: &str = "agents/";
 
@@ -75,23 +77,23 @@ impl Outline {
     /// `outputs` has the static files, to which generated pages yield.
     pub fn new(
         config: &Config,
-        pages: &[Page],
+        pages: &[Arc<Page>],
         tools: &[Tool],
         engine: &Engine,
         outputs: &Outputs,
         problems: &Problems,
     ) -> Self {
         let ordinary: Vec<usize> = (0..pages.len())
-            .filter(|at| pages[*at].entry.role != Role::Section && pages[*at].facts.path != NOT_FOUND)
+            .filter(|at| pages[*at].entry.role != Role::Section && pages[*at].path != NOT_FOUND)
             .collect();
         let (sections, tags) = (sections(pages, &ordinary), tags(pages, &ordinary));
         let dated: Vec<usize> = ordinary.iter().copied().filter(|at| pages[*at].entry.date.is_some()).collect();
         let front_page = if dated.is_empty() { &ordinary } else { &dated };
 
-        let taken = pages.iter().map(|page| page.facts.path.to_lowercase()).collect();
+        let taken = pages.iter().map(|page| page.path.to_lowercase()).collect();
         let mut planner = Planner { config, engine, outputs, taken, sheets: Vec::new() };
         for (at, page) in pages.iter().enumerate() {
-            let (kind, members) = match page.facts.path.as_str() {
+            let (kind, members) = match page.path.as_str() {
                 "" => ("home", Some(front_page)),
                 NOT_FOUND => ("404", None),
                 _ if page.entry.role == Role::Section => {
@@ -102,10 +104,10 @@ impl Outline {
             let own = planner.own_template(page, problems);
             let sheet = Sheet {
                 kind,
-                path: page.facts.path.clone(),
-                title: page.facts.title.clone(),
+                path: page.path.clone(),
+                title: page.title.clone(),
                 page: Some(at),
-                section: Some(page.facts.section.clone()),
+                section: Some(page.section.clone()),
                 // A listing's template, chosen for an ordinary page, finds an empty list rather than none.
                 listing: own
                     .as_ref()

@@ -1,15 +1,18 @@
 //! A redirect page for each alias.
 
+use std::sync::Arc;
+
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::html::escape;
+use crate::base::lint::Lint;
+use crate::base::urls::{self, folders_of};
 use crate::config::Config;
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::html::escape;
-use crate::lint::Lint;
 use crate::output::{Origin, Outputs};
-use crate::site::{Page, address, folders_of};
-use crate::urls;
+use crate::site::address::{self, Address};
+use crate::site::page::Page;
 
 /// Comes after every other output, since anything else at a path wins. Among aliases, the first source path does.
-pub fn add(config: &Config, pages: &[Page], outputs: &mut Outputs, problems: &Problems) {
+pub fn add(config: &Config, pages: &[Arc<Page>], outputs: &mut Outputs, problems: &Problems) {
     let mut aliases: Vec<_> = pages
         .iter()
         .flat_map(|page| {
@@ -18,8 +21,8 @@ pub fn add(config: &Config, pages: &[Page], outputs: &mut Outputs, problems: &Pr
         .collect();
     aliases.sort_by_key(|(page, _)| &page.entry.relative);
     let mut seen = rustc_hash::FxHashSet::default();
-    for (page, (path, place)) in aliases {
-        if path == page.facts.path || !seen.insert((&page.entry.relative, path.clone())) {
+    for (page, Address { path, place }) in aliases {
+        if path == page.path || !seen.insert((&page.entry.relative, path.clone())) {
             continue;
         }
         let file = urls::html_file(&path);
@@ -31,12 +34,12 @@ pub fn add(config: &Config, pages: &[Page], outputs: &mut Outputs, problems: &Pr
             problems.push(warning.at(place).hint("remove it here, or move what has that URL"));
             continue;
         }
-        let (url, title) = (config.base.absolute(&page.facts.path), escape(&page.facts.title));
+        let (url, title) = (config.base.absolute(&page.path), escape(&page.title));
         let html = format!(
             "<!doctype html>\n<html lang=\"{}\"><head><meta charset=\"utf-8\"><title>{title}</title><link rel=\"canonical\" href=\"{url}\">\
              <meta name=\"robots\" content=\"noindex\"><meta http-equiv=\"refresh\" content=\"0; url={url}\"></head>\
              <body><main><h1><a href=\"{url}\">{title}</a></h1></main></body></html>\n",
-            escape(&page.facts.lang),
+            escape(&page.lang),
         );
         outputs.add(file, html.into(), Origin::Source(place), problems);
     }

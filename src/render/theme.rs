@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 
+use crate::base::diagnostic::{Diagnostic, Problems, suggest};
+use crate::base::read::read_source;
+use crate::base::source::Source;
+use crate::base::urls;
+use crate::base::walk::{File, relative_name};
 use crate::config::Config;
-use crate::diagnostic::{Diagnostic, Problems, suggest};
-use crate::source::Source;
-use crate::source::walk::{File, relative_name};
-use crate::urls;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/themes");
 
@@ -68,7 +69,7 @@ impl Theme {
         let mut templates: BTreeMap<_, _> = built_in("templates").into_iter().map(built_in_source).collect();
         templates.extend(
             on_disk("templates")
-                .filter_map(|file| Some((file.relative, problems.keep(Source::read(&file.path, &file.name))?))),
+                .filter_map(|file| Some((file.relative, problems.keep(read_source(&file.path, &file.name))?))),
         );
         let mut statics: BTreeMap<_, _> =
             built_in("static").into_iter().map(|(path, bytes)| (path, Static::BuiltIn(bytes))).collect();

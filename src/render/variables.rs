@@ -4,19 +4,18 @@ use serde_json::json;
 use tera::value::Key;
 use tera::{Map, Value};
 
-use super::feed::FEED;
 use super::forms::Form;
-use super::groups::tag_path;
-use super::outline::{Listing, Outline, Sheet};
+use super::outline::{FEED, Listing, Outline, Sheet};
+use crate::base::html::escape;
+use crate::base::memo::{Memo, fingerprint};
+use crate::base::urls;
 use crate::config::Config;
-use crate::html::escape;
-use crate::memo::{Memo, fingerprint};
-use crate::publish::{self, Endpoints, LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH};
-use crate::site::Page;
+use crate::formats::date::rfc3339;
+use crate::publish::paths::{Endpoints, LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH, twin_path};
 use crate::site::address::tag_slug;
-use crate::source::date::rfc3339;
+use crate::site::groups::tag_path;
+use crate::site::page::Page;
 use crate::tools::Tool;
-use crate::urls;
 
 fn entries<const N: usize>(pairs: [(&'static str, Value); N]) -> impl Iterator<Item = (Key<'static>, Value)> {
     pairs.into_iter().map(|(key, value)| (key.into(), value))
@@ -55,30 +54,30 @@ pub fn agents(config: &Config, tools: &[Tool]) -> serde_json::Value {
 
 /// About 230 English words or 450 Japanese characters a minute, which both come to this many bytes.
 fn reading_minutes(page: &Page) -> usize {
-    page.facts.text.plain.len().div_ceil(1350).max(1)
+    page.content.text.plain.len().div_ceil(1350).max(1)
 }
 
 pub fn summary_html(page: &Page) -> String {
-    page.entry.summary().map_or_else(|| page.rendered.summary_html.clone(), |own| format!("<p>{}</p>\n", escape(own)))
+    page.entry.summary().map_or_else(|| page.content.summary_html.clone(), |own| format!("<p>{}</p>\n", escape(own)))
 }
 
 /// What listings know of a page. A change to the text alone mostly leaves it as it is.
 pub fn card_inputs(page: &Page) -> impl std::hash::Hash {
-    let (front, facts) = (&page.entry.front.source, &page.facts);
+    let front = &page.entry.front.source;
     (
         &front.name,
         &front.text[..page.entry.body],
-        &facts.path,
-        &facts.title,
-        &facts.summary,
-        &page.rendered.summary_html,
+        &page.path,
+        &page.title,
+        &page.summary,
+        &page.content.summary_html,
         reading_minutes(page),
     )
 }
 
 /// `has_tag_pages` is false for a theme without them, where a tag has no `url`. The cards of one build share `tags`.
 pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value>) -> Value {
-    let (entry, facts, base) = (&page.entry, &page.facts, &config.base);
+    let (entry, base) = (&page.entry, &config.base);
     let has_tag_pages = has_tag_pages && entry.role != crate::site::entry::Role::Section;
     let tag = |name: &String| {
         let url = || has_tag_pages.then(|| base.rooted(&tag_path(&tag_slug(name))));
@@ -87,18 +86,18 @@ pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value
     let params =
         if entry.front.root.is_null() { map([]) } else { Value::from_serializable(&entry.front.root.to_json()) };
     map([
-        ("id", facts.id().into()),
-        ("title", facts.title.as_str().into()),
-        ("url", base.rooted(&facts.path).into()),
-        ("permalink", base.absolute(&facts.path).into()),
-        ("date", facts.date.as_deref().into()),
+        ("id", page.id().into()),
+        ("title", page.title.as_str().into()),
+        ("url", base.rooted(&page.path).into()),
+        ("permalink", base.absolute(&page.path).into()),
+        ("date", page.day().into()),
         ("datetime", entry.date.as_ref().map(rfc3339).into()),
         ("updated", entry.updated.as_ref().map(rfc3339).into()),
-        ("lang", facts.lang.as_str().into()),
+        ("lang", page.lang.as_str().into()),
         ("description", entry.text(&["description"]).into()),
-        ("summary", facts.summary.as_str().into()),
+        ("summary", page.summary.as_str().into()),
         ("summary_html", Value::safe_string(&summary_html(page))),
-        ("tags", facts.tags.iter().map(tag).collect::<Vec<_>>().into()),
+        ("tags", page.tags.iter().map(tag).collect::<Vec<_>>().into()),
         ("reading_minutes", reading_minutes(page).into()),
         ("section", entry.section().into()),
         ("params", params),
@@ -142,21 +141,21 @@ pub fn page(config: &Config, sheet: &Sheet, authored: Option<Authored>) -> Value
     if let Some(Authored { page, card, neighbours, forms }) = authored {
         let link = |other: &Page| {
             map([
-                ("title", other.facts.title.as_str().into()),
-                ("url", base.rooted(&other.facts.path).into()),
-                ("lang", other.facts.lang.as_str().into()),
+                ("title", other.title.as_str().into()),
+                ("url", base.rooted(&other.path).into()),
+                ("lang", other.lang.as_str().into()),
             ])
         };
         let is_first = !sheet.is_continuation();
         all.extend(card.as_map().into_iter().flatten().map(|(key, value)| (key.clone(), value.clone())));
         all.extend(entries([
-            ("content", Value::safe_string(if is_first { &page.rendered.html } else { "" })),
-            ("toc", Value::from_serializable(if is_first { &page.rendered.toc[..] } else { &[] })),
+            ("content", Value::safe_string(if is_first { &page.content.html } else { "" })),
+            ("toc", Value::from_serializable(if is_first { &page.content.toc[..] } else { &[] })),
             ("forms", Value::from_serializable(forms)),
             ("image", page.image.as_ref().and_then(|(href, _)| base.url().join(href).ok()).map(String::from).into()),
             ("noindex", (page.entry.is_noindex || sheet.kind == "404").into()),
-            ("has_math", page.rendered.has_math.into()),
-            ("twin_url", publish::twin_path(config, &page.facts).map(|path| base.rooted(&path)).into()),
+            ("has_math", page.content.has_math.into()),
+            ("twin_url", twin_path(config, page).map(|path| base.rooted(&path)).into()),
             ("previous", neighbours[0].map(link).into()),
             ("next", neighbours[1].map(link).into()),
         ]));

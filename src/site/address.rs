@@ -5,12 +5,19 @@ use std::collections::BTreeMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::entry::{ALIAS_KEYS, Entry, Role};
-use crate::answer::text::{caseless, hash_text};
-use crate::diagnostic::{Diagnostic, Place, Result};
-use crate::source::Node;
-use crate::urls;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::source::Place;
+use crate::base::text::{caseless, hash_text};
+use crate::base::urls;
+use crate::formats::Node;
 
 pub const NOT_FOUND: &str = "404.html";
+
+/// A site path, and what decided it.
+pub struct Address {
+    pub path: String,
+    pub place: Place,
+}
 
 /// The path that a page's own `url`, `permalink` or `path` names. The address of another site is the author's data.
 pub fn own_path(entry: &Entry) -> Option<(&'static str, &str)> {
@@ -22,8 +29,7 @@ pub fn slug(entry: &Entry) -> &str {
     entry.text(&["slug"]).unwrap_or(&entry.name)
 }
 
-/// The site path of a page, and the place that decided it.
-pub fn page_path(entry: &Entry, permalinks: &BTreeMap<String, String>) -> Result<(String, Place)> {
+pub fn of_page(entry: &Entry, permalinks: &BTreeMap<String, String>) -> Result<Address> {
     let patterns = permalinks.iter().filter(|(section, _)| urls::is_within(entry.section(), section.trim_matches('/')));
     let pattern = patterns.max_by_key(|(section, _)| section.trim_matches('/').len());
     let (key, path) = match own_path(entry) {
@@ -38,11 +44,11 @@ pub fn page_path(entry: &Entry, permalinks: &BTreeMap<String, String>) -> Result
         ),
     };
     let place = entry.front.place_of(key);
-    Ok((checked(&path, &place)?, place))
+    Ok(Address { path: checked(&path, &place)?, place })
 }
 
 /// The site paths that redirect to a page.
-pub fn aliases(entry: &Entry) -> impl Iterator<Item = Result<(String, Place)>> {
+pub fn aliases(entry: &Entry) -> impl Iterator<Item = Result<Address>> {
     let nodes = ALIAS_KEYS.into_iter().filter_map(|key| entry.front.root.get(key)).flat_map(Node::items);
     nodes.filter_map(|node| {
         let (alias, place) = (node.text()?, entry.front.place(node));
@@ -50,7 +56,7 @@ pub fn aliases(entry: &Entry) -> impl Iterator<Item = Result<(String, Place)>> {
             .ok()
             .filter(url::Url::has_host)
             .map_or(alias.to_owned(), |url| url.path().to_owned());
-        Some(checked(&urls::decode(urls::without_query(&path)), &place).map(|path| (path, place)))
+        Some(checked(&urls::decode(urls::without_query(&path)), &place).map(|path| Address { path, place }))
     })
 }
 

@@ -5,13 +5,16 @@ use std::sync::Arc;
 use jiff::Zoned;
 use jiff::tz::TimeZone;
 
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::read::read_source;
+use crate::base::source::Source;
+use crate::base::urls;
+use crate::base::walk::File;
 use crate::config::{Config, language_tag};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::source::walk::File;
-use crate::source::{Document, Kind, Node, Source, date, front_matter};
-use crate::tools::definition;
-use crate::urls;
+use crate::formats::{Document, Kind, Node, date, front_matter};
 
+/// Where front matter declares tools, and the name of the data file that does.
+pub const TOOLS_KEY: &str = "agent_tools";
 /// Other generators' names for `date`.
 pub const DATE_KEYS: [&str; 2] = ["pubDate", "publishDate"];
 pub const UPDATED_KEYS: [&str; 4] = ["updated", "lastmod", "last_modified_at", "updatedDate"];
@@ -29,7 +32,7 @@ pub enum Role {
 
 /// Whose page it is. Another generator has its own ideas of a date or a title, which are no errors here.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Origin {
+pub enum Generator {
     Own,
     Foreign,
 }
@@ -38,7 +41,7 @@ pub struct Entry {
     /// Below the content folder.
     pub relative: String,
     pub role: Role,
-    pub front: Arc<Document>,
+    pub front: Document,
     /// Where the Markdown starts.
     pub body: usize,
     /// Its file's name, or its folder's, without a date.
@@ -64,10 +67,10 @@ pub fn is_in_drafts(file: &File) -> bool {
 
 impl Entry {
     pub fn read(file: &File, zone: &TimeZone) -> Result<Self> {
-        Self::parse(file, &Source::read(&file.path, &file.name)?, zone, Origin::Own)
+        Self::parse(file, &read_source(&file.path, &file.name)?, zone, Generator::Own)
     }
 
-    pub fn parse(file: &File, source: &Arc<Source>, zone: &TimeZone, origin: Origin) -> Result<Self> {
+    pub fn parse(file: &File, source: &Arc<Source>, zone: &TimeZone, generator: Generator) -> Result<Self> {
         let (mut front, body) = front_matter::parse(source)?;
         respell_keys(&mut front.root);
         lift_keys(&mut front.root);
@@ -80,7 +83,7 @@ impl Entry {
             _ => (Role::Page, last(path)),
         };
         let dated_name = date::split_name(&name).filter(|_| role != Role::Section);
-        let keys = Keys(&front, origin);
+        let keys = FrontMatter(&front, generator);
         let name_date = || dated_name.and_then(|(day, _)| day.to_zoned(zone.clone()).ok());
         let other_date = |keys: &[&str]| keys.iter().find_map(|key| date::parse(front.root.get(key)?.text()?, zone));
         Ok(Self {
@@ -99,10 +102,33 @@ impl Entry {
                 .is_some_and(|robots| robots.items().iter().filter_map(Node::text).any(is_noindex)),
             is_for_agents: keys.switch("agents", zone)? != Some(false),
             is_templated: keys.flag("templated")? == Some(true),
-            front: Arc::new(front),
+            front,
             role,
             body,
         })
+    }
+
+    /// For a page that has no source. `name` is the file that diagnostics show.
+    pub fn blank(name: &str) -> Self {
+        Self {
+            relative: String::new(),
+            role: Role::Page,
+            front: Document { source: Source::new(name, ""), root: Node::default() },
+            body: 0,
+            name: String::new(),
+            title: None,
+            date: None,
+            updated: None,
+            tags: Vec::new(),
+            is_draft: false,
+            is_noindex: false,
+            is_for_agents: true,
+            is_templated: false,
+        }
+    }
+
+    pub fn hides_from_agents(&self) -> bool {
+        !self.is_for_agents || self.is_noindex
     }
 
     /// The folder of its file.
@@ -170,7 +196,7 @@ fn respell_keys(front: &mut Node) {
 /// Zola keeps an author's own keys under `extra`, and Hugo under `params`, so ours are written there too.
 fn lift_keys(front: &mut Node) {
     let nested = |key: &str| ["extra", "params"].into_iter().find_map(|table| front.get(table)?.entry(key)).cloned();
-    let missing = [definition::KEY, "agents", "robots"].into_iter().filter(|key| front.entry(key).is_none());
+    let missing = [TOOLS_KEY, "agents", "robots"].into_iter().filter(|key| front.entry(key).is_none());
     let lifted: Vec<_> = missing.filter_map(nested).collect();
     if let Kind::Map(entries) = &mut front.kind {
         entries.extend(lifted);
@@ -186,16 +212,16 @@ pub fn is_noindex(robots: &str) -> bool {
     robots.split([',', ' ']).any(|word| word.eq_ignore_ascii_case("noindex") || word.eq_ignore_ascii_case("none"))
 }
 
-struct Keys<'a>(&'a Document, Origin);
+struct FrontMatter<'a>(&'a Document, Generator);
 
-impl<'a> Keys<'a> {
+impl<'a> FrontMatter<'a> {
     /// A key's value as `read` understands it. One that it doesn't is an error.
     fn typed<T>(&self, key: &str, hint: &str, read: impl Fn(&'a Node) -> Option<T>) -> Result<Option<T>> {
         let Some(node) = self.0.root.get(key).filter(|node| node.text().is_none_or(|text| !text.trim().is_empty()))
         else {
             return Ok(None);
         };
-        if self.1 == Origin::Foreign {
+        if self.1 == Generator::Foreign {
             return Ok(read(node));
         }
         let shown = node.shown();

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use url::Url;
 
-use crate::urls::{self, BaseUrl};
+use crate::base::urls::{self, BaseUrl};
 
 pub struct Links<'a> {
     pub base: &'a BaseUrl,

@@ -7,13 +7,15 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::answer::answer;
-use crate::answer::spec::{pack, unpack};
-use crate::answer::text::{file_name, units};
+use crate::base::json::units;
+use crate::base::source::Source;
+use crate::base::urls::{self, BaseUrl};
+use crate::formats::front_matter;
 use crate::fuzzing;
 use crate::publish::head;
-use crate::source::{Source, front_matter};
-use crate::urls::{self, BaseUrl};
+use crate::runtime::answer;
+use crate::runtime::names::file_name;
+use crate::search::packing::{pack, unpack};
 
 fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..ProptestConfig::default() }

@@ -1,4 +1,6 @@
-use crate::answer::text::{fold, json_units, stem, tokens, units};
+use crate::base::json::{json_units, units};
+use crate::base::text::fold;
+use crate::search::tokens::{stem, tokens};
 
 #[test]
 fn the_forms_of_a_word_share_a_stem() {

@@ -1,28 +1,33 @@
 //! Makes the contract and the files of a value, list, lookup or query tool from its records.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::definition::Definition;
-use super::fields::select;
 use super::layout::{Items, Layout};
-use super::records::{Record, Table};
 use super::schema::{self, Shape};
-use super::{filters, index, secrets};
-use crate::answer::arguments::plain;
-use crate::answer::spec::{self, InputSchema, Property, Spec, Type};
-use crate::answer::text::{file_name, trimmed};
-use crate::diagnostic::Problems;
-use crate::limits;
-use crate::lint::Lint;
+use super::{filters, index};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::json::plain;
+use crate::base::limits;
+use crate::base::lint::Lint;
+use crate::base::text::trimmed;
 use crate::output::Body;
+use crate::records::fields::values_at;
+use crate::records::secrets;
+use crate::records::table::{Record, Table};
+use crate::runtime::names::file_name;
+use crate::runtime::spec::{self, InputSchema, Property, Spec, Type};
+use crate::site::page::Page;
 
 const DEFAULT_PAGE_SIZE: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum ToolKind {
     Value,
     List,
     Lookup,
@@ -31,7 +36,7 @@ pub enum Kind {
 
 #[derive(Clone)]
 pub struct Contract {
-    pub kind: Kind,
+    pub kind: ToolKind,
     pub input: InputSchema,
     pub output: Value,
     /// The published top-level fields.
@@ -44,13 +49,15 @@ pub struct Contract {
 pub fn add(
     definition: &Definition,
     table: &Table,
+    pages: &[Arc<Page>],
     layout: &mut Layout,
     problems: &Problems,
 ) -> Option<(Contract, Spec)> {
     let records = &table.records[..];
     let (items, shape) =
         (Items::new(records.iter().map(|record| &record.value)), Shape::of(records.iter().map(|record| &record.value)));
-    problems.extend(&secrets::lint(definition, records));
+    problems.extend(error_field(definition, records).as_slice());
+    problems.extend(&secrets::lint(&definition.declaration, records));
     if records.is_empty() && definition.builtin.is_none() {
         let warning = definition.warning(Lint::EmptyTool, &["where"], "publishes no record");
         problems.push(warning.hint("check its data and its `where`"));
@@ -78,9 +85,9 @@ pub fn add(
     }
 
     let mut contract = Contract {
-        kind: Kind::Value,
+        kind: ToolKind::Value,
         input: InputSchema::default(),
-        output: shape.object_schema(),
+        output: if in_pages { shape.schema() } else { shape.object_schema() },
         fields: shape.field_names(),
         sample: json!({}),
     };
@@ -93,7 +100,7 @@ pub fn add(
     } else if let Some(field) = &definition.key {
         spec.keys = Some(add_lookup(definition, field, records, &items, &mut contract, layout, problems)?);
     } else {
-        spec.list = Some(add_list(definition, records, &items, &shape, &mut contract, layout, problems)?);
+        spec.list = Some(add_list(definition, table, pages, &items, &mut contract, layout, problems)?);
     }
     spec.input = contract.input.clone();
     Some((contract, spec))
@@ -101,20 +108,21 @@ pub fn add(
 
 fn add_list(
     definition: &Definition,
-    records: &[Record],
-    items: &std::sync::Arc<Items>,
-    shape: &Shape,
+    table: &Table,
+    pages: &[Arc<Page>],
+    items: &Arc<Items>,
     contract: &mut Contract,
     layout: &mut Layout,
     problems: &Problems,
 ) -> Option<spec::List> {
+    let records = &table.records;
     let columns: Vec<_> = definition
         .filters
         .iter()
         .map(|(name, filter)| problems.keep(filters::column(definition, name, filter, records)))
         .collect();
     let columns: Vec<_> = columns.into_iter().collect::<Option<_>>()?;
-    let (mut item, properties) = (shape.schema(), &mut contract.input.properties);
+    let (mut item, properties) = (contract.output.clone(), &mut contract.input.properties);
     if !definition.search.is_empty() {
         let query = Property::new(
             Type::String,
@@ -128,12 +136,13 @@ fn add_list(
         "page".into(),
         Property::counting("Which page of results. Default 1; an answer's next_page gives the next."),
     );
-    contract.kind = if definition.is_query() { Kind::Query } else { Kind::List };
+    contract.kind = if definition.is_query() { ToolKind::Query } else { ToolKind::List };
     contract.output = schema::list(item);
 
     let page_size = definition.page_size.unwrap_or(DEFAULT_PAGE_SIZE);
     let mut list = layout.add_pages(items, page_size);
-    list.index = definition.is_query().then(|| index::add(layout, definition, records, items, columns, page_size));
+    list.index =
+        definition.is_query().then(|| index::add(layout, definition, records, pages, items, columns, page_size));
     Some(list)
 }
 
@@ -141,7 +150,7 @@ fn add_lookup(
     definition: &Definition,
     field: &str,
     records: &[Record],
-    items: &std::sync::Arc<Items>,
+    items: &Arc<Items>,
     contract: &mut Contract,
     layout: &mut Layout,
     problems: &Problems,
@@ -151,7 +160,7 @@ fn add_lookup(
         let refuse = |problem: String, hint: String| {
             problems.push(definition.error(&[], problem).at(record.place.clone()).hint(hint))
         };
-        let key = match select(&record.value, field)[..] {
+        let key = match values_at(&record.value, field)[..] {
             [key]
                 if !key.is_object()
                     && !trimmed(&plain(key)).is_empty()
@@ -201,8 +210,14 @@ fn add_lookup(
             .filter(|choices| choices.len() == keys.len())
             .unwrap_or_default();
     }
-    contract.kind = Kind::Lookup;
+    contract.kind = ToolKind::Lookup;
     contract.input = InputSchema::requiring(field, property);
     contract.sample = keys.first().map_or(json!({}), |(key, _)| json!({ field: key }));
     Some(layout.add_keys(field, &keys, definition.page_size.unwrap_or(usize::MAX)))
+}
+
+fn error_field(definition: &Definition, records: &[Record]) -> Option<Diagnostic> {
+    let record = records.iter().find(|record| record.value.get("error").is_some())?;
+    let error = definition.error(&[], "publishes a field named `error`, which would pass for a failed call");
+    Some(error.at(record.place.clone()).hint("rename the field, or leave it out with `fields`"))
 }

@@ -2,24 +2,28 @@
 
 use std::sync::Arc;
 
-use super::definition::{Definition, KEY};
-use super::page::{Page, Standing};
+use super::definition::{DeclaringPage, Definition};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::lint::Lint;
+use crate::base::source::{Place, Source};
+use crate::base::urls;
 use crate::config::{Builtin, Config};
-use crate::diagnostic::{Diagnostic, Place, Problems};
-use crate::lint::Lint;
-use crate::source::data::Data;
-use crate::source::{Document, Format, Kind, Source};
-use crate::urls;
+use crate::formats::data::Data;
+use crate::formats::{Document, Format, Kind};
+use crate::site::entry::TOOLS_KEY;
+use crate::site::page::{Page, Standing};
 
 /// Every definition of the site: those in data files, then those in front matter, then the built-in ones.
 pub fn definitions(config: &Config, data: &Data, pages: &[Arc<Page>], problems: &Problems) -> Vec<Definition> {
     let mut found = Vec::new();
-    for document in data.file(KEY).into_iter().chain(data.folder(KEY).into_iter().map(|(_, document)| document)) {
+    for document in
+        data.file(TOOLS_KEY).into_iter().chain(data.folder(TOOLS_KEY).into_iter().map(|(_, document)| document))
+    {
         let Some(document) = problems.keep(document) else { continue };
         // TOML has no top-level list, so the list may stand under a key.
         let list = match document.root.entries() {
             [(key, list)]
-                if matches!(key.text(), Some(KEY | "tools" | "tool"))
+                if matches!(key.text(), Some(TOOLS_KEY | "tools" | "tool"))
                     || list.items().iter().any(|item| item.get("name").is_some())
                         && matches!(list.kind, Kind::List(_)) =>
             {
@@ -29,9 +33,9 @@ pub fn definitions(config: &Config, data: &Data, pages: &[Arc<Page>], problems: 
         };
         found.extend(list.items().iter().filter_map(|node| Definition::read(node, &document.source, None, problems)));
     }
-    for page in pages {
-        problems.extend(misspelled_key(&page.front).as_slice());
-        let Some(list) = page.front.root.get(KEY) else { continue };
+    for (number, page) in pages.iter().enumerate() {
+        problems.extend(misspelled_key(&page.entry.front).as_slice());
+        let Some(list) = page.entry.front.root.get(TOOLS_KEY) else { continue };
         if page.standing == Standing::Hidden {
             let warning = Diagnostic::warning(
                 Lint::HiddenPageTools,
@@ -39,22 +43,25 @@ pub fn definitions(config: &Config, data: &Data, pages: &[Arc<Page>], problems: 
             );
             problems.push(
                 warning
-                    .at(page.front.place(list))
+                    .at(page.entry.front.place(list))
                     .hint("remove `agents: false` or `noindex`, or move the tools to another page"),
             );
             continue;
         }
-        found.extend(
-            list.items().iter().filter_map(|node| Definition::read(node, &page.front.source, Some(page), problems)),
-        );
+        for node in list.items() {
+            let declaring = DeclaringPage { number, id: page.id().to_owned() };
+            found.extend(Definition::read(node, &page.entry.front.source, Some(declaring), problems));
+        }
     }
-    if let Some(path) = data.paths().find(|path| is_slip_for_key(path) && !urls::is_within(path, KEY)) {
+    if let Some(path) = data.paths().find(|path| is_slip_for_key(path) && !urls::is_within(path, TOOLS_KEY)) {
         let warning = Diagnostic::warning(
             Lint::MisspelledTools,
             format!("the data file `{path}` declares no tools under that name"),
         );
         problems.push(
-            warning.at(data.name(path).map(Place::file)).hint(format!("if it holds tool definitions, name it `{KEY}`")),
+            warning
+                .at(data.name(path).map(Place::file))
+                .hint(format!("if it holds tool definitions, name it `{TOOLS_KEY}`")),
         );
     }
     for builtin in &config.builtin_tools {
@@ -67,14 +74,16 @@ pub fn definitions(config: &Config, data: &Data, pages: &[Arc<Page>], problems: 
 }
 
 fn is_slip_for_key(name: &str) -> bool {
-    name != KEY && name.len().abs_diff(KEY.len()) <= 2 && strsim::damerau_levenshtein(&name.to_lowercase(), KEY) <= 2
+    name != TOOLS_KEY
+        && name.len().abs_diff(TOOLS_KEY.len()) <= 2
+        && strsim::damerau_levenshtein(&name.to_lowercase(), TOOLS_KEY) <= 2
 }
 
 /// Unknown front-matter keys are the author's own, so a slip in ours would otherwise have no symptom.
 fn misspelled_key(front: &Document) -> Option<Diagnostic> {
     let (key, _) = front.root.entries().iter().find(|(key, _)| key.text().is_some_and(is_slip_for_key))?;
     let warning = Diagnostic::warning(Lint::MisspelledTools, format!("`{}` declares no tools", key.text()?));
-    Some(warning.at(front.place(key)).hint(format!("did you mean `{KEY}`?")))
+    Some(warning.at(front.place(key)).hint(format!("did you mean `{TOOLS_KEY}`?")))
 }
 
 const SEARCH_PAGES: &str = "\
@@ -103,4 +112,18 @@ fn built_in(builtin: Builtin, pages: &[Arc<Page>], problems: &Problems) -> Optio
     let mut definition = Definition::read(&document.root, &document.source, None, problems)?;
     definition.builtin = Some(builtin);
     Some(definition)
+}
+
+/// Definitions at the top of the site, or in another generator's data folder.
+pub fn report_misplaced_files(config: &Config, problems: &Problems) {
+    for folder in ["", "_data/", "src/_data/", "src/data/"] {
+        let names = ["yaml", "yml", "json", "toml"].map(|extension| format!("{folder}{TOOLS_KEY}.{extension}"));
+        for name in names.iter().filter(|name| config.root().path.join(name).is_file()) {
+            let warning =
+                Diagnostic::warning(Lint::MisspelledTools, format!("{name} declares no tools in that folder"));
+            problems.push(warning.at(Place::file(name)).hint(
+                "move it to data/; if another generator builds this site, `toolpress inject` reads and checks it",
+            ));
+        }
+    }
 }

@@ -5,17 +5,20 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::answers::{self, Contract, Kind};
+use super::answers::{self, Contract, ToolKind};
 use super::definition::{Definition, Scope};
-use super::inputs::{Input, Inputs};
 use super::layout::Layout;
-use super::page::Page;
-use super::records::{self, Table};
 use super::{page_text, schema};
-use crate::answer::spec::{self, InputSchema, Property, Spec, Type};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::memo::{Memo, fingerprint};
 use crate::config::{Builtin, Config};
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::memo::{Memo, fingerprint};
+use crate::formats::data::Data;
+use crate::records;
+use crate::records::inputs::{self, Input, Pages};
+use crate::records::table::Table;
+use crate::runtime::spec::{self, InputSchema, Property, Spec, Type};
+use crate::site::page::Page;
+use crate::site::page_records::PageRecords;
 
 pub type ToolMemo = Memo<Arc<Compiled>>;
 
@@ -40,7 +43,8 @@ pub struct Compiled {
 
 pub struct Compiler<'a> {
     pub config: &'a Config,
-    pub inputs: Inputs<'a>,
+    pub data: &'a Data<'a>,
+    pub pages: PageRecords<'a>,
     pub memo: &'a ToolMemo,
 }
 
@@ -52,8 +56,8 @@ impl<'a> Compiler<'a> {
         let definitions = if repeats.is_empty() { definitions } else { &definitions[..1] };
         let scope = match &first.scope {
             Scope::Section(section) => problems.keep(
-                self.inputs
-                    .section(section)
+                self.pages
+                    .in_section(section)
                     .map_err(|hint| first.error(&["scope"], "has a scope that doesn't exist").hint(hint)),
             ),
             _ => Some(Vec::new()),
@@ -64,18 +68,22 @@ impl<'a> Compiler<'a> {
             .collect();
         let (inputs, scope): (Vec<Vec<Input>>, _) = (inputs.into_iter().collect::<Option<_>>()?, scope?);
 
-        let own =
-            definitions.iter().map(|definition| (definition.source.fingerprint, &definition.name, &definition.page));
-        let read = inputs.iter().flatten().map(Input::fingerprint);
+        let first_in_scope = scope.first().map(|page| &*self.pages.all[*page]);
+        let own = definitions.iter().map(|definition| {
+            let page = self.declaring_page(definition).map(|page| page.fingerprint);
+            (definition.declaration.source.fingerprint, &definition.name, page)
+        });
+        let read = inputs.iter().flatten().map(|input| input.fingerprint(&self.pages));
         let key = fingerprint(&(
             self.config.fingerprint,
             own.collect::<Vec<_>>(),
             read.collect::<Vec<_>>(),
-            scope.first().map(|page| &page.path),
+            first_in_scope.map(|page| &page.path),
         ));
         let compiled = self.memo.try_get(key, || {
             let found = Problems::default();
-            let compiled = self.compile_anew(definitions, &inputs, &scope, &found).filter(|_| !found.has_errors());
+            let compiled =
+                self.compile_anew(definitions, &inputs, first_in_scope, &found).filter(|_| !found.has_errors());
             let warnings = found.into_vec();
             match compiled {
                 Some(compiled) => Ok(Arc::new(Compiled { warnings, ..compiled })),
@@ -88,40 +96,56 @@ impl<'a> Compiler<'a> {
 
     fn inputs_of(&self, definition: &'a Definition) -> Result<Vec<Input<'a>>, Vec<Diagnostic>> {
         let pages = match &definition.scope {
-            _ if !definition.is_from_page() => return self.inputs.of(definition),
-            Scope::Page => definition.page.iter().collect(),
-            Scope::Site => self.inputs.section("").unwrap_or_default(),
-            Scope::Section(section) => self.inputs.section(section).unwrap_or_default(),
+            _ if !definition.is_from_page() => return inputs::find(&definition.selection(), self.data, &self.pages),
+            Scope::Page => definition.page.iter().map(|page| page.number).collect(),
+            Scope::Site => self.pages.in_section("").unwrap_or_default(),
+            Scope::Section(section) => self.pages.in_section(section).unwrap_or_default(),
         };
         Ok(vec![Input::Pages(pages)])
+    }
+
+    fn declaring_page(&self, definition: &Definition) -> Option<&'a Arc<Page>> {
+        Some(&self.pages.all[definition.page.as_ref()?.number])
+    }
+
+    fn table(&self, definition: &Definition, inputs: &[Input], problems: &Problems) -> Option<Table> {
+        let selection = definition.selection();
+        if definition.is_from_page()
+            && let Some(key) = selection.list_key
+        {
+            problems.push(selection.not_a_list(key));
+            return None;
+        }
+        records::select(&selection, inputs, &self.pages, problems)
     }
 
     fn compile_anew(
         &self,
         definitions: &[Definition],
         inputs: &[Vec<Input>],
-        scope: &[&Arc<Page>],
+        first_in_scope: Option<&Page>,
         problems: &Problems,
     ) -> Option<Compiled> {
         let (first, base) = (&definitions[0], &self.config.base);
         let mut layout = Layout::new(spec::tool_root(&first.name), self.config);
         let (contract, mut spec) = match &inputs[0][..] {
             [Input::Pages(pages)] if first.builtin == Some(Builtin::GetPage) => {
-                page_text::add(first, pages, base, &mut layout, problems)
+                let pages: Vec<_> = pages.iter().map(|page| &self.pages.all[*page]).collect();
+                page_text::add(first, &pages, base, &mut layout, problems)
             }
             _ if definitions.len() > 1 || (first.is_from_page() && first.scope != Scope::Page) => {
                 return self.each_page(definitions, inputs, layout, problems);
             }
             own => {
-                let mut table = records::table(first, own, base, problems)?;
+                let mut table = self.table(first, own, problems)?;
                 table.is_list &= !first.is_from_page();
-                answers::add(first, &table, &mut layout, problems)?
+                answers::add(first, &table, self.pages.all, &mut layout, problems)?
             }
         };
-        let (reach, page_path) = match (&first.scope, &first.page) {
+        let (reach, page_path) = match (&first.scope, self.declaring_page(first)) {
             (Scope::Page, Some(page)) => (Reach::Page(page.id().to_owned()), Some(page.path.clone())),
             (Scope::Section(section), _) => {
-                (Reach::Section(section.clone()), scope.first().map(|page| page.path.clone()))
+                (Reach::Section(section.clone()), first_in_scope.map(|page| page.path.clone()))
             }
             _ => (Reach::Site, None),
         };
@@ -143,7 +167,9 @@ impl<'a> Compiler<'a> {
         let mut contracts = Vec::new();
         for (definition, page, table) in &tables {
             let mut own = Layout::new(spec::key_root(&layout.root, page.id()), self.config);
-            let Some((contract, spec)) = answers::add(definition, table, &mut own, problems) else { continue };
+            let Some((contract, spec)) = answers::add(definition, table, self.pages.all, &mut own, problems) else {
+                continue;
+            };
             if nested {
                 own.add_spec(spec);
             }
@@ -196,16 +222,20 @@ impl<'a> Compiler<'a> {
         for (definition, inputs) in definitions.iter().zip(inputs) {
             // Each definition is judged alone, so that one page's fault doesn't hide another's.
             let own = Problems::default();
-            match records::table(definition, inputs, &self.config.base, &own) {
+            match self.table(definition, inputs, &own) {
                 Some(table) if definition.is_from_page() => {
                     let answering = table.records.into_iter().filter(|record| record.value != json!({}));
                     tables.extend(answering.filter_map(|record| {
-                        Some((definition, record.page.clone()?, Table { records: vec![record], is_list: false }))
+                        Some((
+                            definition,
+                            self.pages.all[record.page?].clone(),
+                            Table { records: vec![record], is_list: false },
+                        ))
                     }));
                 }
-                table => {
-                    tables.extend(table.zip(definition.page.clone()).map(|(table, page)| (definition, page, table)))
-                }
+                table => tables.extend(
+                    table.zip(self.declaring_page(definition).cloned()).map(|(table, page)| (definition, page, table)),
+                ),
             }
             problems.extend(&own.into_vec());
         }
@@ -214,8 +244,7 @@ impl<'a> Compiler<'a> {
 }
 
 pub fn duplicate(first: &Definition, other: &Definition) -> Option<Diagnostic> {
-    let on_two_pages =
-        first.scope == Scope::Page && other.scope == Scope::Page && !Arc::ptr_eq(&first.source, &other.source);
+    let on_two_pages = first.scope == Scope::Page && other.scope == Scope::Page && !first.is_in_same_file(other);
     let advice = match on_two_pages {
         true if first.description == other.description && first.untrusted == other.untrusted => return None,
         true => "pages can share a name only with the same description and `untrusted`",
@@ -227,7 +256,7 @@ pub fn duplicate(first: &Definition, other: &Definition) -> Option<Diagnostic> {
 /// Makes a contract cover another page's too, if they take the same arguments.
 fn widen(contract: &mut Contract, other: &Contract) -> bool {
     if contract.input.sorted().keys().ne(other.input.sorted().keys())
-        || (contract.kind == Kind::Value) != (other.kind == Kind::Value)
+        || (contract.kind == ToolKind::Value) != (other.kind == ToolKind::Value)
     {
         return false;
     }

@@ -7,22 +7,22 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::page::Page;
-use crate::answer::is_tool_name;
-use crate::answer::spec::Op;
+use crate::base::diagnostic::{Diagnostic, Problems, Result, suggest};
+use crate::base::lint::Lint;
+use crate::base::source::{Place, Source};
 use crate::config::Builtin;
-use crate::diagnostic::{Diagnostic, Place, Problems, Result, suggest};
-use crate::lint::Lint;
-use crate::source::typed::{self, OneOrMany};
-use crate::source::{Node, Source};
-
-pub const KEY: &str = "agent_tools";
+use crate::formats::Node;
+use crate::formats::typed::{self, OneOrMany};
+use crate::records::compare::Op;
+use crate::records::declaration::Declaration;
+use crate::records::selection::{FieldType, Mention, Purpose, Selection};
+use crate::runtime::names::is_tool_name;
 
 /// A read-only tool.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-#[schemars(extend("required" = ["name", "description"]))]
-pub struct Tool {
+#[schemars(rename = "Tool", extend("required" = ["name", "description"]))]
+pub struct ToolKeys {
     /// What agents call it: letters, digits, `_`, `-` and `.`.
     pub name: String,
     /// What it returns, and when to use it.
@@ -48,7 +48,7 @@ pub struct Tool {
     #[schemars(with = "OneOrMany")]
     pub search: Vec<String>,
     /// Optional arguments that narrow the list, by name.
-    pub filters: IndexMap<String, Filter>,
+    pub filters: IndexMap<String, FilterKeys>,
     /// The order when there is no query. `-price` is descending.
     #[schemars(with = "OneOrMany")]
     pub sort: Vec<String>,
@@ -64,24 +64,13 @@ pub struct Tool {
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Filter {
+#[schemars(rename = "Filter")]
+pub struct FilterKeys {
     /// The field to compare. Default: the filter's name.
     pub field: Option<String>,
     pub op: Op,
     /// Tells a model what the argument does.
     pub description: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum FieldType {
-    #[serde(alias = "text")]
-    String,
-    Integer,
-    Number,
-    Boolean,
-    Date,
-    List,
 }
 
 #[derive(Clone, PartialEq)]
@@ -91,42 +80,45 @@ pub enum Scope {
     Page,
 }
 
+/// The page whose front matter has a definition.
+#[derive(Clone)]
+pub struct DeclaringPage {
+    /// Its index among the site's pages.
+    pub number: usize,
+    pub id: String,
+}
+
 /// A definition and where it stands.
 pub struct Definition {
-    tool: Tool,
-    pub node: Node,
-    pub source: Arc<Source>,
+    keys: ToolKeys,
+    pub declaration: Declaration,
     pub scope: Scope,
-    /// The page whose front matter has it.
-    pub page: Option<Arc<Page>>,
+    pub page: Option<DeclaringPage>,
     pub builtin: Option<Builtin>,
 }
 
 impl std::ops::Deref for Definition {
-    type Target = Tool;
-    fn deref(&self) -> &Tool {
-        &self.tool
+    type Target = ToolKeys;
+    fn deref(&self) -> &ToolKeys {
+        &self.keys
     }
 }
 
 impl Definition {
-    /// The place of a value, by keys and list elements, or of the nearest thing above it.
     pub fn place(&self, path: &[&str]) -> Place {
-        let mut node = &self.node;
-        for step in path {
-            let item = || node.items().iter().find(|item| item.text() == Some(step));
-            let entry = node.entry(step).map(|(key, value)| if value.is_null() { key } else { value });
-            node = entry.or_else(item).unwrap_or(node);
-        }
-        node.place(&self.source)
+        self.declaration.place(path)
     }
 
     pub fn error(&self, path: &[&str], problem: impl std::fmt::Display) -> Diagnostic {
-        Diagnostic::error(format!("tool `{}` {problem}", self.name)).at(self.place(path)).about(&self.name)
+        self.declaration.error(path, problem)
     }
 
     pub fn warning(&self, lint: Lint, path: &[&str], problem: impl std::fmt::Display) -> Diagnostic {
-        Diagnostic::warning(lint, format!("tool `{}` {problem}", self.name)).at(self.place(path)).about(&self.name)
+        self.declaration.warning(lint, path, problem)
+    }
+
+    pub fn is_in_same_file(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.declaration.source, &other.declaration.source)
     }
 
     pub fn is_from_page(&self) -> bool {
@@ -137,22 +129,50 @@ impl Definition {
         !self.search.is_empty() || !self.filters.is_empty()
     }
 
-    /// The first key that only makes sense over a list of records.
-    pub fn list_key(&self) -> Option<&'static str> {
-        ["key", "search", "filters", "sort", "page_size"].into_iter().find(|key| self.node.get(key).is_some())
+    /// The records that it answers from.
+    pub fn selection(&self) -> Selection<'_> {
+        const LIST_KEYS: [&str; 5] = ["key", "search", "filters", "sort", "page_size"];
+        let mut used = Vec::new();
+        for field in &self.search {
+            used.push(Mention::under("search", field, Purpose::Search));
+        }
+        if let Some(field) = &self.key {
+            used.push(Mention::under("key", field, Purpose::Read));
+        }
+        for (name, filter) in &self.filters {
+            used.push(Mention {
+                field: filter.field.as_ref().unwrap_or(name),
+                purpose: Purpose::Read,
+                path: vec!["filters", name, "field"],
+            });
+        }
+        Selection {
+            declaration: &self.declaration,
+            from: &self.from,
+            types: &self.types,
+            fields: self.fields.as_deref(),
+            sort: &self.sort,
+            used,
+            list_key: LIST_KEYS.into_iter().find(|key| self.declaration.node.get(key).is_some()),
+        }
     }
 
-    pub fn read(node: &Node, source: &Arc<Source>, page: Option<&Arc<Page>>, problems: &Problems) -> Option<Self> {
+    pub fn read(node: &Node, source: &Arc<Source>, page: Option<DeclaringPage>, problems: &Problems) -> Option<Self> {
+        let keys: ToolKeys = typed::read(node, source, problems)?;
+        let declaration = Declaration {
+            subject: format!("tool `{}`", keys.name),
+            tool: Some(keys.name.clone()),
+            node: node.clone(),
+            source: source.clone(),
+        };
         let scope = if page.is_some() { Scope::Page } else { Scope::Site };
-        let tool = typed::read(node, source, problems)?;
-        let mut definition =
-            Self { tool, node: node.clone(), source: source.clone(), scope, page: page.cloned(), builtin: None };
+        let mut definition = Self { keys, declaration, scope, page, builtin: None };
         definition.scope = problems.keep(definition.read_scope())?;
         definition.check(problems).then_some(definition)
     }
 
     fn read_scope(&self) -> Result<Scope> {
-        match self.tool.scope.as_deref().map(|scope| scope.trim_end_matches('/')) {
+        match self.keys.scope.as_deref().map(|scope| scope.trim_end_matches('/')) {
             None => Ok(self.scope.clone()),
             Some("site") => Ok(Scope::Site),
             Some("page") if self.page.is_some() => Ok(Scope::Page),

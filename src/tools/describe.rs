@@ -3,24 +3,10 @@
 use serde_json::{Value, json};
 
 use super::{Reach, Tool};
-use crate::answer::arguments::plain;
-use crate::answer::spec::InputSchema;
-use crate::urls::{self, BaseUrl};
-
-/// The lower-case words of a name like `getProduct` or `list_products`, or of a sentence.
-pub fn words(text: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for (before, c) in std::iter::once(' ').chain(text.chars()).zip(text.chars()) {
-        spaced.extend((before.is_lowercase() && c.is_uppercase()).then_some(' '));
-        spaced.push(c);
-    }
-    spaced.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
-}
-
-/// One word for a POSIX shell. A NUL can't be passed at all, so it is dropped.
-pub fn shell_quote(text: &str) -> String {
-    shlex::try_quote(&text.replace('\0', "")).map(|quoted| quoted.into_owned()).unwrap_or_default()
-}
+use crate::base::json::plain;
+use crate::base::text::shell_quote;
+use crate::base::urls::{self, BaseUrl};
+use crate::runtime::spec::InputSchema;
 
 impl Tool {
     /// What a page registers, where the tool takes `input`.
@@ -70,7 +56,7 @@ impl Tool {
             Reach::Site => "site".into(),
             Reach::Section(section) => format!("pages/{section}").trim_end_matches('/').into(),
             Reach::Page(id) => format!("page {id}"),
-            Reach::EachPage(pages) => crate::diagnostic::counted(pages.len(), "page"),
+            Reach::EachPage(pages) => crate::base::diagnostic::counted(pages.len(), "page"),
         }
     }
 
@@ -95,7 +81,7 @@ impl Tool {
         );
         let call_arguments =
             if pairs().next().is_some() { format!(" {}", shell_quote(&example.to_string())) } else { String::new() };
-        let argument = |(name, property): (&String, &crate::answer::spec::Property)| json!({ "name": name, "type": property.kind, "description": property.description, "required": self.input().requires(name), "values": property.choices });
+        let argument = |(name, property): (&String, &crate::runtime::spec::Property)| json!({ "name": name, "type": property.kind, "description": property.description, "required": self.input().requires(name), "values": property.choices });
         json!({
             "name": definition.name,
             "title": definition.title,

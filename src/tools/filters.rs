@@ -3,22 +3,24 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::conditions::unordered;
-use super::definition::{Definition, FieldType, Filter};
-use super::fields::select;
-use super::records::Record;
-use crate::answer::arguments::plain;
-use crate::answer::spec::{self, Op, Property, Type};
-use crate::answer::text::caseless;
-use crate::diagnostic::Result;
-use crate::output::to_json;
-use crate::source::date;
+use super::definition::{Definition, FilterKeys};
+use crate::base::diagnostic::Result;
+use crate::base::json::{plain, to_json};
+use crate::base::text::caseless;
+use crate::formats::date;
+use crate::records::compare::Op;
+use crate::records::conditions::unordered;
+use crate::records::fields::values_at;
+use crate::records::selection::FieldType;
+use crate::records::table::Record;
+use crate::runtime::spec::{self, Property, Type};
+use crate::search::packing::pack;
 
 /// An enum is repeated in every page and in every model's context, so it stays small.
 const MOST_CHOICES: usize = 25;
 const MOST_CHOICE_BYTES: usize = 500;
 
-pub struct Column {
+pub struct FilterColumn {
     pub filter: spec::Filter,
     pub property: Property,
     pub file: Vec<u8>,
@@ -37,12 +39,12 @@ pub fn choices<'a>(values: impl Iterator<Item = &'a str>) -> Vec<String> {
     distinct.into_values().filter(|_| fits).map(String::from).collect()
 }
 
-pub fn column(definition: &Definition, name: &str, filter: &Filter, records: &[Record]) -> Result<Column> {
+pub fn column(definition: &Definition, name: &str, filter: &FilterKeys, records: &[Record]) -> Result<FilterColumn> {
     let (field, op) = (filter.field.as_deref().unwrap_or(name), filter.op);
     let cells: Vec<(usize, &Value)> = records
         .iter()
         .enumerate()
-        .flat_map(|(id, record)| select(&record.value, field).into_iter().map(move |value| (id, value)))
+        .flat_map(|(id, record)| values_at(&record.value, field).into_iter().map(move |value| (id, value)))
         .collect();
     if cells.iter().any(|(_, value)| value.is_object()) {
         let error =
@@ -65,7 +67,7 @@ pub fn column(definition: &Definition, name: &str, filter: &Filter, records: &[R
         // One cell such as `n/a` makes a whole CSV column text, so blame it rather than the numbers.
         let innocence = |value: &Value| (value.is_number(), plain(value).parse::<f64>().is_ok() || is_date(value));
         let (id, odd) = cells.iter().min_by_key(|(_, value)| innocence(value)).unwrap_or(&cells[0]);
-        return Err(unordered(definition, field, odd, &records[*id]));
+        return Err(unordered(&definition.declaration, field, odd, &records[*id]));
     }
 
     // For each distinct value: the value, its last record, and the gaps so far.
@@ -76,7 +78,7 @@ pub fn column(definition: &Definition, name: &str, filter: &Filter, records: &[R
         let (_, last, gaps) = distinct.entry(text).or_insert_with_key(|text| {
             (if kind == Type::String { text.as_str().into() } else { value.clone() }, 0, String::new())
         });
-        spec::pack((id - std::mem::replace(last, id)) as u32, gaps);
+        pack((id - std::mem::replace(last, id)) as u32, gaps);
     }
     let mut property = Property::new(kind, filter.description.clone().unwrap_or_else(|| describe(field, op, dates)));
     property.format = dates.then(|| "date".into());
@@ -84,7 +86,7 @@ pub fn column(definition: &Definition, name: &str, filter: &Filter, records: &[R
         property.choices = choices(distinct.keys().map(String::as_str));
     }
     let file = to_json(&distinct.values().map(|(value, _, gaps)| (value, gaps)).collect::<Vec<_>>());
-    Ok(Column { filter: spec::Filter { name: name.to_owned(), op, dates }, property, file })
+    Ok(FilterColumn { filter: spec::Filter { name: name.to_owned(), op, dates }, property, file })
 }
 
 fn describe(field: &str, op: Op, dates: bool) -> String {

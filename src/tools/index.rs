@@ -3,15 +3,18 @@
 use std::sync::{Arc, OnceLock};
 
 use super::definition::Definition;
-use super::fields::{push_text, select};
-use super::filters::Column;
+use super::filters::FilterColumn;
 use super::layout::{Items, Layout};
-use super::passages::passages;
-use super::records::Record;
-use super::terms::{self, Field};
-use crate::answer::spec::{self, Index, index_file};
-use crate::memo::fingerprint;
-use crate::output::{Body, to_json};
+use crate::base::json::to_json;
+use crate::base::memo::fingerprint;
+use crate::output::Body;
+use crate::records::fields::{push_text, values_at};
+use crate::records::table::Record;
+use crate::runtime::spec::{Index, index_file};
+use crate::search::packing::pack;
+use crate::search::passages::passages;
+use crate::search::shards;
+use crate::site::page::Page;
 
 /// A search loads one shard for each term and one file of records for each hit. These sizes keep both small
 /// without making so many files that writing them dominates a build.
@@ -37,13 +40,13 @@ fn weight(definition: &Definition, at: usize) -> f32 {
     }
 }
 
-fn searched_fields(definition: &Definition, record: &Record) -> Vec<Field> {
-    let field = |name: &String| match &record.page {
-        Some(page) if name == "text" => Field::Page(page.text.clone()),
+fn searched_fields(definition: &Definition, record: &Record, pages: &[Arc<Page>]) -> Vec<Arc<str>> {
+    let field = |name: &String| match record.page {
+        Some(page) if name == "text" => pages[page].content.text.plain.clone(),
         _ => {
             let mut text = String::new();
-            select(&record.value, name).into_iter().for_each(|value| push_text(value, &mut text));
-            Field::Own(text)
+            values_at(&record.value, name).into_iter().for_each(|value| push_text(value, &mut text));
+            text.into()
         }
     };
     definition.search.iter().map(field).collect()
@@ -53,31 +56,32 @@ pub fn add(
     layout: &mut Layout,
     definition: &Definition,
     records: &[Record],
+    pages: &[Arc<Page>],
     items: &Arc<Items>,
-    columns: Vec<Column>,
+    columns: Vec<FilterColumn>,
     page_size: usize,
 ) -> Index {
-    let fields: Arc<Vec<Vec<Field>>> =
-        Arc::new(records.iter().map(|record| searched_fields(definition, record)).collect());
+    let fields: Arc<Vec<Vec<Arc<str>>>> =
+        Arc::new(records.iter().map(|record| searched_fields(definition, record, pages)).collect());
     let weights: Vec<f32> = (0..definition.search.len()).map(|at| weight(definition, at)).collect();
     let excerpt = excerpt_chars(definition, layout.budget);
-    let texts: Vec<_> = records.iter().filter_map(|record| Some(record.page.as_ref()?.text.fingerprint)).collect();
+    let texts: Vec<_> =
+        records.iter().filter_map(|record| Some(pages[record.page?].content.text.fingerprint)).collect();
     let filters: Vec<_> = columns.iter().map(|column| (&column.filter, &column.file)).collect();
     let stamp =
         super::layout::stamp(fingerprint(&(LAYOUT_VERSION, &items.json, texts, &definition.search, filters, excerpt)));
     let root = layout.root.clone();
     let path = |name: std::fmt::Arguments| index_file(&root, &stamp, name);
 
-    let text_bytes: usize = fields.iter().flatten().map(|field| field.text().len()).sum();
+    let text_bytes: usize = fields.iter().flatten().map(|field| field.len()).sum();
     // Unspaced scripts give more terms for their size, and so do short records.
-    let dense_bytes: usize =
-        fields.iter().filter_map(|fields| fields.last()).map(|field| density_bonus(field.text())).sum();
+    let dense_bytes: usize = fields.iter().filter_map(|fields| fields.last()).map(|field| density_bonus(field)).sum();
     let shards = if weights.is_empty() { 0 } else { ((text_bytes + dense_bytes) / TEXT_BYTES_PER_SHARD + 1) as u32 };
     let built = Arc::new(OnceLock::new());
     let with_shards = {
         let fields = fields.clone();
         Arc::new(move |number: usize| {
-            built.get_or_init(|| terms::shards(&fields, &weights, shards)).get(number).cloned().unwrap_or_default()
+            built.get_or_init(|| shards::shards(&fields, &weights, shards)).get(number).cloned().unwrap_or_default()
         })
     };
     for number in 0..shards as usize {
@@ -98,7 +102,7 @@ pub fn add(
     }
 
     let mut sizes = String::new();
-    items.sizes.iter().for_each(|size| spec::pack(*size as u32, &mut sizes));
+    items.sizes.iter().for_each(|size| pack(*size as u32, &mut sizes));
     layout.add(path(format_args!("sizes")), Body::Bytes(to_json(&[sizes]).into()));
     let mut filters = Vec::new();
     for (number, column) in columns.into_iter().enumerate() {
@@ -116,7 +120,7 @@ fn density_bonus(text: &str) -> usize {
 }
 
 /// `[[item, passages], ...]`
-fn records_file(items: &[String], fields: &[Vec<Field>], passage_chars: usize) -> Vec<u8> {
+fn records_file(items: &[String], fields: &[Vec<Arc<str>>], passage_chars: usize) -> Vec<u8> {
     let mut out = Vec::with_capacity(RECORD_FILE_BYTES);
     for (item, fields) in items.iter().zip(fields) {
         out.extend_from_slice(if out.is_empty() { b"[[" } else { b",[" });

@@ -1,14 +1,16 @@
-//! Lays out a tool's answer files, as `crate::answer::spec` describes them.
+//! Lays out a tool's answer files, as `crate::runtime::spec` describes them.
 
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::answer::spec::{self, ENVELOPE_CHARS, Keys, List, Spec};
-use crate::answer::text::{caseless, file_name, units};
+use crate::base::json::units;
+use crate::base::memo::{Fingerprint, fingerprint};
+use crate::base::text::{caseless, shortened};
 use crate::config::Config;
-use crate::memo::{Fingerprint, fingerprint};
 use crate::output::Body;
+use crate::runtime::names::file_name;
+use crate::runtime::spec::{self, ENVELOPE_CHARS, Keys, List, Spec};
 
 const KEYS_PER_FILE: usize = 1000;
 
@@ -98,11 +100,11 @@ impl Layout {
 
     /// Writes a lookup's list of keys, and the files that explain a miss.
     pub fn add_keys(&mut self, name: &str, keys: &[LabelledKey], page_size: usize) -> Keys {
-        let texts: Vec<String> = keys.iter().map(|(key, _)| crate::answer::arguments::plain(key)).collect();
+        let texts: Vec<String> = keys.iter().map(|(key, _)| crate::base::json::plain(key)).collect();
         let entry = |((key, label), text): (&LabelledKey, &String)| {
             let mut entry = json!({ name: key });
             if let Some((field, label)) = label {
-                entry[field] = super::page::shortened(label, 120).into();
+                entry[field] = shortened(label, 120).into();
             }
             entry["href"] = self.href(&spec::part_file(&spec::key_root(&self.root, text), 1)).into();
             entry

@@ -1,27 +1,16 @@
 //! The tools stage: from definitions, data and pages to contracts and the files under `agent/`.
-//!
-//! It knows records, not Markdown or templates, which is what lets `build` and `inject` share it.
 
-mod ambiguity;
 mod answers;
-mod collect;
+pub mod collect;
 mod compile;
-mod conditions;
 pub mod definition;
-pub mod describe;
-pub mod fields;
+mod describe;
 mod filters;
 mod index;
-mod inputs;
 mod layout;
-pub mod page;
 mod page_text;
-mod passages;
-mod records;
 pub mod schema;
-mod secrets;
-mod terms;
-mod types;
+pub mod wording;
 
 use std::sync::Arc;
 
@@ -29,19 +18,21 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-pub use answers::Kind;
-use compile::{Compiled, Compiler};
-pub use compile::{Reach, ToolMemo};
-use definition::Definition;
-use page::Page;
-
-use crate::answer::{self, spec};
+use self::compile::{Compiled, Compiler};
+use self::definition::Definition;
+use crate::base::diagnostic::Problems;
+use crate::base::urls::{self, BaseUrl};
 use crate::config::Config;
-use crate::diagnostic::Problems;
+use crate::formats::Node;
+use crate::formats::data::Data;
 use crate::output::{Origin, Outputs};
-use crate::source::Node;
-use crate::source::data::Data;
-use crate::urls::{self, BaseUrl};
+use crate::runtime::names::is_tool_name;
+use crate::runtime::{self, spec};
+use crate::site::page::Page;
+use crate::site::page_records::PageRecords;
+
+pub use answers::ToolKind;
+pub use compile::{Reach, ToolMemo};
 
 pub struct Tool {
     /// One, or one for each page that declares it.
@@ -58,7 +49,7 @@ impl Tool {
         &self.definition().name
     }
 
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> ToolKind {
         self.compiled.contract.kind
     }
 
@@ -94,28 +85,30 @@ impl Tool {
     /// Each example's arguments as a caller outside the page gives them, with its definition and its node.
     fn examples(&self) -> impl Iterator<Item = (Value, &Definition, &Node)> {
         self.definitions.iter().flat_map(move |definition| {
-            definition.node.get("examples").map_or(&[][..], Node::items).iter().filter(|node| !node.is_null()).map(
-                move |node| {
+            definition
+                .declaration
+                .node
+                .get("examples")
+                .map_or(&[][..], Node::items)
+                .iter()
+                .filter(|node| !node.is_null())
+                .map(move |node| {
                     let mut arguments = node.published();
                     if let (Reach::EachPage(_), Some(map)) = (self.reach(), arguments.as_object_mut()) {
-                        let own = definition
-                            .page
-                            .as_ref()
-                            .filter(|_| self.definitions.len() > 1)
-                            .map(|page| json!(page.id()));
+                        let own =
+                            definition.page.as_ref().filter(|_| self.definitions.len() > 1).map(|page| json!(page.id));
                         map.entry("page_id")
                             .or_insert(own.unwrap_or_else(|| self.compiled.contract.sample["page_id"].clone()));
                     }
                     (arguments, definition, node)
-                },
-            )
+                })
         })
     }
 
     fn run_examples(&self, outputs: &Outputs, problems: &Problems) {
         for (arguments, definition, node) in self.examples() {
-            let found = answer::answer(outputs, self.name(), &arguments);
-            let is_empty = matches!(self.kind(), Kind::List | Kind::Query) && found["items"] == json!([]);
+            let found = runtime::answer(outputs, self.name(), &arguments);
+            let is_empty = matches!(self.kind(), ToolKind::List | ToolKind::Query) && found["items"] == json!([]);
             let hint = match found["error"]["message"].as_str() {
                 Some(message) => message,
                 None if is_empty => "change the example, or the data that it should find",
@@ -124,7 +117,7 @@ impl Tool {
             problems.push(
                 definition
                     .error(&[], format_args!("finds nothing for the example {arguments}"))
-                    .at(node.place(&definition.source))
+                    .at(node.place(&definition.declaration.source))
                     .hint(hint),
             );
         }
@@ -151,13 +144,13 @@ pub fn compile(
     for definition in collect::definitions(config, data, pages, problems) {
         let same = by_name.entry(definition.name.clone()).or_default();
         // A page's definitions are neighbours, so a name that it repeats is compared with its own first use.
-        match same.last().filter(|last| same.len() > 1 && Arc::ptr_eq(&last.source, &definition.source)) {
+        match same.last().filter(|last| same.len() > 1 && last.is_in_same_file(&definition)) {
             Some(last) => problems.extend(compile::duplicate(last, &definition).as_slice()),
             None => same.push(definition),
         }
     }
     let groups: Vec<Vec<Definition>> = by_name.into_values().collect();
-    let compiler = Compiler { config, inputs: inputs::Inputs { data, pages }, memo };
+    let compiler = Compiler { config, data, pages: PageRecords { all: pages, base: &config.base }, memo };
     let compiled: Vec<_> = groups.par_iter().map(|definitions| compiler.compile(definitions, problems)).collect();
     let tools: Vec<Tool> = groups
         .into_iter()
@@ -165,7 +158,7 @@ pub fn compile(
         .filter_map(|(definitions, compiled)| Some(Tool { definitions, compiled: compiled? }))
         .collect();
 
-    for tool in tools.iter().filter(|tool| answer::is_tool_name(tool.name())) {
+    for tool in tools.iter().filter(|tool| is_tool_name(tool.name())) {
         let (layout, origin) = (&tool.compiled.layout, Origin::Source(tool.definition().place(&["name"])));
         let clashes = Problems::default();
         for (path, body) in &layout.files {

@@ -6,16 +6,18 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::answers::{Contract, Kind};
+use super::answers::{Contract, ToolKind};
 use super::definition::Definition;
 use super::layout::Layout;
-use super::page::{Page, Text};
-use crate::answer::spec::{self, InputSchema, Keys, Property, Spec, Type};
-use crate::answer::text::json_units;
-use crate::diagnostic::Problems;
-use crate::lint::Lint;
-use crate::output::{Body, to_json};
-use crate::urls::BaseUrl;
+use crate::base::diagnostic::Problems;
+use crate::base::json::{json_units, to_json};
+use crate::base::lint::Lint;
+use crate::base::text::singles;
+use crate::base::urls::BaseUrl;
+use crate::markdown::text::Text;
+use crate::output::Body;
+use crate::runtime::spec::{self, InputSchema, Keys, Property, Spec, Type};
+use crate::site::page::Page;
 
 /// The keys and numbers of a part's answer.
 const ENVELOPE_CHARS: usize = 100;
@@ -53,7 +55,7 @@ pub fn add(
     let sample = pages.first().map_or(json!({}), |page| json!({ "id": page.id() }));
     let fields = ["id", "title", "url", "text"].map(String::from).into();
     (
-        Contract { kind: Kind::Lookup, input: input.clone(), output, fields, sample },
+        Contract { kind: ToolKind::Lookup, input: input.clone(), output, fields, sample },
         Spec { input, keys: Some(keys), ..Spec::default() },
     )
 }
@@ -82,13 +84,13 @@ fn files(
         );
         problems.push(warning.at(page.place()).hint("raise `max_answer_chars`"));
     }
-    let parts = split(&page.text, layout.budget.saturating_sub(around).max(SMALLEST_PART));
+    let parts = split(&page.content.text, layout.budget.saturating_sub(around).max(SMALLEST_PART));
     let count = parts.len() as u64;
     let file = |(number, part): (u64, Part)| {
         let (page, url, next) =
             (page.clone(), url.clone(), (number < count).then(|| layout.href(&spec::part_file(&root, number + 1))));
         let body = Body::lazy(move || {
-            let text = [&part.reopen, &page.text.markdown[part.range.clone()], &part.close].concat();
+            let text = [&part.reopen, &page.content.text.markdown[part.range.clone()], &part.close].concat();
             let mut answer = json!({ "id": page.id(), "title": page.title, "url": url, "text": text });
             if count > 1 {
                 (answer["part"], answer["parts"]) = (number.into(), count.into());
@@ -139,7 +141,7 @@ fn split_block(markdown: &str, block: Range<usize>, room: usize) -> Vec<Part> {
     let mut start = block.start;
     while start < block.end {
         let (rest, mut used) = (&markdown[start..block.end], 0);
-        let over = crate::answer::text::singles(rest).take_while(|c| {
+        let over = singles(rest).take_while(|c| {
             used += json_units(c);
             used <= room
         });

@@ -1,0 +1,14 @@
+//! What every stage shares. Nothing here knows about pages or tools.
+
+pub mod diagnostic;
+pub mod html;
+pub mod json;
+pub mod limits;
+pub mod lint;
+pub mod memo;
+pub mod progress;
+pub mod read;
+pub mod source;
+pub mod text;
+pub mod urls;
+pub mod walk;

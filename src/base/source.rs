@@ -1,0 +1,67 @@
+//! A text file in memory, and the stretches of it that diagnostics point at.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::memo::{Fingerprint, fingerprint};
+
+/// A text file, with `\n` line ends and no byte order mark.
+#[derive(Debug)]
+pub struct Source {
+    /// The path that diagnostics show.
+    pub name: String,
+    pub text: String,
+    pub fingerprint: Fingerprint,
+    /// Found when a diagnostic first needs them.
+    newlines: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        let (name, mut text) = (name.into(), text.into());
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        Arc::new(Self { fingerprint: fingerprint(&(&name, &text)), name, text, newlines: OnceLock::new() })
+    }
+
+    /// The line of an offset, counted from 1.
+    pub fn line_at(&self, offset: usize) -> usize {
+        let newlines = self.newlines.get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
+        newlines.partition_point(|newline| *newline < offset) + 1
+    }
+
+    /// Where a text first stands, or else the start of the file.
+    pub fn find(self: &Arc<Self>, text: &str) -> Place {
+        Place::new(self, self.text.find(text).map_or(0..0, |start| start..start + text.len()))
+    }
+}
+
+/// A stretch of a source file.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub source: Arc<Source>,
+    pub range: Range<usize>,
+}
+
+impl Place {
+    pub fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
+        let within = |offset| source.text.floor_char_boundary(offset);
+        Self { source: source.clone(), range: within(range.start)..within(range.end.max(range.start)) }
+    }
+
+    /// A file as a whole, whose text has no bearing.
+    pub fn file(name: &str) -> Self {
+        Self::new(&Source::new(name, ""), 0..0)
+    }
+
+    pub fn line(&self) -> usize {
+        self.source.line_at(self.range.start)
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.source.name, self.line())
+    }
+}

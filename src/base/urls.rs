@@ -1,0 +1,152 @@
+//! How a path within the site becomes a URL, a page id and a file.
+//!
+//! A *site path* is decoded and has no leading slash: `blog/東京/`, `a.html`, or empty for the home page.
+
+use std::borrow::Cow;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use unicode_normalization::UnicodeNormalization;
+use url::Url;
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+
+/// The URL of the home page. It ends in a slash.
+#[derive(Clone, Debug, Hash)]
+pub struct BaseUrl(Url);
+
+impl BaseUrl {
+    pub const HINT: &str =
+        "give the home page's full address, like `https://example.org/` or `https://user.github.io/repo/`";
+
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut url = Url::parse(text.trim()).ok()?;
+        let plain = matches!(url.scheme(), "http" | "https")
+            && url.query().is_none()
+            && url.fragment().is_none()
+            && url.username().is_empty();
+        let path = clean(&decode(url.path()))?;
+        url.set_path(&encode(&format!("/{}/", path.trim_end_matches('/')).replace("//", "/")));
+        plain.then_some(Self(url))
+    }
+
+    pub fn url(&self) -> &Url {
+        &self.0
+    }
+
+    pub fn as_str(&self) -> &str {
+        self.0.as_str()
+    }
+
+    /// Like `https://example.org`.
+    pub fn origin(&self) -> &str {
+        &self.0[..url::Position::BeforePath]
+    }
+
+    /// Like `/repo/`.
+    pub fn path(&self) -> &str {
+        self.0.path()
+    }
+
+    pub fn absolute(&self, site_path: &str) -> String {
+        [self.as_str(), &encode(site_path)].concat()
+    }
+
+    /// The URL without its origin, which works on a preview host too.
+    pub fn rooted(&self, site_path: &str) -> String {
+        [self.path(), &encode(site_path)].concat()
+    }
+
+    /// The site path of an encoded URL path, if it lies under the base path.
+    pub fn site_path(&self, url_path: &str) -> Option<String> {
+        let (path, base) = (decode(url_path), decode(self.path()));
+        if path == base.trim_end_matches('/') {
+            Some(String::new())
+        } else {
+            path.strip_prefix(&*base).map(String::from)
+        }
+    }
+}
+
+pub fn encode(path: &str) -> Cow<'_, str> {
+    utf8_percent_encode(path, ESCAPED).into()
+}
+
+pub fn decode(path: &str) -> Cow<'_, str> {
+    let decoded = percent_decode_str(path).decode_utf8_lossy();
+    if decoded.is_ascii() { decoded } else { decoded.nfc().collect::<String>().into() }
+}
+
+/// A site path without empty segments, or `None` if it could name a file outside the output folder.
+pub fn clean(path: &str) -> Option<String> {
+    let segments: Vec<&str> = path.split('/').filter(|segment| !matches!(*segment, "" | ".")).collect();
+    let is_unsafe = |segment: &&str| {
+        *segment == ".." || segment.contains(|c: char| c == '\\' || c.is_control() || (cfg!(windows) && c == ':'))
+    };
+    let slash = if path.ends_with('/') && !segments.is_empty() { "/" } else { "" };
+    (!segments.iter().any(is_unsafe)).then(|| segments.join("/") + slash)
+}
+
+/// Whether file systems accept the length of each of its names.
+pub fn names_fit(path: &str) -> bool {
+    path.split('/').all(|name| name.len() <= crate::base::limits::NAME_BYTES)
+}
+
+/// For a path that `clean` or `names_fit` refuses.
+pub fn name_hint() -> String {
+    format!("use names of at most {} bytes, without `..`, `\\` or control characters", crate::base::limits::NAME_BYTES)
+}
+
+/// The site path of a page that an author places at `path`: a folder, unless it names an HTML file.
+pub fn page_path(path: &str) -> Option<String> {
+    let path = clean(path)?;
+    Some(match path.strip_suffix("index.html") {
+        Some(folder) if is_folder(folder) => folder.to_owned(),
+        _ if is_folder(&path) || is_html(&path) => path,
+        _ => path + "/",
+    })
+}
+
+/// A URL without its query and fragment.
+pub fn without_query(url: &str) -> &str {
+    url.split(['?', '#']).next().unwrap_or_default()
+}
+
+pub fn is_folder(site_path: &str) -> bool {
+    site_path.is_empty() || site_path.ends_with('/')
+}
+
+pub fn is_html(path: &str) -> bool {
+    path.ends_with(".html") || path.ends_with(".htm")
+}
+
+pub fn page_id(site_path: &str) -> &str {
+    if site_path.is_empty() { "index" } else { site_path.trim_end_matches('/') }
+}
+
+pub fn html_file(site_path: &str) -> String {
+    [site_path, if is_folder(site_path) { "index.html" } else { "" }].concat()
+}
+
+pub fn twin_file(site_path: &str) -> String {
+    [site_path, if is_folder(site_path) { "index.md" } else { ".md" }].concat()
+}
+
+/// The folder part of a path, without a slash at its end.
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// Whether `path` is the folder `folder` or lies below it. Everything lies below the empty folder.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// As `is_within`, but Jekyll's folder `_posts` is also the section `posts`.
+pub fn is_in_section(folder: &str, section: &str) -> bool {
+    is_within(folder, section) || folder.strip_prefix('_').is_some_and(|folder| is_within(folder, section))
+}
+
+/// The folders above a path, nearest first.
+pub fn folders_of(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(|(slash, _)| &path[..slash])
+}

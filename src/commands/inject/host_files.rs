@@ -1,0 +1,60 @@
+//! Keeps the host generator's own files from being overwritten.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::lint::Lint;
+use crate::base::read::read_source;
+use crate::config::Config;
+use crate::output::file_list::{FileList, Writer};
+use crate::output::{Body, Outputs};
+use crate::publish::manifest::earlier_csp_hash;
+use crate::publish::{headers, hosts};
+
+/// Drops each output whose path has a file of the host's. The tools can't do without those under `agent/`, so there it is an error.
+pub fn keep(folder: &Path, outputs: &mut Outputs, problems: &Problems) {
+    let Some(record) = problems.keep(FileList::read(folder, Writer::Inject)) else { return };
+    // A cache or an upload may have dropped the record, as a dot-file. The manifest still shows whose `agent/` is.
+    let agent_is_ours = earlier_csp_hash(folder).is_some();
+    let is_foreign = |path: &&str| {
+        !(agent_is_ours && path.starts_with("agent/"))
+            && folder.join(path).symlink_metadata().is_ok()
+            && !record.owns(folder, path, Writer::Inject)
+    };
+    let paths: Vec<&str> = outputs.iter().map(|output| output.path.as_str()).collect();
+    let foreign: Vec<String> = paths.into_par_iter().filter(is_foreign).map(String::from).collect();
+    for path in foreign {
+        let ours = outputs.remove(&path).and_then(|body| body.read().ok());
+        let shown = folder.join(&path);
+        if std::fs::read(&shown).ok().as_deref() == ours.as_deref() {
+            continue;
+        }
+        problems.push(match path.starts_with("agent/") || path.starts_with('_') {
+            true => {
+                Diagnostic::error(format!("{} is the site's own file, and toolpress needs that path", shown.display()))
+                    .hint("move it, or stop the generator from writing it")
+            }
+            false => Diagnostic::warning(
+                Lint::HostFile,
+                format!("{} is the site's own file, so it is kept and toolpress's isn't written", shown.display()),
+            )
+            .hint(
+                "delete it to get toolpress's, or add `allow: [host-file]`; `twins: false` writes no Markdown copies",
+            ),
+        });
+    }
+}
+
+/// The host's `_headers` with our rules in it. It stays the host's file, so it is never recorded or deleted.
+pub fn headers(config: &Config, folder: &Path, problems: &Problems) -> Option<(String, Body)> {
+    let path = folder.join(headers::FILE);
+    let own = if path.exists() && hosts::reads_headers(config) {
+        Some(problems.keep(read_source(&path, &path.display().to_string()))?)
+    } else {
+        None
+    };
+    hosts::reads_headers(config)
+        .then(|| (headers::FILE.to_owned(), headers::merged(config, own.as_ref(), problems).into()))
+}

@@ -1,0 +1,112 @@
+//! A site's tools over MCP, for `toolpress mcp` and for `serve`.
+
+use std::sync::Arc;
+
+use rmcp::model::{
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use serde_json::Value;
+
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::json::plain;
+use crate::runtime::files::Files;
+use crate::runtime::target::Target;
+use crate::runtime::{self, error_code};
+
+/// Gives the site as it is now, so that one call reads one build.
+pub type Current = Arc<dyn Fn() -> Arc<dyn Files + Send> + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Server {
+    pub site: Current,
+    /// How long a client may keep the list of tools.
+    pub list_ttl_ms: u64,
+}
+
+impl Server {
+    /// Files may come from a disk or a network, which mustn't hold up other requests.
+    async fn with_files<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&dyn Files) -> std::result::Result<T, ErrorData> + Send + 'static,
+    ) -> std::result::Result<T, ErrorData> {
+        let files = (self.site)();
+        tokio::task::spawn_blocking(move || work(&*files))
+            .await
+            .map_err(|error| ErrorData::internal_error(error.to_string(), None))?
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("toolpress", env!("CARGO_PKG_VERSION")))
+            .with_instructions("Read-only tools over one website's pages and data.")
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> std::result::Result<ListToolsResult, ErrorData> {
+        let listed = self.with_files(|files| {
+            let entries = runtime::tools(files).map_err(|failure| ErrorData::internal_error(failure.message, None))?;
+            serde_json::from_value::<Vec<Tool>>(entries.into())
+                .map_err(|error| ErrorData::internal_error(format!("the manifest is malformed: {error}"), None))
+        });
+        Ok(ListToolsResult::with_all_items(listed.await?)
+            .with_ttl_ms(self.list_ttl_ms)
+            .with_cache_scope(CacheScope::Public))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> std::result::Result<CallToolResponse, ErrorData> {
+        self.with_files(move |files| {
+            let answer = runtime::answer(files, &request.name, &request.arguments.map_or(Value::Null, Value::Object));
+            let is_unknown =
+                || runtime::tools(files).is_ok_and(|tools| !tools.iter().any(|tool| tool["name"] == *request.name));
+            match error_code(&answer) {
+                None => Ok(CallToolResult::structured(answer).into()),
+                Some("not_found") if is_unknown() => {
+                    Err(ErrorData::invalid_params(plain(&answer["error"]["message"]), None))
+                }
+                // Older clients hold structured content to the output schema even on an error, so this is text alone.
+                Some(_) => Ok(CallToolResult::error(vec![ContentBlock::text(answer.to_string())]).into()),
+            }
+        })
+        .await
+    }
+}
+
+pub fn runtime() -> Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_multi_thread()
+        .enable_all()
+        .build()
+        .map_err(|error| Diagnostic::error(format!("can't start the server: {error}")))
+}
+
+/// Runs until the client closes stdin.
+pub fn serve_stdio(target: Target) -> Result<()> {
+    const FIVE_MINUTES: u64 = 300_000;
+    let target: Arc<dyn Files + Send> = Arc::new(target);
+    let server = Server { site: Arc::new(move || target.clone()), list_ttl_ms: FIVE_MINUTES };
+    let runtime = runtime()?;
+    let ended = runtime.block_on(async {
+        match server.serve(rmcp::transport::stdio()).await {
+            Ok(session) => session.waiting().await.map(drop).map_err(|error| error.to_string()),
+            Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(error.to_string()),
+        }
+    });
+    // A read of stdin can't be cancelled, so don't wait for it.
+    runtime.shutdown_background();
+    ended.map_err(|error| {
+        Diagnostic::error(format!("the MCP session failed: {error}"))
+            .hint("this command is for an MCP client to start; try `toolpress call` by hand")
+    })
+}

@@ -1,0 +1,12 @@
+//! The command line, and what each command does with the stages.
+
+mod build;
+pub mod cli;
+mod init;
+pub mod inject;
+mod mcp;
+pub mod pipeline;
+mod report;
+pub mod run;
+mod serve;
+mod verify;

@@ -1,0 +1,203 @@
+//! Runs the stages in order, from a site's folder to its outputs in memory. `build`, `check` and `serve` share it.
+
+use std::sync::{Arc, LazyLock};
+
+use rayon::prelude::*;
+use tera::{Context, Value};
+
+use super::run::{Built, Outcome, Request};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::memo::{Memo, fingerprint};
+use crate::base::progress::Progress;
+use crate::base::read::read_source;
+use crate::base::source::Source;
+use crate::base::urls;
+use crate::base::walk::File;
+use crate::config::{Config, Loaded};
+use crate::formats::data::{Data, DataMemo};
+use crate::markdown::{self, Parsed};
+use crate::output::{Body, Origin, Outputs};
+use crate::publish::paths::Endpoints;
+use crate::publish::{Publisher, headers, hosts};
+use crate::render::engine::Engine;
+use crate::render::theme::{Static, Theme};
+use crate::render::{RenderMemo, Renderer, Variable, broken_links, redirects, variables};
+use crate::site::entry::Entry;
+use crate::site::load::{Loader, SiteMemo};
+use crate::tools::{ToolMemo, collect};
+
+/// The folders of a site that hold its sources.
+pub const SOURCE_FOLDERS: [&str; 5] = ["content", "data", "static", "templates", "themes"];
+/// `serve` keeps static files up to this size in memory, and reads larger ones on request.
+const SERVED_FROM_MEMORY_BYTES: u64 = 1 << 20;
+
+/// Remembers each run's work, so that the next does only what changed. Each result is kept by a
+/// fingerprint of all its inputs, so a later run gives what a first one would.
+#[derive(Default)]
+pub struct Pipeline {
+    data: DataMemo,
+    data_trees: Memo<Value>,
+    engines: Memo<Arc<Engine>>,
+    files: Memo<Body>,
+    site: SiteMemo,
+    tools: ToolMemo,
+    render: RenderMemo,
+}
+
+impl Pipeline {
+    pub fn run(&mut self, request: &Request, progress: &Progress) -> Outcome<Built> {
+        let problems = Problems::default();
+        let config = Loaded::read(&request.site, true, &problems)
+            .and_then(|loaded| loaded.with_base(request.base_url.as_deref(), &problems));
+        let allowed = config.as_ref().map(|config| config.allow.clone()).unwrap_or_default();
+        let built = config.and_then(|config| self.build(config, request, progress, &problems));
+        self.data.sweep();
+        self.data_trees.sweep();
+        self.engines.sweep();
+        self.files.sweep();
+        self.site.sweep();
+        self.tools.sweep();
+        self.render.sweep();
+        Outcome::new(built, problems.finish(&allowed, request.strict))
+    }
+
+    fn build(&self, mut config: Config, request: &Request, progress: &Progress, problems: &Problems) -> Option<Built> {
+        let mut endpoints = Endpoints::of(&config);
+        if let Some(origin) = &request.served_at {
+            config.serve_at(origin);
+            endpoints = Endpoints::own(&config.base);
+        }
+        let data = Data::list(config.root(), &["data".into()], &self.data, problems);
+        let theme = Theme::find(&config, problems);
+        let data_variable = self.data_variable(&data, problems);
+        let (site, engine) = {
+            // The templates are parsed while the pages are found.
+            let engine = LazyLock::new(|| problems.keep(self.engine(theme.as_ref()?, &config)));
+            let expand = |entry: &Entry, path: &str| match &*engine {
+                Some(engine) => engine.expand(entry, &templated_context(&config, entry, path, &data_variable.0)),
+                // The theme's error is reported already.
+                None => Ok(String::new()),
+            };
+            let loader = Loader {
+                config: &config,
+                drafts: request.drafts,
+                memo: &self.site,
+                expand: &expand,
+                progress,
+                problems,
+            };
+            rayon::join(|| loader.load(), || (*engine).clone())
+        };
+        let mut outputs = Outputs::default();
+        let statics = theme.map(|theme| theme.statics).unwrap_or_default();
+        self.add_files(statics, site.assets, request, &mut outputs, problems);
+        collect::report_misplaced_files(&config, problems);
+
+        let pages = &site.pages;
+        let publisher = Publisher {
+            config: &config,
+            data: &data,
+            pages,
+            endpoints,
+            folder: request.out.as_deref(),
+            foreign_files: &[],
+            memo: &self.tools,
+            problems,
+        };
+        let publication = publisher.publish(outputs, |tools, outputs| {
+            // A theme without an engine has an error, so this isn't reached.
+            let Some(engine) = &engine else { return };
+            let renderer = Renderer {
+                config: &config,
+                engine,
+                pages,
+                tools,
+                data: data_variable,
+                memo: &self.render,
+                progress,
+                problems,
+            };
+            renderer.add(outputs);
+            add_headers(&config, outputs, problems);
+            redirects::add(&config, pages, outputs, problems);
+            broken_links::check(&config, pages, outputs, problems);
+        })?;
+        Some(Built::new(config, publication, pages.len(), site.held_back))
+    }
+
+    fn engine(&self, theme: &Theme, config: &Config) -> Result<Arc<Engine>, Diagnostic> {
+        let templates: Vec<_> = theme.templates.iter().map(|(name, source)| (name, source.fingerprint)).collect();
+        let key = fingerprint(&(&config.base, templates));
+        self.engines.try_get(key, || Engine::new(&theme.templates, &config.base).map(Arc::new))
+    }
+
+    /// Parses every data file, so that a fault in one is reported even if nothing reads it yet.
+    fn data_variable(&self, data: &Data, problems: &Problems) -> Variable {
+        let paths: Vec<&str> = data.paths().collect();
+        let documents: Vec<_> =
+            paths.par_iter().filter_map(|path| Some((*path, problems.keep(data.file(path)?)?))).collect();
+        let print = fingerprint(&documents.iter().map(|(_, document)| document.source.fingerprint).collect::<Vec<_>>());
+        (self.data_trees.get(print, || Value::from_serializable(&Data::tree(&documents))), print)
+    }
+
+    fn add_files(
+        &self,
+        statics: impl IntoIterator<Item = (String, Static)>,
+        assets: Vec<(File, String)>,
+        request: &Request,
+        outputs: &mut Outputs,
+        problems: &Problems,
+    ) {
+        let load = |file: &File| {
+            let is_small = file.path.metadata().is_ok_and(|meta| meta.len() <= SERVED_FROM_MEMORY_BYTES);
+            is_small
+                .then(|| std::fs::read(&file.path).ok())
+                .flatten()
+                .map_or_else(|| Body::File(file.path.clone()), |bytes| Body::Bytes(bytes.into()))
+        };
+        for (path, source) in
+            statics.into_iter().chain(assets.into_iter().map(|(file, path)| (path, Static::File(file))))
+        {
+            let (body, origin) = match source {
+                Static::BuiltIn(bytes) => {
+                    (Body::Bytes(bytes.into()), Origin::Generated("a file of the built-in theme"))
+                }
+                Static::File(file) if request.served_at.is_some() => {
+                    (self.files.get(file.version(), || load(&file)), Origin::File(file.name.into()))
+                }
+                Static::File(file) => (Body::File(file.path), Origin::File(file.name.into())),
+            };
+            outputs.add(path, body, origin, problems);
+        }
+    }
+}
+
+fn templated_context(config: &Config, entry: &Entry, path: &str, data: &Value) -> Context {
+    let params = if entry.front.root.is_null() { serde_json::json!({}) } else { entry.front.root.to_json() };
+    // A heading that is itself a template can't be known yet.
+    let heading = || Parsed::new(entry.markdown(), markdown::EXTENSIONS).heading().filter(|text| !text.contains('{'));
+    let title = entry.title_or(heading, config);
+    let mut context = Context::new();
+    context.insert("site", &variables::site_settings(config));
+    context.insert_value("data", data.clone());
+    let page = serde_json::json!({
+        "id": urls::page_id(path), "title": title, "url": config.base.rooted(path), "permalink": config.base.absolute(path),
+        "date": entry.date.as_ref().map(|date| date.date().to_string()), "params": params,
+    });
+    context.insert("page", &page);
+    context
+}
+
+/// Merges our rules with those of `static/_headers`.
+fn add_headers(config: &Config, outputs: &mut Outputs, problems: &Problems) {
+    if !hosts::reads_headers(config) {
+        return;
+    }
+    let own = match outputs.remove(headers::FILE) {
+        Some(Body::File(path)) => problems.keep(read_source(&path, "static/_headers")),
+        other => other
+            .and_then(|body| body.read().ok())
+            .map(|bytes| Source::new(headers::FILE, String::from_utf8_lossy(&bytes))),
+    };
+    outputs.add_default(headers::FILE, headers::merged(config, own.as_ref(), problems).into(), problems);
+}

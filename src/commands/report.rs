@@ -1,0 +1,72 @@
+//! What commands print: results on stdout, diagnostics on stderr.
+
+use std::fmt::Display;
+use std::io::{IsTerminal, Write};
+
+use codespan_reporting::term::termcolor::{BufferedStandardStream, ColorChoice};
+
+use super::run::Built;
+use crate::base::diagnostic::{Diagnostic, counted, draw_all, printable};
+use crate::base::json::plain;
+use crate::publish::origin_trial::day;
+use crate::publish::paths::Endpoints;
+
+/// Prints a line. A closed pipe, as in `toolpress call . | head`, is no failure.
+pub fn say(line: impl Display) {
+    let _ = writeln!(std::io::stdout(), "{line}");
+}
+
+pub fn note(line: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+pub fn diagnostics(all: &[Diagnostic]) {
+    let mut out = BufferedStandardStream::stderr(if std::io::stderr().is_terminal() {
+        ColorChoice::Auto
+    } else {
+        ColorChoice::Never
+    });
+    draw_all(all, &mut out);
+    let errors = all.iter().filter(|diagnostic| diagnostic.is_error).count();
+    if errors > 1 {
+        let _ = writeln!(out, "{errors} errors");
+    }
+    let _ = out.flush();
+}
+
+pub fn pages(built: &Built) -> String {
+    let held =
+        if built.held_back > 0 { format!(" ({} held back)", counted(built.held_back, "draft")) } else { String::new() };
+    counted(built.pages, "page") + &held
+}
+
+/// Lists the tools with their cost, and says who can reach them.
+pub fn tools(built: &Built, with_fields: bool) {
+    if built.tools.is_empty() {
+        return say("No tools are declared.");
+    }
+    let width = built.tools.iter().map(|tool| tool.name().len()).max().unwrap_or(0);
+    let total: usize = built.tools.iter().map(|tool| tool.tokens()).sum();
+    say(format_args!("{}, about {total} tokens of a model's context:", counted(built.tools.len(), "tool")));
+    for tool in &built.tools {
+        let line = format!(
+            "  {:width$}  {:6}  ~{:<4} tokens  {}",
+            tool.name(),
+            plain(&serde_json::json!(tool.kind())),
+            tool.tokens(),
+            tool.scope_text()
+        );
+        let fields = if with_fields && !tool.fields().is_empty() {
+            format!("\n    publishes: {}", tool.fields().join(", "))
+        } else {
+            String::new()
+        };
+        say(printable(&(line + &fields)));
+    }
+    let mcp = Endpoints::of(&built.config).mcp_url.map_or("through `toolpress mcp`".into(), |url| format!("at {url}"));
+    let chrome = match built.token_expiry {
+        Some(expiry) => format!("and a stock Chrome until {}", day(expiry)),
+        None => "and browsers with WebMCP switched on; a stock Chrome can't, without a valid origin-trial token".into(),
+    };
+    say(format_args!("Who can reach them: any agent with GET, MCP clients {mcp}, {chrome}."));
+}

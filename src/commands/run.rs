@@ -1,0 +1,53 @@
+//! What a run of `build`, `check`, `serve` or `inject` is asked, and what it gives.
+
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+
+use crate::base::diagnostic::Diagnostic;
+use crate::config::Config;
+use crate::output::Outputs;
+use crate::publish::Publication;
+use crate::tools::Tool;
+
+#[derive(Clone, Default)]
+pub struct Request {
+    pub site: PathBuf,
+    pub base_url: Option<String>,
+    pub drafts: bool,
+    pub strict: bool,
+    /// The dev server's origin, which replaces the site's own.
+    pub served_at: Option<String>,
+    /// Where an earlier build may be.
+    pub out: Option<PathBuf>,
+}
+
+/// A whole site that has no errors.
+pub struct Built {
+    pub config: Config,
+    pub outputs: Outputs,
+    pub tools: Vec<Tool>,
+    pub pages: usize,
+    pub held_back: usize,
+    /// The last moment at which an origin-trial token works.
+    pub token_expiry: Option<Timestamp>,
+}
+
+impl Built {
+    pub fn new(config: Config, publication: Publication, pages: usize, held_back: usize) -> Self {
+        let Publication { outputs, tools, token_expiry } = publication;
+        Self { config, outputs, tools, pages, held_back, token_expiry }
+    }
+}
+
+pub struct Outcome<T> {
+    /// Absent if there is an error.
+    pub value: Option<T>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl<T> Outcome<T> {
+    pub fn new(value: Option<T>, diagnostics: Vec<Diagnostic>) -> Self {
+        Self { value: value.filter(|_| !diagnostics.iter().any(|diagnostic| diagnostic.is_error)), diagnostics }
+    }
+}

@@ -1,0 +1,202 @@
+//! The dev server's requests: the site, `agent/call/`, `/mcp`, and the inspector with its live reload.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::{FromRequestParts, Request};
+use axum::http::request::Parts;
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, Method, StatusCode, header};
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use include_dir::{Dir, include_dir};
+use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
+use serde_json::{Value, json};
+use tokio::sync::watch::Receiver;
+
+use super::State;
+use super::static_host::{StaticHost, content_type};
+use crate::base::{html, limits, urls};
+use crate::commands::mcp;
+use crate::commands::run::Built;
+use crate::publish::card::CARD_PATH;
+use crate::publish::paths::{CALL_PATH, Endpoints, MCP_PATH};
+use crate::runtime::files::Files;
+use crate::runtime::{self, error_code};
+
+static INSPECTOR: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/js/dev");
+const RELOAD: &str = include_str!(concat!(env!("OUT_DIR"), "/reload.js"));
+const OWN_PATH: &str = "/__toolpress";
+
+struct Routes {
+    state: Receiver<State>,
+    interface: IpAddr,
+    origin: String,
+    mcp: StreamableHttpService<mcp::Server, NeverSessionManager>,
+}
+
+impl Files for State {
+    fn get(&self, path: &str) -> Result<Option<bytes::Bytes>, String> {
+        Files::get(&self.site.as_ref().ok_or("the site has errors")?.outputs, path)
+    }
+}
+
+pub fn router(state: Receiver<State>, interface: IpAddr, origin: &str) -> axum::Router {
+    let current = state.clone();
+    let server = mcp::Server { site: Arc::new(move || Arc::new(current.borrow().clone())), list_ttl_ms: 0 };
+    // `Routes::handle` checks Host and Origin, for every path.
+    let settings = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .with_json_response(true)
+        .with_max_request_body_bytes(limits::REQUEST_BYTES)
+        .disable_allowed_hosts();
+    let mcp = StreamableHttpService::new(move || Ok(server.clone()), Arc::default(), settings);
+    let routes = Arc::new(Routes { state, interface, origin: origin.to_owned(), mcp });
+    axum::Router::new().fallback(move |request: Request| routes.clone().handle(request))
+}
+
+fn json_response(status: StatusCode, value: &Value) -> Response {
+    (status, [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-store")], value.to_string())
+        .into_response()
+}
+
+/// A page on another site can point its own name at this machine, but it can't make that name an address or `localhost`.
+pub fn is_own_host(headers: &HeaderMap, interface: IpAddr) -> bool {
+    let Some(host) = headers
+        .get(header::HOST)
+        .and_then(|host| Authority::try_from(host.as_bytes()).ok())
+        .filter(|host| !host.as_str().contains('@'))
+    else {
+        return false;
+    };
+    match host.host().trim_matches(['[', ']']).parse::<IpAddr>() {
+        Ok(address) => address.is_loopback() || address == interface || interface.is_unspecified(),
+        Err(_) => host.host().eq_ignore_ascii_case("localhost"),
+    }
+}
+
+/// Browsers send `Origin` with a WebSocket or a POST from any site. Other clients send none. A page on this machine is trusted.
+fn is_own_origin(headers: &HeaderMap) -> bool {
+    let Some(origin) = headers.get(header::ORIGIN) else { return true };
+    let Some(url) = origin.to_str().ok().and_then(|origin| url::Url::parse(origin).ok()) else { return false };
+    matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
+        || headers.get(header::HOST).is_some_and(|host| host == url.authority())
+}
+
+impl Routes {
+    async fn handle(self: Arc<Self>, request: Request) -> Response {
+        // A connection with unread bytes is dropped without notice, and the client's next request on it would fail.
+        let (head, body) = request.into_parts();
+        let Ok(body) = axum::body::to_bytes(body, limits::READ_BYTES).await else {
+            let reason = format!("A request may have {} bytes at most.\n", limits::REQUEST_BYTES);
+            return (StatusCode::PAYLOAD_TOO_LARGE, [(header::CONNECTION, "close")], reason).into_response();
+        };
+        let request = Request::from_parts(head, axum::body::Body::from(body));
+        if !is_own_host(request.headers(), self.interface) || !is_own_origin(request.headers()) {
+            return (StatusCode::FORBIDDEN, "This server answers only to its own address.\n").into_response();
+        }
+        let state = self.state.borrow().clone();
+        let site_path = state.site.as_ref().and_then(|site| site.config.base.site_path(request.uri().path()));
+        if request.uri().path().strip_prefix('/') == Some(MCP_PATH) || site_path.as_deref() == Some(MCP_PATH) {
+            return self.mcp.handle(request).await.into_response();
+        }
+        if !matches!(*request.method(), Method::GET | Method::HEAD) {
+            return (StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, "GET, HEAD")]).into_response();
+        }
+        let (mut request, _) = request.into_parts();
+        if request.uri.path().strip_prefix(OWN_PATH) == Some("/events") {
+            let changes = self.state.clone();
+            return WebSocketUpgrade::from_request_parts(&mut request, &())
+                .await
+                .map(|upgrade| upgrade.on_upgrade(|socket| send_changes(socket, changes)))
+                .into_response();
+        }
+        // A search may first have to build its index.
+        tokio::task::spawn_blocking(move || self.respond(&state, &request, site_path.as_deref()))
+            .await
+            .unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+    }
+
+    fn respond(&self, state: &State, request: &Parts, site_path: Option<&str>) -> Response {
+        match request.uri.path().strip_prefix(OWN_PATH) {
+            Some("") => return Redirect::temporary(&format!("{OWN_PATH}/")).into_response(),
+            Some("/tools.json") => return json_response(StatusCode::OK, &self.report(state)),
+            Some("/reload.js") => return ([(header::CONTENT_TYPE, content_type("reload.js"))], RELOAD).into_response(),
+            Some(path) => {
+                let name = path.strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("inspector.html");
+                return INSPECTOR
+                    .get_file(name)
+                    .map(|file| ([(header::CONTENT_TYPE, content_type(name))], file.contents()))
+                    .ok_or(StatusCode::NOT_FOUND)
+                    .into_response();
+            }
+            None => {}
+        }
+        let trailer = format!(
+            r#"<script src="{OWN_PATH}/reload.js" data-page="{}" data-styles="{}" defer></script>"#,
+            state.page_version, state.styles_version
+        );
+        let Some(site) = &state.site else {
+            let text = html::escape(state.error.as_deref().unwrap_or_default());
+            return (
+                StatusCode::SERVICE_UNAVAILABLE,
+                Html(format!("<!doctype html><title>Build failed</title><pre>{text}</pre>{trailer}")),
+            )
+                .into_response();
+        };
+        if let Some(name) = site_path.and_then(|path| path.strip_prefix(CALL_PATH)) {
+            return call(site, name, request.uri.query().unwrap_or_default());
+        }
+        let card = |path: &str| {
+            site.outputs
+                .get(path.strip_prefix(MCP_PATH).filter(|rest| *rest == "/server-card").map_or(path, |_| CARD_PATH))
+                .cloned()
+        };
+        StaticHost { base: &site.config.base, file: &card, trailer: &trailer }.respond(&request.uri, &request.headers)
+    }
+
+    fn report(&self, state: &State) -> Value {
+        let base = state.site.as_ref().map(|site| &site.config.base);
+        let tools = state.site.iter().flat_map(|site| {
+            let call_url = Endpoints::own(&site.config.base).call_url;
+            site.tools.iter().map(move |tool| tool.report(&site.config.base, call_url.as_deref()))
+        });
+        json!({
+            "base_url": base.map_or(format!("{}/", self.origin), |base| base.as_str().to_owned()),
+            "base_path": base.map_or("/", urls::BaseUrl::path),
+            "error": state.error,
+            "warnings": state.diagnostics.iter().filter(|diagnostic| !diagnostic.is_error).map(|warning| warning.to_json()).collect::<Value>(),
+            "tools": tools.collect::<Value>(),
+        })
+    }
+}
+
+fn call(site: &Built, name: &str, query: &str) -> Response {
+    let answer = runtime::answer(&site.outputs, name, &url::form_urlencoded::parse(query.as_bytes()).collect());
+    let status = match error_code(&answer) {
+        None => StatusCode::OK,
+        Some("invalid_arguments") => StatusCode::BAD_REQUEST,
+        Some("not_found") => StatusCode::NOT_FOUND,
+        Some(_) => StatusCode::SERVICE_UNAVAILABLE,
+    };
+    json_response(status, &answer)
+}
+
+async fn send_changes(mut socket: WebSocket, mut changes: Receiver<State>) {
+    changes.mark_changed();
+    loop {
+        tokio::select! {
+            Ok(()) = changes.changed() => {
+                let news = {
+                    let state = changes.borrow_and_update();
+                    json!({ "page": state.page_version.to_string(), "styles": state.styles_version.to_string(), "error": state.error })
+                };
+                if socket.send(Message::text(news.to_string())).await.is_err() {
+                    return;
+                }
+            }
+            message = socket.recv() => if !matches!(message, Some(Ok(_))) { return },
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Finds, starts and ends the user's browser. However this process ends, short of being killed, no browser or profile stays behind.
+
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, Once};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+use super::devtools::DevTools;
+use crate::base::diagnostic::{Diagnostic, Result};
+
+const ON_PATH: [&str; 8] = [
+    "google-chrome",
+    "google-chrome-stable",
+    "chromium",
+    "chromium-browser",
+    "microsoft-edge",
+    "microsoft-edge-stable",
+    "chrome",
+    "msedge",
+];
+const ON_MACOS: [&str; 3] = ["Google Chrome", "Chromium", "Microsoft Edge"];
+const ON_WINDOWS: [&str; 3] = [
+    r"Google\Chrome\Application\chrome.exe",
+    r"Chromium\Application\chrome.exe",
+    r"Microsoft\Edge\Application\msedge.exe",
+];
+const HOW_TO_GET_ONE: &str =
+    "install Chrome, Chromium or Edge (on Debian: `apt install chromium`), or name one with --browser PATH";
+const FLAGS: [&str; 11] = [
+    "--headless",
+    "--remote-debugging-port=0",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-gpu",
+    "--disable-sync",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-breakpad",
+    "--password-store=basic",
+    "--use-mock-keychain",
+];
+const POLL: Duration = Duration::from_millis(20);
+
+/// Shared with the handler of Ctrl-C.
+static RUNNING: Mutex<Option<Process>> = Mutex::new(None);
+
+fn running() -> MutexGuard<'static, Option<Process>> {
+    RUNNING.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+}
+
+pub fn find(named: Option<&Path>) -> Result<PathBuf> {
+    if let Some(named) = named {
+        return which::which(named).map_err(|_| {
+            Diagnostic::error(format!("there is no browser at {}", named.display())).hint(HOW_TO_GET_ONE)
+        });
+    }
+    let on_macos = ON_MACOS.map(|name| PathBuf::from(format!("/Applications/{name}.app/Contents/MacOS/{name}")));
+    let windows_folders =
+        ["ProgramFiles", "ProgramFiles(x86)", "LocalAppData"].into_iter().filter_map(std::env::var_os);
+    let on_windows = windows_folders.flat_map(|folder| ON_WINDOWS.map(|program| Path::new(&folder).join(program)));
+    let on_linux =
+        ["/opt/google/chrome/chrome", "/opt/microsoft/msedge/msedge", "/snap/bin/chromium"].map(PathBuf::from);
+    let mut places = ON_PATH.map(PathBuf::from).into_iter().chain(on_macos).chain(on_windows).chain(on_linux);
+    places
+        .find_map(|place| which::which(place).ok())
+        .ok_or_else(|| Diagnostic::error("no Chrome, Chromium or Edge was found").hint(HOW_TO_GET_ONE))
+}
+
+struct Process {
+    child: Child,
+    profile: TempDir,
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // The browser's helpers share its process group, and would go on writing to the profile.
+        #[cfg(unix)]
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.child),
+            rustix::process::Signal::KILL,
+        );
+        #[cfg(windows)]
+        let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &self.child.id().to_string()]).output();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+        for _ in 0..100 {
+            if std::fs::remove_dir_all(self.profile.path()).is_ok() || !self.profile.path().exists() {
+                break;
+            }
+            std::thread::sleep(POLL);
+        }
+    }
+}
+
+/// A headless browser in a fresh profile, which ends when this is dropped. There is one at a time.
+pub struct Browser {
+    pub devtools: DevTools,
+    _running: Running,
+}
+
+struct Running;
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let mut process = running();
+        drop(process.take());
+    }
+}
+
+impl Browser {
+    pub fn start(program: &Path, with_webmcp: bool, timeout: Duration) -> Result<Self> {
+        static ON_INTERRUPT: Once = Once::new();
+        ON_INTERRUPT.call_once(|| {
+            // This fails only if the program that embeds us has a handler of its own.
+            let _ = ctrlc::set_handler(|| {
+                let mut process = running();
+                drop(process.take());
+                std::process::exit(130);
+            });
+        });
+        let guard = Running;
+        let profile = spawn(program, with_webmcp)
+            .map_err(|error| Diagnostic::io("start", program, error).hint(HOW_TO_GET_ONE))?;
+        let started = Instant::now();
+        loop {
+            // The browser writes its port, and on the next line its path.
+            let address = std::fs::read_to_string(profile.join("DevToolsActivePort")).unwrap_or_default();
+            if let Some((port, path)) =
+                address.split_once('\n').and_then(|(port, path)| Some((port.trim().parse().ok()?, path.trim())))
+            {
+                return Ok(Self { devtools: DevTools::connect(port, path, timeout)?, _running: guard });
+            }
+            let has_ended = running().as_mut().is_none_or(|process| !matches!(process.child.try_wait(), Ok(None)));
+            if has_ended || started.elapsed() > timeout {
+                let log = std::fs::read_to_string(profile.join("log")).unwrap_or_default();
+                let problem = if has_ended { "ended at once" } else { "timed out while starting" };
+                return Err(Diagnostic::error(format!(
+                    "{} {problem}. {}",
+                    program.display(),
+                    log.lines().last().unwrap_or_default()
+                ))
+                .hint(HOW_TO_GET_ONE));
+            }
+            std::thread::sleep(POLL);
+        }
+    }
+}
+
+/// Gives the profile's folder.
+fn spawn(program: &Path, with_webmcp: bool) -> std::io::Result<PathBuf> {
+    let mut slot = running();
+    let profile = tempfile::Builder::new().prefix("toolpress-").tempdir()?;
+    let folder = profile.path().to_owned();
+    let mut command = Command::new(program);
+    command
+        .args(FLAGS)
+        .arg(format!("--user-data-dir={}", folder.display()))
+        .args(with_webmcp.then_some("--enable-features=WebMCP"));
+    // The browser's other scratch files go with the profile too.
+    command.env("TMPDIR", &folder).env("XDG_CONFIG_HOME", &folder).env("XDG_CACHE_HOME", &folder);
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(std::fs::File::create(folder.join("log"))?);
+    #[cfg(unix)]
+    {
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        // Chromium won't start as root with its sandbox.
+        command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+    }
+    *slot = Some(Process { child: command.arg("about:blank").spawn()?, profile });
+    Ok(folder)
+}

@@ -1,0 +1,80 @@
+//! Reads what authors write into text and values that remember where they came from.
+
+mod csv;
+pub mod data;
+pub mod date;
+pub mod front_matter;
+mod json;
+mod node;
+mod scan;
+pub mod slips;
+mod toml;
+pub mod typed;
+
+mod yaml;
+
+use std::ops::Range;
+
+use std::sync::Arc;
+
+use crate::base::diagnostic::Result;
+use crate::base::source::{Place, Source};
+
+pub use self::csv::has_thousands_points;
+pub use node::{Kind, Node, is_label, is_like_number, truth_of};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Yaml,
+    Json,
+    Toml,
+    Csv,
+}
+
+impl Format {
+    pub fn of_extension(extension: &str) -> Option<Self> {
+        match extension.to_ascii_lowercase().as_str() {
+            "yaml" | "yml" => Some(Self::Yaml),
+            "json" => Some(Self::Json),
+            "toml" => Some(Self::Toml),
+            "csv" | "tsv" => Some(Self::Csv),
+            _ => None,
+        }
+    }
+}
+
+/// Parsed data, and the file that its spans point into.
+#[derive(Debug)]
+pub struct Document {
+    pub source: Arc<Source>,
+    pub root: Node,
+}
+
+impl Document {
+    pub fn parse(source: &Arc<Source>, range: Range<usize>, format: Format) -> Result<Self> {
+        let parsed = match format {
+            Format::Yaml => yaml::parse(source, range.clone()),
+            Format::Json => json::parse(source, range.clone()).map_err(slips::with_lookalike),
+            Format::Toml => toml::parse(source, range.clone()).map_err(slips::with_lookalike),
+            Format::Csv => csv::parse(source),
+        };
+        // Almost any text is valid CSV.
+        let stray = (parsed.is_err() || format == Format::Csv).then(|| slips::stray_line(source, range)).flatten();
+        let mut root = stray.map_or(parsed, Err)?;
+        root.settle(source, format, "")?;
+        Ok(Self { source: source.clone(), root })
+    }
+
+    pub fn whole(source: &Arc<Source>, format: Format) -> Result<Self> {
+        Self::parse(source, 0..source.text.len(), format)
+    }
+
+    pub fn place(&self, node: &Node) -> Place {
+        node.place(&self.source)
+    }
+
+    /// Where a top-level key's value stands, or else the start of the file.
+    pub fn place_of(&self, key: &str) -> Place {
+        self.root.get(key).map_or_else(|| Place::new(&self.source, 0..0), |node| self.place(node))
+    }
+}

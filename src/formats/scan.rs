@@ -1,0 +1,201 @@
+//! Builds nodes from a serde parser, which reports neither positions nor how a number was typed.
+//!
+//! Positions come from the addresses of borrowed strings. Typed numbers come from a second pass,
+//! which knows the shape from the first and asks for each number as raw text.
+
+use std::cell::Cell;
+use std::fmt;
+
+use serde::de::{
+    self, DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess, SeqAccess, VariantAccess, Visitor,
+};
+
+use super::{Format, Kind, Node};
+use crate::base::limits;
+
+const NODE_COST: usize = 16;
+
+pub struct Scan<'s> {
+    /// The whole file, of which the parser reads a slice.
+    file: &'s str,
+    format: Format,
+    budget: Cell<usize>,
+    pub saw_number: Cell<bool>,
+}
+
+impl<'s> Scan<'s> {
+    pub fn new(file: &'s str, parsed_bytes: usize, format: Format) -> Self {
+        Self {
+            file,
+            format,
+            budget: Cell::new(parsed_bytes * NODE_COST + limits::ALIAS_BYTES),
+            saw_number: Cell::new(false),
+        }
+    }
+
+    pub fn shape<'de, D: Deserializer<'de>>(&self, parser: D) -> Result<Node, D::Error> {
+        ShapeSeed { scan: self, depth: 0, as_text: false }.deserialize(parser)
+    }
+
+    pub fn numbers<'de, D: Deserializer<'de>>(&self, parser: D, node: &mut Node) -> Result<(), D::Error> {
+        Numbers { scan: self, node }.deserialize(parser)
+    }
+
+    fn span(&self, text: &str) -> std::ops::Range<usize> {
+        let start = (text.as_ptr() as usize).checked_sub(self.file.as_ptr() as usize);
+        start.filter(|start| start + text.len() <= self.file.len()).map_or(0..0, |start| start..start + text.len())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct ShapeSeed<'a> {
+    scan: &'a Scan<'a>,
+    depth: usize,
+    as_text: bool,
+}
+
+impl ShapeSeed<'_> {
+    fn node<E: de::Error>(self, kind: Kind, span: std::ops::Range<usize>) -> Result<Node, E> {
+        let cost = NODE_COST + if let Kind::Text(text) = &kind { text.len() } else { 0 };
+        let left = self.scan.budget.get().checked_sub(cost);
+        self.scan.budget.set(
+            left.ok_or_else(|| {
+                E::custom(format!("aliases expand past the limit of {} MiB", limits::ALIAS_BYTES >> 20))
+            })?,
+        );
+        Ok(Node::new(kind, span))
+    }
+
+    fn number<E: de::Error>(self) -> Result<Node, E> {
+        self.scan.saw_number.set(true);
+        self.node(Kind::Number(0.into(), "".into()), 0..0)
+    }
+
+    fn inner<E: de::Error>(self) -> Result<Self, E> {
+        match self.depth < limits::NESTING {
+            true => Ok(Self { depth: self.depth + 1, ..self }),
+            false => Err(E::custom(format!("values are nested deeper than the limit of {}", limits::NESTING))),
+        }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for ShapeSeed<'_> {
+    type Value = Node;
+    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Node, D::Error> {
+        if self.as_text { parser.deserialize_str(self) } else { parser.deserialize_any(self) }
+    }
+}
+
+macro_rules! visit_numbers {
+    ($($method:ident $type:ty),*) => {$(
+        fn $method<E: de::Error>(self, _: $type) -> Result<Node, E> { self.number() }
+    )*};
+}
+
+impl<'de> Visitor<'de> for ShapeSeed<'_> {
+    type Value = Node;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("plain text")
+    }
+
+    visit_numbers!(visit_i64 i64, visit_u64 u64, visit_i128 i128, visit_u128 u128, visit_f64 f64);
+
+    fn visit_unit<E: de::Error>(self) -> Result<Node, E> {
+        self.node(Kind::Null, 0..0)
+    }
+    fn visit_none<E: de::Error>(self) -> Result<Node, E> {
+        self.visit_unit()
+    }
+    fn visit_bool<E: de::Error>(self, value: bool) -> Result<Node, E> {
+        self.node(Kind::Bool(value), 0..0)
+    }
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
+        self.node(Kind::Text(text.into()), self.scan.span(text))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
+        let (inner, mut items) = (self.inner()?, Vec::new());
+        while let Some(item) = list.next_element_seed(inner)? {
+            items.push(item);
+        }
+        self.node(Kind::List(items), 0..0)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
+        let (inner, mut entries) = (self.inner()?, Vec::new());
+        while let Some(entry) = map.next_entry_seed(Self { as_text: true, ..inner }, inner)? {
+            entries.push(entry);
+        }
+        let span = entries.first().map_or(0..0, |(key, _)| key.span.start as usize..key.span.end as usize);
+        self.node(Kind::Map(entries), span)
+    }
+
+    /// A YAML tag means nothing here: the value under it counts.
+    fn visit_enum<A: EnumAccess<'de>>(self, tagged: A) -> Result<Node, A::Error> {
+        tagged.variant::<IgnoredAny>()?.1.newtype_variant_seed(self)
+    }
+}
+
+struct Numbers<'a> {
+    scan: &'a Scan<'a>,
+    node: &'a mut Node,
+}
+
+impl<'de> DeserializeSeed<'de> for Numbers<'_> {
+    type Value = ();
+    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
+        match self.node.kind {
+            Kind::List(_) => parser.deserialize_seq(self),
+            Kind::Map(_) => parser.deserialize_map(self),
+            Kind::Number(..) if self.scan.format == Format::Yaml => parser.deserialize_str(self),
+            Kind::Number(..) => {
+                let typed = <&serde_json::value::RawValue as serde::Deserialize>::deserialize(parser)?.get();
+                *self.node = Node::new(Kind::from_number(typed), self.scan.span(typed));
+                Ok(())
+            }
+            _ => parser.deserialize_ignored_any(IgnoredAny).map(drop),
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for Numbers<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.node.describe())
+    }
+
+    fn visit_str<E: de::Error>(self, typed: &str) -> Result<(), E> {
+        *self.node = Node::new(Kind::from_typed(typed), self.scan.span(typed));
+        Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        if let Kind::List(items) = &mut self.node.kind {
+            for node in items {
+                list.next_element_seed(Numbers { scan: self.scan, node })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        if let Kind::Map(entries) = &mut self.node.kind {
+            for (_, node) in entries {
+                map.next_entry_seed(std::marker::PhantomData::<IgnoredAny>, Numbers { scan: self.scan, node })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A parser's message without its own "at line 3 column 7", which counts from the start of the parsed slice.
+pub fn without_position(message: &str) -> &str {
+    message.split(" at line ").next().and_then(|rest| rest.split(" at position ").next()).unwrap_or(message)
+}
+
+/// The offset of a line that a parser names, counted from 1.
+pub fn line_start(text: &str, line: usize) -> usize {
+    text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()
+}

@@ -1,0 +1,83 @@
+//! YAML. This is the only module that names `serde_yaml`.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::scan::{Scan, line_start, without_position};
+use super::{Format, Node};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::limits;
+use crate::base::source::{Place, Source};
+
+pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
+    let text = &source.text[range.clone()];
+    let at = |offset: usize| Place::new(source, range.start + offset..range.start + offset + 1);
+    if let Some(offset) = runaway_bracket(text) {
+        let error = Diagnostic::error(format!("values are nested deeper than the limit of {}", limits::NESTING));
+        return Err(error.at(at(offset)).hint("close the brackets, or flatten the data"));
+    }
+    let failed = |error: serde_yaml::Error| {
+        let place = at(key_start(&error, text).or(error.location().map(|location| location.index())).unwrap_or(0));
+        let message = error.to_string().replace("repetition limit exceeded", "aliases expand past the limit");
+        // The path to a value that is past a limit is as long as the nesting is deep.
+        let message = message.rsplit(": ").next().filter(|end| end.contains("limit")).unwrap_or(&message);
+        let hint = hint(&place, message);
+        Diagnostic::error(format!("invalid YAML: {}", without_position(message))).at(place).hint(hint)
+    };
+    let scan = Scan::new(&source.text, text.len(), Format::Yaml);
+    // A closing `---` starts an empty second document, which is no reason to refuse the file.
+    let mut found: Option<(usize, Node)> = None;
+    for (index, document) in serde_yaml::Deserializer::from_str(text).enumerate() {
+        let node = scan.shape(document).map_err(failed)?;
+        if !node.is_null() && found.replace((index, node)).is_some() {
+            let second = text.find("\n---").map_or(0, |newline| newline + 1);
+            return Err(Diagnostic::error("invalid YAML: more than one document")
+                .at(at(second))
+                .hint("write one list, without `---` between its items"));
+        }
+    }
+    let (index, mut node) = found.unwrap_or_default();
+    if scan.saw_number.get()
+        && let Some(document) = serde_yaml::Deserializer::from_str(text).nth(index)
+    {
+        scan.numbers(document, &mut node).map_err(failed)?;
+    }
+    Ok(node)
+}
+
+/// A key without its `: ` is noticed only at the next token. The message has the line where it starts.
+fn key_start(error: &serde_yaml::Error, text: &str) -> Option<usize> {
+    let message = error.to_string();
+    let line: usize = message.rsplit_once("a simple key at line ")?.1.split(' ').next()?.parse().ok()?;
+    Some(line_start(text, line))
+}
+
+/// The parser takes quadratic time in open brackets, before it reports any depth. Brackets in text count
+/// too, so this threshold is far above the stated limit.
+fn runaway_bracket(text: &str) -> Option<usize> {
+    let mut depth = 0usize;
+    text.bytes().position(|byte| {
+        match byte {
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth > 20 * limits::NESTING
+    })
+}
+
+fn hint(place: &Place, message: &str) -> &'static str {
+    // The parser often notices a fault one line late.
+    let line: String = place.source.text.lines().take(place.line()).skip(place.line().saturating_sub(2)).collect();
+    if message.contains("limit") {
+        "flatten the data, and use fewer nested aliases"
+    } else if message.contains("control characters") {
+        "remove the control character, and save the file as UTF-8"
+    } else if line.contains('\t') {
+        "indent with spaces: YAML doesn't allow tabs"
+    } else if line.contains(['\u{a0}', '\u{3000}', '：']) {
+        "this line or the one before has a no-break space, or a full-width space or colon: type a plain one"
+    } else {
+        "check the indentation and the space after each `key:`, and quote text that has `: ` or starts with a symbol"
+    }
+}

@@ -1,0 +1,63 @@
+//! `agent/tools.json`, and what an earlier run's says.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::head;
+use super::paths::{Endpoints, MANIFEST_PATH, OPENAPI_PATH};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::lint::Lint;
+use crate::config::Config;
+use crate::output::Outputs;
+use crate::runtime::files::load;
+use crate::runtime::spec;
+use crate::tools::Tool;
+
+/// Of an answer's JSON rather than its bytes, which a host may reformat.
+pub fn digest(answer: &Value) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(answer.to_string().as_bytes()))
+}
+
+/// The loader's hash in the manifest that an earlier run left in a folder.
+pub fn earlier_csp_hash(folder: &Path) -> Option<String> {
+    let manifest: Value = serde_json::from_slice(&std::fs::read(folder.join(MANIFEST_PATH)).ok()?).ok()?;
+    manifest["csp_hash"].as_str().map(String::from)
+}
+
+pub fn document(config: &Config, tools: &[Tool], endpoints: &Endpoints, outputs: &Outputs) -> Value {
+    let mut site = json!({ "title": config.title, "url": config.base.as_str(), "language": config.language });
+    if let Some(description) = &config.description {
+        site["description"] = description.as_str().into();
+    }
+    let usage = match endpoints.call_url {
+        Some(_) => {
+            "GET call_url + a tool's name + ?argument=value answers any call. Each tool's url is its first answer as a file."
+        }
+        None => {
+            "These are static files, which can't filter or search. GET a tool's url, then follow next_href and href to every record."
+        }
+    };
+    let mut manifest = json!({ "format": spec::FORMAT, "site": site, "usage": usage, "openapi": config.base.absolute(OPENAPI_PATH), "csp_hash": head::csp_hash() });
+    for (key, url) in [("call_url", &endpoints.call_url), ("mcp_url", &endpoints.mcp_url)] {
+        if let Some(url) = url {
+            manifest[key] = url.as_str().into();
+        }
+    }
+    let entry = |tool: &Tool| {
+        let mut entry = tool.manifest_entry(&config.base);
+        if let Ok(first) = load(outputs, &spec::page_file(&spec::tool_root(tool.name()), 1)) {
+            entry["digest"] = digest(&first).into();
+        }
+        entry
+    };
+    manifest["tools"] = tools.iter().map(entry).collect();
+    manifest
+}
+
+/// A CSP that names the earlier build's loader would silently block this one.
+pub fn loader_changed(out: &Path) -> Option<Diagnostic> {
+    let (earlier, now) = (earlier_csp_hash(out)?, head::csp_hash());
+    let warning = Diagnostic::warning(Lint::LoaderChanged, format!("the loader's hash has changed from '{earlier}'"));
+    (earlier != now).then(|| warning.hint(format!("if your Content-Security-Policy names it, replace it with '{now}'; under --strict, delete {MANIFEST_PATH} to go on")))
+}

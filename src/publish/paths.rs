@@ -1,0 +1,38 @@
+//! Where agents find things.
+
+use crate::base::urls::{self, BaseUrl};
+use crate::config::{Config, Mcp};
+use crate::site::page::{Page, Standing};
+
+pub const MANIFEST_PATH: &str = "agent/tools.json";
+pub const OPENAPI_PATH: &str = "agent/openapi.json";
+pub const LLMS_PATH: &str = "llms.txt";
+pub const CALL_PATH: &str = "agent/call/";
+pub const MCP_PATH: &str = "mcp";
+
+/// Where a server answers, if one does.
+#[derive(Default)]
+pub struct Endpoints {
+    pub call_url: Option<String>,
+    pub mcp_url: Option<String>,
+}
+
+impl Endpoints {
+    /// Those of `serve` or of an edge function.
+    pub fn own(base: &BaseUrl) -> Self {
+        Self { call_url: Some(base.absolute(CALL_PATH)), mcp_url: Some(base.absolute(MCP_PATH)) }
+    }
+
+    /// Those of the published site.
+    pub fn of(config: &Config) -> Self {
+        match &config.mcp {
+            Mcp::Edge(true) => Self::own(&config.base),
+            Mcp::Edge(false) => Self::default(),
+            Mcp::Url(url) => Self { call_url: None, mcp_url: Some(url.clone()) },
+        }
+    }
+}
+
+pub fn twin_path(config: &Config, page: &Page) -> Option<String> {
+    (config.twins && page.standing == Standing::Listed).then(|| urls::twin_file(&page.path))
+}

@@ -1,0 +1,49 @@
+//! Where an author wrote something, so that a diagnostic can name it and point into it.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::lint::Lint;
+use crate::base::source::{Place, Source};
+use crate::formats::Node;
+
+pub struct Declaration {
+    /// How a message starts, like "tool `list_products`".
+    pub subject: String,
+    /// The tool that it declares, if it declares one.
+    pub tool: Option<String>,
+    pub node: Node,
+    pub source: Arc<Source>,
+}
+
+impl Declaration {
+    /// The place of a value, by keys and list elements, or of the nearest thing above it.
+    pub fn place(&self, path: &[&str]) -> Place {
+        let mut node = &self.node;
+        for step in path {
+            if let Some((key, value)) = node.entry(step) {
+                node = if value.is_null() { key } else { value };
+            } else if let Some(item) = node.items().iter().find(|item| item.text() == Some(step)) {
+                node = item;
+            }
+        }
+        node.place(&self.source)
+    }
+
+    pub fn error(&self, path: &[&str], problem: impl Display) -> Diagnostic {
+        self.locate(Diagnostic::error(format!("{} {problem}", self.subject)), path)
+    }
+
+    pub fn warning(&self, lint: Lint, path: &[&str], problem: impl Display) -> Diagnostic {
+        self.locate(Diagnostic::warning(lint, format!("{} {problem}", self.subject)), path)
+    }
+
+    fn locate(&self, diagnostic: Diagnostic, path: &[&str]) -> Diagnostic {
+        let diagnostic = diagnostic.at(self.place(path));
+        match &self.tool {
+            Some(tool) => diagnostic.about(tool),
+            None => diagnostic,
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! The format of a tool's files, which the build writes and both runtimes read.
+//!
+//! A tool's *root* is `tools/<name>` below `agent/`. `<root>.json` is its first answer, and
+//! `<root>/spec.json` says how to find the others. What a query needs lies in `<root>/index/<stamp>/`,
+//! where the stamp is a hash of the content: files of two builds never share a path.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::names::file_name;
+use crate::records::compare::Op;
+
+/// Of the manifest and of every spec.
+pub const FORMAT: u64 = 1;
+/// Room for the keys and numbers around a list's items.
+pub const ENVELOPE_CHARS: usize = 100;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Spec {
+    pub format: u64,
+    pub input: InputSchema,
+    /// The one page that declares this tool. Its id is harmless as `page_id`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub only_page: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub list: Option<List>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub keys: Option<Keys>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct InputSchema {
+    #[serde(rename = "type")]
+    object: ObjectType,
+    pub properties: indexmap::IndexMap<String, Property>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub required: Vec<String>,
+    #[serde(rename = "additionalProperties")]
+    additional_properties: bool,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum ObjectType {
+    #[default]
+    Object,
+}
+
+impl InputSchema {
+    pub fn with(mut self, name: &str, property: Property) -> Self {
+        self.properties.insert(name.to_owned(), property);
+        self
+    }
+
+    pub fn requiring(name: &str, property: Property) -> Self {
+        Self { required: vec![name.to_owned()], ..Self::default() }.with(name, property)
+    }
+
+    pub fn sorted(&self) -> BTreeMap<&str, &Property> {
+        self.properties.iter().map(|(name, property)| (name.as_str(), property)).collect()
+    }
+
+    pub fn requires(&self, name: &str) -> bool {
+        self.required.iter().any(|required| required == name)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Type {
+    #[default]
+    String,
+    Integer,
+    Number,
+    Boolean,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Property {
+    #[serde(rename = "type")]
+    pub kind: Type,
+    pub description: String,
+    #[serde(rename = "enum", skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<String>,
+    /// Only ever `date`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub format: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub minimum: Option<u32>,
+    #[serde(rename = "maxLength", skip_serializing_if = "Option::is_none")]
+    pub max_length: Option<usize>,
+}
+
+impl Property {
+    pub fn new(kind: Type, description: impl Into<String>) -> Self {
+        Self { kind, description: description.into(), ..Self::default() }
+    }
+
+    pub fn counting(description: &str) -> Self {
+        Self { minimum: Some(1), ..Self::new(Type::Integer, description) }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct List {
+    /// How many pages stand as files.
+    pub pages: u64,
+    pub total: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub index: Option<Index>,
+}
+
+/// The files of a query tool. Records are numbered in their sorted order.
+///
+/// - `terms-<n>.json`: `{stem: [weight, form, weight, postings, form, ...]}`, for the stems that hash to `n`.
+///   Postings are packed triples: a gap between records, an impact, and the term's places in that record.
+/// - `filter-<n>.json`: `[[value, packed gaps], ...]` for the nth filter.
+/// - `records-<n>.json`: `[[item, passages], ...]`.
+/// - `sizes.json`: `[packed sizes]`, read only when a full page might not fit.
+#[derive(Serialize, Deserialize)]
+pub struct Index {
+    pub stamp: String,
+    pub page_size: usize,
+    /// `max_answer_chars`.
+    pub budget: usize,
+    /// The size of the largest item.
+    pub largest: usize,
+    /// What an excerpt adds to an item, at most.
+    pub excerpt: usize,
+    pub shards: u32,
+    /// Records in each file.
+    pub chunk: u32,
+    pub filters: Vec<Filter>,
+}
+
+#[derive(Clone, Hash, Serialize, Deserialize)]
+pub struct Filter {
+    pub name: String,
+    pub op: Op,
+    pub dates: bool,
+}
+
+/// A lookup. Its keys stand in `keys-<n>.json`, sorted by the file name of their caseless form.
+#[derive(Serialize, Deserialize)]
+pub struct Keys {
+    /// The argument.
+    pub name: String,
+    pub stamp: String,
+    /// Where each file of keys after the first begins.
+    pub blocks: Vec<String>,
+    /// Each key's answer is the root of another tool, with its own spec and arguments.
+    pub nested: bool,
+    /// Set where keys are page ids, so that paths and URLs find them too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base_url: Option<String>,
+}
+
+pub fn tool_root(name: &str) -> String {
+    format!("tools/{name}")
+}
+
+pub fn key_root(root: &str, key: &str) -> String {
+    format!("{root}/key/{}", file_name(key))
+}
+
+pub fn spec_file(root: &str) -> String {
+    format!("{root}/spec.json")
+}
+
+pub fn page_file(root: &str, page: u64) -> String {
+    if page > 1 { format!("{root}/page/{page}.json") } else { format!("{root}.json") }
+}
+
+pub fn part_file(key_root: &str, part: u64) -> String {
+    if part > 1 { format!("{key_root}.{part}.json") } else { format!("{key_root}.json") }
+}
+
+pub fn index_file(root: &str, stamp: &str, name: impl std::fmt::Display) -> String {
+    format!("{root}/index/{stamp}/{name}.json")
+}
+
+/// Where the page that starts at `start` ends: at the page size, or before the item that wouldn't fit.
+pub fn page_end(sizes: &[usize], start: usize, page_size: usize, room: usize) -> usize {
+    let mut used = 0usize;
+    let fitting = sizes[start..].iter().take(page_size).take_while(|size| {
+        used = used.saturating_add(**size);
+        used <= room
+    });
+    (start + fitting.count().max(1)).min(sizes.len())
+}

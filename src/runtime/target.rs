@@ -1,0 +1,123 @@
+//! A built folder or a published site, as something to read files from.
+
+use std::io::{ErrorKind, Read};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bytes::Bytes;
+use serde_json::Value;
+
+use super::files::Files;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::limits;
+use crate::base::urls::{self, BaseUrl};
+use crate::config;
+
+pub enum Target {
+    Folder(PathBuf),
+    Url(BaseUrl, ureq::Agent),
+}
+
+pub fn is_url(target: &str) -> bool {
+    target.starts_with("http://") || target.starts_with("https://")
+}
+
+pub fn http_client() -> ureq::Agent {
+    let config = ureq::Agent::config_builder()
+        .timeout_global(Some(Duration::from_secs(limits::REPLY_SECONDS)))
+        .http_status_as_error(false);
+    config.user_agent(concat!("toolpress/", env!("CARGO_PKG_VERSION"))).build().into()
+}
+
+/// A URL's body, or `None` if the host has no such file.
+pub fn fetch(client: &ureq::Agent, url: &str) -> std::result::Result<Option<Bytes>, String> {
+    let response = client.get(url).call().map_err(|error| error.to_string())?;
+    match response.status().as_u16() {
+        200..300 => {}
+        403 | 404 | 410 => return Ok(None),
+        status => return Err(format!("HTTP status {status}")),
+    }
+    // Counted after decompression, which is what takes memory.
+    let mut body = Vec::new();
+    response
+        .into_body()
+        .into_reader()
+        .take(limits::REPLY_BYTES + 1)
+        .read_to_end(&mut body)
+        .map_err(|error| error.to_string())?;
+    if body.len() as u64 > limits::REPLY_BYTES {
+        return Err(format!("the reply is larger than the limit of {} MiB", limits::REPLY_BYTES >> 20));
+    }
+    Ok(Some(body.into()))
+}
+
+impl Target {
+    /// Reads nothing yet. A site's source folder stands for its `public/`, and a manifest's URL for its site.
+    pub fn locate(target: &str) -> Result<Self> {
+        if is_url(target) {
+            let base = BaseUrl::parse(target.strip_suffix("agent/tools.json").unwrap_or(target));
+            let base = base.ok_or_else(|| {
+                Diagnostic::error(format!("`{target}` isn't the address of a site")).hint(BaseUrl::HINT)
+            })?;
+            return Ok(Self::Url(base, http_client()));
+        }
+        let folder = PathBuf::from(target);
+        if !folder.is_dir() {
+            return Err(Diagnostic::error(format!("`{target}` is neither a folder nor a URL"))
+                .hint("give a built folder, or an address that starts with https://"));
+        }
+        Ok(Self::Folder(if config::find(&folder).is_some() && !folder.join("agent").is_dir() {
+            folder.join("public")
+        } else {
+            folder
+        }))
+    }
+
+    /// A target that has a manifest.
+    pub fn open(target: &str) -> Result<Self> {
+        let site = Self::locate(target)?;
+        site.tools().map(|_| site)
+    }
+
+    pub fn tools(&self) -> Result<Vec<Value>> {
+        super::tools(self).map_err(|failure| {
+            let (name, hint) = match self {
+                Self::Folder(folder) => (
+                    folder.display().to_string(),
+                    "run `toolpress build` or `toolpress inject` first, and give the folder that it wrote",
+                ),
+                Self::Url(base, _) => (
+                    base.as_str().to_owned(),
+                    "give the home page's address of a site that was published with toolpress",
+                ),
+            };
+            Diagnostic::error(format!("can't read the tools of {name}: {}", failure.message)).hint(hint)
+        })
+    }
+}
+
+impl Files for Target {
+    fn get(&self, path: &str) -> std::result::Result<Option<Bytes>, String> {
+        // Paths hold text from the site's own files, which mustn't lead out of it.
+        let Some(path) = urls::clean(path) else { return Ok(None) };
+        match self {
+            Self::Url(base, client) => fetch(client, &base.absolute(&path)),
+            Self::Folder(folder) => match std::fs::read(folder.join(path)) {
+                Ok(bytes) => Ok(Some(bytes.into())),
+                Err(error)
+                    if matches!(
+                        error.kind(),
+                        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory
+                    ) =>
+                {
+                    Ok(None)
+                }
+                Err(error) => Err(error.to_string()),
+            },
+        }
+    }
+
+    fn is_remote(&self) -> bool {
+        matches!(self, Self::Url(..))
+    }
+}

@@ -1,0 +1,129 @@
+//! One page of a site, whether `build` rendered it or `inject` read it.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use jiff::Zoned;
+
+use super::address::Address;
+use super::entry::Entry;
+use crate::base::memo::{Fingerprint, fingerprint};
+use crate::base::source::Place;
+use crate::base::text::{one_line, shortened};
+use crate::base::urls;
+use crate::config::Config;
+use crate::markdown::{Rendered, SUMMARY_CHARS};
+
+/// What agents get of a page.
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub enum Standing {
+    /// It is one of `pages`.
+    Listed,
+    /// Only its tools, as it is a listing without text of its own.
+    Unlisted,
+    /// Nothing.
+    Hidden,
+}
+
+/// What is known of a page apart from its front matter, which wins wherever it speaks.
+pub struct Defaults {
+    pub title: String,
+    pub date: Option<Zoned>,
+    pub tags: Vec<String>,
+    /// Without one, the opening of its text serves.
+    pub summary: Option<String>,
+    pub lang: Option<String>,
+    pub section: String,
+    pub standing: Standing,
+}
+
+pub struct Page {
+    /// Its source. That of a page which `inject` can't pair with one is blank.
+    pub entry: Arc<Entry>,
+    /// Its site path.
+    pub path: String,
+    /// What decided its path.
+    pub path_place: Place,
+    pub title: String,
+    pub date: Option<Zoned>,
+    pub tags: Vec<String>,
+    pub summary: String,
+    pub lang: String,
+    /// The folder of its source.
+    pub section: String,
+    pub standing: Standing,
+    pub content: Arc<Rendered>,
+    /// For link previews: a full URL, or one without the origin, and where it is named.
+    pub image: Option<(String, Place)>,
+    /// Of all the above.
+    pub fingerprint: Fingerprint,
+}
+
+impl Page {
+    pub fn new(
+        config: &Config,
+        entry: Arc<Entry>,
+        address: Address,
+        content: Arc<Rendered>,
+        image: Option<(String, Place)>,
+        defaults: Defaults,
+    ) -> Self {
+        let summary = match entry.summary().or(defaults.summary.as_deref()) {
+            Some(stated) => shortened(stated, 2 * SUMMARY_CHARS),
+            None => content.summary.clone(),
+        };
+        let lang = entry.lang().or(defaults.lang);
+        let mut page = Self {
+            path: address.path,
+            path_place: address.place,
+            title: entry.title.clone().unwrap_or(defaults.title),
+            date: entry.date.clone().or(defaults.date),
+            tags: if entry.tags.is_empty() { defaults.tags } else { entry.tags.clone() },
+            summary,
+            lang: lang.unwrap_or_else(|| config.language.clone()),
+            section: defaults.section,
+            standing: if entry.hides_from_agents() { Standing::Hidden } else { defaults.standing },
+            entry,
+            content,
+            image,
+            fingerprint: 0,
+        };
+        page.fingerprint = fingerprint(&(
+            page.entry.front.source.fingerprint,
+            &page.path,
+            &page.title,
+            &page.date,
+            &page.tags,
+            &page.summary,
+            &page.lang,
+            &page.section,
+            page.standing,
+            page.content.fingerprint,
+            page.image.as_ref().map(|(href, _)| href),
+        ));
+        page
+    }
+
+    pub fn id(&self) -> &str {
+        urls::page_id(&self.path)
+    }
+
+    /// Its date as `YYYY-MM-DD`.
+    pub fn day(&self) -> Option<String> {
+        self.date.as_ref().map(|date| date.date().to_string())
+    }
+
+    /// The start of its source.
+    pub fn place(&self) -> Place {
+        Place::new(&self.entry.front.source, 0..0)
+    }
+
+    pub fn twin(&self) -> String {
+        ["# ", &one_line(&self.title), "\n\n", &self.content.text.markdown, "\n"].concat()
+    }
+}
+
+/// Undated pages come last, and ids decide between equals.
+pub fn sort_newest_first(pages: &mut [Arc<Page>]) {
+    pages.sort_by_cached_key(|page| (Reverse(page.date.as_ref().map(Zoned::timestamp)), page.id().to_owned()));
+}
