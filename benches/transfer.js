@@ -21,8 +21,14 @@ async function firstSearch(query) {
   host.requests = [];
   mustFind(await callTool(page, "search_pages", { query }), query);
   await page.close();
-  const files = host.requests.filter((url) => url.startsWith("/agent/")).map((url) => path.join(blog.folder, url.split("?")[0]));
-  return { query, requests: files.length, kB: files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0) / 1000 };
+  const files = host.requests
+    .filter((url) => url.startsWith("/agent/"))
+    .map((url) => path.join(blog.folder, url.split("?")[0]));
+  return {
+    query,
+    requests: files.length,
+    kB: files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0) / 1000,
+  };
 }
 
 const searches = [];
@@ -31,6 +37,11 @@ await browser.close();
 host.close();
 
 const worst = searches.reduce((a, b) => (b.kB > a.kB ? b : a));
-console.log(`${QUERIES} first searches of ${POSTS} posts; the budget is ${BUDGET_KB} kB, and the worst is "${worst.query}"`);
-console.table({ "kB gzipped": spread(searches.map(({ kB }) => kB)), requests: spread(searches.map(({ requests }) => requests)) });
+console.log(
+  `${QUERIES} first searches of ${POSTS} posts; the budget is ${BUDGET_KB} kB, and the worst is "${worst.query}"`,
+);
+console.table({
+  "kB gzipped": spread(searches.map(({ kB }) => kB)),
+  requests: spread(searches.map(({ requests }) => requests)),
+});
 if (worst.kB > BUDGET_KB) process.exitCode = 1;

@@ -18,14 +18,21 @@ const host = await staticServer({ folder: blog.folder });
 const proc = (file) => readFileSync(`/proc/${file}`, "utf8").trim();
 
 function workerdCpuMs() {
-  const pid = proc(`self/task/${process.pid}/children`).split(" ").find((child) => proc(`${child}/comm`) === "workerd");
+  const pid = proc(`self/task/${process.pid}/children`)
+    .split(" ")
+    .find((child) => proc(`${child}/comm`) === "workerd");
   return Number(proc(`${pid}/schedstat`).split(" ")[0]) / 1e6;
 }
 
 const ping = (url) => post(url, { jsonrpc: "2.0", id: 1, method: "ping" });
 const search = (makeInput) => async (url) => {
   const input = makeInput();
-  mustFind(answerOf((await postModern(url, "tools/call", { name: "search_pages", arguments: input })).body.result), input);
+  mustFind(
+    answerOf(
+      (await postModern(url, "tools/call", { name: "search_pages", arguments: input })).body.result,
+    ),
+    input,
+  );
 };
 const threeWords = search(() => ({ query: blog.query(3) }));
 
@@ -63,10 +70,27 @@ for (const [row, send] of Object.entries(rows)) {
 await worker.close();
 host.close();
 
-console.log(`${POSTS} posts. Cloudflare's free plan allows ${FREE_PLAN.subrequests} subrequests and ${FREE_PLAN.cpuMs} ms of CPU a request.`);
+console.log(
+  `${POSTS} posts. Cloudflare's free plan allows ${FREE_PLAN.subrequests} subrequests and ${FREE_PLAN.cpuMs} ms of CPU a request.`,
+);
 const summary = Object.entries(samples).map(([row, taken]) => {
-  const [subrequests, cpu] = ["subrequests", "cpuMs"].map((key) => spread(taken.map((sample) => sample[key])));
-  return [row, { subrequests: subrequests.median, "most subrequests": subrequests.worst, "CPU ms": cpu.median, "most CPU ms": cpu.worst }];
+  const [subrequests, cpu] = ["subrequests", "cpuMs"].map((key) =>
+    spread(taken.map((sample) => sample[key])),
+  );
+  return [
+    row,
+    {
+      subrequests: subrequests.median,
+      "most subrequests": subrequests.worst,
+      "CPU ms": cpu.median,
+      "most CPU ms": cpu.worst,
+    },
+  ];
 });
 console.table(Object.fromEntries(summary));
-if (Object.values(samples).flat().some(({ subrequests }) => subrequests > FREE_PLAN.subrequests)) process.exitCode = 1;
+if (
+  Object.values(samples)
+    .flat()
+    .some(({ subrequests }) => subrequests > FREE_PLAN.subrequests)
+)
+  process.exitCode = 1;

@@ -123,7 +123,10 @@ pub enum Host {
 }
 
 #[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "`mcp` must be true, false or the URL of an MCP server")]
+#[serde(
+    untagged,
+    expecting = "`mcp` must be true, false or the URL of an MCP server"
+)]
 pub enum Mcp {
     Edge(bool),
     Url(String),
@@ -192,19 +195,35 @@ impl Loaded {
         let document = Arc::new(problems.keep(Document::whole(&source, Format::Yaml))?);
         let mut settings: Settings = typed::read(&document.root, &source, problems)?;
         settings.language = language_tag(&settings.language);
-        let zone = if settings.timezone == "UTC" { Ok(TimeZone::UTC) } else { TimeZone::get(&settings.timezone) };
+        let zone = if settings.timezone == "UTC" {
+            Ok(TimeZone::UTC)
+        } else {
+            TimeZone::get(&settings.timezone)
+        };
         let zone = problems.keep(zone.map_err(|_| {
             let error = Diagnostic::error(format!("unknown time zone `{}`", settings.timezone));
-            error.at(document.place_of("timezone")).hint("use an IANA name, like `Europe/Berlin` or `Asia/Tokyo`")
+            error
+                .at(document.place_of("timezone"))
+                .hint("use an IANA name, like `Europe/Berlin` or `Asia/Tokyo`")
         }));
-        let root = Root { path: site.to_owned(), follow_outside: settings.allow.contains(&Lint::OutsideSymlink) };
-        let loaded = Self { settings, document, zone: zone.unwrap_or(TimeZone::UTC), root };
+        let root = Root {
+            path: site.to_owned(),
+            follow_outside: settings.allow.contains(&Lint::OutsideSymlink),
+        };
+        let loaded = Self {
+            settings,
+            document,
+            zone: zone.unwrap_or(TimeZone::UTC),
+            root,
+        };
         loaded.check(problems);
         Some(loaded)
     }
 
     fn check(&self, problems: &Problems) {
-        let refuse = |place, message: &str, hint: &str| problems.push(Diagnostic::error(message).at(place).hint(hint));
+        let refuse = |place, message: &str, hint: &str| {
+            problems.push(Diagnostic::error(message).at(place).hint(hint))
+        };
         let (settings, at) = (&self.settings, |key| self.document.place_of(key));
         if settings.max_answer_chars < SMALLEST_ANSWER {
             refuse(
@@ -214,12 +233,17 @@ impl Loaded {
             );
         }
         match &settings.mcp {
-            Mcp::Edge(true) if !matches!(settings.host, Some(Host::Cloudflare | Host::Netlify)) => refuse(
-                at("mcp"),
-                "`mcp: true` needs a host that runs functions",
-                "set `host: cloudflare` or `host: netlify`; on other hosts, clients can run `toolpress mcp URL`",
-            ),
-            Mcp::Url(url) if !url::Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) => {
+            Mcp::Edge(true) if !matches!(settings.host, Some(Host::Cloudflare | Host::Netlify)) => {
+                refuse(
+                    at("mcp"),
+                    "`mcp: true` needs a host that runs functions",
+                    "set `host: cloudflare` or `host: netlify`; on other hosts, clients can run `toolpress mcp URL`",
+                )
+            }
+            Mcp::Url(url)
+                if !url::Url::parse(url)
+                    .is_ok_and(|url| matches!(url.scheme(), "http" | "https")) =>
+            {
                 refuse(
                     at("mcp"),
                     "`mcp` must be true, false or the URL of an MCP server",
@@ -228,16 +252,28 @@ impl Loaded {
             }
             _ => {}
         }
-        for (_, pattern) in self.document.root.get("permalinks").map_or(&[][..], |node| node.entries()) {
+        for (_, pattern) in self
+            .document
+            .root
+            .get("permalinks")
+            .map_or(&[][..], |node| node.entries())
+        {
             for rest in pattern.text().unwrap_or_default().split(':').skip(1) {
-                let token = rest.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+                let token = rest
+                    .split(|c: char| !c.is_ascii_alphabetic())
+                    .next()
+                    .unwrap_or_default();
                 if !PERMALINK_TOKENS.contains(&token) {
                     let hint = if matches!(token, "title" | "filename") {
                         "use `:slug`".into()
                     } else {
                         suggest(token, PERMALINK_TOKENS)
                     };
-                    refuse(self.document.place(pattern), &format!("unknown permalink token `:{token}`"), &hint);
+                    refuse(
+                        self.document.place(pattern),
+                        &format!("unknown permalink token `:{token}`"),
+                        &hint,
+                    );
                 }
             }
         }
@@ -255,15 +291,23 @@ impl Loaded {
     pub fn with_base(mut self, given: Option<&str>, problems: &Problems) -> Option<Config> {
         let text = given.or(self.settings.base_url.as_deref());
         let base = problems.keep(text.and_then(BaseUrl::parse).ok_or_else(|| {
-            let message =
-                text.map_or("`base_url` is missing".into(), |text| format!("`{text}` isn't usable as `base_url`"));
-            Diagnostic::error(message).at(given.is_none().then(|| self.place_of("base_url"))).hint(BaseUrl::HINT)
+            let message = text.map_or("`base_url` is missing".into(), |text| {
+                format!("`{text}` isn't usable as `base_url`")
+            });
+            Diagnostic::error(message)
+                .at(given.is_none().then(|| self.place_of("base_url")))
+                .hint(BaseUrl::HINT)
         }))?;
         if self.settings.title.trim().is_empty() {
             self.settings.title = base.url().host_str().unwrap_or_default().to_owned();
         }
         let fingerprint = fingerprint(&(self.document.source.fingerprint, &base));
-        Some(Config { loaded: self, public_base: base.clone(), base, fingerprint })
+        Some(Config {
+            loaded: self,
+            public_base: base.clone(),
+            base,
+            fingerprint,
+        })
     }
 }
 
@@ -282,7 +326,8 @@ impl Config {
 
     /// Moves the site to another origin, keeping its base path.
     pub fn serve_at(&mut self, origin: &str) {
-        self.base = BaseUrl::parse(&format!("{origin}{}", self.base.path())).unwrap_or_else(|| self.base.clone());
+        self.base = BaseUrl::parse(&format!("{origin}{}", self.base.path()))
+            .unwrap_or_else(|| self.base.clone());
         self.fingerprint = fingerprint(&(self.fingerprint, &self.base));
     }
 }

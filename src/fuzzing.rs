@@ -25,7 +25,10 @@ fn scratch(files: &[(&str, &str)]) -> (tempfile::TempDir, Request) {
             .and_then(|()| std::fs::write(path, text))
             .expect("a file");
     }
-    let request = Request { site: folder.path().into(), ..Request::default() };
+    let request = Request {
+        site: folder.path().into(),
+        ..Request::default()
+    };
     (folder, request)
 }
 
@@ -33,7 +36,9 @@ fn scratch(files: &[(&str, &str)]) -> (tempfile::TempDir, Request) {
 pub(crate) fn build(files: &[(&str, &str)]) -> Built {
     let (_folder, request) = scratch(files);
     let outcome = Pipeline::default().run(&request, &Default::default());
-    outcome.value.unwrap_or_else(|| panic!("{}", plain_text(&outcome.diagnostics)))
+    outcome
+        .value
+        .unwrap_or_else(|| panic!("{}", plain_text(&outcome.diagnostics)))
 }
 
 pub const TOOLS: &str = "
@@ -51,7 +56,8 @@ pub const THINGS: &str = "
 - { id: a/b, text: trains, price: 3, day: 2024-02-29, sold: false }
 ";
 
-const CONFIG: &str = "base_url: https://example.org/repo/\nmax_answer_chars: 700\nhighlight: false\ntheme: minimal";
+const CONFIG: &str =
+    "base_url: https://example.org/repo/\nmax_answer_chars: 700\nhighlight: false\ntheme: minimal";
 
 static SITE: LazyLock<Built> = LazyLock::new(|| {
     let post = "A paragraph about trains.\n\n".repeat(40);
@@ -71,16 +77,23 @@ pub fn front_matter(bytes: &[u8]) {
             .map(|document| document.root.published())
             .map_err(|error| plain_text([&error]));
     }
-    let file = File { path: "page.md".into(), relative: "page.md".into(), name: source.name.clone() };
+    let file = File {
+        path: "page.md".into(),
+        relative: "page.md".into(),
+        name: source.name.clone(),
+    };
     match Entry::parse(&file, &source, &jiff::tz::TimeZone::UTC, Generator::Own) {
-        Err(error) => assert!(error.place.is_some() && error.hint.is_some() && !plain_text([&error]).is_empty()),
+        Err(error) => assert!(
+            error.place.is_some() && error.hint.is_some() && !plain_text([&error]).is_empty()
+        ),
         Ok(entry) => {
             _ = (
                 crate::site::lints::front_matter(&entry),
                 crate::site::address::of_page(&entry, &Default::default()),
                 crate::site::address::aliases(&entry).count(),
             );
-            let resolve = |url: &str| crate::site::links::is_local(url).then(|| format!("/repo/{url}"));
+            let resolve =
+                |url: &str| crate::site::links::is_local(url).then(|| format!("/repo/{url}"));
             let context = markdown::Context {
                 file: None,
                 title: entry.title.as_deref(),
@@ -88,8 +101,16 @@ pub fn front_matter(bytes: &[u8]) {
                 origin: "https://example.org",
                 resolve: &resolve,
             };
-            let text = Parsed::new(entry.markdown(), markdown::EXTENSIONS).render(&context, None).text;
-            assert!(text.blocks.is_sorted() && text.blocks.iter().all(|block| text.markdown.is_char_boundary(*block)));
+            let text = Parsed::new(entry.markdown(), markdown::EXTENSIONS)
+                .render(&context, None)
+                .text;
+            assert!(
+                text.blocks.is_sorted()
+                    && text
+                        .blocks
+                        .iter()
+                        .all(|block| text.markdown.is_char_boundary(*block))
+            );
         }
     }
 }
@@ -98,9 +119,23 @@ pub fn front_matter(bytes: &[u8]) {
 pub fn token(bytes: &[u8]) {
     use base64::Engine;
     let encoded = |bytes: &[u8]| base64::engine::general_purpose::STANDARD.encode(bytes);
-    let wrapped = [&[3][..], &[0; 64], &(bytes.len() as u32).to_be_bytes(), bytes].concat();
-    for text in [String::from_utf8_lossy(bytes).into_owned(), encoded(bytes), encoded(&wrapped)] {
-        _ = crate::publish::origin_trial::judge(&text, SITE.config.base.url(), jiff::Timestamp::UNIX_EPOCH);
+    let wrapped = [
+        &[3][..],
+        &[0; 64],
+        &(bytes.len() as u32).to_be_bytes(),
+        bytes,
+    ]
+    .concat();
+    for text in [
+        String::from_utf8_lossy(bytes).into_owned(),
+        encoded(bytes),
+        encoded(&wrapped),
+    ] {
+        _ = crate::publish::origin_trial::judge(
+            &text,
+            SITE.config.base.url(),
+            jiff::Timestamp::UNIX_EPOCH,
+        );
     }
 }
 
@@ -112,23 +147,46 @@ struct Damaged<'a> {
 
 impl Files for Damaged<'_> {
     fn get(&self, path: &str) -> Result<Option<Bytes>, String> {
-        if path.contains(self.part) { Ok(Some(self.bytes.clone())) } else { Files::get(&SITE.outputs, path) }
+        if path.contains(self.part) {
+            Ok(Some(self.bytes.clone()))
+        } else {
+            Files::get(&SITE.outputs, path)
+        }
     }
 }
 
-const INDEX_FILES: [&str; 7] = ["/terms-", "/records-", "/filter-", "/sizes", "/keys-", "find/spec", "one/spec"];
+const INDEX_FILES: [&str; 7] = [
+    "/terms-",
+    "/records-",
+    "/filter-",
+    "/sizes",
+    "/keys-",
+    "find/spec",
+    "one/spec",
+];
 
 /// Real files of each kind, for a fuzzer to start from.
 pub fn index_samples() -> Vec<Bytes> {
-    let samples = SITE.outputs.iter().filter(|output| INDEX_FILES.iter().any(|part| output.path.contains(part)));
-    samples.filter_map(|output| output.body.read().ok()).collect()
+    let samples = SITE
+        .outputs
+        .iter()
+        .filter(|output| INDEX_FILES.iter().any(|part| output.path.contains(part)));
+    samples
+        .filter_map(|output| output.body.read().ok())
+        .collect()
 }
 
 pub fn index_file(bytes: &[u8]) {
     for part in INDEX_FILES {
-        let files = Damaged { part, bytes: Bytes::copy_from_slice(bytes) };
+        let files = Damaged {
+            part,
+            bytes: Bytes::copy_from_slice(bytes),
+        };
         for (tool, input) in [
-            ("find", json!({ "query": "train 新幹線", "max": 30, "page": 2 })),
+            (
+                "find",
+                json!({ "query": "train 新幹線", "max": 30, "page": 2 }),
+            ),
             ("find", json!({ "text": "x" })),
             ("one", json!({ "id": "c++" })),
         ] {
@@ -142,9 +200,18 @@ pub fn arguments(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let whole: Value = serde_json::from_str(&text).unwrap_or_default();
     for tool in &SITE.tools {
-        for input in tool.input().properties.keys().map(|name| json!({ name: text })).chain([whole.clone()]) {
+        for input in tool
+            .input()
+            .properties
+            .keys()
+            .map(|name| json!({ name: text }))
+            .chain([whole.clone()])
+        {
             let answer = answer(&SITE.outputs, tool.name(), &input);
-            assert!(answer.is_object() && error_code(&answer) != Some("unavailable"), "{answer}");
+            assert!(
+                answer.is_object() && error_code(&answer) != Some("unavailable"),
+                "{answer}"
+            );
         }
     }
     _ = answer(&SITE.outputs, &text, &whole);
@@ -153,14 +220,29 @@ pub fn arguments(bytes: &[u8]) {
 /// As tool definitions, their data and a page, with a form feed between them, through a whole build.
 pub fn site(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    let parts = ["data/agent_tools.yaml", "data/things.yaml", "content/a.md"].into_iter().zip(text.split('\u{c}'));
-    let (_folder, request) = scratch(&parts.chain([("toolpress.yaml", CONFIG)]).collect::<Vec<_>>());
+    let parts = ["data/agent_tools.yaml", "data/things.yaml", "content/a.md"]
+        .into_iter()
+        .zip(text.split('\u{c}'));
+    let (_folder, request) = scratch(
+        &parts
+            .chain([("toolpress.yaml", CONFIG)])
+            .collect::<Vec<_>>(),
+    );
     let outcome = Pipeline::default().run(&request, &Default::default());
-    assert!(outcome.diagnostics.iter().all(|diagnostic| diagnostic.hint.is_some()));
+    assert!(
+        outcome
+            .diagnostics
+            .iter()
+            .all(|diagnostic| diagnostic.hint.is_some())
+    );
     _ = plain_text(&outcome.diagnostics);
     for output in outcome.value.iter().flat_map(|built| built.outputs.iter()) {
         let body = output.body.read().expect("a body in memory");
-        assert!(!output.path.ends_with(".json") || serde_json::from_slice::<Value>(&body).is_ok(), "{}", output.path);
+        assert!(
+            !output.path.ends_with(".json") || serde_json::from_slice::<Value>(&body).is_ok(),
+            "{}",
+            output.path
+        );
     }
 }
 
@@ -170,7 +252,11 @@ pub fn html(bytes: &[u8]) {
     let (folder, request) = scratch(&[("toolpress.yaml", CONFIG), ("public/b.html", hidden)]);
     let public = folder.path().join("public");
     std::fs::write(public.join("index.html"), bytes).expect("a file");
-    let inject = || crate::commands::inject::run(&request, &public, &Default::default()).ok()?.value;
+    let inject = || {
+        crate::commands::inject::run(&request, &public, &Default::default())
+            .ok()?
+            .value
+    };
     assert!(inject().is_some());
     assert_eq!(inject().map(|(_, written)| written.changed), Some(0));
 }

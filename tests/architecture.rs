@@ -15,8 +15,14 @@ struct Module {
 }
 
 fn module(path: &str, code: &str) -> Module {
-    let lines: Vec<&str> = code.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-    Module { path: path.split('/').map(String::from).collect(), code: lines.join("\n") }
+    let lines: Vec<&str> = code
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//"))
+        .collect();
+    Module {
+        path: path.split('/').map(String::from).collect(),
+        code: lines.join("\n"),
+    }
 }
 
 /// The product's modules. The crate's root, its tests and its build script stand outside the layers.
@@ -25,8 +31,15 @@ fn modules() -> Vec<Module> {
     let mut modules = Vec::new();
     for file in walkdir::WalkDir::new(&top) {
         let file = file.unwrap().into_path();
-        let name = file.strip_prefix(&top).unwrap().to_str().unwrap().replace('\\', "/");
-        let Some(path) = name.strip_suffix("/mod.rs").or(name.strip_suffix(".rs")) else { continue };
+        let name = file
+            .strip_prefix(&top)
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .replace('\\', "/");
+        let Some(path) = name.strip_suffix("/mod.rs").or(name.strip_suffix(".rs")) else {
+            continue;
+        };
         let found = module(path, &std::fs::read_to_string(&file).unwrap());
         if !["lib", "main", "fuzzing", "tests", "js"].contains(&found.path[0].as_str()) {
             modules.push(found);
@@ -37,9 +50,13 @@ fn modules() -> Vec<Module> {
 
 /// The first column of the table under "Layers", from the top.
 fn documented_layers() -> Vec<String> {
-    let section = include_str!("../docs/architecture.md").split("\n## ").find(|section| section.starts_with("Layers"));
+    let section = include_str!("../docs/architecture.md")
+        .split("\n## ")
+        .find(|section| section.starts_with("Layers"));
     let row = Regex::new(r"(?m)^\| `(\w+)(?:/|\.rs)` \|").unwrap();
-    row.captures_iter(section.unwrap()).map(|found| found[1].to_owned()).collect()
+    row.captures_iter(section.unwrap())
+        .map(|found| found[1].to_owned())
+        .collect()
 }
 
 /// `a::{b, c::{d, e}}` as `a::b`, `a::c::d` and `a::c::e`.
@@ -78,7 +95,11 @@ fn imports(module: &Module, mention: &Regex) -> Vec<ModulePath> {
         }
         path
     };
-    mention.find_iter(&module.code).flat_map(|found| expand(found.as_str())).map(resolve).collect()
+    mention
+        .find_iter(&module.code)
+        .flat_map(|found| expand(found.as_str()))
+        .map(resolve)
+        .collect()
 }
 
 /// Each module with the siblings that it, or a module within it, imports. A module and its own parts are one unit.
@@ -87,8 +108,16 @@ fn sibling_imports(modules: &[Module]) -> BTreeMap<ModulePath, BTreeSet<ModulePa
     let mut graph = BTreeMap::<_, BTreeSet<_>>::new();
     for module in modules {
         for target in imports(module, &mention) {
-            if let Some(fork) = module.path.iter().zip(&target).position(|(own, other)| own != other) {
-                graph.entry(module.path[..=fork].to_vec()).or_default().insert(target[..=fork].to_vec());
+            if let Some(fork) = module
+                .path
+                .iter()
+                .zip(&target)
+                .position(|(own, other)| own != other)
+            {
+                graph
+                    .entry(module.path[..=fork].to_vec())
+                    .or_default()
+                    .insert(target[..=fork].to_vec());
             }
         }
     }
@@ -98,7 +127,10 @@ fn sibling_imports(modules: &[Module]) -> BTreeMap<ModulePath, BTreeSet<ModulePa
 fn imports_against_the_order(modules: &[Module]) -> Vec<String> {
     let layers = documented_layers();
     let mut found = Vec::new();
-    for (from, targets) in sibling_imports(modules).into_iter().filter(|(from, _)| from.len() == 1) {
+    for (from, targets) in sibling_imports(modules)
+        .into_iter()
+        .filter(|(from, _)| from.len() == 1)
+    {
         let above = &layers[..layers.iter().position(|layer| *layer == from[0]).unwrap()];
         for target in targets.iter().filter(|target| !above.contains(&target[0])) {
             found.push(format!("{} imports {}", from[0], target[0]));
@@ -113,16 +145,29 @@ fn modules_in_circles(modules: &[Module]) -> Vec<String> {
         let mut seen = BTreeSet::new();
         let mut pending = vec![*start];
         while let Some(next) = pending.pop() {
-            pending.extend(graph.get(next).into_iter().flatten().filter(|target| seen.insert(*target)));
+            pending.extend(
+                graph
+                    .get(next)
+                    .into_iter()
+                    .flatten()
+                    .filter(|target| seen.insert(*target)),
+            );
         }
         seen.contains(start)
     };
-    graph.keys().filter(reaches_itself).map(|path| path.join("::")).collect()
+    graph
+        .keys()
+        .filter(reaches_itself)
+        .map(|path| path.join("::"))
+        .collect()
 }
 
 #[test]
 fn the_documented_layers_are_the_top_modules() {
-    let tops: BTreeSet<String> = modules().into_iter().map(|module| module.path[0].clone()).collect();
+    let tops: BTreeSet<String> = modules()
+        .into_iter()
+        .map(|module| module.path[0].clone())
+        .collect();
     assert_eq!(tops, documented_layers().into_iter().collect());
 }
 
@@ -144,21 +189,35 @@ fn each_way_to_write_a_wrong_import_is_noticed() {
         "pub use super::super::tools::*;",
         "fn f() { crate::tools::compile(); }",
     ] {
-        assert_eq!(imports_against_the_order(&[module("site/page", code)]), ["site imports tools"], "{code}");
+        assert_eq!(
+            imports_against_the_order(&[module("site/page", code)]),
+            ["site imports tools"],
+            "{code}"
+        );
     }
-    let circle =
-        [module("commands/cli", "use super::serve;"), module("commands/serve/watch", "use crate::commands::cli::run;")];
-    assert_eq!(modules_in_circles(&circle), ["commands::cli", "commands::serve"]);
+    let circle = [
+        module("commands/cli", "use super::serve;"),
+        module("commands/serve/watch", "use crate::commands::cli::run;"),
+    ];
+    assert_eq!(
+        modules_in_circles(&circle),
+        ["commands::cli", "commands::serve"]
+    );
 }
 
 #[test]
 fn no_two_types_have_one_name() {
     // An indented `type` is a trait's associated type.
-    let declaration = Regex::new(r"(?m)^(?:\s*(?:pub\S* )?(?:struct|enum|trait)|(?:pub\S* )?type) (\w+)").unwrap();
+    let declaration =
+        Regex::new(r"(?m)^(?:\s*(?:pub\S* )?(?:struct|enum|trait)|(?:pub\S* )?type) (\w+)")
+            .unwrap();
     let mut homes = BTreeMap::<String, Vec<String>>::new();
     for module in modules() {
         for found in declaration.captures_iter(&module.code) {
-            homes.entry(found[1].to_owned()).or_default().push(module.path.join("::"));
+            homes
+                .entry(found[1].to_owned())
+                .or_default()
+                .push(module.path.join("::"));
         }
     }
     assert_eq!(homes["Page"], ["site::page"]);

@@ -8,7 +8,10 @@ export default [
   {
     languageOptions: { globals: globals.browser },
     // minify-js needs a name in every `catch`.
-    rules: { "no-unused-vars": ["error", { argsIgnorePattern: "^_", caughtErrorsIgnorePattern: "^_" }], eqeqeq: "error" },
+    rules: {
+      "no-unused-vars": ["error", { argsIgnorePattern: "^_", caughtErrorsIgnorePattern: "^_" }],
+      eqeqeq: "error",
+    },
   },
   { files: ["src/js/edge/**"], languageOptions: { globals: { SITE: "readonly" } } },
   { files: ["tests/**", "benches/**"], languageOptions: { globals: globals.node } },

@@ -89,49 +89,90 @@ impl Diagnostic {
 
     fn draw(&self, out: &mut dyn WriteColor) {
         const LONGEST_LINE: usize = 400;
-        let mut shape = if self.is_error { drawn::Diagnostic::error() } else { drawn::Diagnostic::warning() };
+        let mut shape = if self.is_error {
+            drawn::Diagnostic::error()
+        } else {
+            drawn::Diagnostic::warning()
+        };
         shape.message = printable(&self.message);
         shape.code = self.lint.map(Lint::name);
         let (mut name, mut text) = ("", String::new());
         if let Some(place) = &self.place {
             let all = &place.source.text;
-            let start = all[..place.range.start].rfind('\n').map_or(0, |newline| newline + 1);
-            let end = all[start..].find('\n').map_or(all.len(), |newline| start + newline);
+            let start = all[..place.range.start]
+                .rfind('\n')
+                .map_or(0, |newline| newline + 1);
+            let end = all[start..]
+                .find('\n')
+                .map_or(all.len(), |newline| start + newline);
             if all.is_empty() || end - start > LONGEST_LINE {
                 shape.notes.push(format!("at {place}"));
             } else {
                 // Only the line itself is shown, so the lines before it needn't be indexed.
                 let before = place.line() - 1;
-                (name, text) = (&place.source.name, "\n".repeat(before) + &printable(&all[start..end]));
-                let range = place.range.start - start + before..place.range.end.min(end) - start + before;
+                (name, text) = (
+                    &place.source.name,
+                    "\n".repeat(before) + &printable(&all[start..end]),
+                );
+                let range =
+                    place.range.start - start + before..place.range.end.min(end) - start + before;
                 shape.labels.push(drawn::Label::primary((), range));
             }
         }
-        shape.notes.extend(self.hint.iter().map(|hint| format!("help: {}", printable(hint))));
+        shape.notes.extend(
+            self.hint
+                .iter()
+                .map(|hint| format!("help: {}", printable(hint))),
+        );
         // There is nowhere to report a failure to write a report.
-        let _ = term::emit_to_write_style(out, &term::Config::default(), &SimpleFile::new(name, text), &shape);
+        let _ = term::emit_to_write_style(
+            out,
+            &term::Config::default(),
+            &SimpleFile::new(name, text),
+            &shape,
+        );
     }
 }
 
 /// Blanks control characters, byte for byte, so that an author's text can't steer the terminal.
 pub fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_ascii_control() && c != '\n' && c != '\t', " ")
+    text.replace(
+        |c: char| c.is_ascii_control() && c != '\n' && c != '\t',
+        " ",
+    )
 }
 
 /// An old blog can have thousands of broken links, and one wrong type is an error at every row. So of each lint,
 /// and of each file's errors, the first few are drawn in full, the next get a line each, and the rest are counted.
-pub fn draw_all<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, out: &mut dyn WriteColor) {
+pub fn draw_all<'a>(
+    diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+    out: &mut dyn WriteColor,
+) {
     const IN_FULL: usize = 20;
     const LISTED: usize = 1000;
     let (mut counts, mut unlisted) = (FxHashMap::default(), 0);
     for diagnostic in diagnostics {
-        let file = diagnostic.place.as_ref().filter(|_| diagnostic.lint.is_none()).map(|place| &place.source.name);
-        let count = *counts.entry((diagnostic.lint, file)).and_modify(|count| *count += 1).or_insert(1);
+        let file = diagnostic
+            .place
+            .as_ref()
+            .filter(|_| diagnostic.lint.is_none())
+            .map(|place| &place.source.name);
+        let count = *counts
+            .entry((diagnostic.lint, file))
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
         match &diagnostic.place {
             _ if count > LISTED => unlisted += 1,
             Some(place) if count > IN_FULL => {
-                let lint = diagnostic.lint.map(|lint| format!("[{}]", lint.name())).unwrap_or_default();
-                let line = format!("{}{lint}: {place}: {}", diagnostic.severity(), diagnostic.message);
+                let lint = diagnostic
+                    .lint
+                    .map(|lint| format!("[{}]", lint.name()))
+                    .unwrap_or_default();
+                let line = format!(
+                    "{}{lint}: {place}: {}",
+                    diagnostic.severity(),
+                    diagnostic.message
+                );
                 let _ = writeln!(out, "{}", printable(&line));
             }
             _ => diagnostic.draw(out),
@@ -154,7 +195,9 @@ pub struct Problems(Mutex<Vec<Diagnostic>>);
 
 impl Problems {
     fn list(&self) -> std::sync::MutexGuard<'_, Vec<Diagnostic>> {
-        self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+        self.0
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 
     pub fn push(&self, diagnostic: Diagnostic) {
@@ -185,11 +228,18 @@ impl Problems {
         let mut list = self.into_vec();
         list.retain(|diagnostic| diagnostic.lint.is_none_or(|lint| !allow.contains(&lint)));
         let key = |d: &Diagnostic| {
-            (d.is_error, d.place.as_ref().map(|p| (p.source.name.clone(), p.range.start)), d.message.clone())
+            (
+                d.is_error,
+                d.place
+                    .as_ref()
+                    .map(|p| (p.source.name.clone(), p.range.start)),
+                d.message.clone(),
+            )
         };
         list.sort_by_cached_key(|d| (key(d), d.hint.clone()));
         list.dedup_by(|a, b| key(a) == key(b));
-        list.iter_mut().for_each(|diagnostic| diagnostic.0.is_error |= strict);
+        list.iter_mut()
+            .for_each(|diagnostic| diagnostic.0.is_error |= strict);
         list
     }
 }
@@ -197,8 +247,13 @@ impl Problems {
 /// The candidate that `wrong` is most likely a slip for.
 pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wrong: String = wrong.to_lowercase().chars().take(200).collect();
-    let scored = candidates.into_iter().map(|name| (strsim::jaro_winkler(&wrong, &name.to_lowercase()), name));
-    scored.filter(|(score, _)| *score >= 0.78).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+    let scored = candidates
+        .into_iter()
+        .map(|name| (strsim::jaro_winkler(&wrong, &name.to_lowercase()), name));
+    scored
+        .filter(|(score, _)| *score >= 0.78)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
 }
 
 /// A hint that names the nearest candidate, or else lists them.
@@ -209,7 +264,12 @@ pub fn suggest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
         None if candidates.is_empty() => "there is none to choose from".into(),
         None => format!(
             "choose from {}",
-            candidates.iter().take(40).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+            candidates
+                .iter()
+                .take(40)
+                .map(|name| format!("`{name}`"))
+                .collect::<Vec<_>>()
+                .join(", ")
         ),
     }
 }

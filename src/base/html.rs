@@ -27,7 +27,9 @@ pub fn scan(html: &[u8], settings: Settings, done: impl Fn() -> bool) -> bool {
 
 /// An attribute's value with its character references decoded.
 pub fn attribute(element: &Element, name: &str) -> Option<String> {
-    element.get_attribute(name).map(|value| unescape(&value).into_owned())
+    element
+        .get_attribute(name)
+        .map(|value| unescape(&value).into_owned())
 }
 
 pub fn unescape(text: &str) -> Cow<'_, str> {
@@ -50,11 +52,23 @@ impl Edits {
 
     /// The edited text, and `marks` moved to where they then stand. Of two overlapping edits, the first wins.
     pub fn apply(mut self, text: &str, marks: &mut [usize]) -> String {
-        self.0.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
-        let mut out = String::with_capacity(text.len() + self.0.iter().map(|(_, with)| with.len()).sum::<usize>());
+        self.0
+            .sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
+        let mut out = String::with_capacity(
+            text.len() + self.0.iter().map(|(_, with)| with.len()).sum::<usize>(),
+        );
         let (mut done, mut marks) = (0, marks.iter_mut().peekable());
-        for (range, with) in self.0.iter().chain([&(text.len()..text.len(), String::new())]) {
-            let Some(kept) = text.get(done..range.start).filter(|_| text.is_char_boundary(range.end)) else { continue };
+        for (range, with) in self
+            .0
+            .iter()
+            .chain([&(text.len()..text.len(), String::new())])
+        {
+            let Some(kept) = text
+                .get(done..range.start)
+                .filter(|_| text.is_char_boundary(range.end))
+            else {
+                continue;
+            };
             while let Some(mark) = marks.next_if(|mark| **mark <= range.start) {
                 *mark = out.len() + mark.saturating_sub(done);
             }

@@ -16,7 +16,9 @@ pub fn number(value: f64) -> Option<Number> {
 
 /// A scalar as text.
 pub fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), String::from)
 }
 
 /// Serialises the crate's own types, whose keys are all text, so that it can't fail.

@@ -36,7 +36,10 @@ pub struct Memo<V> {
 
 impl<V> Default for Memo<V> {
     fn default() -> Self {
-        Self { earlier: FxHashMap::default(), used: Mutex::default() }
+        Self {
+            earlier: FxHashMap::default(),
+            used: Mutex::default(),
+        }
     }
 }
 
@@ -48,14 +51,26 @@ impl<V: Clone> Memo<V> {
         still_good: impl FnOnce(&V) -> bool,
         make: impl FnOnce() -> Result<V, E>,
     ) -> Result<V, E> {
-        let used = || self.used.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let kept = self.earlier.get(&key).cloned().or_else(|| used().get(&key).cloned());
+        let used = || {
+            self.used
+                .lock()
+                .unwrap_or_else(|poisoned| poisoned.into_inner())
+        };
+        let kept = self
+            .earlier
+            .get(&key)
+            .cloned()
+            .or_else(|| used().get(&key).cloned());
         let value = kept.filter(still_good).map_or_else(make, Ok)?;
         used().insert(key, value.clone());
         Ok(value)
     }
 
-    pub fn try_get<E>(&self, key: Fingerprint, make: impl FnOnce() -> Result<V, E>) -> Result<V, E> {
+    pub fn try_get<E>(
+        &self,
+        key: Fingerprint,
+        make: impl FnOnce() -> Result<V, E>,
+    ) -> Result<V, E> {
         self.checked(key, |_| true, make)
     }
 
@@ -71,7 +86,11 @@ impl<V: Clone> Memo<V> {
 
     /// Ends a build: forgets what it didn't ask for, unless it stopped before asking for anything.
     pub fn sweep(&mut self) {
-        let used = std::mem::take(self.used.get_mut().unwrap_or_else(|poisoned| poisoned.into_inner()));
+        let used = std::mem::take(
+            self.used
+                .get_mut()
+                .unwrap_or_else(|poisoned| poisoned.into_inner()),
+        );
         if !used.is_empty() {
             self.earlier = used;
         }

@@ -15,7 +15,8 @@ pub fn read_source(path: &Path, name: &str) -> Result<Arc<Source>> {
     let source = Source::new(name, text);
     if malformed {
         let at = source.text.find('\u{FFFD}').unwrap_or(0);
-        let error = Diagnostic::error(format!("{name} isn't UTF-8 text")).at(Place::new(&source, at..at + 3));
+        let error = Diagnostic::error(format!("{name} isn't UTF-8 text"))
+            .at(Place::new(&source, at..at + 3));
         return Err(error.hint("save it with the encoding UTF-8 (in a spreadsheet: \"CSV UTF-8\")"));
     }
     Ok(source)

@@ -22,18 +22,30 @@ impl Source {
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Arc::new(Self { fingerprint: fingerprint(&(&name, &text)), name, text, newlines: OnceLock::new() })
+        Arc::new(Self {
+            fingerprint: fingerprint(&(&name, &text)),
+            name,
+            text,
+            newlines: OnceLock::new(),
+        })
     }
 
     /// The line of an offset, counted from 1.
     pub fn line_at(&self, offset: usize) -> usize {
-        let newlines = self.newlines.get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
+        let newlines = self
+            .newlines
+            .get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());
         newlines.partition_point(|newline| *newline < offset) + 1
     }
 
     /// Where a text first stands, or else the start of the file.
     pub fn find(self: &Arc<Self>, text: &str) -> Place {
-        Place::new(self, self.text.find(text).map_or(0..0, |start| start..start + text.len()))
+        Place::new(
+            self,
+            self.text
+                .find(text)
+                .map_or(0..0, |start| start..start + text.len()),
+        )
     }
 }
 
@@ -47,7 +59,10 @@ pub struct Place {
 impl Place {
     pub fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
         let within = |offset| source.text.floor_char_boundary(offset);
-        Self { source: source.clone(), range: within(range.start)..within(range.end.max(range.start)) }
+        Self {
+            source: source.clone(),
+            range: within(range.start)..within(range.end.max(range.start)),
+        }
     }
 
     /// A file as a whole, whose text has no bearing.

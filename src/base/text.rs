@@ -8,10 +8,17 @@ pub fn fold(text: &str) -> String {
     let mut rest = text;
     // ASCII composes only with the accents that are dropped here, so each other stretch can be normalised alone.
     while !rest.is_empty() {
-        let (ascii, tail) = rest.split_at(encoding_rs::Encoding::ascii_valid_up_to(rest.as_bytes()));
-        let (other, tail) = tail.split_at(tail.bytes().position(|byte| byte.is_ascii()).unwrap_or(tail.len()));
+        let (ascii, tail) =
+            rest.split_at(encoding_rs::Encoding::ascii_valid_up_to(rest.as_bytes()));
+        let (other, tail) = tail.split_at(
+            tail.bytes()
+                .position(|byte| byte.is_ascii())
+                .unwrap_or(tail.len()),
+        );
         folded.push_str(ascii);
-        let bare = other.nfkd().filter(|c| !matches!(c, '\u{300}'..='\u{36f}' | '\u{fe00}'..='\u{fe0f}' | '\u{ad}'));
+        let bare = other
+            .nfkd()
+            .filter(|c| !matches!(c, '\u{300}'..='\u{36f}' | '\u{fe00}'..='\u{fe0f}' | '\u{ad}'));
         for letter in bare.nfc().flat_map(char::to_lowercase) {
             match PLAIN_LETTERS.iter().find(|(special, _)| *special == letter) {
                 Some((_, plain)) => folded.push_str(plain),
@@ -24,8 +31,16 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
-const PLAIN_LETTERS: [(char, &str); 8] =
-    [('ß', "ss"), ('ς', "σ"), ('ø', "o"), ('æ', "ae"), ('œ', "oe"), ('ł', "l"), ('đ', "d"), ('ı', "i")];
+const PLAIN_LETTERS: [(char, &str); 8] = [
+    ('ß', "ss"),
+    ('ς', "σ"),
+    ('ø', "o"),
+    ('æ', "ae"),
+    ('œ', "oe"),
+    ('ł', "l"),
+    ('đ', "d"),
+    ('ı', "i"),
+];
 
 pub fn trimmed(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
@@ -37,23 +52,31 @@ pub fn caseless(text: &str) -> String {
     if text.is_ascii() {
         text.to_ascii_lowercase()
     } else {
-        text.replace('\u{85}', " ").nfc().collect::<String>().to_lowercase()
+        text.replace('\u{85}', " ")
+            .nfc()
+            .collect::<String>()
+            .to_lowercase()
     }
 }
 
 /// Each character, as text.
 pub fn singles(text: &str) -> impl Iterator<Item = &str> {
-    text.char_indices().map(|(at, c)| &text[at..at + c.len_utf8()])
+    text.char_indices()
+        .map(|(at, c)| &text[at..at + c.len_utf8()])
 }
 
 /// Each two neighbouring characters.
 pub fn pairs(text: &str) -> impl Iterator<Item = &str> {
-    text.char_indices().zip(text.char_indices().skip(1)).map(|((start, _), (at, c))| &text[start..at + c.len_utf8()])
+    text.char_indices()
+        .zip(text.char_indices().skip(1))
+        .map(|((start, _), (at, c))| &text[start..at + c.len_utf8()])
 }
 
 /// 32-bit FNV-1a.
 pub fn hash_text(text: &str, seed: u32) -> u32 {
-    text.bytes().fold(2_166_136_261 + seed, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(16_777_619))
+    text.bytes().fold(2_166_136_261 + seed, |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(16_777_619)
+    })
 }
 
 pub fn one_line(text: &str) -> String {
@@ -69,9 +92,17 @@ pub fn one_line(text: &str) -> String {
 pub fn shortened(text: &str, limit: usize) -> String {
     let text = one_line(&text[..text.floor_char_boundary(limit * 16)]);
     let mut starts = text.char_indices().map(|(start, _)| start).skip(limit - 1);
-    let Some((end, _)) = starts.next().zip(starts.next()) else { return text };
+    let Some((end, _)) = starts.next().zip(starts.next()) else {
+        return text;
+    };
     let head = &text[..end];
-    format!("{}…", &head[..head.rfind(' ').filter(|space| *space > head.len() * 3 / 4).unwrap_or(head.len())])
+    format!(
+        "{}…",
+        &head[..head
+            .rfind(' ')
+            .filter(|space| *space > head.len() * 3 / 4)
+            .unwrap_or(head.len())]
+    )
 }
 
 /// The lower-case words of a name like `getProduct` or `list_products`, or of a sentence.
@@ -81,10 +112,16 @@ pub fn words(text: &str) -> Vec<String> {
         spaced.extend((before.is_lowercase() && c.is_uppercase()).then_some(' '));
         spaced.push(c);
     }
-    spaced.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    spaced
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
 }
 
 /// One word for a POSIX shell. A NUL can't be passed at all, so it is dropped.
 pub fn shell_quote(text: &str) -> String {
-    shlex::try_quote(&text.replace('\0', "")).map(|quoted| quoted.into_owned()).unwrap_or_default()
+    shlex::try_quote(&text.replace('\0', ""))
+        .map(|quoted| quoted.into_owned())
+        .unwrap_or_default()
 }

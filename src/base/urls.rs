@@ -8,15 +8,19 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use unicode_normalization::UnicodeNormalization;
 use url::Url;
 
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'.')
+    .remove(b'~');
 
 /// The URL of the home page. It ends in a slash.
 #[derive(Clone, Debug, Hash)]
 pub struct BaseUrl(Url);
 
 impl BaseUrl {
-    pub const HINT: &str =
-        "give the home page's full address, like `https://example.org/` or `https://user.github.io/repo/`";
+    pub const HINT: &str = "give the home page's full address, like `https://example.org/` or `https://user.github.io/repo/`";
 
     pub fn parse(text: &str) -> Option<Self> {
         let mut url = Url::parse(text.trim()).ok()?;
@@ -25,7 +29,9 @@ impl BaseUrl {
             && url.fragment().is_none()
             && url.username().is_empty();
         let path = clean(&decode(url.path()))?;
-        url.set_path(&encode(&format!("/{}/", path.trim_end_matches('/')).replace("//", "/")));
+        url.set_path(&encode(
+            &format!("/{}/", path.trim_end_matches('/')).replace("//", "/"),
+        ));
         plain.then_some(Self(url))
     }
 
@@ -73,27 +79,44 @@ pub fn encode(path: &str) -> Cow<'_, str> {
 
 pub fn decode(path: &str) -> Cow<'_, str> {
     let decoded = percent_decode_str(path).decode_utf8_lossy();
-    if decoded.is_ascii() { decoded } else { decoded.nfc().collect::<String>().into() }
+    if decoded.is_ascii() {
+        decoded
+    } else {
+        decoded.nfc().collect::<String>().into()
+    }
 }
 
 /// A site path without empty segments, or `None` if it could name a file outside the output folder.
 pub fn clean(path: &str) -> Option<String> {
-    let segments: Vec<&str> = path.split('/').filter(|segment| !matches!(*segment, "" | ".")).collect();
+    let segments: Vec<&str> = path
+        .split('/')
+        .filter(|segment| !matches!(*segment, "" | "."))
+        .collect();
     let is_unsafe = |segment: &&str| {
-        *segment == ".." || segment.contains(|c: char| c == '\\' || c.is_control() || (cfg!(windows) && c == ':'))
+        *segment == ".."
+            || segment
+                .contains(|c: char| c == '\\' || c.is_control() || (cfg!(windows) && c == ':'))
     };
-    let slash = if path.ends_with('/') && !segments.is_empty() { "/" } else { "" };
+    let slash = if path.ends_with('/') && !segments.is_empty() {
+        "/"
+    } else {
+        ""
+    };
     (!segments.iter().any(is_unsafe)).then(|| segments.join("/") + slash)
 }
 
 /// Whether file systems accept the length of each of its names.
 pub fn names_fit(path: &str) -> bool {
-    path.split('/').all(|name| name.len() <= crate::base::limits::NAME_BYTES)
+    path.split('/')
+        .all(|name| name.len() <= crate::base::limits::NAME_BYTES)
 }
 
 /// For a path that `clean` or `names_fit` refuses.
 pub fn name_hint() -> String {
-    format!("use names of at most {} bytes, without `..`, `\\` or control characters", crate::base::limits::NAME_BYTES)
+    format!(
+        "use names of at most {} bytes, without `..`, `\\` or control characters",
+        crate::base::limits::NAME_BYTES
+    )
 }
 
 /// The site path of a page that an author places at `path`: a folder, unless it names an HTML file.
@@ -120,15 +143,35 @@ pub fn is_html(path: &str) -> bool {
 }
 
 pub fn page_id(site_path: &str) -> &str {
-    if site_path.is_empty() { "index" } else { site_path.trim_end_matches('/') }
+    if site_path.is_empty() {
+        "index"
+    } else {
+        site_path.trim_end_matches('/')
+    }
 }
 
 pub fn html_file(site_path: &str) -> String {
-    [site_path, if is_folder(site_path) { "index.html" } else { "" }].concat()
+    [
+        site_path,
+        if is_folder(site_path) {
+            "index.html"
+        } else {
+            ""
+        },
+    ]
+    .concat()
 }
 
 pub fn twin_file(site_path: &str) -> String {
-    [site_path, if is_folder(site_path) { "index.md" } else { ".md" }].concat()
+    [
+        site_path,
+        if is_folder(site_path) {
+            "index.md"
+        } else {
+            ".md"
+        },
+    ]
+    .concat()
 }
 
 /// The folder part of a path, without a slash at its end.
@@ -138,12 +181,18 @@ pub fn parent(path: &str) -> &str {
 
 /// Whether `path` is the folder `folder` or lies below it. Everything lies below the empty folder.
 pub fn is_within(path: &str, folder: &str) -> bool {
-    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    folder.is_empty()
+        || path
+            .strip_prefix(folder)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 /// As `is_within`, but Jekyll's folder `_posts` is also the section `posts`.
 pub fn is_in_section(folder: &str, section: &str) -> bool {
-    is_within(folder, section) || folder.strip_prefix('_').is_some_and(|folder| is_within(folder, section))
+    is_within(folder, section)
+        || folder
+            .strip_prefix('_')
+            .is_some_and(|folder| is_within(folder, section))
 }
 
 /// The folders above a path, nearest first.

@@ -11,7 +11,13 @@ use super::memo::{Fingerprint, fingerprint};
 use super::source::Place;
 
 /// The dot-files that hosts read. Others, such as `.env` and `.git`, are never published.
-const PUBLIC_DOT_FILES: [&str; 5] = [".well-known", ".nojekyll", ".htaccess", ".domains", ".assetsignore"];
+const PUBLIC_DOT_FILES: [&str; 5] = [
+    ".well-known",
+    ".nojekyll",
+    ".htaccess",
+    ".domains",
+    ".assetsignore",
+];
 
 #[derive(Clone, Debug)]
 pub struct File {
@@ -25,7 +31,10 @@ pub struct File {
 impl File {
     /// The relative path without its extension, and that extension.
     pub fn split_extension(&self) -> (&str, &str) {
-        self.relative.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).unwrap_or((&self.relative, ""))
+        self.relative
+            .rsplit_once('.')
+            .filter(|(_, extension)| !extension.contains('/'))
+            .unwrap_or((&self.relative, ""))
     }
 
     /// Differs whenever the file may have changed. File clocks are coarse, so one saved moments ago always may have.
@@ -45,7 +54,10 @@ impl File {
 #[cfg(unix)]
 fn changed_at(meta: &std::fs::Metadata) -> Option<SystemTime> {
     use std::os::unix::fs::MetadataExt;
-    SystemTime::UNIX_EPOCH.checked_add(Duration::new(meta.ctime().try_into().ok()?, meta.ctime_nsec().try_into().ok()?))
+    SystemTime::UNIX_EPOCH.checked_add(Duration::new(
+        meta.ctime().try_into().ok()?,
+        meta.ctime_nsec().try_into().ok()?,
+    ))
 }
 
 #[cfg(not(unix))]
@@ -58,7 +70,16 @@ pub fn is_ignored(name: &str) -> bool {
     (name.starts_with('.') && !PUBLIC_DOT_FILES.contains(&name))
         || name.starts_with("~$")
         || (name.starts_with('#') && name.ends_with('#'))
-        || ["~", ".swp", ".swx", "___jb_tmp___", "___jb_old___", ".crswap"].iter().any(|end| name.ends_with(end))
+        || [
+            "~",
+            ".swp",
+            ".swx",
+            "___jb_tmp___",
+            "___jb_old___",
+            ".crswap",
+        ]
+        .iter()
+        .any(|end| name.ends_with(end))
         || ["4913", "Thumbs.db", "desktop.ini", "__MACOSX"].contains(&name)
 }
 
@@ -75,42 +96,62 @@ impl Root {
         self.list_except(folder, &|_| false, problems)
     }
 
-    pub fn list_except(&self, folder: &str, skip: &dyn Fn(&Path) -> bool, problems: &Problems) -> Vec<File> {
+    pub fn list_except(
+        &self,
+        folder: &str,
+        skip: &dyn Fn(&Path) -> bool,
+        problems: &Problems,
+    ) -> Vec<File> {
         let top = self.path.join(folder);
         if top.symlink_metadata().is_err() {
             return Vec::new();
         }
         let named = |path: &Path| {
             let relative = relative_name(path, &top);
-            let name =
-                [folder, &relative].into_iter().filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/");
-            File { path: path.to_owned(), relative, name }
+            let name = [folder, &relative]
+                .into_iter()
+                .filter(|part| !matches!(*part, "" | "."))
+                .collect::<Vec<_>>()
+                .join("/");
+            File {
+                path: path.to_owned(),
+                relative,
+                name,
+            }
         };
         let wanted = |entry: &walkdir::DirEntry| {
-            if entry.depth() > 0 && (is_ignored(&entry.file_name().to_string_lossy()) || skip(entry.path())) {
+            if entry.depth() > 0
+                && (is_ignored(&entry.file_name().to_string_lossy()) || skip(entry.path()))
+            {
                 return false;
             }
-            let leaves = entry.path_is_symlink() && !self.follow_outside && !self.holds(entry.path());
+            let leaves =
+                entry.path_is_symlink() && !self.follow_outside && !self.holds(entry.path());
             if leaves {
                 let name = named(entry.path()).name;
                 let warning = Diagnostic::warning(
                     Lint::OutsideSymlink,
                     format!("{name} links to outside the site, so it is left out"),
                 );
-                problems.push(
-                    warning
-                        .at(Place::file(&name))
-                        .hint("to follow such links, add `allow: [outside-symlink]` to toolpress.yaml"),
-                );
+                problems.push(warning.at(Place::file(&name)).hint(
+                    "to follow such links, add `allow: [outside-symlink]` to toolpress.yaml",
+                ));
             }
             !leaves
         };
         let mut files = Vec::new();
-        for entry in walkdir::WalkDir::new(&top).follow_links(true).into_iter().filter_entry(wanted) {
+        for entry in walkdir::WalkDir::new(&top)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(wanted)
+        {
             match entry {
-                Ok(entry) if entry.file_type().is_file() && entry.depth() > 0 => files.push(named(entry.path())),
+                Ok(entry) if entry.file_type().is_file() && entry.depth() > 0 => {
+                    files.push(named(entry.path()))
+                }
                 Ok(_) => {}
-                Err(error) => problems.extend(unreadable(&error, &named(error.path().unwrap_or(&top))).as_slice()),
+                Err(error) => problems
+                    .extend(unreadable(&error, &named(error.path().unwrap_or(&top))).as_slice()),
             }
         }
         files.sort_unstable_by(|a, b| (&a.relative, &a.path).cmp(&(&b.relative, &b.path)));
@@ -127,7 +168,10 @@ fn unreadable(error: &walkdir::Error, file: &File) -> Option<Diagnostic> {
         return None;
     }
     if file.path.is_symlink() || error.loop_ancestor().is_some() {
-        let message = format!("{} is a link that loops or leads nowhere, so it is left out", file.name);
+        let message = format!(
+            "{} is a link that loops or leads nowhere, so it is left out",
+            file.name
+        );
         return Some(
             Diagnostic::warning(Lint::BrokenSymlink, message)
                 .at(Place::file(&file.name))
@@ -138,6 +182,14 @@ fn unreadable(error: &walkdir::Error, file: &File) -> Option<Diagnostic> {
 }
 
 pub fn relative_name(path: &Path, top: &Path) -> String {
-    let name = path.strip_prefix(top).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    if name.is_ascii() { name } else { name.nfc().collect() }
+    let name = path
+        .strip_prefix(top)
+        .unwrap_or(path)
+        .to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/");
+    if name.is_ascii() {
+        name
+    } else {
+        name.nfc().collect()
+    }
 }

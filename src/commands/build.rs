@@ -25,12 +25,15 @@ pub fn build(mut request: Request, out: Option<PathBuf>) -> Result<bool> {
     // What only a rebuild would need makes room for the search index.
     rayon::spawn(move || drop(pipeline));
     let written = outcome.value.as_ref().map(|built| {
-        let written = Destination::open(&out, Writer::Build)?.write(&built.outputs, &[], &progress)?;
+        let written =
+            Destination::open(&out, Writer::Build)?.write(&built.outputs, &[], &progress)?;
         hosts::write_netlify_function(&built.config).map(|()| written)
     });
     drop(progress);
     report::diagnostics(&outcome.diagnostics);
-    let (Some(built), Some(written)) = (outcome.value, written.transpose()?) else { return Ok(false) };
+    let (Some(built), Some(written)) = (outcome.value, written.transpose()?) else {
+        return Ok(false);
+    };
     summarize("Built", &built, &out, &written, started);
     // The process is about to end, and freeing a large site piece by piece takes time.
     std::mem::forget(built);
@@ -43,7 +46,10 @@ pub fn inject(request: &Request, folder: &Path) -> Result<bool> {
     drop(progress);
     let outcome = outcome?;
     report::diagnostics(&outcome.diagnostics);
-    Ok(outcome.value.map(|(built, written)| summarize("Added tools to", &built, folder, &written, started)).is_some())
+    Ok(outcome
+        .value
+        .map(|(built, written)| summarize("Added tools to", &built, folder, &written, started))
+        .is_some())
 }
 
 pub fn check(mut request: Request, as_json: bool) -> bool {
@@ -53,14 +59,30 @@ pub fn check(mut request: Request, as_json: bool) -> bool {
         let tools: Vec<_> = outcome
             .value
             .iter()
-            .flat_map(|built| built.tools.iter().map(|tool| tool.report(&built.config.base, None)))
+            .flat_map(|built| {
+                built
+                    .tools
+                    .iter()
+                    .map(|tool| tool.report(&built.config.base, None))
+            })
             .collect();
-        let diagnostics: Vec<_> = outcome.diagnostics.iter().map(Diagnostic::to_json).collect();
-        say(format_args!("{:#}", json!({ "ok": outcome.value.is_some(), "diagnostics": diagnostics, "tools": tools })));
+        let diagnostics: Vec<_> = outcome
+            .diagnostics
+            .iter()
+            .map(Diagnostic::to_json)
+            .collect();
+        say(format_args!(
+            "{:#}",
+            json!({ "ok": outcome.value.is_some(), "diagnostics": diagnostics, "tools": tools })
+        ));
     } else {
         report::diagnostics(&outcome.diagnostics);
         if let Some(built) = &outcome.value {
-            say(format_args!("Checked {}: {}.", report::pages(built), counted(outcome.diagnostics.len(), "warning")));
+            say(format_args!(
+                "Checked {}: {}.",
+                report::pages(built),
+                counted(outcome.diagnostics.len(), "warning")
+            ));
             report::tools(built, true);
         }
     }
@@ -68,7 +90,11 @@ pub fn check(mut request: Request, as_json: bool) -> bool {
 }
 
 fn summarize(verb: &str, built: &Built, folder: &Path, written: &Written, started: Instant) {
-    let (changed, removed, time) = (counted(written.changed, "file"), written.removed, started.elapsed().as_millis());
+    let (changed, removed, time) = (
+        counted(written.changed, "file"),
+        written.removed,
+        started.elapsed().as_millis(),
+    );
     say(format_args!(
         "{verb} {} in {}: {changed} written, {removed} removed, {time} ms.",
         report::pages(built),
@@ -80,13 +106,15 @@ fn summarize(verb: &str, built: &Built, folder: &Path, written: &Written, starte
 /// The path without links and `..`, also where its last parts don't exist yet.
 fn resolved(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    absolute.components().fold(PathBuf::new(), |mut path, part| {
-        match part {
-            Component::ParentDir => drop(path.pop()),
-            name => path.push(name),
-        }
-        path.canonicalize().unwrap_or(path)
-    })
+    absolute
+        .components()
+        .fold(PathBuf::new(), |mut path, part| {
+            match part {
+                Component::ParentDir => drop(path.pop()),
+                name => path.push(name),
+            }
+            path.canonicalize().unwrap_or(path)
+        })
 }
 
 fn refuse_sources(site: &Path, out: &Path) -> Result<()> {
@@ -103,6 +131,8 @@ fn refuse_sources(site: &Path, out: &Path) -> Result<()> {
         }
         None => return Ok(()),
     };
-    Err(Diagnostic::error(format!("the output folder {} {problem}", out.display()))
-        .hint("give --out a folder of its own, such as `public`"))
+    Err(
+        Diagnostic::error(format!("the output folder {} {problem}", out.display()))
+            .hint("give --out a folder of its own, such as `public`"),
+    )
 }

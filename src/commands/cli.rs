@@ -145,7 +145,11 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         report::diagnostics(&[error]);
         false
     });
-    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if succeeded {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }
 
 fn request(site: SiteArgs, checks: CheckArgs) -> Request {
@@ -162,12 +166,31 @@ fn request(site: SiteArgs, checks: CheckArgs) -> Request {
 fn execute(command: Command) -> Result<bool> {
     match command {
         Command::Build { site, out, checks } => return build::build(request(site, checks), out),
-        Command::Check { site, checks, json } => return Ok(build::check(request(site, checks), json)),
-        Command::Inject { html_dir, site, checks } => {
-            return build::inject(&request(SiteArgs { site, drafts: false }, checks), &html_dir);
+        Command::Check { site, checks, json } => {
+            return Ok(build::check(request(site, checks), json));
+        }
+        Command::Inject {
+            html_dir,
+            site,
+            checks,
+        } => {
+            return build::inject(
+                &request(
+                    SiteArgs {
+                        site,
+                        drafts: false,
+                    },
+                    checks,
+                ),
+                &html_dir,
+            );
         }
         Command::Verify(options) => return verify::run(&options),
-        Command::Call { target, tool: Some(tool), json } => {
+        Command::Call {
+            target,
+            tool: Some(tool),
+            json,
+        } => {
             let site = Target::locate(&target)?;
             let answer = runtime::answer(&site, &tool, &json.unwrap_or_default());
             say(format_args!("{answer:#}"));
@@ -177,13 +200,28 @@ fn execute(command: Command) -> Result<bool> {
             }
             return Ok(runtime::error_code(&answer).is_none());
         }
-        Command::Call { target, tool: None, .. } => {
-            say(format_args!("{:#}", json!({ "tools": Target::locate(&target)?.tools()? })))
-        }
+        Command::Call {
+            target, tool: None, ..
+        } => say(format_args!(
+            "{:#}",
+            json!({ "tools": Target::locate(&target)?.tools()? })
+        )),
         Command::Init { dir, host } => init::init(&dir, host)?,
-        Command::Serve { site, port, interface, open } => {
-            serve::run(Request { site: site.site, drafts: site.drafts, ..Request::default() }, interface, port, open)?
-        }
+        Command::Serve {
+            site,
+            port,
+            interface,
+            open,
+        } => serve::run(
+            Request {
+                site: site.site,
+                drafts: site.drafts,
+                ..Request::default()
+            },
+            interface,
+            port,
+            open,
+        )?,
         Command::Mcp { target } => mcp::serve_stdio(Target::open(&target)?)?,
         Command::Schema { file } => say(format_args!("{:#}", schema(&file))),
         Command::Completions { shell } => {
@@ -200,6 +238,8 @@ fn schema(file: &SchemaOf) -> Value {
     let generator = schemars::generate::SchemaSettings::draft07().into_generator();
     match file {
         SchemaOf::Config => generator.into_root_schema_for::<Settings>().into(),
-        SchemaOf::Tools => generator.into_root_schema_for::<Vec<definition::ToolKeys>>().into(),
+        SchemaOf::Tools => generator
+            .into_root_schema_for::<Vec<definition::ToolKeys>>()
+            .into(),
     }
 }

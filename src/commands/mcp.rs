@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
+    Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    Tool,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -52,9 +53,11 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> std::result::Result<ListToolsResult, ErrorData> {
         let listed = self.with_files(|files| {
-            let entries = runtime::tools(files).map_err(|failure| ErrorData::internal_error(failure.message, None))?;
-            serde_json::from_value::<Vec<Tool>>(entries.into())
-                .map_err(|error| ErrorData::internal_error(format!("the manifest is malformed: {error}"), None))
+            let entries = runtime::tools(files)
+                .map_err(|failure| ErrorData::internal_error(failure.message, None))?;
+            serde_json::from_value::<Vec<Tool>>(entries.into()).map_err(|error| {
+                ErrorData::internal_error(format!("the manifest is malformed: {error}"), None)
+            })
         });
         Ok(ListToolsResult::with_all_items(listed.await?)
             .with_ttl_ms(self.list_ttl_ms)
@@ -67,16 +70,25 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> std::result::Result<CallToolResponse, ErrorData> {
         self.with_files(move |files| {
-            let answer = runtime::answer(files, &request.name, &request.arguments.map_or(Value::Null, Value::Object));
-            let is_unknown =
-                || runtime::tools(files).is_ok_and(|tools| !tools.iter().any(|tool| tool["name"] == *request.name));
+            let answer = runtime::answer(
+                files,
+                &request.name,
+                &request.arguments.map_or(Value::Null, Value::Object),
+            );
+            let is_unknown = || {
+                runtime::tools(files)
+                    .is_ok_and(|tools| !tools.iter().any(|tool| tool["name"] == *request.name))
+            };
             match error_code(&answer) {
                 None => Ok(CallToolResult::structured(answer).into()),
-                Some("not_found") if is_unknown() => {
-                    Err(ErrorData::invalid_params(plain(&answer["error"]["message"]), None))
-                }
+                Some("not_found") if is_unknown() => Err(ErrorData::invalid_params(
+                    plain(&answer["error"]["message"]),
+                    None,
+                )),
                 // Older clients hold structured content to the output schema even on an error, so this is text alone.
-                Some(_) => Ok(CallToolResult::error(vec![ContentBlock::text(answer.to_string())]).into()),
+                Some(_) => {
+                    Ok(CallToolResult::error(vec![ContentBlock::text(answer.to_string())]).into())
+                }
             }
         })
         .await
@@ -94,11 +106,18 @@ pub fn runtime() -> Result<tokio::runtime::Runtime> {
 pub fn serve_stdio(target: Target) -> Result<()> {
     const FIVE_MINUTES: u64 = 300_000;
     let target: Arc<dyn Files + Send> = Arc::new(target);
-    let server = Server { site: Arc::new(move || target.clone()), list_ttl_ms: FIVE_MINUTES };
+    let server = Server {
+        site: Arc::new(move || target.clone()),
+        list_ttl_ms: FIVE_MINUTES,
+    };
     let runtime = runtime()?;
     let ended = runtime.block_on(async {
         match server.serve(rmcp::transport::stdio()).await {
-            Ok(session) => session.waiting().await.map(drop).map_err(|error| error.to_string()),
+            Ok(session) => session
+                .waiting()
+                .await
+                .map(drop)
+                .map_err(|error| error.to_string()),
             Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.to_string()),
         }

@@ -49,7 +49,10 @@ impl Pipeline {
         let problems = Problems::default();
         let config = Loaded::read(&request.site, true, &problems)
             .and_then(|loaded| loaded.with_base(request.base_url.as_deref(), &problems));
-        let allowed = config.as_ref().map(|config| config.allow.clone()).unwrap_or_default();
+        let allowed = config
+            .as_ref()
+            .map(|config| config.allow.clone())
+            .unwrap_or_default();
         let built = config.and_then(|config| self.build(config, request, progress, &problems));
         self.data.sweep();
         self.data_trees.sweep();
@@ -61,7 +64,13 @@ impl Pipeline {
         Outcome::new(built, problems.finish(&allowed, request.strict))
     }
 
-    fn build(&self, mut config: Config, request: &Request, progress: &Progress, problems: &Problems) -> Option<Built> {
+    fn build(
+        &self,
+        mut config: Config,
+        request: &Request,
+        progress: &Progress,
+        problems: &Problems,
+    ) -> Option<Built> {
         let mut endpoints = Endpoints::of(&config);
         if let Some(origin) = &request.served_at {
             config.serve_at(origin);
@@ -74,7 +83,10 @@ impl Pipeline {
             // The templates are parsed while the pages are found.
             let engine = LazyLock::new(|| problems.keep(self.engine(theme.as_ref()?, &config)));
             let expand = |entry: &Entry, path: &str| match &*engine {
-                Some(engine) => engine.expand(entry, &templated_context(&config, entry, path, &data_variable.0)),
+                Some(engine) => engine.expand(
+                    entry,
+                    &templated_context(&config, entry, path, &data_variable.0),
+                ),
                 // The theme's error is reported already.
                 None => Ok(String::new()),
             };
@@ -126,18 +138,35 @@ impl Pipeline {
     }
 
     fn engine(&self, theme: &Theme, config: &Config) -> Result<Arc<Engine>, Diagnostic> {
-        let templates: Vec<_> = theme.templates.iter().map(|(name, source)| (name, source.fingerprint)).collect();
+        let templates: Vec<_> = theme
+            .templates
+            .iter()
+            .map(|(name, source)| (name, source.fingerprint))
+            .collect();
         let key = fingerprint(&(&config.base, templates));
-        self.engines.try_get(key, || Engine::new(&theme.templates, &config.base).map(Arc::new))
+        self.engines.try_get(key, || {
+            Engine::new(&theme.templates, &config.base).map(Arc::new)
+        })
     }
 
     /// Parses every data file, so that a fault in one is reported even if nothing reads it yet.
     fn data_variable(&self, data: &Data, problems: &Problems) -> Variable {
         let paths: Vec<&str> = data.paths().collect();
-        let documents: Vec<_> =
-            paths.par_iter().filter_map(|path| Some((*path, problems.keep(data.file(path)?)?))).collect();
-        let print = fingerprint(&documents.iter().map(|(_, document)| document.source.fingerprint).collect::<Vec<_>>());
-        (self.data_trees.get(print, || Value::from_serializable(&Data::tree(&documents))), print)
+        let documents: Vec<_> = paths
+            .par_iter()
+            .filter_map(|path| Some((*path, problems.keep(data.file(path)?)?)))
+            .collect();
+        let print = fingerprint(
+            &documents
+                .iter()
+                .map(|(_, document)| document.source.fingerprint)
+                .collect::<Vec<_>>(),
+        );
+        (
+            self.data_trees
+                .get(print, || Value::from_serializable(&Data::tree(&documents))),
+            print,
+        )
     }
 
     fn add_files(
@@ -149,22 +178,32 @@ impl Pipeline {
         problems: &Problems,
     ) {
         let load = |file: &File| {
-            let is_small = file.path.metadata().is_ok_and(|meta| meta.len() <= SERVED_FROM_MEMORY_BYTES);
+            let is_small = file
+                .path
+                .metadata()
+                .is_ok_and(|meta| meta.len() <= SERVED_FROM_MEMORY_BYTES);
             is_small
                 .then(|| std::fs::read(&file.path).ok())
                 .flatten()
-                .map_or_else(|| Body::File(file.path.clone()), |bytes| Body::Bytes(bytes.into()))
+                .map_or_else(
+                    || Body::File(file.path.clone()),
+                    |bytes| Body::Bytes(bytes.into()),
+                )
         };
-        for (path, source) in
-            statics.into_iter().chain(assets.into_iter().map(|(file, path)| (path, Static::File(file))))
-        {
+        for (path, source) in statics.into_iter().chain(
+            assets
+                .into_iter()
+                .map(|(file, path)| (path, Static::File(file))),
+        ) {
             let (body, origin) = match source {
-                Static::BuiltIn(bytes) => {
-                    (Body::Bytes(bytes.into()), Origin::Generated("a file of the built-in theme"))
-                }
-                Static::File(file) if request.served_at.is_some() => {
-                    (self.files.get(file.version(), || load(&file)), Origin::File(file.name.into()))
-                }
+                Static::BuiltIn(bytes) => (
+                    Body::Bytes(bytes.into()),
+                    Origin::Generated("a file of the built-in theme"),
+                ),
+                Static::File(file) if request.served_at.is_some() => (
+                    self.files.get(file.version(), || load(&file)),
+                    Origin::File(file.name.into()),
+                ),
                 Static::File(file) => (Body::File(file.path), Origin::File(file.name.into())),
             };
             outputs.add(path, body, origin, problems);
@@ -173,9 +212,17 @@ impl Pipeline {
 }
 
 fn templated_context(config: &Config, entry: &Entry, path: &str, data: &Value) -> Context {
-    let params = if entry.front.root.is_null() { serde_json::json!({}) } else { entry.front.root.to_json() };
+    let params = if entry.front.root.is_null() {
+        serde_json::json!({})
+    } else {
+        entry.front.root.to_json()
+    };
     // A heading that is itself a template can't be known yet.
-    let heading = || Parsed::new(entry.markdown(), markdown::EXTENSIONS).heading().filter(|text| !text.contains('{'));
+    let heading = || {
+        Parsed::new(entry.markdown(), markdown::EXTENSIONS)
+            .heading()
+            .filter(|text| !text.contains('{'))
+    };
     let title = entry.title_or(heading, config);
     let mut context = Context::new();
     context.insert("site", &variables::site_settings(config));
@@ -199,5 +246,9 @@ fn add_headers(config: &Config, outputs: &mut Outputs, problems: &Problems) {
             .and_then(|body| body.read().ok())
             .map(|bytes| Source::new(headers::FILE, String::from_utf8_lossy(&bytes))),
     };
-    outputs.add_default(headers::FILE, headers::merged(config, own.as_ref(), problems).into(), problems);
+    outputs.add_default(
+        headers::FILE,
+        headers::merged(config, own.as_ref(), problems).into(),
+        problems,
+    );
 }

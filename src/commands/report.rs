@@ -35,8 +35,11 @@ pub fn diagnostics(all: &[Diagnostic]) {
 }
 
 pub fn pages(built: &Built) -> String {
-    let held =
-        if built.held_back > 0 { format!(" ({} held back)", counted(built.held_back, "draft")) } else { String::new() };
+    let held = if built.held_back > 0 {
+        format!(" ({} held back)", counted(built.held_back, "draft"))
+    } else {
+        String::new()
+    };
     counted(built.pages, "page") + &held
 }
 
@@ -45,9 +48,17 @@ pub fn tools(built: &Built, with_fields: bool) {
     if built.tools.is_empty() {
         return say("No tools are declared.");
     }
-    let width = built.tools.iter().map(|tool| tool.name().len()).max().unwrap_or(0);
+    let width = built
+        .tools
+        .iter()
+        .map(|tool| tool.name().len())
+        .max()
+        .unwrap_or(0);
     let total: usize = built.tools.iter().map(|tool| tool.tokens()).sum();
-    say(format_args!("{}, about {total} tokens of a model's context:", counted(built.tools.len(), "tool")));
+    say(format_args!(
+        "{}, about {total} tokens of a model's context:",
+        counted(built.tools.len(), "tool")
+    ));
     for tool in &built.tools {
         let line = format!(
             "  {:width$}  {:6}  ~{:<4} tokens  {}",
@@ -63,10 +74,14 @@ pub fn tools(built: &Built, with_fields: bool) {
         };
         say(printable(&(line + &fields)));
     }
-    let mcp = Endpoints::of(&built.config).mcp_url.map_or("through `toolpress mcp`".into(), |url| format!("at {url}"));
+    let mcp = Endpoints::of(&built.config)
+        .mcp_url
+        .map_or("through `toolpress mcp`".into(), |url| format!("at {url}"));
     let chrome = match built.token_expiry {
         Some(expiry) => format!("and a stock Chrome until {}", day(expiry)),
         None => "and browsers with WebMCP switched on; a stock Chrome can't, without a valid origin-trial token".into(),
     };
-    say(format_args!("Who can reach them: any agent with GET, MCP clients {mcp}, {chrome}."));
+    say(format_args!(
+        "Who can reach them: any agent with GET, MCP clients {mcp}, {chrome}."
+    ));
 }

@@ -35,8 +35,19 @@ pub struct Built {
 
 impl Built {
     pub fn new(config: Config, publication: Publication, pages: usize, held_back: usize) -> Self {
-        let Publication { outputs, tools, token_expiry } = publication;
-        Self { config, outputs, tools, pages, held_back, token_expiry }
+        let Publication {
+            outputs,
+            tools,
+            token_expiry,
+        } = publication;
+        Self {
+            config,
+            outputs,
+            tools,
+            pages,
+            held_back,
+            token_expiry,
+        }
     }
 }
 
@@ -48,6 +59,9 @@ pub struct Outcome<T> {
 
 impl<T> Outcome<T> {
     pub fn new(value: Option<T>, diagnostics: Vec<Diagnostic>) -> Self {
-        Self { value: value.filter(|_| !diagnostics.iter().any(|diagnostic| diagnostic.is_error)), diagnostics }
+        Self {
+            value: value.filter(|_| !diagnostics.iter().any(|diagnostic| diagnostic.is_error)),
+            diagnostics,
+        }
     }
 }

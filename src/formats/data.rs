@@ -30,11 +30,24 @@ pub struct Data<'a> {
 impl<'a> Data<'a> {
     pub fn list(root: &Root, folders: &[String], memo: &'a DataMemo, problems: &Problems) -> Self {
         let mut entries = BTreeMap::<String, DataFile>::new();
-        for file in folders.iter().flat_map(|folder| root.list(folder, problems)) {
+        for file in folders
+            .iter()
+            .flat_map(|folder| root.list(folder, problems))
+        {
             let (path, extension) = file.split_extension();
-            let Some(format) = Format::of_extension(extension) else { continue };
-            let entry = DataFile { file: file.clone(), format, rival: None, parsed: OnceLock::new() };
-            entries.entry(path.to_owned()).and_modify(|first| first.rival = Some(file.name.clone())).or_insert(entry);
+            let Some(format) = Format::of_extension(extension) else {
+                continue;
+            };
+            let entry = DataFile {
+                file: file.clone(),
+                format,
+                rival: None,
+                parsed: OnceLock::new(),
+            };
+            entries
+                .entry(path.to_owned())
+                .and_modify(|first| first.rival = Some(file.name.clone()))
+                .or_insert(entry);
         }
         Self { entries, memo }
     }
@@ -49,10 +62,18 @@ impl<'a> Data<'a> {
     }
 
     pub fn file(&self, path: &str) -> Option<Result<&Arc<Document>>> {
-        let DataFile { file, format, rival, parsed } = self.entries.get(path)?;
+        let DataFile {
+            file,
+            format,
+            rival,
+            parsed,
+        } = self.entries.get(path)?;
         let parse = || match rival {
-            Some(rival) => Err(Diagnostic::error(format!("{} and {rival} are both `data/{path}`", file.name))
-                .hint("rename or remove one")),
+            Some(rival) => Err(Diagnostic::error(format!(
+                "{} and {rival} are both `data/{path}`",
+                file.name
+            ))
+            .hint("rename or remove one")),
             None => self.memo.try_get(file.version(), || {
                 Document::whole(&read_source(&file.path, &file.name)?, *format).map(Arc::new)
             }),
@@ -62,8 +83,14 @@ impl<'a> Data<'a> {
 
     /// The files below a folder, each with its path within that folder.
     pub fn folder(&self, path: &str) -> Vec<(&str, Result<&Arc<Document>>)> {
-        let prefix = if path.is_empty() { String::new() } else { format!("{path}/") };
-        self.paths().filter_map(|path| Some((path.strip_prefix(&prefix)?, self.file(path)?))).collect()
+        let prefix = if path.is_empty() {
+            String::new()
+        } else {
+            format!("{path}/")
+        };
+        self.paths()
+            .filter_map(|path| Some((path.strip_prefix(&prefix)?, self.file(path)?)))
+            .collect()
     }
 
     /// The documents as one tree, for templates.
@@ -74,7 +101,9 @@ impl<'a> Data<'a> {
             let mut folders = folders.split('/').filter(|folder| !folder.is_empty());
             // A list in `a.yaml` leaves `a/b.yaml` no place in the tree; tools still reach it by its path.
             if let Some(map) = folders.try_fold(&mut root, |map, folder| {
-                map.entry(folder).or_insert_with(|| Map::new().into()).as_object_mut()
+                map.entry(folder)
+                    .or_insert_with(|| Map::new().into())
+                    .as_object_mut()
             }) {
                 map.insert(name.to_owned(), document.root.to_json());
             }

@@ -4,8 +4,7 @@ use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
 use jiff::{Zoned, fmt::strtime};
 
-pub const HINT: &str =
-    "write the year first, and a day that exists: `2026-03-01`, `2026-03-01 09:05` or `2026-03-01 09:05:00 +0900`";
+pub const HINT: &str = "write the year first, and a day that exists: `2026-03-01`, `2026-03-01 09:05` or `2026-03-01 09:05:00 +0900`";
 
 /// The written day is kept: an offset in the text is the date's own zone, and `zone` serves where there is none.
 pub fn parse(text: &str, zone: &TimeZone) -> Option<Zoned> {
@@ -49,20 +48,29 @@ pub fn parse(text: &str, zone: &TimeZone) -> Option<Zoned> {
 }
 
 fn prefix<'a>(text: &'a str, formats: &[&str]) -> Option<(strtime::BrokenDownTime, &'a str)> {
-    let (parsed, end) = formats.iter().find_map(|format| strtime::BrokenDownTime::parse_prefix(format, text).ok())?;
+    let (parsed, end) = formats
+        .iter()
+        .find_map(|format| strtime::BrokenDownTime::parse_prefix(format, text).ok())?;
     Some((parsed, text.get(end..)?))
 }
 
 /// The day that starts a name like `2026-03-01-hello`, and the rest.
 pub fn split_name(name: &str) -> Option<(Date, &str)> {
     let (day, rest) = name.split_at_checked(10)?;
-    let rest = if rest.is_empty() { day } else { rest.strip_prefix(['-', '_', ' '])? };
+    let rest = if rest.is_empty() {
+        day
+    } else {
+        rest.strip_prefix(['-', '_', ' '])?
+    };
     Some((iso_day(day)?, if rest.is_empty() { day } else { rest }))
 }
 
 /// The day of a text that starts with `YYYY-MM-DD`.
 pub fn iso_day(text: &str) -> Option<Date> {
-    text.get(..10).filter(|day| day.as_bytes()[4] == b'-')?.parse().ok()
+    text.get(..10)
+        .filter(|day| day.as_bytes()[4] == b'-')?
+        .parse()
+        .ok()
 }
 
 pub fn rfc3339(date: &Zoned) -> String {

@@ -20,13 +20,24 @@ pub enum Split {
 }
 
 pub fn split(text: &str) -> Split {
-    let start = text.len() - text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}').len();
+    let start = text.len()
+        - text
+            .trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+            .len();
     let rest = &text[start..];
     if rest.starts_with('{') {
         // Hugo's JSON front matter. Anything else that starts with a brace, such as a shortcode, is text.
-        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<serde::de::IgnoredAny>();
-        let end = values.next().and_then(|value| value.ok()).map(|_| start + values.byte_offset());
-        return end.map_or(Split::Absent, |end| Split::Found { format: Format::Json, matter: start..end, body: end });
+        let mut values =
+            serde_json::Deserializer::from_str(rest).into_iter::<serde::de::IgnoredAny>();
+        let end = values
+            .next()
+            .and_then(|value| value.ok())
+            .map(|_| start + values.byte_offset());
+        return end.map_or(Split::Absent, |end| Split::Found {
+            format: Format::Json,
+            matter: start..end,
+            body: end,
+        });
     }
     let mut lines = rest.split_inclusive('\n');
     let opening = lines.next().unwrap_or_default();
@@ -39,37 +50,73 @@ pub fn split(text: &str) -> Split {
     let mut at = from;
     for line in lines {
         if closers.contains(&line.trim_end()) {
-            return Split::Found { format, matter: from..at, body: at + line.len() };
+            return Split::Found {
+                format,
+                matter: from..at,
+                body: at + line.len(),
+            };
         }
         at += line.len();
     }
-    if starts_with_key(&text[from..]) { Split::Unclosed(start..start + 3) } else { Split::Absent }
+    if starts_with_key(&text[from..]) {
+        Split::Unclosed(start..start + 3)
+    } else {
+        Split::Absent
+    }
 }
 
 /// Whether the text starts like `title: ...`, rather than like prose after a rule.
 pub fn starts_with_key(text: &str) -> bool {
-    let line = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
-    let key = line.split_once([':', '=', '：']).map_or("", |(key, _)| key.trim_end());
-    !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
+    let line = text
+        .lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty() && !line.starts_with('#'))
+        .unwrap_or_default();
+    let key = line
+        .split_once([':', '=', '：'])
+        .map_or("", |(key, _)| key.trim_end());
+    !key.is_empty()
+        && key
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
 }
 
 /// The front matter, which is empty if there is none, and the offset of the body.
 pub fn parse(source: &Arc<Source>) -> Result<(Document, usize)> {
-    let none = || Ok((Document { source: source.clone(), root: Node::default() }, 0));
+    let none = || {
+        Ok((
+            Document {
+                source: source.clone(),
+                root: Node::default(),
+            },
+            0,
+        ))
+    };
     match split(&source.text) {
         Split::Absent => none(),
         Split::Unclosed(fence) => {
-            let hint = format!("end it with a line that has only `{}`", &source.text[fence.clone()]);
-            Err(Diagnostic::error("the front matter never ends").at(Place::new(source, fence)).hint(hint))
+            let hint = format!(
+                "end it with a line that has only `{}`",
+                &source.text[fence.clone()]
+            );
+            Err(Diagnostic::error("the front matter never ends")
+                .at(Place::new(source, fence))
+                .hint(hint))
         }
-        Split::Found { format, matter, body } => {
+        Split::Found {
+            format,
+            matter,
+            body,
+        } => {
             let document = Document::parse(source, matter.clone(), format)?;
             match document.root.kind {
                 Kind::Map(_) | Kind::Null => Ok((document, body)),
                 _ if !starts_with_key(&source.text[matter.clone()]) => none(),
-                _ => Err(Diagnostic::error("the front matter isn't a list of keys and values")
-                    .at(Place::new(source, matter))
-                    .hint("write `key: value`, with a plain colon and a plain space after it")),
+                _ => Err(
+                    Diagnostic::error("the front matter isn't a list of keys and values")
+                        .at(Place::new(source, matter))
+                        .hint("write `key: value`, with a plain colon and a plain space after it"),
+                ),
             }
         }
     }

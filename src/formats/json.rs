@@ -11,7 +11,8 @@ use crate::base::source::{Place, Source};
 pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
     let text = &source.text[range.clone()];
     if text.trim().is_empty() {
-        let error = Diagnostic::error("invalid JSON: the file is empty").at(Place::new(source, 0..0));
+        let error =
+            Diagnostic::error("invalid JSON: the file is empty").at(Place::new(source, 0..0));
         return Err(error.hint("export it again, or write `[]` for no records"));
     }
     let failed = |error: serde_json::Error| {
@@ -27,7 +28,8 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
     let mut node = scan.shape(&mut parser).map_err(failed)?;
     parser.end().map_err(failed)?;
     if scan.saw_number.get() {
-        scan.numbers(&mut serde_json::Deserializer::from_str(text), &mut node).map_err(failed)?;
+        scan.numbers(&mut serde_json::Deserializer::from_str(text), &mut node)
+            .map_err(failed)?;
     }
     Ok(node)
 }

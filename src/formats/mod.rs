@@ -59,10 +59,15 @@ impl Document {
             Format::Csv => csv::parse(source),
         };
         // Almost any text is valid CSV.
-        let stray = (parsed.is_err() || format == Format::Csv).then(|| slips::stray_line(source, range)).flatten();
+        let stray = (parsed.is_err() || format == Format::Csv)
+            .then(|| slips::stray_line(source, range))
+            .flatten();
         let mut root = stray.map_or(parsed, Err)?;
         root.settle(source, format, "")?;
-        Ok(Self { source: source.clone(), root })
+        Ok(Self {
+            source: source.clone(),
+            root,
+        })
     }
 
     pub fn whole(source: &Arc<Source>, format: Format) -> Result<Self> {
@@ -75,6 +80,8 @@ impl Document {
 
     /// Where a top-level key's value stands, or else the start of the file.
     pub fn place_of(&self, key: &str) -> Place {
-        self.root.get(key).map_or_else(|| Place::new(&self.source, 0..0), |node| self.place(node))
+        self.root
+            .get(key)
+            .map_or_else(|| Place::new(&self.source, 0..0), |node| self.place(node))
     }
 }

@@ -46,27 +46,44 @@ impl Kind {
         let is_decimal = match digits {
             [b'0', b'0'..=b'9', ..] | [.., b'.'] => false,
             [b'0'..=b'9' | b'.', rest @ ..] => {
-                !rest.iter().any(u8::is_ascii_alphabetic) || digits.iter().any(|b| b".+-".contains(b))
+                !rest.iter().any(u8::is_ascii_alphabetic)
+                    || digits.iter().any(|b| b".+-".contains(b))
             }
             _ => false,
         };
-        if is_decimal { Self::from_number(typed) } else { Self::Text(typed.into()) }
+        if is_decimal {
+            Self::from_number(typed)
+        } else {
+            Self::Text(typed.into())
+        }
     }
 
     /// A number that a typed format declared as one, unless a browser would round it.
     pub fn from_number(typed: &str) -> Self {
-        let is_integer = typed.bytes().all(|b| b.is_ascii_digit() || b == b'-' || b == b'+');
+        let is_integer = typed
+            .bytes()
+            .all(|b| b.is_ascii_digit() || b == b'-' || b == b'+');
         let value = match is_integer {
-            true => typed.parse::<i64>().ok().filter(|n| n.unsigned_abs() <= EXACT_INTEGERS).map(Number::from),
+            true => typed
+                .parse::<i64>()
+                .ok()
+                .filter(|n| n.unsigned_abs() <= EXACT_INTEGERS)
+                .map(Number::from),
             false => typed.parse().ok().and_then(number),
         };
-        value.map_or_else(|| Self::Text(typed.into()), |value| Self::Number(value, typed.into()))
+        value.map_or_else(
+            || Self::Text(typed.into()),
+            |value| Self::Number(value, typed.into()),
+        )
     }
 }
 
 impl Node {
     pub fn new(kind: Kind, span: Range<usize>) -> Self {
-        Self { kind, span: span.start as u32..span.end as u32 }
+        Self {
+            kind,
+            span: span.start as u32..span.end as u32,
+        }
     }
 
     pub fn place(&self, source: &Arc<Source>) -> Place {
@@ -100,16 +117,24 @@ impl Node {
     }
 
     pub fn entries(&self) -> &[(Node, Node)] {
-        if let Kind::Map(entries) = &self.kind { entries } else { &[] }
+        if let Kind::Map(entries) = &self.kind {
+            entries
+        } else {
+            &[]
+        }
     }
 
     pub fn entry(&self, key: &str) -> Option<&(Node, Node)> {
-        self.entries().iter().find(|(name, _)| name.text() == Some(key))
+        self.entries()
+            .iter()
+            .find(|(name, _)| name.text() == Some(key))
     }
 
     /// A key's value, unless it is null.
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.entry(key).map(|(_, value)| value).filter(|value| !value.is_null())
+        self.entry(key)
+            .map(|(_, value)| value)
+            .filter(|value| !value.is_null())
     }
 
     pub fn describe(&self) -> &'static str {
@@ -125,7 +150,8 @@ impl Node {
 
     /// For a message: a scalar as it was typed, and anything else by its kind.
     pub fn shown(&self) -> String {
-        self.text().map_or(self.describe().to_owned(), |text| format!("`{text}`"))
+        self.text()
+            .map_or(self.describe().to_owned(), |text| format!("`{text}`"))
     }
 
     /// The value for templates, nulls included.
@@ -145,10 +171,16 @@ impl Node {
             Kind::Bool(value) => (*value).into(),
             Kind::Number(value, _) => value.clone().into(),
             Kind::Text(text) => (**text).into(),
-            Kind::List(items) => items.iter().filter(kept).map(|item| item.convert(nulls)).collect(),
+            Kind::List(items) => items
+                .iter()
+                .filter(kept)
+                .map(|item| item.convert(nulls))
+                .collect(),
             Kind::Map(entries) => {
                 let entries = entries.iter().filter(|(_, value)| kept(&value));
-                entries.map(|(key, value)| (key.text().unwrap_or_default(), value.convert(nulls))).collect()
+                entries
+                    .map(|(key, value)| (key.text().unwrap_or_default(), value.convert(nulls)))
+                    .collect()
             }
         }
     }
@@ -158,7 +190,9 @@ impl Node {
         let untyped = matches!(format, Format::Yaml | Format::Csv);
         let near = self.span.clone();
         match &mut self.kind {
-            Kind::Number(value, typed) if untyped && is_label(key) && value.to_string() != **typed => {
+            Kind::Number(value, typed)
+                if untyped && is_label(key) && value.to_string() != **typed =>
+            {
                 self.kind = Kind::Text(typed.clone())
             }
             Kind::List(items) => {
@@ -198,12 +232,20 @@ pub fn is_label(key: &str) -> bool {
     let key = key.to_ascii_lowercase();
     let mut words = key.split(|c: char| !c.is_ascii_alphabetic());
     key.contains("version")
-        || words.any(|word| ["id", "title", "name", "tag", "tags", "release", "code", "sku", "slug"].contains(&word))
+        || words.any(|word| {
+            [
+                "id", "title", "name", "tag", "tags", "release", "code", "sku", "slug",
+            ]
+            .contains(&word)
+        })
 }
 
 /// Whether a text is a code made of digits, like `007` or `+1 555-0100`.
 pub fn is_like_number(text: &str) -> bool {
-    text.bytes().any(|b| b.is_ascii_digit()) && text.bytes().all(|b| b.is_ascii_digit() || b"+-. ".contains(&b))
+    text.bytes().any(|b| b.is_ascii_digit())
+        && text
+            .bytes()
+            .all(|b| b.is_ascii_digit() || b"+-. ".contains(&b))
 }
 
 /// Makes a column text throughout when some of it must be: beside `007`, `123` is `"123"`.
@@ -214,7 +256,9 @@ fn unify_columns(records: &mut [Node], format: Format) {
     let columns: FxHashSet<&str> = text_cells.filter_map(|(key, _)| key.text()).collect();
     let columns: FxHashSet<String> = columns.into_iter().map(String::from).collect();
     for record in records {
-        let Kind::Map(entries) = &mut record.kind else { continue };
+        let Kind::Map(entries) = &mut record.kind else {
+            continue;
+        };
         for (key, cell) in entries {
             if !matches!(cell.kind, Kind::Text(_))
                 && key.text().is_some_and(|key| columns.contains(key))
@@ -228,25 +272,47 @@ fn unify_columns(records: &mut [Node], format: Format) {
 
 fn refuse_repeats(entries: &[(Node, Node)], source: &Arc<Source>) -> Result<()> {
     let mut seen = FxHashSet::default();
-    let Some((key, _)) = entries.iter().find(|(key, _)| !seen.insert(key.text())) else { return Ok(()) };
-    let first = entries.iter().find(|(other, _)| other.text() == key.text()).map_or(key, |(first, _)| first);
-    let error =
-        Diagnostic::error(format!("the key `{}` is given twice", key.text().unwrap_or_default())).at(key.place(source));
-    Err(error.hint(format!("it is also at {}: remove one, or start a new list item with `- `", first.place(source))))
+    let Some((key, _)) = entries.iter().find(|(key, _)| !seen.insert(key.text())) else {
+        return Ok(());
+    };
+    let first = entries
+        .iter()
+        .find(|(other, _)| other.text() == key.text())
+        .map_or(key, |(first, _)| first);
+    let error = Diagnostic::error(format!(
+        "the key `{}` is given twice",
+        key.text().unwrap_or_default()
+    ))
+    .at(key.place(source));
+    Err(error.hint(format!(
+        "it is also at {}: remove one, or start a new list item with `- `",
+        first.place(source)
+    )))
 }
 
 /// Applies `<<`: a mapping's own keys win, then those of earlier mappings.
 fn merge(entries: &mut Vec<(Node, Node)>, source: &Arc<Source>) -> Result<()> {
-    let Some(index) = entries.iter().position(|(key, _)| key.text() == Some("<<")) else { return Ok(()) };
+    let Some(index) = entries.iter().position(|(key, _)| key.text() == Some("<<")) else {
+        return Ok(());
+    };
     let (key, others) = entries.remove(index);
-    if !others.items().iter().all(|other| matches!(other.kind, Kind::Map(_))) {
+    if !others
+        .items()
+        .iter()
+        .all(|other| matches!(other.kind, Kind::Map(_)))
+    {
         return Err(Diagnostic::error("`<<` can merge only mappings")
             .at(key.place(source))
             .hint("write `<<: *anchor`"));
     }
     let mut seen: FxHashSet<_> = entries.iter().map(|(key, _)| key.text()).collect();
-    let added: Vec<_> =
-        others.items().iter().flat_map(Node::entries).filter(|(key, _)| seen.insert(key.text())).cloned().collect();
+    let added: Vec<_> = others
+        .items()
+        .iter()
+        .flat_map(Node::entries)
+        .filter(|(key, _)| seen.insert(key.text()))
+        .cloned()
+        .collect();
     entries.splice(index..index, added);
     Ok(())
 }

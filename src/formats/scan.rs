@@ -7,7 +7,8 @@ use std::cell::Cell;
 use std::fmt;
 
 use serde::de::{
-    self, DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess, SeqAccess, VariantAccess, Visitor,
+    self, DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess, SeqAccess,
+    VariantAccess, Visitor,
 };
 
 use super::{Format, Kind, Node};
@@ -34,16 +35,27 @@ impl<'s> Scan<'s> {
     }
 
     pub fn shape<'de, D: Deserializer<'de>>(&self, parser: D) -> Result<Node, D::Error> {
-        ShapeSeed { scan: self, depth: 0, as_text: false }.deserialize(parser)
+        ShapeSeed {
+            scan: self,
+            depth: 0,
+            as_text: false,
+        }
+        .deserialize(parser)
     }
 
-    pub fn numbers<'de, D: Deserializer<'de>>(&self, parser: D, node: &mut Node) -> Result<(), D::Error> {
+    pub fn numbers<'de, D: Deserializer<'de>>(
+        &self,
+        parser: D,
+        node: &mut Node,
+    ) -> Result<(), D::Error> {
         Numbers { scan: self, node }.deserialize(parser)
     }
 
     fn span(&self, text: &str) -> std::ops::Range<usize> {
         let start = (text.as_ptr() as usize).checked_sub(self.file.as_ptr() as usize);
-        start.filter(|start| start + text.len() <= self.file.len()).map_or(0..0, |start| start..start + text.len())
+        start
+            .filter(|start| start + text.len() <= self.file.len())
+            .map_or(0..0, |start| start..start + text.len())
     }
 }
 
@@ -56,13 +68,19 @@ struct ShapeSeed<'a> {
 
 impl ShapeSeed<'_> {
     fn node<E: de::Error>(self, kind: Kind, span: std::ops::Range<usize>) -> Result<Node, E> {
-        let cost = NODE_COST + if let Kind::Text(text) = &kind { text.len() } else { 0 };
+        let cost = NODE_COST
+            + if let Kind::Text(text) = &kind {
+                text.len()
+            } else {
+                0
+            };
         let left = self.scan.budget.get().checked_sub(cost);
-        self.scan.budget.set(
-            left.ok_or_else(|| {
-                E::custom(format!("aliases expand past the limit of {} MiB", limits::ALIAS_BYTES >> 20))
-            })?,
-        );
+        self.scan.budget.set(left.ok_or_else(|| {
+            E::custom(format!(
+                "aliases expand past the limit of {} MiB",
+                limits::ALIAS_BYTES >> 20
+            ))
+        })?);
         Ok(Node::new(kind, span))
     }
 
@@ -73,8 +91,14 @@ impl ShapeSeed<'_> {
 
     fn inner<E: de::Error>(self) -> Result<Self, E> {
         match self.depth < limits::NESTING {
-            true => Ok(Self { depth: self.depth + 1, ..self }),
-            false => Err(E::custom(format!("values are nested deeper than the limit of {}", limits::NESTING))),
+            true => Ok(Self {
+                depth: self.depth + 1,
+                ..self
+            }),
+            false => Err(E::custom(format!(
+                "values are nested deeper than the limit of {}",
+                limits::NESTING
+            ))),
         }
     }
 }
@@ -82,7 +106,11 @@ impl ShapeSeed<'_> {
 impl<'de> DeserializeSeed<'de> for ShapeSeed<'_> {
     type Value = Node;
     fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Node, D::Error> {
-        if self.as_text { parser.deserialize_str(self) } else { parser.deserialize_any(self) }
+        if self.as_text {
+            parser.deserialize_str(self)
+        } else {
+            parser.deserialize_any(self)
+        }
     }
 }
 
@@ -124,10 +152,18 @@ impl<'de> Visitor<'de> for ShapeSeed<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
         let (inner, mut entries) = (self.inner()?, Vec::new());
-        while let Some(entry) = map.next_entry_seed(Self { as_text: true, ..inner }, inner)? {
+        while let Some(entry) = map.next_entry_seed(
+            Self {
+                as_text: true,
+                ..inner
+            },
+            inner,
+        )? {
             entries.push(entry);
         }
-        let span = entries.first().map_or(0..0, |(key, _)| key.span.start as usize..key.span.end as usize);
+        let span = entries.first().map_or(0..0, |(key, _)| {
+            key.span.start as usize..key.span.end as usize
+        });
         self.node(Kind::Map(entries), span)
     }
 
@@ -150,7 +186,9 @@ impl<'de> DeserializeSeed<'de> for Numbers<'_> {
             Kind::Map(_) => parser.deserialize_map(self),
             Kind::Number(..) if self.scan.format == Format::Yaml => parser.deserialize_str(self),
             Kind::Number(..) => {
-                let typed = <&serde_json::value::RawValue as serde::Deserialize>::deserialize(parser)?.get();
+                let typed =
+                    <&serde_json::value::RawValue as serde::Deserialize>::deserialize(parser)?
+                        .get();
                 *self.node = Node::new(Kind::from_number(typed), self.scan.span(typed));
                 Ok(())
             }
@@ -174,7 +212,10 @@ impl<'de> Visitor<'de> for Numbers<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
         if let Kind::List(items) = &mut self.node.kind {
             for node in items {
-                list.next_element_seed(Numbers { scan: self.scan, node })?;
+                list.next_element_seed(Numbers {
+                    scan: self.scan,
+                    node,
+                })?;
             }
         }
         Ok(())
@@ -183,7 +224,13 @@ impl<'de> Visitor<'de> for Numbers<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         if let Kind::Map(entries) = &mut self.node.kind {
             for (_, node) in entries {
-                map.next_entry_seed(std::marker::PhantomData::<IgnoredAny>, Numbers { scan: self.scan, node })?;
+                map.next_entry_seed(
+                    std::marker::PhantomData::<IgnoredAny>,
+                    Numbers {
+                        scan: self.scan,
+                        node,
+                    },
+                )?;
             }
         }
         Ok(())
@@ -192,10 +239,17 @@ impl<'de> Visitor<'de> for Numbers<'_> {
 
 /// A parser's message without its own "at line 3 column 7", which counts from the start of the parsed slice.
 pub fn without_position(message: &str) -> &str {
-    message.split(" at line ").next().and_then(|rest| rest.split(" at position ").next()).unwrap_or(message)
+    message
+        .split(" at line ")
+        .next()
+        .and_then(|rest| rest.split(" at position ").next())
+        .unwrap_or(message)
 }
 
 /// The offset of a line that a parser names, counted from 1.
 pub fn line_start(text: &str, line: usize) -> usize {
-    text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()
+    text.split_inclusive('\n')
+        .take(line.saturating_sub(1))
+        .map(str::len)
+        .sum()
 }

@@ -9,11 +9,15 @@ use crate::base::source::{Place, Source};
 /// A line that no data format has a use for.
 pub fn stray_line(source: &Arc<Source>, range: Range<usize>) -> Option<Diagnostic> {
     let text = &source.text[range.clone()];
-    let at = |offset: usize, length: usize| Place::new(source, range.start + offset..range.start + offset + length);
+    let at = |offset: usize, length: usize| {
+        Place::new(source, range.start + offset..range.start + offset + length)
+    };
     if text.trim_start().starts_with("```") {
         let error = Diagnostic::error("the data starts with a Markdown code fence");
         return Some(
-            error.at(at(text.len() - text.trim_start().len(), 3)).hint("delete the lines that start with ```"),
+            error
+                .at(at(text.len() - text.trim_start().len(), 3))
+                .hint("delete the lines that start with ```"),
         );
     }
     let mut markers = memchr::memmem::find_iter(text.as_bytes(), "<<<<<<< ");
@@ -27,11 +31,18 @@ pub fn stray_line(source: &Arc<Source>, range: Range<usize>) -> Option<Diagnosti
 
 /// The error with a better hint, if it stands at a character that only looks like the right one.
 pub fn with_lookalike(error: Diagnostic) -> Diagnostic {
-    let found = error.place.as_ref().and_then(|place| place.source.text[place.range.start..].chars().next());
+    let found = error
+        .place
+        .as_ref()
+        .and_then(|place| place.source.text[place.range.start..].chars().next());
     let hint = match found {
         Some('\u{a0}' | '\u{202f}') => "this is a no-break space: type a plain one",
-        Some('\u{3000}' | '\u{ff01}'..='\u{ff5e}') => "this is a full-width character: type a plain one",
-        Some('\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}') => "this is an invisible character: delete it",
+        Some('\u{3000}' | '\u{ff01}'..='\u{ff5e}') => {
+            "this is a full-width character: type a plain one"
+        }
+        Some('\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}') => {
+            "this is an invisible character: delete it"
+        }
         Some('\u{2018}'..='\u{201f}') => "this is a curly quote: type a straight one",
         _ => return error,
     };

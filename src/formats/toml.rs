@@ -12,7 +12,10 @@ use crate::base::source::{Place, Source};
 pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
     let table = DeTable::parse(&source.text[range.clone()]).map_err(|error| {
         Diagnostic::error(format!("invalid TOML: {}", error.message()))
-            .at(Place::new(source, shifted(error.span().unwrap_or(0..0), range.start)))
+            .at(Place::new(
+                source,
+                shifted(error.span().unwrap_or(0..0), range.start),
+            ))
             .hint(if error.message().contains("recurs") {
                 "flatten the data: it is nested past the limit"
             } else {
@@ -29,21 +32,29 @@ fn shifted(span: Range<usize>, by: usize) -> Range<usize> {
 fn node(value: &DeValue, span: Range<usize>, offset: usize) -> Node {
     let kind = match value {
         DeValue::String(text) => Kind::Text(text.as_ref().into()),
-        DeValue::Integer(integer) => match i128::from_str_radix(integer.as_str(), integer.radix()) {
-            Ok(value) => Kind::from_number(&value.to_string()),
-            Err(_) => Kind::Text(integer.as_str().into()),
-        },
+        DeValue::Integer(integer) => {
+            match i128::from_str_radix(integer.as_str(), integer.radix()) {
+                Ok(value) => Kind::from_number(&value.to_string()),
+                Err(_) => Kind::Text(integer.as_str().into()),
+            }
+        }
         DeValue::Float(float) => Kind::from_number(float.as_str()),
         DeValue::Boolean(value) => Kind::Bool(*value),
         DeValue::Datetime(date) => Kind::Text(date.to_string().into()),
-        DeValue::Array(items) => {
-            Kind::List(items.iter().map(|item| node(item.get_ref(), item.span(), offset)).collect())
-        }
+        DeValue::Array(items) => Kind::List(
+            items
+                .iter()
+                .map(|item| node(item.get_ref(), item.span(), offset))
+                .collect(),
+        ),
         DeValue::Table(table) => {
             let mut entries: Vec<_> = table.iter().collect();
             entries.sort_by_key(|(key, _)| key.span().start);
             let entries = entries.into_iter().map(|(key, value)| {
-                let name = Node::new(Kind::Text(key.get_ref().as_ref().into()), shifted(key.span(), offset));
+                let name = Node::new(
+                    Kind::Text(key.get_ref().as_ref().into()),
+                    shifted(key.span(), offset),
+                );
                 (name, node(value.get_ref(), value.span(), offset))
             });
             Kind::Map(entries.collect())

@@ -21,9 +21,22 @@ pub enum OneOrMany {
     Many(Vec<String>),
 }
 
-pub fn read<T: DeserializeOwned>(node: &Node, source: &Arc<Source>, problems: &Problems) -> Option<T> {
-    let reader = NodeReader { node, key: "", source, problems };
-    problems.keep(reader.placed(T::deserialize(reader)).map_err(|error| error.0))
+pub fn read<T: DeserializeOwned>(
+    node: &Node,
+    source: &Arc<Source>,
+    problems: &Problems,
+) -> Option<T> {
+    let reader = NodeReader {
+        node,
+        key: "",
+        source,
+        problems,
+    };
+    problems.keep(
+        reader
+            .placed(T::deserialize(reader))
+            .map_err(|error| error.0),
+    )
 }
 
 #[derive(Debug)]
@@ -42,10 +55,16 @@ impl de::Error for ReadError {
         Self(Diagnostic::error(message.to_string()).hint("correct the value"))
     }
     fn missing_field(field: &'static str) -> Self {
-        Self(Diagnostic::error(format!("`{field}` is missing")).hint(format!("add `{field}: ...` here")))
+        Self(
+            Diagnostic::error(format!("`{field}` is missing"))
+                .hint(format!("add `{field}: ...` here")),
+        )
     }
     fn unknown_variant(value: &str, known: &'static [&'static str]) -> Self {
-        Self(Diagnostic::error(format!("unknown value `{value}`")).hint(suggest(value, known.iter().copied())))
+        Self(
+            Diagnostic::error(format!("unknown value `{value}`"))
+                .hint(suggest(value, known.iter().copied())),
+        )
     }
 }
 
@@ -60,7 +79,11 @@ struct NodeReader<'a> {
 impl<'a> NodeReader<'a> {
     fn placed<T>(self, result: Result<T, ReadError>) -> Result<T, ReadError> {
         result.map_err(|error| {
-            if error.0.place.is_some() { error } else { ReadError(error.0.at(self.node.place(self.source))) }
+            if error.0.place.is_some() {
+                error
+            } else {
+                ReadError(error.0.at(self.node.place(self.source)))
+            }
         })
     }
 
@@ -70,8 +93,15 @@ impl<'a> NodeReader<'a> {
         } else {
             (format!("`{}`", self.key), format!("{}: ", self.key))
         };
-        let error = Diagnostic::error(format!("{subject} must be {what}, but is {}", self.node.shown()));
-        ReadError(error.at(self.node.place(self.source)).hint(format!("write it like `{key}{example}`")))
+        let error = Diagnostic::error(format!(
+            "{subject} must be {what}, but is {}",
+            self.node.shown()
+        ));
+        ReadError(
+            error
+                .at(self.node.place(self.source))
+                .hint(format!("write it like `{key}{example}`")),
+        )
     }
 
     fn map<'de, V: Visitor<'de>>(
@@ -80,12 +110,23 @@ impl<'a> NodeReader<'a> {
         kept: impl Fn(&(Node, Node)) -> bool,
     ) -> Result<V::Value, ReadError> {
         if !matches!(self.node.kind, Kind::Map(_) | Kind::Null) {
-            let example = if self.key == "filters" { "{ status: {} }" } else { "{ key: value }" };
+            let example = if self.key == "filters" {
+                "{ status: {} }"
+            } else {
+                "{ key: value }"
+            };
             return Err(self.expected("a mapping of keys to values", example));
         }
         let entries = self.node.entries().iter().filter(|entry| kept(entry));
         let readers = entries.map(|(key, node)| {
-            (Self { node: key, ..self }, Self { node, key: key.text().unwrap_or_default(), ..self })
+            (
+                Self { node: key, ..self },
+                Self {
+                    node,
+                    key: key.text().unwrap_or_default(),
+                    ..self
+                },
+            )
         });
         self.placed(visitor.visit_map(MapDeserializer::new(readers)))
     }
@@ -102,29 +143,56 @@ impl<'de> Deserializer<'de> for NodeReader<'_> {
     type Error = ReadError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
-        self.placed(self.node.to_json().deserialize_any(visitor).map_err(de::Error::custom))
+        self.placed(
+            self.node
+                .to_json()
+                .deserialize_any(visitor)
+                .map_err(de::Error::custom),
+        )
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
-        visitor.visit_bool(self.node.truth().ok_or_else(|| self.expected("true or false", "true"))?)
+        visitor.visit_bool(
+            self.node
+                .truth()
+                .ok_or_else(|| self.expected("true or false", "true"))?,
+        )
     }
 
     fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
-        let number = self.node.text().and_then(|text| text.trim().parse().ok()).filter(|number| *number > 0);
-        self.placed(visitor.visit_u64(number.ok_or_else(|| self.expected("a whole number above 0", "10"))?))
+        let number = self
+            .node
+            .text()
+            .and_then(|text| text.trim().parse().ok())
+            .filter(|number| *number > 0);
+        self.placed(
+            visitor.visit_u64(number.ok_or_else(|| self.expected("a whole number above 0", "10"))?),
+        )
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
-        self.placed(visitor.visit_str(self.node.text().ok_or_else(|| self.expected("text", "\"some text\""))?))
+        self.placed(
+            visitor.visit_str(
+                self.node
+                    .text()
+                    .ok_or_else(|| self.expected("text", "\"some text\""))?,
+            ),
+        )
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
-        if self.node.is_null() { visitor.visit_none() } else { self.placed(visitor.visit_some(self)) }
+        if self.node.is_null() {
+            visitor.visit_none()
+        } else {
+            self.placed(visitor.visit_some(self))
+        }
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         let items = self.node.items().iter().filter(|item| !item.is_null());
-        visitor.visit_seq(SeqDeserializer::new(items.map(|node| Self { node, ..self })))
+        visitor.visit_seq(SeqDeserializer::new(
+            items.map(|node| Self { node, ..self }),
+        ))
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
@@ -140,8 +208,10 @@ impl<'de> Deserializer<'de> for NodeReader<'_> {
         let is_known = |key: &Node| fields.contains(&key.text().unwrap_or_default());
         for (key, _) in self.node.entries().iter().filter(|(key, _)| !is_known(key)) {
             let name = key.text().unwrap_or_default();
-            let error = Diagnostic::error(format!("unknown key `{name}`")).at(key.place(self.source));
-            self.problems.push(error.hint(suggest(name, fields.iter().copied())));
+            let error =
+                Diagnostic::error(format!("unknown key `{name}`")).at(key.place(self.source));
+            self.problems
+                .push(error.hint(suggest(name, fields.iter().copied())));
         }
         self.map(visitor, |(key, value)| is_known(key) && !value.is_null())
     }
@@ -152,7 +222,10 @@ impl<'de> Deserializer<'de> for NodeReader<'_> {
         known: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, ReadError> {
-        let text = self.node.text().ok_or_else(|| self.expected("a name", known.first().unwrap_or(&"name")))?;
+        let text = self
+            .node
+            .text()
+            .ok_or_else(|| self.expected("a name", known.first().unwrap_or(&"name")))?;
         self.placed(visitor.visit_enum(text.into_deserializer()))
     }
 

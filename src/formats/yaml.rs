@@ -13,16 +13,31 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
     let text = &source.text[range.clone()];
     let at = |offset: usize| Place::new(source, range.start + offset..range.start + offset + 1);
     if let Some(offset) = runaway_bracket(text) {
-        let error = Diagnostic::error(format!("values are nested deeper than the limit of {}", limits::NESTING));
-        return Err(error.at(at(offset)).hint("close the brackets, or flatten the data"));
+        let error = Diagnostic::error(format!(
+            "values are nested deeper than the limit of {}",
+            limits::NESTING
+        ));
+        return Err(error
+            .at(at(offset))
+            .hint("close the brackets, or flatten the data"));
     }
     let failed = |error: serde_yaml::Error| {
-        let place = at(key_start(&error, text).or(error.location().map(|location| location.index())).unwrap_or(0));
-        let message = error.to_string().replace("repetition limit exceeded", "aliases expand past the limit");
+        let place = at(key_start(&error, text)
+            .or(error.location().map(|location| location.index()))
+            .unwrap_or(0));
+        let message = error
+            .to_string()
+            .replace("repetition limit exceeded", "aliases expand past the limit");
         // The path to a value that is past a limit is as long as the nesting is deep.
-        let message = message.rsplit(": ").next().filter(|end| end.contains("limit")).unwrap_or(&message);
+        let message = message
+            .rsplit(": ")
+            .next()
+            .filter(|end| end.contains("limit"))
+            .unwrap_or(&message);
         let hint = hint(&place, message);
-        Diagnostic::error(format!("invalid YAML: {}", without_position(message))).at(place).hint(hint)
+        Diagnostic::error(format!("invalid YAML: {}", without_position(message)))
+            .at(place)
+            .hint(hint)
     };
     let scan = Scan::new(&source.text, text.len(), Format::Yaml);
     // A closing `---` starts an empty second document, which is no reason to refuse the file.
@@ -48,7 +63,13 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
 /// A key without its `: ` is noticed only at the next token. The message has the line where it starts.
 fn key_start(error: &serde_yaml::Error, text: &str) -> Option<usize> {
     let message = error.to_string();
-    let line: usize = message.rsplit_once("a simple key at line ")?.1.split(' ').next()?.parse().ok()?;
+    let line: usize = message
+        .rsplit_once("a simple key at line ")?
+        .1
+        .split(' ')
+        .next()?
+        .parse()
+        .ok()?;
     Some(line_start(text, line))
 }
 
@@ -68,7 +89,13 @@ fn runaway_bracket(text: &str) -> Option<usize> {
 
 fn hint(place: &Place, message: &str) -> &'static str {
     // The parser often notices a fault one line late.
-    let line: String = place.source.text.lines().take(place.line()).skip(place.line().saturating_sub(2)).collect();
+    let line: String = place
+        .source
+        .text
+        .lines()
+        .take(place.line())
+        .skip(place.line().saturating_sub(2))
+        .collect();
     if message.contains("limit") {
         "flatten the data, and use fewer nested aliases"
     } else if message.contains("control characters") {

@@ -24,7 +24,9 @@
           .then((runtime) => runtime.call(block.base, tool.name, input, tool.page_id))
           .catch(() => {
             failures++;
-            return { error: { code: "unavailable", message: "runtime.js did not load. Try again." } };
+            return {
+              error: { code: "unavailable", message: "runtime.js did not load. Try again." },
+            };
           });
       try {
         await context.registerTool({ ...tool, execute: execute }, { signal: signal });

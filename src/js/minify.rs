@@ -1,24 +1,38 @@
 //! The build script: joins and minifies the shipped JavaScript, so that building toolpress needs only cargo.
 //!
-//! The modules are joined by dropping `import` lines and `export` keywords. So each import stands on one
-//! line, and top-level names are unique across files. minify-js miscompiles some syntax and
-//! panics on a plain `if`-`else`, which is why the browser tests run its output and why it never sees an author's script.
+//! The modules are joined by dropping `import` statements and `export` keywords, so top-level names
+//! are unique across files. minify-js miscompiles some syntax and panics on a plain `if`-`else`,
+//! which is why the browser tests run its output and why it never sees an author's script.
 
 use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
-const RUNTIME: [&str; 7] = ["text", "files", "arguments", "lookup", "search", "query", "index"];
+const RUNTIME: [&str; 7] = [
+    "text",
+    "files",
+    "arguments",
+    "lookup",
+    "search",
+    "query",
+    "index",
+];
 
+/// The modules of a folder as one script. With `entry_exports`, the last one keeps its exports.
 fn joined(folder: &str, modules: &[&str], entry_exports: bool) -> Result<String, Box<dyn Error>> {
     let mut code = String::new();
     for (index, module) in modules.iter().enumerate() {
         let keeps_exports = entry_exports && index + 1 == modules.len();
-        for line in fs::read_to_string(format!("src/js/{folder}/{module}.js"))?
-            .lines()
-            .filter(|line| !line.starts_with("import "))
-        {
-            code.push_str(line.strip_prefix("export ").filter(|_| !keeps_exports).unwrap_or(line));
+        let mut in_import = false;
+        for line in fs::read_to_string(format!("src/js/{folder}/{module}.js"))?.lines() {
+            if in_import || line.starts_with("import ") {
+                in_import = !line.ends_with(';');
+                continue;
+            }
+            match line.strip_prefix("export ") {
+                Some(declaration) if !keeps_exports => code.push_str(declaration),
+                _ => code.push_str(line),
+            }
             code.push('\n');
         }
     }
@@ -30,8 +44,13 @@ fn minified(code: &str) -> Result<String, Box<dyn Error>> {
     const IMPORT: &str = "dynamicImport(";
     let code = code.replace(" import(", &format!(" {IMPORT}"));
     let (session, mut output) = (minify_js::Session::new(), Vec::new());
-    minify_js::minify(&session, minify_js::TopLevelMode::Module, code.as_bytes(), &mut output)
-        .map_err(|error| format!("{error:?}"))?;
+    minify_js::minify(
+        &session,
+        minify_js::TopLevelMode::Module,
+        code.as_bytes(),
+        &mut output,
+    )
+    .map_err(|error| format!("{error:?}"))?;
     Ok(String::from_utf8(output)?.replace(IMPORT, "import("))
 }
 
@@ -41,12 +60,22 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let out = env::var("OUT_DIR")?;
     let out = Path::new(&out);
-    fs::write(out.join("loader.js"), minified(&joined(".", &["loader"], false)?)?)?;
-    fs::write(out.join("runtime.js"), minified(&joined("runtime", &RUNTIME, true)?)?)?;
+    fs::write(
+        out.join("loader.js"),
+        minified(&joined(".", &["loader"], false)?)?,
+    )?;
+    fs::write(
+        out.join("runtime.js"),
+        minified(&joined("runtime", &RUNTIME, true)?)?,
+    )?;
     let reload = joined("dev", &["dom", "events", "overlay", "reload"], false)?;
-    fs::write(out.join("reload.js"), format!("(() => {{\n{reload}}})();\n"))?;
+    fs::write(
+        out.join("reload.js"),
+        format!("(() => {{\n{reload}}})();\n"),
+    )?;
     for host in ["cloudflare", "netlify"] {
-        let code = joined("runtime", &RUNTIME, false)? + &joined("edge", &["body", "mcp", "handler", host], true)?;
+        let code = joined("runtime", &RUNTIME, false)?
+            + &joined("edge", &["body", "mcp", "handler", host], true)?;
         fs::write(out.join(format!("{host}.js")), code)?;
     }
     Ok(())

@@ -11,7 +11,10 @@ interface ToolContract {
 }
 
 interface ModelContext {
-  registerTool(tool: ToolContract & { execute(input: unknown): unknown }, options?: { signal?: AbortSignal }): Promise<void> | void;
+  registerTool(
+    tool: ToolContract & { execute(input: unknown): unknown },
+    options?: { signal?: AbortSignal },
+  ): Promise<void> | void;
   getTools(): Promise<ToolContract[]>;
   executeTool(tool: ToolContract, input: object): Promise<string>;
 }

@@ -42,13 +42,21 @@ pub fn digest(
     digest.edits.replace(cut, "");
     // Each reference link becomes an inline one, so that it works in a part that lacks the definitions.
     for definition in &parsed.definitions {
-        let is_whole_line = source[..definition.start].ends_with('\n') && source[definition.end..].starts_with('\n');
-        digest.edits.replace(definition.start..definition.end + usize::from(is_whole_line), "");
+        let is_whole_line = source[..definition.start].ends_with('\n')
+            && source[definition.end..].starts_with('\n');
+        digest.edits.replace(
+            definition.start..definition.end + usize::from(is_whole_line),
+            "",
+        );
     }
     let (mut blocks, mut open) = (Vec::new(), Vec::new());
     for (at, (event, range)) in events.iter().enumerate() {
         if open.is_empty() {
-            blocks.push(source[..range.start].rfind('\n').map_or(0, |newline| newline + 1));
+            blocks.push(
+                source[..range.start]
+                    .rfind('\n')
+                    .map_or(0, |newline| newline + 1),
+            );
         }
         match event {
             Event::Start(_) => open.push(at),
@@ -62,7 +70,11 @@ pub fn digest(
     }
     blocks.sort_unstable();
     let edited = digest.edits.apply(source, &mut blocks);
-    let edited = if edited.contains('\0') { edited.replace('\0', " ") } else { edited };
+    let edited = if edited.contains('\0') {
+        edited.replace('\0', " ")
+    } else {
+        edited
+    };
     let start = edited.len() - edited.trim_start_matches('\n').len();
     let markdown = edited[start..].trim_end();
     blocks.retain(|block| *block > start && block - start < markdown.len());
@@ -82,18 +94,24 @@ impl Digest<'_> {
             _ if range.start < self.hidden_until => {}
             Event::InlineHtml(html) => {
                 self.in_script = html.starts_with("<script") || html.starts_with("<style");
-                self.plain.push_str(if html.starts_with("<br") { " " } else { "" });
+                self.plain
+                    .push_str(if html.starts_with("<br") { " " } else { "" });
                 if html.starts_with("<!") || may_have_address(html) {
                     self.raw(range.clone());
                 }
             }
             _ if self.in_script => {}
-            Event::Text(text) | Event::Code(text) | Event::InlineMath(text) | Event::DisplayMath(text) => {
-                self.plain.push_str(text)
-            }
+            Event::Text(text)
+            | Event::Code(text)
+            | Event::InlineMath(text)
+            | Event::DisplayMath(text) => self.plain.push_str(text),
             // Scripts without spaces wrap their lines in the middle of words.
             Event::SoftBreak
-                if self.plain.chars().next_back().is_some_and(|c| matches!(c, '\u{3000}'..='\u{9fff}')) => {}
+                if self
+                    .plain
+                    .chars()
+                    .next_back()
+                    .is_some_and(|c| matches!(c, '\u{3000}'..='\u{9fff}')) => {}
             Event::SoftBreak | Event::HardBreak => self.plain.push(' '),
             _ => {}
         }
@@ -101,12 +119,30 @@ impl Digest<'_> {
 
     /// Takes an element's events, from its start to its end.
     fn close(&mut self, events: &[Spanned]) {
-        let [(Event::Start(tag), range), inner @ .., _] = events else { return };
+        let [(Event::Start(tag), range), inner @ .., _] = events else {
+            return;
+        };
         match tag {
             _ if range.end <= self.hidden_until => {}
-            Tag::Link { link_type, dest_url, title, .. } | Tag::Image { link_type, dest_url, title, .. } => {
+            Tag::Link {
+                link_type,
+                dest_url,
+                title,
+                ..
+            }
+            | Tag::Image {
+                link_type,
+                dest_url,
+                title,
+                ..
+            } => {
                 let opening = range.start + if tag.to_end() == TagEnd::Image { 2 } else { 1 };
-                self.link(*link_type, dest_url, title, inner.last().map_or(opening, |(_, last)| last.end)..range.end);
+                self.link(
+                    *link_type,
+                    dest_url,
+                    title,
+                    inner.last().map_or(opening, |(_, last)| last.end)..range.end,
+                );
             }
             Tag::Emphasis | Tag::Strong | Tag::Strikethrough => {}
             _ => {
@@ -114,19 +150,32 @@ impl Digest<'_> {
                     self.raw(range.start.max(self.hidden_until)..range.end);
                 }
                 self.in_script = false;
-                self.plain.push_str(if self.plain.is_empty() || self.plain.ends_with('\n') { "" } else { "\n" });
+                self.plain
+                    .push_str(if self.plain.is_empty() || self.plain.ends_with('\n') {
+                        ""
+                    } else {
+                        "\n"
+                    });
             }
         }
     }
 
     /// `tail` is what follows the link's text.
     fn link(&mut self, kind: LinkType, url: &str, title: &str, mut tail: Range<usize>) {
-        let changed = if matches!(kind, LinkType::Autolink | LinkType::Email) { return } else { (self.absolute)(url) };
+        let changed = if matches!(kind, LinkType::Autolink | LinkType::Email) {
+            return;
+        } else {
+            (self.absolute)(url)
+        };
         if changed.is_none() && kind == LinkType::Inline {
             return;
         }
         // The parser leaves the `[]` of a collapsed link out of its range.
-        tail.end += if kind == LinkType::Collapsed && self.source[tail.end..].starts_with("[]") { 2 } else { 0 };
+        tail.end += if kind == LinkType::Collapsed && self.source[tail.end..].starts_with("[]") {
+            2
+        } else {
+            0
+        };
         let url = changed
             .as_deref()
             .unwrap_or(url)
@@ -147,8 +196,12 @@ impl Digest<'_> {
         raw.readdress(range.start, &mut self.edits, &mut self.absolute);
         for comment in &raw.comments {
             let (start, mut end) = (range.start + comment.start, range.start + comment.end);
-            if self.source[start..end].starts_with("<!--") && !self.source[start..end].ends_with("-->") {
-                end = self.source[start..].find("-->").map_or(self.source.len(), |close| start + close + 3);
+            if self.source[start..end].starts_with("<!--")
+                && !self.source[start..end].ends_with("-->")
+            {
+                end = self.source[start..]
+                    .find("-->")
+                    .map_or(self.source.len(), |close| start + close + 3);
                 self.hidden_until = end;
             }
             self.edits.replace(start..end, "");

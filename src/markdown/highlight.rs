@@ -42,7 +42,10 @@ static CLASSES: LazyLock<Vec<(Scope, &str)>> = LazyLock::new(|| {
         ("meta.diff.range", "heading"),
         ("meta.interpolation", ""),
     ];
-    classes.into_iter().filter_map(|(scope, class)| Some((Scope::new(scope).ok()?, class))).collect()
+    classes
+        .into_iter()
+        .filter_map(|(scope, class)| Some((Scope::new(scope).ok()?, class)))
+        .collect()
 });
 
 /// The code as HTML, or `None` where it is to stay plain.
@@ -60,16 +63,35 @@ pub fn highlight(language: &str, code: &str) -> Option<String> {
         "jsx" | "mjs" => "js",
         _ => language,
     };
-    let (mut state, mut stack) = (ParseState::new(SYNTAXES.find_syntax_by_token(token)?), ScopeStack::new());
+    let (mut state, mut stack) = (
+        ParseState::new(SYNTAXES.find_syntax_by_token(token)?),
+        ScopeStack::new(),
+    );
     let (mut html, mut open) = (String::with_capacity(code.len() * 2), "");
     let mut write = |text: &str, stack: &ScopeStack| {
-        let class_of =
-            |scope: &Scope| CLASSES.iter().find(|(prefix, _)| prefix.is_prefix_of(*scope)).map(|(_, class)| *class);
-        let class =
-            if text.is_empty() { open } else { stack.as_slice().iter().rev().find_map(class_of).unwrap_or_default() };
+        let class_of = |scope: &Scope| {
+            CLASSES
+                .iter()
+                .find(|(prefix, _)| prefix.is_prefix_of(*scope))
+                .map(|(_, class)| *class)
+        };
+        let class = if text.is_empty() {
+            open
+        } else {
+            stack
+                .as_slice()
+                .iter()
+                .rev()
+                .find_map(class_of)
+                .unwrap_or_default()
+        };
         if class != open {
             html.push_str(if open.is_empty() { "" } else { "</span>" });
-            html.extend(["<span class=\"hl-", class, "\">"].into_iter().filter(|_| !class.is_empty()));
+            html.extend(
+                ["<span class=\"hl-", class, "\">"]
+                    .into_iter()
+                    .filter(|_| !class.is_empty()),
+            );
             open = class;
         }
         html.push_str(&escape(text));

@@ -73,14 +73,20 @@ pub struct Parsed<'a> {
 impl<'a> Parsed<'a> {
     pub fn new(source: &'a str, extensions: Options) -> Self {
         let parser = Parser::new_ext(source, extensions).into_offset_iter();
-        let definitions =
-            parser.reference_definitions().iter().map(|(_, definition)| definition.span.clone()).collect();
+        let definitions = parser
+            .reference_definitions()
+            .iter()
+            .map(|(_, definition)| definition.span.clone())
+            .collect();
         // `{{<note>}}` is another generator's shortcode, and stays text like the rest of them.
-        let is_shortcode = |range: &Range<usize>| !extensions.is_empty() && source[..range.start].ends_with("{{");
+        let is_shortcode =
+            |range: &Range<usize>| !extensions.is_empty() && source[..range.start].ends_with("{{");
         let events = parser.map(|(event, range)| match event {
             Event::InlineHtml(html) if is_shortcode(&range) => (Event::Text(html), range),
             // As in `$5-$10`.
-            Event::InlineMath(_) if source[range.end..].starts_with(|c: char| c.is_ascii_digit()) => {
+            Event::InlineMath(_)
+                if source[range.end..].starts_with(|c: char| c.is_ascii_digit()) =>
+            {
                 (Event::Text(source[range.clone()].into()), range)
             }
             other => (other, range),
@@ -91,17 +97,33 @@ impl<'a> Parsed<'a> {
         if !extensions.is_empty() {
             take_heading_ids(&mut events);
         }
-        Self { source, events, definitions }
+        Self {
+            source,
+            events,
+            definitions,
+        }
     }
 
     /// Plain CommonMark output.
     pub fn html(self) -> String {
-        to_html(self.events.into_iter().map(|(event, _)| event), self.source.len())
+        to_html(
+            self.events.into_iter().map(|(event, _)| event),
+            self.source.len(),
+        )
     }
 
     /// The events without a leading `h1` that serves as the title or repeats it, and that heading's source.
     fn body(&self, title: Option<&str>) -> (&[Spanned<'a>], Range<usize>) {
-        if let [(Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }), range), ..] = &self.events[..]
+        if let [
+            (
+                Event::Start(Tag::Heading {
+                    level: HeadingLevel::H1,
+                    ..
+                }),
+                range,
+            ),
+            ..,
+        ] = &self.events[..]
             && let Some((heading, end)) = self.first_heading()
             && !heading.is_empty()
             && title.is_none_or(|title| one_line(title).eq_ignore_ascii_case(&heading))
@@ -113,14 +135,21 @@ impl<'a> Parsed<'a> {
 
     /// The text of the first heading, if it has any.
     pub fn heading(&self) -> Option<String> {
-        self.first_heading().map(|(heading, _)| heading).filter(|heading| !heading.is_empty())
+        self.first_heading()
+            .map(|(heading, _)| heading)
+            .filter(|heading| !heading.is_empty())
     }
 
     /// Its text, and the position of its last event.
     fn first_heading(&self) -> Option<(String, usize)> {
-        let start = self.events.iter().position(|(event, _)| matches!(event, Event::Start(Tag::Heading { .. })))?;
+        let start = self
+            .events
+            .iter()
+            .position(|(event, _)| matches!(event, Event::Start(Tag::Heading { .. })))?;
         let end = start
-            + self.events[start..].iter().position(|(event, _)| matches!(event, Event::End(TagEnd::Heading(_))))?;
+            + self.events[start..]
+                .iter()
+                .position(|(event, _)| matches!(event, Event::End(TagEnd::Heading(_))))?;
         Some((one_line(&text_of(&self.events[start..end])), end))
     }
 
@@ -140,9 +169,18 @@ impl<'a> Parsed<'a> {
         // The summary's words count only if agents may read them: an open comment can hide a whole paragraph.
         let opening = text_of(&events[summary::find(events)]);
         let is_hidden = self.source.contains("<!--")
-            && !opening.split_whitespace().take(SUMMARY_CHARS).all(|word| text.plain.contains(word));
-        let summary =
-            shortened(if opening.trim().is_empty() || is_hidden { &text.plain } else { &opening }, SUMMARY_CHARS);
+            && !opening
+                .split_whitespace()
+                .take(SUMMARY_CHARS)
+                .all(|word| text.plain.contains(word));
+        let summary = shortened(
+            if opening.trim().is_empty() || is_hidden {
+                &text.plain
+            } else {
+                &opening
+            },
+            SUMMARY_CHARS,
+        );
         (text, summary)
     }
 
@@ -167,30 +205,47 @@ impl<'a> Parsed<'a> {
         let (events, _) = self.body(context.title);
         let mut links = Vec::new();
         let mut resolve = |url: &str, offset| {
-            (context.resolve)(url)
-                .inspect(|href| links.push(Link { written: url.to_owned(), href: href.clone(), offset }))
+            (context.resolve)(url).inspect(|href| {
+                links.push(Link {
+                    written: url.to_owned(),
+                    href: href.clone(),
+                    offset,
+                })
+            })
         };
-        let mut decorator =
-            page_html::Decorator { resolve: &mut resolve, code, toc: Vec::new(), ids: Default::default() };
+        let mut decorator = page_html::Decorator {
+            resolve: &mut resolve,
+            code,
+            toc: Vec::new(),
+            ids: Default::default(),
+        };
         let (decorated, toc) = (decorator.decorate(events), decorator.toc);
 
         let opening = summary::find(events);
         let summary_html = match summary::html(
-            decorated.iter().filter(|(from, _)| opening.contains(from)).map(|(_, event)| event.clone()),
+            decorated
+                .iter()
+                .filter(|(from, _)| opening.contains(from))
+                .map(|(_, event)| event.clone()),
         ) {
             html if html.is_empty() && !summary.is_empty() => {
                 format!("<p>{}</p>\n", crate::base::html::escape(&summary))
             }
             html => html,
         };
-        let html = to_html(decorated.into_iter().map(|(_, event)| event), self.source.len());
+        let html = to_html(
+            decorated.into_iter().map(|(_, event)| event),
+            self.source.len(),
+        );
         let heading = self.heading();
         Rendered {
             fingerprint: fingerprint(&(&html, text.fingerprint, &heading, &summary, &summary_html)),
             html: html.as_str().into(),
             text,
             heading,
-            has_math: events.iter().any(|(event, _)| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_))),
+            has_math: events
+                .iter()
+                .any(|(event, _)| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_))),
             toc,
             summary,
             summary_html,
@@ -208,7 +263,11 @@ fn to_html<'a>(events: impl Iterator<Item = Event<'a>>, source_length: usize) ->
             .replace("<th style=\"text-align: ", "<th align=\"")
             .replace("<td style=\"text-align: ", "<td align=\"");
     }
-    if html.contains('\0') { html.replace('\0', "\u{fffd}") } else { html }
+    if html.contains('\0') {
+        html.replace('\0', "\u{fffd}")
+    } else {
+        html
+    }
 }
 
 /// The words of some events, without those of images.
@@ -223,7 +282,9 @@ fn text_of(events: &[Spanned]) -> String {
             Event::InlineMath(maths) | Event::DisplayMath(maths) => text.extend(["$", maths, "$"]),
             Event::SoftBreak
             | Event::HardBreak
-            | Event::End(TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item | TagEnd::TableCell) => text.push(' '),
+            | Event::End(
+                TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item | TagEnd::TableCell,
+            ) => text.push(' '),
             _ => {}
         }
     }
@@ -237,16 +298,26 @@ fn take_heading_ids(events: &mut [Spanned]) {
         match events[at].0 {
             Event::Start(Tag::Heading { .. }) => start = at,
             Event::End(TagEnd::Heading(_)) => {
-                let Event::Text(text) = &events[at - 1].0 else { continue };
-                let Some((title, attributes)) = text.strip_suffix('}').and_then(|text| text.rsplit_once('{')) else {
+                let Event::Text(text) = &events[at - 1].0 else {
                     continue;
                 };
-                let mut words = attributes.split_whitespace();
-                let Some(own) = words.next().and_then(|word| word.strip_prefix('#')).filter(|own| !own.is_empty())
+                let Some((title, attributes)) = text
+                    .strip_suffix('}')
+                    .and_then(|text| text.rsplit_once('{'))
                 else {
                     continue;
                 };
-                let Some(own_classes) = words.map(|word| Some(word.strip_prefix('.')?.to_owned().into())).collect()
+                let mut words = attributes.split_whitespace();
+                let Some(own) = words
+                    .next()
+                    .and_then(|word| word.strip_prefix('#'))
+                    .filter(|own| !own.is_empty())
+                else {
+                    continue;
+                };
+                let Some(own_classes) = words
+                    .map(|word| Some(word.strip_prefix('.')?.to_owned().into()))
+                    .collect()
                 else {
                     continue;
                 };

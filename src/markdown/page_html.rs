@@ -34,10 +34,14 @@ pub struct Decorator<'a> {
 /// As on GitHub: lower case, with hyphens for spaces and without punctuation. Other scripts are kept.
 fn anchor(title: &str) -> String {
     let is_kept = |c: &char| {
-        c.is_alphanumeric() || matches!(c, '-' | '_' | ' ') || unicode_normalization::char::is_combining_mark(*c)
+        c.is_alphanumeric()
+            || matches!(c, '-' | '_' | ' ')
+            || unicode_normalization::char::is_combining_mark(*c)
     };
     let id: String = title.to_lowercase().chars().filter(is_kept).collect();
-    Some(id.trim().replace(' ', "-")).filter(|id| !id.is_empty()).unwrap_or_else(|| "section".into())
+    Some(id.trim().replace(' ', "-"))
+        .filter(|id| !id.is_empty())
+        .unwrap_or_else(|| "section".into())
 }
 
 fn raw<'e>(html: impl Into<CowStr<'e>>) -> Event<'e> {
@@ -53,26 +57,51 @@ impl Decorator<'_> {
             let from = at;
             at += 1;
             let inside = |end: TagEnd| {
-                &events[from + 1..]
-                    [..events[from + 1..].iter().position(|(event, _)| *event == Event::End(end)).unwrap_or(0)]
+                &events[from + 1..][..events[from + 1..]
+                    .iter()
+                    .position(|(event, _)| *event == Event::End(end))
+                    .unwrap_or(0)]
             };
             let mut push = |event| out.push((from, event));
             match event.clone() {
                 Event::Start(Tag::CodeBlock(kind)) => {
                     at += inside(TagEnd::CodeBlock).len() + 1;
-                    push(Event::Html(self.code_block(&kind, &text_of(inside(TagEnd::CodeBlock))).into()));
+                    push(Event::Html(
+                        self.code_block(&kind, &text_of(inside(TagEnd::CodeBlock)))
+                            .into(),
+                    ));
                 }
                 Event::Start(Tag::HtmlBlock) => {
                     at += inside(TagEnd::HtmlBlock).len() + 1;
                     let lines = inside(TagEnd::HtmlBlock).iter().filter_map(|(line, _)| {
-                        if let Event::Html(text) | Event::Text(text) = line { Some(&**text) } else { None }
+                        if let Event::Html(text) | Event::Text(text) = line {
+                            Some(&**text)
+                        } else {
+                            None
+                        }
                     });
-                    push(Event::Html(self.raw_html(lines.collect::<String>().into(), range.start)));
+                    push(Event::Html(
+                        self.raw_html(lines.collect::<String>().into(), range.start),
+                    ));
                 }
                 Event::InlineHtml(html) => push(raw(self.raw_html(html, range.start))),
-                Event::Start(Tag::Heading { level, id, classes, attrs }) => {
-                    let id = self.heading(level as usize, id.as_deref(), text_of(inside(TagEnd::Heading(level))));
-                    push(Event::Start(Tag::Heading { level, id: Some(id.into()), classes, attrs }));
+                Event::Start(Tag::Heading {
+                    level,
+                    id,
+                    classes,
+                    attrs,
+                }) => {
+                    let id = self.heading(
+                        level as usize,
+                        id.as_deref(),
+                        text_of(inside(TagEnd::Heading(level))),
+                    );
+                    push(Event::Start(Tag::Heading {
+                        level,
+                        id: Some(id.into()),
+                        classes,
+                        attrs,
+                    }));
                 }
                 Event::End(TagEnd::Heading(_)) => {
                     let link = |heading: &Heading| {
@@ -82,10 +111,25 @@ impl Decorator<'_> {
                             escape(&heading.title)
                         )
                     };
-                    self.toc.last().map(link).map(raw).into_iter().chain([event.clone()]).for_each(push);
+                    self.toc
+                        .last()
+                        .map(link)
+                        .map(raw)
+                        .into_iter()
+                        .chain([event.clone()])
+                        .for_each(push);
                 }
                 Event::Start(mut tag @ (Tag::Link { .. } | Tag::Image { .. })) => {
-                    if let Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. } = &mut tag
+                    if let Tag::Link {
+                        link_type,
+                        dest_url,
+                        ..
+                    }
+                    | Tag::Image {
+                        link_type,
+                        dest_url,
+                        ..
+                    } = &mut tag
                         && *link_type != LinkType::Email
                         && let Some(href) = (self.resolve)(dest_url, range.start)
                     {
@@ -94,26 +138,39 @@ impl Decorator<'_> {
                     push(Event::Start(tag));
                 }
                 Event::Start(Tag::Table(_)) => {
-                    [raw(r#"<div class="table" tabindex="0">"#), event.clone()].into_iter().for_each(push)
-                }
-                Event::End(TagEnd::Table) => [event.clone(), raw("</div>\n")].into_iter().for_each(push),
-                Event::Start(Tag::BlockQuote(Some(kind))) => {
-                    [event.clone(), raw(format!("<p class=\"alert-title\">{kind:?}</p>\n"))].into_iter().for_each(push)
-                }
-                Event::TaskListMarker(true) => {
-                    push(raw(r#"<input disabled type="checkbox" checked aria-label="Done"> "#))
-                }
-                Event::TaskListMarker(false) => push(raw(r#"<input disabled type="checkbox" aria-label="Not done"> "#)),
-                Event::InlineMath(maths) => {
-                    [raw(r#"<span class="math">"#), Event::Text(format!("${maths}$").into()), raw("</span>")]
+                    [raw(r#"<div class="table" tabindex="0">"#), event.clone()]
                         .into_iter()
                         .for_each(push)
                 }
-                Event::DisplayMath(maths) => {
-                    [raw(r#"<span class="math display">"#), Event::Text(format!("$${maths}$$").into()), raw("</span>")]
-                        .into_iter()
-                        .for_each(push)
+                Event::End(TagEnd::Table) => {
+                    [event.clone(), raw("</div>\n")].into_iter().for_each(push)
                 }
+                Event::Start(Tag::BlockQuote(Some(kind))) => [
+                    event.clone(),
+                    raw(format!("<p class=\"alert-title\">{kind:?}</p>\n")),
+                ]
+                .into_iter()
+                .for_each(push),
+                Event::TaskListMarker(true) => push(raw(
+                    r#"<input disabled type="checkbox" checked aria-label="Done"> "#,
+                )),
+                Event::TaskListMarker(false) => push(raw(
+                    r#"<input disabled type="checkbox" aria-label="Not done"> "#,
+                )),
+                Event::InlineMath(maths) => [
+                    raw(r#"<span class="math">"#),
+                    Event::Text(format!("${maths}$").into()),
+                    raw("</span>"),
+                ]
+                .into_iter()
+                .for_each(push),
+                Event::DisplayMath(maths) => [
+                    raw(r#"<span class="math display">"#),
+                    Event::Text(format!("$${maths}$$").into()),
+                    raw("</span>"),
+                ]
+                .into_iter()
+                .for_each(push),
                 other => push(other),
             }
         }
@@ -121,7 +178,11 @@ impl Decorator<'_> {
     }
 
     fn raw_html<'e>(&mut self, html: CowStr<'e>, offset: usize) -> CowStr<'e> {
-        if may_have_address(&html) { readdressed(&html, |url| (self.resolve)(url, offset)).into() } else { html }
+        if may_have_address(&html) {
+            readdressed(&html, |url| (self.resolve)(url, offset)).into()
+        } else {
+            html
+        }
     }
 
     fn heading(&mut self, level: usize, own_id: Option<&str>, title: String) -> String {
@@ -133,22 +194,39 @@ impl Decorator<'_> {
             id = format!("{wanted}-{repeats}");
         }
         self.ids.entry(id.clone()).or_default();
-        self.toc.push(Heading { level, id: id.clone(), title });
+        self.toc.push(Heading {
+            level,
+            id: id.clone(),
+            title,
+        });
         id
     }
 
     fn code_block(&self, kind: &CodeBlockKind, code: &str) -> String {
         // Other generators add options after the language: `js{1,3}`, `rust,linenos`, `js:line-numbers`.
-        let info = if let CodeBlockKind::Fenced(info) = kind { info } else { "" };
-        let language = info.split([' ', '\t', ',', '{', ':']).next().unwrap_or_default();
-        let lit = self
-            .code
-            .and_then(|memo| memo.get(fingerprint(&(language, code)), || highlight(language, code).map(Arc::from)));
-        let class =
-            if language.is_empty() { String::new() } else { format!(r#" class="language-{}""#, escape(language)) };
+        let info = if let CodeBlockKind::Fenced(info) = kind {
+            info
+        } else {
+            ""
+        };
+        let language = info
+            .split([' ', '\t', ',', '{', ':'])
+            .next()
+            .unwrap_or_default();
+        let lit = self.code.and_then(|memo| {
+            memo.get(fingerprint(&(language, code)), || {
+                highlight(language, code).map(Arc::from)
+            })
+        });
+        let class = if language.is_empty() {
+            String::new()
+        } else {
+            format!(r#" class="language-{}""#, escape(language))
+        };
         format!(
             "<pre tabindex=\"0\"><code{class}>{}</code></pre>\n",
-            lit.as_deref().map_or_else(|| html_escape::encode_text(code), Into::into)
+            lit.as_deref()
+                .map_or_else(|| html_escape::encode_text(code), Into::into)
         )
     }
 }

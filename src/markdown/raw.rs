@@ -25,18 +25,29 @@ impl Raw {
         let (mut addresses, mut comments, mut text) = (Vec::new(), Vec::new(), String::new());
         let on_element = element!("*", |element| {
             for attribute in element.attributes() {
-                let Some(range) = attribute.value_source_location().map(|location| location.bytes()) else { continue };
-                let Some(value) = source.get(range.clone()) else { continue };
+                let Some(range) = attribute
+                    .value_source_location()
+                    .map(|location| location.bytes())
+                else {
+                    continue;
+                };
+                let Some(value) = source.get(range.clone()) else {
+                    continue;
+                };
                 let urls: Vec<&str> = match attribute.name().as_str() {
                     "href" | "src" | "poster" => vec![value.trim()],
-                    "srcset" if !value.contains("data:") => {
-                        value.split(',').filter_map(|candidate| candidate.split_whitespace().next()).collect()
-                    }
+                    "srcset" if !value.contains("data:") => value
+                        .split(',')
+                        .filter_map(|candidate| candidate.split_whitespace().next())
+                        .collect(),
                     _ => continue,
                 };
                 addresses.extend(urls.into_iter().map(|url| {
                     let start = range.start + (url.as_ptr() as usize - value.as_ptr() as usize);
-                    UrlAttribute { range: start..start + url.len(), url: html::unescape(url).into_owned() }
+                    UrlAttribute {
+                        range: start..start + url.len(),
+                        url: html::unescape(url).into_owned(),
+                    }
                 }));
             }
             Ok(())
@@ -47,21 +58,41 @@ impl Raw {
         });
         let on_text = doc_text!(|chunk| {
             if chunk.text_type() == TextType::Data {
-                text.extend([chunk.as_str(), if chunk.last_in_text_node() { " " } else { "" }]);
+                text.extend([
+                    chunk.as_str(),
+                    if chunk.last_in_text_node() { " " } else { "" },
+                ]);
             }
             Ok(())
         });
-        let settings =
-            Settings::new().append_element_content_handler(on_element).append_document_content_handler(on_comment);
-        html::scan(source.as_bytes(), settings.append_document_content_handler(on_text), || false);
-        Self { addresses, comments, text: crate::base::text::one_line(&html::unescape(&text)) }
+        let settings = Settings::new()
+            .append_element_content_handler(on_element)
+            .append_document_content_handler(on_comment);
+        html::scan(
+            source.as_bytes(),
+            settings.append_document_content_handler(on_text),
+            || false,
+        );
+        Self {
+            addresses,
+            comments,
+            text: crate::base::text::one_line(&html::unescape(&text)),
+        }
     }
 
     /// Adds an edit for each address that `change` has another URL for. The HTML stands at `offset` in the edited text.
-    pub fn readdress(&self, offset: usize, edits: &mut Edits, mut change: impl FnMut(&str) -> Option<String>) {
+    pub fn readdress(
+        &self,
+        offset: usize,
+        edits: &mut Edits,
+        mut change: impl FnMut(&str) -> Option<String>,
+    ) {
         for UrlAttribute { range, url } in &self.addresses {
             if let Some(changed) = change(url).filter(|changed| changed != url) {
-                edits.replace(range.start + offset..range.end + offset, html::escape(&changed));
+                edits.replace(
+                    range.start + offset..range.end + offset,
+                    html::escape(&changed),
+                );
             }
         }
     }

@@ -9,7 +9,9 @@ use super::Spanned;
 use crate::formats::date;
 
 fn is_more(event: &Event) -> bool {
-    let (Event::Html(html) | Event::InlineHtml(html)) = event else { return false };
+    let (Event::Html(html) | Event::InlineHtml(html)) = event else {
+        return false;
+    };
     html.trim()
         .strip_prefix("<!--")
         .and_then(|rest| rest.strip_suffix("-->"))
@@ -20,7 +22,8 @@ fn is_more(event: &Event) -> bool {
 fn is_dateline(text: &str) -> bool {
     const LONGEST: usize = 80;
     let parts = || text.split(['·', '•', '|']).map(str::trim);
-    let is_sentence = |part: &str| part.ends_with(['.', '!', '?', '。']) || part.split_whitespace().count() > 5;
+    let is_sentence =
+        |part: &str| part.ends_with(['.', '!', '?', '。']) || part.split_whitespace().count() > 5;
     text.len() <= LONGEST
         && !parts().any(is_sentence)
         && parts().any(|part| date::parse(part, &TimeZone::UTC).is_some())
@@ -40,7 +43,9 @@ pub fn find(events: &[Spanned]) -> Range<usize> {
             Event::End(_) => depth -= 1,
             // Words that stand directly in the paragraph, unlike an image's or another generator's shortcode.
             Event::Text(text) if depth == 1 => {
-                has_text |= !["{{", "{%", ":::"].iter().any(|code| text.starts_with(code))
+                has_text |= !["{{", "{%", ":::"]
+                    .iter()
+                    .any(|code| text.starts_with(code))
                     && text.contains(char::is_alphanumeric)
                     && !is_dateline(text)
             }
@@ -68,6 +73,10 @@ pub fn html<'e>(events: impl Iterator<Item = Event<'e>>) -> String {
         kept.push(event);
     }
     let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, kept.into_iter().chain(open.into_iter().rev().map(Event::End)));
+    pulldown_cmark::html::push_html(
+        &mut html,
+        kept.into_iter()
+            .chain(open.into_iter().rev().map(Event::End)),
+    );
     html
 }

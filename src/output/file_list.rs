@@ -21,11 +21,22 @@ pub enum Writer {
 
 impl Writer {
     pub fn record_path(self) -> String {
-        format!("{FOLDER}/{}", if self == Self::Build { "built" } else { "injected" })
+        format!(
+            "{FOLDER}/{}",
+            if self == Self::Build {
+                "built"
+            } else {
+                "injected"
+            }
+        )
     }
 
     pub fn hash(self, bytes: &[u8]) -> u64 {
-        if self == Self::Build { 0 } else { xxhash_rust::xxh3::xxh3_64(bytes) }
+        if self == Self::Build {
+            0
+        } else {
+            xxhash_rust::xxh3::xxh3_64(bytes)
+        }
     }
 }
 
@@ -36,28 +47,45 @@ impl FileList {
     pub fn read(folder: &Path, writer: Writer) -> Result<Self> {
         let path = folder.join(writer.record_path());
         let text = match std::fs::read_to_string(&path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Self::default()),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+                return Ok(Self::default());
+            }
             other => other.map_err(|error| Diagnostic::io("read", &path, error))?,
         };
         let mut lines = text.lines();
         if lines.next() != Some(HEADER) {
-            let error = Diagnostic::error(format!("{} isn't a record that this toolpress can read", path.display()));
-            return Err(error.hint("upgrade toolpress, or delete that file and any outdated output by hand"));
+            let error = Diagnostic::error(format!(
+                "{} isn't a record that this toolpress can read",
+                path.display()
+            ));
+            return Err(error
+                .hint("upgrade toolpress, or delete that file and any outdated output by hand"));
         }
         let entry = |line: &str| {
             let (hash, path) = line.split_once(' ')?;
-            Some((urls::clean(path).filter(|clean| clean == path)?, u64::from_str_radix(hash, 16).ok()?))
+            Some((
+                urls::clean(path).filter(|clean| clean == path)?,
+                u64::from_str_radix(hash, 16).ok()?,
+            ))
         };
         Ok(Self(lines.filter_map(entry).collect()))
     }
 
     pub fn text(&self) -> String {
-        let lines = self.0.iter().map(|(path, hash)| format!("{hash:x} {path}\n"));
-        std::iter::once(format!("{HEADER}\n")).chain(lines).collect()
+        let lines = self
+            .0
+            .iter()
+            .map(|(path, hash)| format!("{hash:x} {path}\n"));
+        std::iter::once(format!("{HEADER}\n"))
+            .chain(lines)
+            .collect()
     }
 
     pub fn lists(&self, path: &str) -> bool {
-        self.0.range((path.to_owned(), 0)..).next().is_some_and(|(listed, _)| listed == path)
+        self.0
+            .range((path.to_owned(), 0)..)
+            .next()
+            .is_some_and(|(listed, _)| listed == path)
     }
 
     /// Whether the file at `path` is still the one that was recorded.

@@ -75,7 +75,11 @@ impl Origin {
     }
 
     fn place(&self) -> Option<Place> {
-        if let Self::Source(place) = self { Some(place.clone()) } else { None }
+        if let Self::Source(place) = self {
+            Some(place.clone())
+        } else {
+            None
+        }
     }
 }
 
@@ -96,7 +100,11 @@ pub struct Outputs {
 
 /// Paths with equal folds are one file on some file system or host.
 fn folded(path: &str) -> String {
-    if path.is_ascii() { path.to_ascii_lowercase() } else { path.nfc().collect::<String>().to_lowercase() }
+    if path.is_ascii() {
+        path.to_ascii_lowercase()
+    } else {
+        path.nfc().collect::<String>().to_lowercase()
+    }
 }
 
 impl Outputs {
@@ -106,7 +114,9 @@ impl Outputs {
             && !urls::is_folder(&path)
             && !urls::is_within(&path, file_list::FOLDER);
         if !is_plain || !urls::names_fit(&path) {
-            let error = Diagnostic::error(format!("{} can't be written as `{path}`", origin.name())).at(origin.place());
+            let error =
+                Diagnostic::error(format!("{} can't be written as `{path}`", origin.name()))
+                    .at(origin.place());
             return problems.push(error.hint(urls::name_hint()));
         }
         let output = Output { path, body, origin };
@@ -119,7 +129,12 @@ impl Outputs {
     /// Adds a default that the author's own file at that path replaces.
     pub fn add_default(&mut self, path: &str, body: Body, problems: &Problems) {
         if !self.is_taken(path) {
-            self.add(path.to_owned(), body, Origin::Generated("a generated file"), problems);
+            self.add(
+                path.to_owned(),
+                body,
+                Origin::Generated("a generated file"),
+                problems,
+            );
         }
     }
 
@@ -132,7 +147,10 @@ impl Outputs {
     }
 
     pub fn get(&self, path: &str) -> Option<&Body> {
-        self.files.get(&folded(path)).filter(|output| output.path == path).map(|output| &output.body)
+        self.files
+            .get(&folded(path))
+            .filter(|output| output.path == path)
+            .map(|output| &output.body)
     }
 
     pub fn remove(&mut self, path: &str) -> Option<Body> {

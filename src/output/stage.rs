@@ -29,13 +29,22 @@ pub fn root(destination: &Path) -> PathBuf {
 }
 
 pub fn clear(destination: &Path) -> io::Result<()> {
-    fs::remove_dir_all(root(destination))
-        .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+    fs::remove_dir_all(root(destination)).or_else(|error| {
+        if error.kind() == ErrorKind::NotFound {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
 }
 
 impl<'a> Stage<'a> {
     pub fn new(destination: &'a Path, paths: impl Iterator<Item = &'a str>) -> Self {
-        let mut stage = Self { destination, root: root(destination), exists: [("", true)].into_iter().collect() };
+        let mut stage = Self {
+            destination,
+            root: root(destination),
+            exists: [("", true)].into_iter().collect(),
+        };
         paths.for_each(|path| _ = stage.look_for(urls::parent(path)));
         stage
     }
@@ -45,7 +54,11 @@ impl<'a> Stage<'a> {
             return *exists;
         }
         let exists = self.look_for(urls::parent(folder))
-            && self.destination.join(folder).symlink_metadata().is_ok_and(|meta| meta.is_dir());
+            && self
+                .destination
+                .join(folder)
+                .symlink_metadata()
+                .is_ok_and(|meta| meta.is_dir());
         self.exists.insert(folder, exists);
         exists
     }
@@ -58,7 +71,9 @@ impl<'a> Stage<'a> {
     /// Where a file waits. Each has a number of its own.
     pub fn place(&self, number: usize, path: &str) -> PathBuf {
         match self.has_folder_for(path) {
-            true => self.root.join(format!("{}/{number}", number / FILES_PER_FOLDER)),
+            true => self
+                .root
+                .join(format!("{}/{number}", number / FILES_PER_FOLDER)),
             false => self.root.join(format!("new/{path}")),
         }
     }
@@ -67,19 +82,26 @@ impl<'a> Stage<'a> {
     pub fn commit(&self, staged: &[(usize, &str)]) -> Result<()> {
         let is_topmost_new = |folder: &&&str| !self.exists[**folder] && self.has_folder_for(folder);
         let folders: Vec<_> = self.exists.keys().filter(is_topmost_new).collect();
-        folders.par_iter().try_for_each(|folder| self.rename(&self.root.join("new").join(folder), folder))?;
-        let files = staged.par_iter().filter(|(_, path)| self.has_folder_for(path));
+        folders
+            .par_iter()
+            .try_for_each(|folder| self.rename(&self.root.join("new").join(folder), folder))?;
+        let files = staged
+            .par_iter()
+            .filter(|(_, path)| self.has_folder_for(path));
         files.try_for_each(|(number, path)| self.rename(&self.place(*number, path), path))
     }
 
     fn rename(&self, from: &Path, path: &str) -> Result<()> {
         let to = self.destination.join(path);
         // Removing outdated files may have emptied and removed the folder.
-        let again =
-            |_| fs::create_dir_all(self.destination.join(urls::parent(path))).and_then(|()| fs::rename(from, &to));
+        let again = |_| {
+            fs::create_dir_all(self.destination.join(urls::parent(path)))
+                .and_then(|()| fs::rename(from, &to))
+        };
         fs::rename(from, &to).or_else(again).map_err(|error| {
-            Diagnostic::io("write", &to, error)
-                .hint("a file, folder or link that toolpress didn't make may be in the way: move it")
+            Diagnostic::io("write", &to, error).hint(
+                "a file, folder or link that toolpress didn't make may be in the way: move it",
+            )
         })
     }
 }

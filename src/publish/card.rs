@@ -12,7 +12,13 @@ use crate::tools::Tool;
 pub const CARD_PATH: &str = "agent/server-card.json";
 pub const ARD_PATH: &str = ".well-known/ard.json";
 /// Those of `src/js/edge/mcp.js`.
-const EDGE_VERSIONS: [&str; 5] = ["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+const EDGE_VERSIONS: [&str; 5] = [
+    "2026-07-28",
+    "2025-11-25",
+    "2025-06-18",
+    "2025-03-26",
+    "2024-11-05",
+];
 const CARD_TEXT_CHARS: usize = 100;
 
 /// A site under a sub-path can't own `.well-known`, so its catalog is found by the link in each page.
@@ -25,17 +31,35 @@ pub fn catalog_path(config: &Config) -> Option<&'static str> {
 }
 
 pub fn add(config: &Config, tools: &[Tool], outputs: &mut Outputs, problems: &Problems) {
-    let (Some(mcp_url), Some(catalog_path)) = (Endpoints::of(config).mcp_url, catalog_path(config)) else { return };
-    let host = config.base.url().host_str().filter(|host| !host.contains(':')).unwrap_or("localhost");
+    let (Some(mcp_url), Some(catalog_path)) = (Endpoints::of(config).mcp_url, catalog_path(config))
+    else {
+        return;
+    };
+    let host = config
+        .base
+        .url()
+        .host_str()
+        .filter(|host| !host.contains(':'))
+        .unwrap_or("localhost");
     let slug = match config.base.path().trim_matches('/') {
         "" => "site".to_owned(),
-        path => path.replace(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c), "-"),
+        path => path.replace(
+            |c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c),
+            "-",
+        ),
     };
-    let own_description = config.description.clone().filter(|text| !text.trim().is_empty());
-    let description =
-        shortened(&own_description.unwrap_or_else(|| format!("Read-only tools of {}.", config.title)), CARD_TEXT_CHARS);
-    let (mut remote, mut card_url) =
-        (json!({ "type": "streamable-http", "url": mcp_url }), config.base.absolute(CARD_PATH));
+    let own_description = config
+        .description
+        .clone()
+        .filter(|text| !text.trim().is_empty());
+    let description = shortened(
+        &own_description.unwrap_or_else(|| format!("Read-only tools of {}.", config.title)),
+        CARD_TEXT_CHARS,
+    );
+    let (mut remote, mut card_url) = (
+        json!({ "type": "streamable-http", "url": mcp_url }),
+        config.base.absolute(CARD_PATH),
+    );
     if config.mcp == Mcp::Edge(true) {
         remote["supportedProtocolVersions"] = json!(EDGE_VERSIONS);
         card_url = format!("{mcp_url}/server-card");
@@ -61,11 +85,15 @@ pub fn add(config: &Config, tools: &[Tool], outputs: &mut Outputs, problems: &Pr
     });
     // The catalog's schema wants two to five.
     if tools.len() >= 2 {
-        entry["representativeQueries"] =
-            tools.iter().take(5).map(|tool| tool.definition().description.trim()).collect();
+        entry["representativeQueries"] = tools
+            .iter()
+            .take(5)
+            .map(|tool| tool.definition().description.trim())
+            .collect();
     }
-    let catalog =
-        Body::json(&json!({ "specVersion": "1.0", "host": { "displayName": config.title }, "entries": [entry] }));
+    let catalog = Body::json(
+        &json!({ "specVersion": "1.0", "host": { "displayName": config.title }, "entries": [entry] }),
+    );
     if config.base.path() == "/" {
         outputs.add_default(ARD_PATH, catalog.clone(), problems);
     }

@@ -6,12 +6,22 @@ use url::Url;
 pub fn missing(policy: &str, hash: &str, site: &Url) -> Option<String> {
     let directive = |names: &[&'static str]| {
         names.iter().find_map(|name| {
-            let mut all = policy.split(';').map(|directive| directive.split_whitespace().collect::<Vec<_>>());
-            all.find(|words| words.first().is_some_and(|first| first.eq_ignore_ascii_case(name)))
-                .map(|sources| (*name, sources))
+            let mut all = policy
+                .split(';')
+                .map(|directive| directive.split_whitespace().collect::<Vec<_>>());
+            all.find(|words| {
+                words
+                    .first()
+                    .is_some_and(|first| first.eq_ignore_ascii_case(name))
+            })
+            .map(|sources| (*name, sources))
         })
     };
-    let has = |sources: &[&str], keyword: &str| sources.iter().any(|source| source.eq_ignore_ascii_case(keyword));
+    let has = |sources: &[&str], keyword: &str| {
+        sources
+            .iter()
+            .any(|source| source.eq_ignore_ascii_case(keyword))
+    };
     let own = [
         "'self'".to_owned(),
         "*".to_owned(),
@@ -20,7 +30,10 @@ pub fn missing(policy: &str, hash: &str, site: &Url) -> Option<String> {
         site.host_str().unwrap_or_default().to_owned(),
     ];
     let allows_own = |sources: &[&str]| {
-        sources.iter().any(|source| own.iter().any(|own| source.trim_end_matches('/').eq_ignore_ascii_case(own)))
+        sources.iter().any(|source| {
+            own.iter()
+                .any(|own| source.trim_end_matches('/').eq_ignore_ascii_case(own))
+        })
     };
 
     let mut additions = Vec::new();
@@ -29,7 +42,9 @@ pub fn missing(policy: &str, hash: &str, site: &Url) -> Option<String> {
         // A hash or a nonce switches 'unsafe-inline' off.
         let allows_inline = has(&sources, "'unsafe-inline'")
             && !is_dynamic
-            && !sources.iter().any(|source| source.starts_with("'sha") || source.starts_with("'nonce-"));
+            && !sources
+                .iter()
+                .any(|source| source.starts_with("'sha") || source.starts_with("'nonce-"));
         let hash = format!("'{hash}'");
         if !allows_inline && !sources.contains(&hash.as_str()) {
             additions.push(format!("{hash} to {name}"));
@@ -38,7 +53,9 @@ pub fn missing(policy: &str, hash: &str, site: &Url) -> Option<String> {
             additions.push(format!("'self' to {name}"));
         }
     }
-    if let Some((name, _)) = directive(&["connect-src", "default-src"]).filter(|(_, sources)| !allows_own(sources)) {
+    if let Some((name, _)) =
+        directive(&["connect-src", "default-src"]).filter(|(_, sources)| !allows_own(sources))
+    {
         additions.push(format!("'self' to {name}"));
     }
     additions.dedup();

@@ -22,7 +22,10 @@ const OPENING: &str = "toolpress";
 const CLOSING: &str = "/toolpress";
 
 pub fn csp_hash() -> String {
-    format!("sha256-{}", base64::engine::general_purpose::STANDARD.encode(Sha256::digest(LOADER)))
+    format!(
+        "sha256-{}",
+        base64::engine::general_purpose::STANDARD.encode(Sha256::digest(LOADER))
+    )
 }
 
 /// JSON that can't end its script element, in ASCII, so that it suits a page of any encoding.
@@ -30,7 +33,10 @@ fn script_json(value: &Value) -> String {
     let mut out = String::new();
     for c in value.to_string().chars() {
         match c {
-            '<' | '\u{7f}'.. => c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| _ = write!(out, "\\u{unit:04x}")),
+            '<' | '\u{7f}'.. => c
+                .encode_utf16(&mut [0; 2])
+                .iter()
+                .for_each(|unit| _ = write!(out, "\\u{unit:04x}")),
             _ => out.push(c),
         }
     }
@@ -62,16 +68,24 @@ impl<'a> Heads<'a> {
                 escape(&origin_trial::compact(token))
             );
         }
-        let (manifest, openapi) = (config.base.rooted(MANIFEST_PATH), config.base.rooted(OPENAPI_PATH));
+        let (manifest, openapi) = (
+            config.base.rooted(MANIFEST_PATH),
+            config.base.rooted(OPENAPI_PATH),
+        );
         let _ = write!(
             start,
             r#"<link rel="describedby" type="application/json" href="{manifest}"><link rel="service-desc" type="application/openapi+json" href="{openapi}">"#
         );
         if let Some(catalog) = super::card::catalog_path(config) {
-            let _ = write!(start, r#"<link rel="ai-catalog" href="{}">"#, config.base.rooted(catalog));
+            let _ = write!(
+                start,
+                r#"<link rel="ai-catalog" href="{}">"#,
+                config.base.rooted(catalog)
+            );
         }
         let shared = |tool: &Tool| {
-            (!matches!(tool.reach(), Reach::EachPage(_))).then(|| script_json(&tool.contract(tool.input())))
+            (!matches!(tool.reach(), Reach::EachPage(_)))
+                .then(|| script_json(&tool.contract(tool.input())))
         };
         Self {
             tools: tools.iter().map(|tool| (tool, shared(tool))).collect(),
@@ -82,13 +96,22 @@ impl<'a> Heads<'a> {
     }
 
     pub fn block(&self, page: Position, twin: Option<&str>) -> Block {
-        let link = |twin| format!(r#"<link rel="alternate" type="text/markdown" href="{}">"#, self.base.rooted(twin));
-        let is_usual =
-            self.tools.iter().all(|(tool, _)| matches!(tool.reach(), Reach::Site) || tool.input_on(page).is_none());
+        let link = |twin| {
+            format!(
+                r#"<link rel="alternate" type="text/markdown" href="{}">"#,
+                self.base.rooted(twin)
+            )
+        };
+        let is_usual = self
+            .tools
+            .iter()
+            .all(|(tool, _)| matches!(tool.reach(), Reach::Site) || tool.input_on(page).is_none());
         Block {
             links: [self.start.as_str(), &twin.map(link).unwrap_or_default()].concat(),
             scripts: if is_usual {
-                self.usual_scripts.get_or_init(|| self.scripts(page)).clone()
+                self.usual_scripts
+                    .get_or_init(|| self.scripts(page))
+                    .clone()
             } else {
                 self.scripts(page)
             },
@@ -102,7 +125,9 @@ impl<'a> Heads<'a> {
         );
         let mut separator = "";
         for (tool, shared) in &self.tools {
-            let Some(input) = tool.input_on(page) else { continue };
+            let Some(input) = tool.input_on(page) else {
+                continue;
+            };
             block.push_str(std::mem::replace(&mut separator, ","));
             match shared {
                 Some(contract) => block.push_str(contract),
@@ -113,7 +138,10 @@ impl<'a> Heads<'a> {
                 }
             }
         }
-        let _ = write!(block, "]}}</script><script>{LOADER}</script><!--{CLOSING}-->");
+        let _ = write!(
+            block,
+            "]}}</script><script>{LOADER}</script><!--{CLOSING}-->"
+        );
         block.into()
     }
 }
@@ -130,22 +158,39 @@ struct Search {
 
 /// The page with this block in its head, instead of the bytes that `place` found. No other byte changes.
 pub fn insert(page: &[u8], replaced: &Range<usize>, block: &Block) -> Vec<u8> {
-    [&page[..replaced.start], block.links.as_bytes(), block.scripts.as_bytes(), &page[replaced.end..]].concat()
+    [
+        &page[..replaced.start],
+        block.links.as_bytes(),
+        block.scripts.as_bytes(),
+        &page[replaced.end..],
+    ]
+    .concat()
 }
 
 /// The bytes that the block replaces: an earlier block, or none.
 ///
 /// The block follows the charset, which must stay within the first 1,024 bytes. `is_fresh` says that there can be no earlier block.
 pub fn place(page: &[u8], is_fresh: bool) -> Range<usize> {
-    const IN_HEAD: [&str; 8] = ["meta", "title", "link", "script", "style", "base", "noscript", "template"];
-    let bom = if page.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
-    let search = RefCell::new(Search { start: bom, ..Search::default() });
+    const IN_HEAD: [&str; 8] = [
+        "meta", "title", "link", "script", "style", "base", "noscript", "template",
+    ];
+    let bom = if page.starts_with(b"\xef\xbb\xbf") {
+        3
+    } else {
+        0
+    };
+    let search = RefCell::new(Search {
+        start: bom,
+        ..Search::default()
+    });
     let mut has_content = false;
     let on_element = element!("*", |element| {
         let (mut search, end) = (search.borrow_mut(), element.source_location().bytes().end);
         let declares_charset = || {
             element.has_attribute("charset")
-                || element.get_attribute("http-equiv").is_some_and(|name| name.eq_ignore_ascii_case("content-type"))
+                || element
+                    .get_attribute("http-equiv")
+                    .is_some_and(|name| name.eq_ignore_ascii_case("content-type"))
         };
         match element.tag_name().as_str() {
             _ if search.in_body => {}
@@ -160,7 +205,9 @@ pub fn place(page: &[u8], is_fresh: bool) -> Range<usize> {
         match comment.text().as_str() {
             _ if search.in_body => {}
             OPENING => search.opening = Some(range.start),
-            CLOSING if search.earlier.is_none() => search.earlier = search.opening.map(|start| start..range.end),
+            CLOSING if search.earlier.is_none() => {
+                search.earlier = search.opening.map(|start| start..range.end)
+            }
             _ => {}
         }
         Ok(())
@@ -168,7 +215,10 @@ pub fn place(page: &[u8], is_fresh: bool) -> Range<usize> {
     let on_doctype = doctype!(|doctype| {
         let (mut search, end) = (search.borrow_mut(), doctype.source_location().bytes().end);
         // A file may be cut off inside its doctype.
-        if search.start == bom && !search.in_body && page.get(..end).is_some_and(|read| read.ends_with(b">")) {
+        if search.start == bom
+            && !search.in_body
+            && page.get(..end).is_some_and(|read| read.ends_with(b">"))
+        {
             search.start = end;
         }
         Ok(())

@@ -20,7 +20,13 @@ const CORS: (&str, &str) = ("Access-Control-Allow-Origin", "*");
 
 fn rules(config: &Config) -> Vec<(String, Vec<(&'static str, &'static str)>)> {
     let typed = |kind| ("Content-Type", kind);
-    let mut rules = vec![("agent/*", vec![CORS]), ("agent/runtime.js", vec![typed("text/javascript; charset=utf-8")])];
+    let mut rules = vec![
+        ("agent/*", vec![CORS]),
+        (
+            "agent/runtime.js",
+            vec![typed("text/javascript; charset=utf-8")],
+        ),
+    ];
     rules.push((LLMS_PATH, vec![CORS, typed("text/plain; charset=utf-8")]));
     if config.twins {
         rules.push(("*.md", vec![CORS, typed("text/markdown; charset=utf-8")]));
@@ -30,21 +36,32 @@ fn rules(config: &Config) -> Vec<(String, Vec<(&'static str, &'static str)>)> {
         rules.push((catalog, vec![typed("application/ai-catalog+json")]));
         if !catalog.starts_with("agent/") {
             rules.extend([(ARD_PATH, vec![CORS])]);
-            rules.iter_mut().filter(|(path, _)| *path == catalog).for_each(|(_, headers)| headers.push(CORS));
+            rules
+                .iter_mut()
+                .filter(|(path, _)| *path == catalog)
+                .for_each(|(_, headers)| headers.push(CORS));
         }
     }
-    rules.into_iter().map(|(path, headers)| (format!("{}{path}", config.base.path()), headers)).collect()
+    rules
+        .into_iter()
+        .map(|(path, headers)| (format!("{}{path}", config.base.path()), headers))
+        .collect()
 }
 
 /// The text before and after a pattern's wildcards, or `None` for an exact path.
 fn ends(pattern: &str) -> Option<(&str, &str)> {
     let first = pattern.find(['*', ':'])?;
-    Some((&pattern[..first], pattern.rsplit_once('*').map_or("", |(_, end)| end)))
+    Some((
+        &pattern[..first],
+        pattern.rsplit_once('*').map_or("", |(_, end)| end),
+    ))
 }
 
 /// Whether `outer` matches every path that `inner` does.
 fn covers(outer: &str, inner: &str) -> bool {
-    ends(outer).map_or(outer == inner, |(start, end)| inner.starts_with(start) && inner.ends_with(end))
+    ends(outer).map_or(outer == inner, |(start, end)| {
+        inner.starts_with(start) && inner.ends_with(end)
+    })
 }
 
 fn overlap(a: &str, b: &str) -> bool {
@@ -52,14 +69,19 @@ fn overlap(a: &str, b: &str) -> bool {
     covers(a, b)
         || covers(b, a)
         || both_wild.is_some_and(|(a, b)| {
-            (a.0.starts_with(b.0) || b.0.starts_with(a.0)) && (a.1.ends_with(b.1) || b.1.ends_with(a.1))
+            (a.0.starts_with(b.0) || b.0.starts_with(a.0))
+                && (a.1.ends_with(b.1) || b.1.ends_with(a.1))
         })
 }
 
 /// Each path pattern of the file with each header that it sets.
 fn settings(text: &str) -> Vec<(&str, &str)> {
     let (mut pattern, mut found) = ("", Vec::new());
-    for line in text.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
+    for line in text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.starts_with('#'))
+    {
         match line.strip_prefix("https://") {
             Some(url) => pattern = url.find('/').map_or("/", |slash| &url[slash..]),
             None if line.starts_with('/') => pattern = line,
@@ -73,9 +95,18 @@ fn settings(text: &str) -> Vec<(&str, &str)> {
 pub fn merged(config: &Config, source: Option<&Arc<Source>>, problems: &Problems) -> String {
     let existing = source.map_or("", |source| &source.text);
     let (before, rest) = existing.split_once(OPENING).unwrap_or((existing, ""));
-    let own = [before, rest.split_once(CLOSING).map_or("", |(_, after)| after.trim_start())].concat();
+    let own = [
+        before,
+        rest.split_once(CLOSING)
+            .map_or("", |(_, after)| after.trim_start()),
+    ]
+    .concat();
     let set = settings(&own);
-    let mut text = format!("{}{}{OPENING}\n", own.trim_end(), if own.trim().is_empty() { "" } else { "\n\n" });
+    let mut text = format!(
+        "{}{}{OPENING}\n",
+        own.trim_end(),
+        if own.trim().is_empty() { "" } else { "\n\n" }
+    );
     for (pattern, mut headers) in rules(config) {
         headers.retain(|(name, _)| {
             let rivals: Vec<&str> = set
@@ -101,18 +132,28 @@ pub fn merged(config: &Config, source: Option<&Arc<Source>>, problems: &Problems
         });
         if !headers.is_empty() {
             text.extend(
-                [pattern + "\n"].into_iter().chain(headers.iter().map(|(name, value)| format!("  {name}: {value}\n"))),
+                [pattern + "\n"].into_iter().chain(
+                    headers
+                        .iter()
+                        .map(|(name, value)| format!("  {name}: {value}\n")),
+                ),
             );
         }
     }
-    let count = text.lines().filter(|line| line.trim_start().starts_with('/') || line.starts_with("https://")).count();
+    let count = text
+        .lines()
+        .filter(|line| line.trim_start().starts_with('/') || line.starts_with("https://"))
+        .count();
     if config.host == Some(Host::Cloudflare) && count > CLOUDFLARE_RULES {
         let warning = Diagnostic::warning(
             Lint::HostLimit,
             format!("{FILE} has {count} rules, and Cloudflare takes {CLOUDFLARE_RULES}"),
         );
-        problems
-            .push(warning.at(source.map(|source| Place::file(&source.name))).hint("join some of your rules with `*`"));
+        problems.push(
+            warning
+                .at(source.map(|source| Place::file(&source.name)))
+                .hint("join some of your rules with `*`"),
+        );
     }
     text + CLOSING + "\n"
 }

@@ -26,12 +26,15 @@ pub fn reads_headers(config: &Config) -> bool {
 /// The only paths that reach the function. All others are served as static files, at no cost.
 fn routes(config: &Config) -> [String; 3] {
     let mcp = config.base.rooted(MCP_PATH);
-    [mcp.clone(), mcp + "/server-card", config.base.rooted(CALL_PATH) + "*"]
+    [
+        mcp.clone(),
+        mcp + "/server-card",
+        config.base.rooted(CALL_PATH) + "*",
+    ]
 }
 
 fn function(config: &Config, code: &str) -> String {
-    let site =
-        json!({ "basePath": config.base.path(), "origin": config.base.origin(), "version": env!("CARGO_PKG_VERSION") });
+    let site = json!({ "basePath": config.base.path(), "origin": config.base.origin(), "version": env!("CARGO_PKG_VERSION") });
     format!("{BANNER}const SITE = {site};\n{code}")
 }
 
@@ -39,12 +42,25 @@ pub fn add(config: &Config, outputs: &mut Outputs, problems: &Problems) {
     match config.host {
         Some(Host::GithubPages) => outputs.add_default(".nojekyll", "".into(), problems),
         Some(Host::Cloudflare) => {
-            outputs.add_default(".assetsignore", "_worker.js\n_routes.json\n.toolpress\n".into(), problems);
+            outputs.add_default(
+                ".assetsignore",
+                "_worker.js\n_routes.json\n.toolpress\n".into(),
+                problems,
+            );
             if config.mcp == Mcp::Edge(true) {
-                let worker = function(config, include_str!(concat!(env!("OUT_DIR"), "/cloudflare.js")));
-                let routes = Body::json(&json!({ "version": 1, "include": routes(config), "exclude": [] }));
+                let worker = function(
+                    config,
+                    include_str!(concat!(env!("OUT_DIR"), "/cloudflare.js")),
+                );
+                let routes =
+                    Body::json(&json!({ "version": 1, "include": routes(config), "exclude": [] }));
                 for (path, body) in [("_worker.js", worker.into()), ("_routes.json", routes)] {
-                    outputs.add(path.to_owned(), body, Origin::Generated("the edge function"), problems);
+                    outputs.add(
+                        path.to_owned(),
+                        body,
+                        Origin::Generated("the edge function"),
+                        problems,
+                    );
                 }
             }
         }
@@ -56,7 +72,9 @@ pub fn add(config: &Config, outputs: &mut Outputs, problems: &Problems) {
 pub fn write_netlify_function(config: &Config) -> Result<()> {
     let path = config.root().path.join(NETLIFY_FUNCTION);
     let earlier = std::fs::read_to_string(&path).ok();
-    let is_ours = earlier.as_ref().is_some_and(|code| code.starts_with(BANNER.trim_end()));
+    let is_ours = earlier
+        .as_ref()
+        .is_some_and(|code| code.starts_with(BANNER.trim_end()));
     if config.host != Some(Host::Netlify) || config.mcp != Mcp::Edge(true) {
         return if is_ours {
             std::fs::remove_file(&path).map_err(|error| Diagnostic::io("delete", &path, error))
@@ -65,12 +83,22 @@ pub fn write_netlify_function(config: &Config) -> Result<()> {
         };
     }
     if path.exists() && !is_ours {
-        return Err(Diagnostic::error(format!("{NETLIFY_FUNCTION} wasn't written by toolpress"))
-            .hint("rename it, so that toolpress can write its function there"));
+        return Err(
+            Diagnostic::error(format!("{NETLIFY_FUNCTION} wasn't written by toolpress"))
+                .hint("rename it, so that toolpress can write its function there"),
+        );
     }
-    let code = function(config, include_str!(concat!(env!("OUT_DIR"), "/netlify.js")))
-        + &format!("export const config = {};\n", json!({ "path": routes(config) }));
-    let (folder, draft) = (path.parent().unwrap_or(Path::new(".")), path.with_file_name(".toolpress.draft"));
+    let code = function(
+        config,
+        include_str!(concat!(env!("OUT_DIR"), "/netlify.js")),
+    ) + &format!(
+        "export const config = {};\n",
+        json!({ "path": routes(config) })
+    );
+    let (folder, draft) = (
+        path.parent().unwrap_or(Path::new(".")),
+        path.with_file_name(".toolpress.draft"),
+    );
     if earlier.as_ref() == Some(&code) {
         return Ok(());
     }
@@ -90,16 +118,28 @@ pub fn check_limits<'a>(
         return;
     }
     let warn = |message: String, hint: &str| {
-        problems.push(Diagnostic::warning(Lint::HostLimit, message).at(config.document().place_of("host")).hint(hint))
+        problems.push(
+            Diagnostic::warning(Lint::HostLimit, message)
+                .at(config.document().place_of("host"))
+                .hint(hint),
+        )
     };
-    let (is_cloudflare, mut folders) = (config.host == Some(Host::Cloudflare), FxHashMap::<&str, usize>::default());
+    let (is_cloudflare, mut folders) = (
+        config.host == Some(Host::Cloudflare),
+        FxHashMap::<&str, usize>::default(),
+    );
     for (path, on_disk) in files {
         *folders.entry(urls::parent(path)).or_default() += 1;
         if is_cloudflare
-            && on_disk.and_then(|file| file.metadata().ok()).is_some_and(|meta| meta.len() > CLOUDFLARE_FILE_BYTES)
+            && on_disk
+                .and_then(|file| file.metadata().ok())
+                .is_some_and(|meta| meta.len() > CLOUDFLARE_FILE_BYTES)
         {
             warn(
-                format!("{path} is larger than Cloudflare's {} MiB", CLOUDFLARE_FILE_BYTES >> 20),
+                format!(
+                    "{path} is larger than Cloudflare's {} MiB",
+                    CLOUDFLARE_FILE_BYTES >> 20
+                ),
                 "host that file elsewhere",
             );
         }
@@ -113,13 +153,20 @@ pub fn check_limits<'a>(
     let total: usize = folders.values().sum();
     if is_cloudflare && total > CLOUDFLARE_FILES {
         warn(
-            format!("the site has {total} files, and Cloudflare's free plan takes {CLOUDFLARE_FILES}"),
+            format!(
+                "the site has {total} files, and Cloudflare's free plan takes {CLOUDFLARE_FILES}"
+            ),
             "set `twins: false`, drop a lookup tool such as get_page, or use a paid plan",
         );
     }
-    for (folder, count) in folders.into_iter().filter(|(_, count)| !is_cloudflare && *count > NETLIFY_FILES_IN_FOLDER) {
+    for (folder, count) in folders
+        .into_iter()
+        .filter(|(_, count)| !is_cloudflare && *count > NETLIFY_FILES_IN_FOLDER)
+    {
         warn(
-            format!("/{folder} has {count} files, and Netlify takes {NETLIFY_FILES_IN_FOLDER} in a folder"),
+            format!(
+                "/{folder} has {count} files, and Netlify takes {NETLIFY_FILES_IN_FOLDER} in a folder"
+            ),
             "split the tool with `where`, or use a query tool instead of a lookup",
         );
     }

@@ -16,17 +16,27 @@ use crate::tools::Tool;
 
 /// Of an answer's JSON rather than its bytes, which a host may reformat.
 pub fn digest(answer: &Value) -> String {
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(answer.to_string().as_bytes()))
+    format!(
+        "{:016x}",
+        xxhash_rust::xxh3::xxh3_64(answer.to_string().as_bytes())
+    )
 }
 
 /// The loader's hash in the manifest that an earlier run left in a folder.
 pub fn earlier_csp_hash(folder: &Path) -> Option<String> {
-    let manifest: Value = serde_json::from_slice(&std::fs::read(folder.join(MANIFEST_PATH)).ok()?).ok()?;
+    let manifest: Value =
+        serde_json::from_slice(&std::fs::read(folder.join(MANIFEST_PATH)).ok()?).ok()?;
     manifest["csp_hash"].as_str().map(String::from)
 }
 
-pub fn document(config: &Config, tools: &[Tool], endpoints: &Endpoints, outputs: &Outputs) -> Value {
-    let mut site = json!({ "title": config.title, "url": config.base.as_str(), "language": config.language });
+pub fn document(
+    config: &Config,
+    tools: &[Tool],
+    endpoints: &Endpoints,
+    outputs: &Outputs,
+) -> Value {
+    let mut site =
+        json!({ "title": config.title, "url": config.base.as_str(), "language": config.language });
     if let Some(description) = &config.description {
         site["description"] = description.as_str().into();
     }
@@ -39,7 +49,10 @@ pub fn document(config: &Config, tools: &[Tool], endpoints: &Endpoints, outputs:
         }
     };
     let mut manifest = json!({ "format": spec::FORMAT, "site": site, "usage": usage, "openapi": config.base.absolute(OPENAPI_PATH), "csp_hash": head::csp_hash() });
-    for (key, url) in [("call_url", &endpoints.call_url), ("mcp_url", &endpoints.mcp_url)] {
+    for (key, url) in [
+        ("call_url", &endpoints.call_url),
+        ("mcp_url", &endpoints.mcp_url),
+    ] {
         if let Some(url) = url {
             manifest[key] = url.as_str().into();
         }
@@ -58,6 +71,9 @@ pub fn document(config: &Config, tools: &[Tool], endpoints: &Endpoints, outputs:
 /// A CSP that names the earlier build's loader would silently block this one.
 pub fn loader_changed(out: &Path) -> Option<Diagnostic> {
     let (earlier, now) = (earlier_csp_hash(out)?, head::csp_hash());
-    let warning = Diagnostic::warning(Lint::LoaderChanged, format!("the loader's hash has changed from '{earlier}'"));
+    let warning = Diagnostic::warning(
+        Lint::LoaderChanged,
+        format!("the loader's hash has changed from '{earlier}'"),
+    );
     (earlier != now).then(|| warning.hint(format!("if your Content-Security-Policy names it, replace it with '{now}'; under --strict, delete {MANIFEST_PATH} to go on")))
 }

@@ -23,19 +23,37 @@ pub fn check(
     base: &BaseUrl,
     locate: &dyn Fn(&str, usize) -> Place,
 ) -> Vec<Diagnostic> {
-    let has = |needles: &[&str]| needles.iter().any(|needle| memmem::find(page, needle.as_bytes()).is_some());
-    if !has(&["toolname", "toolName", "TOOLNAME", "ecurity-Policy", "ecurity-policy", "ECURITY-POLICY"]) {
+    let has = |needles: &[&str]| {
+        needles
+            .iter()
+            .any(|needle| memmem::find(page, needle.as_bytes()).is_some())
+    };
+    if !has(&[
+        "toolname",
+        "toolName",
+        "TOOLNAME",
+        "ecurity-Policy",
+        "ecurity-policy",
+        "ECURITY-POLICY",
+    ]) {
         return Vec::new();
     }
     let (found, mut forms) = (RefCell::new(Vec::new()), Vec::new());
     let warn = |range: std::ops::Range<usize>, lint, message: String, hint: &str| {
         let place = locate(&String::from_utf8_lossy(&page[range.clone()]), range.start);
-        found.borrow_mut().push(Diagnostic::warning(lint, message).at(place).hint(hint));
+        found
+            .borrow_mut()
+            .push(Diagnostic::warning(lint, message).at(place).hint(hint));
     };
     let on_form = element!("form[toolname]", |form| {
         let name = attribute(form, "toolname").unwrap_or_default();
         let warn = |lint, problem: &str, hint: &str| {
-            warn(form.source_location().bytes(), lint, format!("the form tool `{name}` {problem}"), hint)
+            warn(
+                form.source_location().bytes(),
+                lint,
+                format!("the form tool `{name}` {problem}"),
+                hint,
+            )
         };
         if !is_tool_name(&name) {
             warn(
@@ -44,7 +62,11 @@ pub fn check(
                 "use 1 to 128 of A-Z, a-z, 0-9, `_`, `-` and `.`",
             );
         }
-        if forms.contains(&name) || tools.iter().any(|tool| tool.name() == name && tool.input_on(position).is_some()) {
+        if forms.contains(&name)
+            || tools
+                .iter()
+                .any(|tool| tool.name() == name && tool.input_on(position).is_some())
+        {
             warn(
                 Lint::FormNameClash,
                 "has the name of another tool on its page",
@@ -52,10 +74,15 @@ pub fn check(
             );
         }
         if attribute(form, "tooldescription").is_none_or(|text| text.trim().is_empty()) {
-            warn(Lint::FormDescription, "has no description", "add `tooldescription`, or the browser ignores the form");
+            warn(
+                Lint::FormDescription,
+                "has no description",
+                "add `tooldescription`, or the browser ignores the form",
+            );
         }
         if form.has_attribute("toolautosubmit")
-            && attribute(form, "method").is_some_and(|method| method.trim().eq_ignore_ascii_case("post"))
+            && attribute(form, "method")
+                .is_some_and(|method| method.trim().eq_ignore_ascii_case("post"))
         {
             warn(
                 Lint::FormAutosubmitPost,
@@ -67,8 +94,8 @@ pub fn check(
         Ok(())
     });
     let on_policy = element!("meta[http-equiv='content-security-policy' i]", |meta| {
-        if let Some(missing) =
-            attribute(meta, "content").and_then(|policy| csp::missing(&policy, &csp_hash(), base.url()))
+        if let Some(missing) = attribute(meta, "content")
+            .and_then(|policy| csp::missing(&policy, &csp_hash(), base.url()))
         {
             warn(
                 meta.source_location().bytes(),
@@ -81,7 +108,9 @@ pub fn check(
     });
     html::scan(
         page,
-        Settings::new().append_element_content_handler(on_form).append_element_content_handler(on_policy),
+        Settings::new()
+            .append_element_content_handler(on_form)
+            .append_element_content_handler(on_policy),
         || false,
     );
     found.into_inner()

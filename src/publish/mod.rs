@@ -53,8 +53,17 @@ pub struct Publication {
 impl Publisher<'_> {
     /// Adds the tools and all that describes them to `outputs`. Then `add_pages` adds the HTML, which
     /// needs the tools, and the whole is checked. `None` if there is an error before that.
-    pub fn publish(&self, mut outputs: Outputs, add_pages: impl FnOnce(&[Tool], &mut Outputs)) -> Option<Publication> {
-        let Self { config, pages, problems, .. } = *self;
+    pub fn publish(
+        &self,
+        mut outputs: Outputs,
+        add_pages: impl FnOnce(&[Tool], &mut Outputs),
+    ) -> Option<Publication> {
+        let Self {
+            config,
+            pages,
+            problems,
+            ..
+        } = *self;
         let tools = tools::compile(config, self.data, pages, self.memo, &mut outputs, problems);
         wording::check(&tools, pages, problems);
         let token_expiry = origin_trial::check(config, problems);
@@ -72,11 +81,20 @@ impl Publisher<'_> {
         if let Some(warning) = self.folder.and_then(manifest::loader_changed) {
             problems.push(warning);
         }
-        Some(Publication { outputs, tools, token_expiry })
+        Some(Publication {
+            outputs,
+            tools,
+            token_expiry,
+        })
     }
 
     fn add_agent_files(&self, tools: &[Tool], outputs: &mut Outputs) {
-        let Self { config, pages, problems, .. } = *self;
+        let Self {
+            config,
+            pages,
+            problems,
+            ..
+        } = *self;
         let manifest = manifest::document(config, tools, &self.endpoints, outputs);
         let openapi = openapi::document(config, tools, &self.endpoints);
         for (path, body) in [
@@ -84,13 +102,23 @@ impl Publisher<'_> {
             (OPENAPI_PATH, Body::json(&openapi)),
             ("agent/runtime.js", RUNTIME.into()),
         ] {
-            outputs.add(path.to_owned(), body, Origin::Generated("a file for agents"), problems);
+            outputs.add(
+                path.to_owned(),
+                body,
+                Origin::Generated("a file for agents"),
+                problems,
+            );
         }
         for page in pages {
             if let Some(path) = twin_path(config, page) {
                 let origin = Origin::Source(page.place());
                 let page = page.clone();
-                outputs.add(path, Body::lazy(move || page.twin().into()), origin, problems);
+                outputs.add(
+                    path,
+                    Body::lazy(move || page.twin().into()),
+                    origin,
+                    problems,
+                );
             }
         }
         outputs.add_default(LLMS_PATH, llms::guide(config, tools, pages), problems);

@@ -17,14 +17,21 @@ fn operation(id: String, summary: &str, parameters: Vec<Value>, schema: &Value) 
 }
 
 fn in_path(name: &str, description: &str, schema: Value) -> Vec<Value> {
-    vec![json!({ "name": name, "in": "path", "required": true, "description": description, "schema": schema })]
+    vec![
+        json!({ "name": name, "in": "path", "required": true, "description": description, "schema": schema }),
+    ]
 }
 
 pub fn document(config: &Config, tools: &[Tool], endpoints: &Endpoints) -> Value {
     let mut paths = Map::new();
     paths.insert(
         format!("/{MANIFEST_PATH}"),
-        operation("toolpress-manifest".into(), "List this site's tools.", Vec::new(), &json!({ "type": "object" })),
+        operation(
+            "toolpress-manifest".into(),
+            "List this site's tools.",
+            Vec::new(),
+            &json!({ "type": "object" }),
+        ),
     );
     for tool in tools {
         add_files(tool, &mut paths);
@@ -43,25 +50,45 @@ pub fn document(config: &Config, tools: &[Tool], endpoints: &Endpoints) -> Value
 
 fn add_files(tool: &Tool, paths: &mut Map<String, Value>) {
     let (name, description) = (tool.name(), tool.definition().description.trim());
-    let (root, is_per_page) = (format!("/agent/tools/{name}"), matches!(tool.reach(), Reach::EachPage(_)));
-    let keys =
-        schema::list(json!({ "type": "object", "properties": { "href": { "type": "string" } }, "required": ["href"] }));
+    let (root, is_per_page) = (
+        format!("/agent/tools/{name}"),
+        matches!(tool.reach(), Reach::EachPage(_)),
+    );
+    let keys = schema::list(
+        json!({ "type": "object", "properties": { "href": { "type": "string" } }, "required": ["href"] }),
+    );
     let (summary, first) = match tool.kind() {
-        kind if is_per_page || kind == ToolKind::Lookup => {
-            (format!("List the keys of {name}, each with the href of its answer."), &keys)
-        }
-        ToolKind::Query => {
-            (format!("List every item of {name}, without query or filters. {description}"), tool.output())
-        }
+        kind if is_per_page || kind == ToolKind::Lookup => (
+            format!("List the keys of {name}, each with the href of its answer."),
+            &keys,
+        ),
+        ToolKind::Query => (
+            format!("List every item of {name}, without query or filters. {description}"),
+            tool.output(),
+        ),
         _ => (description.to_owned(), tool.output()),
     };
-    paths.insert(format!("{root}.json"), operation(format!("{name}-file"), &summary, Vec::new(), first));
+    paths.insert(
+        format!("{root}.json"),
+        operation(format!("{name}-file"), &summary, Vec::new(), first),
+    );
     if is_per_page || tool.kind() != ToolKind::Value {
-        let page = in_path("page", "The next_page of an earlier answer.", json!({ "type": "integer", "minimum": 2 }));
-        paths.insert(format!("{root}/page/{{page}}.json"), operation(format!("{name}-page"), &summary, page, first));
+        let page = in_path(
+            "page",
+            "The next_page of an earlier answer.",
+            json!({ "type": "integer", "minimum": 2 }),
+        );
+        paths.insert(
+            format!("{root}/page/{{page}}.json"),
+            operation(format!("{name}-page"), &summary, page, first),
+        );
     }
     if is_per_page || tool.kind() == ToolKind::Lookup {
-        let answer = if is_per_page && tool.kind() == ToolKind::Lookup { &keys } else { tool.output() };
+        let answer = if is_per_page && tool.kind() == ToolKind::Lookup {
+            &keys
+        } else {
+            tool.output()
+        };
         paths.insert(
             format!("{root}/key/{{key}}.json"),
             operation(
@@ -85,7 +112,9 @@ fn call(tool: &Tool) -> Value {
     );
     let text = json!({ "type": "string" });
     let error = json!({ "type": "object", "properties": { "error": { "type": "object", "properties": { "code": text, "message": text } } } });
-    call["get"]["responses"]["default"] =
-        response("An error answer, whose message says how to correct the call.", &error);
+    call["get"]["responses"]["default"] = response(
+        "An error answer, whose message says how to correct the call.",
+        &error,
+    );
     call
 }

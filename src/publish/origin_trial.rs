@@ -13,7 +13,8 @@ use crate::config::Config;
 const FEATURE: &str = "WebMCP";
 const SIGNATURE_BYTES: usize = 64;
 const NOTICE: SignedDuration = SignedDuration::from_hours(30 * 24);
-const RENEW: &str = "get a token for the WebMCP trial at https://developer.chrome.com/origintrials/";
+const RENEW: &str =
+    "get a token for the WebMCP trial at https://developer.chrome.com/origintrials/";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -39,10 +40,14 @@ pub fn day(time: Timestamp) -> String {
 impl Token {
     /// Reads a version byte, a signature, a big-endian length and that much JSON.
     pub fn decode(text: &str) -> Result<Self, &'static str> {
-        let bytes = STANDARD_NO_PAD.decode(compact(text).trim_end_matches('=')).map_err(|_| "it isn't base64")?;
+        let bytes = STANDARD_NO_PAD
+            .decode(compact(text).trim_end_matches('='))
+            .map_err(|_| "it isn't base64")?;
         let ([version], rest) = bytes.split_first_chunk().ok_or("it is empty")?;
-        let (length, payload) =
-            rest.get(SIGNATURE_BYTES..).and_then(|rest| rest.split_first_chunk()).ok_or("it is too short")?;
+        let (length, payload) = rest
+            .get(SIGNATURE_BYTES..)
+            .and_then(|rest| rest.split_first_chunk())
+            .ok_or("it is too short")?;
         if !matches!(version, 2 | 3) {
             return Err("its version is neither 2 nor 3");
         }
@@ -53,9 +58,14 @@ impl Token {
     }
 
     fn covers(&self, site: &Url) -> bool {
-        let Ok(own) = Url::parse(&self.origin) else { return false };
-        let is_below =
-            || site.host_str().zip(own.host_str()).is_some_and(|(site, own)| site.ends_with(&format!(".{own}")));
+        let Ok(own) = Url::parse(&self.origin) else {
+            return false;
+        };
+        let is_below = || {
+            site.host_str()
+                .zip(own.host_str())
+                .is_some_and(|(site, own)| site.ends_with(&format!(".{own}")))
+        };
         (own.scheme(), own.port_or_known_default()) == (site.scheme(), site.port_or_known_default())
             && (own.host() == site.host() || (self.is_subdomain && is_below()))
     }
@@ -63,26 +73,39 @@ impl Token {
 
 /// When a token that works on this site expires, or why it doesn't work.
 pub fn judge(text: &str, site: &Url, now: Timestamp) -> Result<Timestamp, Diagnostic> {
-    let warning =
-        |lint, problem: String| Diagnostic::warning(lint, format!("an origin-trial token {problem}")).hint(RENEW);
+    let warning = |lint, problem: String| {
+        Diagnostic::warning(lint, format!("an origin-trial token {problem}")).hint(RENEW)
+    };
     let token = Token::decode(text).map_err(|why| {
-        warning(Lint::TokenMalformed, format!("can't be read: {why}")).hint("copy the whole token again")
+        warning(Lint::TokenMalformed, format!("can't be read: {why}"))
+            .hint("copy the whole token again")
     })?;
     let expiry = Timestamp::from_second(token.expiry)
         .map_err(|_| warning(Lint::TokenMalformed, "has no usable expiry".into()))?;
     match token {
-        _ if token.feature != FEATURE => {
-            Err(warning(Lint::TokenFeature, format!("is for the feature {}, not {FEATURE}", token.feature)))
-        }
+        _ if token.feature != FEATURE => Err(warning(
+            Lint::TokenFeature,
+            format!("is for the feature {}, not {FEATURE}", token.feature),
+        )),
         _ if !token.covers(site) => Err(warning(
             Lint::TokenOrigin,
-            format!("is for {}, not {}", token.origin, site.origin().ascii_serialization()),
+            format!(
+                "is for {}, not {}",
+                token.origin,
+                site.origin().ascii_serialization()
+            ),
         )),
         _ if token.is_third_party => Err(warning(
             Lint::TokenOrigin,
-            format!("is a third-party one for {}, which doesn't count in a page's own HTML", token.origin),
+            format!(
+                "is a third-party one for {}, which doesn't count in a page's own HTML",
+                token.origin
+            ),
         )),
-        _ if expiry <= now => Err(warning(Lint::TokenExpired, format!("expired on {}", day(expiry)))),
+        _ if expiry <= now => Err(warning(
+            Lint::TokenExpired,
+            format!("expired on {}", day(expiry)),
+        )),
         _ => Ok(expiry),
     }
 }
@@ -92,11 +115,21 @@ pub fn check(config: &Config, problems: &Problems) -> Option<Timestamp> {
     let (document, now) = (config.document(), Timestamp::now());
     let mut last = None;
     for node in document.root.get("origin_trial_tokens")?.items() {
-        let judged = judge(node.text().unwrap_or_default(), config.public_base.url(), now);
-        let Some(expiry) = problems.keep(judged.map_err(|warning| warning.at(document.place(node)))) else { continue };
+        let judged = judge(
+            node.text().unwrap_or_default(),
+            config.public_base.url(),
+            now,
+        );
+        let Some(expiry) =
+            problems.keep(judged.map_err(|warning| warning.at(document.place(node))))
+        else {
+            continue;
+        };
         if expiry.duration_since(now) < NOTICE {
-            let warning =
-                Diagnostic::warning(Lint::TokenExpiring, format!("an origin-trial token expires on {}", day(expiry)));
+            let warning = Diagnostic::warning(
+                Lint::TokenExpiring,
+                format!("an origin-trial token expires on {}", day(expiry)),
+            );
             problems.push(warning.at(document.place(node)).hint(RENEW));
         }
         last = last.max(Some(expiry));

@@ -20,7 +20,10 @@ pub struct Endpoints {
 impl Endpoints {
     /// Those of `serve` or of an edge function.
     pub fn own(base: &BaseUrl) -> Self {
-        Self { call_url: Some(base.absolute(CALL_PATH)), mcp_url: Some(base.absolute(MCP_PATH)) }
+        Self {
+            call_url: Some(base.absolute(CALL_PATH)),
+            mcp_url: Some(base.absolute(MCP_PATH)),
+        }
     }
 
     /// Those of the published site.
@@ -28,7 +31,10 @@ impl Endpoints {
         match &config.mcp {
             Mcp::Edge(true) => Self::own(&config.base),
             Mcp::Edge(false) => Self::default(),
-            Mcp::Url(url) => Self { call_url: None, mcp_url: Some(url.clone()) },
+            Mcp::Url(url) => Self {
+                call_url: None,
+                mcp_url: Some(url.clone()),
+            },
         }
     }
 }

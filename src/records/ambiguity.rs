@@ -24,10 +24,17 @@ struct ColumnTally<'a> {
 
 /// `records` are in the order of their source.
 pub fn lint(selection: &Selection, records: &[Record]) -> Vec<Diagnostic> {
-    let sorted = selection.sort.iter().map(|written| SortKey::parse(written).field);
+    let sorted = selection
+        .sort
+        .iter()
+        .map(|written| SortKey::parse(written).field);
     let untyped = sorted.filter(|field| !selection.types.contains_key(*field) && !is_label(field));
     let orders = untyped.filter_map(|field| misordered(selection, field, records));
-    text_columns(selection, records).into_iter().chain(orders).chain(totals_row(selection, records)).collect()
+    text_columns(selection, records)
+        .into_iter()
+        .chain(orders)
+        .chain(totals_row(selection, records))
+        .collect()
 }
 
 fn is_from_csv(record: &Record) -> bool {
@@ -39,14 +46,22 @@ fn text_columns(selection: &Selection, records: &[Record]) -> Vec<Diagnostic> {
     let mut columns = BTreeMap::<&str, ColumnTally>::new();
     for record in records.iter().filter(|record| record.page.is_none()) {
         let is_csv = is_from_csv(record);
-        for (field, value) in
-            record.value.as_object().into_iter().flatten().filter(|(field, _)| !selection.types.contains_key(*field))
+        for (field, value) in record
+            .value
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(field, _)| !selection.types.contains_key(*field))
         {
             let column = columns.entry(field).or_default();
             let text = value.as_str().unwrap_or_default();
-            column.first_regional = column.first_regional.or_else(|| Some((record, value, regional(text, is_csv)?)));
+            column.first_regional = column
+                .first_regional
+                .or_else(|| Some((record, value, regional(text, is_csv)?)));
             if value.is_number()
-                || (is_csv && is_like_number(text) && matches!(Kind::from_typed(text), Kind::Number(..)))
+                || (is_csv
+                    && is_like_number(text)
+                    && matches!(Kind::from_typed(text), Kind::Number(..)))
             {
                 column.numbers += 1;
             } else if value.is_string() && !is_like_number(text) {
@@ -57,9 +72,11 @@ fn text_columns(selection: &Selection, records: &[Record]) -> Vec<Diagnostic> {
     }
     let warn = |(field, column): (&str, ColumnTally)| {
         let (record, problem, meant) = match (column.first_regional, column.first_word) {
-            (Some((record, value, meant)), _) => {
-                (record, format!("publishes `{field}` as text, since {value} reads differently by region"), meant)
-            }
+            (Some((record, value, meant)), _) => (
+                record,
+                format!("publishes `{field}` as text, since {value} reads differently by region"),
+                meant,
+            ),
             (_, Some((record, value))) if column.numbers > column.words && !is_label(field) => (
                 record,
                 format!("has mostly numbers in `{field}`, but {value} makes it text"),
@@ -67,8 +84,13 @@ fn text_columns(selection: &Selection, records: &[Record]) -> Vec<Diagnostic> {
             ),
             _ => return None,
         };
-        let warning = selection.declaration.warning(Lint::AmbiguousValue, &[], problem).at(record.place.clone());
-        Some(warning.hint(format!("write it as {meant}, or keep it with `types: {{{field}: string}}`")))
+        let warning = selection
+            .declaration
+            .warning(Lint::AmbiguousValue, &[], problem)
+            .at(record.place.clone());
+        Some(warning.hint(format!(
+            "write it as {meant}, or keep it with `types: {{{field}: string}}`"
+        )))
     };
     columns.into_iter().filter_map(warn).collect()
 }
@@ -78,8 +100,9 @@ fn regional(text: &str, is_csv: bool) -> Option<&'static str> {
     if text.len() > 24 || !text.bytes().any(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    let digits =
-        |part: &str, lengths: &[usize]| lengths.contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
+    let digits = |part: &str, lengths: &[usize]| {
+        lengths.contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
+    };
     let day = text.split(' ').next().unwrap_or_default();
     if let [a, b, year] = day.split(['/', '.', '-']).collect::<Vec<_>>()[..]
         && digits(a, &[1, 2])
@@ -90,7 +113,9 @@ fn regional(text: &str, is_csv: bool) -> Option<&'static str> {
     }
     let amount = text.trim_start_matches('-');
     let is_grouped = amount.contains([',', '\u{a0}', '\u{202f}', '\''])
-        && amount.chars().all(|c| c.is_ascii_digit() || ",.'\u{a0}\u{202f}".contains(c));
+        && amount
+            .chars()
+            .all(|c| c.is_ascii_digit() || ",.'\u{a0}\u{202f}".contains(c));
     (is_grouped || (is_csv && has_thousands_points(text))).then_some("a number like 1234.5")
 }
 
@@ -117,10 +142,18 @@ fn totals_row(selection: &Selection, records: &[Record]) -> Option<Diagnostic> {
     (is_named_so
         && last.value.as_object()?.values().any(is_amount)
         && others.len() > 1
-        && others.iter().all(|other| other.value.get(field) != Some(label)))
+        && others
+            .iter()
+            .all(|other| other.value.get(field) != Some(label)))
     .then(|| {
-        let warning = selection.declaration.warning(Lint::AmbiguousValue, &[], "publishes a row of totals as a record");
-        warning.at(last.place.clone()).hint("delete the row, or leave it out with `where`")
+        let warning = selection.declaration.warning(
+            Lint::AmbiguousValue,
+            &[],
+            "publishes a row of totals as a record",
+        );
+        warning
+            .at(last.place.clone())
+            .hint("delete the row, or leave it out with `where`")
     })
 }
 
@@ -129,39 +162,65 @@ type Reading<'a> = &'a dyn Fn(&str) -> Option<f64>;
 
 /// Text like `$12` or `1 Mar 2026` sorts letter by letter, which is reported where that gives another order.
 fn misordered(selection: &Selection, field: &str, records: &[Record]) -> Option<Diagnostic> {
-    let cells = records.iter().filter_map(|record| Some((*values_at(&record.value, field).first()?, record)));
-    let mut texts: Vec<_> = cells.map(|(value, record)| Some((value.as_str()?, record))).collect::<Option<_>>()?;
+    let cells = records
+        .iter()
+        .filter_map(|record| Some((*values_at(&record.value, field).first()?, record)));
+    let mut texts: Vec<_> = cells
+        .map(|(value, record)| Some((value.as_str()?, record)))
+        .collect::<Option<_>>()?;
     // With several units, as in `A4` and `Q3`, the texts are codes.
     let unit = amount(texts.first()?.0).map(|(_, unit)| unit);
-    let in_one_unit = |text: &str| amount(text).filter(|(_, own)| Some(own) == unit.as_ref()).map(|(number, _)| number);
+    let in_one_unit = |text: &str| {
+        amount(text)
+            .filter(|(_, own)| Some(own) == unit.as_ref())
+            .map(|(number, _)| number)
+    };
     let readings: [(Reading, _); 2] = [
         (
             &in_one_unit,
-            format!("write plain numbers like 1234.5, and add `types: {{{field}: number}}` if they are quoted"),
+            format!(
+                "write plain numbers like 1234.5, and add `types: {{{field}: number}}` if they are quoted"
+            ),
         ),
         (&moment, format!("add `types: {{{field}: date}}`")),
     ];
-    let (read, advice) = readings.into_iter().find(|(read, _)| texts.iter().all(|(text, _)| read(text).is_some()))?;
+    let (read, advice) = readings
+        .into_iter()
+        .find(|(read, _)| texts.iter().all(|(text, _)| read(text).is_some()))?;
     texts.sort_by_cached_key(|(text, _)| fold(text));
-    let [(first, record), (second, _)] = *texts.windows(2).find(|pair| read(pair[0].0) > read(pair[1].0))? else {
+    let [(first, record), (second, _)] = *texts
+        .windows(2)
+        .find(|pair| read(pair[0].0) > read(pair[1].0))?
+    else {
         return None;
     };
-    let problem = format!("sorts `{field}` as text, so \"{first}\" counts as less than \"{second}\"");
-    let warning = selection.declaration.warning(Lint::AmbiguousValue, &[], problem).at(record.place.clone());
-    Some(warning.hint(format!("{advice}, or keep this order with `types: {{{field}: string}}`")))
+    let problem =
+        format!("sorts `{field}` as text, so \"{first}\" counts as less than \"{second}\"");
+    let warning = selection
+        .declaration
+        .warning(Lint::AmbiguousValue, &[], problem)
+        .at(record.place.clone());
+    Some(warning.hint(format!(
+        "{advice}, or keep this order with `types: {{{field}: string}}`"
+    )))
 }
 
 /// The number in `12`, `$12`, `12 EUR` or `45%`, and the unit around it.
 fn amount(text: &str) -> Option<(f64, String)> {
     const LONGEST_UNIT: usize = 4;
     let digits = text.trim_matches(|c: char| !c.is_ascii_digit());
-    let (sign, unsigned) = text.strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
-    let unit = Some(unsigned.replacen(digits, "", 1)).filter(|unit| unit.chars().count() <= LONGEST_UNIT)?;
+    let (sign, unsigned) = text
+        .strip_prefix('-')
+        .map_or((1.0, text), |rest| (-1.0, rest));
+    let unit = Some(unsigned.replacen(digits, "", 1))
+        .filter(|unit| unit.chars().count() <= LONGEST_UNIT)?;
     Some((sign * digits.parse::<f64>().ok()?, unit))
 }
 
 /// By the written day, as answers give dates.
 fn moment(text: &str) -> Option<f64> {
     let day = date::parse(text, &TimeZone::UTC)?.date();
-    Some(f64::from(i32::from(day.year()) * 400 + i32::from(day.day_of_year())))
+    Some(f64::from(
+        i32::from(day.year()) * 400 + i32::from(day.day_of_year()),
+    ))
 }

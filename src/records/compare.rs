@@ -27,7 +27,11 @@ pub enum Op {
 /// A test of a field's value. For `excludes` it finds the values to drop.
 pub fn filter_test(op: Op, dates: bool, wanted: &Value) -> impl Fn(&Value) -> bool + use<> {
     let (text, amount) = (plain(wanted), wanted.as_f64());
-    let folded = if matches!(op, Op::Contains | Op::Excludes) { fold(&text) } else { caseless(&text) };
+    let folded = if matches!(op, Op::Contains | Op::Excludes) {
+        fold(&text)
+    } else {
+        caseless(&text)
+    };
     move |value| {
         let own = plain(value);
         let order = match (value.as_f64(), amount) {
@@ -37,18 +41,29 @@ pub fn filter_test(op: Op, dates: bool, wanted: &Value) -> impl Fn(&Value) -> bo
             (Some(own), Some(amount)) => own.partial_cmp(&amount),
             _ => return op == Op::Eq && caseless(&own) == folded,
         };
-        order.is_some_and(|order| order.is_eq() || (op == Op::Gte && order.is_gt()) || (op == Op::Lte && order.is_lt()))
+        order.is_some_and(|order| {
+            order.is_eq() || (op == Op::Gte && order.is_gt()) || (op == Op::Lte && order.is_lt())
+        })
     }
 }
 
 /// A year, a month or a day, without any time after it.
 pub fn as_date(text: &str) -> Option<&str> {
     let text = trimmed(text);
-    let date =
-        text.split_at_checked(10).filter(|(_, time)| time.starts_with(['T', ' '])).map_or(text, |(date, _)| date);
+    let date = text
+        .split_at_checked(10)
+        .filter(|(_, time)| time.starts_with(['T', ' ']))
+        .map_or(text, |(date, _)| date);
     let parts: Vec<&str> = date.split('-').collect();
     let fits = |(part, (digits, range)): (&&str, (usize, std::ops::RangeInclusive<u32>))| {
-        part.len() == digits && !part.starts_with('+') && part.parse().is_ok_and(|number| range.contains(&number))
+        part.len() == digits
+            && !part.starts_with('+')
+            && part.parse().is_ok_and(|number| range.contains(&number))
     };
-    (parts.len() <= 3 && parts.iter().zip([(4, 0..=9999), (2, 1..=12), (2, 1..=31)]).all(fits)).then_some(date)
+    (parts.len() <= 3
+        && parts
+            .iter()
+            .zip([(4, 0..=9999), (2, 1..=12), (2, 1..=31)])
+            .all(fits))
+    .then_some(date)
 }

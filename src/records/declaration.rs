@@ -32,11 +32,17 @@ impl Declaration {
     }
 
     pub fn error(&self, path: &[&str], problem: impl Display) -> Diagnostic {
-        self.locate(Diagnostic::error(format!("{} {problem}", self.subject)), path)
+        self.locate(
+            Diagnostic::error(format!("{} {problem}", self.subject)),
+            path,
+        )
     }
 
     pub fn warning(&self, lint: Lint, path: &[&str], problem: impl Display) -> Diagnostic {
-        self.locate(Diagnostic::warning(lint, format!("{} {problem}", self.subject)), path)
+        self.locate(
+            Diagnostic::warning(lint, format!("{} {problem}", self.subject)),
+            path,
+        )
     }
 
     fn locate(&self, diagnostic: Diagnostic, path: &[&str]) -> Diagnostic {

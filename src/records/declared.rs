@@ -12,29 +12,48 @@ use crate::base::source::Source;
 use crate::formats::{Kind, Node, date};
 
 /// Converts the typed fields of `value`, which was read from `node`.
-pub fn apply(selection: &Selection, node: &Node, source: &Arc<Source>, value: &mut Value, problems: &Problems) {
+pub fn apply(
+    selection: &Selection,
+    node: &Node,
+    source: &Arc<Source>,
+    value: &mut Value,
+    problems: &Problems,
+) {
     for (path, kind) in selection.types {
         convert_at(node, value, path, *kind, &mut |cell| {
             let (shown, wanted) = (cell.shown(), describe(*kind));
-            let error =
-                selection.declaration.error(&[], format_args!("needs `{path}` to be {wanted}, but here it is {shown}"));
-            problems.push(
-                error.at(cell.place(source)).hint(format!(
-                    "correct the value, or the type at {}",
-                    selection.declaration.place(&["types", path])
-                )),
+            let error = selection.declaration.error(
+                &[],
+                format_args!("needs `{path}` to be {wanted}, but here it is {shown}"),
             );
+            problems.push(error.at(cell.place(source)).hint(format!(
+                "correct the value, or the type at {}",
+                selection.declaration.place(&["types", path])
+            )));
         });
     }
 }
 
-fn convert_at(node: &Node, value: &mut Value, path: &str, kind: FieldType, refuse: &mut dyn FnMut(&Node)) {
+fn convert_at(
+    node: &Node,
+    value: &mut Value,
+    path: &str,
+    kind: FieldType,
+    refuse: &mut dyn FnMut(&Node),
+) {
     if let Value::Array(items) = value {
         let nodes = node.items().iter().filter(|node| !node.is_null());
-        return nodes.zip(items).for_each(|(node, item)| convert_at(node, item, path, kind, refuse));
+        return nodes
+            .zip(items)
+            .for_each(|(node, item)| convert_at(node, item, path, kind, refuse));
     }
-    let (key, rest) = path.split_once('.').filter(|_| node.get(path).is_none()).unwrap_or((path, ""));
-    let (Some(node), Some(value)) = (node.get(key), value.get_mut(key)) else { return };
+    let (key, rest) = path
+        .split_once('.')
+        .filter(|_| node.get(path).is_none())
+        .unwrap_or((path, ""));
+    let (Some(node), Some(value)) = (node.get(key), value.get_mut(key)) else {
+        return;
+    };
     match rest {
         "" => convert(node, kind).map_or_else(|| refuse(node), |converted| *value = converted),
         _ => convert_at(node, value, rest, kind, refuse),
@@ -65,16 +84,34 @@ fn convert(node: &Node, kind: FieldType) -> Option<Value> {
     match kind {
         FieldType::String => Some(text.into()),
         FieldType::Boolean => node.truth().map(Value::from),
-        FieldType::Date => date::parse(text, &TimeZone::UTC).map(|date| date.date().to_string().into()),
+        FieldType::Date => {
+            date::parse(text, &TimeZone::UTC).map(|date| date.date().to_string().into())
+        }
         FieldType::List => {
-            let separator = [';', '|', '\n'].into_iter().find(|separator| text.contains(*separator)).unwrap_or(',');
-            Some(text.split(separator).map(str::trim).filter(|item| !item.is_empty()).collect())
+            let separator = [';', '|', '\n']
+                .into_iter()
+                .find(|separator| text.contains(*separator))
+                .unwrap_or(',');
+            Some(
+                text.split(separator)
+                    .map(str::trim)
+                    .filter(|item| !item.is_empty())
+                    .collect(),
+            )
         }
         FieldType::Integer | FieldType::Number => {
-            match if let Kind::Number(..) = node.kind { node.kind.clone() } else { Kind::from_number(text.trim()) } {
-                Kind::Number(number, _) if kind == FieldType::Number || number.is_i64() => Some(number.into()),
+            match if let Kind::Number(..) = node.kind {
+                node.kind.clone()
+            } else {
+                Kind::from_number(text.trim())
+            } {
+                Kind::Number(number, _) if kind == FieldType::Number || number.is_i64() => {
+                    Some(number.into())
+                }
                 // Too large for a browser's numbers.
-                Kind::Text(digits) if digits.trim().parse::<i128>().is_ok() => Some(text.trim().into()),
+                Kind::Text(digits) if digits.trim().parse::<i128>().is_ok() => {
+                    Some(text.trim().into())
+                }
                 _ => None,
             }
         }

@@ -13,7 +13,8 @@ use crate::base::urls;
 use crate::formats::data::Data;
 use crate::formats::{Document, Kind, Node};
 
-pub const DEFAULT_PAGE_FIELDS: [&str; 7] = ["id", "title", "url", "date", "tags", "summary", "lang"];
+pub const DEFAULT_PAGE_FIELDS: [&str; 7] =
+    ["id", "title", "url", "date", "tags", "summary", "lang"];
 /// Fields that every page has but that aren't published unless named.
 pub const OTHER_PAGE_FIELDS: [&str; 2] = ["section", "text"];
 
@@ -46,7 +47,10 @@ impl Input<'_> {
         match self {
             Self::Data { source, .. } => source.fingerprint,
             Self::Pages(numbers) => {
-                let each: Vec<_> = numbers.iter().map(|page| pages.fingerprint(*page)).collect();
+                let each: Vec<_> = numbers
+                    .iter()
+                    .map(|page| pages.fingerprint(*page))
+                    .collect();
                 fingerprint(&each)
             }
         }
@@ -63,7 +67,11 @@ pub fn find<'a>(
     let mut inputs = Vec::new();
     let mut errors = Vec::new();
     if let Some(node) = declaration.node.get("value") {
-        inputs.push(Input::Data { node, source: &declaration.source, file_name: None });
+        inputs.push(Input::Data {
+            node,
+            source: &declaration.source,
+            file_name: None,
+        });
     }
     for from in selection.from {
         match resolve(declaration, from, data, pages) {
@@ -71,18 +79,34 @@ pub fn find<'a>(
             Err(error) => errors.push(error),
         }
     }
-    if errors.is_empty() { Ok(inputs) } else { Err(errors) }
+    if errors.is_empty() {
+        Ok(inputs)
+    } else {
+        Err(errors)
+    }
 }
 
-fn resolve<'a>(declaration: &Declaration, from: &str, data: &'a Data, pages: &dyn Pages) -> Result<Vec<Input<'a>>> {
+fn resolve<'a>(
+    declaration: &Declaration,
+    from: &str,
+    data: &'a Data,
+    pages: &dyn Pages,
+) -> Result<Vec<Input<'a>>> {
     let (path, pointer) = from.split_once('#').unwrap_or((from, ""));
     let path = path.trim_end_matches('/');
     let missing = |hint: String| {
-        declaration.error(&["from", from], format_args!("reads `{from}`, which doesn't exist")).hint(hint)
+        declaration
+            .error(
+                &["from", from],
+                format_args!("reads `{from}`, which doesn't exist"),
+            )
+            .hint(hint)
     };
     if urls::is_within(path, "pages") && pointer.is_empty() {
         let section = path.strip_prefix("pages/").unwrap_or_default();
-        return Ok(vec![Input::Pages(pages.in_section(section).map_err(missing)?)]);
+        return Ok(vec![Input::Pages(
+            pages.in_section(section).map_err(missing)?,
+        )]);
     }
     if urls::is_within(path, "content") {
         let meant = path.replacen("content", "pages", 1);
@@ -91,13 +115,20 @@ fn resolve<'a>(declaration: &Declaration, from: &str, data: &'a Data, pages: &dy
 
     let unknown = || {
         let known: Vec<String> = data.paths().map(|path| format!("data/{path}")).collect();
-        missing(suggest(path, known.iter().map(String::as_str).chain(["pages"])))
+        missing(suggest(
+            path,
+            known.iter().map(String::as_str).chain(["pages"]),
+        ))
     };
     let input = |document: &'a Document, file_name| {
         let source = &document.source;
-        let node =
-            follow_pointer(&document.root, pointer).map_err(|hint| missing(format!("in {}, {hint}", source.name)))?;
-        Ok(Input::Data { node, source, file_name })
+        let node = follow_pointer(&document.root, pointer)
+            .map_err(|hint| missing(format!("in {}, {hint}", source.name)))?;
+        Ok(Input::Data {
+            node,
+            source,
+            file_name,
+        })
     };
     let name = path.strip_prefix("data/").ok_or_else(unknown)?;
     if let Some(document) = data.file(name) {
@@ -107,7 +138,10 @@ fn resolve<'a>(declaration: &Declaration, from: &str, data: &'a Data, pages: &dy
     if files.is_empty() {
         return Err(unknown());
     }
-    files.into_iter().map(|(name, document)| input(document?, Some(name))).collect()
+    files
+        .into_iter()
+        .map(|(name, document)| input(document?, Some(name)))
+        .collect()
 }
 
 /// Follows a JSON pointer, or says where it went astray.
@@ -116,7 +150,10 @@ fn follow_pointer<'a>(root: &'a Node, pointer: &str) -> std::result::Result<&'a 
     for step in pointer.split('/').skip_while(|step| step.is_empty()) {
         let step = step.replace("~1", "/").replace("~0", "~");
         let found = match &node.kind {
-            Kind::List(items) => step.parse::<usize>().ok().and_then(|index| items.get(index)),
+            Kind::List(items) => step
+                .parse::<usize>()
+                .ok()
+                .and_then(|index| items.get(index)),
             _ => node.get(&step),
         };
         let Some(inner) = found else {

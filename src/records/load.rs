@@ -30,16 +30,37 @@ struct Row<'a> {
     name: Option<&'a str>,
 }
 
-pub fn records(selection: &Selection, inputs: &[Input], pages: &dyn Pages, problems: &Problems) -> LoadedRecords {
-    let mut loaded = LoadedRecords { is_list: inputs.len() != 1, ..LoadedRecords::default() };
-    let wants_id = selection.mentions().iter().any(|mention| mention.field == "id");
+pub fn records(
+    selection: &Selection,
+    inputs: &[Input],
+    pages: &dyn Pages,
+    problems: &Problems,
+) -> LoadedRecords {
+    let mut loaded = LoadedRecords {
+        is_list: inputs.len() != 1,
+        ..LoadedRecords::default()
+    };
+    let wants_id = selection
+        .mentions()
+        .iter()
+        .any(|mention| mention.field == "id");
     for input in inputs {
         match *input {
             Input::Pages(ref numbers) => loaded.add_pages(selection, numbers, pages, problems),
-            Input::Data { node, source, file_name } => {
+            Input::Data {
+                node,
+                source,
+                file_name,
+            } => {
                 let rows = list_rows(node, source, file_name, selection.list_key.is_some());
                 loaded.is_list |= rows.is_some();
-                for row in rows.unwrap_or_else(|| vec![Row { node, source, name: None }]) {
+                for row in rows.unwrap_or_else(|| {
+                    vec![Row {
+                        node,
+                        source,
+                        name: None,
+                    }]
+                }) {
                     loaded.add_row(selection, &row, wants_id, problems);
                 }
             }
@@ -57,16 +78,39 @@ fn list_rows<'a>(
 ) -> Option<Vec<Row<'a>>> {
     if matches!(node.kind, Kind::List(_) | Kind::Null) {
         let items = node.items().iter().filter(|item| !item.is_null());
-        return Some(items.map(|node| Row { node, source, name: None }).collect());
+        return Some(
+            items
+                .map(|node| Row {
+                    node,
+                    source,
+                    name: None,
+                })
+                .collect(),
+        );
     }
     if file_name.is_some() {
-        return Some(vec![Row { node, source, name: file_name }]);
+        return Some(vec![Row {
+            node,
+            source,
+            name: file_name,
+        }]);
     }
     // Records written as `name: {...}` serve as a list where one is needed.
     let entries = node.entries();
-    let has_only_records = entries.iter().all(|(_, item)| matches!(item.kind, Kind::Map(_)));
+    let has_only_records = entries
+        .iter()
+        .all(|(_, item)| matches!(item.kind, Kind::Map(_)));
     if wants_list && !entries.is_empty() && has_only_records {
-        return Some(entries.iter().map(|(name, node)| Row { node, source, name: name.text() }).collect());
+        return Some(
+            entries
+                .iter()
+                .map(|(name, node)| Row {
+                    node,
+                    source,
+                    name: name.text(),
+                })
+                .collect(),
+        );
     }
     None
 }
@@ -82,17 +126,34 @@ impl LoadedRecords {
         {
             fields.shift_insert(0, "id".into(), name.into());
         }
-        let blank_keys = row.node.entries().iter().filter(|(_, value)| value.is_null());
-        self.known_fields.extend(blank_keys.filter_map(|(key, _)| key.text().map(String::from)));
+        let blank_keys = row
+            .node
+            .entries()
+            .iter()
+            .filter(|(_, value)| value.is_null());
+        self.known_fields
+            .extend(blank_keys.filter_map(|(key, _)| key.text().map(String::from)));
         declared::apply(selection, row.node, row.source, &mut value, problems);
-        self.records.push(Record { value, place: row.node.place(row.source), page: None });
+        self.records.push(Record {
+            value,
+            place: row.node.place(row.source),
+            page: None,
+        });
     }
 
-    fn add_pages(&mut self, selection: &Selection, numbers: &[usize], pages: &dyn Pages, problems: &Problems) {
+    fn add_pages(
+        &mut self,
+        selection: &Selection,
+        numbers: &[usize],
+        pages: &dyn Pages,
+        problems: &Problems,
+    ) {
         self.is_list = true;
         self.has_pages = true;
-        self.known_fields.extend(DEFAULT_PAGE_FIELDS.map(String::from));
-        self.known_fields.extend(OTHER_PAGE_FIELDS.map(String::from));
+        self.known_fields
+            .extend(DEFAULT_PAGE_FIELDS.map(String::from));
+        self.known_fields
+            .extend(OTHER_PAGE_FIELDS.map(String::from));
 
         let mut names = IndexSet::from(DEFAULT_PAGE_FIELDS);
         for mention in selection.mentions() {
@@ -107,7 +168,11 @@ impl LoadedRecords {
             let front = pages.front_matter(number);
             let mut value = pages.fields(number, &names).into();
             declared::apply(selection, &front.root, &front.source, &mut value, problems);
-            self.records.push(Record { value, place: Place::new(&front.source, 0..0), page: Some(number) });
+            self.records.push(Record {
+                value,
+                place: Place::new(&front.source, 0..0),
+                page: Some(number),
+            });
         }
     }
 }

@@ -28,31 +28,57 @@ const NAMES: [&str; 14] = [
     "ssn",
 ];
 /// How the keys of well-known services start.
-const PREFIXES: [&str; 10] =
-    ["sk-", "sk_live_", "sk_test_", "ghp_", "gho_", "github_pat_", "glpat-", "xoxb-", "AKIA", "AIza"];
+const PREFIXES: [&str; 10] = [
+    "sk-",
+    "sk_live_",
+    "sk_test_",
+    "ghp_",
+    "gho_",
+    "github_pat_",
+    "glpat-",
+    "xoxb-",
+    "AKIA",
+    "AIza",
+];
 
 fn is_secret_name(name: &str) -> bool {
     let name = format!(" {}", words(name).join(" "));
-    NAMES.iter().any(|end| name.strip_suffix(end).is_some_and(|rest| rest.ends_with(' ')))
+    NAMES.iter().any(|end| {
+        name.strip_suffix(end)
+            .is_some_and(|rest| rest.ends_with(' '))
+    })
 }
 
 fn is_secret_value(text: &str) -> bool {
     let is_key = || {
         text.len() >= 20
             && !text.contains(' ')
-            && text.bytes().any(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase())
+            && text
+                .bytes()
+                .any(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase())
     };
     (PREFIXES.iter().any(|prefix| text.starts_with(prefix)) && is_key())
         || (text.starts_with("-----BEGIN") && text.contains("PRIVATE KEY"))
 }
 
 /// Calls `found` with the name of each suspect field. `judged` spares judging one name for every record.
-fn visit<'a>(value: &'a Value, name: &'a str, judged: &mut BTreeSet<&'a str>, found: &mut dyn FnMut(&'a str)) {
+fn visit<'a>(
+    value: &'a Value,
+    name: &'a str,
+    judged: &mut BTreeSet<&'a str>,
+    found: &mut dyn FnMut(&'a str),
+) {
     match value {
-        Value::Array(items) => items.iter().for_each(|item| visit(item, name, judged, found)),
-        Value::Object(map) => map.iter().for_each(|(name, item)| visit(item, name, judged, found)),
+        Value::Array(items) => items
+            .iter()
+            .for_each(|item| visit(item, name, judged, found)),
+        Value::Object(map) => map
+            .iter()
+            .for_each(|(name, item)| visit(item, name, judged, found)),
         Value::Bool(_) => {}
-        _ if (judged.insert(name) && is_secret_name(name)) || value.as_str().is_some_and(is_secret_value) => {
+        _ if (judged.insert(name) && is_secret_name(name))
+            || value.as_str().is_some_and(is_secret_value) =>
+        {
             found(name)
         }
         _ => {}
@@ -62,7 +88,9 @@ fn visit<'a>(value: &'a Value, name: &'a str, judged: &mut BTreeSet<&'a str>, fo
 pub fn lint(declaration: &Declaration, records: &[Record]) -> Vec<Diagnostic> {
     let (mut judged, mut suspects) = (BTreeSet::new(), std::collections::BTreeMap::new());
     for record in records {
-        visit(&record.value, "value", &mut judged, &mut |name| _ = suspects.entry(name).or_insert(record));
+        visit(&record.value, "value", &mut judged, &mut |name| {
+            _ = suspects.entry(name).or_insert(record)
+        });
     }
     // The place is the declaration's, so that no log shows the secret itself.
     let warn = |(name, record): (&str, &Record)| {
@@ -71,7 +99,10 @@ pub fn lint(declaration: &Declaration, records: &[Record]) -> Vec<Diagnostic> {
             &["name"],
             format_args!("publishes `{name}`, which looks like a secret"),
         );
-        warning.hint(format!("anyone can read it (see {}): list only the public fields in `fields`", record.place))
+        warning.hint(format!(
+            "anyone can read it (see {}): list only the public fields in `fields`",
+            record.place
+        ))
     };
     suspects.into_iter().map(warn).collect()
 }

@@ -10,7 +10,12 @@ use super::{ambiguity, conditions, load, mentions};
 use crate::base::diagnostic::Problems;
 
 /// `None` once `problems` has an error.
-pub fn select(selection: &Selection, inputs: &[Input], pages: &dyn Pages, problems: &Problems) -> Option<Table> {
+pub fn select(
+    selection: &Selection,
+    inputs: &[Input],
+    pages: &dyn Pages,
+    problems: &Problems,
+) -> Option<Table> {
     let loaded = load::records(selection, inputs, pages, problems);
     if let Some(key) = selection.list_key
         && !loaded.is_list
@@ -25,12 +30,18 @@ pub fn select(selection: &Selection, inputs: &[Input], pages: &dyn Pages, proble
 
     let mut records = loaded.records;
     let conditions = conditions::read(selection, problems);
-    records
-        .retain(|record| conditions.iter().all(|condition| condition.holds(selection.declaration, record, problems)));
+    records.retain(|record| {
+        conditions
+            .iter()
+            .all(|condition| condition.holds(selection.declaration, record, problems))
+    });
     keep_published_fields(selection, &mut records);
     problems.extend(&ambiguity::lint(selection, &records));
 
-    let mut table = Table { records, is_list: loaded.is_list };
+    let mut table = Table {
+        records,
+        is_list: loaded.is_list,
+    };
     for written in selection.sort.iter().rev() {
         table.sort(SortKey::parse(written));
     }

@@ -45,7 +45,11 @@ pub enum Purpose {
 impl<'a> Mention<'a> {
     /// A field that stands directly under a key, or in its list.
     pub fn under(key: &'a str, field: &'a str, purpose: Purpose) -> Self {
-        Self { field, purpose, path: vec![key, field] }
+        Self {
+            field,
+            purpose,
+            path: vec![key, field],
+        }
     }
 
     pub fn is_search_of_page_text(&self) -> bool {
@@ -56,12 +60,21 @@ impl<'a> Mention<'a> {
 impl<'a> Selection<'a> {
     /// Each field of `where`, with what it must be.
     pub fn conditions(&self) -> impl Iterator<Item = (&'a str, &'a Node)> {
-        let entries = self.declaration.node.get("where").map_or(&[][..], Node::entries);
-        entries.iter().map(|(field, wanted)| (field.text().unwrap_or_default(), wanted))
+        let entries = self
+            .declaration
+            .node
+            .get("where")
+            .map_or(&[][..], Node::entries);
+        entries
+            .iter()
+            .map(|(field, wanted)| (field.text().unwrap_or_default(), wanted))
     }
 
     pub fn not_a_list(&self, key: &str) -> Diagnostic {
-        let error = self.declaration.error(&[key], format_args!("has `{key}`, but its data isn't a list of records"));
+        let error = self.declaration.error(
+            &[key],
+            format_args!("has `{key}`, but its data isn't a list of records"),
+        );
         error.hint("point `from` at a list, as in `data/file#/items`, or remove that key")
     }
 
@@ -98,8 +111,14 @@ impl<'a> SortKey<'a> {
     /// `price` or `-price`.
     pub fn parse(written: &'a str) -> Self {
         match written.strip_prefix('-') {
-            Some(field) => Self { field, is_descending: true },
-            None => Self { field: written, is_descending: false },
+            Some(field) => Self {
+                field,
+                is_descending: true,
+            },
+            None => Self {
+                field: written,
+                is_descending: false,
+            },
         }
     }
 }

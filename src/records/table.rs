@@ -25,19 +25,38 @@ pub struct Table {
 
 impl Table {
     /// Numbers, then text without regard to case and accents. A missing value is last in either direction, and ties keep their order.
-    pub(super) fn sort(&mut self, SortKey { field, is_descending }: SortKey) {
+    pub(super) fn sort(
+        &mut self,
+        SortKey {
+            field,
+            is_descending,
+        }: SortKey,
+    ) {
         let key = |record: &Record| {
-            values_at(&record.value, field).first().map(|value| (value.as_f64(), fold(&plain(value))))
+            values_at(&record.value, field)
+                .first()
+                .map(|value| (value.as_f64(), fold(&plain(value))))
         };
-        let mut keyed: Vec<_> = self.records.drain(..).map(|record| (key(&record), record)).collect();
+        let mut keyed: Vec<_> = self
+            .records
+            .drain(..)
+            .map(|record| (key(&record), record))
+            .collect();
         keyed.sort_by(|(a, _), (b, _)| match (a, b) {
             (Some(a), Some(b)) => {
                 let order: Ordering =
-                    a.0.unwrap_or(f64::INFINITY).total_cmp(&b.0.unwrap_or(f64::INFINITY)).then_with(|| a.1.cmp(&b.1));
-                if is_descending { order.reverse() } else { order }
+                    a.0.unwrap_or(f64::INFINITY)
+                        .total_cmp(&b.0.unwrap_or(f64::INFINITY))
+                        .then_with(|| a.1.cmp(&b.1));
+                if is_descending {
+                    order.reverse()
+                } else {
+                    order
+                }
             }
             _ => a.is_none().cmp(&b.is_none()),
         });
-        self.records.extend(keyed.into_iter().map(|(_, record)| record));
+        self.records
+            .extend(keyed.into_iter().map(|(_, record)| record));
     }
 }

@@ -14,18 +14,31 @@ use crate::publish::head::{self, Block};
 fn find(html: &[u8], content: &[u8]) -> Option<usize> {
     const OPENING_BYTES: usize = 32;
     const TRIES: usize = 8;
-    memmem::find_iter(html, content.get(..OPENING_BYTES)?).take(TRIES).find(|at| html[*at..].starts_with(content))
+    memmem::find_iter(html, content.get(..OPENING_BYTES)?)
+        .take(TRIES)
+        .find(|at| html[*at..].starts_with(content))
 }
 
 pub fn page(html: &[u8], block: Block, content: Option<&Arc<Rendered>>) -> Body {
     let replaced = head::place(html, true);
     let (start, rest) = (html[..replaced.start].to_vec(), &html[replaced.end..]);
-    let found = content.and_then(|content| Some((find(rest, content.html.as_bytes())?, content.clone())));
-    let cut = found.as_ref().map_or(0..0, |(at, content)| *at..at + content.html.len());
+    let found =
+        content.and_then(|content| Some((find(rest, content.html.as_bytes())?, content.clone())));
+    let cut = found
+        .as_ref()
+        .map_or(0..0, |(at, content)| *at..at + content.html.len());
     let frame = [&rest[..cut.start], &rest[cut.end..]].concat();
     Body::lazy(move || {
         let content = found.as_ref().map_or("", |(_, content)| &content.html);
         let (before, after) = frame.split_at(cut.start);
-        [&start, block.links.as_bytes(), block.scripts.as_bytes(), before, content.as_bytes(), after].concat()
+        [
+            &start,
+            block.links.as_bytes(),
+            block.scripts.as_bytes(),
+            before,
+            content.as_bytes(),
+            after,
+        ]
+        .concat()
     })
 }

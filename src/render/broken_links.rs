@@ -19,17 +19,24 @@ use crate::site::page::Page;
 pub fn check(config: &Config, pages: &[Arc<Page>], outputs: &Outputs, problems: &Problems) {
     // Hosts serve `/a` from `a/index.html` or from `a.html`.
     let exists = |path: &str| {
-        [urls::html_file(path), format!("{path}/index.html"), format!("{path}.html")]
-            .iter()
-            .any(|file| outputs.get(file).is_some())
+        [
+            urls::html_file(path),
+            format!("{path}/index.html"),
+            format!("{path}.html"),
+        ]
+        .iter()
+        .any(|file| outputs.get(file).is_some())
     };
-    let is_endpoint =
-        |path: &str| config.mcp == crate::config::Mcp::Edge(true) && (path == MCP_PATH || path.starts_with(CALL_PATH));
+    let is_endpoint = |path: &str| {
+        config.mcp == crate::config::Mcp::Edge(true)
+            && (path == MCP_PATH || path.starts_with(CALL_PATH))
+    };
     let check_one = |href: &str, written: &str, place: &dyn Fn() -> Place| {
         let path = urls::without_query(href);
         let site_path = config.base.site_path(path).filter(|_| is_local(href));
         if site_path.is_some_and(|path| !exists(&path) && !is_endpoint(&path)) {
-            let message = format!("the link `{written}` leads to {path}, which the site doesn't have");
+            let message =
+                format!("the link `{written}` leads to {path}, which the site doesn't have");
             problems.push(
                 Diagnostic::warning(Lint::BrokenLink, message)
                     .at(place())
@@ -38,21 +45,46 @@ pub fn check(config: &Config, pages: &[Arc<Page>], outputs: &Outputs, problems: 
         }
     };
     pages.par_iter().for_each(|page| {
-        page.content.links.iter().for_each(|link| check_one(&link.href, &link.written, &|| place_of(link, page)));
+        page.content
+            .links
+            .iter()
+            .for_each(|link| check_one(&link.href, &link.written, &|| place_of(link, page)));
         if let Some((href, place)) = &page.image {
-            check_one(href, &place.source.text[place.range.clone()], &|| place.clone());
+            check_one(href, &place.source.text[place.range.clone()], &|| {
+                place.clone()
+            });
         }
     });
     let document = config.document();
-    for node in document.root.get("menu").into_iter().flat_map(Node::items).filter_map(|item| item.get("url")) {
+    for node in document
+        .root
+        .get("menu")
+        .into_iter()
+        .flat_map(Node::items)
+        .filter_map(|item| item.get("url"))
+    {
         let written = node.text().unwrap_or_default();
-        check_one(&site_url(&config.base, written), written, &|| document.place(node));
+        check_one(&site_url(&config.base, written), written, &|| {
+            document.place(node)
+        });
     }
 }
 
 fn place_of(link: &Link, page: &Page) -> Place {
     let source = &page.entry.front.source;
-    let from = source.text.floor_char_boundary(page.entry.body + if page.entry.is_templated { 0 } else { link.offset });
+    let from = source.text.floor_char_boundary(
+        page.entry.body
+            + if page.entry.is_templated {
+                0
+            } else {
+                link.offset
+            },
+    );
     let found = source.text[from..].find(&link.written);
-    Place::new(source, found.map_or(from..from, |start| from + start..from + start + link.written.len()))
+    Place::new(
+        source,
+        found.map_or(from..from, |start| {
+            from + start..from + start + link.written.len()
+        }),
+    )
 }

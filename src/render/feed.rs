@@ -23,16 +23,28 @@ const SITEMAP_NAMESPACE: (&str, &str) = ("xmlns", "http://www.sitemaps.org/schem
 
 type Xml = Writer<Vec<u8>>;
 
-pub fn add(config: &Config, pages: &[Arc<Page>], outline: &Outline, outputs: &mut Outputs, problems: &Problems) {
+pub fn add(
+    config: &Config,
+    pages: &[Arc<Page>],
+    outline: &Outline,
+    outputs: &mut Outputs,
+    problems: &Problems,
+) {
     outputs.add_default(FEED, feed(config, pages, outline), problems);
     outputs.add_default(
         "robots.txt",
-        format!("User-agent: *\nAllow: /\n\nSitemap: {}\n", config.base.absolute(SITEMAP)).into(),
+        format!(
+            "User-agent: *\nAllow: /\n\nSitemap: {}\n",
+            config.base.absolute(SITEMAP)
+        )
+        .into(),
         problems,
     );
 
-    let indexed =
-        outline.sheets.iter().filter(|sheet| !matches!(sheet.kind, "404" | "search") && !sheet.is_continuation());
+    let indexed = outline
+        .sheets
+        .iter()
+        .filter(|sheet| !matches!(sheet.kind, "404" | "search") && !sheet.is_continuation());
     let entries = indexed
         .map(|sheet| (sheet, sheet.page.map(|at| &*pages[at].entry)))
         .filter(|(_, entry)| entry.is_none_or(|entry| !entry.is_noindex));
@@ -40,7 +52,9 @@ pub fn add(config: &Config, pages: &[Arc<Page>], outline: &Outline, outputs: &mu
         .map(|(sheet, entry)| {
             (
                 config.base.absolute(&sheet.path),
-                entry.and_then(|entry| entry.updated.as_ref().or(entry.date.as_ref())).map(rfc3339),
+                entry
+                    .and_then(|entry| entry.updated.as_ref().or(entry.date.as_ref()))
+                    .map(rfc3339),
             )
         })
         .collect();
@@ -54,14 +68,25 @@ pub fn add(config: &Config, pages: &[Arc<Page>], outline: &Outline, outputs: &mu
         outputs.add_default(&path, sitemap("urlset", "url", urls), problems);
         parts.push((config.base.absolute(&path), None));
     }
-    outputs.add_default(SITEMAP, sitemap("sitemapindex", "sitemap", &parts), problems);
+    outputs.add_default(
+        SITEMAP,
+        sitemap("sitemapindex", "sitemap", &parts),
+        problems,
+    );
 }
 
-fn document(root: &str, attributes: &[(&str, &str)], content: impl FnOnce(&mut Xml) -> io::Result<()>) -> Body {
+fn document(
+    root: &str,
+    attributes: &[(&str, &str)],
+    content: impl FnOnce(&mut Xml) -> io::Result<()>,
+) -> Body {
     let mut xml = Writer::new_with_indent(Vec::new(), ' ', 1);
     // Writing to memory can't fail.
     let _ = xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("utf-8"), None)));
-    let _ = xml.create_element(root).with_attributes(attributes.iter().copied()).write_inner_content(content);
+    let _ = xml
+        .create_element(root)
+        .with_attributes(attributes.iter().copied())
+        .write_inner_content(content);
     Body::Bytes(xml.into_inner().into())
 }
 
@@ -75,13 +100,18 @@ fn allowed(text: &str) -> String {
 
 fn element(xml: &mut Xml, name: &str, attributes: &[(&str, &str)], text: &str) -> io::Result<()> {
     let values: Vec<String> = attributes.iter().map(|(_, value)| allowed(value)).collect();
-    let element = xml
-        .create_element(name)
-        .with_attributes(attributes.iter().zip(&values).map(|((name, _), value)| (*name, value.as_str())));
+    let element = xml.create_element(name).with_attributes(
+        attributes
+            .iter()
+            .zip(&values)
+            .map(|((name, _), value)| (*name, value.as_str())),
+    );
     if text.is_empty() {
         element.write_empty().map(drop)
     } else {
-        element.write_text_content(BytesText::new(&allowed(text))).map(drop)
+        element
+            .write_text_content(BytesText::new(&allowed(text)))
+            .map(drop)
     }
 }
 
@@ -89,38 +119,85 @@ fn sitemap(root: &str, item: &str, urls: &[(String, Option<String>)]) -> Body {
     document(root, &[SITEMAP_NAMESPACE], |xml| {
         urls.iter().try_for_each(|(url, changed)| {
             let content = |xml: &mut Xml| {
-                element(xml, "loc", &[], url)
-                    .and(changed.iter().try_for_each(|time| element(xml, "lastmod", &[], time)))
+                element(xml, "loc", &[], url).and(
+                    changed
+                        .iter()
+                        .try_for_each(|time| element(xml, "lastmod", &[], time)),
+                )
             };
-            xml.create_element(item).write_inner_content(content).map(drop)
+            xml.create_element(item)
+                .write_inner_content(content)
+                .map(drop)
         })
     })
 }
 
 fn feed(config: &Config, pages: &[Arc<Page>], outline: &Outline) -> Body {
-    let listed = outline.ordinary.iter().map(|at| &pages[*at]).filter(|page| !page.entry.is_noindex);
-    let posts: Vec<_> = listed.filter_map(|page| Some((page, page.entry.date.as_ref()?))).take(FEED_ENTRIES).collect();
-    let updated = posts.iter().map(|(page, date)| page.entry.updated.as_ref().unwrap_or(date)).max();
+    let listed = outline
+        .ordinary
+        .iter()
+        .map(|at| &pages[*at])
+        .filter(|page| !page.entry.is_noindex);
+    let posts: Vec<_> = listed
+        .filter_map(|page| Some((page, page.entry.date.as_ref()?)))
+        .take(FEED_ENTRIES)
+        .collect();
+    let updated = posts
+        .iter()
+        .map(|(page, date)| page.entry.updated.as_ref().unwrap_or(date))
+        .max();
     let (home, language) = (config.base.as_str(), allowed(&config.language));
-    document("feed", &[("xmlns", "http://www.w3.org/2005/Atom"), ("xml:lang", &language)], |xml| {
-        element(xml, "id", &[], home)?;
-        element(xml, "title", &[], &config.title)?;
-        config.description.iter().try_for_each(|text| element(xml, "subtitle", &[], text))?;
-        element(xml, "updated", &[], &updated.map_or("1970-01-01T00:00:00+00:00".into(), rfc3339))?;
-        element(
-            xml,
-            "link",
-            &[("rel", "self"), ("type", "application/atom+xml"), ("href", &config.base.absolute(FEED))],
-            "",
-        )?;
-        element(xml, "link", &[("rel", "alternate"), ("type", "text/html"), ("href", home)], "")?;
-        // Atom requires an author.
-        xml.create_element("author")
-            .write_inner_content(|xml| element(xml, "name", &[], config.author.as_ref().unwrap_or(&config.title)))?;
-        posts.iter().try_for_each(|(page, date)| {
-            xml.create_element("entry").write_inner_content(|xml| entry(xml, config, page, date)).map(drop)
-        })
-    })
+    document(
+        "feed",
+        &[
+            ("xmlns", "http://www.w3.org/2005/Atom"),
+            ("xml:lang", &language),
+        ],
+        |xml| {
+            element(xml, "id", &[], home)?;
+            element(xml, "title", &[], &config.title)?;
+            config
+                .description
+                .iter()
+                .try_for_each(|text| element(xml, "subtitle", &[], text))?;
+            element(
+                xml,
+                "updated",
+                &[],
+                &updated.map_or("1970-01-01T00:00:00+00:00".into(), rfc3339),
+            )?;
+            element(
+                xml,
+                "link",
+                &[
+                    ("rel", "self"),
+                    ("type", "application/atom+xml"),
+                    ("href", &config.base.absolute(FEED)),
+                ],
+                "",
+            )?;
+            element(
+                xml,
+                "link",
+                &[("rel", "alternate"), ("type", "text/html"), ("href", home)],
+                "",
+            )?;
+            // Atom requires an author.
+            xml.create_element("author").write_inner_content(|xml| {
+                element(
+                    xml,
+                    "name",
+                    &[],
+                    config.author.as_ref().unwrap_or(&config.title),
+                )
+            })?;
+            posts.iter().try_for_each(|(page, date)| {
+                xml.create_element("entry")
+                    .write_inner_content(|xml| entry(xml, config, page, date))
+                    .map(drop)
+            })
+        },
+    )
 }
 
 fn entry(xml: &mut Xml, config: &Config, page: &Page, date: &jiff::Zoned) -> io::Result<()> {
@@ -128,15 +205,41 @@ fn entry(xml: &mut Xml, config: &Config, page: &Page, date: &jiff::Zoned) -> io:
     let own = url::Url::parse(&url).ok();
     let absolute = |html: &str| {
         readdressed(html, |link| {
-            own.as_ref()?.join(link).ok().filter(|_| url::Url::parse(link).is_err()).map(String::from)
+            own.as_ref()?
+                .join(link)
+                .ok()
+                .filter(|_| url::Url::parse(link).is_err())
+                .map(String::from)
         })
     };
     element(xml, "id", &[], &url)?;
     element(xml, "title", &[], &page.title)?;
-    element(xml, "link", &[("rel", "alternate"), ("type", "text/html"), ("href", &url)], "")?;
+    element(
+        xml,
+        "link",
+        &[("rel", "alternate"), ("type", "text/html"), ("href", &url)],
+        "",
+    )?;
     element(xml, "published", &[], &rfc3339(date))?;
-    element(xml, "updated", &[], &rfc3339(page.entry.updated.as_ref().unwrap_or(date)))?;
-    page.tags.iter().try_for_each(|tag| element(xml, "category", &[("term", tag)], ""))?;
-    element(xml, "summary", &[("type", "html")], &absolute(&summary_html(page)))?;
-    element(xml, "content", &[("type", "html"), ("xml:lang", &page.lang)], &absolute(&page.content.html))
+    element(
+        xml,
+        "updated",
+        &[],
+        &rfc3339(page.entry.updated.as_ref().unwrap_or(date)),
+    )?;
+    page.tags
+        .iter()
+        .try_for_each(|tag| element(xml, "category", &[("term", tag)], ""))?;
+    element(
+        xml,
+        "summary",
+        &[("type", "html")],
+        &absolute(&summary_html(page)),
+    )?;
+    element(
+        xml,
+        "content",
+        &[("type", "html"), ("xml:lang", &page.lang)],
+        &absolute(&page.content.html),
+    )
 }

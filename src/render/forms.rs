@@ -57,15 +57,26 @@ enum FieldKind {
 pub fn read(page: &Page, tools: &[Tool], base: &BaseUrl, problems: &Problems) -> Vec<Form> {
     let (front, mut forms) = (&page.entry.front, Vec::<Form>::new());
     for node in front.root.get("agent_forms").map_or(&[][..], Node::items) {
-        let Some(mut form) = typed::read::<Form>(node, &front.source, problems) else { continue };
+        let Some(mut form) = typed::read::<Form>(node, &front.source, problems) else {
+            continue;
+        };
         let name = form.name.clone();
         let place = |key: &str| front.place(node.get(key).unwrap_or(node));
         let refuse = |key: &str, problem: &str, hint: &str| {
-            problems.push(Diagnostic::error(format!("the form `{name}` {problem}")).at(place(key)).hint(hint))
+            problems.push(
+                Diagnostic::error(format!("the form `{name}` {problem}"))
+                    .at(place(key))
+                    .hint(hint),
+            )
         };
-        let position = Position { id: Some(page.id()), section: Some(&page.section) };
+        let position = Position {
+            id: Some(page.id()),
+            section: Some(&page.section),
+        };
         if forms.iter().any(|other| other.name == name)
-            || tools.iter().any(|tool| tool.name() == name && tool.input_on(position).is_some())
+            || tools
+                .iter()
+                .any(|tool| tool.name() == name && tool.input_on(position).is_some())
         {
             refuse(
                 "name",
@@ -75,7 +86,12 @@ pub fn read(page: &Page, tools: &[Tool], base: &BaseUrl, problems: &Problems) ->
         }
         form.check(&refuse);
         form.bind(tools, &refuse);
-        let is_post = form.method.as_deref().map_or(form.tool.is_none(), |method| method.eq_ignore_ascii_case("post"));
+        let is_post = form
+            .method
+            .as_deref()
+            .map_or(form.tool.is_none(), |method| {
+                method.eq_ignore_ascii_case("post")
+            });
         if is_post && (form.action.is_none() || form.tool.is_some()) {
             refuse(
                 "action",
@@ -89,12 +105,20 @@ pub fn read(page: &Page, tools: &[Tool], base: &BaseUrl, problems: &Problems) ->
                 format!("the form `{name}` posts, so `autosubmit` is ignored"),
             )
             .at(place("autosubmit"));
-            problems.push(warning.hint("remove it: a person presses the button of a form that changes something"));
+            problems.push(
+                warning.hint(
+                    "remove it: a person presses the button of a form that changes something",
+                ),
+            );
         }
         form.method = Some(if is_post { "post" } else { "get" }.into());
         form.autosubmit = Some(!is_post && form.autosubmit.unwrap_or(form.tool.is_some()));
-        form.action = Some(form.action.map_or_else(|| base.rooted(&page.path), |action| site_url(base, &action)));
-        form.submit.get_or_insert_with(|| if is_post { "Send" } else { "Search" }.into());
+        form.action = Some(
+            form.action
+                .map_or_else(|| base.rooted(&page.path), |action| site_url(base, &action)),
+        );
+        form.submit
+            .get_or_insert_with(|| if is_post { "Send" } else { "Search" }.into());
         form.fields.iter_mut().for_each(Field::fill_defaults);
         forms.push(form);
     }
@@ -106,20 +130,47 @@ type Refuse<'a> = &'a dyn Fn(&str, &str, &str);
 impl Form {
     fn check(&self, refuse: Refuse) {
         if !is_tool_name(&self.name) {
-            refuse("name", "has a name that a browser rejects", "use 1 to 128 of A-Z, a-z, 0-9, `_`, `-` and `.`");
+            refuse(
+                "name",
+                "has a name that a browser rejects",
+                "use 1 to 128 of A-Z, a-z, 0-9, `_`, `-` and `.`",
+            );
         }
         if self.description.trim().is_empty() {
-            refuse("description", "has no description", "add `description:` with what the form does");
+            refuse(
+                "description",
+                "has no description",
+                "add `description:` with what the form does",
+            );
         }
-        if self.method.as_ref().is_some_and(|method| !["get", "post"].contains(&method.to_lowercase().as_str())) {
+        if self
+            .method
+            .as_ref()
+            .is_some_and(|method| !["get", "post"].contains(&method.to_lowercase().as_str()))
+        {
             refuse("method", "has an unknown method", "write `get` or `post`");
         }
         for (at, field) in self.fields.iter().enumerate() {
-            if field.name.trim().is_empty() || self.fields[..at].iter().any(|other| other.name == field.name) {
-                refuse("fields", "has a field without a name of its own", "give each field another `name`");
+            if field.name.trim().is_empty()
+                || self.fields[..at]
+                    .iter()
+                    .any(|other| other.name == field.name)
+            {
+                refuse(
+                    "fields",
+                    "has a field without a name of its own",
+                    "give each field another `name`",
+                );
             }
-            if field.kind == Some(FieldKind::Select) && field.options.is_empty() && self.tool.is_none() {
-                refuse("fields", &format!("has no options for `{}`", field.name), "add `options: [first, second]`");
+            if field.kind == Some(FieldKind::Select)
+                && field.options.is_empty()
+                && self.tool.is_none()
+            {
+                refuse(
+                    "fields",
+                    &format!("has no options for `{}`", field.name),
+                    "add `options: [first, second]`",
+                );
             }
         }
     }
@@ -128,7 +179,9 @@ impl Form {
     fn bind(&mut self, tools: &[Tool], refuse: Refuse) {
         let Some(name) = &self.tool else { return };
         let queries = || {
-            tools.iter().filter(|tool| tool.kind() == ToolKind::Query && !matches!(tool.reach(), Reach::EachPage(_)))
+            tools.iter().filter(|tool| {
+                tool.kind() == ToolKind::Query && !matches!(tool.reach(), Reach::EachPage(_))
+            })
         };
         let Some(tool) = queries().find(|tool| tool.name() == name) else {
             return refuse(
@@ -142,12 +195,17 @@ impl Form {
             let Some(argument) = arguments.get(&field.name) else {
                 refuse(
                     "fields",
-                    &format!("has the field `{}`, which `{name}` doesn't take", field.name),
+                    &format!(
+                        "has the field `{}`, which `{name}` doesn't take",
+                        field.name
+                    ),
                     &suggest(&field.name, arguments.keys().map(String::as_str)),
                 );
                 continue;
             };
-            field.description.get_or_insert_with(|| argument.description.clone());
+            field
+                .description
+                .get_or_insert_with(|| argument.description.clone());
             if field.options.is_empty() && matches!(field.kind, None | Some(FieldKind::Select)) {
                 field.options.clone_from(&argument.choices);
             }
@@ -157,7 +215,12 @@ impl Form {
 
 impl Field {
     fn fill_defaults(&mut self) {
-        self.label.get_or_insert_with(|| self.name.replace('_', " "));
-        self.kind.get_or_insert(if self.options.is_empty() { FieldKind::Text } else { FieldKind::Select });
+        self.label
+            .get_or_insert_with(|| self.name.replace('_', " "));
+        self.kind.get_or_insert(if self.options.is_empty() {
+            FieldKind::Text
+        } else {
+            FieldKind::Select
+        });
     }
 }

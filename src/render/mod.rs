@@ -49,7 +49,10 @@ impl RenderMemo {
 pub type Variable = (Value, Fingerprint);
 
 fn variable(value: &serde_json::Value) -> Variable {
-    (Value::from_serializable(value), fingerprint(&to_json(value)))
+    (
+        Value::from_serializable(value),
+        fingerprint(&to_json(value)),
+    )
 }
 
 pub struct Renderer<'a> {
@@ -76,16 +79,33 @@ struct Shared<'a> {
 
 impl Renderer<'_> {
     pub fn add(&self, outputs: &mut Outputs) {
-        let outline = Outline::new(self.config, self.pages, self.tools, self.engine, outputs, self.problems);
+        let outline = Outline::new(
+            self.config,
+            self.pages,
+            self.tools,
+            self.engine,
+            outputs,
+            self.problems,
+        );
         let shared = self.share(&outline);
         self.progress.start("Rendering", outline.sheets.len());
-        let rendered: Vec<_> =
-            outline.sheets.par_iter().map(|sheet| self.problems.keep(self.render(sheet, &shared))).collect();
+        let rendered: Vec<_> = outline
+            .sheets
+            .par_iter()
+            .map(|sheet| self.problems.keep(self.render(sheet, &shared)))
+            .collect();
         for (sheet, html) in outline.sheets.iter().zip(rendered) {
             let origin = sheet
                 .page
-                .map_or(Origin::Generated("a generated page"), |at| Origin::Source(self.pages[at].path_place.clone()));
-            outputs.add(urls::html_file(&sheet.path), html.unwrap_or("".into()), origin, self.problems);
+                .map_or(Origin::Generated("a generated page"), |at| {
+                    Origin::Source(self.pages[at].path_place.clone())
+                });
+            outputs.add(
+                urls::html_file(&sheet.path),
+                html.unwrap_or("".into()),
+                origin,
+                self.problems,
+            );
         }
         feed::add(self.config, self.pages, &outline, outputs, self.problems);
     }
@@ -94,20 +114,39 @@ impl Renderer<'_> {
         let (config, has_tag_pages) = (self.config, self.engine.has("tag.html"));
         let tags = Memo::default();
         let card = |page: &Arc<Page>| {
-            let print = fingerprint(&(config.fingerprint, has_tag_pages, variables::card_inputs(page)));
-            (self.memo.cards.get(print, || variables::card(config, page, has_tag_pages, &tags)), print)
+            let print = fingerprint(&(
+                config.fingerprint,
+                has_tag_pages,
+                variables::card_inputs(page),
+            ));
+            (
+                self.memo.cards.get(print, || {
+                    variables::card(config, page, has_tag_pages, &tags)
+                }),
+                print,
+            )
         };
         let (cards, card_prints): (Vec<_>, Vec<_>) = self.pages.par_iter().map(card).unzip();
         let all_cards = fingerprint(&card_prints);
         let globals = vec![
             ("site", variable(&variables::site(config, outline))),
             ("data", self.data.clone()),
-            ("pages", (variables::listed(&outline.ordinary, &cards), all_cards)),
-            ("sections", (variables::sections(config, outline, &cards), all_cards)),
+            (
+                "pages",
+                (variables::listed(&outline.ordinary, &cards), all_cards),
+            ),
+            (
+                "sections",
+                (variables::sections(config, outline, &cards), all_cards),
+            ),
             ("tags", variable(&variables::tags(config, outline))),
             ("agents", variable(&variables::agents(config, self.tools))),
         ];
-        let sources: Vec<_> = self.engine.sources().map(|source| source.fingerprint).collect();
+        let sources: Vec<_> = self
+            .engine
+            .sources()
+            .map(|source| source.fingerprint)
+            .collect();
         let mut template_prints = BTreeMap::new();
         for sheet in &outline.sheets {
             let read = || {
@@ -119,18 +158,35 @@ impl Renderer<'_> {
             };
             template_prints
                 .entry(sheet.template.as_str())
-                .or_insert_with(|| fingerprint(&(config.fingerprint, &sources, &sheet.template, read())));
+                .or_insert_with(|| {
+                    fingerprint(&(config.fingerprint, &sources, &sheet.template, read()))
+                });
         }
-        Shared { outline, heads: head::Heads::new(config, self.tools), cards, card_prints, globals, template_prints }
+        Shared {
+            outline,
+            heads: head::Heads::new(config, self.tools),
+            cards,
+            card_prints,
+            globals,
+            template_prints,
+        }
     }
 
     fn render(&self, sheet: &Sheet, shared: &Shared) -> Result<Body> {
         self.progress.advance();
         let (config, page) = (self.config, sheet.page.map(|at| &*self.pages[at]));
         let own = page.filter(|_| !sheet.is_continuation());
-        let position = Position { id: own.map(|page| page.id()), section: sheet.section.as_deref() };
-        let head = shared.heads.block(position, own.and_then(|page| twin_path(config, page)).as_deref());
-        let forms = own.map(|page| forms::read(page, self.tools, &config.base, self.problems)).unwrap_or_default();
+        let position = Position {
+            id: own.map(|page| page.id()),
+            section: sheet.section.as_deref(),
+        };
+        let head = shared.heads.block(
+            position,
+            own.and_then(|page| twin_path(config, page)).as_deref(),
+        );
+        let forms = own
+            .map(|page| forms::read(page, self.tools, &config.base, self.problems))
+            .unwrap_or_default();
         let neighbours = sheet
             .page
             .map(|at| shared.outline.neighbours[at])
@@ -138,7 +194,15 @@ impl Renderer<'_> {
             .map(|at| at.map(|at| &*self.pages[at]));
 
         let listing = sheet.listing.as_ref().map(|listing| {
-            (listing.members.iter().map(|at| shared.card_prints[*at]).collect::<Vec<_>>(), listing.count, listing.total)
+            (
+                listing
+                    .members
+                    .iter()
+                    .map(|at| shared.card_prints[*at])
+                    .collect::<Vec<_>>(),
+                listing.count,
+                listing.total,
+            )
         });
         let links = neighbours.map(|page| page.map(|page| (&page.title, &page.path, &page.lang)));
         let content = (
@@ -151,10 +215,17 @@ impl Renderer<'_> {
             links,
             to_json(&forms),
         );
-        let key = fingerprint(&(shared.template_prints[sheet.template.as_str()], &head, content));
+        let key = fingerprint(&(
+            shared.template_prints[sheet.template.as_str()],
+            &head,
+            content,
+        ));
         let (html, warnings) = self.memo.pages.try_get(key, || {
             let mut context = Context::new();
-            shared.globals.iter().for_each(|(name, (value, _))| context.insert_value(*name, value.clone()));
+            shared
+                .globals
+                .iter()
+                .for_each(|(name, (value, _))| context.insert_value(*name, value.clone()));
             let authored = sheet.page.zip(page).map(|(at, page)| variables::Authored {
                 page,
                 card: &shared.cards[at],
@@ -164,36 +235,70 @@ impl Renderer<'_> {
             context.insert_value("page", variables::page(config, sheet, authored));
             context.insert_value(
                 "paginator",
-                sheet.listing.as_ref().map(|listing| variables::paginator(config, listing, &shared.cards)).into(),
+                sheet
+                    .listing
+                    .as_ref()
+                    .map(|listing| variables::paginator(config, listing, &shared.cards))
+                    .into(),
             );
-            let html = self.engine.render(&sheet.template, &context).map_err(|error| {
-                let hint = format!("while rendering /{}: {}", sheet.path, error.hint.as_deref().unwrap_or_default());
-                error.hint(hint)
-            })?;
-            let warnings = markup::check(&html, self.tools, position, &config.base, &|tag, offset| {
-                self.locate(tag, offset, page, sheet, &html)
-            });
-            Ok((assembly::page(&html, head, own.map(|page| &page.content)), warnings.into()))
+            let html = self
+                .engine
+                .render(&sheet.template, &context)
+                .map_err(|error| {
+                    let hint = format!(
+                        "while rendering /{}: {}",
+                        sheet.path,
+                        error.hint.as_deref().unwrap_or_default()
+                    );
+                    error.hint(hint)
+                })?;
+            let warnings =
+                markup::check(&html, self.tools, position, &config.base, &|tag, offset| {
+                    self.locate(tag, offset, page, sheet, &html)
+                });
+            Ok((
+                assembly::page(&html, head, own.map(|page| &page.content)),
+                warnings.into(),
+            ))
         })?;
         self.problems.extend(&warnings);
         Ok(html)
     }
 
     /// Where an author wrote a tag of the output: in the page, in a template, or failing that in the output itself.
-    fn locate(&self, tag: &str, offset: usize, page: Option<&Page>, sheet: &Sheet, html: &[u8]) -> Place {
-        let mut sources = page.map(|page| &page.entry.front.source).into_iter().chain(self.engine.sources());
+    fn locate(
+        &self,
+        tag: &str,
+        offset: usize,
+        page: Option<&Page>,
+        sheet: &Sheet,
+        html: &[u8],
+    ) -> Place {
+        let mut sources = page
+            .map(|page| &page.entry.front.source)
+            .into_iter()
+            .chain(self.engine.sources());
         // A template may fill in values, so the attribute that matters is the next best thing to look for.
         let attribute = tag
             .split_whitespace()
-            .find(|word| word.to_lowercase().starts_with("toolname") || word.to_lowercase().starts_with("http-equiv"))
+            .find(|word| {
+                word.to_lowercase().starts_with("toolname")
+                    || word.to_lowercase().starts_with("http-equiv")
+            })
             .unwrap_or(tag);
         sources
             .find_map(|source| {
-                [tag, attribute].into_iter().find(|text| source.text.contains(text)).map(|text| source.find(text))
+                [tag, attribute]
+                    .into_iter()
+                    .find(|text| source.text.contains(text))
+                    .map(|text| source.find(text))
             })
             .unwrap_or_else(|| {
                 Place::new(
-                    &Source::new(format!("public/{}", urls::html_file(&sheet.path)), String::from_utf8_lossy(html)),
+                    &Source::new(
+                        format!("public/{}", urls::html_file(&sheet.path)),
+                        String::from_utf8_lossy(html),
+                    ),
                     offset..offset + tag.len(),
                 )
             })

@@ -48,7 +48,9 @@ pub struct Listing {
 
 impl Sheet {
     pub fn is_continuation(&self) -> bool {
-        self.listing.as_ref().is_some_and(|listing| listing.number > 1)
+        self.listing
+            .as_ref()
+            .is_some_and(|listing| listing.number > 1)
     }
 }
 
@@ -87,18 +89,33 @@ impl Outline {
             .filter(|at| pages[*at].entry.role != Role::Section && pages[*at].path != NOT_FOUND)
             .collect();
         let (sections, tags) = (sections(pages, &ordinary), tags(pages, &ordinary));
-        let dated: Vec<usize> = ordinary.iter().copied().filter(|at| pages[*at].entry.date.is_some()).collect();
+        let dated: Vec<usize> = ordinary
+            .iter()
+            .copied()
+            .filter(|at| pages[*at].entry.date.is_some())
+            .collect();
         let front_page = if dated.is_empty() { &ordinary } else { &dated };
 
         let taken = pages.iter().map(|page| page.path.to_lowercase()).collect();
-        let mut planner = Planner { config, engine, outputs, taken, sheets: Vec::new() };
+        let mut planner = Planner {
+            config,
+            engine,
+            outputs,
+            taken,
+            sheets: Vec::new(),
+        };
         for (at, page) in pages.iter().enumerate() {
             let (kind, members) = match page.path.as_str() {
                 "" => ("home", Some(front_page)),
                 NOT_FOUND => ("404", None),
-                _ if page.entry.role == Role::Section => {
-                    ("section", Some(sections.get(page.entry.folder()).map_or(&ordinary, |section| &section.members)))
-                }
+                _ if page.entry.role == Role::Section => (
+                    "section",
+                    Some(
+                        sections
+                            .get(page.entry.folder())
+                            .map_or(&ordinary, |section| &section.members),
+                    ),
+                ),
                 _ => ("page", None),
             };
             let own = planner.own_template(page, problems);
@@ -111,21 +128,34 @@ impl Outline {
                 // A listing's template, chosen for an ordinary page, finds an empty list rather than none.
                 listing: own
                     .as_ref()
-                    .filter(|name| ["home.html", "section.html", "tag.html"].contains(&name.as_str()))
-                    .map(|_| Listing { number: 1, count: 1, ..Listing::default() }),
+                    .filter(|name| {
+                        ["home.html", "section.html", "tag.html"].contains(&name.as_str())
+                    })
+                    .map(|_| Listing {
+                        number: 1,
+                        count: 1,
+                        ..Listing::default()
+                    }),
                 template: own.unwrap_or_else(|| planner.template(kind)),
             };
             planner.add(sheet, members);
         }
         planner.generate("home", "", &config.title, None, Some(front_page));
         for (folder, section) in &sections {
-            planner.generate("section", &section.path, &section.title, Some(folder), Some(&section.members));
+            planner.generate(
+                "section",
+                &section.path,
+                &section.title,
+                Some(folder),
+                Some(&section.members),
+            );
         }
         for tag in tags.values() {
             planner.generate("tag", &tag.path, &tag.title, None, Some(&tag.members));
         }
-        let can_search =
-            tools.iter().any(|tool| tool.name() == "search_pages" && tool.input().properties.contains_key("query"));
+        let can_search = tools.iter().any(|tool| {
+            tool.name() == "search_pages" && tool.input().properties.contains_key("query")
+        });
         let fixed = [
             ("tags", TAGS, "Tags", !tags.is_empty()),
             ("search", SEARCH, "Search", can_search),
@@ -162,12 +192,18 @@ impl Planner<'_> {
             "section" => &["section.html"],
             _ => &[],
         };
-        choices.iter().find(|name| self.engine.has(name)).unwrap_or(&"page.html").to_string()
+        choices
+            .iter()
+            .find(|name| self.engine.has(name))
+            .unwrap_or(&"page.html")
+            .to_string()
     }
 
     fn own_template(&self, page: &Page, problems: &Problems) -> Option<String> {
         let name = page.entry.text(&["template"])?;
-        let found = [name.to_owned(), format!("{name}.html")].into_iter().find(|name| self.engine.has(name));
+        let found = [name.to_owned(), format!("{name}.html")]
+            .into_iter()
+            .find(|name| self.engine.has(name));
         if found.is_none() {
             let warning = Diagnostic::warning(
                 Lint::MissingTemplate,
@@ -176,7 +212,10 @@ impl Planner<'_> {
             problems.push(
                 warning
                     .at(page.entry.front.place_of("template"))
-                    .hint(format!("add templates/{}.html, or remove this line", name.trim_end_matches(".html"))),
+                    .hint(format!(
+                        "add templates/{}.html, or remove this line",
+                        name.trim_end_matches(".html")
+                    )),
             );
         }
         found
@@ -191,7 +230,11 @@ impl Planner<'_> {
         section: Option<&String>,
         members: Option<&Vec<usize>>,
     ) {
-        let template = if matches!(kind, "home" | "section") { self.template(kind) } else { format!("{kind}.html") };
+        let template = if matches!(kind, "home" | "section") {
+            self.template(kind)
+        } else {
+            format!("{kind}.html")
+        };
         if self.engine.has(&template)
             && !self.outputs.is_taken(&urls::html_file(path))
             && self.taken.insert(path.to_lowercase())
@@ -212,15 +255,26 @@ impl Planner<'_> {
     }
 
     fn add(&mut self, sheet: Sheet, members: Option<&Vec<usize>>) {
-        let Some(members) = members else { return self.sheets.push(sheet) };
+        let Some(members) = members else {
+            return self.sheets.push(sheet);
+        };
         // A template that ignores the list would only repeat itself.
-        let can_continue = urls::is_folder(&sheet.path) && self.engine.reads(&sheet.template, "paginator");
-        let size = if can_continue { self.config.paginate } else { usize::MAX };
+        let can_continue =
+            urls::is_folder(&sheet.path) && self.engine.reads(&sheet.template, "paginator");
+        let size = if can_continue {
+            self.config.paginate
+        } else {
+            usize::MAX
+        };
         let count = members.len().div_ceil(size).max(1);
         let path = |number: usize| {
-            (1..=count)
-                .contains(&number)
-                .then(|| if number == 1 { sheet.path.clone() } else { format!("{}page/{number}/", sheet.path) })
+            (1..=count).contains(&number).then(|| {
+                if number == 1 {
+                    sheet.path.clone()
+                } else {
+                    format!("{}page/{number}/", sheet.path)
+                }
+            })
         };
         let mut chunks = members.chunks(size);
         for number in 1..=count {
@@ -232,7 +286,11 @@ impl Planner<'_> {
                 previous: path(number - 1),
                 next: path(number + 1),
             };
-            self.sheets.push(Sheet { path: path(number).unwrap_or_default(), listing: Some(listing), ..sheet.clone() });
+            self.sheets.push(Sheet {
+                path: path(number).unwrap_or_default(),
+                listing: Some(listing),
+                ..sheet.clone()
+            });
         }
     }
 }

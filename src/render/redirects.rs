@@ -16,7 +16,9 @@ pub fn add(config: &Config, pages: &[Arc<Page>], outputs: &mut Outputs, problems
     let mut aliases: Vec<_> = pages
         .iter()
         .flat_map(|page| {
-            address::aliases(&page.entry).filter_map(|alias| problems.keep(alias)).map(move |alias| (page, alias))
+            address::aliases(&page.entry)
+                .filter_map(|alias| problems.keep(alias))
+                .map(move |alias| (page, alias))
         })
         .collect();
     aliases.sort_by_key(|(page, _)| &page.entry.relative);
@@ -31,7 +33,11 @@ pub fn add(config: &Config, pages: &[Arc<Page>], outputs: &mut Outputs, problems
                 Lint::AliasTaken,
                 format!("the alias /{path} is taken, so it won't lead to this page"),
             );
-            problems.push(warning.at(place).hint("remove it here, or move what has that URL"));
+            problems.push(
+                warning
+                    .at(place)
+                    .hint("remove it here, or move what has that URL"),
+            );
             continue;
         }
         let (url, title) = (config.base.absolute(&page.path), escape(&page.title));

@@ -29,7 +29,10 @@ pub struct Theme {
 pub fn embedded_files(folder: &'static Dir<'static>) -> Vec<(String, &'static [u8])> {
     let (mut files, mut folders) = (Vec::new(), vec![folder]);
     while let Some(next) = folders.pop() {
-        files.extend(next.files().map(|file| (relative_name(file.path(), folder.path()), file.contents())));
+        files.extend(
+            next.files()
+                .map(|file| (relative_name(file.path(), folder.path()), file.contents())),
+        );
         folders.extend(next.dirs());
     }
     files
@@ -40,7 +43,11 @@ impl Theme {
         let (name, root) = (&config.theme, config.root());
         let is_own = urls::clean(name).is_some_and(|clean| clean == *name && !clean.is_empty())
             && root.path.join("themes").join(name).is_dir();
-        if !is_own && !BUILT_IN.dirs().any(|theme| theme.path().to_str() == Some(name)) {
+        if !is_own
+            && !BUILT_IN
+                .dirs()
+                .any(|theme| theme.path().to_str() == Some(name))
+        {
             let own = root
                 .path
                 .join("themes")
@@ -49,14 +56,24 @@ impl Theme {
                 .flatten()
                 .flatten()
                 .map(|entry| entry.file_name().to_string_lossy().into_owned());
-            let known: Vec<String> =
-                own.chain(BUILT_IN.dirs().map(|theme| theme.path().display().to_string())).collect();
-            let error =
-                Diagnostic::error(format!("there is no theme `{name}`")).at(config.document().place_of("theme"));
+            let known: Vec<String> = own
+                .chain(
+                    BUILT_IN
+                        .dirs()
+                        .map(|theme| theme.path().display().to_string()),
+                )
+                .collect();
+            let error = Diagnostic::error(format!("there is no theme `{name}`"))
+                .at(config.document().place_of("theme"));
             problems.push(error.hint(suggest(name, known.iter().map(String::as_str))));
             return None;
         }
-        let built_in = |folder| BUILT_IN.get_dir(format!("{name}/{folder}")).map(embedded_files).unwrap_or_default();
+        let built_in = |folder| {
+            BUILT_IN
+                .get_dir(format!("{name}/{folder}"))
+                .map(embedded_files)
+                .unwrap_or_default()
+        };
         let on_disk = |folder: &str| {
             [format!("themes/{name}/{folder}"), folder.to_owned()]
                 .into_iter()
@@ -64,15 +81,28 @@ impl Theme {
         };
 
         let built_in_source = |(path, bytes): (String, _)| {
-            (path.clone(), Source::new(format!("built-in theme {name}: {path}"), String::from_utf8_lossy(bytes)))
+            (
+                path.clone(),
+                Source::new(
+                    format!("built-in theme {name}: {path}"),
+                    String::from_utf8_lossy(bytes),
+                ),
+            )
         };
-        let mut templates: BTreeMap<_, _> = built_in("templates").into_iter().map(built_in_source).collect();
-        templates.extend(
-            on_disk("templates")
-                .filter_map(|file| Some((file.relative, problems.keep(read_source(&file.path, &file.name))?))),
-        );
-        let mut statics: BTreeMap<_, _> =
-            built_in("static").into_iter().map(|(path, bytes)| (path, Static::BuiltIn(bytes))).collect();
+        let mut templates: BTreeMap<_, _> = built_in("templates")
+            .into_iter()
+            .map(built_in_source)
+            .collect();
+        templates.extend(on_disk("templates").filter_map(|file| {
+            Some((
+                file.relative,
+                problems.keep(read_source(&file.path, &file.name))?,
+            ))
+        }));
+        let mut statics: BTreeMap<_, _> = built_in("static")
+            .into_iter()
+            .map(|(path, bytes)| (path, Static::BuiltIn(bytes)))
+            .collect();
         statics.extend(on_disk("static").map(|file| (file.relative.clone(), Static::File(file))));
 
         if !templates.contains_key("page.html") {

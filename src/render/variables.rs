@@ -17,7 +17,9 @@ use crate::site::groups::tag_path;
 use crate::site::page::Page;
 use crate::tools::Tool;
 
-fn entries<const N: usize>(pairs: [(&'static str, Value); N]) -> impl Iterator<Item = (Key<'static>, Value)> {
+fn entries<const N: usize>(
+    pairs: [(&'static str, Value); N],
+) -> impl Iterator<Item = (Key<'static>, Value)> {
     pairs.into_iter().map(|(key, value)| (key.into(), value))
 }
 
@@ -38,7 +40,10 @@ pub fn site(config: &Config, outline: &Outline) -> serde_json::Value {
     let mut site = site_settings(config);
     site["menu"] = json!(outline.menu);
     for kind in ["tags", "search", "agents"] {
-        site[format!("{kind}_url")] = outline.generated(kind).map(|path| config.base.rooted(path)).into();
+        site[format!("{kind}_url")] = outline
+            .generated(kind)
+            .map(|path| config.base.rooted(path))
+            .into();
     }
     site
 }
@@ -58,7 +63,10 @@ fn reading_minutes(page: &Page) -> usize {
 }
 
 pub fn summary_html(page: &Page) -> String {
-    page.entry.summary().map_or_else(|| page.content.summary_html.clone(), |own| format!("<p>{}</p>\n", escape(own)))
+    page.entry.summary().map_or_else(
+        || page.content.summary_html.clone(),
+        |own| format!("<p>{}</p>\n", escape(own)),
+    )
 }
 
 /// What listings know of a page. A change to the text alone mostly leaves it as it is.
@@ -81,10 +89,15 @@ pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value
     let has_tag_pages = has_tag_pages && entry.role != crate::site::entry::Role::Section;
     let tag = |name: &String| {
         let url = || has_tag_pages.then(|| base.rooted(&tag_path(&tag_slug(name))));
-        tags.get(fingerprint(&(name, has_tag_pages)), || map([("name", name.as_str().into()), ("url", url().into())]))
+        tags.get(fingerprint(&(name, has_tag_pages)), || {
+            map([("name", name.as_str().into()), ("url", url().into())])
+        })
     };
-    let params =
-        if entry.front.root.is_null() { map([]) } else { Value::from_serializable(&entry.front.root.to_json()) };
+    let params = if entry.front.root.is_null() {
+        map([])
+    } else {
+        Value::from_serializable(&entry.front.root.to_json())
+    };
     map([
         ("id", page.id().into()),
         ("title", page.title.as_str().into()),
@@ -107,8 +120,17 @@ pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value
 /// Every key of `page`, empty where only an authored page has a value.
 fn blank_page(config: &Config, sheet: &Sheet) -> Map {
     let (empty, none) = (|| Value::from(Vec::<Value>::new()), Value::none);
-    let absent = ["date", "datetime", "updated", "description", "image", "twin_url", "previous", "next"]
-        .map(|key| (key, none()));
+    let absent = [
+        "date",
+        "datetime",
+        "updated",
+        "description",
+        "image",
+        "twin_url",
+        "previous",
+        "next",
+    ]
+    .map(|key| (key, none()));
     let rest = [
         ("id", urls::page_id(&sheet.path).into()),
         ("title", sheet.title.as_str().into()),
@@ -116,7 +138,10 @@ fn blank_page(config: &Config, sheet: &Sheet) -> Map {
         ("summary", "".into()),
         ("summary_html", "".into()),
         ("content", "".into()),
-        ("section", sheet.section.as_deref().unwrap_or_default().into()),
+        (
+            "section",
+            sheet.section.as_deref().unwrap_or_default().into(),
+        ),
         ("reading_minutes", 0.into()),
         ("tags", empty()),
         ("toc", empty()),
@@ -138,7 +163,13 @@ pub struct Authored<'a> {
 
 pub fn page(config: &Config, sheet: &Sheet, authored: Option<Authored>) -> Value {
     let (base, mut all) = (&config.base, blank_page(config, sheet));
-    if let Some(Authored { page, card, neighbours, forms }) = authored {
+    if let Some(Authored {
+        page,
+        card,
+        neighbours,
+        forms,
+    }) = authored
+    {
         let link = |other: &Page| {
             map([
                 ("title", other.title.as_str().into()),
@@ -147,15 +178,41 @@ pub fn page(config: &Config, sheet: &Sheet, authored: Option<Authored>) -> Value
             ])
         };
         let is_first = !sheet.is_continuation();
-        all.extend(card.as_map().into_iter().flatten().map(|(key, value)| (key.clone(), value.clone())));
+        all.extend(
+            card.as_map()
+                .into_iter()
+                .flatten()
+                .map(|(key, value)| (key.clone(), value.clone())),
+        );
         all.extend(entries([
-            ("content", Value::safe_string(if is_first { &page.content.html } else { "" })),
-            ("toc", Value::from_serializable(if is_first { &page.content.toc[..] } else { &[] })),
+            (
+                "content",
+                Value::safe_string(if is_first { &page.content.html } else { "" }),
+            ),
+            (
+                "toc",
+                Value::from_serializable(if is_first { &page.content.toc[..] } else { &[] }),
+            ),
             ("forms", Value::from_serializable(forms)),
-            ("image", page.image.as_ref().and_then(|(href, _)| base.url().join(href).ok()).map(String::from).into()),
-            ("noindex", (page.entry.is_noindex || sheet.kind == "404").into()),
+            (
+                "image",
+                page.image
+                    .as_ref()
+                    .and_then(|(href, _)| base.url().join(href).ok())
+                    .map(String::from)
+                    .into(),
+            ),
+            (
+                "noindex",
+                (page.entry.is_noindex || sheet.kind == "404").into(),
+            ),
             ("has_math", page.content.has_math.into()),
-            ("twin_url", twin_path(config, page).map(|path| base.rooted(&path)).into()),
+            (
+                "twin_url",
+                twin_path(config, page)
+                    .map(|path| base.rooted(&path))
+                    .into(),
+            ),
             ("previous", neighbours[0].map(link).into()),
             ("next", neighbours[1].map(link).into()),
         ]));
@@ -181,7 +238,11 @@ pub fn paginator(config: &Config, listing: &Listing, cards: &[Value]) -> Value {
 }
 
 pub fn listed(members: &[usize], cards: &[Value]) -> Value {
-    members.iter().map(|at| cards[*at].clone()).collect::<Vec<_>>().into()
+    members
+        .iter()
+        .map(|at| cards[*at].clone())
+        .collect::<Vec<_>>()
+        .into()
 }
 
 pub fn sections(config: &Config, outline: &Outline, cards: &[Value]) -> Value {

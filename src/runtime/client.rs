@@ -52,7 +52,10 @@ impl fmt::Debug for Client {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.0.message)?;
-        self.0.hint.iter().try_for_each(|hint| write!(f, " ({hint})"))
+        self.0
+            .hint
+            .iter()
+            .try_for_each(|hint| write!(f, " ({hint})"))
     }
 }
 

@@ -16,7 +16,9 @@ pub trait Files: Sync {
 
 impl Files for crate::output::Outputs {
     fn get(&self, path: &str) -> Result<Option<Bytes>, String> {
-        self.get(path).map(|body| body.read().map_err(|error| error.to_string())).transpose()
+        self.get(path)
+            .map(|body| body.read().map_err(|error| error.to_string()))
+            .transpose()
     }
 }
 
@@ -28,7 +30,10 @@ pub struct Failure {
 
 impl Failure {
     pub fn not_found(message: String) -> Self {
-        Self { code: "not_found", message }
+        Self {
+            code: "not_found",
+            message,
+        }
     }
 
     pub fn unavailable(path: &str) -> Self {
@@ -43,7 +48,9 @@ impl Failure {
     pub fn too_new() -> Self {
         Self {
             code: "unavailable",
-            message: "The site was built by a newer toolpress. Reload the page, or upgrade toolpress.".into(),
+            message:
+                "The site was built by a newer toolpress. Reload the page, or upgrade toolpress."
+                    .into(),
         }
     }
 
@@ -53,10 +60,16 @@ impl Failure {
 }
 
 /// The JSON at a path below `agent/`. A host may answer for a missing file with an HTML page, so that counts as absent.
-pub fn load_if_present<T: DeserializeOwned>(files: &dyn Files, path: &str) -> Result<Option<T>, Failure> {
+pub fn load_if_present<T: DeserializeOwned>(
+    files: &dyn Files,
+    path: &str,
+) -> Result<Option<T>, Failure> {
     let bytes = files.get(&format!("agent/{path}")).map_err(|cause| {
         let failure = Failure::unavailable(path);
-        Failure { message: format!("{} ({cause})", failure.message), ..failure }
+        Failure {
+            message: format!("{} ({cause})", failure.message),
+            ..failure
+        }
     })?;
     Ok(bytes
         .filter(|bytes| matches!(bytes.first(), Some(b'{' | b'[')))

@@ -10,12 +10,18 @@ use crate::base::text::hash_text;
 pub fn is_tool_name(name: &str) -> bool {
     (1..=128).contains(&name.len())
         && !name.starts_with('.')
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
 }
 
 /// A name for any key that is safe on every host and file system: lower-case ASCII, with `_xx` for other bytes.
 pub fn file_name(key: &str) -> String {
-    let key: std::borrow::Cow<str> = if key.is_ascii() { key.into() } else { key.nfc().collect::<String>().into() };
+    let key: std::borrow::Cow<str> = if key.is_ascii() {
+        key.into()
+    } else {
+        key.nfc().collect::<String>().into()
+    };
     let mut name = String::with_capacity(key.len() + 8);
     for byte in key.bytes() {
         match byte {
@@ -24,11 +30,20 @@ pub fn file_name(key: &str) -> String {
         }
     }
     match name.as_bytes() {
-        long if long.len() > 120 => format!("{}__{:08x}{:08x}", &name[..80], hash_text(&name, 0), hash_text(&name, 1)),
+        long if long.len() > 120 => format!(
+            "{}__{:08x}{:08x}",
+            &name[..80],
+            hash_text(&name, 0),
+            hash_text(&name, 1)
+        ),
         // Windows reserves these for devices.
-        b"" | b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9'] => {
-            name + "_"
-        }
+        b""
+        | b"con"
+        | b"prn"
+        | b"aux"
+        | b"nul"
+        | [b'c', b'o', b'm', b'0'..=b'9']
+        | [b'l', b'p', b't', b'0'..=b'9'] => name + "_",
         _ => name,
     }
 }

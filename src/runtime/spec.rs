@@ -54,11 +54,18 @@ impl InputSchema {
     }
 
     pub fn requiring(name: &str, property: Property) -> Self {
-        Self { required: vec![name.to_owned()], ..Self::default() }.with(name, property)
+        Self {
+            required: vec![name.to_owned()],
+            ..Self::default()
+        }
+        .with(name, property)
     }
 
     pub fn sorted(&self) -> BTreeMap<&str, &Property> {
-        self.properties.iter().map(|(name, property)| (name.as_str(), property)).collect()
+        self.properties
+            .iter()
+            .map(|(name, property)| (name.as_str(), property))
+            .collect()
     }
 
     pub fn requires(&self, name: &str) -> bool {
@@ -95,11 +102,18 @@ pub struct Property {
 
 impl Property {
     pub fn new(kind: Type, description: impl Into<String>) -> Self {
-        Self { kind, description: description.into(), ..Self::default() }
+        Self {
+            kind,
+            description: description.into(),
+            ..Self::default()
+        }
     }
 
     pub fn counting(description: &str) -> Self {
-        Self { minimum: Some(1), ..Self::new(Type::Integer, description) }
+        Self {
+            minimum: Some(1),
+            ..Self::new(Type::Integer, description)
+        }
     }
 }
 
@@ -170,11 +184,19 @@ pub fn spec_file(root: &str) -> String {
 }
 
 pub fn page_file(root: &str, page: u64) -> String {
-    if page > 1 { format!("{root}/page/{page}.json") } else { format!("{root}.json") }
+    if page > 1 {
+        format!("{root}/page/{page}.json")
+    } else {
+        format!("{root}.json")
+    }
 }
 
 pub fn part_file(key_root: &str, part: u64) -> String {
-    if part > 1 { format!("{key_root}.{part}.json") } else { format!("{key_root}.json") }
+    if part > 1 {
+        format!("{key_root}.{part}.json")
+    } else {
+        format!("{key_root}.json")
+    }
 }
 
 pub fn index_file(root: &str, stamp: &str, name: impl std::fmt::Display) -> String {

@@ -26,7 +26,10 @@ pub fn http_client() -> ureq::Agent {
     let config = ureq::Agent::config_builder()
         .timeout_global(Some(Duration::from_secs(limits::REPLY_SECONDS)))
         .http_status_as_error(false);
-    config.user_agent(concat!("toolpress/", env!("CARGO_PKG_VERSION"))).build().into()
+    config
+        .user_agent(concat!("toolpress/", env!("CARGO_PKG_VERSION")))
+        .build()
+        .into()
 }
 
 /// A URL's body, or `None` if the host has no such file.
@@ -46,7 +49,10 @@ pub fn fetch(client: &ureq::Agent, url: &str) -> std::result::Result<Option<Byte
         .read_to_end(&mut body)
         .map_err(|error| error.to_string())?;
     if body.len() as u64 > limits::REPLY_BYTES {
-        return Err(format!("the reply is larger than the limit of {} MiB", limits::REPLY_BYTES >> 20));
+        return Err(format!(
+            "the reply is larger than the limit of {} MiB",
+            limits::REPLY_BYTES >> 20
+        ));
     }
     Ok(Some(body.into()))
 }
@@ -57,20 +63,25 @@ impl Target {
         if is_url(target) {
             let base = BaseUrl::parse(target.strip_suffix("agent/tools.json").unwrap_or(target));
             let base = base.ok_or_else(|| {
-                Diagnostic::error(format!("`{target}` isn't the address of a site")).hint(BaseUrl::HINT)
+                Diagnostic::error(format!("`{target}` isn't the address of a site"))
+                    .hint(BaseUrl::HINT)
             })?;
             return Ok(Self::Url(base, http_client()));
         }
         let folder = PathBuf::from(target);
         if !folder.is_dir() {
-            return Err(Diagnostic::error(format!("`{target}` is neither a folder nor a URL"))
-                .hint("give a built folder, or an address that starts with https://"));
+            return Err(
+                Diagnostic::error(format!("`{target}` is neither a folder nor a URL"))
+                    .hint("give a built folder, or an address that starts with https://"),
+            );
         }
-        Ok(Self::Folder(if config::find(&folder).is_some() && !folder.join("agent").is_dir() {
-            folder.join("public")
-        } else {
-            folder
-        }))
+        Ok(Self::Folder(
+            if config::find(&folder).is_some() && !folder.join("agent").is_dir() {
+                folder.join("public")
+            } else {
+                folder
+            },
+        ))
     }
 
     /// A target that has a manifest.
@@ -99,7 +110,9 @@ impl Target {
 impl Files for Target {
     fn get(&self, path: &str) -> std::result::Result<Option<Bytes>, String> {
         // Paths hold text from the site's own files, which mustn't lead out of it.
-        let Some(path) = urls::clean(path) else { return Ok(None) };
+        let Some(path) = urls::clean(path) else {
+            return Ok(None);
+        };
         match self {
             Self::Url(base, client) => fetch(client, &base.absolute(&path)),
             Self::Folder(folder) => match std::fs::read(folder.join(path)) {

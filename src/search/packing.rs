@@ -15,7 +15,10 @@ pub fn unpack(text: &str) -> Option<Vec<u32>> {
     for byte in text.bytes() {
         match byte {
             93..=124 => {
-                (value, unit) = (value.checked_add(u32::from(byte - 93).checked_mul(unit)?)?, unit.checked_mul(32)?)
+                (value, unit) = (
+                    value.checked_add(u32::from(byte - 93).checked_mul(unit)?)?,
+                    unit.checked_mul(32)?,
+                )
             }
             35..=90 => {
                 numbers.push(value.checked_add(u32::from(byte - 35).checked_mul(unit)?)?);
@@ -33,6 +36,11 @@ pub const PLACES: u32 = 30;
 
 /// The places of a posting, as bits.
 pub fn place_bits(places: u32) -> u32 {
-    let digits = std::iter::successors(Some(places), |rest| Some(rest / (PLACES + 1))).take_while(|rest| *rest > 0);
-    if places == 0 { u32::MAX } else { digits.fold(0, |bits, rest| bits | 1 << (rest % (PLACES + 1))) }
+    let digits = std::iter::successors(Some(places), |rest| Some(rest / (PLACES + 1)))
+        .take_while(|rest| *rest > 0);
+    if places == 0 {
+        u32::MAX
+    } else {
+        digits.fold(0, |bits, rest| bits | 1 << (rest % (PLACES + 1)))
+    }
 }

@@ -10,7 +10,12 @@ pub fn passages(fields: &[Arc<str>], limit: usize) -> String {
     for mut rest in fields.iter().rev().map(|field| field.trim()) {
         while !rest.is_empty() {
             let (passage, tail) = rest.split_at(passage_end(rest, limit));
-            out.extend(passage.trim_end().bytes().map(|byte| if byte.is_ascii_control() { b' ' } else { byte }));
+            out.extend(
+                passage
+                    .trim_end()
+                    .bytes()
+                    .map(|byte| if byte.is_ascii_control() { b' ' } else { byte }),
+            );
             out.push(b'\n');
             rest = tail.trim_start();
         }
@@ -41,15 +46,27 @@ fn first_over(text: &[u8], limit: usize) -> Option<usize> {
 
 /// After the last sentence that fits, or else the last word, or else the last character.
 fn passage_end(text: &str, limit: usize) -> usize {
-    let Some(over) = first_over(text.as_bytes(), limit) else { return text.len() };
+    let Some(over) = first_over(text.as_bytes(), limit) else {
+        return text.len();
+    };
     let ends = || (over / 3 + 1..over + 1).rev();
     // Letters and spaces end no sentence, and skipping those spares decoding most of the text.
-    let may_end_sentence = |end: &usize| matches!(text.as_bytes()[end - 1], b'\n' | b'.' | b'!' | b'?' | 0x80..);
-    let ends_with = |end: usize, marks: &[char]| text.get(..end).is_some_and(|head| head.ends_with(marks));
+    let may_end_sentence = |end: &usize| {
+        matches!(
+            text.as_bytes()[end - 1],
+            b'\n' | b'.' | b'!' | b'?' | 0x80..
+        )
+    };
+    let ends_with =
+        |end: usize, marks: &[char]| text.get(..end).is_some_and(|head| head.ends_with(marks));
     let ends_sentence = |end: &usize| {
         ends_with(*end, &['\n', '。', '！', '？'])
             || (ends_with(*end, &['.', '!', '?']) && text[*end..].starts_with([' ', '\n']))
     };
     let word = || ends().find(|end| ends_with(*end, &[' ', '、', '，']));
-    ends().filter(may_end_sentence).find(ends_sentence).or_else(word).unwrap_or(over)
+    ends()
+        .filter(may_end_sentence)
+        .find(ends_sentence)
+        .or_else(word)
+        .unwrap_or(over)
 }

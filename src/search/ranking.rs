@@ -51,12 +51,18 @@ pub struct Plan {
 }
 
 fn terms_of_run(run: &str) -> Vec<&str> {
-    if pairs(run).next().is_some() { pairs(run).collect() } else { vec![run] }
+    if pairs(run).next().is_some() {
+        pairs(run).collect()
+    } else {
+        vec![run]
+    }
 }
 
 fn loose_terms(run: &str) -> Vec<&str> {
-    let pieces: Vec<&str> =
-        run.split(|c| ('\u{3041}'..='\u{3096}').contains(&c)).filter(|piece| !piece.is_empty()).collect();
+    let pieces: Vec<&str> = run
+        .split(|c| ('\u{3041}'..='\u{3096}').contains(&c))
+        .filter(|piece| !piece.is_empty())
+        .collect();
     match run.chars().count() {
         ..4 => Vec::new(),
         _ if pieces.is_empty() => pairs(run).collect(),
@@ -68,18 +74,43 @@ impl Plan {
     pub fn new(query: &str) -> Self {
         let folded = fold(query);
         let all: IndexSet<&str> = tokens(&folded).collect();
-        let telling: IndexSet<&str> =
-            all.iter().copied().filter(|token| !STOP_WORDS.split(' ').any(|word| word == *token)).collect();
+        let telling: IndexSet<&str> = all
+            .iter()
+            .copied()
+            .filter(|token| !STOP_WORDS.split(' ').any(|word| word == *token))
+            .collect();
         let split = |token| {
-            if is_unspaced(token) { (terms_of_run(token), loose_terms(token)) } else { (vec![token], Vec::new()) }
+            if is_unspaced(token) {
+                (terms_of_run(token), loose_terms(token))
+            } else {
+                (vec![token], Vec::new())
+            }
         };
-        let groups: Vec<_> = (if telling.is_empty() { all } else { telling }).into_iter().map(split).collect();
-        let first = groups.iter().flat_map(|(whole, loose)| if loose.is_empty() { whole } else { loose });
-        let mut terms: IndexSet<&str> = first.chain(groups.iter().flat_map(|(whole, _)| whole)).copied().collect();
+        let groups: Vec<_> = (if telling.is_empty() { all } else { telling })
+            .into_iter()
+            .map(split)
+            .collect();
+        let first = groups
+            .iter()
+            .flat_map(|(whole, loose)| if loose.is_empty() { whole } else { loose });
+        let mut terms: IndexSet<&str> = first
+            .chain(groups.iter().flat_map(|(whole, _)| whole))
+            .copied()
+            .collect();
         terms.truncate(limits::QUERY_TERMS);
-        let kept = |some: &[&str]| (0..terms.len()).filter(|at| some.contains(&terms[*at])).collect();
+        let kept = |some: &[&str]| {
+            (0..terms.len())
+                .filter(|at| some.contains(&terms[*at]))
+                .collect()
+        };
         Self {
-            groups: groups.iter().map(|(whole, loose)| TokenTerms { whole: kept(whole), loose: kept(loose) }).collect(),
+            groups: groups
+                .iter()
+                .map(|(whole, loose)| TokenTerms {
+                    whole: kept(whole),
+                    loose: kept(loose),
+                })
+                .collect(),
             terms: terms
                 .iter()
                 .map(|text| Term {
@@ -94,13 +125,24 @@ impl Plan {
 
     /// The matching records, best first, from each term's entry in its shard. `None` if an entry is malformed.
     pub fn rank(&mut self, entries: &[Option<&Value>]) -> Option<Vec<u32>> {
-        let mut ranked: Vec<_> =
-            self.score(entries)?.into_iter().map(|(record, score)| (Reverse(score), record)).collect();
+        let mut ranked: Vec<_> = self
+            .score(entries)?
+            .into_iter()
+            .map(|(record, score)| (Reverse(score), record))
+            .collect();
         ranked.sort_unstable();
         for (score, record) in ranked.iter_mut().take(RERANKED) {
-            let bits: Vec<u32> = self.terms.iter().map(|term| term.places.get(record).copied().unwrap_or(0)).collect();
+            let bits: Vec<u32> = self
+                .terms
+                .iter()
+                .map(|term| term.places.get(record).copied().unwrap_or(0))
+                .collect();
             let weight_at = |place: u32| {
-                self.terms.iter().zip(&bits).map(|(term, bits)| term.weight * u64::from(bits >> place & 1)).sum::<u64>()
+                self.terms
+                    .iter()
+                    .zip(&bits)
+                    .map(|(term, bits)| term.weight * u64::from(bits >> place & 1))
+                    .sum::<u64>()
             };
             score.0 += NEARNESS * (1..=PLACES).map(weight_at).max().unwrap_or(0);
         }
@@ -109,17 +151,20 @@ impl Plan {
     }
 
     fn score(&mut self, entries: &[Option<&Value>]) -> Option<Scores> {
-        let columns = self
-            .terms
-            .iter_mut()
-            .zip(entries)
-            .map(|(term, entry)| entry.map_or(Some(Scores::default()), |entry| term.score(entry)));
+        let columns =
+            self.terms.iter_mut().zip(entries).map(|(term, entry)| {
+                entry.map_or(Some(Scores::default()), |entry| term.score(entry))
+            });
         let columns: Vec<Scores> = columns.collect::<Option<_>>()?;
         let mut scores = Scores::default();
         let mut add = |terms: &[usize]| {
             let mut any = false;
             for record in columns[terms[0]].keys() {
-                if let Some(joint) = terms.iter().map(|term| columns[*term].get(record)).sum::<Option<u64>>() {
+                if let Some(joint) = terms
+                    .iter()
+                    .map(|term| columns[*term].get(record))
+                    .sum::<Option<u64>>()
+                {
                     *scores.entry(*record).or_default() += joint;
                     any = true;
                 }
@@ -136,8 +181,10 @@ impl Plan {
 
     /// The passage that shows most of the query. The last is the record's title, which serves only if no other matches.
     pub fn excerpt<'a>(&self, passages: &'a str) -> &'a str {
-        let mut scores: Vec<u64> =
-            fold(passages).split('\n').map(|line| self.terms.iter().map(|term| term.score_line(line)).sum()).collect();
+        let mut scores: Vec<u64> = fold(passages)
+            .split('\n')
+            .map(|line| self.terms.iter().map(|term| term.score_line(line)).sum())
+            .collect();
         let title_score = scores.pop().unwrap_or(0);
         let top = scores.iter().copied().max().unwrap_or(0);
         let line = if top > 0 || title_score == 0 {
@@ -157,27 +204,41 @@ impl Term {
         // For each record: the exact form's score, the best impact of any form, and the sum of the impacts.
         let mut found = FxHashMap::<u32, (u64, u64, u64)>::default();
         for form in forms.chunks_exact(3) {
-            let exact_weight = if form[0] == *self.text { small(&form[1])? } else { 0 };
+            let exact_weight = if form[0] == *self.text {
+                small(&form[1])?
+            } else {
+                0
+            };
             let mut record = 0u32;
             for posting in unpack(form[2].as_str()?)?.chunks_exact(3) {
                 record = record.checked_add(posting[0])?;
                 *self.places.entry(record).or_default() |= place_bits(posting[2]);
                 let impact = u64::from(u16::try_from(posting[1]).ok()?);
                 let (exact, best, sum) = found.entry(record).or_default();
-                (*exact, *best, *sum) = (*exact + exact_weight * impact, impact.max(*best), *sum + impact);
+                (*exact, *best, *sum) = (
+                    *exact + exact_weight * impact,
+                    impact.max(*best),
+                    *sum + impact,
+                );
             }
         }
         Some(
             found
                 .into_iter()
-                .map(|(record, (exact, best, sum))| (record, exact + self.weight * (best + (sum - best) / 4)))
+                .map(|(record, (exact, best, sum))| {
+                    (record, exact + self.weight * (best + (sum - best) / 4))
+                })
                 .collect(),
         )
     }
 
     fn score_line(&self, line: &str) -> u64 {
         // Every form starts with its stem, but for a last letter that was a y. Most lines end here.
-        let start = self.stem.strip_suffix('i').filter(|start| start.len() > 1).unwrap_or(&self.stem);
+        let start = self
+            .stem
+            .strip_suffix('i')
+            .filter(|start| start.len() > 1)
+            .unwrap_or(&self.stem);
         if !line.contains(start) {
             return 0;
         }

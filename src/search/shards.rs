@@ -60,10 +60,15 @@ impl Batch {
     fn id(&mut self, text: &str, form: &str) -> u32 {
         let next = self.forms.len() as u32;
         let id = match text.as_bytes()[offset(text, form)..].first_chunk::<8>() {
-            Some(bytes) if form.len() <= 8 => {
-                *self.short_ids.entry(u64::from_be_bytes(*bytes) >> (64 - 8 * form.len())).or_insert(next)
-            }
-            _ => self.long_ids.get(form).copied().unwrap_or_else(|| *self.long_ids.entry(form.into()).or_insert(next)),
+            Some(bytes) if form.len() <= 8 => *self
+                .short_ids
+                .entry(u64::from_be_bytes(*bytes) >> (64 - 8 * form.len()))
+                .or_insert(next),
+            _ => self
+                .long_ids
+                .get(form)
+                .copied()
+                .unwrap_or_else(|| *self.long_ids.entry(form.into()).or_insert(next)),
         };
         if id == next {
             self.forms.push(form.into());
@@ -78,13 +83,20 @@ impl Batch {
         let tally = &mut self.tallies[id as usize];
         // Without a branch, which would go either way at random.
         self.seen.push(id);
-        self.seen.truncate(self.seen.len() - usize::from(tally.places != 0));
+        self.seen
+            .truncate(self.seen.len() - usize::from(tally.places != 0));
         tally.frequency += weight;
         tally.places |= 1 << (sentence % PLACES + 1);
     }
 
     /// BM25F: the fields' weighted counts are added before repeats are discounted.
-    fn add_record(&mut self, record: u32, fields: &[Arc<str>], weights: &[f32], average_lengths: &[f32]) {
+    fn add_record(
+        &mut self,
+        record: u32,
+        fields: &[Arc<str>],
+        weights: &[f32],
+        average_lengths: &[f32],
+    ) {
         let mut sentence = 0;
         for ((field, weight), average_length) in fields.iter().zip(weights).zip(average_lengths) {
             let weight = weight / (1.0 - B + B * field.len() as f32 / average_length);
@@ -92,36 +104,58 @@ impl Batch {
             let folded = &padded[..padded.len() - PADDING.len()];
             for token in tokens(folded) {
                 if !token.as_bytes()[0].is_ascii() && is_unspaced(token) {
-                    singles(token).chain(pairs(token)).for_each(|term| self.count(&padded, term, weight, sentence));
+                    singles(token)
+                        .chain(pairs(token))
+                        .for_each(|term| self.count(&padded, term, weight, sentence));
                 } else if token.len() <= LONGEST_TERM {
                     self.count(&padded, token, weight, sentence);
                 }
-                sentence += u32::from(ends_sentence(&folded.as_bytes()[offset(folded, token) + token.len()..]));
+                sentence += u32::from(ends_sentence(
+                    &folded.as_bytes()[offset(folded, token) + token.len()..],
+                ));
             }
         }
         for id in self.seen.drain(..) {
-            let Tally { frequency, places: mut bits } = std::mem::take(&mut self.tallies[id as usize]);
-            let impact = ((IMPACT_STEPS * frequency * (K1 + 1.0) / (frequency + K1) + 0.5) as u16).max(1);
+            let Tally {
+                frequency,
+                places: mut bits,
+            } = std::mem::take(&mut self.tallies[id as usize]);
+            let impact =
+                ((IMPACT_STEPS * frequency * (K1 + 1.0) / (frequency + K1) + 0.5) as u16).max(1);
             let mut places = 0;
             while bits != 0 && bits.count_ones() <= 3 {
                 places = places * (PLACES + 1) + bits.trailing_zeros();
                 bits &= bits - 1;
             }
-            self.postings[id as usize].push(Posting { record, impact, places: places as u16 });
+            self.postings[id as usize].push(Posting {
+                record,
+                impact,
+                places: places as u16,
+            });
         }
     }
 }
 
 /// Takes the bytes after a token. The last pattern is `。`.
 fn ends_sentence(rest: &[u8]) -> bool {
-    matches!(rest, [] | [b'\n', ..] | [b'.' | b'!' | b'?' | b':', b' ' | b'\n', ..] | [0xe3, 0x80, 0x82, ..])
+    matches!(
+        rest,
+        [] | [b'\n', ..] | [b'.' | b'!' | b'?' | b':', b' ' | b'\n', ..] | [0xe3, 0x80, 0x82, ..]
+    )
 }
 
 /// The bytes of each shard, for records that have one field for each weight.
 pub fn shards(records: &[Vec<Arc<str>>], weights: &[f32], count: u32) -> Vec<Vec<u8>> {
-    let average =
-        |field: usize| records.iter().map(|fields| fields[field].len()).sum::<usize>() as f32 / records.len() as f32;
-    let averages: Vec<f32> = (0..weights.len()).map(|field| average(field).max(1.0)).collect();
+    let average = |field: usize| {
+        records
+            .iter()
+            .map(|fields| fields[field].len())
+            .sum::<usize>() as f32
+            / records.len() as f32
+    };
+    let averages: Vec<f32> = (0..weights.len())
+        .map(|field| average(field).max(1.0))
+        .collect();
     let batch_size = records.len().div_ceil(rayon::current_num_threads()).max(64);
     let read = |(number, records): (usize, &[Vec<Arc<str>>])| {
         let mut batch = Batch::default();
@@ -130,13 +164,26 @@ pub fn shards(records: &[Vec<Arc<str>>], weights: &[f32], count: u32) -> Vec<Vec
         }
         batch
     };
-    let batches: Vec<Batch> = records.par_chunks(batch_size).enumerate().map(read).collect();
+    let batches: Vec<Batch> = records
+        .par_chunks(batch_size)
+        .enumerate()
+        .map(read)
+        .collect();
 
-    let pieces = batches.par_iter().flat_map(|batch| batch.forms.par_iter().zip(&batch.postings));
-    let pieces: Vec<Piece> = pieces.map(|(form, postings)| Piece::new(form, postings)).collect();
+    let pieces = batches
+        .par_iter()
+        .flat_map(|batch| batch.forms.par_iter().zip(&batch.postings));
+    let pieces: Vec<Piece> = pieces
+        .map(|(form, postings)| Piece::new(form, postings))
+        .collect();
     let mut sharded: Vec<Vec<&Piece>> = (0..count).map(|_| Vec::new()).collect();
-    pieces.iter().for_each(|piece| sharded[(piece.hash % count) as usize].push(piece));
-    sharded.into_par_iter().map(|pieces| write_shard(pieces, records.len())).collect()
+    pieces
+        .iter()
+        .for_each(|piece| sharded[(piece.hash % count) as usize].push(piece));
+    sharded
+        .into_par_iter()
+        .map(|pieces| write_shard(pieces, records.len()))
+        .collect()
 }
 
 /// One batch's postings for one form.
@@ -151,25 +198,55 @@ struct Piece<'a> {
 impl<'a> Piece<'a> {
     fn new(form: &'a str, postings: &'a [Posting]) -> Self {
         let stem = stem(form);
-        Self { hash: hash_text(&stem, 0), stem, form, postings }
+        Self {
+            hash: hash_text(&stem, 0),
+            stem,
+            form,
+            postings,
+        }
     }
 }
 
 fn write_shard(mut pieces: Vec<&Piece>, total: usize) -> Vec<u8> {
-    pieces.sort_unstable_by_key(|&piece| (piece.hash, &piece.stem, piece.form, piece.postings[0].record));
+    pieces.sort_unstable_by_key(|&piece| {
+        (
+            piece.hash,
+            &piece.stem,
+            piece.form,
+            piece.postings[0].record,
+        )
+    });
     let weight = |having: usize| {
-        ((WEIGHT_STEPS * (1.0 + ((total - having) as f64 + 0.5) / (having as f64 + 0.5)).ln()).round() as u32).max(1)
+        ((WEIGHT_STEPS * (1.0 + ((total - having) as f64 + 0.5) / (having as f64 + 0.5)).ln())
+            .round() as u32)
+            .max(1)
     };
     let (mut out, mut packed, mut last_stem) = (vec![b'{'], String::new(), vec![usize::MAX; total]);
     // Terms have no character that JSON escapes, and writing to memory can't fail.
     for (number, forms) in pieces.chunk_by(|a, b| a.stem == b.stem).enumerate() {
-        let records = forms.iter().flat_map(|piece| piece.postings).map(|posting| posting.record as usize);
-        let having = records.filter(|record| std::mem::replace(&mut last_stem[*record], number) != number).count();
-        let _ = write!(out, "{}\"{}\":[{}", if number == 0 { "" } else { "," }, forms[0].stem, weight(having));
+        let records = forms
+            .iter()
+            .flat_map(|piece| piece.postings)
+            .map(|posting| posting.record as usize);
+        let having = records
+            .filter(|record| std::mem::replace(&mut last_stem[*record], number) != number)
+            .count();
+        let _ = write!(
+            out,
+            "{}\"{}\":[{}",
+            if number == 0 { "" } else { "," },
+            forms[0].stem,
+            weight(having)
+        );
         for form in forms.chunk_by(|a, b| a.form == b.form) {
             let mut last = 0;
             packed.clear();
-            for Posting { record, impact, places } in form.iter().flat_map(|piece| piece.postings) {
+            for Posting {
+                record,
+                impact,
+                places,
+            } in form.iter().flat_map(|piece| piece.postings)
+            {
                 pack(record - std::mem::replace(&mut last, *record), &mut packed);
                 pack((*impact).into(), &mut packed);
                 pack((*places).into(), &mut packed);

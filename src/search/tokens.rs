@@ -30,14 +30,22 @@ pub fn tokens(folded: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         // Most words are ASCII and end at a space or a stop. This finds those without decoding characters.
         let bytes = rest.as_bytes();
-        let start = bytes.iter().position(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())?;
-        let end = start + bytes[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        let start = bytes
+            .iter()
+            .position(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())?;
+        let end = start
+            + bytes[start..]
+                .iter()
+                .take_while(|byte| byte.is_ascii_alphanumeric())
+                .count();
         if !matches!(bytes.get(end), Some(b'+' | b'#' | 0x80..)) {
             let token = &rest[start..end];
             rest = &rest[end..];
             return Some(token);
         }
-        rest = rest.trim_start_matches(|c| !(is_in_word(c) || (!c.is_ascii() && (is_unspaced_char(c) || is_emoji(c)))));
+        rest = rest.trim_start_matches(|c| {
+            !(is_in_word(c) || (!c.is_ascii() && (is_unspaced_char(c) || is_emoji(c))))
+        });
         let first = rest.chars().next()?;
         let length = match rest.as_bytes() {
             [b'a'..=b'z', b'+', b'+', ..] => 3,
@@ -54,8 +62,12 @@ pub fn tokens(folded: &str) -> impl Iterator<Item = &str> {
 
 /// Drops the first of the endings that leaves enough of the word, a vowel included.
 fn without_ending<'a>(word: &'a str, endings: &[&str], shortest: usize) -> &'a str {
-    let mut rests = endings.iter().filter_map(|ending| word.strip_suffix(ending));
-    rests.find(|rest| rest.len() >= shortest && rest.contains(['a', 'e', 'i', 'o', 'u', 'y'])).unwrap_or(word)
+    let mut rests = endings
+        .iter()
+        .filter_map(|ending| word.strip_suffix(ending));
+    rests
+        .find(|rest| rest.len() >= shortest && rest.contains(['a', 'e', 'i', 'o', 'u', 'y']))
+        .unwrap_or(word)
 }
 
 /// What the forms of an English word have in common. It is small because every browser has to load it too.
@@ -69,12 +81,23 @@ pub fn stem(token: &str) -> String {
         .filter(|rest| rest.len() >= 2)
         .map(|rest| format!("{rest}y"));
     let word = with_y.as_deref().unwrap_or(token);
-    let word =
-        if ["ss", "us", "is"].iter().any(|end| word.ends_with(end)) { word } else { without_ending(word, &["s"], 3) };
+    let word = if ["ss", "us", "is"].iter().any(|end| word.ends_with(end)) {
+        word
+    } else {
+        without_ending(word, &["s"], 3)
+    };
     let word = without_ending(word, &["ly"], 4);
-    let word = if word.ends_with("eed") { word } else { without_ending(word, &["ing", "ed"], 2) };
+    let word = if word.ends_with("eed") {
+        word
+    } else {
+        without_ending(word, &["ing", "ed"], 2)
+    };
     let word = without_ending(word, &["e"], 2);
-    let word = without_ending(word, &["ation", "ator", "at", "ion", "ment", "ness", "er"], 4);
+    let word = without_ending(
+        word,
+        &["ation", "ator", "at", "ion", "ment", "ness", "er"],
+        4,
+    );
     match word.as_bytes() {
         [_, _, .., b'y'] => format!("{}i", &word[..word.len() - 1]),
         [_, _, .., a, b] if a == b && !b"aeiou".contains(b) => word[..word.len() - 1].to_owned(),

@@ -21,8 +21,12 @@ pub struct Address {
 
 /// The path that a page's own `url`, `permalink` or `path` names. The address of another site is the author's data.
 pub fn own_path(entry: &Entry) -> Option<(&'static str, &str)> {
-    let paths = ["url", "permalink", "path"].into_iter().filter_map(|key| Some((key, entry.text(&[key])?)));
-    paths.into_iter().find(|(_, path)| !path.contains("://") && !path.starts_with("//") && *path != "false")
+    let paths = ["url", "permalink", "path"]
+        .into_iter()
+        .filter_map(|key| Some((key, entry.text(&[key])?)));
+    paths
+        .into_iter()
+        .find(|(_, path)| !path.contains("://") && !path.starts_with("//") && *path != "false")
 }
 
 pub fn slug(entry: &Entry) -> &str {
@@ -30,10 +34,15 @@ pub fn slug(entry: &Entry) -> &str {
 }
 
 pub fn of_page(entry: &Entry, permalinks: &BTreeMap<String, String>) -> Result<Address> {
-    let patterns = permalinks.iter().filter(|(section, _)| urls::is_within(entry.section(), section.trim_matches('/')));
+    let patterns = permalinks
+        .iter()
+        .filter(|(section, _)| urls::is_within(entry.section(), section.trim_matches('/')));
     let pattern = patterns.max_by_key(|(section, _)| section.trim_matches('/').len());
     let (key, path) = match own_path(entry) {
-        Some((key, path)) => (key, expand(&urls::decode(path), entry).unwrap_or_else(|| path.to_owned())),
+        Some((key, path)) => (
+            key,
+            expand(&urls::decode(path), entry).unwrap_or_else(|| path.to_owned()),
+        ),
         None if entry.role == Role::Section => ("", format!("{}/", entry.folder())),
         None if entry.section().is_empty() && slug(entry) == "404" => ("", NOT_FOUND.to_owned()),
         None => (
@@ -44,28 +53,42 @@ pub fn of_page(entry: &Entry, permalinks: &BTreeMap<String, String>) -> Result<A
         ),
     };
     let place = entry.front.place_of(key);
-    Ok(Address { path: checked(&path, &place)?, place })
+    Ok(Address {
+        path: checked(&path, &place)?,
+        place,
+    })
 }
 
 /// The site paths that redirect to a page.
 pub fn aliases(entry: &Entry) -> impl Iterator<Item = Result<Address>> {
-    let nodes = ALIAS_KEYS.into_iter().filter_map(|key| entry.front.root.get(key)).flat_map(Node::items);
+    let nodes = ALIAS_KEYS
+        .into_iter()
+        .filter_map(|key| entry.front.root.get(key))
+        .flat_map(Node::items);
     nodes.filter_map(|node| {
         let (alias, place) = (node.text()?, entry.front.place(node));
         let path = url::Url::parse(alias)
             .ok()
             .filter(url::Url::has_host)
             .map_or(alias.to_owned(), |url| url.path().to_owned());
-        Some(checked(&urls::decode(urls::without_query(&path)), &place).map(|path| Address { path, place }))
+        Some(
+            checked(&urls::decode(urls::without_query(&path)), &place)
+                .map(|path| Address { path, place }),
+        )
     })
 }
 
 fn checked(path: &str, place: &Place) -> Result<String> {
-    urls::page_path(&path.nfc().collect::<String>()).filter(|path| urls::names_fit(path)).ok_or_else(|| {
-        let error =
-            Diagnostic::error(format!("`{}` isn't a path within the site", path.trim_matches('/'))).at(place.clone());
-        error.hint(urls::name_hint())
-    })
+    urls::page_path(&path.nfc().collect::<String>())
+        .filter(|path| urls::names_fit(path))
+        .ok_or_else(|| {
+            let error = Diagnostic::error(format!(
+                "`{}` isn't a path within the site",
+                path.trim_matches('/')
+            ))
+            .at(place.clone());
+            error.hint(urls::name_hint())
+        })
 }
 
 /// `None` if the pattern needs a date that the page lacks.
@@ -73,8 +96,17 @@ fn expand(pattern: &str, entry: &Entry) -> Option<String> {
     let mut pieces = pattern.split(':');
     let mut path = pieces.next()?.to_owned();
     for piece in pieces {
-        let (token, rest) = piece.split_at(piece.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(piece.len()));
-        let dated = |format| entry.date.as_ref().map(|date| date.strftime(format).to_string());
+        let (token, rest) = piece.split_at(
+            piece
+                .find(|c: char| !c.is_ascii_alphabetic())
+                .unwrap_or(piece.len()),
+        );
+        let dated = |format| {
+            entry
+                .date
+                .as_ref()
+                .map(|date| date.strftime(format).to_string())
+        };
         path += &match token {
             "year" => dated("%Y")?,
             "month" => dated("%m")?,
@@ -96,7 +128,11 @@ pub fn tag_slug(tag: &str) -> String {
     for c in caseless(tag).chars() {
         match c {
             '.' if slug.is_empty() => slug.push_str("dot-"),
-            _ if c.is_alphanumeric() || c == '.' || c == '_' || unicode_normalization::char::is_combining_mark(c) => {
+            _ if c.is_alphanumeric()
+                || c == '.'
+                || c == '_'
+                || unicode_normalization::char::is_combining_mark(c) =>
+            {
                 slug.push(c)
             }
             _ if c.is_whitespace() || c == '-' || c == '/' => slug.push('-'),
@@ -106,8 +142,19 @@ pub fn tag_slug(tag: &str) -> String {
             _ => slug.push_str(&format!("-{:x}-", c as u32)),
         }
     }
-    let slug = slug.split('-').filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-    let is_awkward =
-        slug.is_empty() || slug.len() > LONGEST || slug.starts_with('.') || slug.ends_with('.') || urls::is_html(&slug);
-    if is_awkward { format!("tag-{:08x}", hash_text(&caseless(tag), 0)) } else { slug }
+    let slug = slug
+        .split('-')
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("-");
+    let is_awkward = slug.is_empty()
+        || slug.len() > LONGEST
+        || slug.starts_with('.')
+        || slug.ends_with('.')
+        || urls::is_html(&slug);
+    if is_awkward {
+        format!("tag-{:08x}", hash_text(&caseless(tag), 0))
+    } else {
+        slug
+    }
 }

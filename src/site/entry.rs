@@ -57,7 +57,10 @@ pub struct Entry {
 }
 
 pub fn is_markdown(file: &File) -> bool {
-    matches!(file.split_extension().1.to_ascii_lowercase().as_str(), "md" | "markdown" | "mdown" | "mkd")
+    matches!(
+        file.split_extension().1.to_ascii_lowercase().as_str(),
+        "md" | "markdown" | "mdown" | "mkd"
+    )
 }
 
 /// Jekyll's folder for drafts.
@@ -67,10 +70,20 @@ pub fn is_in_drafts(file: &File) -> bool {
 
 impl Entry {
     pub fn read(file: &File, zone: &TimeZone) -> Result<Self> {
-        Self::parse(file, &read_source(&file.path, &file.name)?, zone, Generator::Own)
+        Self::parse(
+            file,
+            &read_source(&file.path, &file.name)?,
+            zone,
+            Generator::Own,
+        )
     }
 
-    pub fn parse(file: &File, source: &Arc<Source>, zone: &TimeZone, generator: Generator) -> Result<Self> {
+    pub fn parse(
+        file: &File,
+        source: &Arc<Source>,
+        zone: &TimeZone,
+        generator: Generator,
+    ) -> Result<Self> {
         let (mut front, body) = front_matter::parse(source)?;
         respell_keys(&mut front.root);
         lift_keys(&mut front.root);
@@ -85,13 +98,24 @@ impl Entry {
         let dated_name = date::split_name(&name).filter(|_| role != Role::Section);
         let keys = FrontMatter(&front, generator);
         let name_date = || dated_name.and_then(|(day, _)| day.to_zoned(zone.clone()).ok());
-        let other_date = |keys: &[&str]| keys.iter().find_map(|key| date::parse(front.root.get(key)?.text()?, zone));
+        let other_date = |keys: &[&str]| {
+            keys.iter()
+                .find_map(|key| date::parse(front.root.get(key)?.text()?, zone))
+        };
         Ok(Self {
             relative: file.relative.clone(),
-            title: keys.text("title")?.map(|title| title.trim().to_owned()).filter(|title| !title.is_empty()),
-            date: keys.date(zone)?.or_else(|| other_date(&DATE_KEYS)).or_else(name_date),
+            title: keys
+                .text("title")?
+                .map(|title| title.trim().to_owned())
+                .filter(|title| !title.is_empty()),
+            date: keys
+                .date(zone)?
+                .or_else(|| other_date(&DATE_KEYS))
+                .or_else(name_date),
             updated: other_date(&UPDATED_KEYS),
-            name: dated_name.map_or(name.as_str(), |(_, rest)| rest).to_owned(),
+            name: dated_name
+                .map_or(name.as_str(), |(_, rest)| rest)
+                .to_owned(),
             tags: keys.tags(),
             is_draft: keys.flag("draft")? == Some(true)
                 || keys.switch("published", zone)? == Some(false)
@@ -113,7 +137,10 @@ impl Entry {
         Self {
             relative: String::new(),
             role: Role::Page,
-            front: Document { source: Source::new(name, ""), root: Node::default() },
+            front: Document {
+                source: Source::new(name, ""),
+                root: Node::default(),
+            },
             body: 0,
             name: String::new(),
             title: None,
@@ -138,7 +165,11 @@ impl Entry {
 
     /// The folder that lists it. A bundle's is the one above its own.
     pub fn section(&self) -> &str {
-        if self.role == Role::Bundle { urls::parent(self.folder()) } else { self.folder() }
+        if self.role == Role::Bundle {
+            urls::parent(self.folder())
+        } else {
+            self.folder()
+        }
     }
 
     pub fn markdown(&self) -> &str {
@@ -147,13 +178,22 @@ impl Entry {
 
     /// The first of these keys that has text.
     pub fn text(&self, keys: &[&str]) -> Option<&str> {
-        keys.iter().find_map(|key| Some(self.front.root.get(key)?.text()?.trim()).filter(|text| !text.is_empty()))
+        keys.iter().find_map(|key| {
+            Some(self.front.root.get(key)?.text()?.trim()).filter(|text| !text.is_empty())
+        })
     }
 
     /// Its `title`, or else its heading, its name or the site's title.
     pub fn title_or(&self, heading: impl FnOnce() -> Option<String>, config: &Config) -> String {
-        let name = if self.name.is_empty() { &config.title } else { &self.name };
-        self.title.clone().or_else(heading).unwrap_or_else(|| name.clone())
+        let name = if self.name.is_empty() {
+            &config.title
+        } else {
+            &self.name
+        };
+        self.title
+            .clone()
+            .or_else(heading)
+            .unwrap_or_else(|| name.clone())
     }
 
     pub fn lang(&self) -> Option<String> {
@@ -182,11 +222,15 @@ fn respell_keys(front: &mut Node) {
         "description",
         "summary",
     ];
-    let Kind::Map(entries) = &mut front.kind else { return };
+    let Kind::Map(entries) = &mut front.kind else {
+        return;
+    };
     for known in KNOWN {
         if !entries.iter().any(|(key, _)| key.text() == Some(known))
-            && let Some((key, _)) =
-                entries.iter_mut().find(|(key, _)| key.text().is_some_and(|key| key.trim().eq_ignore_ascii_case(known)))
+            && let Some((key, _)) = entries.iter_mut().find(|(key, _)| {
+                key.text()
+                    .is_some_and(|key| key.trim().eq_ignore_ascii_case(known))
+            })
         {
             key.kind = Kind::Text(known.into());
         }
@@ -195,8 +239,15 @@ fn respell_keys(front: &mut Node) {
 
 /// Zola keeps an author's own keys under `extra`, and Hugo under `params`, so ours are written there too.
 fn lift_keys(front: &mut Node) {
-    let nested = |key: &str| ["extra", "params"].into_iter().find_map(|table| front.get(table)?.entry(key)).cloned();
-    let missing = [TOOLS_KEY, "agents", "robots"].into_iter().filter(|key| front.entry(key).is_none());
+    let nested = |key: &str| {
+        ["extra", "params"]
+            .into_iter()
+            .find_map(|table| front.get(table)?.entry(key))
+            .cloned()
+    };
+    let missing = [TOOLS_KEY, "agents", "robots"]
+        .into_iter()
+        .filter(|key| front.entry(key).is_none());
     let lifted: Vec<_> = missing.filter_map(nested).collect();
     if let Kind::Map(entries) = &mut front.kind {
         entries.extend(lifted);
@@ -205,19 +256,32 @@ fn lift_keys(front: &mut Node) {
 
 /// The value of `tags`, or of Zola's `taxonomies.tags`.
 pub fn tags_node(front: &Node) -> Option<&Node> {
-    front.get("tags").or_else(|| front.get("taxonomies")?.get("tags"))
+    front
+        .get("tags")
+        .or_else(|| front.get("taxonomies")?.get("tags"))
 }
 
 pub fn is_noindex(robots: &str) -> bool {
-    robots.split([',', ' ']).any(|word| word.eq_ignore_ascii_case("noindex") || word.eq_ignore_ascii_case("none"))
+    robots
+        .split([',', ' '])
+        .any(|word| word.eq_ignore_ascii_case("noindex") || word.eq_ignore_ascii_case("none"))
 }
 
 struct FrontMatter<'a>(&'a Document, Generator);
 
 impl<'a> FrontMatter<'a> {
     /// A key's value as `read` understands it. One that it doesn't is an error.
-    fn typed<T>(&self, key: &str, hint: &str, read: impl Fn(&'a Node) -> Option<T>) -> Result<Option<T>> {
-        let Some(node) = self.0.root.get(key).filter(|node| node.text().is_none_or(|text| !text.trim().is_empty()))
+    fn typed<T>(
+        &self,
+        key: &str,
+        hint: &str,
+        read: impl Fn(&'a Node) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let Some(node) = self
+            .0
+            .root
+            .get(key)
+            .filter(|node| node.text().is_none_or(|text| !text.trim().is_empty()))
         else {
             return Ok(None);
         };
@@ -225,9 +289,11 @@ impl<'a> FrontMatter<'a> {
             return Ok(read(node));
         }
         let shown = node.shown();
-        read(node)
-            .map(Some)
-            .ok_or_else(|| Diagnostic::error(format!("`{key}` can't be {shown}")).at(self.0.place(node)).hint(hint))
+        read(node).map(Some).ok_or_else(|| {
+            Diagnostic::error(format!("`{key}` can't be {shown}"))
+                .at(self.0.place(node))
+                .hint(hint)
+        })
     }
 
     fn text(&self, key: &str) -> Result<Option<&'a str>> {
@@ -240,8 +306,10 @@ impl<'a> FrontMatter<'a> {
 
     /// A flag whose key some sites use for a date or a list of their own. A slip in it mustn't publish a page.
     fn switch(&self, key: &str, zone: &TimeZone) -> Result<Option<bool>> {
-        let is_data =
-            self.0.root.get(key).is_some_and(|node| node.text().is_none_or(|text| date::parse(text, zone).is_some()));
+        let is_data = self.0.root.get(key).is_some_and(|node| {
+            node.text()
+                .is_none_or(|text| date::parse(text, zone).is_some())
+        });
         if is_data { Ok(None) } else { self.flag(key) }
     }
 
@@ -251,10 +319,13 @@ impl<'a> FrontMatter<'a> {
 
     /// One text may hold several, between commas.
     fn tags(&self) -> Vec<String> {
-        let Some(node) = tags_node(&self.0.root) else { return Vec::new() };
-        let names: Vec<&str> = node
-            .text()
-            .map_or_else(|| node.items().iter().filter_map(Node::text).collect(), |text| text.split(',').collect());
+        let Some(node) = tags_node(&self.0.root) else {
+            return Vec::new();
+        };
+        let names: Vec<&str> = node.text().map_or_else(
+            || node.items().iter().filter_map(Node::text).collect(),
+            |text| text.split(',').collect(),
+        );
         let mut seen = rustc_hash::FxHashSet::default();
         names
             .into_iter()

@@ -29,10 +29,22 @@ fn is_filing(folder: &str) -> bool {
 
 /// The folders with an `_index.md`, and those at the top.
 pub fn sections(pages: &[Arc<Page>], ordinary: &[usize]) -> BTreeMap<String, Group> {
-    let described = pages.iter().filter(|page| page.entry.role == Role::Section && !page.entry.folder().is_empty());
-    let group = |title: &str, path: String| Group { title: title.to_owned(), path, members: Vec::new() };
-    let mut sections: BTreeMap<_, _> =
-        described.map(|page| (page.entry.folder().to_owned(), group(&page.title, page.path.clone()))).collect();
+    let described = pages
+        .iter()
+        .filter(|page| page.entry.role == Role::Section && !page.entry.folder().is_empty());
+    let group = |title: &str, path: String| Group {
+        title: title.to_owned(),
+        path,
+        members: Vec::new(),
+    };
+    let mut sections: BTreeMap<_, _> = described
+        .map(|page| {
+            (
+                page.entry.folder().to_owned(),
+                group(&page.title, page.path.clone()),
+            )
+        })
+        .collect();
     let tops: BTreeSet<&str> = ordinary
         .iter()
         .filter_map(|at| pages[*at].entry.section().split('/').next())
@@ -40,12 +52,22 @@ pub fn sections(pages: &[Arc<Page>], ordinary: &[usize]) -> BTreeMap<String, Gro
         .collect();
     for top in tops {
         let mut letters = top.chars();
-        let title: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-        sections.entry(top.to_owned()).or_insert_with(|| group(&title, format!("{top}/")));
+        let title: String = letters
+            .next()
+            .into_iter()
+            .flat_map(char::to_uppercase)
+            .chain(letters)
+            .collect();
+        sections
+            .entry(top.to_owned())
+            .or_insert_with(|| group(&title, format!("{top}/")));
     }
     for at in ordinary {
         for folder in folders_of(&pages[*at].entry.relative) {
-            sections.get_mut(folder).into_iter().for_each(|section| section.members.push(*at));
+            sections
+                .get_mut(folder)
+                .into_iter()
+                .for_each(|section| section.members.push(*at));
         }
     }
     sections
@@ -60,17 +82,23 @@ pub fn tags(pages: &[Arc<Page>], ordinary: &[usize]) -> BTreeMap<String, Group> 
                 path: tag_path(slug),
                 members: Vec::new(),
             });
-            tag.members.extend((tag.members.last() != Some(at)).then_some(*at));
+            tag.members
+                .extend((tag.members.last() != Some(at)).then_some(*at));
         }
     }
     tags
 }
 
 /// Dated pages follow each other within their nearest section.
-pub fn neighbours(pages: &[Arc<Page>], dated: &[usize], sections: &BTreeMap<String, Group>) -> Vec<[Option<usize>; 2]> {
+pub fn neighbours(
+    pages: &[Arc<Page>],
+    dated: &[usize],
+    sections: &BTreeMap<String, Group>,
+) -> Vec<[Option<usize>; 2]> {
     let (mut neighbours, mut last_seen) = (vec![[None; 2]; pages.len()], FxHashMap::default());
     for &at in dated {
-        let section = folders_of(&pages[at].entry.relative).find(|folder| sections.contains_key(*folder));
+        let section =
+            folders_of(&pages[at].entry.relative).find(|folder| sections.contains_key(*folder));
         if let Some(newer) = last_seen.insert(section, at) {
             (neighbours[newer][0], neighbours[at][1]) = (Some(at), Some(newer));
         }

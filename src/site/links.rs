@@ -16,7 +16,10 @@ pub struct Links<'a> {
 /// Whether a link stays within the site, and leads to more than a place on its own page.
 pub fn is_local(url: &str) -> bool {
     let has_scheme = url.split_once(':').is_some_and(|(scheme, _)| {
-        !scheme.is_empty() && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+.-".contains(&byte))
+        !scheme.is_empty()
+            && scheme
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"+.-".contains(&byte))
     });
     !(url.is_empty() || url.starts_with('#') || url.starts_with("//") || has_scheme)
 }
@@ -32,7 +35,10 @@ pub fn joined(page: &Url, url: &str) -> Option<String> {
 /// A path within the site as an encoded URL without the origin. Other URLs stay as they are.
 pub fn site_url(base: &BaseUrl, path: &str) -> String {
     let within = || joined(base.url(), &format!("./{}", path.trim_start_matches('/')));
-    (is_local(path) || path.is_empty()).then(within).flatten().unwrap_or_else(|| path.to_owned())
+    (is_local(path) || path.is_empty())
+        .then(within)
+        .flatten()
+        .unwrap_or_else(|| path.to_owned())
 }
 
 impl Links<'_> {
@@ -46,7 +52,9 @@ impl Links<'_> {
             return Some(self.base.rooted(target) + suffix);
         }
         match url.strip_prefix('/') {
-            Some(_) if !self.repeats_base && url.starts_with(self.base.path()) => Some(url.to_owned()),
+            Some(_) if !self.repeats_base && url.starts_with(self.base.path()) => {
+                Some(url.to_owned())
+            }
             Some(rest) => Some([self.base.path(), rest].concat()),
             None => joined(&Url::parse(&self.base.absolute(page)).ok()?, url),
         }
@@ -55,8 +63,10 @@ impl Links<'_> {
     /// The site path of the source file that a link names. `@/` is Zola's mark for the content folder.
     fn source(&self, path: &str, folder: &str) -> Option<&String> {
         let from_top = path.strip_prefix("@/").or(path.strip_prefix('/'));
-        let mut segments: Vec<&str> =
-            folder.split('/').filter(|segment| !segment.is_empty() && from_top.is_none()).collect();
+        let mut segments: Vec<&str> = folder
+            .split('/')
+            .filter(|segment| !segment.is_empty() && from_top.is_none())
+            .collect();
         for segment in from_top.unwrap_or(path).split('/') {
             match segment {
                 "" | "." => {}
@@ -68,7 +78,10 @@ impl Links<'_> {
         // VitePress links leave out `.md`, or write `.html` for it. From the root, those are as likely to be real URLs.
         let as_markdown = || {
             self.sources
-                .get(&format!("{}.md", name.strip_suffix(".html").unwrap_or(&name)))
+                .get(&format!(
+                    "{}.md",
+                    name.strip_suffix(".html").unwrap_or(&name)
+                ))
                 .filter(|_| from_top.is_none() && !path.is_empty())
         };
         self.sources.get(&name).or_else(as_markdown)

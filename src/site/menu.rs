@@ -15,22 +15,45 @@ use crate::formats::Node;
 
 const DEFAULT_MENU_ITEMS: usize = 6;
 
-pub fn menu(config: &Config, pages: &[Arc<Page>], sections: &BTreeMap<String, Group>) -> Vec<MenuItem> {
+pub fn menu(
+    config: &Config,
+    pages: &[Arc<Page>],
+    sections: &BTreeMap<String, Group>,
+) -> Vec<MenuItem> {
     if let Some(items) = &config.menu {
         return items
             .iter()
-            .map(|item| MenuItem { title: item.title.clone(), url: site_url(&config.base, &item.url) })
+            .map(|item| MenuItem {
+                title: item.title.clone(),
+                url: site_url(&config.base, &item.url),
+            })
             .collect();
     }
-    let weight =
-        |page: &Page| page.entry.text(&["weight"]).and_then(|weight| weight.parse::<i64>().ok()).unwrap_or(i64::MAX);
+    let weight = |page: &Page| {
+        page.entry
+            .text(&["weight"])
+            .and_then(|weight| weight.parse::<i64>().ok())
+            .unwrap_or(i64::MAX)
+    };
     let mut items = BTreeSet::new();
-    for page in pages.iter().filter(|page| !["", NOT_FOUND].contains(&page.path.as_str())) {
+    for page in pages
+        .iter()
+        .filter(|page| !["", NOT_FOUND].contains(&page.path.as_str()))
+    {
         let is_top = match page.entry.role {
             Role::Section => !page.entry.folder().contains('/'),
-            _ => page.entry.section().is_empty() && page.entry.date.is_none() && !page.entry.is_noindex,
+            _ => {
+                page.entry.section().is_empty()
+                    && page.entry.date.is_none()
+                    && !page.entry.is_noindex
+            }
         };
-        let asked = page.entry.front.root.get("menu").map(|menu: &Node| menu.truth() != Some(false));
+        let asked = page
+            .entry
+            .front
+            .root
+            .get("menu")
+            .map(|menu: &Node| menu.truth() != Some(false));
         if asked.unwrap_or(is_top) {
             items.insert((asked.is_none(), weight(page), &page.title, &page.path));
         }
@@ -52,6 +75,9 @@ pub fn menu(config: &Config, pages: &[Arc<Page>], sections: &BTreeMap<String, Gr
     items.sort_by_key(|(_, weight, title, _)| (*weight, title.to_lowercase()));
     items
         .into_iter()
-        .map(|(_, _, title, path)| MenuItem { title: title.clone(), url: config.base.rooted(path) })
+        .map(|(_, _, title, path)| MenuItem {
+            title: title.clone(),
+            url: config.base.rooted(path),
+        })
         .collect()
 }

@@ -78,11 +78,19 @@ impl Page {
             path_place: address.place,
             title: entry.title.clone().unwrap_or(defaults.title),
             date: entry.date.clone().or(defaults.date),
-            tags: if entry.tags.is_empty() { defaults.tags } else { entry.tags.clone() },
+            tags: if entry.tags.is_empty() {
+                defaults.tags
+            } else {
+                entry.tags.clone()
+            },
             summary,
             lang: lang.unwrap_or_else(|| config.language.clone()),
             section: defaults.section,
-            standing: if entry.hides_from_agents() { Standing::Hidden } else { defaults.standing },
+            standing: if entry.hides_from_agents() {
+                Standing::Hidden
+            } else {
+                defaults.standing
+            },
             entry,
             content,
             image,
@@ -119,11 +127,23 @@ impl Page {
     }
 
     pub fn twin(&self) -> String {
-        ["# ", &one_line(&self.title), "\n\n", &self.content.text.markdown, "\n"].concat()
+        [
+            "# ",
+            &one_line(&self.title),
+            "\n\n",
+            &self.content.text.markdown,
+            "\n",
+        ]
+        .concat()
     }
 }
 
 /// Undated pages come last, and ids decide between equals.
 pub fn sort_newest_first(pages: &mut [Arc<Page>]) {
-    pages.sort_by_cached_key(|page| (Reverse(page.date.as_ref().map(Zoned::timestamp)), page.id().to_owned()));
+    pages.sort_by_cached_key(|page| {
+        (
+            Reverse(page.date.as_ref().map(Zoned::timestamp)),
+            page.id().to_owned(),
+        )
+    });
 }

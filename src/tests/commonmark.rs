@@ -11,28 +11,53 @@ fn without(html: &str, start: &str, end: &str) -> String {
 
 /// Evens out what the spec leaves to a renderer: how a quote is escaped, and line breaks between tags.
 fn normal(html: &str) -> String {
-    html.replace("&quot;", "\"").replace("&#x27;", "'").replace(">\n<", "><").trim().to_owned()
+    html.replace("&quot;", "\"")
+        .replace("&#x27;", "'")
+        .replace(">\n<", "><")
+        .trim()
+        .to_owned()
 }
 
 #[test]
 #[ignore = "needs COMMONMARK_SPEC, the path of the spec's text in xz; .ci/run sets it"]
 fn every_example_of_the_spec_passes_through_the_page_renderer() {
-    let spec = Command::new("xz").args(["-dc", &std::env::var("COMMONMARK_SPEC").unwrap()]).output().unwrap();
-    let (spec, fence) = (String::from_utf8(spec.stdout).unwrap().replace('→', "\t"), "`".repeat(32));
-    let examples: Vec<_> =
-        spec.split(&format!("{fence} example\n")).skip(1).map(|rest| rest.split(&fence).next().unwrap()).collect();
+    let spec = Command::new("xz")
+        .args(["-dc", &std::env::var("COMMONMARK_SPEC").unwrap()])
+        .output()
+        .unwrap();
+    let (spec, fence) = (
+        String::from_utf8(spec.stdout).unwrap().replace('→', "\t"),
+        "`".repeat(32),
+    );
+    let examples: Vec<_> = spec
+        .split(&format!("{fence} example\n"))
+        .skip(1)
+        .map(|rest| rest.split(&fence).next().unwrap())
+        .collect();
     assert_eq!(examples.len(), 652);
 
-    let context =
-        Context { title: Some("A title of its own"), file: None, page_url: "", origin: "", resolve: &|_| None };
+    let context = Context {
+        title: Some("A title of its own"),
+        file: None,
+        page_url: "",
+        origin: "",
+        resolve: &|_| None,
+    };
     for example in examples {
         let dot = example.find("\n.\n").unwrap();
         let (markdown, expected) = (&example[..=dot], &example[dot + 3..]);
-        let html = Parsed::new(markdown, pulldown_cmark::Options::empty()).render(&context, None).html;
+        let html = Parsed::new(markdown, pulldown_cmark::Options::empty())
+            .render(&context, None)
+            .html;
         // Pages add anchors to headings and make code focusable.
-        let mut html = without(&html, "<a class=\"anchor\"", "</a>").replace("<pre tabindex=\"0\">", "<pre>");
+        let mut html =
+            without(&html, "<a class=\"anchor\"", "</a>").replace("<pre tabindex=\"0\">", "<pre>");
         for level in 1..=6 {
-            html = without(&html.replace(&format!("<h{level} id="), &format!("<h{level}>\0")), "\0", ">");
+            html = without(
+                &html.replace(&format!("<h{level} id="), &format!("<h{level}>\0")),
+                "\0",
+                ">",
+            );
         }
         assert_eq!(normal(&html), normal(expected), "for {markdown:?}");
     }

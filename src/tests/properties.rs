@@ -18,7 +18,12 @@ use crate::runtime::names::file_name;
 use crate::search::packing::{pack, unpack};
 
 fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(2026),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 /// Texts joined from pieces that mean something to a parser.

@@ -19,7 +19,10 @@ fn the_forms_of_a_word_share_a_stem() {
     ];
     for family in families {
         let stems: Vec<String> = family.split(' ').map(stem).collect();
-        assert!(stems.iter().all(|other| *other == stems[0]), "{family}: {stems:?}");
+        assert!(
+            stems.iter().all(|other| *other == stems[0]),
+            "{family}: {stems:?}"
+        );
     }
 }
 
@@ -32,14 +35,28 @@ fn endings_that_are_part_of_a_word_stay() {
 
 #[test]
 fn case_accents_and_width_fold_but_voicing_marks_stay() {
-    assert_eq!(fold("Cafe\u{301} CAFÉ Straße ＲＵＳＴ ｶﾞｲﾄﾞ ΟΔΟΣ"), "cafe cafe strasse rust ガイド οδοσ");
+    assert_eq!(
+        fold("Cafe\u{301} CAFÉ Straße ＲＵＳＴ ｶﾞｲﾄﾞ ΟΔΟΣ"),
+        "cafe cafe strasse rust ガイド οδοσ"
+    );
 }
 
 #[test]
 fn tokens_are_words_emoji_and_runs_of_unspaced_script() {
     assert_eq!(
         tokens("c++ and c#, foo_bar 新幹線のrust版🎉🎉").collect::<Vec<_>>(),
-        ["c++", "and", "c#", "foo", "bar", "新幹線の", "rust", "版", "🎉", "🎉"]
+        [
+            "c++",
+            "and",
+            "c#",
+            "foo",
+            "bar",
+            "新幹線の",
+            "rust",
+            "版",
+            "🎉",
+            "🎉"
+        ]
     );
 }
 
@@ -48,6 +65,10 @@ fn lengths_are_those_of_javascript() {
     for c in ('\0'..='\u{ff}').chain(['東', '\u{2028}', '🎉']) {
         let text = c.to_string().repeat(70);
         assert_eq!(units(&text), text.encode_utf16().count(), "{c:?}");
-        assert_eq!(json_units(&text) + 2, serde_json::to_string(&text).unwrap().encode_utf16().count(), "{c:?}");
+        assert_eq!(
+            json_units(&text) + 2,
+            serde_json::to_string(&text).unwrap().encode_utf16().count(),
+            "{c:?}"
+        );
     }
 }

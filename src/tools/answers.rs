@@ -54,8 +54,10 @@ pub fn add(
     problems: &Problems,
 ) -> Option<(Contract, Spec)> {
     let records = &table.records[..];
-    let (items, shape) =
-        (Items::new(records.iter().map(|record| &record.value)), Shape::of(records.iter().map(|record| &record.value)));
+    let (items, shape) = (
+        Items::new(records.iter().map(|record| &record.value)),
+        Shape::of(records.iter().map(|record| &record.value)),
+    );
     problems.extend(error_field(definition, records).as_slice());
     problems.extend(&secrets::lint(&definition.declaration, records));
     if records.is_empty() && definition.builtin.is_none() {
@@ -64,12 +66,18 @@ pub fn add(
     }
     let in_pages = table.is_list && definition.key.is_none();
     let room = if in_pages {
-        layout.room().saturating_sub(index::excerpt_chars(definition, layout.budget))
+        layout
+            .room()
+            .saturating_sub(index::excerpt_chars(definition, layout.budget))
     } else {
         layout.budget + 1
     };
-    if let Some((size, record)) =
-        items.sizes.iter().zip(records).filter(|(size, _)| **size > room).max_by_key(|(size, _)| **size)
+    if let Some((size, record)) = items
+        .sizes
+        .iter()
+        .zip(records)
+        .filter(|(size, _)| **size > room)
+        .max_by_key(|(size, _)| **size)
     {
         let problem = format!(
             "has a record of {} characters, which takes an answer past `max_answer_chars` ({})",
@@ -87,20 +95,46 @@ pub fn add(
     let mut contract = Contract {
         kind: ToolKind::Value,
         input: InputSchema::default(),
-        output: if in_pages { shape.schema() } else { shape.object_schema() },
+        output: if in_pages {
+            shape.schema()
+        } else {
+            shape.object_schema()
+        },
         fields: shape.field_names(),
         sample: json!({}),
     };
     let mut spec = Spec::default();
     if !table.is_list {
-        let value = records.first().map_or(json!({}), |record| record.value.clone());
-        let answer = if value.is_object() { value } else { json!({ "value": value }) };
+        let value = records
+            .first()
+            .map_or(json!({}), |record| record.value.clone());
+        let answer = if value.is_object() {
+            value
+        } else {
+            json!({ "value": value })
+        };
         contract.output = Shape::of([&answer]).schema();
         layout.add(spec::page_file(&layout.root, 1), Body::json(&answer));
     } else if let Some(field) = &definition.key {
-        spec.keys = Some(add_lookup(definition, field, records, &items, &mut contract, layout, problems)?);
+        spec.keys = Some(add_lookup(
+            definition,
+            field,
+            records,
+            &items,
+            &mut contract,
+            layout,
+            problems,
+        )?);
     } else {
-        spec.list = Some(add_list(definition, table, pages, &items, &mut contract, layout, problems)?);
+        spec.list = Some(add_list(
+            definition,
+            table,
+            pages,
+            &items,
+            &mut contract,
+            layout,
+            problems,
+        )?);
     }
     spec.input = contract.input.clone();
     Some((contract, spec))
@@ -126,23 +160,48 @@ fn add_list(
     if !definition.search.is_empty() {
         let query = Property::new(
             Type::String,
-            format!("Words or a question to search for in: {}.", definition.search.join(", ")),
+            format!(
+                "Words or a question to search for in: {}.",
+                definition.search.join(", ")
+            ),
         );
-        properties.insert("query".into(), Property { max_length: Some(limits::QUERY_CHARS), ..query });
-        item = schema::either(&item, &json!({ "type": "object", "properties": { "excerpt": { "type": "string" } } }));
+        properties.insert(
+            "query".into(),
+            Property {
+                max_length: Some(limits::QUERY_CHARS),
+                ..query
+            },
+        );
+        item = schema::either(
+            &item,
+            &json!({ "type": "object", "properties": { "excerpt": { "type": "string" } } }),
+        );
     }
-    properties.extend(columns.iter().map(|column| (column.filter.name.clone(), column.property.clone())));
+    properties.extend(
+        columns
+            .iter()
+            .map(|column| (column.filter.name.clone(), column.property.clone())),
+    );
     properties.insert(
         "page".into(),
-        Property::counting("Which page of results. Default 1; an answer's next_page gives the next."),
+        Property::counting(
+            "Which page of results. Default 1; an answer's next_page gives the next.",
+        ),
     );
-    contract.kind = if definition.is_query() { ToolKind::Query } else { ToolKind::List };
+    contract.kind = if definition.is_query() {
+        ToolKind::Query
+    } else {
+        ToolKind::List
+    };
     contract.output = schema::list(item);
 
     let page_size = definition.page_size.unwrap_or(DEFAULT_PAGE_SIZE);
     let mut list = layout.add_pages(items, page_size);
-    list.index =
-        definition.is_query().then(|| index::add(layout, definition, records, pages, items, columns, page_size));
+    list.index = definition.is_query().then(|| {
+        index::add(
+            layout, definition, records, pages, items, columns, page_size,
+        )
+    });
     Some(list)
 }
 
@@ -155,10 +214,18 @@ fn add_lookup(
     layout: &mut Layout,
     problems: &Problems,
 ) -> Option<spec::Keys> {
-    let (mut keys, mut seen) = (Vec::with_capacity(records.len()), FxHashMap::<String, &Record>::default());
+    let (mut keys, mut seen) = (
+        Vec::with_capacity(records.len()),
+        FxHashMap::<String, &Record>::default(),
+    );
     for (id, record) in records.iter().enumerate() {
         let refuse = |problem: String, hint: String| {
-            problems.push(definition.error(&[], problem).at(record.place.clone()).hint(hint))
+            problems.push(
+                definition
+                    .error(&[], problem)
+                    .at(record.place.clone())
+                    .hint(hint),
+            )
         };
         let key = match values_at(&record.value, field)[..] {
             [key]
@@ -171,7 +238,9 @@ fn add_lookup(
             _ => {
                 refuse(
                     format!("has a record without a usable `{field}`"),
-                    format!("give each record one short `{field}`, or leave this one out with `where`"),
+                    format!(
+                        "give each record one short `{field}`, or leave this one out with `where`"
+                    ),
                 );
                 continue;
             }
@@ -180,7 +249,10 @@ fn add_lookup(
         if let Some(first) = seen.insert(file_name(&text), record) {
             refuse(
                 format!("has two records with the {field} `{text}`"),
-                format!("the other is at {}: a key must name one record", first.place),
+                format!(
+                    "the other is at {}: a key must name one record",
+                    first.place
+                ),
             );
         }
         let label = ["title", "name"]
@@ -200,24 +272,42 @@ fn add_lookup(
 
     let all_integers = !keys.is_empty() && keys.iter().all(|(key, _)| key.is_i64());
     let mut property = Property::new(
-        if all_integers { Type::Integer } else { Type::String },
+        if all_integers {
+            Type::Integer
+        } else {
+            Type::String
+        },
         format!("The {field} of the record to return."),
     );
     if !all_integers {
-        keys.iter_mut().for_each(|(key, _)| *key = plain(key).into());
+        keys.iter_mut()
+            .for_each(|(key, _)| *key = plain(key).into());
         // An enum must list every key, so keys that differ only in case rule it out.
-        property.choices = Some(filters::choices(keys.iter().filter_map(|(key, _)| key.as_str())))
-            .filter(|choices| choices.len() == keys.len())
-            .unwrap_or_default();
+        property.choices = Some(filters::choices(
+            keys.iter().filter_map(|(key, _)| key.as_str()),
+        ))
+        .filter(|choices| choices.len() == keys.len())
+        .unwrap_or_default();
     }
     contract.kind = ToolKind::Lookup;
     contract.input = InputSchema::requiring(field, property);
-    contract.sample = keys.first().map_or(json!({}), |(key, _)| json!({ field: key }));
+    contract.sample = keys
+        .first()
+        .map_or(json!({}), |(key, _)| json!({ field: key }));
     Some(layout.add_keys(field, &keys, definition.page_size.unwrap_or(usize::MAX)))
 }
 
 fn error_field(definition: &Definition, records: &[Record]) -> Option<Diagnostic> {
-    let record = records.iter().find(|record| record.value.get("error").is_some())?;
-    let error = definition.error(&[], "publishes a field named `error`, which would pass for a failed call");
-    Some(error.at(record.place.clone()).hint("rename the field, or leave it out with `fields`"))
+    let record = records
+        .iter()
+        .find(|record| record.value.get("error").is_some())?;
+    let error = definition.error(
+        &[],
+        "publishes a field named `error`, which would pass for a failed call",
+    );
+    Some(
+        error
+            .at(record.place.clone())
+            .hint("rename the field, or leave it out with `fields`"),
+    )
 }

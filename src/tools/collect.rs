@@ -14,12 +14,21 @@ use crate::site::entry::TOOLS_KEY;
 use crate::site::page::{Page, Standing};
 
 /// Every definition of the site: those in data files, then those in front matter, then the built-in ones.
-pub fn definitions(config: &Config, data: &Data, pages: &[Arc<Page>], problems: &Problems) -> Vec<Definition> {
+pub fn definitions(
+    config: &Config,
+    data: &Data,
+    pages: &[Arc<Page>],
+    problems: &Problems,
+) -> Vec<Definition> {
     let mut found = Vec::new();
-    for document in
-        data.file(TOOLS_KEY).into_iter().chain(data.folder(TOOLS_KEY).into_iter().map(|(_, document)| document))
-    {
-        let Some(document) = problems.keep(document) else { continue };
+    for document in data.file(TOOLS_KEY).into_iter().chain(
+        data.folder(TOOLS_KEY)
+            .into_iter()
+            .map(|(_, document)| document),
+    ) {
+        let Some(document) = problems.keep(document) else {
+            continue;
+        };
         // TOML has no top-level list, so the list may stand under a key.
         let list = match document.root.entries() {
             [(key, list)]
@@ -31,11 +40,17 @@ pub fn definitions(config: &Config, data: &Data, pages: &[Arc<Page>], problems: 
             }
             _ => &document.root,
         };
-        found.extend(list.items().iter().filter_map(|node| Definition::read(node, &document.source, None, problems)));
+        found.extend(
+            list.items()
+                .iter()
+                .filter_map(|node| Definition::read(node, &document.source, None, problems)),
+        );
     }
     for (number, page) in pages.iter().enumerate() {
         problems.extend(misspelled_key(&page.entry.front).as_slice());
-        let Some(list) = page.entry.front.root.get(TOOLS_KEY) else { continue };
+        let Some(list) = page.entry.front.root.get(TOOLS_KEY) else {
+            continue;
+        };
         if page.standing == Standing::Hidden {
             let warning = Diagnostic::warning(
                 Lint::HiddenPageTools,
@@ -49,25 +64,37 @@ pub fn definitions(config: &Config, data: &Data, pages: &[Arc<Page>], problems: 
             continue;
         }
         for node in list.items() {
-            let declaring = DeclaringPage { number, id: page.id().to_owned() };
-            found.extend(Definition::read(node, &page.entry.front.source, Some(declaring), problems));
+            let declaring = DeclaringPage {
+                number,
+                id: page.id().to_owned(),
+            };
+            found.extend(Definition::read(
+                node,
+                &page.entry.front.source,
+                Some(declaring),
+                problems,
+            ));
         }
     }
-    if let Some(path) = data.paths().find(|path| is_slip_for_key(path) && !urls::is_within(path, TOOLS_KEY)) {
+    if let Some(path) = data
+        .paths()
+        .find(|path| is_slip_for_key(path) && !urls::is_within(path, TOOLS_KEY))
+    {
         let warning = Diagnostic::warning(
             Lint::MisspelledTools,
             format!("the data file `{path}` declares no tools under that name"),
         );
-        problems.push(
-            warning
-                .at(data.name(path).map(Place::file))
-                .hint(format!("if it holds tool definitions, name it `{TOOLS_KEY}`")),
-        );
+        problems.push(warning.at(data.name(path).map(Place::file)).hint(format!(
+            "if it holds tool definitions, name it `{TOOLS_KEY}`"
+        )));
     }
     for builtin in &config.builtin_tools {
         let definition = built_in(*builtin, pages, problems);
-        let is_replaced =
-            found.iter().any(|own| definition.as_ref().is_some_and(|definition| own.name == definition.name));
+        let is_replaced = found.iter().any(|own| {
+            definition
+                .as_ref()
+                .is_some_and(|definition| own.name == definition.name)
+        });
         found.extend(definition.filter(|_| !is_replaced));
     }
     found
@@ -81,9 +108,20 @@ fn is_slip_for_key(name: &str) -> bool {
 
 /// Unknown front-matter keys are the author's own, so a slip in ours would otherwise have no symptom.
 fn misspelled_key(front: &Document) -> Option<Diagnostic> {
-    let (key, _) = front.root.entries().iter().find(|(key, _)| key.text().is_some_and(is_slip_for_key))?;
-    let warning = Diagnostic::warning(Lint::MisspelledTools, format!("`{}` declares no tools", key.text()?));
-    Some(warning.at(front.place(key)).hint(format!("did you mean `{TOOLS_KEY}`?")))
+    let (key, _) = front
+        .root
+        .entries()
+        .iter()
+        .find(|(key, _)| key.text().is_some_and(is_slip_for_key))?;
+    let warning = Diagnostic::warning(
+        Lint::MisspelledTools,
+        format!("`{}` declares no tools", key.text()?),
+    );
+    Some(
+        warning
+            .at(front.place(key))
+            .hint(format!("did you mean `{TOOLS_KEY}`?")),
+    )
 }
 
 const SEARCH_PAGES: &str = "\
@@ -102,13 +140,21 @@ from: pages
 ";
 
 fn built_in(builtin: Builtin, pages: &[Arc<Page>], problems: &Problems) -> Option<Definition> {
-    let mut languages = pages.iter().filter(|page| page.standing == Standing::Listed).map(|page| &page.lang);
-    let has_several = languages.next().is_some_and(|first| languages.any(|other| !other.eq_ignore_ascii_case(first)));
+    let mut languages = pages
+        .iter()
+        .filter(|page| page.standing == Standing::Listed)
+        .map(|page| &page.lang);
+    let has_several = languages
+        .next()
+        .is_some_and(|first| languages.any(|other| !other.eq_ignore_ascii_case(first)));
     let text = match builtin {
         Builtin::SearchPages => [SEARCH_PAGES, if has_several { LANG_FILTER } else { "" }].concat(),
         Builtin::GetPage => GET_PAGE.to_owned(),
     };
-    let document = problems.keep(Document::whole(&Source::new("built-in", text), Format::Yaml))?;
+    let document = problems.keep(Document::whole(
+        &Source::new("built-in", text),
+        Format::Yaml,
+    ))?;
     let mut definition = Definition::read(&document.root, &document.source, None, problems)?;
     definition.builtin = Some(builtin);
     Some(definition)
@@ -117,10 +163,16 @@ fn built_in(builtin: Builtin, pages: &[Arc<Page>], problems: &Problems) -> Optio
 /// Definitions at the top of the site, or in another generator's data folder.
 pub fn report_misplaced_files(config: &Config, problems: &Problems) {
     for folder in ["", "_data/", "src/_data/", "src/data/"] {
-        let names = ["yaml", "yml", "json", "toml"].map(|extension| format!("{folder}{TOOLS_KEY}.{extension}"));
-        for name in names.iter().filter(|name| config.root().path.join(name).is_file()) {
-            let warning =
-                Diagnostic::warning(Lint::MisspelledTools, format!("{name} declares no tools in that folder"));
+        let names = ["yaml", "yml", "json", "toml"]
+            .map(|extension| format!("{folder}{TOOLS_KEY}.{extension}"));
+        for name in names
+            .iter()
+            .filter(|name| config.root().path.join(name).is_file())
+        {
+            let warning = Diagnostic::warning(
+                Lint::MisspelledTools,
+                format!("{name} declares no tools in that folder"),
+            );
             problems.push(warning.at(Place::file(name)).hint(
                 "move it to data/; if another generator builds this site, `toolpress inject` reads and checks it",
             ));

@@ -49,31 +49,56 @@ pub struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn compile(&self, definitions: &'a [Definition], problems: &Problems) -> Option<Arc<Compiled>> {
+    pub fn compile(
+        &self,
+        definitions: &'a [Definition],
+        problems: &Problems,
+    ) -> Option<Arc<Compiled>> {
         let first = &definitions[0];
-        let repeats: Vec<_> = definitions[1..].iter().filter_map(|other| duplicate(first, other)).collect();
+        let repeats: Vec<_> = definitions[1..]
+            .iter()
+            .filter_map(|other| duplicate(first, other))
+            .collect();
         problems.extend(&repeats);
-        let definitions = if repeats.is_empty() { definitions } else { &definitions[..1] };
+        let definitions = if repeats.is_empty() {
+            definitions
+        } else {
+            &definitions[..1]
+        };
         let scope = match &first.scope {
-            Scope::Section(section) => problems.keep(
-                self.pages
-                    .in_section(section)
-                    .map_err(|hint| first.error(&["scope"], "has a scope that doesn't exist").hint(hint)),
-            ),
+            Scope::Section(section) => {
+                problems.keep(self.pages.in_section(section).map_err(|hint| {
+                    first
+                        .error(&["scope"], "has a scope that doesn't exist")
+                        .hint(hint)
+                }))
+            }
             _ => Some(Vec::new()),
         };
         let inputs: Vec<_> = definitions
             .iter()
-            .map(|definition| self.inputs_of(definition).map_err(|errors| problems.extend(&errors)).ok())
+            .map(|definition| {
+                self.inputs_of(definition)
+                    .map_err(|errors| problems.extend(&errors))
+                    .ok()
+            })
             .collect();
-        let (inputs, scope): (Vec<Vec<Input>>, _) = (inputs.into_iter().collect::<Option<_>>()?, scope?);
+        let (inputs, scope): (Vec<Vec<Input>>, _) =
+            (inputs.into_iter().collect::<Option<_>>()?, scope?);
 
         let first_in_scope = scope.first().map(|page| &*self.pages.all[*page]);
         let own = definitions.iter().map(|definition| {
             let page = self.declaring_page(definition).map(|page| page.fingerprint);
-            (definition.declaration.source.fingerprint, &definition.name, page)
+            (
+                definition.declaration.source.fingerprint,
+                &definition.name,
+                page,
+            )
         });
-        let read = inputs.iter().flatten().map(|input| input.fingerprint(&self.pages));
+        let read = inputs
+            .iter()
+            .flatten()
+            .map(|input| input.fingerprint(&self.pages));
         let key = fingerprint(&(
             self.config.fingerprint,
             own.collect::<Vec<_>>(),
@@ -82,21 +107,31 @@ impl<'a> Compiler<'a> {
         ));
         let compiled = self.memo.try_get(key, || {
             let found = Problems::default();
-            let compiled =
-                self.compile_anew(definitions, &inputs, first_in_scope, &found).filter(|_| !found.has_errors());
+            let compiled = self
+                .compile_anew(definitions, &inputs, first_in_scope, &found)
+                .filter(|_| !found.has_errors());
             let warnings = found.into_vec();
             match compiled {
-                Some(compiled) => Ok(Arc::new(Compiled { warnings, ..compiled })),
+                Some(compiled) => Ok(Arc::new(Compiled {
+                    warnings,
+                    ..compiled
+                })),
                 None => Err(warnings),
             }
         });
-        problems.extend(compiled.as_ref().map_or_else(|errors| errors, |compiled| &compiled.warnings));
+        problems.extend(
+            compiled
+                .as_ref()
+                .map_or_else(|errors| errors, |compiled| &compiled.warnings),
+        );
         compiled.ok()
     }
 
     fn inputs_of(&self, definition: &'a Definition) -> Result<Vec<Input<'a>>, Vec<Diagnostic>> {
         let pages = match &definition.scope {
-            _ if !definition.is_from_page() => return inputs::find(&definition.selection(), self.data, &self.pages),
+            _ if !definition.is_from_page() => {
+                return inputs::find(&definition.selection(), self.data, &self.pages);
+            }
             Scope::Page => definition.page.iter().map(|page| page.number).collect(),
             Scope::Site => self.pages.in_section("").unwrap_or_default(),
             Scope::Section(section) => self.pages.in_section(section).unwrap_or_default(),
@@ -108,7 +143,12 @@ impl<'a> Compiler<'a> {
         Some(&self.pages.all[definition.page.as_ref()?.number])
     }
 
-    fn table(&self, definition: &Definition, inputs: &[Input], problems: &Problems) -> Option<Table> {
+    fn table(
+        &self,
+        definition: &Definition,
+        inputs: &[Input],
+        problems: &Problems,
+    ) -> Option<Table> {
         let selection = definition.selection();
         if definition.is_from_page()
             && let Some(key) = selection.list_key
@@ -143,15 +183,28 @@ impl<'a> Compiler<'a> {
             }
         };
         let (reach, page_path) = match (&first.scope, self.declaring_page(first)) {
-            (Scope::Page, Some(page)) => (Reach::Page(page.id().to_owned()), Some(page.path.clone())),
-            (Scope::Section(section), _) => {
-                (Reach::Section(section.clone()), first_in_scope.map(|page| page.path.clone()))
+            (Scope::Page, Some(page)) => {
+                (Reach::Page(page.id().to_owned()), Some(page.path.clone()))
             }
+            (Scope::Section(section), _) => (
+                Reach::Section(section.clone()),
+                first_in_scope.map(|page| page.path.clone()),
+            ),
             _ => (Reach::Site, None),
         };
-        spec.only_page = if let Reach::Page(id) = &reach { Some(id.clone()) } else { None };
+        spec.only_page = if let Reach::Page(id) = &reach {
+            Some(id.clone())
+        } else {
+            None
+        };
         layout.add_spec(spec);
-        Some(Compiled { contract, reach, page_path, layout, warnings: Vec::new() })
+        Some(Compiled {
+            contract,
+            reach,
+            page_path,
+            layout,
+            warnings: Vec::new(),
+        })
     }
 
     /// A tool that answers differently on each page is a lookup by `page_id`, whose answers may be whole tools.
@@ -167,7 +220,9 @@ impl<'a> Compiler<'a> {
         let mut contracts = Vec::new();
         for (definition, page, table) in &tables {
             let mut own = Layout::new(spec::key_root(&layout.root, page.id()), self.config);
-            let Some((contract, spec)) = answers::add(definition, table, self.pages.all, &mut own, problems) else {
+            let Some((contract, spec)) =
+                answers::add(definition, table, self.pages.all, &mut own, problems)
+            else {
                 continue;
             };
             if nested {
@@ -186,30 +241,51 @@ impl<'a> Compiler<'a> {
         };
         for (definition, _, other) in &contracts[1..] {
             if !widen(&mut contract, other) {
-                let error = definition.error(&["name"], "takes other arguments here than on another page");
-                problems.push(
-                    error.hint(format!("make it like the one at {}, or give it another name", first.place(&["name"]))),
-                );
+                let error =
+                    definition.error(&["name"], "takes other arguments here than on another page");
+                problems.push(error.hint(format!(
+                    "make it like the one at {}, or give it another name",
+                    first.place(&["name"])
+                )));
             }
         }
 
         let pages: Vec<&Arc<Page>> = contracts.iter().map(|(_, page, _)| *page).collect();
-        let mut page_id = Property::new(Type::String, "The id, path or URL of the page to answer for.");
+        let mut page_id = Property::new(
+            Type::String,
+            "The id, path or URL of the page to answer for.",
+        );
         page_id.choices = Some(super::filters::choices(pages.iter().map(|page| page.id())))
             .filter(|ids| ids.len() == pages.len())
             .unwrap_or_default();
-        let keys = spec::Keys { nested, ..page_text::page_keys(&mut layout, "page_id", &pages, &self.config.base) };
+        let keys = spec::Keys {
+            nested,
+            ..page_text::page_keys(&mut layout, "page_id", &pages, &self.config.base)
+        };
         layout.add_spec(Spec {
             input: InputSchema::requiring("page_id", page_id.clone()),
             keys: Some(keys),
             ..Spec::default()
         });
-        contract.input.properties.shift_insert(0, "page_id".into(), page_id);
+        contract
+            .input
+            .properties
+            .shift_insert(0, "page_id".into(), page_id);
         contract.input.required.insert(0, "page_id".into());
         contract.sample["page_id"] = first_page.id().into();
-        let reach =
-            Reach::EachPage(contracts.iter().map(|(_, page, own)| (page.id().to_owned(), own.input.clone())).collect());
-        Some(Compiled { contract, reach, page_path: Some(first_page.path.clone()), layout, warnings: Vec::new() })
+        let reach = Reach::EachPage(
+            contracts
+                .iter()
+                .map(|(_, page, own)| (page.id().to_owned(), own.input.clone()))
+                .collect(),
+        );
+        Some(Compiled {
+            contract,
+            reach,
+            page_path: Some(first_page.path.clone()),
+            layout,
+            warnings: Vec::new(),
+        })
     }
 
     fn page_tables<'d>(
@@ -224,17 +300,25 @@ impl<'a> Compiler<'a> {
             let own = Problems::default();
             match self.table(definition, inputs, &own) {
                 Some(table) if definition.is_from_page() => {
-                    let answering = table.records.into_iter().filter(|record| record.value != json!({}));
+                    let answering = table
+                        .records
+                        .into_iter()
+                        .filter(|record| record.value != json!({}));
                     tables.extend(answering.filter_map(|record| {
                         Some((
                             definition,
                             self.pages.all[record.page?].clone(),
-                            Table { records: vec![record], is_list: false },
+                            Table {
+                                records: vec![record],
+                                is_list: false,
+                            },
                         ))
                     }));
                 }
                 table => tables.extend(
-                    table.zip(self.declaring_page(definition).cloned()).map(|(table, page)| (definition, page, table)),
+                    table
+                        .zip(self.declaring_page(definition).cloned())
+                        .map(|(table, page)| (definition, page, table)),
                 ),
             }
             problems.extend(&own.into_vec());
@@ -244,18 +328,28 @@ impl<'a> Compiler<'a> {
 }
 
 pub fn duplicate(first: &Definition, other: &Definition) -> Option<Diagnostic> {
-    let on_two_pages = first.scope == Scope::Page && other.scope == Scope::Page && !first.is_in_same_file(other);
+    let on_two_pages =
+        first.scope == Scope::Page && other.scope == Scope::Page && !first.is_in_same_file(other);
     let advice = match on_two_pages {
-        true if first.description == other.description && first.untrusted == other.untrusted => return None,
+        true if first.description == other.description && first.untrusted == other.untrusted => {
+            return None;
+        }
         true => "pages can share a name only with the same description and `untrusted`",
         false => "a browser rejects the second, so rename one",
     };
-    Some(other.error(&["name"], "is defined twice").hint(format!("it is also at {}: {advice}", first.place(&["name"]))))
+    Some(other.error(&["name"], "is defined twice").hint(format!(
+        "it is also at {}: {advice}",
+        first.place(&["name"])
+    )))
 }
 
 /// Makes a contract cover another page's too, if they take the same arguments.
 fn widen(contract: &mut Contract, other: &Contract) -> bool {
-    if contract.input.sorted().keys().ne(other.input.sorted().keys())
+    if contract
+        .input
+        .sorted()
+        .keys()
+        .ne(other.input.sorted().keys())
         || (contract.kind == ToolKind::Value) != (other.kind == ToolKind::Value)
     {
         return false;
@@ -273,8 +367,12 @@ fn widen(contract: &mut Contract, other: &Contract) -> bool {
     }
     let output: Value = schema::either(&contract.output, &other.output);
     contract.output = output;
-    let new_fields: Vec<String> =
-        other.fields.iter().filter(|field| !contract.fields.contains(field)).cloned().collect();
+    let new_fields: Vec<String> = other
+        .fields
+        .iter()
+        .filter(|field| !contract.fields.contains(field))
+        .cloned()
+        .collect();
     contract.fields.extend(new_fields);
     true
 }

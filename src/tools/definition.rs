@@ -113,7 +113,12 @@ impl Definition {
         self.declaration.error(path, problem)
     }
 
-    pub fn warning(&self, lint: Lint, path: &[&str], problem: impl std::fmt::Display) -> Diagnostic {
+    pub fn warning(
+        &self,
+        lint: Lint,
+        path: &[&str],
+        problem: impl std::fmt::Display,
+    ) -> Diagnostic {
         self.declaration.warning(lint, path, problem)
     }
 
@@ -153,11 +158,18 @@ impl Definition {
             fields: self.fields.as_deref(),
             sort: &self.sort,
             used,
-            list_key: LIST_KEYS.into_iter().find(|key| self.declaration.node.get(key).is_some()),
+            list_key: LIST_KEYS
+                .into_iter()
+                .find(|key| self.declaration.node.get(key).is_some()),
         }
     }
 
-    pub fn read(node: &Node, source: &Arc<Source>, page: Option<DeclaringPage>, problems: &Problems) -> Option<Self> {
+    pub fn read(
+        node: &Node,
+        source: &Arc<Source>,
+        page: Option<DeclaringPage>,
+        problems: &Problems,
+    ) -> Option<Self> {
         let keys: ToolKeys = typed::read(node, source, problems)?;
         let declaration = Declaration {
             subject: format!("tool `{}`", keys.name),
@@ -165,14 +177,29 @@ impl Definition {
             node: node.clone(),
             source: source.clone(),
         };
-        let scope = if page.is_some() { Scope::Page } else { Scope::Site };
-        let mut definition = Self { keys, declaration, scope, page, builtin: None };
+        let scope = if page.is_some() {
+            Scope::Page
+        } else {
+            Scope::Site
+        };
+        let mut definition = Self {
+            keys,
+            declaration,
+            scope,
+            page,
+            builtin: None,
+        };
         definition.scope = problems.keep(definition.read_scope())?;
         definition.check(problems).then_some(definition)
     }
 
     fn read_scope(&self) -> Result<Scope> {
-        match self.keys.scope.as_deref().map(|scope| scope.trim_end_matches('/')) {
+        match self
+            .keys
+            .scope
+            .as_deref()
+            .map(|scope| scope.trim_end_matches('/'))
+        {
             None => Ok(self.scope.clone()),
             Some("site") => Ok(Scope::Site),
             Some("page") if self.page.is_some() => Ok(Scope::Page),
@@ -180,21 +207,26 @@ impl Definition {
                 .error(&["scope"], "has `scope: page`, but no page declares it")
                 .hint("move it to a page's front matter, or use `scope: pages/<section>`")),
             Some("pages") => Ok(Scope::Section(String::new())),
-            Some(other) => {
-                other.strip_prefix("pages/").map(|section| Scope::Section(section.into())).ok_or_else(|| {
+            Some(other) => other
+                .strip_prefix("pages/")
+                .map(|section| Scope::Section(section.into()))
+                .ok_or_else(|| {
                     self.error(&["scope"], format_args!("has the unknown scope `{other}`"))
                         .hint(suggest(other, ["site", "page", "pages/<section>"]))
-                })
-            }
+                }),
         }
     }
 
     /// Reports what is wrong whatever the data, and tells whether the data is still worth reading.
     fn check(&self, problems: &Problems) -> bool {
-        let refuse = |path: &[&str], problem: &str, hint: &str| problems.push(self.error(path, problem).hint(hint));
+        let refuse = |path: &[&str], problem: &str, hint: &str| {
+            problems.push(self.error(path, problem).hint(hint))
+        };
         if self.name.is_empty() {
             problems.push(
-                Diagnostic::error("a tool has no name").at(self.place(&[])).hint("add one like `name: list_products`"),
+                Diagnostic::error("a tool has no name")
+                    .at(self.place(&[]))
+                    .hint("add one like `name: list_products`"),
             );
         } else if !is_tool_name(&self.name) {
             refuse(
@@ -210,8 +242,11 @@ impl Definition {
                 "add `description:` with what it returns and when to use it; browsers reject a tool without one",
             );
         }
-        let arguments =
-            self.filters.keys().map(|name| ("filters", name)).chain(self.key.iter().map(|key| ("key", key)));
+        let arguments = self
+            .filters
+            .keys()
+            .map(|name| ("filters", name))
+            .chain(self.key.iter().map(|key| ("key", key)));
         for (key, name) in arguments {
             if ["query", "page", "page_id"].contains(&name.as_str()) {
                 refuse(
@@ -228,19 +263,27 @@ impl Definition {
             }
         }
         let (path, problem, hint) = match (self.from.is_empty(), &self.value) {
-            (true, None) => ("from", "has no data", "add `from: data/<file>`, `from: pages` or a literal `value:`"),
+            (true, None) => (
+                "from",
+                "has no data",
+                "add `from: data/<file>`, `from: pages` or a literal `value:`",
+            ),
             (false, Some(_)) => ("value", "has both `from` and `value`", "keep one"),
             _ if self.is_from_page() && self.fields.is_none() => (
                 "from",
                 "has `from: page` without `fields`",
                 "list the front-matter fields to publish, like `fields: [title]`",
             ),
-            _ if self.fields.as_ref().is_some_and(Vec::is_empty) => {
-                ("fields", "publishes no field", "list some, or remove `fields`")
-            }
-            _ if self.key.is_some() && self.is_query() => {
-                ("key", "has `key` beside `search` or `filters`", "make two tools: a lookup and a query")
-            }
+            _ if self.fields.as_ref().is_some_and(Vec::is_empty) => (
+                "fields",
+                "publishes no field",
+                "list some, or remove `fields`",
+            ),
+            _ if self.key.is_some() && self.is_query() => (
+                "key",
+                "has `key` beside `search` or `filters`",
+                "make two tools: a lookup and a query",
+            ),
             _ => return true,
         };
         refuse(&[path], problem, hint);

@@ -31,7 +31,11 @@ impl Tool {
         entry["annotations"]["openWorldHint"] = false.into();
         entry["outputSchema"] = self.output().clone();
         entry["url"] = self.url(base).into();
-        let examples: Vec<Value> = self.examples().take(MOST_EXAMPLES).map(|(arguments, ..)| arguments).collect();
+        let examples: Vec<Value> = self
+            .examples()
+            .take(MOST_EXAMPLES)
+            .map(|(arguments, ..)| arguments)
+            .collect();
         if !examples.is_empty() {
             entry["examples"] = examples.into();
         }
@@ -67,8 +71,10 @@ impl Tool {
     /// For templates. `call_url` is where a server answers any call.
     pub fn view(&self, base: &BaseUrl, call_url: Option<&str>) -> Value {
         let definition = self.definition();
-        let example =
-            self.examples().next().map_or_else(|| self.compiled.contract.sample.clone(), |(arguments, ..)| arguments);
+        let example = self.examples().next().map_or_else(
+            || self.compiled.contract.sample.clone(),
+            |(arguments, ..)| arguments,
+        );
         let pairs = || example.as_object().into_iter().flatten();
         let curl_url = call_url.map_or_else(
             || self.url(base),
@@ -76,11 +82,18 @@ impl Tool {
                 let query = url::form_urlencoded::Serializer::new(String::new())
                     .extend_pairs(pairs().map(|(name, value)| (name, plain(value))))
                     .finish();
-                format!("{call_url}{}{}{query}", self.name(), if query.is_empty() { "" } else { "?" })
+                format!(
+                    "{call_url}{}{}{query}",
+                    self.name(),
+                    if query.is_empty() { "" } else { "?" }
+                )
             },
         );
-        let call_arguments =
-            if pairs().next().is_some() { format!(" {}", shell_quote(&example.to_string())) } else { String::new() };
+        let call_arguments = if pairs().next().is_some() {
+            format!(" {}", shell_quote(&example.to_string()))
+        } else {
+            String::new()
+        };
         let argument = |(name, property): (&String, &crate::runtime::spec::Property)| json!({ "name": name, "type": property.kind, "description": property.description, "required": self.input().requires(name), "values": property.choices });
         json!({
             "name": definition.name,
@@ -113,7 +126,9 @@ impl Tool {
         report["fields"] = self.fields().into();
         report["tokens"] = self.tokens().into();
         report["page_path"] = base.rooted(page_path).into();
-        report["page_id"] = matches!(self.reach(), Reach::EachPage(_)).then(|| urls::page_id(page_path)).into();
+        report["page_id"] = matches!(self.reach(), Reach::EachPage(_))
+            .then(|| urls::page_id(page_path))
+            .into();
         report
     }
 }

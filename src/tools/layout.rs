@@ -25,8 +25,13 @@ pub struct Items {
 
 impl Items {
     pub fn new<'a>(values: impl Iterator<Item = &'a Value>) -> Arc<Self> {
-        let json: Vec<String> = values.map(|value| serde_json::to_string(value).unwrap_or_default()).collect();
-        Arc::new(Self { sizes: json.iter().map(|item| units(item) + 1).collect(), json })
+        let json: Vec<String> = values
+            .map(|value| serde_json::to_string(value).unwrap_or_default())
+            .collect();
+        Arc::new(Self {
+            sizes: json.iter().map(|item| units(item) + 1).collect(),
+            json,
+        })
     }
 }
 
@@ -60,7 +65,13 @@ impl Layout {
     }
 
     pub fn add_spec(&mut self, spec: Spec) {
-        self.add(spec::spec_file(&self.root), Body::json(&Spec { format: spec::FORMAT, ..spec }));
+        self.add(
+            spec::spec_file(&self.root),
+            Body::json(&Spec {
+                format: spec::FORMAT,
+                ..spec
+            }),
+        );
     }
 
     pub fn href(&self, path: &str) -> String {
@@ -69,7 +80,12 @@ impl Layout {
 
     /// What the items of one page may take.
     pub fn room(&self) -> usize {
-        self.budget.saturating_sub(ENVELOPE_CHARS + self.href(&spec::page_file(&self.root, u32::MAX.into())).len())
+        self.budget.saturating_sub(
+            ENVELOPE_CHARS
+                + self
+                    .href(&spec::page_file(&self.root, u32::MAX.into()))
+                    .len(),
+        )
     }
 
     /// Writes every page of a list. An empty list has one.
@@ -79,7 +95,8 @@ impl Layout {
         while page == 0 || start < total {
             let end = spec::page_end(&items.sizes, start, page_size, room);
             page += 1;
-            let next = (end < total).then(|| Value::from(self.href(&spec::page_file(&self.root, page + 1))));
+            let next = (end < total)
+                .then(|| Value::from(self.href(&spec::page_file(&self.root, page + 1))));
             let items = items.clone();
             let body = Body::lazy(move || {
                 let more = next
@@ -95,24 +112,36 @@ impl Layout {
             self.add(spec::page_file(&self.root, page), body);
             start = end;
         }
-        List { pages: page, total: total as u32, index: None }
+        List {
+            pages: page,
+            total: total as u32,
+            index: None,
+        }
     }
 
     /// Writes a lookup's list of keys, and the files that explain a miss.
     pub fn add_keys(&mut self, name: &str, keys: &[LabelledKey], page_size: usize) -> Keys {
-        let texts: Vec<String> = keys.iter().map(|(key, _)| crate::base::json::plain(key)).collect();
+        let texts: Vec<String> = keys
+            .iter()
+            .map(|(key, _)| crate::base::json::plain(key))
+            .collect();
         let entry = |((key, label), text): (&LabelledKey, &String)| {
             let mut entry = json!({ name: key });
             if let Some((field, label)) = label {
                 entry[field] = shortened(label, 120).into();
             }
-            entry["href"] = self.href(&spec::part_file(&spec::key_root(&self.root, text), 1)).into();
+            entry["href"] = self
+                .href(&spec::part_file(&spec::key_root(&self.root, text), 1))
+                .into();
             entry
         };
         let entries: Vec<Value> = keys.iter().zip(&texts).map(entry).collect();
         self.add_pages(&Items::new(entries.iter()), page_size);
 
-        let mut sorted: Vec<(String, &String)> = texts.iter().map(|key| (file_name(&caseless(key)), key)).collect();
+        let mut sorted: Vec<(String, &String)> = texts
+            .iter()
+            .map(|key| (file_name(&caseless(key)), key))
+            .collect();
         sorted.sort_unstable();
         let stamp = stamp(fingerprint(&sorted));
         // Keys that differ only in case stay in one file.
@@ -125,8 +154,17 @@ impl Layout {
             files[blocks.len()].extend(alike.iter().map(|(_, key)| *key));
         }
         for (number, keys) in files.iter().enumerate() {
-            self.add(spec::index_file(&self.root, &stamp, format_args!("keys-{number}")), Body::json(keys));
+            self.add(
+                spec::index_file(&self.root, &stamp, format_args!("keys-{number}")),
+                Body::json(keys),
+            );
         }
-        Keys { name: name.to_owned(), stamp, blocks, nested: false, base_url: None }
+        Keys {
+            name: name.to_owned(),
+            stamp,
+            blocks,
+            nested: false,
+            base_url: None,
+        }
     }
 }

@@ -69,9 +69,10 @@ impl Tool {
     pub fn input_on(&self, page: Position) -> Option<&spec::InputSchema> {
         match self.reach() {
             Reach::Site => Some(self.input()),
-            Reach::Section(section) => {
-                page.section.filter(|own| urls::is_in_section(own, section)).map(|_| self.input())
-            }
+            Reach::Section(section) => page
+                .section
+                .filter(|own| urls::is_in_section(own, section))
+                .map(|_| self.input()),
             Reach::Page(id) => (page.id == Some(id)).then(|| self.input()),
             Reach::EachPage(pages) => pages.get(page.id?),
         }
@@ -79,7 +80,10 @@ impl Tool {
 
     /// The URL of its first answer.
     pub fn url(&self, base: &BaseUrl) -> String {
-        base.absolute(&format!("agent/{}", spec::page_file(&spec::tool_root(self.name()), 1)))
+        base.absolute(&format!(
+            "agent/{}",
+            spec::page_file(&spec::tool_root(self.name()), 1)
+        ))
     }
 
     /// Each example's arguments as a caller outside the page gives them, with its definition and its node.
@@ -94,11 +98,17 @@ impl Tool {
                 .filter(|node| !node.is_null())
                 .map(move |node| {
                     let mut arguments = node.published();
-                    if let (Reach::EachPage(_), Some(map)) = (self.reach(), arguments.as_object_mut()) {
-                        let own =
-                            definition.page.as_ref().filter(|_| self.definitions.len() > 1).map(|page| json!(page.id));
-                        map.entry("page_id")
-                            .or_insert(own.unwrap_or_else(|| self.compiled.contract.sample["page_id"].clone()));
+                    if let (Reach::EachPage(_), Some(map)) =
+                        (self.reach(), arguments.as_object_mut())
+                    {
+                        let own = definition
+                            .page
+                            .as_ref()
+                            .filter(|_| self.definitions.len() > 1)
+                            .map(|page| json!(page.id));
+                        map.entry("page_id").or_insert(
+                            own.unwrap_or_else(|| self.compiled.contract.sample["page_id"].clone()),
+                        );
                     }
                     (arguments, definition, node)
                 })
@@ -108,7 +118,8 @@ impl Tool {
     fn run_examples(&self, outputs: &Outputs, problems: &Problems) {
         for (arguments, definition, node) in self.examples() {
             let found = runtime::answer(outputs, self.name(), &arguments);
-            let is_empty = matches!(self.kind(), ToolKind::List | ToolKind::Query) && found["items"] == json!([]);
+            let is_empty = matches!(self.kind(), ToolKind::List | ToolKind::Query)
+                && found["items"] == json!([]);
             let hint = match found["error"]["message"].as_str() {
                 Some(message) => message,
                 None if is_empty => "change the example, or the data that it should find",
@@ -116,7 +127,10 @@ impl Tool {
             };
             problems.push(
                 definition
-                    .error(&[], format_args!("finds nothing for the example {arguments}"))
+                    .error(
+                        &[],
+                        format_args!("finds nothing for the example {arguments}"),
+                    )
                     .at(node.place(&definition.declaration.source))
                     .hint(hint),
             );
@@ -144,27 +158,57 @@ pub fn compile(
     for definition in collect::definitions(config, data, pages, problems) {
         let same = by_name.entry(definition.name.clone()).or_default();
         // A page's definitions are neighbours, so a name that it repeats is compared with its own first use.
-        match same.last().filter(|last| same.len() > 1 && last.is_in_same_file(&definition)) {
+        match same
+            .last()
+            .filter(|last| same.len() > 1 && last.is_in_same_file(&definition))
+        {
             Some(last) => problems.extend(compile::duplicate(last, &definition).as_slice()),
             None => same.push(definition),
         }
     }
     let groups: Vec<Vec<Definition>> = by_name.into_values().collect();
-    let compiler = Compiler { config, data, pages: PageRecords { all: pages, base: &config.base }, memo };
-    let compiled: Vec<_> = groups.par_iter().map(|definitions| compiler.compile(definitions, problems)).collect();
+    let compiler = Compiler {
+        config,
+        data,
+        pages: PageRecords {
+            all: pages,
+            base: &config.base,
+        },
+        memo,
+    };
+    let compiled: Vec<_> = groups
+        .par_iter()
+        .map(|definitions| compiler.compile(definitions, problems))
+        .collect();
     let tools: Vec<Tool> = groups
         .into_iter()
         .zip(compiled)
-        .filter_map(|(definitions, compiled)| Some(Tool { definitions, compiled: compiled? }))
+        .filter_map(|(definitions, compiled)| {
+            Some(Tool {
+                definitions,
+                compiled: compiled?,
+            })
+        })
         .collect();
 
     for tool in tools.iter().filter(|tool| is_tool_name(tool.name())) {
-        let (layout, origin) = (&tool.compiled.layout, Origin::Source(tool.definition().place(&["name"])));
+        let (layout, origin) = (
+            &tool.compiled.layout,
+            Origin::Source(tool.definition().place(&["name"])),
+        );
         let clashes = Problems::default();
         for (path, body) in &layout.files {
-            outputs.add(format!("agent/{path}"), body.clone(), origin.clone(), &clashes);
+            outputs.add(
+                format!("agent/{path}"),
+                body.clone(),
+                origin.clone(),
+                &clashes,
+            );
         }
-        layout.shared_work.iter().for_each(|work| outputs.add_shared_work(work.clone()));
+        layout
+            .shared_work
+            .iter()
+            .for_each(|work| outputs.add_shared_work(work.clone()));
         match clashes.into_vec().pop() {
             Some(clash) => problems.push(clash),
             None => tool.run_examples(outputs, problems),

@@ -32,7 +32,9 @@ impl Shape {
             Value::Number(_) => "integer",
             Value::String(_) => "string",
             Value::Array(items) => {
-                items.iter().for_each(|item| self.items.get_or_insert_default().add(item));
+                items
+                    .iter()
+                    .for_each(|item| self.items.get_or_insert_default().add(item));
                 "array"
             }
             Value::Object(map) => {
@@ -40,7 +42,9 @@ impl Shape {
                     let has_room = self.properties.len() <= MOST_PROPERTIES;
                     match self.properties.get_mut(key) {
                         Some(shape) => shape.add(value),
-                        None if has_room => drop(self.properties.insert(key.clone(), Self::of([value]))),
+                        None if has_room => {
+                            drop(self.properties.insert(key.clone(), Self::of([value])))
+                        }
                         None => {}
                     }
                 }
@@ -72,7 +76,11 @@ impl Shape {
 
     /// For an answer, whose root is an object even when there are no records to learn from.
     pub fn object_schema(&self) -> Value {
-        if self.kind.is_none() { json!({ "type": "object" }) } else { self.schema() }
+        if self.kind.is_none() {
+            json!({ "type": "object" })
+        } else {
+            self.schema()
+        }
     }
 }
 
@@ -99,7 +107,11 @@ pub fn either(a: &Value, b: &Value) -> Value {
         (Some(ours), Some(theirs)) => {
             let mut all = ours.clone();
             for (key, schema) in theirs {
-                all.insert(key.clone(), ours.get(key).map_or_else(|| schema.clone(), |own| either(own, schema)));
+                all.insert(
+                    key.clone(),
+                    ours.get(key)
+                        .map_or_else(|| schema.clone(), |own| either(own, schema)),
+                );
             }
             let mut merged = json!({ "type": "object", "properties": all });
             if a["required"].is_array() && a["required"] == b["required"] {

@@ -41,8 +41,10 @@ const WRITE_VERBS: [&str; 20] = [
     "update",
     "upload",
 ];
-const READ_VERBS: [&str; 12] =
-    ["get", "list", "search", "find", "read", "show", "lookup", "look", "count", "check", "how", "where"];
+const READ_VERBS: [&str; 12] = [
+    "get", "list", "search", "find", "read", "show", "lookup", "look", "count", "check", "how",
+    "where",
+];
 const FILLER: [&str; 22] = [
     "a",
     "an",
@@ -71,9 +73,16 @@ const FILLER: [&str; 22] = [
 pub fn check(tools: &[Tool], pages: &[Arc<Page>], problems: &Problems) {
     // Past this, the site has a bigger problem, and comparing every pair would be slow.
     const MOST_COMPARED: usize = 500;
-    let terms: Vec<BTreeSet<String>> =
-        tools.iter().take(MOST_COMPARED).map(|tool| terms(&tool.definition().description)).collect();
-    for (at, tool) in tools.iter().enumerate().filter(|(_, tool)| tool.definition().builtin.is_none()) {
+    let terms: Vec<BTreeSet<String>> = tools
+        .iter()
+        .take(MOST_COMPARED)
+        .map(|tool| terms(&tool.definition().description))
+        .collect();
+    for (at, tool) in tools
+        .iter()
+        .enumerate()
+        .filter(|(_, tool)| tool.definition().builtin.is_none())
+    {
         check_tool(tool, problems);
         let Some(own) = terms.get(at) else { continue };
         let is_similar = |other: &BTreeSet<String>| {
@@ -93,7 +102,13 @@ pub fn check(tools: &[Tool], pages: &[Arc<Page>], problems: &Problems) {
 
 fn terms(text: &str) -> BTreeSet<String> {
     tokens(&fold(text))
-        .flat_map(|token| if is_unspaced(token) { pairs(token).collect() } else { vec![token] })
+        .flat_map(|token| {
+            if is_unspaced(token) {
+                pairs(token).collect()
+            } else {
+                vec![token]
+            }
+        })
         .map(String::from)
         .collect()
 }
@@ -114,8 +129,20 @@ fn check_tool(tool: &Tool, problems: &Problems) {
             );
         }
     };
-    budget(Lint::LongName, &["name"], "a name", &definition.name, NAME_CHARS);
-    budget(Lint::LongDescription, &["description"], "a description", &definition.description, DESCRIPTION_CHARS);
+    budget(
+        Lint::LongName,
+        &["name"],
+        "a name",
+        &definition.name,
+        NAME_CHARS,
+    );
+    budget(
+        Lint::LongDescription,
+        &["description"],
+        "a description",
+        &definition.description,
+        DESCRIPTION_CHARS,
+    );
     for (name, property) in &tool.input().properties {
         let what = format!("a description for `{name}`");
         budget(
@@ -129,10 +156,12 @@ fn check_tool(tool: &Tool, problems: &Problems) {
 
     let name = words(&definition.name);
     // A character of an unspaced script says about as much as two letters.
-    let weight: usize =
-        crate::base::text::singles(definition.description.trim()).map(|c| 1 + usize::from(is_unspaced(c))).sum();
-    let says_nothing =
-        words(&definition.description).iter().all(|word| name.contains(word) || FILLER.contains(&word.as_str()));
+    let weight: usize = crate::base::text::singles(definition.description.trim())
+        .map(|c| 1 + usize::from(is_unspaced(c)))
+        .sum();
+    let says_nothing = words(&definition.description)
+        .iter()
+        .all(|word| name.contains(word) || FILLER.contains(&word.as_str()));
     if weight > 0 && (weight < VAGUE_BELOW_CHARS || says_nothing) {
         warn(
             Lint::VagueDescription,
@@ -141,7 +170,10 @@ fn check_tool(tool: &Tool, problems: &Problems) {
             "say in a sentence what it returns and when to use it",
         );
     }
-    let mut before_any_read = name.iter().take_while(|word| !READ_VERBS.contains(&word.as_str())).enumerate();
+    let mut before_any_read = name
+        .iter()
+        .take_while(|word| !READ_VERBS.contains(&word.as_str()))
+        .enumerate();
     let is_verb = |at: usize, word: &str| {
         WRITE_VERBS.contains(&word)
             && (at == 0 || ["delete", "buy", "send", "remove", "create", "submit"].contains(&word))
@@ -206,16 +238,32 @@ fn too_many(tools: &[Tool], pages: &[Arc<Page>]) -> Option<Diagnostic> {
     }
     let positions = pages
         .iter()
-        .map(|page| Position { id: Some(page.id()), section: Some(&page.section) })
+        .map(|page| Position {
+            id: Some(page.id()),
+            section: Some(&page.section),
+        })
         .chain([Position::default()]);
-    let on_page = |position| tools.iter().filter(|tool| tool.input_on(position).is_some()).collect::<Vec<_>>();
-    let (most, position) =
-        positions.map(|position| (on_page(position), position)).max_by_key(|(tools, _)| tools.len())?;
-    let last =
-        most.iter().rfind(|tool| tool.definition().builtin.is_none()).filter(|_| most.len() > TOOLS_ON_A_PAGE)?;
-    let page = position.id.map_or("every page".into(), |id| format!("the page `{id}`"));
-    let warning = Diagnostic::warning(Lint::TooManyTools, format!("{page} registers {} tools", most.len()))
-        .at(last.definition().place(&["name"]));
+    let on_page = |position| {
+        tools
+            .iter()
+            .filter(|tool| tool.input_on(position).is_some())
+            .collect::<Vec<_>>()
+    };
+    let (most, position) = positions
+        .map(|position| (on_page(position), position))
+        .max_by_key(|(tools, _)| tools.len())?;
+    let last = most
+        .iter()
+        .rfind(|tool| tool.definition().builtin.is_none())
+        .filter(|_| most.len() > TOOLS_ON_A_PAGE)?;
+    let page = position
+        .id
+        .map_or("every page".into(), |id| format!("the page `{id}`"));
+    let warning = Diagnostic::warning(
+        Lint::TooManyTools,
+        format!("{page} registers {} tools", most.len()),
+    )
+    .at(last.definition().place(&["name"]));
     Some(warning.hint(format!(
         "models choose worse from more than {TOOLS_ON_A_PAGE}: join some with filters, or narrow their `scope`"
     )))

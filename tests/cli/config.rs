@@ -21,26 +21,42 @@ fn a_bad_setting_is_refused_at_its_line() {
         ("permalinks: { blog: /:title/ }", "use `:slug`"),
         ("base_url: https://example.net/", "given twice"),
     ] {
-        Site::new().config(line).refused(&["toolpress.yaml:2:", message]);
+        Site::new()
+            .config(line)
+            .refused(&["toolpress.yaml:2:", message]);
     }
 }
 
 #[test]
 fn base_url_must_be_a_full_address() {
-    Site::new().file("toolpress.yaml", "").refused(&["`base_url` is missing"]);
-    for url in ["example.org", "/repo/", "ftp://example.org/", "https://example.org/?a"] {
+    Site::new()
+        .file("toolpress.yaml", "")
+        .refused(&["`base_url` is missing"]);
+    for url in [
+        "example.org",
+        "/repo/",
+        "ftp://example.org/",
+        "https://example.org/?a",
+    ] {
         Site::at(url).refused(&["isn't usable as `base_url`", "toolpress.yaml:1:"]);
     }
 }
 
 #[test]
 fn a_tab_in_the_indentation_is_named() {
-    Site::new().config("extra:\n\ta: 1").refused(&["toolpress.yaml:3:", "tabs"]);
+    Site::new()
+        .config("extra:\n\ta: 1")
+        .refused(&["toolpress.yaml:3:", "tabs"]);
 }
 
 #[test]
 fn a_no_break_space_after_a_key_is_named() {
-    Site::new().file("toolpress.yaml", "title:\u{a0}A\nbase_url: https://example.org/\n").refused(&["no-break space"]);
+    Site::new()
+        .file(
+            "toolpress.yaml",
+            "title:\u{a0}A\nbase_url: https://example.org/\n",
+        )
+        .refused(&["no-break space"]);
 }
 
 #[test]
@@ -52,7 +68,10 @@ fn the_title_defaults_to_the_host_and_keeps_its_spelling() {
 
 #[test]
 fn built_in_tools_and_twins_can_be_switched_off() {
-    let site = Site::new().config("builtin_tools: []\ntwins: false").page("a.md", "", "A").built();
+    let site = Site::new()
+        .config("builtin_tools: []\ntwins: false")
+        .page("a.md", "", "A")
+        .built();
     assert_eq!(site.json("agent/tools.json")["tools"], json!([]));
     assert!(!site.has("a/index.md") && !site.has("search") && !site.has("agents"));
     assert_lacks(&site.read("a/index.html"), &["text/markdown"]);
@@ -65,7 +84,10 @@ fn templates_come_from_the_site_then_its_theme_then_the_binary() {
         .file("data/shop/hours.yaml", "open: 9")
         .file("themes/default/templates/page.html", "theme page")
         .file("themes/default/templates/404.html", "theme 404")
-        .file("templates/page.html", "{{ site.extra.mood }} {{ data.shop.hours.open }} {{ page.params.own }}")
+        .file(
+            "templates/page.html",
+            "{{ site.extra.mood }} {{ data.shop.hours.open }} {{ page.params.own }}",
+        )
         .page("a.md", "own: key", "")
         .built();
     assert_has(&site.read("a/index.html"), &["calm 9 key"]);
@@ -76,16 +98,33 @@ fn templates_come_from_the_site_then_its_theme_then_the_binary() {
 #[test]
 fn any_page_template_can_be_replaced_alone() {
     for theme in ["default", "minimal"] {
-        for kind in ["home", "page", "section", "tags", "tag", "search", "agents", "404"] {
-            let site = Site::new().config(&format!("theme: {theme}")).page("blog/a.md", "tags: a", "");
-            assert_ne!(site.file(&format!("templates/{kind}.html"), "zebra").built().mentioning("zebra"), NONE);
+        for kind in [
+            "home", "page", "section", "tags", "tag", "search", "agents", "404",
+        ] {
+            let site =
+                Site::new()
+                    .config(&format!("theme: {theme}"))
+                    .page("blog/a.md", "tags: a", "");
+            assert_ne!(
+                site.file(&format!("templates/{kind}.html"), "zebra")
+                    .built()
+                    .mentioning("zebra"),
+                NONE
+            );
         }
     }
 }
 
 #[test]
 fn a_template_error_has_its_file_and_line() {
-    for template in ["\n{{ page.titel }}", "\n{% if %}", "\n{{ page.title | nope }}"] {
-        Site::new().file("templates/page.html", template).page("a.md", "", "").refused(&["templates/page.html:2:"]);
+    for template in [
+        "\n{{ page.titel }}",
+        "\n{% if %}",
+        "\n{{ page.title | nope }}",
+    ] {
+        Site::new()
+            .file("templates/page.html", template)
+            .page("a.md", "", "")
+            .refused(&["templates/page.html:2:"]);
     }
 }

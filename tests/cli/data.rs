@@ -7,7 +7,10 @@ use crate::support::*;
 const CSV: &str = "id,name,price,active\n007,Café lamp,12.5,true\n120,\"Desk, oak\",7,false\n";
 
 fn answer(extension: &str, data: impl AsRef<[u8]>, keys: &str) -> Value {
-    Site::new().data_tool(extension, data, keys).built().call("t", json!({}))
+    Site::new()
+        .data_tool(extension, data, keys)
+        .built()
+        .call("t", json!({}))
 }
 
 fn clean_records() -> Value {
@@ -22,41 +25,76 @@ fn every_format_gives_the_same_records() {
     let yaml = "- { id: 007, name: Café lamp, price: 12.5, active: true }\n\
         - { id: 120, name: 'Desk, oak', price: 7, active: false }";
     assert_eq!(answer("yml", yaml, "")["items"], clean_records());
-    assert_eq!(answer("json", clean_records().to_string(), "")["items"], clean_records());
+    assert_eq!(
+        answer("json", clean_records().to_string(), "")["items"],
+        clean_records()
+    );
     assert_eq!(answer("csv", CSV, "")["items"], clean_records());
     let toml = "[[all]]\nid = '007'\nname = 'Café lamp'\nprice = 12.5\nactive = true\n\
         [[all]]\nid = '120'\nname = 'Desk, oak'\nprice = 7\nactive = false";
-    let site = Site::new().file("data/d.toml", toml).tool("from: data/d#/all").built();
+    let site = Site::new()
+        .file("data/d.toml", toml)
+        .tool("from: data/d#/all")
+        .built();
     assert_eq!(site.call("t", json!({}))["items"], clean_records());
 }
 
 #[test]
 fn byte_order_marks_and_line_ends_change_no_output() {
     let sources = [
-        ("toolpress.yaml", "base_url: https://example.org/\ntitle: Café\n"),
-        ("content/a.md", "---\ntitle: A\n---\nOne\ntwo\n\n```c\nint x;\n```\n"),
+        (
+            "toolpress.yaml",
+            "base_url: https://example.org/\ntitle: Café\n",
+        ),
+        (
+            "content/a.md",
+            "---\ntitle: A\n---\nOne\ntwo\n\n```c\nint x;\n```\n",
+        ),
         ("content/b.md", "+++\ntitle = 'B'\n+++\nText\n"),
-        ("templates/page.html", "<!doctype html>\n<title>{{ page.title }}</title>\n{{ page.content }}"),
+        (
+            "templates/page.html",
+            "<!doctype html>\n<title>{{ page.title }}</title>\n{{ page.content }}",
+        ),
         ("data/a.yaml", "- text: |\n    one\n    two\n"),
         ("data/b.json", "[\n{\"text\": \"b\"}\n]\n"),
         ("data/c.toml", "text = '''\none\ntwo'''\n"),
         ("data/d.csv", "text\n\"one\ntwo\"\n"),
     ];
     let outputs = |save: fn(&str) -> Vec<u8>| {
-        let site = sources.iter().fold(Site::new(), |site, (path, text)| site.file(path, save(text)));
-        site.tool("from: [data/a, data/b, data/c, data/d]").built().outputs()
+        let site = sources.iter().fold(Site::new(), |site, (path, text)| {
+            site.file(path, save(text))
+        });
+        site.tool("from: [data/a, data/b, data/c, data/d]")
+            .built()
+            .outputs()
     };
     let clean = outputs(|text| text.into());
-    assert_eq!(differing(&clean, &outputs(|text| format!("\u{feff}{text}").into())), NONE);
-    assert_eq!(differing(&clean, &outputs(|text| text.replace('\n', "\r\n").into())), NONE);
-    assert_eq!(differing(&clean, &outputs(|text| text.replace('\n', "\r").into())), NONE);
-    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(
+        differing(&clean, &outputs(|text| format!("\u{feff}{text}").into())),
+        NONE
+    );
+    assert_eq!(
+        differing(&clean, &outputs(|text| text.replace('\n', "\r\n").into())),
+        NONE
+    );
+    assert_eq!(
+        differing(&clean, &outputs(|text| text.replace('\n', "\r").into())),
+        NONE
+    );
+    let utf16 = |text: &str| {
+        format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect()
+    };
     assert_eq!(differing(&clean, &outputs(utf16)), NONE);
 }
 
 #[test]
 fn a_legacy_encoding_is_refused_at_its_line() {
-    Site::new().data_tool("csv", b"name\nCaf\xe9\n", "").refused(&["data/d.csv isn't UTF-8", "data/d.csv:2:"]);
+    Site::new()
+        .data_tool("csv", b"name\nCaf\xe9\n", "")
+        .refused(&["data/d.csv isn't UTF-8", "data/d.csv:2:"]);
 }
 
 #[test]
@@ -73,44 +111,72 @@ fn values_that_only_look_like_numbers_or_booleans_stay_as_typed() {
 fn integers_that_a_browser_would_round_are_text() {
     for (extension, data) in [
         ("yaml", "big: 9007199254740993\nsmall: 9007199254740991"),
-        ("json", r#"{"big": 9007199254740993, "small": 9007199254740991}"#),
+        (
+            "json",
+            r#"{"big": 9007199254740993, "small": 9007199254740991}"#,
+        ),
         ("toml", "big = 9007199254740993\nsmall = 9007199254740991"),
     ] {
-        assert_eq!(answer(extension, data, ""), json!({ "big": "9007199254740993", "small": 9007199254740991u64 }));
+        assert_eq!(
+            answer(extension, data, ""),
+            json!({ "big": "9007199254740993", "small": 9007199254740991u64 })
+        );
     }
 }
 
 #[test]
 fn nulls_and_empty_cells_are_left_out() {
-    assert_eq!(answer("yaml", "a: 1\nb: null\nc: [1, null]\nd: { e: }", ""), json!({ "a": 1, "c": [1], "d": {} }));
+    assert_eq!(
+        answer("yaml", "a: 1\nb: null\nc: [1, null]\nd: { e: }", ""),
+        json!({ "a": 1, "c": [1], "d": {} })
+    );
     assert_eq!(answer("csv", "a,b\n1,\n", "")["items"], json!([{ "a": 1 }]));
 }
 
 #[test]
 fn a_repeated_key_is_refused_with_both_lines() {
-    Site::new().data_tool("yaml", "a: 1\nb: 2\na: 3", "").refused(&["given twice", "data/d.yaml:3:", "data/d.yaml:1"]);
-    Site::new().data_tool("json", "{\"a\": 1,\n\"a\": 3}", "").refused(&["given twice", "data/d.json:2:"]);
-    Site::new().data_tool("csv", "a,a\n1,2", "").refused(&["given twice", "data/d.csv:1:"]);
+    Site::new()
+        .data_tool("yaml", "a: 1\nb: 2\na: 3", "")
+        .refused(&["given twice", "data/d.yaml:3:", "data/d.yaml:1"]);
+    Site::new()
+        .data_tool("json", "{\"a\": 1,\n\"a\": 3}", "")
+        .refused(&["given twice", "data/d.json:2:"]);
+    Site::new()
+        .data_tool("csv", "a,a\n1,2", "")
+        .refused(&["given twice", "data/d.csv:1:"]);
 }
 
 #[test]
 fn a_yaml_merge_is_applied_and_own_keys_win() {
-    let items = &answer("yaml", "- &first { size: 1, colour: red }\n- { <<: *first, size: 2 }", "")["items"];
+    let items = &answer(
+        "yaml",
+        "- &first { size: 1, colour: red }\n- { <<: *first, size: 2 }",
+        "",
+    )["items"];
     assert_eq!(items[1], json!({ "colour": "red", "size": 2 }));
 }
 
 #[test]
 fn a_syntax_error_has_its_line() {
-    for (extension, data) in [("yaml", "a: 1\nb: c: d"), ("json", "[1,\n2,]"), ("toml", "a = 1\nb = “c”")] {
-        Site::new().data_tool(extension, data, "").refused(&["invalid ", &format!("data/d.{extension}:2:")]);
+    for (extension, data) in [
+        ("yaml", "a: 1\nb: c: d"),
+        ("json", "[1,\n2,]"),
+        ("toml", "a = 1\nb = “c”"),
+    ] {
+        Site::new()
+            .data_tool(extension, data, "")
+            .refused(&["invalid ", &format!("data/d.{extension}:2:")]);
     }
 }
 
 #[test]
 fn a_character_that_only_looks_right_is_named() {
-    for (slip, cause) in
-        [("\u{a0}1", "no-break space"), ("１", "full-width"), ("\u{200b}1", "invisible"), ("“a”", "curly quote")]
-    {
+    for (slip, cause) in [
+        ("\u{a0}1", "no-break space"),
+        ("１", "full-width"),
+        ("\u{200b}1", "invisible"),
+        ("“a”", "curly quote"),
+    ] {
         for (path, text) in [
             ("data/d.json", format!("{{\"a\":{slip}}}")),
             ("data/d.toml", format!("a ={slip}")),
@@ -124,20 +190,40 @@ fn a_character_that_only_looks_right_is_named() {
 
 #[test]
 fn a_pasted_code_fence_or_a_merge_conflict_is_named() {
-    for (extension, data) in [("yaml", "a: 1"), ("json", "[1]"), ("toml", "a = 1"), ("csv", "a\n1")] {
+    for (extension, data) in [
+        ("yaml", "a: 1"),
+        ("json", "[1]"),
+        ("toml", "a = 1"),
+        ("csv", "a\n1"),
+    ] {
         let site = |text: String| Site::new().data_tool(extension, text, "");
-        site(format!("\n```{extension}\n{data}\n```")).refused(&["code fence", &format!("data/d.{extension}:2:")]);
-        site(format!("{data}\n<<<<<<< HEAD\n{data}\n=======\n>>>>>>> other\n")).refused(&["merge conflict"]);
+        site(format!("\n```{extension}\n{data}\n```"))
+            .refused(&["code fence", &format!("data/d.{extension}:2:")]);
+        site(format!(
+            "{data}\n<<<<<<< HEAD\n{data}\n=======\n>>>>>>> other\n"
+        ))
+        .refused(&["merge conflict"]);
     }
-    Site::new().data_tool("json", "\n", "").refused(&["the file is empty", "data/d.json:1:"]);
+    Site::new()
+        .data_tool("json", "\n", "")
+        .refused(&["the file is empty", "data/d.json:1:"]);
     // A post may show one.
     let post = "```\n<<<<<<< HEAD\n=======\n>>>>>>> other\n```";
-    assert_has(&Site::new().page("a.md", "title: A", post).built().read("a/index.md"), &[post]);
+    assert_has(
+        &Site::new()
+            .page("a.md", "title: A", post)
+            .built()
+            .read("a/index.md"),
+        &[post],
+    );
 }
 
 #[test]
 fn two_files_with_one_name_are_refused() {
-    Site::new().data_tool("yaml", "[]", "").file("data/d.json", "[]").refused(&["data/d.json", "data/d.yaml"]);
+    Site::new()
+        .data_tool("yaml", "[]", "")
+        .file("data/d.json", "[]")
+        .refused(&["data/d.json", "data/d.yaml"]);
 }
 
 #[test]
@@ -156,24 +242,40 @@ fn a_spreadsheet_export_gives_the_clean_records() {
 fn a_damaged_table_is_refused_with_its_cause() {
     for (csv, cause) in [
         (format!("Price list\n{CSV}"), "delete any title above it"),
-        ("Price list\nid;name\n1;a\n".into(), "delete any title above it"),
+        (
+            "Price list\nid;name\n1;a\n".into(),
+            "delete any title above it",
+        ),
         (format!("{CSV}{CSV}"), "repeats the header"),
-        ("id,name\n1,Desk, oak\n".into(), "quote cells that contain the separator"),
+        (
+            "id,name\n1,Desk, oak\n".into(),
+            "quote cells that contain the separator",
+        ),
         ("id,name\n1,\"Desk\n2,Lamp\n".into(), "never closes"),
     ] {
-        Site::new().data_tool("csv", csv, "").refused(&["data/d.csv:", cause]);
+        Site::new()
+            .data_tool("csv", csv, "")
+            .refused(&["data/d.csv:", cause]);
     }
 }
 
 #[track_caller]
 fn assert_ambiguous(csv: &str, line: usize) {
     let site = Site::new().data_tool("csv", csv, "");
-    site.run(&["check"]).exits(0).says(&["warning[ambiguous-value]", &format!("data/d.csv:{line}:")]);
+    site.run(&["check"])
+        .exits(0)
+        .says(&["warning[ambiguous-value]", &format!("data/d.csv:{line}:")]);
 }
 
 #[test]
 fn regional_dates_and_numbers_are_reported_and_not_guessed() {
-    for cell in ["01/02/2026", "1.2.2026", "\"1,234\"", "\"1.234,5\"", "1\u{a0}234"] {
+    for cell in [
+        "01/02/2026",
+        "1.2.2026",
+        "\"1,234\"",
+        "\"1.234,5\"",
+        "1\u{a0}234",
+    ] {
         assert_ambiguous(&format!("id,value\na,{cell}\n"), 2);
     }
 }
@@ -193,10 +295,19 @@ fn a_point_beside_decimal_commas_is_reported() {
 #[test]
 fn a_row_of_totals_is_reported() {
     for label in ["Total", "TOTAL:", "合計"] {
-        assert_ambiguous(&format!("id,name,price\na,Lamp,9\nb,Desk,100\n{label},,109\n"), 4);
+        assert_ambiguous(
+            &format!("id,name,price\na,Lamp,9\nb,Desk,100\n{label},,109\n"),
+            4,
+        );
     }
-    for csv in ["kind,year\ntotal,2024\npartial,2025\ntotal,2026\n", "name,use\nabs,size\nmin,least\nsum,all\n"] {
-        Site::new().data_tool("csv", csv, "").run(&["check", "--strict"]).exits(0);
+    for csv in [
+        "kind,year\ntotal,2024\npartial,2025\ntotal,2026\n",
+        "name,use\nabs,size\nmin,least\nsum,all\n",
+    ] {
+        Site::new()
+            .data_tool("csv", csv, "")
+            .run(&["check", "--strict"])
+            .exits(0);
     }
 }
 
@@ -215,8 +326,14 @@ fn text_that_sorts_against_its_meaning_is_reported() {
         ["2026/9/1", "2026/10/1"],
     ] {
         let says = format!("\"{}\" counts as less than \"{}\"", cells[1], cells[0]);
-        site(cells, "").run(&["check"]).exits(0).says(&["warning[ambiguous-value]", "data/d.json:1:", &says]);
-        site(cells, "types: { value: string }").run(&["check", "--strict"]).exits(0);
+        site(cells, "").run(&["check"]).exits(0).says(&[
+            "warning[ambiguous-value]",
+            "data/d.json:1:",
+            &says,
+        ]);
+        site(cells, "types: { value: string }")
+            .run(&["check", "--strict"])
+            .exits(0);
     }
     for cells in [
         ["$4", "$5"],
@@ -229,20 +346,31 @@ fn text_that_sorts_against_its_meaning_is_reported() {
         site(cells, "").run(&["check", "--strict"]).exits(0);
     }
     let typed = site(["31 Jan 2026", "1 Feb 2026"], "types: { value: date }").built();
-    assert_eq!(column(&typed.call("t", json!({}))["items"], "value"), ["2026-02-01", "2026-01-31"]);
+    assert_eq!(
+        column(&typed.call("t", json!({}))["items"], "value"),
+        ["2026-02-01", "2026-01-31"]
+    );
 }
 
 #[test]
 fn types_convert_cells() {
     let csv = "year,topics,code,sold,day,weight\n007,a; b,12,yes,31 Jan 2024,+2.5\n";
     let types = "types: { year: integer, topics: list, code: string, sold: boolean, day: date, weight: number }";
-    let record =
-        json!({ "year": 7, "topics": ["a", "b"], "code": "12", "sold": true, "day": "2024-01-31", "weight": 2.5 });
+    let record = json!({ "year": 7, "topics": ["a", "b"], "code": "12", "sold": true, "day": "2024-01-31", "weight": 2.5 });
     assert_eq!(answer("csv", csv, types)["items"], json!([record]));
 }
 
 #[test]
 fn each_value_that_does_not_fit_its_type_is_refused_at_its_row() {
-    let site = Site::new().data_tool("csv", "id,year\na,2020\nb,soon\nc,20.5\n", "types: { year: integer }");
-    site.refused(&["a whole number", "data/d.csv:3:", "data/d.csv:4:", "2 errors"]);
+    let site = Site::new().data_tool(
+        "csv",
+        "id,year\na,2020\nb,soon\nc,20.5\n",
+        "types: { year: integer }",
+    );
+    site.refused(&[
+        "a whole number",
+        "data/d.csv:3:",
+        "data/d.csv:4:",
+        "2 errors",
+    ]);
 }

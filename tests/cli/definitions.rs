@@ -6,7 +6,10 @@ use crate::support::*;
 
 #[test]
 fn a_diagnostic_draws_the_place_and_a_hint() {
-    let run = Site::new().data_tool("yaml", PRODUCTS, "fields: [id, name, prise]").run(&["build"]).exits(1);
+    let run = Site::new()
+        .data_tool("yaml", PRODUCTS, "fields: [id, name, prise]")
+        .run(&["build"])
+        .exits(1);
     let expected = "\
 error: tool `t` publishes the field `prise`, which no record has
   ┌─ data/agent_tools.yaml:4:22
@@ -31,7 +34,10 @@ fn all_problems_are_reported_at_once_with_file_line_and_hint() {
 - { name: twice, description: Return the telephone number to call., value: 1 }
 - { name: twice, description: Return the street address to visit., value: 2 }
 ";
-    let found = Site::new().file("data/products.yaml", PRODUCTS).file(TOOLS, tools).diagnostics();
+    let found = Site::new()
+        .file("data/products.yaml", PRODUCTS)
+        .file(TOOLS, tools)
+        .diagnostics();
     let expected = [
         (1, "would reject", "A-Z"),
         (2, "has no description", "add `description:`"),
@@ -42,7 +48,10 @@ fn all_problems_are_reported_at_once_with_file_line_and_hint() {
     ];
     assert_eq!(found.len(), expected.len(), "{found:#?}");
     for (error, (line, message, hint)) in found.iter().zip(expected) {
-        assert_eq!(json!([error["severity"], error["file"], error["line"]]), json!(["error", TOOLS, line]));
+        assert_eq!(
+            json!([error["severity"], error["file"], error["line"]]),
+            json!(["error", TOOLS, line])
+        );
         assert_has(error["message"].as_str().unwrap(), &[message]);
         assert_has(error["hint"].as_str().unwrap(), &[hint]);
     }
@@ -61,7 +70,10 @@ fn each_bad_key_is_refused_at_its_line() {
         ("key: page", "reserved"),
         ("filters: { query: { field: name } }", "reserved"),
         ("filters: { page_id: { field: name } }", "reserved"),
-        ("filters: { top price: { field: price } }", "MCP clients reject"),
+        (
+            "filters: { top price: { field: price } }",
+            "MCP clients reject",
+        ),
         ("filters: { price: { op: less } }", "unknown value `less`"),
         ("types: { price: money }", "unknown value `money`"),
         ("sort: -prise", "`prise`, which no record has"),
@@ -69,18 +81,33 @@ fn each_bad_key_is_refused_at_its_line() {
         ("where: { price: { gte: cheap } }", "can't compare"),
         ("where: { price: {} }", "`price`"),
     ] {
-        Site::new().data_tool("yaml", PRODUCTS, keys).refused(&["data/agent_tools.yaml:4:", message]);
+        Site::new()
+            .data_tool("yaml", PRODUCTS, keys)
+            .refused(&["data/agent_tools.yaml:4:", message]);
     }
 }
 
 #[test]
 fn a_definition_needs_data_of_the_right_shape() {
     Site::new().tool("title: Shelves").refused(&["has no data"]);
-    Site::new().tool("from: page").refused(&["without `fields`"]);
-    Site::new().data_tool("yaml", "id: a", "key: id").refused(&["isn't a list of records"]);
-    Site::new().file("data/d.yaml", "items: []").tool("from: data/d#/itmes").refused(&["did you mean `items`?"]);
-    Site::new().data_tool("yaml", "- id: a\n- error: b", "").refused(&["named `error`", "data/d.yaml:2:"]);
-    let ordered = Site::new().data_tool("yaml", "- price: 1\n- price: ask", "filters: { price: { op: lte } }");
+    Site::new()
+        .tool("from: page")
+        .refused(&["without `fields`"]);
+    Site::new()
+        .data_tool("yaml", "id: a", "key: id")
+        .refused(&["isn't a list of records"]);
+    Site::new()
+        .file("data/d.yaml", "items: []")
+        .tool("from: data/d#/itmes")
+        .refused(&["did you mean `items`?"]);
+    Site::new()
+        .data_tool("yaml", "- id: a\n- error: b", "")
+        .refused(&["named `error`", "data/d.yaml:2:"]);
+    let ordered = Site::new().data_tool(
+        "yaml",
+        "- price: 1\n- price: ask",
+        "filters: { price: { op: lte } }",
+    );
     ordered.refused(&["`ask`", "data/d.yaml:2:"]);
 }
 
@@ -88,7 +115,9 @@ fn a_definition_needs_data_of_the_right_shape() {
 fn names_that_differ_only_in_case_are_refused() {
     let tools = "- { name: Hours, description: Tell the opening hours of the shop., value: 1 }\n\
         - { name: hours, description: Return how long a delivery may take., value: 2 }";
-    Site::new().file(TOOLS, tools).refused(&["some systems take for one file"]);
+    Site::new()
+        .file(TOOLS, tools)
+        .refused(&["some systems take for one file"]);
 }
 
 #[test]
@@ -109,28 +138,42 @@ fn an_example_that_finds_nothing_is_refused_at_its_line() {
 fn definitions_may_be_spread_over_files_of_any_format() {
     let site = Site::new()
         .config("builtin_tools: []")
-        .file("data/agent_tools/a.json", r#"[{"name": "a", "description": "Tell the opening hours.", "value": 1}]"#)
+        .file(
+            "data/agent_tools/a.json",
+            r#"[{"name": "a", "description": "Tell the opening hours.", "value": 1}]"#,
+        )
         .file(
             "data/agent_tools/b.toml",
             "[[agent_tools]]\nname = 'b'\ndescription = 'Give the street address.'\nvalue = 2",
         )
-        .file("data/agent_tools/c.yaml", "name: c\ndescription: Return the delivery time.\nvalue: 3")
+        .file(
+            "data/agent_tools/c.yaml",
+            "name: c\ndescription: Return the delivery time.\nvalue: 3",
+        )
         .built();
-    assert_eq!(column(&site.json("agent/tools.json")["tools"], "name"), ["a", "b", "c"]);
+    assert_eq!(
+        column(&site.json("agent/tools.json")["tools"], "name"),
+        ["a", "b", "c"]
+    );
     assert_eq!(site.call("b", json!({})), json!({ "value": 2 }));
 }
 
 #[test]
 fn an_authors_tool_replaces_a_built_in_one() {
     let site = Site::new()
-        .file(TOOLS, "- { name: get_page, description: Tell which page to start with., value: Home }")
+        .file(
+            TOOLS,
+            "- { name: get_page, description: Tell which page to start with., value: Home }",
+        )
         .built();
     assert_eq!(site.call("get_page", json!({})), json!({ "value": "Home" }));
 }
 
 #[test]
 fn title_and_hints_reach_the_page_and_the_manifest() {
-    let site = Site::new().tool("value: 1\ntitle: Shelves\nuntrusted: true").built();
+    let site = Site::new()
+        .tool("value: 1\ntitle: Shelves\nuntrusted: true")
+        .built();
     for contract in [site.contract("t"), site.registered("index.html")[0].take()] {
         assert_eq!(contract["title"], "Shelves");
         assert_eq!(contract["annotations"]["readOnlyHint"], true);

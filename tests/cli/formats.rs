@@ -44,7 +44,11 @@ fn replay(site: &Site) -> Vec<(String, Value, Value)> {
         let call: Value = serde_json::from_str(line).unwrap();
         let today = site.call(call["tool"].as_str().unwrap(), call["arguments"].clone());
         let label = format!("{} {}", call["tool"], call["arguments"]);
-        answers.push((label, without_message(call["answer"].clone()), without_message(today)));
+        answers.push((
+            label,
+            without_message(call["answer"].clone()),
+            without_message(today),
+        ));
     }
     assert_eq!(answers.len(), 41);
     answers
@@ -72,11 +76,18 @@ fn assert_keeps(released: &Value, today: &Value, at: &str) {
 #[track_caller]
 fn assert_schema_keeps(released: &Value, today: &Value, at: &str) {
     let is_widened = released["type"] == "integer" && today["type"] == "number";
-    assert!(today["type"] == released["type"] || is_widened, "{at}: {today}");
+    assert!(
+        today["type"] == released["type"] || is_widened,
+        "{at}: {today}"
+    );
     assert_eq!(today["required"], released["required"], "{at}");
     assert_eq!(today["enum"], released["enum"], "{at}");
     for (name, property) in released["properties"].as_object().into_iter().flatten() {
-        assert_schema_keeps(property, &today["properties"][name], &format!("{at}/{name}"));
+        assert_schema_keeps(
+            property,
+            &today["properties"][name],
+            &format!("{at}/{name}"),
+        );
     }
     if let Some(items) = released.get("items") {
         assert_schema_keeps(items, &today["items"], &format!("{at}/items"));
@@ -113,13 +124,24 @@ fn a_build_over_a_released_folder_gives_the_clean_result() {
 #[test]
 fn released_sources_keep_every_stable_path_and_what_it_holds() {
     let site = sources().built();
-    for (path, bytes) in released_files().into_iter().filter(|(path, _)| !is_internal(path)) {
+    for (path, bytes) in released_files()
+        .into_iter()
+        .filter(|(path, _)| !is_internal(path))
+    {
         let (released, today) = (String::from_utf8(bytes).unwrap(), site.read(&path));
         if path.starts_with("agent/tools/") {
-            assert_keeps(&serde_json::from_str(&released).unwrap(), &site.json(&path), &path);
+            assert_keeps(
+                &serde_json::from_str(&released).unwrap(),
+                &site.json(&path),
+                &path,
+            );
         } else if path.ends_with(".html") {
             // The theme prints the template variables in its body.
-            assert_eq!(between(&today, "<body", "</body>"), between(&released, "<body", "</body>"), "{path}");
+            assert_eq!(
+                between(&today, "<body", "</body>"),
+                between(&released, "<body", "</body>"),
+                "{path}"
+            );
         } else if !path.starts_with("agent/") && path != "llms.txt" {
             assert_eq!(today, released, "{path}");
         }
@@ -133,8 +155,12 @@ fn released_sources_keep_every_argument_and_answer_field() {
         assert_keeps(&released, &today, &label);
     }
 
-    let released_json = |path: &str| serde_json::from_slice::<Value>(&released_files()[path]).unwrap();
-    let (manifest, today) = (released_json("agent/tools.json"), site.json("agent/tools.json"));
+    let released_json =
+        |path: &str| serde_json::from_slice::<Value>(&released_files()[path]).unwrap();
+    let (manifest, today) = (
+        released_json("agent/tools.json"),
+        site.json("agent/tools.json"),
+    );
     for key in ["format", "site", "openapi"] {
         assert_keeps(&manifest[key], &today[key], key);
     }
@@ -149,7 +175,13 @@ fn released_sources_keep_every_argument_and_answer_field() {
         }
     }
     let operations = site.json("agent/openapi.json");
-    for (path, released) in released_json("agent/openapi.json")["paths"].as_object().unwrap() {
-        assert_eq!(operations["paths"][path]["get"]["operationId"], released["get"]["operationId"], "{path}");
+    for (path, released) in released_json("agent/openapi.json")["paths"]
+        .as_object()
+        .unwrap()
+    {
+        assert_eq!(
+            operations["paths"][path]["get"]["operationId"], released["get"]["operationId"],
+            "{path}"
+        );
     }
 }

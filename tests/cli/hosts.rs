@@ -8,7 +8,14 @@ const FUNCTION: &str = "netlify/edge-functions/toolpress.js";
 
 #[test]
 fn each_host_gets_only_its_own_files() {
-    let all = [".nojekyll", "_headers", ".assetsignore", "_worker.js", "_routes.json", ".well-known/ard.json"];
+    let all = [
+        ".nojekyll",
+        "_headers",
+        ".assetsignore",
+        "_worker.js",
+        "_routes.json",
+        ".well-known/ard.json",
+    ];
     for (config, expected) in [
         ("", &[][..]),
         ("host: github-pages", &[".nojekyll"]),
@@ -17,7 +24,13 @@ fn each_host_gets_only_its_own_files() {
         ("host: cloudflare\nmcp: true", &all[1..]),
     ] {
         let site = Site::new().config(config).built();
-        assert_eq!(all.into_iter().filter(|file| site.has(file)).collect::<Vec<_>>(), expected, "{config}");
+        assert_eq!(
+            all.into_iter()
+                .filter(|file| site.has(file))
+                .collect::<Vec<_>>(),
+            expected,
+            "{config}"
+        );
     }
 }
 
@@ -28,7 +41,10 @@ fn the_manifest_names_only_endpoints_that_exist() {
         json!([manifest["mcp_url"], manifest["call_url"]])
     };
     assert_eq!(endpoints(""), json!([null, null]));
-    assert_eq!(endpoints("mcp: https://mcp.example.org/"), json!(["https://mcp.example.org/", null]));
+    assert_eq!(
+        endpoints("mcp: https://mcp.example.org/"),
+        json!(["https://mcp.example.org/", null])
+    );
     assert_eq!(
         endpoints("host: netlify\nmcp: true"),
         json!(["https://example.org/mcp", "https://example.org/agent/call/"])
@@ -37,43 +53,73 @@ fn the_manifest_names_only_endpoints_that_exist() {
 
 #[test]
 fn a_site_under_a_path_routes_under_it_and_claims_no_well_known_file() {
-    let site = Site::at("https://example.org/repo/").config("host: cloudflare\nmcp: true").built();
+    let site = Site::at("https://example.org/repo/")
+        .config("host: cloudflare\nmcp: true")
+        .built();
     assert_eq!(
         site.json("_routes.json")["include"],
         json!(["/repo/mcp", "/repo/mcp/server-card", "/repo/agent/call/*"])
     );
     assert!(!site.has(".well-known"));
-    assert_has(&site.read("index.html"), &[r#"href="/repo/agent/ai-catalog.json""#]);
+    assert_has(
+        &site.read("index.html"),
+        &[r#"href="/repo/agent/ai-catalog.json""#],
+    );
 }
 
 #[test]
 fn the_netlify_function_comes_and_goes_with_the_setting() {
     let site = Site::new().config("host: netlify\nmcp: true").built();
     assert!(site.path(FUNCTION).exists());
-    let site = site.file("toolpress.yaml", "base_url: https://example.org/").built();
+    let site = site
+        .file("toolpress.yaml", "base_url: https://example.org/")
+        .built();
     assert!(!site.path(FUNCTION).exists());
 }
 
 #[test]
 fn an_authors_function_at_that_path_is_kept() {
-    let site = Site::new().config("host: netlify\nmcp: true").file(FUNCTION, "mine");
-    site.run(&["build"]).exits(1).says(&["wasn't written by toolpress"]);
-    assert_eq!(std::fs::read_to_string(site.path(FUNCTION)).unwrap(), "mine");
+    let site = Site::new()
+        .config("host: netlify\nmcp: true")
+        .file(FUNCTION, "mine");
+    site.run(&["build"])
+        .exits(1)
+        .says(&["wasn't written by toolpress"]);
+    assert_eq!(
+        std::fs::read_to_string(site.path(FUNCTION)).unwrap(),
+        "mine"
+    );
 }
 
 #[test]
 fn an_authors_headers_come_first_and_merging_again_changes_nothing() {
     let own = "/*\n  X-Frame-Options: DENY\n";
-    let site = Site::new().config("host: cloudflare").file("static/_headers", own).built();
+    let site = Site::new()
+        .config("host: cloudflare")
+        .file("static/_headers", own)
+        .built();
     let merged = site.read("_headers");
     assert!(merged.starts_with(own));
-    assert_has(&merged, &["/agent/*\n  Access-Control-Allow-Origin: *\n", "text/markdown"]);
-    assert_eq!(site.file("static/_headers", &merged).built().read("_headers"), merged);
+    assert_has(
+        &merged,
+        &[
+            "/agent/*\n  Access-Control-Allow-Origin: *\n",
+            "text/markdown",
+        ],
+    );
+    assert_eq!(
+        site.file("static/_headers", &merged)
+            .built()
+            .read("_headers"),
+        merged
+    );
 }
 
 #[test]
 fn a_header_that_the_author_sets_is_not_set_twice() {
-    let site =
-        Site::new().config("host: netlify").file("static/_headers", "/*\n  access-control-allow-origin: *\n").built();
+    let site = Site::new()
+        .config("host: netlify")
+        .file("static/_headers", "/*\n  access-control-allow-origin: *\n")
+        .built();
     assert_lacks(&site.read("_headers"), &["Access-Control-Allow-Origin"]);
 }

@@ -11,11 +11,22 @@ use crate::support::*;
 fn assert_lint(lint: &str, text: &str, bad: Site, good: Site) {
     let found = bad.diagnostics();
     assert_eq!(found.len(), 1, "{found:#?}");
-    assert_eq!(json!([found[0]["severity"], found[0]["lint"]]), json!(["warning", lint]));
+    assert_eq!(
+        json!([found[0]["severity"], found[0]["lint"]]),
+        json!(["warning", lint])
+    );
     assert!(found[0]["hint"].is_string());
     assert!(found[0]["file"].is_string() || lint == "loader-changed");
-    bad.run(&["check", "--strict"]).exits(1).says(&[&format!("error[{lint}]"), text]);
-    assert_eq!(bad.config(&format!("allow: [{lint}]")).run(&["check", "--strict"]).exits(0).stderr, "");
+    bad.run(&["check", "--strict"])
+        .exits(1)
+        .says(&[&format!("error[{lint}]"), text]);
+    assert_eq!(
+        bad.config(&format!("allow: [{lint}]"))
+            .run(&["check", "--strict"])
+            .exits(0)
+            .stderr,
+        ""
+    );
     assert_eq!(good.diagnostics(), Vec::<Value>::new());
 }
 
@@ -25,15 +36,23 @@ fn every_lint_has_an_entry_in_the_docs() {
     let schema = Site::new().run(&["schema", "config"]).json();
     for name in schema["definitions"]["Lint"]["enum"].as_array().unwrap() {
         let name = name.as_str().unwrap();
-        assert!(docs.contains(&format!("\n| `{name}` |")), "docs/lints.md has no row for {name}");
+        assert!(
+            docs.contains(&format!("\n| `{name}` |")),
+            "docs/lints.md has no row for {name}"
+        );
     }
 }
 
 const DESCRIPTION: &str = "Tell the opening hours of the shop.";
 
 fn described(tools: &[(&str, &str)]) -> Site {
-    let tools = tools.iter().map(|(name, description)| json!({ "name": name, "description": description, "value": 1 }));
-    Site::new().file(TOOLS, tools.map(|tool| format!("- {tool}\n")).collect::<String>())
+    let tools = tools
+        .iter()
+        .map(|(name, description)| json!({ "name": name, "description": description, "value": 1 }));
+    Site::new().file(
+        TOOLS,
+        tools.map(|tool| format!("- {tool}\n")).collect::<String>(),
+    )
 }
 
 #[test]
@@ -50,21 +69,42 @@ fn long_description() {
 
 #[test]
 fn long_argument_description() {
-    let keys = |length| format!("filters: {{ kind: {{ description: {} }} }}", "a".repeat(length));
+    let keys = |length| {
+        format!(
+            "filters: {{ kind: {{ description: {} }} }}",
+            "a".repeat(length)
+        )
+    };
     let site = |length| Site::new().data_tool("yaml", PRODUCTS, &keys(length));
-    assert_lint("long-argument-description", "agent_tools.yaml:4:", site(151), site(150));
+    assert_lint(
+        "long-argument-description",
+        "agent_tools.yaml:4:",
+        site(151),
+        site(150),
+    );
 }
 
 #[test]
 fn long_answer() {
-    let site = |length| Site::new().data_tool("yaml", format!("- text: a\n- text: {}", "a".repeat(length)), "");
+    let site = |length| {
+        Site::new().data_tool(
+            "yaml",
+            format!("- text: a\n- text: {}", "a".repeat(length)),
+            "",
+        )
+    };
     assert_lint("long-answer", "data/d.yaml:2", site(8000), site(7000));
 }
 
 #[test]
 fn vague_description() {
     let site = |description| described(&[("get_hours", description)]);
-    assert_lint("vague-description", "agent_tools.yaml:1:", site("Shop hours."), site(DESCRIPTION));
+    assert_lint(
+        "vague-description",
+        "agent_tools.yaml:1:",
+        site("Shop hours."),
+        site(DESCRIPTION),
+    );
     assert_lint(
         "vague-description",
         "vague",
@@ -76,22 +116,36 @@ fn vague_description() {
 #[test]
 fn similar_descriptions() {
     let site = |second| described(&[("a", DESCRIPTION), ("b", second)]);
-    let (bad, good) = (site("Tell the shop the opening hours of."), site("Tell the street address of the shop."));
+    let (bad, good) = (
+        site("Tell the shop the opening hours of."),
+        site("Tell the street address of the shop."),
+    );
     assert_lint("similar-descriptions", "agent_tools.yaml:2:", bad, good);
 }
 
 #[test]
 fn write_name() {
     let site = |name| described(&[(name, DESCRIPTION)]);
-    assert_lint("write-name", "`buy`", site("buy_ticket"), site("where_to_buy"));
-    assert_lint("write-name", "`send`", site("sendMessage"), site("sender_address"));
+    assert_lint(
+        "write-name",
+        "`buy`",
+        site("buy_ticket"),
+        site("where_to_buy"),
+    );
+    assert_lint(
+        "write-name",
+        "`send`",
+        site("sendMessage"),
+        site("sender_address"),
+    );
 }
 
 #[test]
 fn too_many_tools() {
     let site = |own| {
-        let tools =
-            (0..own).map(|n| format!("- {{ name: t{n}, description: Count shelf {n} in aisle a{n}., value: 1 }}\n"));
+        let tools = (0..own).map(|n| {
+            format!("- {{ name: t{n}, description: Count shelf {n} in aisle a{n}., value: 1 }}\n")
+        });
         Site::new().file(TOOLS, tools.collect::<String>())
     };
     assert_lint("too-many-tools", "21 tools", site(19), site(18));
@@ -100,7 +154,12 @@ fn too_many_tools() {
 #[test]
 fn invisible_characters() {
     let site = |end| described(&[("t", &format!("{DESCRIPTION}{end}"))]);
-    assert_lint("invisible-characters", "U+202E", site("\u{202e}"), site("👩\u{200d}🔧"));
+    assert_lint(
+        "invisible-characters",
+        "U+202E",
+        site("\u{202e}"),
+        site("👩\u{200d}🔧"),
+    );
 }
 
 #[test]
@@ -109,19 +168,35 @@ fn secret_field() {
     assert_lacks(&site("").run(&["check"]).stderr, &["hunter2"]);
     assert_lint("secret-field", "`apiKey`", site(""), site("fields: name"));
     let site = |note: &str| Site::new().data_tool("yaml", format!("note: {note}"), "");
-    assert_lint("secret-field", "`note`", site(&format!("ghp_{}", "A1".repeat(18))), site("sk-learn"));
+    assert_lint(
+        "secret-field",
+        "`note`",
+        site(&format!("ghp_{}", "A1".repeat(18))),
+        site("sk-learn"),
+    );
 }
 
 #[test]
 fn empty_tool() {
-    let site = |kind| Site::new().data_tool("yaml", PRODUCTS, &format!("where: {{ kind: {kind} }}"));
-    assert_lint("empty-tool", "agent_tools.yaml:4:", site("Table"), site("Seat"));
+    let site =
+        |kind| Site::new().data_tool("yaml", PRODUCTS, &format!("where: {{ kind: {kind} }}"));
+    assert_lint(
+        "empty-tool",
+        "agent_tools.yaml:4:",
+        site("Table"),
+        site("Seat"),
+    );
 }
 
 #[test]
 fn ambiguous_value() {
     let site = |keys| Site::new().data_tool("csv", "day\n01/02/2026", keys);
-    assert_lint("ambiguous-value", "data/d.csv:2:", site(""), site("types: { day: string }"));
+    assert_lint(
+        "ambiguous-value",
+        "data/d.csv:2:",
+        site(""),
+        site("types: { day: string }"),
+    );
 }
 
 fn page(front_matter: &str, body: &str) -> Site {
@@ -131,25 +206,60 @@ fn page(front_matter: &str, body: &str) -> Site {
 #[test]
 fn hidden_page_tools() {
     let site = |shown| {
-        page(&format!("agents: {shown}\nagent_tools: [{{ name: t, description: {DESCRIPTION}, value: 1 }}]"), "")
+        page(
+            &format!(
+                "agents: {shown}\nagent_tools: [{{ name: t, description: {DESCRIPTION}, value: 1 }}]"
+            ),
+            "",
+        )
     };
-    assert_lint("hidden-page-tools", "content/a.md:3:", site(false), site(true));
+    assert_lint(
+        "hidden-page-tools",
+        "content/a.md:3:",
+        site(false),
+        site(true),
+    );
 }
 
 #[test]
 fn misspelled_tools() {
-    assert_lint("misspelled-tools", "content/a.md:2:", page("agent-tools: []", ""), page("tools: [saw]", ""));
+    assert_lint(
+        "misspelled-tools",
+        "content/a.md:2:",
+        page("agent-tools: []", ""),
+        page("tools: [saw]", ""),
+    );
     let site = |path| Site::new().file(path, "[]");
-    assert_lint("misspelled-tools", "agent_tool", site("data/agent_tool.yaml"), site("data/tools.yaml"));
-    assert_lint("misspelled-tools", "agent-tools", site("data/agent-tools.yaml"), site("data/agent_tools/a.yaml"));
+    assert_lint(
+        "misspelled-tools",
+        "agent_tool",
+        site("data/agent_tool.yaml"),
+        site("data/tools.yaml"),
+    );
+    assert_lint(
+        "misspelled-tools",
+        "agent-tools",
+        site("data/agent-tools.yaml"),
+        site("data/agent_tools/a.yaml"),
+    );
 }
 
 /// An unsigned token that works on example.org for a year, but for these changes.
 fn token(changes: Value) -> String {
-    let mut payload = json!({ "origin": "https://example.org:443", "feature": "WebMCP", "expiry": in_days(365) });
-    payload.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    let mut payload =
+        json!({ "origin": "https://example.org:443", "feature": "WebMCP", "expiry": in_days(365) });
+    payload
+        .as_object_mut()
+        .unwrap()
+        .extend(changes.as_object().unwrap().clone());
     let payload = payload.to_string();
-    let bytes = [&[3][..], &[0; 64], &(payload.len() as u32).to_be_bytes(), payload.as_bytes()].concat();
+    let bytes = [
+        &[3][..],
+        &[0; 64],
+        &(payload.len() as u32).to_be_bytes(),
+        payload.as_bytes(),
+    ]
+    .concat();
     base64::engine::general_purpose::STANDARD.encode(bytes)
 }
 
@@ -163,35 +273,66 @@ fn with_token(changes: Value) -> Site {
 
 #[test]
 fn token_malformed() {
-    let cut = Site::new().config(&format!("origin_trial_tokens: {}", &token(json!({}))[..120]));
-    assert_lint("token-malformed", "toolpress.yaml:2:", cut, with_token(json!({})));
+    let cut = Site::new().config(&format!(
+        "origin_trial_tokens: {}",
+        &token(json!({}))[..120]
+    ));
+    assert_lint(
+        "token-malformed",
+        "toolpress.yaml:2:",
+        cut,
+        with_token(json!({})),
+    );
 }
 
 #[test]
 fn token_feature() {
-    assert_lint("token-feature", "WebGPU", with_token(json!({ "feature": "WebGPU" })), with_token(json!({})));
+    assert_lint(
+        "token-feature",
+        "WebGPU",
+        with_token(json!({ "feature": "WebGPU" })),
+        with_token(json!({})),
+    );
 }
 
 #[test]
 fn token_origin() {
-    for origin in
-        ["https://example.net:443", "http://example.org:80", "https://example.org:8443", "https://ample.org:443"]
-    {
+    for origin in [
+        "https://example.net:443",
+        "http://example.org:80",
+        "https://example.org:8443",
+        "https://ample.org:443",
+    ] {
         let bad = with_token(json!({ "origin": origin, "isSubdomain": true }));
         assert_lint("token-origin", origin, bad, with_token(json!({})));
     }
-    assert_lint("token-origin", "third-party", with_token(json!({ "isThirdParty": true })), with_token(json!({})));
+    assert_lint(
+        "token-origin",
+        "third-party",
+        with_token(json!({ "isThirdParty": true })),
+        with_token(json!({})),
+    );
     let below = |covered| {
         let token = token(json!({ "isSubdomain": covered }));
         Site::at("https://www.example.org/").config(&format!("origin_trial_tokens: {token}"))
     };
-    assert_lint("token-origin", "not https://www.example.org", below(false), below(true));
+    assert_lint(
+        "token-origin",
+        "not https://www.example.org",
+        below(false),
+        below(true),
+    );
 }
 
 #[test]
 fn token_expired() {
     let expired = || with_token(json!({ "expiry": 1_700_000_000 }));
-    assert_lint("token-expired", "2023-11-14", expired(), with_token(json!({})));
+    assert_lint(
+        "token-expired",
+        "2023-11-14",
+        expired(),
+        with_token(json!({})),
+    );
     assert_has(&expired().run(&["check"]).stdout, &["a stock Chrome can't"]);
 }
 
@@ -208,64 +349,131 @@ fn a_valid_token_precedes_the_loader_and_shows_in_the_summary() {
     assert_has(&site.build().stdout, &["a stock Chrome until 3000-01-01"]);
     assert_has(
         &site.read("index.html"),
-        &[&format!(r#"<!--toolpress--><meta http-equiv="origin-trial" content="{}">"#, token(changes))],
+        &[&format!(
+            r#"<!--toolpress--><meta http-equiv="origin-trial" content="{}">"#,
+            token(changes)
+        )],
     );
 }
 
 fn form(name: &str, attributes: &str) -> Site {
-    page("", &format!(r#"<form toolname="{name}" {attributes}></form>"#))
+    page(
+        "",
+        &format!(r#"<form toolname="{name}" {attributes}></form>"#),
+    )
 }
 
 const DESCRIBED: &str = r#"tooldescription="Write to the shop.""#;
 
 #[test]
 fn form_name() {
-    assert_lint("form-name", "content/a.md:4:", form("write us", DESCRIBED), form("write_us", DESCRIBED));
+    assert_lint(
+        "form-name",
+        "content/a.md:4:",
+        form("write us", DESCRIBED),
+        form("write_us", DESCRIBED),
+    );
 }
 
 #[test]
 fn form_name_clash() {
-    assert_lint("form-name-clash", "content/a.md:4:", form("get_page", DESCRIBED), form("write_us", DESCRIBED));
+    assert_lint(
+        "form-name-clash",
+        "content/a.md:4:",
+        form("get_page", DESCRIBED),
+        form("write_us", DESCRIBED),
+    );
 }
 
 #[test]
 fn form_description() {
-    assert_lint("form-description", "content/a.md:4:", form("write_us", ""), form("write_us", DESCRIBED));
+    assert_lint(
+        "form-description",
+        "content/a.md:4:",
+        form("write_us", ""),
+        form("write_us", DESCRIBED),
+    );
 }
 
 #[test]
 fn form_autosubmit_post() {
-    let site = |method| form("write_us", &format!("{DESCRIBED} toolautosubmit method={method}"));
-    assert_lint("form-autosubmit-post", "content/a.md:4:", site("POST"), site("get"));
+    let site = |method| {
+        form(
+            "write_us",
+            &format!("{DESCRIBED} toolautosubmit method={method}"),
+        )
+    };
+    assert_lint(
+        "form-autosubmit-post",
+        "content/a.md:4:",
+        site("POST"),
+        site("get"),
+    );
 }
 
 #[test]
 fn csp_blocks_loader() {
-    let hash = Site::new().built().json("agent/tools.json")["csp_hash"].as_str().unwrap().to_owned();
+    let hash = Site::new().built().json("agent/tools.json")["csp_hash"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     let site = |policy: &str| {
-        page("", "")
-            .file("templates/page.html", format!(r#"<meta http-equiv="Content-Security-Policy" content="{policy}">"#))
+        page("", "").file(
+            "templates/page.html",
+            format!(r#"<meta http-equiv="Content-Security-Policy" content="{policy}">"#),
+        )
     };
     let good = || site(&format!("default-src 'self'; script-src 'self' '{hash}'"));
-    assert_lint("csp-blocks-loader", &hash, site("default-src 'self'"), good());
-    assert_lint("csp-blocks-loader", "'self' to connect-src", site("connect-src 'none'"), good());
+    assert_lint(
+        "csp-blocks-loader",
+        &hash,
+        site("default-src 'self'"),
+        good(),
+    );
+    assert_lint(
+        "csp-blocks-loader",
+        "'self' to connect-src",
+        site("connect-src 'none'"),
+        good(),
+    );
 }
 
 #[test]
 fn loader_changed() {
-    let earlier = Site::new().file("public/agent/tools.json", r#"{"csp_hash": "sha256-earlier"}"#);
-    assert_lint("loader-changed", "sha256-earlier", earlier, Site::new().built());
+    let earlier = Site::new().file(
+        "public/agent/tools.json",
+        r#"{"csp_hash": "sha256-earlier"}"#,
+    );
+    assert_lint(
+        "loader-changed",
+        "sha256-earlier",
+        earlier,
+        Site::new().built(),
+    );
 }
 
 #[test]
 fn broken_link() {
     let site = |link| page("", &format!("Text.\n\n[Next]({link})")).page("b.md", "", "");
     assert_lint("broken-link", "content/a.md:6:", site("c.md"), site("b.md"));
-    assert_lint("broken-link", "content/a.md:6:", site("/c/"), site("https://example.net/c/"));
+    assert_lint(
+        "broken-link",
+        "content/a.md:6:",
+        site("/c/"),
+        site("https://example.net/c/"),
+    );
     let site = |image| page(&format!("image: {image}"), "").file("content/a.png", "");
-    assert_lint("broken-link", "content/a.md:2:", site("b.png"), site("a.png"));
+    assert_lint(
+        "broken-link",
+        "content/a.md:2:",
+        site("b.png"),
+        site("a.png"),
+    );
     let site = |url| page("", "").config(&format!("menu: [{{ title: A, url: {url} }}]"));
-    for (bad, good) in [("a.md", "/a/"), ("example.net/me", "https://example.net/me")] {
+    for (bad, good) in [
+        ("a.md", "/a/"),
+        ("example.net/me", "https://example.net/me"),
+    ] {
         assert_lint("broken-link", "toolpress.yaml:", site(bad), site(good));
     }
 }
@@ -279,19 +487,37 @@ fn alias_taken() {
 #[test]
 fn missing_template() {
     let site = || page("template: wide.html", "");
-    assert_lint("missing-template", "content/a.md:2:", site(), site().file("templates/wide.html", ""));
+    assert_lint(
+        "missing-template",
+        "content/a.md:2:",
+        site(),
+        site().file("templates/wide.html", ""),
+    );
 }
 
 #[test]
 fn misplaced_front_matter() {
     let site = |text| Site::new().file("content/a.md", text);
-    let (bad, good) = (site("A note\n---\ntitle: A\n---\n"), site("```\n---\ntitle: A\n---\n```"));
+    let (bad, good) = (
+        site("A note\n---\ntitle: A\n---\n"),
+        site("```\n---\ntitle: A\n---\n```"),
+    );
     assert_lint("misplaced-front-matter", "content/a.md:2:", bad, good);
     for unopened in ["title: A\ndraft: true\n---\nText", "draft = true\n\nText"] {
-        assert_lint("misplaced-front-matter", "content/a.md:1:", site(unopened), site("Date: today, at noon."));
+        assert_lint(
+            "misplaced-front-matter",
+            "content/a.md:1:",
+            site(unopened),
+            site("Date: today, at noon."),
+        );
     }
     let copied = |text| Site::new().file("content/a.html", text);
-    assert_lint("misplaced-front-matter", "content/a.html:1:", copied("---\ndraft: true\n---\n<p>"), copied("<p>"));
+    assert_lint(
+        "misplaced-front-matter",
+        "content/a.html:1:",
+        copied("---\ndraft: true\n---\n<p>"),
+        copied("<p>"),
+    );
 }
 
 #[test]
@@ -300,7 +526,11 @@ fn misspelled_key() {
         ("drafts: true", "`draft: true`", "drafts: false"),
         ("agent: false", "`agents: false`", "agent: Smith"),
         ("publish: false", "`published: false`", "publish: true"),
-        ("noindex: true", "`robots: noindex`", "noindex: true\nrobots: noindex"),
+        (
+            "noindex: true",
+            "`robots: noindex`",
+            "noindex: true\nrobots: noindex",
+        ),
     ] {
         assert_lint("misspelled-key", meant, page(slip, ""), page(harmless, ""));
     }
@@ -309,13 +539,37 @@ fn misspelled_key() {
 #[test]
 fn ignored_value() {
     for (slip, says, mended) in [
-        ("tags:\n  - rust\n  - C: the language", "a mapping in `tags`", "tags:\n  - rust\n  - 'C: the language'\n  -"),
-        ("taxonomies: { tags: [[a, b]] }", "a list in `tags`", "taxonomies: { tags: [a, b] }"),
-        ("aliases:\n  - from: /old/", "a mapping in `aliases`", "aliases: /old/"),
-        ("description: [To do]", "a list in `description`", "description: '[To do]'\nexcerpt: []"),
+        (
+            "tags:\n  - rust\n  - C: the language",
+            "a mapping in `tags`",
+            "tags:\n  - rust\n  - 'C: the language'\n  -",
+        ),
+        (
+            "taxonomies: { tags: [[a, b]] }",
+            "a list in `tags`",
+            "taxonomies: { tags: [a, b] }",
+        ),
+        (
+            "aliases:\n  - from: /old/",
+            "a mapping in `aliases`",
+            "aliases: /old/",
+        ),
+        (
+            "description: [To do]",
+            "a list in `description`",
+            "description: '[To do]'\nexcerpt: []",
+        ),
         ("slug: {name}", "a mapping in `slug`", "slug: name"),
-        ("pubDate: 01/03/2026", "`01/03/2026` in `pubDate` isn't a date", "pubDate: 2026-03-01"),
-        ("lastmod: 2026-02-30", "`2026-02-30` in `lastmod` isn't a date", "lastmod: ''\nupdated: true"),
+        (
+            "pubDate: 01/03/2026",
+            "`01/03/2026` in `pubDate` isn't a date",
+            "pubDate: 2026-03-01",
+        ),
+        (
+            "lastmod: 2026-02-30",
+            "`2026-02-30` in `lastmod` isn't a date",
+            "lastmod: ''\nupdated: true",
+        ),
     ] {
         assert_lint("ignored-value", says, page(slip, ""), page(mended, ""));
     }
@@ -323,50 +577,110 @@ fn ignored_value() {
 
 #[test]
 fn unused_permalink() {
-    let site = |folder| Site::new().config(&format!("permalinks: {{ {folder}: /:slug/ }}")).page("blog/a.md", "", "");
+    let site = |folder| {
+        Site::new()
+            .config(&format!("permalinks: {{ {folder}: /:slug/ }}"))
+            .page("blog/a.md", "", "")
+    };
     for slip in ["Blog", "blogs", "content/blog"] {
-        assert_lint("unused-permalink", "did you mean `blog`?", site(slip), site("/blog/"));
+        assert_lint(
+            "unused-permalink",
+            "did you mean `blog`?",
+            site(slip),
+            site("/blog/"),
+        );
     }
 }
 
 #[test]
 fn tools_in_a_folder_that_a_build_does_not_read() {
     for path in ["agent_tools.yaml", "_data/agent_tools.yml"] {
-        assert_lint("misspelled-tools", path, Site::new().file(path, "[]"), Site::new().file(TOOLS, "[]"));
+        assert_lint(
+            "misspelled-tools",
+            path,
+            Site::new().file(path, "[]"),
+            Site::new().file(TOOLS, "[]"),
+        );
     }
 }
 
 #[test]
 fn outside_symlink() {
-    let site = |target| Site::new().file("../outside.txt", "").file("inside.txt", "").link("static/a.txt", target);
-    assert_lint("outside-symlink", "static/a.txt", site("../../outside.txt"), site("../inside.txt"));
+    let site = |target| {
+        Site::new()
+            .file("../outside.txt", "")
+            .file("inside.txt", "")
+            .link("static/a.txt", target)
+    };
+    assert_lint(
+        "outside-symlink",
+        "static/a.txt",
+        site("../../outside.txt"),
+        site("../inside.txt"),
+    );
 }
 
 #[test]
 fn broken_symlink() {
-    let site = |target| Site::new().file("inside.txt", "").link("static/a.txt", target);
-    assert_lint("broken-symlink", "static/a.txt", site("../gone.txt"), site("../inside.txt"));
+    let site = |target| {
+        Site::new()
+            .file("inside.txt", "")
+            .link("static/a.txt", target)
+    };
+    assert_lint(
+        "broken-symlink",
+        "static/a.txt",
+        site("../gone.txt"),
+        site("../inside.txt"),
+    );
 }
 
 #[test]
 fn host_limit() {
     let site = |size| {
-        let site = Site::new().config("host: cloudflare").file("static/film.mp4", "");
-        std::fs::File::create(site.path("static/film.mp4")).unwrap().set_len(size).unwrap();
+        let site = Site::new()
+            .config("host: cloudflare")
+            .file("static/film.mp4", "");
+        std::fs::File::create(site.path("static/film.mp4"))
+            .unwrap()
+            .set_len(size)
+            .unwrap();
         site
     };
     assert_lint("host-limit", "25 MiB", site((25 << 20) + 1), site(25 << 20));
     let rules: String = (0..100).map(|n| format!("/p{n}\n  X-Own: 1\n")).collect();
     let site = |host| Site::new().config(host).file("static/_headers", &rules);
-    assert_lint("host-limit", "takes 100", site("host: cloudflare"), site("host: netlify"));
-    let site = |name| Site::new().config("host: cloudflare\nmcp: true").page(name, "", "");
-    assert_lint("host-limit", "MCP endpoint", site("mcp.md"), site("about-mcp.md"));
+    assert_lint(
+        "host-limit",
+        "takes 100",
+        site("host: cloudflare"),
+        site("host: netlify"),
+    );
+    let site = |name| {
+        Site::new()
+            .config("host: cloudflare\nmcp: true")
+            .page(name, "", "")
+    };
+    assert_lint(
+        "host-limit",
+        "MCP endpoint",
+        site("mcp.md"),
+        site("about-mcp.md"),
+    );
 }
 
 #[test]
 fn host_file() {
     let site = |path| {
-        Site::new().config("host: netlify").file("static/_headers", format!("{path}\n  Access-Control-Allow-Origin: *"))
+        Site::new().config("host: netlify").file(
+            "static/_headers",
+            format!("{path}\n  Access-Control-Allow-Origin: *"),
+        )
     };
-    assert_lint("host-file", "/agent/tools.json", site("/agent/tools.json"), site("/agent/*"));
+    assert_lint(
+        "host-file",
+        "/agent/tools.json",
+        site("/agent/tools.json"),
+        site("/agent/*"),
+    );
 }

@@ -4,7 +4,8 @@ use serde_json::json;
 
 use crate::support::*;
 
-const LISTING: &str = "[[{% for card in paginator.pages %}{{ card.id }} {% endfor %}{{ paginator.next_url or '' }}]]";
+const LISTING: &str =
+    "[[{% for card in paginator.pages %}{{ card.id }} {% endfor %}{{ paginator.next_url or '' }}]]";
 
 fn blog() -> Site {
     Site::new()
@@ -18,7 +19,9 @@ fn blog() -> Site {
 
 /// What a test's template printed between double brackets.
 fn printed(site: &Site, folder: &str) -> String {
-    between(&site.read(&format!("{folder}index.html")), "[[", "]]").trim().to_owned()
+    between(&site.read(&format!("{folder}index.html")), "[[", "]]")
+        .trim()
+        .to_owned()
 }
 
 #[test]
@@ -28,7 +31,10 @@ fn listings_are_paged_newest_first_and_take_in_subfolders() {
         .file("templates/section.html", LISTING)
         .file("templates/home.html", LISTING)
         .built();
-    assert_eq!(printed(&site, "blog/"), "blog/new blog/2025/mid /blog/page/2/");
+    assert_eq!(
+        printed(&site, "blog/"),
+        "blog/new blog/2025/mid /blog/page/2/"
+    );
     assert_eq!(printed(&site, "blog/page/2/"), "blog/old blog/undated");
     assert_eq!(printed(&site, "page/2/"), "blog/old");
     assert!(!site.has("blog/page/3") && !site.has("blog/2025/index.html"));
@@ -44,16 +50,26 @@ fn tags_merge_by_case_and_keep_their_symbols_apart() {
         ("c-plus-plus", "blog/new"),
     ] {
         assert_eq!(printed(&site, &format!("tags/{slug}/")), pages);
-        assert_has(&site.read("tags/index.html"), &[&format!(r#"href="/tags/{slug}/""#)]);
+        assert_has(
+            &site.read("tags/index.html"),
+            &[&format!(r#"href="/tags/{slug}/""#)],
+        );
     }
-    assert_eq!(site.ids("search_pages", json!({ "tag": "RUST" })), ["blog/2025/mid", "blog/old"]);
+    assert_eq!(
+        site.ids("search_pages", json!({ "tag": "RUST" })),
+        ["blog/2025/mid", "blog/old"]
+    );
 }
 
 #[test]
 fn previous_and_next_stay_within_the_section() {
     let site = blog().page("news/a.md", "date: 2025-06-01", "");
-    let site =
-        site.file("templates/page.html", "[[{{ page.previous?.title or '-' }} {{ page.next?.title or '-' }}]]").built();
+    let site = site
+        .file(
+            "templates/page.html",
+            "[[{{ page.previous?.title or '-' }} {{ page.next?.title or '-' }}]]",
+        )
+        .built();
     assert_eq!(printed(&site, "blog/2025/mid/"), "old new");
     assert_eq!(printed(&site, "blog/new/"), "mid -");
     assert_eq!(printed(&site, "news/a/"), "- -");
@@ -62,49 +78,107 @@ fn previous_and_next_stay_within_the_section() {
 #[test]
 fn the_menu_is_derived_unless_the_config_gives_one() {
     let menu = |site: Site| {
-        let template = "[[{% for item in site.menu %}{{ item.title }}={{ item.url }} {% endfor %}]]";
+        let template =
+            "[[{% for item in site.menu %}{{ item.title }}={{ item.url }} {% endfor %}]]";
         printed(&site.file("templates/home.html", template).built(), "")
     };
-    let site =
-        blog().page("z.md", "weight: 1", "").page("left.md", "menu: false", "").page("blog/top.md", "menu: main", "");
-    assert_eq!(menu(site), "z=/z/ About=/about/ Journal=/blog/ top=/blog/top/");
-    assert_eq!(menu(blog().config("menu: [{ title: Me, url: about/ }]")), "Me=/about/");
+    let site = blog()
+        .page("z.md", "weight: 1", "")
+        .page("left.md", "menu: false", "")
+        .page("blog/top.md", "menu: main", "");
+    assert_eq!(
+        menu(site),
+        "z=/z/ About=/about/ Journal=/blog/ top=/blog/top/"
+    );
+    assert_eq!(
+        menu(blog().config("menu: [{ title: Me, url: about/ }]")),
+        "Me=/about/"
+    );
 }
 
 #[test]
 fn tools_see_authored_pages_only() {
-    let site = blog().page("_index.md", "", "Welcome.").page("404.md", "", "Lost.").built();
-    let ids = ["blog/new", "blog/2025/mid", "blog/old", "about", "blog/undated", "index"];
+    let site = blog()
+        .page("_index.md", "", "Welcome.")
+        .page("404.md", "", "Lost.")
+        .built();
+    let ids = [
+        "blog/new",
+        "blog/2025/mid",
+        "blog/old",
+        "about",
+        "blog/undated",
+        "index",
+    ];
     assert_eq!(site.ids("search_pages", json!({})), ids);
     assert_has(&site.read("404.html"), &["Lost."]);
 }
 
 #[test]
 fn the_feed_has_an_author_absolute_urls_and_no_control_character() {
-    let site = Site::new().config("title: Notes").file("content/a/i.png", "");
-    let site =
-        site.page("a/index.md", "date: 2026-03-01\nupdated: 2026-04-01", "One\u{b}two ![](i.png) [up](#top)").built();
+    let site = Site::new()
+        .config("title: Notes")
+        .file("content/a/i.png", "");
+    let site = site
+        .page(
+            "a/index.md",
+            "date: 2026-03-01\nupdated: 2026-04-01",
+            "One\u{b}two ![](i.png) [up](#top)",
+        )
+        .built();
     let feed = site.read("atom.xml");
-    assert_has(&feed, &["<name>Notes</name>", "<updated>2026-04-01T00:00:00+00:00</updated>"]);
-    assert_has(&feed, &["https://example.org/a/i.png", "https://example.org/a/#top"]);
+    assert_has(
+        &feed,
+        &[
+            "<name>Notes</name>",
+            "<updated>2026-04-01T00:00:00+00:00</updated>",
+        ],
+    );
+    assert_has(
+        &feed,
+        &["https://example.org/a/i.png", "https://example.org/a/#top"],
+    );
     assert_lacks(&feed, &["\u{b}", "&#11;", "&#xB;"]);
 }
 
 #[test]
 fn the_sitemap_lists_indexable_pages_and_robots_txt_points_to_it() {
-    let site = Site::new().page("a.md", "aliases: old", "").page("b.md", "robots: noindex", "").built();
+    let site = Site::new()
+        .page("a.md", "aliases: old", "")
+        .page("b.md", "robots: noindex", "")
+        .built();
     let sitemap = site.read("sitemap.xml");
-    let urls: Vec<_> =
-        sitemap.split("<loc>https://example.org").skip(1).map(|rest| rest.split('<').next().unwrap()).collect();
+    let urls: Vec<_> = sitemap
+        .split("<loc>https://example.org")
+        .skip(1)
+        .map(|rest| rest.split('<').next().unwrap())
+        .collect();
     assert_eq!(urls, ["/", "/a/", "/agents/"]);
-    assert_has(&site.read("robots.txt"), &["Sitemap: https://example.org/sitemap.xml"]);
+    assert_has(
+        &site.read("robots.txt"),
+        &["Sitemap: https://example.org/sitemap.xml"],
+    );
 }
 
 #[test]
 fn an_authors_file_replaces_a_generated_one() {
-    let paths = ["robots.txt", "llms.txt", "atom.xml", "404.html", "style.css", "search/index.html"];
-    let site = paths.iter().fold(Site::new(), |site, path| site.file(&format!("static/{path}"), "mine")).built();
-    paths.iter().for_each(|path| assert_eq!(site.read(path), "mine"));
+    let paths = [
+        "robots.txt",
+        "llms.txt",
+        "atom.xml",
+        "404.html",
+        "style.css",
+        "search/index.html",
+    ];
+    let site = paths
+        .iter()
+        .fold(Site::new(), |site, path| {
+            site.file(&format!("static/{path}"), "mine")
+        })
+        .built();
+    paths
+        .iter()
+        .for_each(|path| assert_eq!(site.read(path), "mine"));
 }
 
 #[test]

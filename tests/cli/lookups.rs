@@ -11,11 +11,19 @@ fn lookup(keys: &[&str]) -> Site {
 
 #[test]
 fn a_key_gives_its_record_and_is_the_one_required_argument() {
-    let site = Site::new().data_tool("yaml", PRODUCTS, "key: id\nfields: [id, price]").built();
-    assert_eq!(site.call("t", json!({ "id": "torch" })), json!({ "id": "torch", "price": 9.5 }));
+    let site = Site::new()
+        .data_tool("yaml", PRODUCTS, "key: id\nfields: [id, price]")
+        .built();
+    assert_eq!(
+        site.call("t", json!({ "id": "torch" })),
+        json!({ "id": "torch", "price": 9.5 })
+    );
     let input = &site.contract("t")["inputSchema"];
     assert_eq!(input["required"], json!(["id"]));
-    assert_eq!(input["properties"]["id"]["enum"], json!(["lamp", "stool", "torch"]));
+    assert_eq!(
+        input["properties"]["id"]["enum"],
+        json!(["lamp", "stool", "torch"])
+    );
 }
 
 #[test]
@@ -26,25 +34,39 @@ fn the_first_file_lists_each_key_with_its_name_and_link() {
         *entry,
         json!({ "id": "lamp", "name": "Desk lamp", "href": "https://example.org/agent/tools/t/key/lamp.json" })
     );
-    assert_eq!(site.follow(&entry["href"]), site.call("t", json!({ "id": "lamp" })));
+    assert_eq!(
+        site.follow(&entry["href"]),
+        site.call("t", json!({ "id": "lamp" }))
+    );
 }
 
 #[test]
 fn awkward_keys_find_their_own_records_in_plainly_named_files() {
     let (long_a, long_b) = ("x".repeat(300) + "a", "x".repeat(300) + "b");
-    let keys =
-        ["C++", "c++", "a/b", "a_2fb", "東京", "..", "../../../../../x", "index", "__proto__", "con", &long_a, &long_b];
+    let keys = [
+        "C++",
+        "c++",
+        "a/b",
+        "a_2fb",
+        "東京",
+        "..",
+        "../../../../../x",
+        "index",
+        "__proto__",
+        "con",
+        &long_a,
+        &long_b,
+    ];
     let site = lookup(&keys).built();
     for key in keys {
         assert_eq!(site.call("t", json!({ "id": key })), json!({ "id": key }));
     }
     let names = files(&site.path("public/agent/tools/t/key"));
     assert_eq!(names.len(), keys.len());
-    assert!(
-        names
-            .keys()
-            .all(|name| name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-' | b'.')))
-    );
+    assert!(names.keys().all(|name| {
+        name.bytes()
+            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-' | b'.'))
+    }));
 }
 
 #[test]
@@ -53,13 +75,22 @@ fn case_spaces_and_unicode_form_are_forgiven_where_one_key_fits() {
     for id in ["café", " Café ", "Cafe\u{301}"] {
         assert_eq!(site.call("t", json!({ "id": id }))["id"], "Café");
     }
-    assert_error(&site.call("t", json!({ "id": "Ab" })), "not_found", &[r#""ab""#, r#""AB""#]);
+    assert_error(
+        &site.call("t", json!({ "id": "Ab" })),
+        "not_found",
+        &[r#""ab""#, r#""AB""#],
+    );
 }
 
 #[test]
 fn numeric_keys_take_numbers_and_digits() {
-    let site = Site::new().data_tool("csv", "id,name\n7,a\n8,b", "key: id").built();
-    assert_eq!(site.contract("t")["inputSchema"]["properties"]["id"]["type"], "integer");
+    let site = Site::new()
+        .data_tool("csv", "id,name\n7,a\n8,b", "key: id")
+        .built();
+    assert_eq!(
+        site.contract("t")["inputSchema"]["properties"]["id"]["type"],
+        "integer"
+    );
     for id in [json!(7), json!("7"), json!(7.0)] {
         assert_eq!(site.call("t", json!({ "id": id }))["name"], "a");
     }
@@ -68,9 +99,17 @@ fn numeric_keys_take_numbers_and_digits() {
 #[test]
 fn a_wrong_key_gets_near_matches_but_a_lost_file_is_unavailable() {
     let site = lookup(&["lamp", "stool"]).built();
-    assert_error(&site.call("t", json!({ "id": "lamps" })), "not_found", &[r#"Near matches: "lamp""#]);
+    assert_error(
+        &site.call("t", json!({ "id": "lamps" })),
+        "not_found",
+        &[r#"Near matches: "lamp""#],
+    );
     std::fs::remove_file(site.path("public/agent/tools/t/key/lamp.json")).unwrap();
-    assert_error(&site.call("t", json!({ "id": "lamp" })), "unavailable", &["Try the call again"]);
+    assert_error(
+        &site.call("t", json!({ "id": "lamp" })),
+        "unavailable",
+        &["Try the call again"],
+    );
 }
 
 #[test]
@@ -82,10 +121,15 @@ fn a_repeated_or_missing_key_is_refused_at_its_record() {
 
 #[test]
 fn file_names_and_mapping_keys_serve_as_ids() {
-    let folder = Site::new().file("data/d/lamp.yaml", "price: 3").file("data/d/stool.json", r#"{"price": 4}"#);
+    let folder = Site::new()
+        .file("data/d/lamp.yaml", "price: 3")
+        .file("data/d/stool.json", r#"{"price": 4}"#);
     let mapping = Site::new().file("data/d.yaml", "lamp: { price: 3 }\nstool: { price: 4 }");
     for site in [folder, mapping] {
         let site = site.tool("from: data/d\nkey: id").built();
-        assert_eq!(site.call("t", json!({ "id": "stool" })), json!({ "id": "stool", "price": 4 }));
+        assert_eq!(
+            site.call("t", json!({ "id": "stool" })),
+            json!({ "id": "stool", "price": 4 })
+        );
     }
 }

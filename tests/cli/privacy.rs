@@ -6,14 +6,19 @@ use crate::support::*;
 
 /// The files with this word that are written for agents: all but the pages for people, their feed and their sitemap.
 fn agent_files(site: &Site, word: &str) -> Vec<String> {
-    let is_for_people =
-        |path: &String| path.ends_with(".html") || path.ends_with(".xml") || path.starts_with(".toolpress/");
-    site.mentioning(word).into_iter().filter(|path| !is_for_people(path)).collect()
+    let is_for_people = |path: &String| {
+        path.ends_with(".html") || path.ends_with(".xml") || path.starts_with(".toolpress/")
+    };
+    site.mentioning(word)
+        .into_iter()
+        .filter(|path| !is_for_people(path))
+        .collect()
 }
 
 #[test]
 fn a_draft_takes_its_tags_aliases_tools_and_files_with_it() {
-    let tool = "agent_tools: [{ name: zebra, description: Tell where the zebra lives., value: zebra }]";
+    let tool =
+        "agent_tools: [{ name: zebra, description: Tell where the zebra lives., value: zebra }]";
     let site = Site::new()
         .page(
             "blog/zebra/index.md",
@@ -32,7 +37,13 @@ fn a_draft_takes_its_tags_aliases_tools_and_files_with_it() {
 
 #[test]
 fn a_slip_in_a_hiding_key_never_publishes_the_page() {
-    for slip in ["agents: flase", "published: false.", "Draft: true", "draft\u{a0}: true", "# A note\ndraft:true"] {
+    for slip in [
+        "agents: flase",
+        "published: false.",
+        "Draft: true",
+        "draft\u{a0}: true",
+        "# A note\ndraft:true",
+    ] {
         let site = Site::new().page("a.md", slip, "Zebra");
         let run = site.run(&["build"]);
         if run.code == Some(0) {
@@ -58,24 +69,41 @@ fn unpublished_fields_and_excluded_records_are_in_no_file() {
         .config("host: cloudflare\nmcp: true")
         .file("data/d.yaml", data)
         .file("data/unused.yaml", "zebra: 1");
-    let site = site.file(TOOLS, tools).page("a.md", "own: zebra", "Text").built();
+    let site = site
+        .file(TOOLS, tools)
+        .page("a.md", "own: zebra", "Text")
+        .built();
     assert_eq!(site.mentioning("zebra"), NONE);
     assert_eq!(site.ids("find", json!({ "query": "okapi oslo" })), ["a"]);
 }
 
 #[test]
 fn an_unpublished_field_cannot_be_searched_filtered_sorted_or_a_key() {
-    for keys in ["search: price", "filters: { price: {} }", "sort: -price", "key: price"] {
+    for keys in [
+        "search: price",
+        "filters: { price: {} }",
+        "sort: -price",
+        "key: price",
+    ] {
         let site = Site::new().data_tool("yaml", PRODUCTS, &format!("{keys}\nfields: [id]"));
         site.refused(&["unpublished field `price`", "data/agent_tools.yaml:4:"]);
     }
-    Site::new().page("a.md", "own: 1", "").tool("from: pages\nsort: own").refused(&["unpublished field `own`"]);
+    Site::new()
+        .page("a.md", "own: 1", "")
+        .tool("from: pages\nsort: own")
+        .refused(&["unpublished field `own`"]);
 }
 
 #[test]
 fn a_hidden_page_is_for_people_only() {
-    for hiding in ["agents: false", "robots: noindex", "robots: NoIndex, follow"] {
-        let site = Site::new().page("zebra.md", &format!("{hiding}\ntags: zebra"), "Zebra").page("b.md", "", "Okapi");
+    for hiding in [
+        "agents: false",
+        "robots: noindex",
+        "robots: NoIndex, follow",
+    ] {
+        let site = Site::new()
+            .page("zebra.md", &format!("{hiding}\ntags: zebra"), "Zebra")
+            .page("b.md", "", "Okapi");
         let site = site.tool("from: page\nfields: [title, text]").built();
         assert_eq!(agent_files(&site, "zebra"), NONE, "{hiding}");
         assert_ne!(agent_files(&site, "okapi"), NONE);
@@ -95,7 +123,9 @@ fn html_comments_reach_no_agent_unless_they_are_code() {
         "> - <!-- zebra\n>   zebra -->",
         "| a |\n|---|\n| <!-- zebra --> |",
     ] {
-        let site = Site::new().page("a.md", "", &format!("{comment}\n\n`<!-- okapi -->`")).built();
+        let site = Site::new()
+            .page("a.md", "", &format!("{comment}\n\n`<!-- okapi -->`"))
+            .built();
         assert_eq!(agent_files(&site, "zebra"), NONE, "{comment}");
         assert_has(&site.read("a/index.md"), &["`<!-- okapi -->`"]);
     }
@@ -103,9 +133,19 @@ fn html_comments_reach_no_agent_unless_they_are_code() {
 
 #[test]
 fn hidden_files_and_editor_leftovers_are_not_copied() {
-    let names = ["static/.env", "static/.git/config", "static/a.txt~", "content/.a.md.swp", "content/#a.md#"];
-    let site = names.iter().fold(Site::new(), |site, name| site.file(name, "zebra"));
-    let site = site.file("static/.well-known/security.txt", "okapi").built();
+    let names = [
+        "static/.env",
+        "static/.git/config",
+        "static/a.txt~",
+        "content/.a.md.swp",
+        "content/#a.md#",
+    ];
+    let site = names
+        .iter()
+        .fold(Site::new(), |site, name| site.file(name, "zebra"));
+    let site = site
+        .file("static/.well-known/security.txt", "okapi")
+        .built();
     assert_eq!(site.mentioning("zebra"), NONE);
     assert_eq!(site.mentioning("okapi"), [".well-known/security.txt"]);
 }
@@ -113,8 +153,13 @@ fn hidden_files_and_editor_leftovers_are_not_copied() {
 #[test]
 fn links_to_outside_the_site_are_followed_only_when_allowed() {
     let site = Site::new().file("../outside/a.md", "Zebra");
-    let site = site.link("static/files", "../../outside").link("content/b.md", "../../outside/a.md");
-    site.run(&["build"]).exits(0).says(&["static/files links to outside", "content/b.md links to outside"]);
+    let site = site
+        .link("static/files", "../../outside")
+        .link("content/b.md", "../../outside/a.md");
+    site.run(&["build"]).exits(0).says(&[
+        "static/files links to outside",
+        "content/b.md links to outside",
+    ]);
     assert_eq!(site.mentioning("zebra"), NONE);
     let site = site.config("allow: [outside-symlink]").built();
     assert!(site.has("files/a.md") && site.has("b/index.html"));
@@ -122,7 +167,10 @@ fn links_to_outside_the_site_are_followed_only_when_allowed() {
 
 #[test]
 fn jekylls_drafts_folder_is_held_back_with_its_files() {
-    let site = Site::new().page("_drafts/a.md", "", "Zebra").file("content/_drafts/notes.txt", "zebra").built();
+    let site = Site::new()
+        .page("_drafts/a.md", "", "Zebra")
+        .file("content/_drafts/notes.txt", "zebra")
+        .built();
     assert_eq!(site.mentioning("zebra"), NONE);
     site.run(&["build", "--drafts"]).exits(0);
     assert!(site.has("_drafts/a/index.html") && site.has("_drafts/notes.txt"));

@@ -16,7 +16,13 @@ filters:
   until: { field: added, op: lte }
   with: { field: name, op: contains }
   without: { field: tags, op: excludes }";
-    Site::new().data_tool("yaml", PRODUCTS, &format!("search: name\nsort: -price\n{filters}")).built()
+    Site::new()
+        .data_tool(
+            "yaml",
+            PRODUCTS,
+            &format!("search: name\nsort: -price\n{filters}"),
+        )
+        .built()
 }
 
 #[test]
@@ -34,7 +40,10 @@ fn each_operator_narrows_the_sorted_list() {
         (json!({ "until": "2025" }), &["stool", "lamp"]),
         (json!({ "with": "K STO" }), &["stool"]),
         (json!({ "without": "HOM" }), &["torch"]),
-        (json!({ "query": "lamp torch stool", "kind": "Light", "min": 10 }), &["lamp"]),
+        (
+            json!({ "query": "lamp torch stool", "kind": "Light", "min": 10 }),
+            &["lamp"],
+        ),
     ] {
         assert_eq!(site.ids("t", arguments.clone()), ids, "{arguments}");
     }
@@ -49,47 +58,79 @@ fn schemas_are_derived_from_the_data() {
         json!({ "type": "string", "description": "Only this kind.", "enum": ["Light", "Seat"] })
     );
     assert_eq!(
-        json!([arguments["max"]["type"], arguments["stocked"]["type"], arguments["since"]["format"]]),
+        json!([
+            arguments["max"]["type"],
+            arguments["stocked"]["type"],
+            arguments["since"]["format"]
+        ]),
         json!(["number", "boolean", "date"])
     );
-    assert!(arguments.as_object().unwrap().values().all(|argument| argument["description"].is_string()));
+    assert!(
+        arguments
+            .as_object()
+            .unwrap()
+            .values()
+            .all(|argument| argument["description"].is_string())
+    );
     let item = &contract["outputSchema"]["properties"]["items"]["items"]["properties"];
-    assert_eq!(json!([item["price"], item["tags"]["items"]]), json!([{ "type": "number" }, { "type": "string" }]));
+    assert_eq!(
+        json!([item["price"], item["tags"]["items"]]),
+        json!([{ "type": "number" }, { "type": "string" }])
+    );
     assert_lacks(&contract.to_string(), &["$ref", "oneOf", "null"]);
 }
 
 fn numbered(count: usize, padding: impl Fn(usize) -> usize) -> String {
-    let record =
-        |n| json!({ "id": format!("r{n}"), "kind": "a", "text": format!("word {}", "é\"".repeat(padding(n))) });
+    let record = |n| json!({ "id": format!("r{n}"), "kind": "a", "text": format!("word {}", "é\"".repeat(padding(n))) });
     (0..count).map(record).collect::<Value>().to_string()
 }
 
 #[test]
 fn many_values_make_no_enum() {
     let choices = |count| {
-        let site = Site::new().data_tool("json", numbered(count, |_| 0), "filters: { id: {} }").built();
-        site.contract("t")["inputSchema"]["properties"]["id"]["enum"].as_array().map(Vec::len)
+        let site = Site::new()
+            .data_tool("json", numbered(count, |_| 0), "filters: { id: {} }")
+            .built();
+        site.contract("t")["inputSchema"]["properties"]["id"]["enum"]
+            .as_array()
+            .map(Vec::len)
     };
     assert_eq!([choices(25), choices(26)], [Some(25), None]);
 }
 
 #[test]
 fn a_list_has_pages_as_files_and_a_query_echoes_its_arguments() {
-    let site =
-        Site::new().data_tool("yaml", PRODUCTS, "fields: [id, kind]\nfilters: { kind: {} }\npage_size: 1").built();
-    let (items, href) = (json!([{ "id": "lamp", "kind": "Light" }]), "https://example.org/agent/tools/t/page/2.json");
+    let site = Site::new()
+        .data_tool(
+            "yaml",
+            PRODUCTS,
+            "fields: [id, kind]\nfilters: { kind: {} }\npage_size: 1",
+        )
+        .built();
+    let (items, href) = (
+        json!([{ "id": "lamp", "kind": "Light" }]),
+        "https://example.org/agent/tools/t/page/2.json",
+    );
     let first = json!({ "items": items, "total": 3, "page": 1, "next_page": 2, "next_href": href, "arguments": {} });
     assert_eq!(site.call("t", json!({})), first);
     assert_eq!(site.json("agent/tools/t.json"), first);
-    assert_eq!(site.follow(&json!(href)), site.call("t", json!({ "page": 2 })));
-    assert_eq!(site.call("t", json!({ "page": 4 })), json!({ "items": [], "total": 3, "page": 4, "arguments": {} }));
+    assert_eq!(
+        site.follow(&json!(href)),
+        site.call("t", json!({ "page": 2 }))
+    );
+    assert_eq!(
+        site.call("t", json!({ "page": 4 })),
+        json!({ "items": [], "total": 3, "page": 4, "arguments": {} })
+    );
     let filtered = json!({ "items": items, "total": 2, "page": 1, "next_page": 2, "arguments": { "kind": "Light" } });
     assert_eq!(site.call("t", json!({ "kind": "light" })), filtered);
 }
 
 #[test]
 fn a_page_has_ten_items_by_default() {
-    let site = Site::new().data_tool("json", numbered(11, |_| 0), "").built();
+    let site = Site::new()
+        .data_tool("json", numbered(11, |_| 0), "")
+        .built();
     assert_eq!(site.ids("t", json!({ "page": 2 })), ["r10"]);
 }
 
@@ -100,13 +141,19 @@ fn pages_fit_the_budget_and_hold_every_record_once() {
         .config("max_answer_chars: 1000")
         .data_tool("json", data, "search: text\nfilters: { kind: {} }")
         .built();
-    for mut arguments in [json!({}), json!({ "kind": "a" }), json!({ "query": "word" })] {
+    for mut arguments in [
+        json!({}),
+        json!({ "kind": "a" }),
+        json!({ "query": "word" }),
+    ] {
         let mut ids = Vec::new();
         loop {
             let answer = site.call("t", arguments.clone());
             assert!(answer.to_string().chars().count() <= 1000, "{answer}");
             ids.extend(column(&answer["items"], "id"));
-            let Some(next) = answer.get("next_page") else { break };
+            let Some(next) = answer.get("next_page") else {
+                break;
+            };
             arguments["page"] = next.clone();
         }
         ids.sort_by_key(|id| id[1..].parse::<usize>().unwrap());

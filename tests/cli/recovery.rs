@@ -22,7 +22,12 @@ fn edited() -> Site {
 }
 
 fn start(site: &Site, arguments: &[&str]) -> Child {
-    site.command(BINARY).arg("build").args(arguments).stdout(Stdio::null()).spawn().unwrap()
+    site.command(BINARY)
+        .arg("build")
+        .args(arguments)
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap()
 }
 
 #[test]
@@ -38,8 +43,15 @@ fn a_killed_build_leaves_whole_files_and_the_next_gives_the_clean_result() {
         }
         build.kill().unwrap();
         build.wait().unwrap();
-        for (path, bytes) in site.outputs().iter().filter(|(path, _)| !path.starts_with(".toolpress/")) {
-            assert!([old.get(path), clean.get(path)].contains(&Some(bytes)), "{path} is neither old nor new");
+        for (path, bytes) in site
+            .outputs()
+            .iter()
+            .filter(|(path, _)| !path.starts_with(".toolpress/"))
+        {
+            assert!(
+                [old.get(path), clean.get(path)].contains(&Some(bytes)),
+                "{path} is neither old nor new"
+            );
         }
         assert_eq!(differing(&site.built().outputs(), &clean), NONE);
     }
@@ -50,13 +62,21 @@ fn a_write_that_fails_or_kills_the_build_leaves_the_earlier_output() {
     let with_large_file = || edited().file("static/large.bin", vec![1; 1 << 20]);
     let clean = with_large_file().built().outputs();
     // A cap on file size stands in for a full disk. Its signal kills the build in mid-write, unless it is ignored.
-    for (setup, code) in [("trap '' XFSZ; ulimit -f 500", Some(1)), ("ulimit -c 0; ulimit -f 500", None)] {
+    for (setup, code) in [
+        ("trap '' XFSZ; ulimit -f 500", Some(1)),
+        ("ulimit -c 0; ulimit -f 500", None),
+    ] {
         let site = with_large_file();
         let old = site.outputs();
         let run = site.build_after(setup);
         assert_eq!(run.code, code);
         assert_eq!(run.stderr.contains("check the free space"), code.is_some());
-        assert_eq!(differing(&old, &site.outputs()).iter().find(|path| !path.starts_with(".toolpress/stage/")), None);
+        assert_eq!(
+            differing(&old, &site.outputs())
+                .iter()
+                .find(|path| !path.starts_with(".toolpress/stage/")),
+            None
+        );
         assert_eq!(differing(&site.built().outputs(), &clean), NONE);
     }
 }
@@ -70,7 +90,10 @@ fn two_builds_into_one_folder_leave_the_whole_result_of_one() {
     });
     let out = sites[0].path("../shared");
     for _ in 0..3 {
-        for mut build in sites.each_ref().map(|site| start(site, &["--out", out.to_str().unwrap()])) {
+        for mut build in sites
+            .each_ref()
+            .map(|site| start(site, &["--out", out.to_str().unwrap()]))
+        {
             assert!(build.wait().unwrap().success());
         }
         assert!(sites.iter().any(|site| site.outputs() == files(&out)));
@@ -79,8 +102,14 @@ fn two_builds_into_one_folder_leave_the_whole_result_of_one() {
 
 #[test]
 fn a_symlink_loop_ends_with_a_warning() {
-    let site = Site::new().page("blog/a.md", "", "").link("content/blog/again", "..");
+    let site = Site::new()
+        .page("blog/a.md", "", "")
+        .link("content/blog/again", "..");
     let site = site.link("static/a", "b").link("static/b", "a");
-    site.build_after("ulimit -t 60").exits(0).says(&["warning[broken-symlink]", "content/blog/again", "static/a"]);
+    site.build_after("ulimit -t 60").exits(0).says(&[
+        "warning[broken-symlink]",
+        "content/blog/again",
+        "static/a",
+    ]);
     assert_eq!(site.ids("search_pages", serde_json::json!({})), ["blog/a"]);
 }

@@ -21,7 +21,10 @@ pub fn start(reply: impl Fn(&str, &mut TcpStream) + Send + 'static) -> String {
 
 /// A client may hang up early, which is no failure of the server.
 pub fn send(stream: &mut TcpStream, status: u16, body: &[u8]) {
-    let head = format!("HTTP/1.1 {status} Status\r\nContent-Length: {}\r\nConnection: close\r\n\r\n", body.len());
+    let head = format!(
+        "HTTP/1.1 {status} Status\r\nContent-Length: {}\r\nConnection: close\r\n\r\n",
+        body.len()
+    );
     let _ = stream.write_all(&[head.as_bytes(), body].concat());
 }
 
@@ -38,7 +41,8 @@ impl Host {
         let log = sizes.clone();
         let url = start(move |path, stream| {
             let file = std::fs::read(folder.join(&path[1..]));
-            let (status, body) = file.map_or((missing, b"<!doctype html>".to_vec()), |body| (200, body));
+            let (status, body) =
+                file.map_or((missing, b"<!doctype html>".to_vec()), |body| (200, body));
             log.lock().unwrap().push(body.len());
             send(stream, status, &body);
         });

@@ -66,34 +66,55 @@ impl Site {
 
     /// The front matter starts on line 2.
     pub fn page(self, path: &str, front_matter: &str, body: &str) -> Self {
-        self.file(&format!("content/{path}"), format!("---\n{front_matter}\n---\n{body}\n"))
+        self.file(
+            &format!("content/{path}"),
+            format!("---\n{front_matter}\n---\n{body}\n"),
+        )
     }
 
     /// Declares the one tool `t`. The given keys start on line 3.
     pub fn tool(self, keys: &str) -> Self {
         let keys = keys.replace('\n', "\n  ");
-        self.file(TOOLS, format!("- name: t\n  description: Return what the shop has on its shelves.\n  {keys}\n"))
+        self.file(
+            TOOLS,
+            format!(
+                "- name: t\n  description: Return what the shop has on its shelves.\n  {keys}\n"
+            ),
+        )
     }
 
     /// Declares `t` over one data file. The given keys start on line 4.
     pub fn data_tool(self, extension: &str, data: impl AsRef<[u8]>, keys: &str) -> Self {
-        self.file(&format!("data/d.{extension}"), data).tool(&format!("from: data/d\n{keys}"))
+        self.file(&format!("data/d.{extension}"), data)
+            .tool(&format!("from: data/d\n{keys}"))
     }
 
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.path("")).env("NO_PROXY", "*").env("no_proxy", "*");
+        command
+            .current_dir(self.path(""))
+            .env("NO_PROXY", "*")
+            .env("no_proxy", "*");
         command
     }
 
     pub fn run(&self, arguments: &[&str]) -> Run {
-        self.command(BINARY).args(arguments).output().unwrap().into()
+        self.command(BINARY)
+            .args(arguments)
+            .output()
+            .unwrap()
+            .into()
     }
 
     /// Builds after shell commands such as `ulimit`. Few threads keep the address space alike on every machine.
     pub fn build_after(&self, setup: &str) -> Run {
         let script = format!("set -e; {setup}; exec \"$0\" build");
-        self.command("sh").args(["-c", &script, BINARY]).env("RAYON_NUM_THREADS", "2").output().unwrap().into()
+        self.command("sh")
+            .args(["-c", &script, BINARY])
+            .env("RAYON_NUM_THREADS", "2")
+            .output()
+            .unwrap()
+            .into()
     }
 
     /// Builds, and expects no warning.
@@ -118,12 +139,16 @@ impl Site {
     }
 
     pub fn diagnostics(&self) -> Vec<Value> {
-        self.run(&["check", "--json"]).json()["diagnostics"].as_array().unwrap().clone()
+        self.run(&["check", "--json"]).json()["diagnostics"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 
     #[track_caller]
     pub fn call(&self, tool: &str, arguments: Value) -> Value {
-        self.run(&["call", "public", tool, &arguments.to_string()]).answer()
+        self.run(&["call", "public", tool, &arguments.to_string()])
+            .answer()
     }
 
     /// The ids of the items that a call gives.
@@ -138,7 +163,8 @@ impl Site {
 
     #[track_caller]
     pub fn read(&self, output: &str) -> String {
-        fs::read_to_string(self.path("public").join(output)).unwrap_or_else(|error| panic!("{output}: {error}"))
+        fs::read_to_string(self.path("public").join(output))
+            .unwrap_or_else(|error| panic!("{output}: {error}"))
     }
 
     #[track_caller]
@@ -149,14 +175,25 @@ impl Site {
     /// The JSON file at an absolute URL of a site that has no base path.
     #[track_caller]
     pub fn follow(&self, href: &Value) -> Value {
-        self.json(href.as_str().unwrap().strip_prefix("https://example.org/").unwrap())
+        self.json(
+            href.as_str()
+                .unwrap()
+                .strip_prefix("https://example.org/")
+                .unwrap(),
+        )
     }
 
     /// A tool's entry in the manifest.
     #[track_caller]
     pub fn contract(&self, name: &str) -> Value {
         let manifest = self.json("agent/tools.json");
-        manifest["tools"].as_array().unwrap().iter().find(|tool| tool["name"] == name).unwrap().clone()
+        manifest["tools"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|tool| tool["name"] == name)
+            .unwrap()
+            .clone()
     }
 
     /// The tools in a page's head.
@@ -172,7 +209,11 @@ impl Site {
 
     /// The output files that have this text in their path or content, in any letter case.
     pub fn mentioning(&self, text: &str) -> Vec<String> {
-        let has = |bytes: &[u8]| String::from_utf8_lossy(bytes).to_lowercase().contains(&text.to_lowercase());
+        let has = |bytes: &[u8]| {
+            String::from_utf8_lossy(bytes)
+                .to_lowercase()
+                .contains(&text.to_lowercase())
+        };
         self.outputs()
             .into_iter()
             .filter(|(path, bytes)| has(path.as_bytes()) || has(bytes))
@@ -185,11 +226,17 @@ impl Site {
 pub fn files(top: &Path) -> BTreeMap<String, Vec<u8>> {
     let (mut found, mut folders) = (BTreeMap::new(), vec![top.to_owned()]);
     while let Some(folder) = folders.pop() {
-        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        for path in fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+        {
             if path.is_dir() {
                 folders.push(path);
             } else {
-                found.insert(path.strip_prefix(top).unwrap().to_str().unwrap().to_owned(), fs::read(&path).unwrap());
+                found.insert(
+                    path.strip_prefix(top).unwrap().to_str().unwrap().to_owned(),
+                    fs::read(&path).unwrap(),
+                );
             }
         }
     }
@@ -198,8 +245,13 @@ pub fn files(top: &Path) -> BTreeMap<String, Vec<u8>> {
 
 /// The paths that only one side has, or whose bytes differ.
 pub fn differing(a: &BTreeMap<String, Vec<u8>>, b: &BTreeMap<String, Vec<u8>>) -> Vec<String> {
-    let paths = a.keys().chain(b.keys().filter(|path| !a.contains_key(*path)));
-    paths.filter(|path| a.get(*path) != b.get(*path)).cloned().collect()
+    let paths = a
+        .keys()
+        .chain(b.keys().filter(|path| !a.contains_key(*path)));
+    paths
+        .filter(|path| a.get(*path) != b.get(*path))
+        .cloned()
+        .collect()
 }
 
 pub struct Run {
@@ -212,7 +264,11 @@ pub struct Run {
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -232,7 +288,8 @@ impl Run {
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {}{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}: {}{}", self.stdout, self.stderr))
     }
 
     /// What `call` printed, which its exit code must agree with.
@@ -268,7 +325,9 @@ pub fn assert_error(answer: &Value, code: &str, parts: &[&str]) {
 #[track_caller]
 pub fn column(list: &Value, field: &str) -> Vec<String> {
     let list = list.as_array().expect("a list");
-    list.iter().map(|item| item[field].as_str().unwrap().to_owned()).collect()
+    list.iter()
+        .map(|item| item[field].as_str().unwrap().to_owned())
+        .collect()
 }
 
 #[track_caller]

@@ -20,7 +20,11 @@ function readPost(file, pattern) {
   const { name } = path.parse(file);
   const [year, month, day] = (field("date") ?? name).slice(0, 10).split("-");
   const tokens = { year, month, day, slug: name.slice(11) };
-  return { file, title: field("title"), url: field("permalink") ?? pattern.replace(/:(\w+)/g, (_, token) => tokens[token]) };
+  return {
+    file,
+    title: field("title"),
+    url: field("permalink") ?? pattern.replace(/:(\w+)/g, (_, token) => tokens[token]),
+  };
 }
 
 /** Quotes and escapes differ between YAML and HTML, and the letters don't. */
@@ -28,10 +32,17 @@ const letters = (text) => text.replace(/&(amp;)?#?\w+;/g, "").replace(/[^\p{L}\p
 
 for (const { name, count, pattern, timezone } of BLOGS) {
   test(`${name} builds unedited`, async (t) => {
-    const root = scratch({ "toolpress.yaml": `base_url: ${BASE}/\ntimezone: ${timezone}\npermalinks: { "/": "${pattern}" }\n` });
+    const root = scratch({
+      "toolpress.yaml": `base_url: ${BASE}/\ntimezone: ${timezone}\npermalinks: { "/": "${pattern}" }\n`,
+    });
     const content = path.join(root, "content");
     mkdirSync(content);
-    const unpacked = await run("tar", ["xf", path.join(repo, `../shared/corpora/${name}.tar.xz`), "-C", content]);
+    const unpacked = await run("tar", [
+      "xf",
+      path.join(repo, `../shared/corpora/${name}.tar.xz`),
+      "-C",
+      content,
+    ]);
     assert.equal(unpacked.code, 0, unpacked.stderr);
     const posts = listFiles(content).map((file) => readPost(path.join(content, file), pattern));
     const out = await build(root);
@@ -39,18 +50,32 @@ for (const { name, count, pattern, timezone } of BLOGS) {
     await t.test(`all ${count} posts are at their original URLs`, () => {
       assert.equal(new Set(posts.map(({ url }) => url)).size, count);
       for (const { file, title, url } of posts) {
-        const heading = readFileSync(path.join(out, url, "index.html"), "utf8").match(/<h1[^>]*>([^]*?)<\/h1>/)[1];
+        const heading = readFileSync(path.join(out, url, "index.html"), "utf8").match(
+          /<h1[^>]*>([^]*?)<\/h1>/,
+        )[1];
         assert.equal(letters(heading), letters(title), file);
       }
     });
 
-    await t.test("its sitemap has every post, and its feed twenty of them, newest first", async () => {
-      const pathOf = (url) => decodeURIComponent(url.slice(BASE.length));
-      const listed = new Set(readSitemap(out).map(({ loc }) => pathOf(loc)));
-      assert.deepEqual(posts.filter(({ url }) => !listed.has(url)), []);
-      const { items } = await readFeed(out);
-      assert.equal(items.filter(({ link }) => posts.some(({ url }) => url === pathOf(link))).length, 20);
-      assert.deepEqual(items.toSorted((a, b) => b.pubdate - a.pubdate), items);
-    });
+    await t.test(
+      "its sitemap has every post, and its feed twenty of them, newest first",
+      async () => {
+        const pathOf = (url) => decodeURIComponent(url.slice(BASE.length));
+        const listed = new Set(readSitemap(out).map(({ loc }) => pathOf(loc)));
+        assert.deepEqual(
+          posts.filter(({ url }) => !listed.has(url)),
+          [],
+        );
+        const { items } = await readFeed(out);
+        assert.equal(
+          items.filter(({ link }) => posts.some(({ url }) => url === pathOf(link))).length,
+          20,
+        );
+        assert.deepEqual(
+          items.toSorted((a, b) => b.pubdate - a.pubdate),
+          items,
+        );
+      },
+    );
   });
 }

@@ -12,11 +12,17 @@ test("Chromium pages through all 366 posts of nullprogram, newest first", async 
   t.after(host.close);
   const root = scratch({
     "toolpress.yaml": `title: null program\nbase_url: ${host.url}\npermalinks: { "/": "/blog/:year/:month/:day/" }\n`,
-    "data/agent_tools.yaml": "- { name: list_posts, description: List the posts of this blog from the newest., from: pages }\n",
+    "data/agent_tools.yaml":
+      "- { name: list_posts, description: List the posts of this blog from the newest., from: pages }\n",
   });
   const content = path.join(root, "content");
   mkdirSync(content);
-  const unpacked = await run("tar", ["xf", path.join(repo, "../shared/corpora/nullprogram.tar.xz"), "-C", content]);
+  const unpacked = await run("tar", [
+    "xf",
+    path.join(repo, "../shared/corpora/nullprogram.tar.xz"),
+    "-C",
+    content,
+  ]);
   assert.equal(unpacked.code, 0, unpacked.stderr);
   host.folder = await build(root);
 
@@ -25,16 +31,24 @@ test("Chromium pages through all 366 posts of nullprogram, newest first", async 
   const tab = await browser.newPage();
   await tab.goto(host.url);
   const posts = [];
-  for (let page = 1; page; ) {
+  for (let page = 1; page;) {
     const answer = await callTool(tab, "list_posts", { page });
     assert.equal(answer.total, 366);
     posts.push(...answer.items);
     page = answer.next_page;
   }
 
-  const days = readdirSync(content, { recursive: true }).flatMap((file) => path.basename(file).match(/^\d{4}-\d\d-\d\d/) ?? []);
-  const urls = days.sort().reverse().map((day) => `${host.url}blog/${day.replaceAll("-", "/")}/`);
-  assert.deepEqual(posts.map(({ url }) => url), urls);
+  const days = readdirSync(content, { recursive: true }).flatMap(
+    (file) => path.basename(file).match(/^\d{4}-\d\d-\d\d/) ?? [],
+  );
+  const urls = days
+    .sort()
+    .reverse()
+    .map((day) => `${host.url}blog/${day.replaceAll("-", "/")}/`);
+  assert.deepEqual(
+    posts.map(({ url }) => url),
+    urls,
+  );
   for (const { url, title } of posts) {
     assert.ok(title, url);
     assert.equal((await fetch(url)).status, 200, url);

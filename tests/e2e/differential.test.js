@@ -48,28 +48,40 @@ after(() => Promise.all(running.map((resource) => resource.close())));
 
 async function assertSameAnswers(chosen, ask) {
   const answers = await askAll(chosen, ask);
-  const differences = chosen.flatMap((call, n) => (isDeepStrictEqual(answers[n], call.answer) ? [] : JSON.stringify({ ...call, got: answers[n] })));
-  assert.ok(differences.length === 0, `${differences.length} of ${chosen.length} differ:\n${differences.slice(0, 5).join("\n")}`);
+  const differences = chosen.flatMap((call, n) =>
+    isDeepStrictEqual(answers[n], call.answer) ? [] : JSON.stringify({ ...call, got: answers[n] }),
+  );
+  assert.ok(
+    differences.length === 0,
+    `${differences.length} of ${chosen.length} differ:\n${differences.slice(0, 5).join("\n")}`,
+  );
 }
 
 test("the calls reach many shards, and every kind of outcome", () => {
-  const indexFiles = readdirSync(path.join(folder, "agent/tools/search_products/index"), { recursive: true });
+  const indexFiles = readdirSync(path.join(folder, "agent/tools/search_products/index"), {
+    recursive: true,
+  });
   assert.ok(indexFiles.length > 20, `${indexFiles.length} index files`);
   const share = (wanted) => calls.filter(({ answer }) => wanted(answer)).length / calls.length;
   assert.ok(share(({ items }) => items?.[0]?.excerpt) > 0.15);
   assert.ok(share(({ error }) => error?.code === "invalid_arguments") > 0.1);
   assert.ok(share(({ error }) => error?.code === "not_found") > 0.01);
   assert.ok(share(({ parts }) => parts > 1) > 0);
-  assert.equal(share(({ error }) => error?.code === "unavailable"), 0);
+  assert.equal(
+    share(({ error }) => error?.code === "unavailable"),
+    0,
+  );
 });
 
 test("every success fits its outputSchema, and every answer max_answer_chars", () => {
   const { tools } = readJson(folder, "agent/tools.json");
   for (const { name, input, answer } of calls) {
     const label = `${name} ${JSON.stringify(input)}`;
-    if (!answer.error) assertFits(tools.find((tool) => tool.name === name).outputSchema, answer, label);
+    if (!answer.error)
+      assertFits(tools.find((tool) => tool.name === name).outputSchema, answer, label);
     // An answer echoes its arguments, so no paging can make up for very long ones.
-    if (JSON.stringify(input).length < 300) assert.ok([...JSON.stringify(answer)].length <= MAX_ANSWER_CHARS, label);
+    if (JSON.stringify(input).length < 300)
+      assert.ok([...JSON.stringify(answer)].length <= MAX_ANSWER_CHARS, label);
   }
 });
 
@@ -77,20 +89,36 @@ test("paging through each kind of filter gives exactly the matching records", as
   const cases = [
     [{ category: "文具", boxed: true }, (p) => p.category === "文具" && p.boxed],
     [{ tag: "C#", stock: 7 }, (p) => p.tags.includes("C#") && p.stock === 7],
-    [{ min_price: 10, max_price: 15.5 }, (p) => p.price !== null && p.price >= 10 && p.price <= 15.5],
-    [{ since: "2022-02-01", until: "2022-03-31" }, (p) => p.released >= "2022-02-01" && p.released <= "2022-03-31"],
-    [{ name_has: "RUN", name_lacks: "Running" }, (p) => p.name.includes("run") && !p.name.includes("running")],
+    [
+      { min_price: 10, max_price: 15.5 },
+      (p) => p.price !== null && p.price >= 10 && p.price <= 15.5,
+    ],
+    [
+      { since: "2022-02-01", until: "2022-03-31" },
+      (p) => p.released >= "2022-02-01" && p.released <= "2022-03-31",
+    ],
+    [
+      { name_has: "RUN", name_lacks: "Running" },
+      (p) => p.name.includes("run") && !p.name.includes("running"),
+    ],
     [{ city: site.products[0].maker.city }, (p) => p.maker.city === site.products[0].maker.city],
   ];
   for (const [input, matches] of cases) {
     const ids = [];
-    for (let page = 1; page; ) {
+    for (let page = 1; page;) {
       const answer = await callOverMcp(stdio, "search_products", { ...input, page });
       ids.push(...answer.items.map(({ id }) => id));
       page = answer.next_page;
     }
     assert.ok(ids.length > 0, JSON.stringify(input));
-    assert.deepEqual(ids.sort(), site.products.filter(matches).map(({ id }) => id).sort(), JSON.stringify(input));
+    assert.deepEqual(
+      ids.sort(),
+      site.products
+        .filter(matches)
+        .map(({ id }) => id)
+        .sort(),
+      JSON.stringify(input),
+    );
   }
 });
 
@@ -105,7 +133,10 @@ test("Chromium gives the same answers", async () => {
   const recipes = site.pages.filter(({ section }) => section === "recipes").slice(0, 5);
   for (const { id } of recipes) {
     await page.goto(`${host.url}${id}/`);
-    assert.deepEqual(await callTool(page, "get_recipe"), await callOverMcp(stdio, "get_recipe", { page_id: id }));
+    assert.deepEqual(
+      await callTool(page, "get_recipe"),
+      await callOverMcp(stdio, "get_recipe", { page_id: id }),
+    );
   }
 });
 
@@ -113,12 +144,17 @@ for (const [name, url] of Object.entries({ serve: () => dev.url, workerd: () => 
   test(`${name} gives the same answers over MCP, half to each era's client`, async () => {
     for (const [half, revision] of [LEGACY, MODERN].entries()) {
       const client = keep(await connect(revision, { site: url() }));
-      await assertSameAnswers(calls.filter((_, n) => n % 2 === half), (tool, input) => callOverMcp(client, tool, input));
+      await assertSameAnswers(
+        calls.filter((_, n) => n % 2 === half),
+        (tool, input) => callOverMcp(client, tool, input),
+      );
     }
   });
 
   test(`${name} gives the same answers over GET, where the arguments are text`, async () => {
-    const asText = calls.filter(({ input }) => Object.values(input).every((value) => typeof value === "string"));
+    const asText = calls.filter(({ input }) =>
+      Object.values(input).every((value) => typeof value === "string"),
+    );
     assert.ok(asText.length > 100);
     await assertSameAnswers(asText, (tool, input) => callOverGet(url(), tool, input));
   });

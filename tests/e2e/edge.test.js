@@ -17,7 +17,11 @@ for (const name of ["workerd", "Deno"]) {
     const fetchHere = (url, options) => fetch(new URL(new URL(url).pathname, server.url), options);
 
     test("both catalogs lead to a server card that agrees with the live server", async () => {
-      const [catalog, ard] = await Promise.all(["ai-catalog", "ard"].map(async (file) => (await fetch(`${server.url}.well-known/${file}.json`)).json()));
+      const [catalog, ard] = await Promise.all(
+        ["ai-catalog", "ard"].map(async (file) =>
+          (await fetch(`${server.url}.well-known/${file}.json`)).json(),
+        ),
+      );
       assert.deepEqual(ard, catalog);
       const [entry] = catalog.entries;
       assert.equal(entry.url, "https://example.org/mcp/server-card");
@@ -30,15 +34,28 @@ for (const name of ["workerd", "Deno"]) {
       assert.ok(card.description.length <= 100);
 
       const { result } = (await postModern(server.url, "server/discover")).body;
-      assert.deepEqual(result._meta["io.modelcontextprotocol/serverInfo"], { name: card.name, title: card.title, version: card.version });
-      assert.deepEqual(card.remotes, [{ type: "streamable-http", url: "https://example.org/mcp", supportedProtocolVersions: result.supportedVersions }]);
+      assert.deepEqual(result._meta["io.modelcontextprotocol/serverInfo"], {
+        name: card.name,
+        title: card.title,
+        version: card.version,
+      });
+      assert.deepEqual(card.remotes, [
+        {
+          type: "streamable-http",
+          url: "https://example.org/mcp",
+          supportedProtocolVersions: result.supportedVersions,
+        },
+      ]);
     });
 
     test("the manifest's call_url answers any page's GET, and no POST", async () => {
       const url = `${readJson(server.folder, "agent/tools.json").call_url}get_contact`;
       const response = await fetchHere(url, { headers: { origin: "https://other.example" } });
       assert.equal(response.headers.get("access-control-allow-origin"), "*");
-      assert.deepEqual(await response.json(), readJson(server.folder, "agent/tools/get_contact.json"));
+      assert.deepEqual(
+        await response.json(),
+        readJson(server.folder, "agent/tools/get_contact.json"),
+      );
       assert.equal((await fetchHere(url, { method: "OPTIONS" })).status, 204);
       assert.equal((await fetchHere(url, { method: "POST" })).status, 405);
     });
@@ -50,20 +67,42 @@ for (const name of ["workerd", "Deno"]) {
     });
 
     test("initialize agrees to each earlier revision, and offers the newest for an unknown one", async () => {
-      const agreed = async (protocolVersion) => (await post(server.url, request(1, "initialize", { protocolVersion }))).body.result.protocolVersion;
-      for (const version of ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"]) assert.equal(await agreed(version), version);
+      const agreed = async (protocolVersion) =>
+        (await post(server.url, request(1, "initialize", { protocolVersion }))).body.result
+          .protocolVersion;
+      for (const version of ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"])
+        assert.equal(await agreed(version), version);
       assert.equal(await agreed("2023-01-01"), "2025-11-25");
     });
 
     test("a 2025-03-26 client may send a short batch", async () => {
-      const batch = [request("a", "ping"), request(undefined, "notifications/initialized"), request("b", "nothing"), 7];
+      const batch = [
+        request("a", "ping"),
+        request(undefined, "notifications/initialized"),
+        request("b", "nothing"),
+        7,
+      ];
       const { body } = await post(server.url, batch);
-      assert.deepEqual(body.map(({ id, result, error }) => [id, result ?? error.code]), [["a", {}], ["b", -32601], [undefined, -32600]]);
-      for (const length of [0, 9]) assert.equal((await post(server.url, Array(length).fill(batch[0]))).status, 400);
+      assert.deepEqual(
+        body.map(({ id, result, error }) => [id, result ?? error.code]),
+        [
+          ["a", {}],
+          ["b", -32601],
+          [undefined, -32600],
+        ],
+      );
+      for (const length of [0, 9])
+        assert.equal((await post(server.url, Array(length).fill(batch[0]))).status, 400);
     });
 
     test("Mcp-Name may be in base64", async () => {
-      const call = (encoded) => postModern(server.url, "tools/call", { name: "get_contact" }, { "mcp-name": `=?base64?${encoded}?=` });
+      const call = (encoded) =>
+        postModern(
+          server.url,
+          "tools/call",
+          { name: "get_contact" },
+          { "mcp-name": `=?base64?${encoded}?=` },
+        );
       assert.equal((await call(btoa("get_contact"))).status, 200);
       assert.equal((await call("!")).body.error.code, -32020);
     });
@@ -76,34 +115,66 @@ test("on Cloudflare, a page at /mcp/ leaves the endpoint working, and agent file
   t.after(server.close);
   assert.equal((await post(server.url, request(1, "ping"))).status, 200);
   assert.equal(await (await fetch(`${server.url}mcp/`)).text(), "About MCP");
-  for (const file of ["agent/tools.json", "agent/tools/get_contact.json", "llms.txt", ".well-known/ai-catalog.json"]) {
-    assert.equal((await fetch(server.url + file)).headers.get("access-control-allow-origin"), "*", file);
+  for (const file of [
+    "agent/tools.json",
+    "agent/tools/get_contact.json",
+    "llms.txt",
+    ".well-known/ai-catalog.json",
+  ]) {
+    assert.equal(
+      (await fetch(server.url + file)).headers.get("access-control-allow-origin"),
+      "*",
+      file,
+    );
   }
   const etag = (await fetch(`${server.url}mcp/server-card`)).headers.get("etag");
-  assert.equal((await fetch(`${server.url}mcp/server-card`, { headers: { "if-none-match": etag } })).status, 304);
+  assert.equal(
+    (await fetch(`${server.url}mcp/server-card`, { headers: { "if-none-match": etag } })).status,
+    304,
+  );
 });
 
 describe("the worker's subrequests", () => {
   let host, server;
   before(async () => {
-    host = await staticServer({ folder: (await edgeSite("cloudflare", "https://example.org/repo/")).folder, base: "/repo/" });
+    host = await staticServer({
+      folder: (await edgeSite("cloudflare", "https://example.org/repo/")).folder,
+      base: "/repo/",
+    });
     server = await workerdBehind(host);
   });
   beforeEach(() => Object.assign(host, { requests: [], intercept: undefined }));
   after(() => Promise.all([server.close(), host.close()]));
-  const call = async (name, input) => (await postModern(server.url, "tools/call", { name, arguments: input })).body;
+  const call = async (name, input) =>
+    (await postModern(server.url, "tools/call", { name, arguments: input })).body;
 
   test("stay in the agent folder, whatever a name or an argument holds", async () => {
-    for (const text of ["..", "../../index.html", "%2e%2e/%2e%2e/x", "..\\..\\x", "//other.example/x", "https://other.example/x"]) {
+    for (const text of [
+      "..",
+      "../../index.html",
+      "%2e%2e/%2e%2e/x",
+      "..\\..\\x",
+      "//other.example/x",
+      "https://other.example/x",
+    ]) {
       assert.equal((await call(text, {})).error.code, -32602, text);
-      for (const tool of ["get_page", "get_product"]) assert.equal(answerOf((await call(tool, { id: text })).result).error.code, "not_found", text);
+      for (const tool of ["get_page", "get_product"])
+        assert.equal(
+          answerOf((await call(tool, { id: text })).result).error.code,
+          "not_found",
+          text,
+        );
     }
     assert.ok(host.requests.length > 0);
-    assert.deepEqual(host.requests.filter((url) => !/^\/repo\/agent\/tools(\.json$|\/)/.test(url)), []);
+    assert.deepEqual(
+      host.requests.filter((url) => !/^\/repo\/agent\/tools(\.json$|\/)/.test(url)),
+      [],
+    );
   });
 
   test("follow no redirect, and a later call recovers", async () => {
-    host.intercept = (_, response) => response.writeHead(302, { location: "/repo/elsewhere" }).end();
+    host.intercept = (_, response) =>
+      response.writeHead(302, { location: "/repo/elsewhere" }).end();
     assert.equal((await callOverGet(server.url, "list_products", {})).error.code, "unavailable");
     assert.equal((await postModern(server.url, "tools/list")).body.error.code, -32603);
     assert.ok(!host.requests.includes("/repo/elsewhere"));
@@ -112,7 +183,9 @@ describe("the worker's subrequests", () => {
   });
 
   test("of simultaneous calls don't disturb each other", async () => {
-    const answers = await Promise.all(Array.from({ length: 12 }, () => callOverGet(server.url, "search_pages", { query: "the" })));
+    const answers = await Promise.all(
+      Array.from({ length: 12 }, () => callOverGet(server.url, "search_pages", { query: "the" })),
+    );
     assert.ok(answers[0].total > 0);
     for (const answer of answers) assert.deepEqual(answer, answers[0]);
   });

@@ -7,7 +7,12 @@ import { callTool, launch, listTools } from "../support/browser.js";
 import { build, exampleSite, readJson, repo, toolpress } from "../support/site.js";
 import { staticServer } from "../support/static-server.js";
 
-const MESSAGE = { name: "Sam Sample", email: "sam@example.org", topic: "A commission", message: "Is <b>May</b> free?" };
+const MESSAGE = {
+  name: "Sam Sample",
+  email: "sam@example.org",
+  topic: "A commission",
+  message: "Is <b>May</b> free?",
+};
 const AWKWARD = 'Stays "text" & more: </form><script>alert(1)</script>';
 
 const OPTIONS_PAGE = `---
@@ -46,13 +51,18 @@ for (const theme of ["default", "minimal"]) {
       };
       const contact = readFileSync(path.join(repo, "example-site/content/contact.md"), "utf8");
       const root = exampleSite({
-        "content/contact.md": contact.replace(/action: .*/, `action: ${new URL("/send", host.url)}`),
+        "content/contact.md": contact.replace(
+          /action: .*/,
+          `action: ${new URL("/send", host.url)}`,
+        ),
         "content/options.md": OPTIONS_PAGE,
       });
       appendFileSync(path.join(root, "toolpress.yaml"), `theme: ${theme}\n`);
       host.folder = await build(root, "--base-url", host.url);
       const hash = readJson(host.folder, "agent/tools.json").csp_hash;
-      host.headers = { "content-security-policy": `default-src 'self'; script-src 'self' '${hash}'` };
+      host.headers = {
+        "content-security-policy": `default-src 'self'; script-src 'self' '${hash}'`,
+      };
     });
     after(() => host.close());
 
@@ -63,20 +73,28 @@ for (const theme of ["default", "minimal"]) {
       return page;
     }
 
-    const published = async (input) => JSON.parse((await toolpress("call", host.folder, "search_products", JSON.stringify(input))).stdout);
+    const published = async (input) =>
+      JSON.parse(
+        (await toolpress("call", host.folder, "search_products", JSON.stringify(input))).stdout,
+      );
 
     test("an agent fills in the POST form, and only a person's click sends it", async (t) => {
       const page = await open(t, "contact/");
       const form = page.locator("form");
       assert.equal(await form.getAttribute("toolautosubmit"), null);
       await page.evaluate(async (input) => {
-        const tool = (await document.modelContext.getTools()).find(({ name }) => name === "draft_message");
+        const tool = (await document.modelContext.getTools()).find(
+          ({ name }) => name === "draft_message",
+        );
         // The call stays open until the form is sent.
         document.modelContext.executeTool(tool, input);
       }, MESSAGE);
       await page.waitForFunction(() => document.querySelector("form").matches(":tool-form-active"));
 
-      assert.deepEqual(await form.evaluate((form) => Object.fromEntries(new FormData(form))), MESSAGE);
+      assert.deepEqual(
+        await form.evaluate((form) => Object.fromEntries(new FormData(form))),
+        MESSAGE,
+      );
       assert.equal(await form.evaluate((form) => getComputedStyle(form).outlineStyle), "dashed");
       // A round trip to the host, which a submission would have been ahead of.
       await page.evaluate(() => fetch(location.href));
@@ -91,7 +109,10 @@ for (const theme of ["default", "minimal"]) {
       const page = await open(t, "finder/");
       const input = { query: "clipboard", category: "apps", max_price: 10.5 };
       const answer = await callTool(page, "show_products", input);
-      assert.deepEqual(answer.items.map((item) => item.id), ["plainpaste"]);
+      assert.deepEqual(
+        answer.items.map((item) => item.id),
+        ["plainpaste"],
+      );
       assert.deepEqual(answer, await published(input));
       assert.equal(await page.getByRole("link", { name: "Plainpaste" }).count(), 1);
       assert.equal(page.url(), `${host.url}finder/`);
@@ -100,7 +121,10 @@ for (const theme of ["default", "minimal"]) {
     test("one call's arguments don't narrow the next call", async (t) => {
       const page = await open(t, "finder/");
       await callTool(page, "show_products", { query: "clipboard", max_price: 10 });
-      assert.deepEqual(await callTool(page, "show_products", { category: "books" }), await published({ category: "books" }));
+      assert.deepEqual(
+        await callTool(page, "show_products", { category: "books" }),
+        await published({ category: "books" }),
+      );
     });
 
     test("the GET form works for a person whose browser has no WebMCP", async (t) => {
@@ -117,12 +141,17 @@ for (const theme of ["default", "minimal"]) {
 
     test("the browser derives its schema from the fields, and markup in them stays text", async (t) => {
       const page = await open(t, "options/");
-      const { description, inputSchema } = (await listTools(page)).find(({ name }) => name === "choose_options");
+      const { description, inputSchema } = (await listTools(page)).find(
+        ({ name }) => name === "choose_options",
+      );
       const { size, gift, weight } = inputSchema.properties;
       assert.equal(description, AWKWARD);
       assert.equal(size.description, AWKWARD);
       assert.ok(size.enum.includes(AWKWARD));
-      assert.deepEqual([gift.type, weight.type, inputSchema.required], ["boolean", "number", ["size"]]);
+      assert.deepEqual(
+        [gift.type, weight.type, inputSchema.required],
+        ["boolean", "number", ["size"]],
+      );
       assert.equal(await page.locator("script[src]").count(), 0);
     });
   });

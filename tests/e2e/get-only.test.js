@@ -32,7 +32,8 @@ async function crawl(name) {
   for (const url of urls) {
     const answer = await get(url);
     answers.push(answer);
-    for (const href of [answer.next_href, ...(answer.items ?? []).map((item) => item.href)]) if (href) urls.add(href);
+    for (const href of [answer.next_href, ...(answer.items ?? []).map((item) => item.href)])
+      if (href) urls.add(href);
   }
   return answers;
 }
@@ -42,26 +43,36 @@ const opened = async (name) => (await crawl(name)).filter((answer) => !answer.it
 const ids = (records) => records.map(({ id }) => id).sort();
 
 test("links from the manifest reach every record of each list and query tool, once", async () => {
-  for (const name of ["list_products", "search_products", "filter_products"]) assert.deepEqual(ids(await listed(name)), ids(site.products), name);
+  for (const name of ["list_products", "search_products", "filter_products"])
+    assert.deepEqual(ids(await listed(name)), ids(site.products), name);
   assert.deepEqual(ids(await listed("search_pages")), ids(site.pages));
 });
 
 test("links reach every record of a lookup in full", async () => {
-  const withoutNulls = (record) => Object.fromEntries(Object.entries(record).filter(([, value]) => value !== null));
+  const withoutNulls = (record) =>
+    Object.fromEntries(Object.entries(record).filter(([, value]) => value !== null));
   const found = (await opened("get_product")).sort((a, b) => a.number - b.number);
   assert.deepEqual(found, site.products.map(withoutNulls));
 });
 
 test("links reach each page's answer of a per-page tool", async () => {
-  const recipes = site.pages.filter(({ section }) => section === "recipes").map(({ title, minutes }) => ({ title, minutes }));
-  assert.deepEqual((await opened("get_recipe")).sort((a, b) => a.minutes - b.minutes), recipes);
+  const recipes = site.pages
+    .filter(({ section }) => section === "recipes")
+    .map(({ title, minutes }) => ({ title, minutes }));
+  assert.deepEqual(
+    (await opened("get_recipe")).sort((a, b) => a.minutes - b.minutes),
+    recipes,
+  );
 });
 
 test("links reach the end of every page, through all parts of a long one", async () => {
   const parts = await opened("get_page");
   assert.ok(parts.some(({ parts }) => parts > 1));
   for (const [number, page] of site.pages.entries()) {
-    assert.ok(parts.some(({ id, text }) => id === page.id && text.includes(`lastword${number}.`)), page.id);
+    assert.ok(
+      parts.some(({ id, text }) => id === page.id && text.includes(`lastword${number}.`)),
+      page.id,
+    );
   }
 });
 
@@ -72,10 +83,16 @@ test("a site without an endpoint claims none", async () => {
 });
 
 test("a public validator accepts openapi.json, with and without an endpoint", async () => {
-  const folders = [host.folder, await build(generatedSite(3, size).root), await build(exampleSite())];
+  const folders = [
+    host.folder,
+    await build(generatedSite(3, size).root),
+    await build(exampleSite()),
+  ];
   for (const folder of folders) {
     const validator = new Validator();
-    assert.deepEqual(await validator.validate(readJson(folder, "agent/openapi.json")), { valid: true });
+    assert.deepEqual(await validator.validate(readJson(folder, "agent/openapi.json")), {
+      valid: true,
+    });
     assert.equal(validator.version, "3.1");
   }
 });
@@ -87,6 +104,10 @@ test("each fixed path in openapi.json answers as described", async () => {
   const fixed = Object.entries(paths).filter(([route]) => !route.includes("{"));
   assert.ok(fixed.length >= manifest.tools.length);
   for (const [route, { get: operation }] of fixed) {
-    assertFits(operation.responses[200].content["application/json"].schema, await get(servers[0].url + route), route);
+    assertFits(
+      operation.responses[200].content["application/json"].schema,
+      await get(servers[0].url + route),
+      route,
+    );
   }
 });

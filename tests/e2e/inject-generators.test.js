@@ -20,9 +20,18 @@ agent_tools:
   - { name: get_shopping_list, description: Return what to buy for this soup., value: { buy: [leeks, cream] } }`;
 
 const POSTS = {
-  "2024-03-01-soup": [SOUP, "Sweat the **leeks** in butter, then see [the rest](../).\n\n## Serving\n\n```js\nconst bowls = 2;\nserve(bowls);\n```"],
-  "2024-04-02-bread": ["title: Rye bread\ndate: 2024-04-02\ntags: [baking]\nminutes: 180", "Knead the dough and leave it overnight."],
-  "2024-05-03-diary": ["title: Diary\ndate: 2024-05-03\nagents: false", "PRIVATE thoughts about leeks."],
+  "2024-03-01-soup": [
+    SOUP,
+    "Sweat the **leeks** in butter, then see [the rest](../).\n\n## Serving\n\n```js\nconst bowls = 2;\nserve(bowls);\n```",
+  ],
+  "2024-04-02-bread": [
+    "title: Rye bread\ndate: 2024-04-02\ntags: [baking]\nminutes: 180",
+    "Knead the dough and leave it overnight.",
+  ],
+  "2024-05-03-diary": [
+    "title: Diary\ndate: 2024-05-03\nagents: false",
+    "PRIVATE thoughts about leeks.",
+  ],
 };
 const UNPUBLISHED = [
   "title: PRIVATE plan\nagent_tools: [{ name: get_plan, description: Return the PRIVATE plan for next year., value: PRIVATE }]",
@@ -31,7 +40,12 @@ const UNPUBLISHED = [
 
 const markdown = ([front, text], more = "") => `---\n${front}\n${more}\n---\n${text}\n`;
 const postsIn = (folder, more = () => "") =>
-  Object.fromEntries(Object.entries(POSTS).map(([name, post]) => [`${folder}/${name}.md`, markdown(post, more(name))]));
+  Object.fromEntries(
+    Object.entries(POSTS).map(([name, post]) => [
+      `${folder}/${name}.md`,
+      markdown(post, more(name)),
+    ]),
+  );
 
 const layout = (title, content) => `<!DOCTYPE html>
 <html lang="en-GB"><head><meta charset="utf-8"><title>${title} | Kitchen</title></head>
@@ -62,7 +76,10 @@ const GENERATORS = {
       "hugo.toml": `title = "Kitchen"\npagination.pagerSize = 1\npermalinks.recipes = "/:year/:month/:title/"
 markup.highlight.lineNos = true\n`,
       "layouts/single.html": layout("{{ .Title }}", "{{ .Content }}"),
-      "layouts/list.html": layout("{{ .Title }}", '<ul>{{ range .Paginator.Pages }}<li><a href="{{ .RelPermalink }}">A page</a></li>{{ end }}</ul>'),
+      "layouts/list.html": layout(
+        "{{ .Title }}",
+        '<ul>{{ range .Paginator.Pages }}<li><a href="{{ .RelPermalink }}">A page</a></li>{{ end }}</ul>',
+      ),
       "layouts/404.html": layout("Not found", "Nothing here."),
       "content/about.md": ABOUT,
       "content/recipes/draft.md": markdown(UNPUBLISHED, "draft: true"),
@@ -78,9 +95,11 @@ markup.highlight.lineNos = true\n`,
     soup: "2024/03/01/soup.html",
     about: "about.html",
     files: {
-      "_config.yml": "exclude: [notes.md]\ndefaults: [{ scope: { type: posts }, values: { layout: page } }]\n",
+      "_config.yml":
+        "exclude: [notes.md]\ndefaults: [{ scope: { type: posts }, values: { layout: page } }]\n",
       "_layouts/page.html": layout("{{ page.title }}", "{{ content }}"),
-      "index.html": '---\nlayout: page\ntitle: Kitchen\n---\n<ul>{% for post in site.posts %}<li><a href="{{ post.url }}">A page</a></li>{% endfor %}</ul>',
+      "index.html":
+        '---\nlayout: page\ntitle: Kitchen\n---\n<ul>{% for post in site.posts %}<li><a href="{{ post.url }}">A page</a></li>{% endfor %}</ul>',
       "404.html": "---\nlayout: page\ntitle: Not found\n---\nNothing here.",
       "about.md": ABOUT,
       "notes.md": markdown(["title: PRIVATE notes", "PRIVATE text."]),
@@ -102,7 +121,10 @@ markup.highlight.lineNos = true\n`,
       "index.liquid": `---\nlayout: page\ntitle: Kitchen\npagination: { data: collections.all, size: 1 }\n---
 <ul>{% for item in pagination.items %}<li><a href="{{ item.url }}">A page</a></li>{% endfor %}</ul>`,
       "about.md": ABOUT,
-      "recipes/recipes.json": JSON.stringify({ layout: "page", permalink: "/{{ page.date | date: '%Y' }}/{{ page.fileSlug }}/" }),
+      "recipes/recipes.json": JSON.stringify({
+        layout: "page",
+        permalink: "/{{ page.date | date: '%Y' }}/{{ page.fileSlug }}/",
+      }),
       "recipes/draft.md": markdown(UNPUBLISHED, "permalink: false"),
       ...postsIn("recipes"),
       ...dataIn("_data", "recipes"),
@@ -128,14 +150,22 @@ for (const [name, { command, out, soup, about, files }] of Object.entries(GENERA
     const toolNames = async () => (await listTools(page)).map((tool) => tool.name).sort();
 
     await t.test("keeps every byte outside the head block", () => {
-      for (const [file, text] of Object.entries(before)) assert.equal(withoutBlock(injected[file]), text, file);
+      for (const [file, text] of Object.entries(before))
+        assert.equal(withoutBlock(injected[file]), text, file);
     });
 
     await t.test("has the site's tools on every page, and a post's own on that post", async () => {
       await page.goto(host.url + about);
       assert.deepEqual(await toolNames(), ["find_recipes", "get_page", "get_pan", "search_pages"]);
       await page.goto(host.url + soup);
-      assert.deepEqual(await toolNames(), ["find_recipes", "get_page", "get_pan", "get_shopping_list", "get_timing", "search_pages"]);
+      assert.deepEqual(await toolNames(), [
+        "find_recipes",
+        "get_page",
+        "get_pan",
+        "get_shopping_list",
+        "get_timing",
+        "search_pages",
+      ]);
     });
 
     await t.test("answers from its data and its front matter", async () => {
@@ -143,20 +173,39 @@ for (const [name, { command, out, soup, about, files }] of Object.entries(GENERA
       assert.deepEqual(await callTool(page, "get_shopping_list"), { buy: ["leeks", "cream"] });
       assert.deepEqual(await callTool(page, "get_timing"), { minutes: 40 });
       assert.equal((await callTool(page, "find_recipes")).total, 2);
-      assert.deepEqual((await callTool(page, "find_recipes", { max_minutes: 60 })).items, [{ title: "Leek soup", minutes: 40 }]);
+      assert.deepEqual((await callTool(page, "find_recipes", { max_minutes: 60 })).items, [
+        { title: "Leek soup", minutes: 40 },
+      ]);
     });
 
     await t.test("lists the authored pages alone, newest first", async () => {
       const { items } = await callTool(page, "search_pages");
-      assert.deepEqual(items.map(({ title }) => title), ["Rye bread", "Leek soup", "About"]);
+      assert.deepEqual(
+        items.map(({ title }) => title),
+        ["Rye bread", "Leek soup", "About"],
+      );
     });
 
     await t.test("finds a post and reads it as Markdown", async () => {
       const { items } = await callTool(page, "search_pages", { query: "How do I cook leeks?" });
-      const expected = { title: "Leek soup", url: host.url + soup, date: "2024-03-01", tags: ["winter"], lang: "en-GB" };
-      assert.deepEqual(items.map(({ title, url, date, tags, lang }) => ({ title, url, date, tags, lang })), [expected]);
+      const expected = {
+        title: "Leek soup",
+        url: host.url + soup,
+        date: "2024-03-01",
+        tags: ["winter"],
+        lang: "en-GB",
+      };
+      assert.deepEqual(
+        items.map(({ title, url, date, tags, lang }) => ({ title, url, date, tags, lang })),
+        [expected],
+      );
       const { text } = await callTool(page, "get_page", { id: items[0].id });
-      assert.ok(text.includes(`Sweat the **leeks** in butter, then see [the rest](${new URL("../", host.url + soup)}).`), text);
+      assert.ok(
+        text.includes(
+          `Sweat the **leeks** in butter, then see [the rest](${new URL("../", host.url + soup)}).`,
+        ),
+        text,
+      );
       assert.match(text, /^## Serving\n\n```js\nconst bowls = 2;\nserve\(bowls\);\n+```/m);
       assert.doesNotMatch(text, /NAVIGATION|FOOTER/);
     });
@@ -168,10 +217,13 @@ for (const [name, { command, out, soup, about, files }] of Object.entries(GENERA
       }
     });
 
-    await t.test("comes out the same when it is generated and injected again in place", async () => {
-      await generate();
-      await inject(root, out, "--base-url", host.url, "--strict");
-      assert.deepEqual(readFiles(host.folder), injected);
-    });
+    await t.test(
+      "comes out the same when it is generated and injected again in place",
+      async () => {
+        await generate();
+        await inject(root, out, "--base-url", host.url, "--strict");
+        assert.deepEqual(readFiles(host.folder), injected);
+      },
+    );
   });
 }

@@ -36,12 +36,18 @@ describe("live reload", () => {
   test("editing a data file changes the tool's answer in the open tab", async (t) => {
     const { root, page } = await start(t, browser, "about/");
     assert.equal((await callTool(page, "get_product", { id: "clipkeep" })).price, 12);
-    assert.equal((await callTool(page, "search_products", { query: "history" })).items[0].price, 12);
+    assert.equal(
+      (await callTool(page, "search_products", { query: "history" })).items[0].price,
+      12,
+    );
     const reloaded = page.waitForEvent("load");
     edit(root, "data/products.yaml", "price: 12", "price: 13");
     await reloaded;
     assert.equal((await callTool(page, "get_product", { id: "clipkeep" })).price, 13);
-    assert.equal((await callTool(page, "search_products", { query: "history" })).items[0].price, 13);
+    assert.equal(
+      (await callTool(page, "search_products", { query: "history" })).items[0].price,
+      13,
+    );
   });
 
   test("a broken template shows the overlay over the last good page, and mending it clears it", async (t) => {
@@ -69,9 +75,14 @@ describe("live reload", () => {
     await page.evaluate(() => (globalThis.sameDocument = true));
     for (const color of ["rgb(2, 2, 2)", "rgb(3, 3, 3)"]) {
       write(root, { "static/own.css": `h1 { color: ${color}; }` });
-      await page.waitForFunction((color) => getComputedStyle(document.querySelector("h1")).color === color, color);
+      await page.waitForFunction(
+        (color) => getComputedStyle(document.querySelector("h1")).color === color,
+        color,
+      );
     }
-    await page.waitForFunction(() => document.querySelectorAll("link[rel=stylesheet]").length === 2);
+    await page.waitForFunction(
+      () => document.querySelectorAll("link[rel=stylesheet]").length === 2,
+    );
     assert.equal(await page.evaluate(() => globalThis.sameDocument), true);
   });
 
@@ -93,7 +104,10 @@ describe("live reload", () => {
     const asked = [];
     page.on("request", (request) => asked.push(new URL(request.url()).pathname));
     await Promise.all([page.waitForEvent("websocket"), page.reload()]);
-    assert.deepEqual(asked.filter((address) => address.startsWith("/__toolpress/")), ["/__toolpress/reload.js"]);
+    assert.deepEqual(
+      asked.filter((address) => address.startsWith("/__toolpress/")),
+      ["/__toolpress/reload.js"],
+    );
   });
 });
 
@@ -112,13 +126,18 @@ for (const webmcp of [true, false]) {
     async function run(page, input = {}) {
       for (const field of await page.locator("#fields [name]").all()) {
         const value = input[await field.getAttribute("name")] ?? "";
-        if (await field.evaluate((field) => field.tagName === "SELECT")) await field.selectOption(value);
+        if (await field.evaluate((field) => field.tagName === "SELECT"))
+          await field.selectOption(value);
         else await field.fill(value);
       }
       await page.getByRole("button", { name: "Run" }).click();
       await page.locator("#verdict:not(:text('Running'))").waitFor();
       const [inBrowser, onServer] = await page.locator(".pair pre").allTextContents();
-      assert.equal(await page.locator("#verdict").innerText(), "Same answer", `${inBrowser}\n${onServer}`);
+      assert.equal(
+        await page.locator("#verdict").innerText(),
+        "Same answer",
+        `${inBrowser}\n${onServer}`,
+      );
       assert.deepEqual(JSON.parse(inBrowser), JSON.parse(onServer));
       return JSON.parse(inBrowser);
     }
@@ -163,7 +182,10 @@ agent_tools:
       assert.equal(found.items[0].id, "plainpaste");
       const [, url] = (await page.locator("#curl").innerText()).match(/^curl '([^']+)'$/);
       assert.deepEqual(await (await fetch(url)).json(), found);
-      assert.equal(JSON.parse(await page.locator("#input-schema").textContent()).properties.max_price.type, "number");
+      assert.equal(
+        JSON.parse(await page.locator("#input-schema").textContent()).properties.max_price.type,
+        "number",
+      );
       assert.deepEqual(await violations(page), []);
     });
 
@@ -174,7 +196,12 @@ agent_tools:
       edit(root, "data/products.yaml", "price: 89", "price: 95");
       await page.locator("#browser-answer", { hasText: '"price": 95' }).waitFor();
 
-      edit(root, "data/agent_tools.yaml", "Return one product in full, by the id that list_products gives.", "<b>Get</b>");
+      edit(
+        root,
+        "data/agent_tools.yaml",
+        "Return one product in full, by the id that list_products gives.",
+        "<b>Get</b>",
+      );
       await page.locator("#warnings li").first().waitFor();
       assert.match(await page.locator("#warnings").innerText(), /data\/agent_tools\.yaml:\d+/);
       assert.equal(await page.locator("#description").innerText(), "<b>Get</b>");
@@ -189,7 +216,9 @@ agent_tools:
 
     test("says when the two answers differ", async (t) => {
       const { page } = await start(t, browser, "/__toolpress/");
-      await page.route("**/agent/call/list_products*", (route) => route.fulfill({ json: { items: [] } }));
+      await page.route("**/agent/call/list_products*", (route) =>
+        route.fulfill({ json: { items: [] } }),
+      );
       await choose(page, "list_products");
       await page.getByText("The answers differ").waitFor();
       assert.equal(JSON.parse(await page.locator("#browser-answer").textContent()).total, 12);

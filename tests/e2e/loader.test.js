@@ -14,7 +14,10 @@ const CONTACT = { email: "owner@example.org", phone: "+15550100" };
 let host, withWebMcp, withoutWebMcp;
 before(async () => {
   // Built for another origin than it is served from, as a preview is.
-  host = await staticServer({ folder: await build(toolSite(), "--base-url", "https://example.org/repo/"), base: "/repo/" });
+  host = await staticServer({
+    folder: await build(toolSite(), "--base-url", "https://example.org/repo/"),
+    base: "/repo/",
+  });
   withWebMcp = await launch();
   withoutWebMcp = await launch({ webmcp: false });
 });
@@ -34,21 +37,33 @@ async function open(browser, url, init) {
 
 const names = async (page) => (await listTools(page)).map(({ name }) => name).sort();
 const agentRequests = () => host.requests.filter((url) => url.startsWith("/repo/agent/"));
-const loaderOf = (file) => readFileSync(path.join(host.folder, file), "utf8").match(/<script>(.*?)<\/script>\s*<!--\/toolpress-->/s)[1];
+const loaderOf = (file) =>
+  readFileSync(path.join(host.folder, file), "utf8").match(
+    /<script>(.*?)<\/script>\s*<!--\/toolpress-->/s,
+  )[1];
 
 test("the loader is at most 800 bytes, the same on every page, and has the manifest's hash", () => {
   const loader = loaderOf("index.html");
   assert.ok(Buffer.byteLength(loader) <= 800, `${Buffer.byteLength(loader)} bytes`);
-  for (const file of ["hours/index.html", "recipes/soup/index.html"]) assert.equal(loaderOf(file), loader);
-  assert.equal(readJson(host.folder, "agent/tools.json").csp_hash, `sha256-${createHash("sha256").update(loader).digest("base64")}`);
+  for (const file of ["hours/index.html", "recipes/soup/index.html"])
+    assert.equal(loaderOf(file), loader);
+  assert.equal(
+    readJson(host.folder, "agent/tools.json").csp_hash,
+    `sha256-${createHash("sha256").update(loader).digest("base64")}`,
+  );
 });
 
 test("tools work under a strict CSP with the manifest's hash, and not without it", async () => {
   const policy = "default-src 'self'; script-src 'self'";
-  host.headers = { "content-security-policy": `${policy} '${readJson(host.folder, "agent/tools.json").csp_hash}'` };
+  host.headers = {
+    "content-security-policy": `${policy} '${readJson(host.folder, "agent/tools.json").csp_hash}'`,
+  };
   const { page, logged } = await open(withWebMcp, "");
   assert.deepEqual(await callTool(page, "get_contact"), CONTACT);
-  assert.equal((await callTool(page, "search_pages", { query: "lentils" })).items[0].id, "recipes/soup");
+  assert.equal(
+    (await callTool(page, "search_pages", { query: "lentils" })).items[0].id,
+    "recipes/soup",
+  );
   assert.deepEqual(logged, []);
 
   host.headers = { "content-security-policy": policy };
@@ -70,10 +85,18 @@ for (const trigger of ["toolpress:refresh", "running the loader again"]) {
     const navigate = (url, how) =>
       page.evaluate(
         async ([url, how, loader]) => {
-          const next = new DOMParser().parseFromString(await (await fetch(url)).text(), "text/html");
-          document.getElementById("toolpress-tools").replaceWith(next.getElementById("toolpress-tools"));
+          const next = new DOMParser().parseFromString(
+            await (await fetch(url)).text(),
+            "text/html",
+          );
+          document
+            .getElementById("toolpress-tools")
+            .replaceWith(next.getElementById("toolpress-tools"));
           if (how === "toolpress:refresh") window.dispatchEvent(new Event(how));
-          else document.head.append(Object.assign(document.createElement("script"), { textContent: loader }));
+          else
+            document.head.append(
+              Object.assign(document.createElement("script"), { textContent: loader }),
+            );
         },
         [host.url + url, how, loaderOf("index.html")],
       );
@@ -109,7 +132,11 @@ test("tools work under the official polyfill", async () => {
 
 test("a tool that the browser rejects is logged by name, and the others work", async () => {
   const { page, logged } = await open(withWebMcp, "", () => {
-    document.modelContext.registerTool({ name: "get_term", description: "Registered first.", execute: () => ({}) });
+    document.modelContext.registerTool({
+      name: "get_term",
+      description: "Registered first.",
+      execute: () => ({}),
+    });
   });
   assert.deepEqual(await names(page), SITE_TOOLS);
   assert.deepEqual(await callTool(page, "get_contact"), CONTACT);
@@ -128,7 +155,10 @@ test("an older API that returns nothing, throws for one tool and passes one argu
     };
   });
   const registered = await page.evaluate(() => Object.keys(window.registered).sort());
-  assert.deepEqual(registered, SITE_TOOLS.filter((name) => name !== "get_term"));
+  assert.deepEqual(
+    registered,
+    SITE_TOOLS.filter((name) => name !== "get_term"),
+  );
   assert.deepEqual(await page.evaluate(() => window.registered.get_contact.execute({})), CONTACT);
   assert.deepEqual(await page.evaluate(() => window.registered.get_contact.execute()), CONTACT);
   assert.equal(logged.length, 1);

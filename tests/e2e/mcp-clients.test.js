@@ -25,10 +25,19 @@ const SERVERS = {
 /** Arguments that must succeed: the author's example, or else a lookup's first key. */
 function goodInput(folder, { name, examples, inputSchema }) {
   const [key] = inputSchema.required ?? [];
-  return examples?.[0] ?? (key ? { [key]: readJson(folder, `agent/tools/${name}.json`).items[0][key] } : {});
+  return (
+    examples?.[0] ??
+    (key ? { [key]: readJson(folder, `agent/tools/${name}.json`).items[0][key] } : {})
+  );
 }
 
-const contract = ({ name, title, description, inputSchema, outputSchema }) => ({ name, title, description, inputSchema, outputSchema });
+const contract = ({ name, title, description, inputSchema, outputSchema }) => ({
+  name,
+  title,
+  description,
+  inputSchema,
+  outputSchema,
+});
 
 for (const [serverName, start] of Object.entries(SERVERS)) {
   describe(serverName, () => {
@@ -45,18 +54,32 @@ for (const [serverName, start] of Object.entries(SERVERS)) {
         // Once it has the list, a client also checks each result against the output schema.
         const { tools } = await client.listTools();
         assert.deepEqual(tools.map(contract), declared.map(contract));
-        for (const { annotations } of tools) assert.deepEqual([annotations.readOnlyHint, annotations.openWorldHint], [true, false]);
+        for (const { annotations } of tools)
+          assert.deepEqual([annotations.readOnlyHint, annotations.openWorldHint], [true, false]);
 
         for (const tool of declared) {
           const input = goodInput(server.folder, tool);
-          const { code, stdout } = await toolpress("call", server.folder, tool.name, JSON.stringify(input));
+          const { code, stdout } = await toolpress(
+            "call",
+            server.folder,
+            tool.name,
+            JSON.stringify(input),
+          );
           assert.equal(code, 0, stdout);
           assert.deepEqual(await callOverMcp(client, tool.name, input), JSON.parse(stdout));
         }
 
-        assert.equal((await callOverMcp(client, "search_products", { max_price: "cheap" })).error.code, "invalid_arguments");
-        assert.equal((await callOverMcp(client, "get_product", { id: "no-such-product" })).error.code, "not_found");
-        await assert.rejects(client.callTool({ name: "no_such_tool", arguments: {} }), { code: -32602 });
+        assert.equal(
+          (await callOverMcp(client, "search_products", { max_price: "cheap" })).error.code,
+          "invalid_arguments",
+        );
+        assert.equal(
+          (await callOverMcp(client, "get_product", { id: "no-such-product" })).error.code,
+          "not_found",
+        );
+        await assert.rejects(client.callTool({ name: "no_such_tool", arguments: {} }), {
+          code: -32602,
+        });
       });
     }
   });

@@ -14,7 +14,9 @@ before(async () => {
   browser = await launch();
   // GitHub Pages lets browsers keep every file for ten minutes.
   host = await staticServer({ headers: { "cache-control": "max-age=600" } });
-  [first, second] = await Promise.all([1, 2].map((seed) => build(generatedSite(seed, { productCount: 400, pageCount: 10 }).root)));
+  [first, second] = await Promise.all(
+    [1, 2].map((seed) => build(generatedSite(seed, { productCount: 400, pageCount: 10 }).root)),
+  );
 });
 beforeEach(() => Object.assign(host, { folder: first, intercept: undefined }));
 after(() => Promise.all([browser.close(), host.close()]));
@@ -26,14 +28,17 @@ async function freshTab() {
   return page;
 }
 
-const expected = async (folder, name, input) => JSON.parse((await toolpress("call", folder, name, JSON.stringify(input))).stdout);
+const expected = async (folder, name, input) =>
+  JSON.parse((await toolpress("call", folder, name, JSON.stringify(input))).stdout);
 
 /** The files that a first call fetches, one of each kind. */
 async function filesOf(call) {
   const page = await freshTab();
   await callTool(page, ...call);
   await page.close();
-  const files = host.requests.filter((url) => url.startsWith("/agent/")).map((url) => url.split("?")[0]);
+  const files = host.requests
+    .filter((url) => url.startsWith("/agent/"))
+    .map((url) => url.split("?")[0]);
   assert.ok(files.length >= 2);
   return [...new Map(files.map((file) => [file.replace(/\d+/g, ""), file])).values()];
 }
@@ -44,7 +49,8 @@ for (const call of [["get_shop", {}], ["get_numbered", { number: 3 }], SEARCH]) 
     for (const file of await filesOf(call)) {
       const page = await freshTab();
       const headers = { ...host.headers, "content-type": "text/html" };
-      host.intercept = (request, response) => request.url.startsWith(file) && response.writeHead(200, headers).end("<!doctype html>");
+      host.intercept = (request, response) =>
+        request.url.startsWith(file) && response.writeHead(200, headers).end("<!doctype html>");
       assert.equal((await callTool(page, ...call)).error?.code, "unavailable", file);
       host.intercept = undefined;
       assert.deepEqual(await callTool(page, ...call), right, file);
@@ -72,7 +78,10 @@ test("a tab left open across a deploy answers from one build or the other", asyn
     const builds = await Promise.all([first, second].map((folder) => expected(folder, ...call)));
     assert.notDeepEqual(...builds);
     const answer = await callTool(page, ...call);
-    assert.ok(builds.some((right) => isDeepStrictEqual(answer, right)), `${query}: ${JSON.stringify(answer)}`);
+    assert.ok(
+      builds.some((right) => isDeepStrictEqual(answer, right)),
+      `${query}: ${JSON.stringify(answer)}`,
+    );
   }
 });
 
@@ -86,7 +95,10 @@ test("a deploy in the middle of a search gives a right answer or an error, never
     };
     const answer = await callTool(page, ...SEARCH);
     const isRight = builds.some((right) => isDeepStrictEqual(answer, right));
-    assert.ok(isRight || answer.error?.code === "unavailable", `${file}: ${JSON.stringify(answer)}`);
+    assert.ok(
+      isRight || answer.error?.code === "unavailable",
+      `${file}: ${JSON.stringify(answer)}`,
+    );
     assert.deepEqual(await callTool(page, ...SEARCH), builds[1], file);
     host.intercept = undefined;
     await page.close();

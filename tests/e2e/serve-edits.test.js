@@ -47,7 +47,8 @@ ${maybe(40, 'permalinks: { blog: "/:year/:month/:day/:slug/" }')}
 ${maybe(20, "builtin_tools: [get_page]")}
 `;
 
-const products = () => JSON.stringify(several(1, 6, (_, id) => ({ id: `p${id}`, name: words(), price: below(50) })));
+const products = () =>
+  JSON.stringify(several(1, 6, (_, id) => ({ id: `p${id}`, name: words(), price: below(50) })));
 
 const tools = () => `
 - { name: get_product, description: Return one product by its id. ${words()}, from: data/products, key: id }
@@ -73,9 +74,13 @@ const template = () => {
 /** Each makes one change to a site, and says what it was. */
 function editsOf(site) {
   const inSite = (name) => path.join(site.root, name);
-  const optional = () => listFiles(site.root).filter((name) => /^(content|static|templates)\//.test(name));
+  const optional = () =>
+    listFiles(site.root).filter((name) => /^(content|static|templates)\//.test(name));
   const save = (name, text) => (site.write({ [name]: text }), `save ${name}`);
-  const remove = (name) => (rmSync(inSite(name), { recursive: true, force: true }), `remove ${name}`);
+  const remove = (name) => (
+    rmSync(inSite(name), { recursive: true, force: true }),
+    `remove ${name}`
+  );
   const move = (from, to) => {
     if (!existsSync(inSite(from)) || existsSync(inSite(to))) return `keep ${from}`;
     mkdirSync(path.dirname(inSite(to)), { recursive: true });
@@ -87,14 +92,32 @@ function editsOf(site) {
     () => save(somePage(), page()),
     () => save(`content/${pageName()}`, page()),
     () => save(`content/${pageName()}`, page()),
-    () => save(`${pick(["static/", "content/blog/e/", "content/e/"])}picture.svg`, `<svg>${words()}</svg>`),
+    () =>
+      save(
+        `${pick(["static/", "content/blog/e/", "content/e/"])}picture.svg`,
+        `<svg>${words()}</svg>`,
+      ),
     () => save(`templates/${pick(["page", "home", "section", "plain", "tag"])}.html`, template()),
     () => save("data/products.json", products()),
     () => save("data/agent_tools.yaml", tools()),
     () => save("toolpress.yaml", config()),
     () => move(somePage(), `content/${pageName()}`),
-    () => move(...pick([["content/blog", "content/notes"], ["content/notes", "content/blog/old"], ["static", "away"], ["away", "static"]])),
-    () => move(...pick([["templates/page.html", "templates/plain.html"], ["data/agent_tools.yaml", "data/unread.yaml"]])),
+    () =>
+      move(
+        ...pick([
+          ["content/blog", "content/notes"],
+          ["content/notes", "content/blog/old"],
+          ["static", "away"],
+          ["away", "static"],
+        ]),
+      ),
+    () =>
+      move(
+        ...pick([
+          ["templates/page.html", "templates/plain.html"],
+          ["data/agent_tools.yaml", "data/unread.yaml"],
+        ]),
+      ),
     () => remove(pick(optional()) ?? "static"),
     () => remove(pick([somePage(), "content/notes", "templates", "data/unread.yaml"])),
   ];
@@ -102,17 +125,27 @@ function editsOf(site) {
 
 /** Takes out what only a server has: the reload script, and the addresses at which it answers calls. */
 function comparable(name, text) {
-  if (name === "agent/tools.json") return { ...JSON.parse(text), call_url: undefined, mcp_url: undefined, usage: undefined };
+  if (name === "agent/tools.json")
+    return { ...JSON.parse(text), call_url: undefined, mcp_url: undefined, usage: undefined };
   if (name === "agent/openapi.json") {
     const document = JSON.parse(text);
-    return { ...document, paths: Object.entries(document.paths).filter(([route]) => !route.includes("/call/")) };
+    return {
+      ...document,
+      paths: Object.entries(document.paths).filter(([route]) => !route.includes("/call/")),
+    };
   }
-  return name.endsWith(".html") ? text.replace(/<script src="\/__toolpress\/reload\.js"[^>]*><\/script>$/, "") : text;
+  return name.endsWith(".html")
+    ? text.replace(/<script src="\/__toolpress\/reload\.js"[^>]*><\/script>$/, "")
+    : text;
 }
 
 test(`the served site equals a clean build after each of ${STEPS} random edits (seed ${SEED})`, async (t) => {
   const pages = several(10, 10, () => [`content/${pageName()}`, page()]);
-  const sources = { "toolpress.yaml": config(), "data/products.json": products(), "data/agent_tools.yaml": tools() };
+  const sources = {
+    "toolpress.yaml": config(),
+    "data/products.json": products(),
+    "data/agent_tools.yaml": tools(),
+  };
   const site = await devSite(t, { ...sources, ...Object.fromEntries(pages) });
   const [edits, expected] = [editsOf(site), new Set()];
   const served = (name) => site.get(`/repo/${encodeURI(name)}`);
@@ -122,9 +155,18 @@ test(`the served site equals a clean build after each of ${STEPS} random edits (
   for (let step = 1; step <= STEPS; step++) {
     const done = `step ${step}, ${pick(edits)()}`;
     const out = scratch();
-    const clean = await toolpress("build", site.root, "--out", out, "--base-url", `${site.origin}/repo/`);
+    const clean = await toolpress(
+      "build",
+      site.root,
+      "--out",
+      out,
+      "--base-url",
+      `${site.origin}/repo/`,
+    );
     if (clean.code !== 0) {
-      await eventually(async () => assert.ok(await error(), `${done}: only the clean build fails:\n${clean.stderr}`));
+      await eventually(async () =>
+        assert.ok(await error(), `${done}: only the clean build fails:\n${clean.stderr}`),
+      );
       continue;
     }
     const built = readFiles(out, "utf8");
@@ -134,7 +176,11 @@ test(`the served site equals a clean build after each of ${STEPS} random edits (
       for (const name of expected) {
         const { status, text } = await served(name);
         assert.equal(status, name in built ? 200 : 404, `${done}: ${name}`);
-        if (name in built) assert.deepEqual({ done, name, has: comparable(name, text) }, { done, name, has: comparable(name, built[name]) });
+        if (name in built)
+          assert.deepEqual(
+            { done, name, has: comparable(name, text) },
+            { done, name, has: comparable(name, built[name]) },
+          );
       }
     });
     // A file that has gone is looked for once, as each edit renames the whole search index.

@@ -7,7 +7,12 @@ import { devSite, eventually } from "../support/dev-site.js";
 import { build } from "../support/site.js";
 
 const config = (title) => `title: ${title}\nbase_url: https://example.org/\n`;
-const SITE = { "toolpress.yaml": config("First"), "content/a.md": "Alpha.\n", "content/b.md": "Beta.\n", "content/mark.md": "Mark.\n" };
+const SITE = {
+  "toolpress.yaml": config("First"),
+  "content/a.md": "Alpha.\n",
+  "content/b.md": "Beta.\n",
+  "content/mark.md": "Mark.\n",
+};
 
 /** Saves as careful editors do: the new text goes to another name, which then replaces the file. */
 function saveByRename(site, name, text) {
@@ -23,16 +28,26 @@ async function rebuildsOf(site, change) {
   const before = site.rebuilds().length;
   await change();
   saveByRename(site, "content/mark.md", `Mark ${before}.\n`);
-  await eventually(() => assert.match(site.rebuilds().slice(before).at(-1) ?? "", /after content\/mark\.md$/, site.stderr()));
+  await eventually(() =>
+    assert.match(
+      site.rebuilds().slice(before).at(-1) ?? "",
+      /after content\/mark\.md$/,
+      site.stderr(),
+    ),
+  );
   return site.rebuilds().slice(before, -1);
 }
 
-const isGone = (site, page) => eventually(async () => assert.equal((await site.get(page)).status, 404));
+const isGone = (site, page) =>
+  eventually(async () => assert.equal((await site.get(page)).status, 404));
 
 test("each real change is one rebuild", async (t) => {
   const site = await devSite(t, SITE);
   const inSite = (name) => path.join(site.root, name);
-  const once = (name, change) => t.test(name, async () => assert.equal((await rebuildsOf(site, change)).length, 1, site.stderr()));
+  const once = (name, change) =>
+    t.test(name, async () =>
+      assert.equal((await rebuildsOf(site, change)).length, 1, site.stderr()),
+    );
 
   for (const title of ["Second", "Third"]) {
     await once(`the config saved by rename: ${title}`, () => {
@@ -55,7 +70,15 @@ test("each real change is one rebuild", async (t) => {
   });
 
   await t.test("editors' own files are none", async () => {
-    const litter = [".a.md.swp", ".a.md.swx", "a.md~", "#a.md#", "4913", ".DS_Store", "a.md___jb_tmp___"].map((name) => `content/${name}`);
+    const litter = [
+      ".a.md.swp",
+      ".a.md.swx",
+      "a.md~",
+      "#a.md#",
+      "4913",
+      ".DS_Store",
+      "a.md___jb_tmp___",
+    ].map((name) => `content/${name}`);
     const rebuilds = await rebuildsOf(site, () => {
       litter.forEach((name) => site.write({ [name]: "litter" }));
       symlinkSync("user@host.1234", inSite("content/.#a.md"));
@@ -130,7 +153,9 @@ test("a request during a rebuild gets the old page or the new one", async (t) =>
 test("a failed build keeps the last good site up, and the next save recovers", async (t) => {
   const site = await devSite(t, SITE);
   site.write({ "templates/page.html": "{{ page.title " });
-  await eventually(() => assert.match(site.stderr(), /error: [^]*templates\/page\.html:1[^]*^Build failed/m));
+  await eventually(() =>
+    assert.match(site.stderr(), /error: [^]*templates\/page\.html:1[^]*^Build failed/m),
+  );
   await site.shows("/a/", "Alpha.");
   site.write({ "templates/page.html": "<h1>Mended {{ page.title }}</h1>" });
   await site.shows("/a/", "Mended a");

@@ -8,7 +8,20 @@ import { launch } from "../support/browser.js";
 import { binary, build, exampleSite, readJson, run, scratch } from "../support/site.js";
 import { staticServer } from "../support/static-server.js";
 
-const HIGHLIGHTS = ["comment", "string", "number", "constant", "keyword", "type", "function", "tag", "attribute", "inserted", "deleted", "heading"];
+const HIGHLIGHTS = [
+  "comment",
+  "string",
+  "number",
+  "constant",
+  "keyword",
+  "type",
+  "function",
+  "tag",
+  "attribute",
+  "inserted",
+  "deleted",
+  "heading",
+];
 const ALERTS = ["NOTE", "TIP", "IMPORTANT", "WARNING", "CAUTION"];
 
 const EXTRA_FILES = {
@@ -47,7 +60,10 @@ ${["text", "email", "url", "tel", "number", "date", "search", "textarea", "check
 Text.
 `,
   ...Object.fromEntries(
-    Array.from({ length: 12 }, (_, n) => [`content/blog/walrus-${n}.md`, `---\ntitle: Walrus ${n}\ndate: 2019-01-${10 + n}\n---\nA walrus <b>sighting</b>.`]),
+    Array.from({ length: 12 }, (_, n) => [
+      `content/blog/walrus-${n}.md`,
+      `---\ntitle: Walrus ${n}\ndate: 2019-01-${10 + n}\n---\nA walrus <b>sighting</b>.`,
+    ]),
   ),
 };
 
@@ -115,20 +131,36 @@ for (const theme of ["default", "minimal"]) {
     for (const [kind, address] of Object.entries(PAGES)) {
       test(`${kind}: accessible, fits a phone, logs nothing and asks only its own site`, async (t) => {
         const { url } = hosts[theme];
-        const { page, requests, logged } = await open(t, url + address, { viewport: { width: 320, height: 700 } });
+        const { page, requests, logged } = await open(t, url + address, {
+          viewport: { width: 320, height: 700 },
+        });
         assert.deepEqual(logged, []);
-        assert.deepEqual(requests.filter((request) => !request.startsWith(url) || request.startsWith(`${url}agent/`)), []);
+        assert.deepEqual(
+          requests.filter(
+            (request) => !request.startsWith(url) || request.startsWith(`${url}agent/`),
+          ),
+          [],
+        );
         assert.equal(await page.locator("h1").count(), 1);
         const icon = await page.locator("link[rel=icon]").evaluate((link) => link.href);
         assert.equal((await fetch(icon)).status, 200);
-        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth > innerWidth), false, "it scrolls sideways");
+        assert.equal(
+          await page.evaluate(() => document.documentElement.scrollWidth > innerWidth),
+          false,
+          "it scrolls sideways",
+        );
         assert.deepEqual(await violations(page), []);
       });
     }
 
     test("a post is accessible on a wide screen, and loads no script file", async (t) => {
-      const { page, requests } = await open(t, hosts[theme].url + PAGES.post, { viewport: { width: 1400, height: 900 } });
-      assert.deepEqual(requests.filter((request) => request.endsWith(".js")), []);
+      const { page, requests } = await open(t, hosts[theme].url + PAGES.post, {
+        viewport: { width: 1400, height: 900 },
+      });
+      assert.deepEqual(
+        requests.filter((request) => request.endsWith(".js")),
+        [],
+      );
       assert.deepEqual(await violations(page), []);
     });
 
@@ -192,27 +224,42 @@ describe("the default search page", () => {
   });
 
   test("keeps its links on a preview host", async (t) => {
-    const host = await publish(t, { "toolpress.yaml": "base_url: https://example.org/", "content/otter.md": "# Otter\n\nAn otter." });
+    const host = await publish(t, {
+      "toolpress.yaml": "base_url: https://example.org/",
+      "content/otter.md": "# Otter\n\nAn otter.",
+    });
     const { page } = await open(t, `${host.url}search/?q=otter`);
-    assert.equal(await page.locator(".results a").evaluate((link) => link.href), `${host.url}otter/`);
+    assert.equal(
+      await page.locator(".results a").evaluate((link) => link.href),
+      `${host.url}otter/`,
+    );
   });
 });
 
 test("each toolpress command on the agents page copies, and runs as copied", async (t) => {
   const { url, folder } = hosts.default;
-  const { page } = await open(t, `${url}agents/`, { permissions: ["clipboard-read", "clipboard-write"] });
+  const { page } = await open(t, `${url}agents/`, {
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
   async function copy(row) {
     await row.getByRole("button").click();
     await row.getByText("Copied").waitFor();
     return page.evaluate(() => navigator.clipboard.readText());
   }
 
-  assert.equal((await copy(page.locator(".command").first())).replaceAll("'", ""), `toolpress mcp ${url}`);
+  assert.equal(
+    (await copy(page.locator(".command").first())).replaceAll("'", ""),
+    `toolpress mcp ${url}`,
+  );
   const rows = await page.locator(".command", { hasText: "toolpress call" }).all();
   assert.equal(rows.length, readJson(folder, "agent/tools.json").tools.length);
   for (const row of rows) {
     const command = await copy(row);
-    const { code, stdout, stderr } = await run("sh", ["-c", `toolpress() { "$0" "$@"; }; ${command}`, binary]);
+    const { code, stdout, stderr } = await run("sh", [
+      "-c",
+      `toolpress() { "$0" "$@"; }; ${command}`,
+      binary,
+    ]);
     assert.equal(code, 0, `${command}\n${stdout}${stderr}`);
   }
 });

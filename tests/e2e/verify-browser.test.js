@@ -11,15 +11,22 @@ import { binary, run, scratch, toolpress } from "../support/site.js";
 import { staticServer } from "../support/static-server.js";
 import { script } from "../support/verify.js";
 
-const PAGE = '<script>document.modelContext?.registerTool({ name: "look", description: "A tool.", execute() {} })</script>';
+const PAGE =
+  '<script>document.modelContext?.registerTool({ name: "look", description: "A tool.", execute() {} })</script>';
 
 /** Starts verify with a temporary folder of its own, which then names its profile and each of its browser's processes. */
 function start(target, browser, ...flags) {
   const temporary = scratch();
   const env = { ...process.env, TMPDIR: temporary };
-  const child = spawn(binary, ["verify", target, "--browser", browser, ...flags], { env, stdio: ["ignore", "ignore", "pipe"] });
+  const child = spawn(binary, ["verify", target, "--browser", browser, ...flags], {
+    env,
+    stdio: ["ignore", "ignore", "pipe"],
+  });
   const ended = Promise.all([once(child, "close"), child.stderr.toArray()]);
-  const processes = async () => (await run("ps", ["-eww", "-o", "args"])).stdout.split("\n").filter((line) => line.includes(temporary));
+  const processes = async () =>
+    (await run("ps", ["-eww", "-o", "args"])).stdout
+      .split("\n")
+      .filter((line) => line.includes(temporary));
   return {
     child,
     processes,
@@ -43,18 +50,31 @@ async function silentServer(t) {
 }
 
 test("nothing is left after a run that passes", async () => {
-  const { code, stderr } = await start(scratch({ "index.html": PAGE }), chromiumPath()).leavesNothing();
+  const { code, stderr } = await start(
+    scratch({ "index.html": PAGE }),
+    chromiumPath(),
+  ).leavesNothing();
   assert.equal(code, 0, stderr);
 });
 
 test("nothing is left after a page times out", async (t) => {
-  const { code, stderr } = await start((await silentServer(t)).url, chromiumPath(), "--timeout", "4").leavesNothing();
+  const { code, stderr } = await start(
+    (await silentServer(t)).url,
+    chromiumPath(),
+    "--timeout",
+    "4",
+  ).leavesNothing();
   assert.equal(code, 1);
   assert.match(stderr, /timed out/);
 });
 
 test("nothing is left after a browser never starts to listen", async () => {
-  const { code, stderr } = await start(scratch(), script("while :; do sleep 1; done"), "--timeout", "1").leavesNothing();
+  const { code, stderr } = await start(
+    scratch(),
+    script("while :; do sleep 1; done"),
+    "--timeout",
+    "1",
+  ).leavesNothing();
   assert.equal(code, 1);
   assert.match(stderr, /timed out while starting/);
 });
@@ -64,7 +84,10 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
     const server = await silentServer(t);
     const verify = start(server.url, chromiumPath());
     await server.reached;
-    assert.ok((await verify.processes()).length > 0 && verify.profiles().length > 0, "a running browser can be seen");
+    assert.ok(
+      (await verify.processes()).length > 0 && verify.profiles().length > 0,
+      "a running browser can be seen",
+    );
     verify.child.kill(signal);
     assert.equal((await verify.leavesNothing()).code, 130);
   });
@@ -72,13 +95,21 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
 
 test("a browser on PATH is found, and its last words are shown if it fails", async () => {
   const edge = script("echo 'missing library' >&2", "microsoft-edge");
-  const { code, stderr } = await run(binary, ["verify", scratch()], { env: { PATH: path.dirname(edge) } });
+  const { code, stderr } = await run(binary, ["verify", scratch()], {
+    env: { PATH: path.dirname(edge) },
+  });
   assert.equal(code, 1);
   assert.match(stderr, /microsoft-edge ended at once.*missing library/);
 });
 
 test("with no browser, it says how to get one", async () => {
-  const { code, stdout, stderr } = await toolpress("verify", scratch(), "--json", "--browser", path.join(scratch(), "chrome"));
+  const { code, stdout, stderr } = await toolpress(
+    "verify",
+    scratch(),
+    "--json",
+    "--browser",
+    path.join(scratch(), "chrome"),
+  );
   assert.equal(code, 1);
   assert.match(stderr, /no browser[^]*help: install Chrome, Chromium or Edge.*--browser/);
   assert.equal(JSON.parse(stdout).ok, false);

@@ -11,12 +11,21 @@ import { staticServer } from "../support/static-server.js";
 import { browserWith } from "../support/verify.js";
 
 async function verify(target, { browser = chromiumPath(), flags = [] } = {}) {
-  const { code, stdout, stderr } = await toolpress("verify", target, "--json", "--browser", browser, ...flags);
+  const { code, stdout, stderr } = await toolpress(
+    "verify",
+    target,
+    "--json",
+    "--browser",
+    browser,
+    ...flags,
+  );
   const report = JSON.parse(stdout);
   assert.ok(report.pages, stderr);
   assert.equal(code, report.ok ? 0 : 1);
   const problems = report.pages.flatMap((page) => page.problems);
-  const statuses = report.pages.map((page) => Object.fromEntries(page.tools.map(({ name, status }) => [name, status])));
+  const statuses = report.pages.map((page) =>
+    Object.fromEntries(page.tools.map(({ name, status }) => [name, status])),
+  );
   return { ...report, problems, statuses, causes: problems.map((problem) => problem.code) };
 }
 
@@ -36,7 +45,8 @@ test("example-site passes as a folder, and the report says what a stock visitor 
   const out = await build(exampleSite());
   const { code, stdout } = await toolpress("verify", out, "--browser", chromiumPath());
   assert.equal(code, 0, stdout);
-  for (const { name } of readJson(out, "agent/tools.json").tools) assert.match(stdout, new RegExp(`^ +ok +${name} \\(\\d+ calls?\\)`, "m"));
+  for (const { name } of readJson(out, "agent/tools.json").tools)
+    assert.match(stdout, new RegExp(`^ +ok +${name} \\(\\d+ calls?\\)`, "m"));
   assert.match(stdout, /A stock visitor gets no tools\.\n.*no-token[^]*^Verified\./m);
 });
 
@@ -50,16 +60,25 @@ test("example-site passes at a URL with a base path, but not under --strict", as
 });
 
 test("an address that redirects to the base path is checked against the manifest there", async (t) => {
-  const server = await serve(scratch({ "toolpress.yaml": "base_url: https://example.org/repo/", "content/a.md": "Text." }));
+  const server = await serve(
+    scratch({ "toolpress.yaml": "base_url: https://example.org/repo/", "content/a.md": "Text." }),
+  );
   t.after(() => server.close());
   const report = await verify(new URL("/", server.url).href);
-  assert.deepEqual([report.ok, report.toolpress, report.statuses], [true, true, [{ get_page: "ok", search_pages: "ok" }]]);
+  assert.deepEqual(
+    [report.ok, report.toolpress, report.statuses],
+    [true, true, [{ get_page: "ok", search_pages: "ok" }]],
+  );
 });
 
 test("a folder is never judged by the live site that its home page redirects to", async (t) => {
   const live = await host(t, {});
   const redirecting = async (stub) => {
-    const site = await injected({ "public/index.html": stub, "public/en/index.html": html("Home") }, "--base-url", live.url);
+    const site = await injected(
+      { "public/index.html": stub, "public/en/index.html": html("Home") },
+      "--base-url",
+      live.url,
+    );
     return site.out;
   };
   const refresh = `<!doctype html><title>Moved</title><meta http-equiv="refresh" content="0; url=${live.url}en/">`;
@@ -72,21 +91,35 @@ test("a folder is never judged by the live site that its home page redirects to"
 });
 
 const shop = (config = "") =>
-  build(scratch({
-    "toolpress.yaml": `base_url: https://example.org/shop/\nbuiltin_tools: []\n${config}`,
-    "content/東京.md": "---\nagent_tools: [{ name: get_hours, description: Return when this branch is open., value: nine to five }]\n---\nText.",
-    "data/products.yaml": "- { id: pen, name: Pen, price: 3 }\n- { id: ink, name: Ink, price: 4 }",
-    "data/agent_tools.yaml": `
+  build(
+    scratch({
+      "toolpress.yaml": `base_url: https://example.org/shop/\nbuiltin_tools: []\n${config}`,
+      "content/東京.md":
+        "---\nagent_tools: [{ name: get_hours, description: Return when this branch is open., value: nine to five }]\n---\nText.",
+      "data/products.yaml":
+        "- { id: pen, name: Pen, price: 3 }\n- { id: ink, name: Ink, price: 4 }",
+      "data/agent_tools.yaml": `
 - { name: get_contact, description: Return the way to reach the shop., value: { phone: one two three } }
 - { name: get_product, description: Return one product by its id., from: data/products, key: id, examples: [{ id: ink }] }`,
-  }));
+    }),
+  );
 
 test("a page-scoped tool is run on a page that has it", async () => {
   const { ok, pages, statuses } = await verify(await shop());
   assert.ok(ok);
-  assert.deepEqual(pages.map(({ url }) => decodeURI(new URL(url).pathname)), ["/shop/", "/shop/東京/"]);
-  assert.deepEqual([statuses[0], statuses[1].get_hours], [{ get_contact: "ok", get_product: "ok" }, "ok"]);
-  assert.equal(pages[0].tools.find(({ name }) => name === "get_product").calls, 2, "its example, and its first key");
+  assert.deepEqual(
+    pages.map(({ url }) => decodeURI(new URL(url).pathname)),
+    ["/shop/", "/shop/東京/"],
+  );
+  assert.deepEqual(
+    [statuses[0], statuses[1].get_hours],
+    [{ get_contact: "ok", get_product: "ok" }, "ok"],
+  );
+  assert.equal(
+    pages[0].tools.find(({ name }) => name === "get_product").calls,
+    2,
+    "its example, and its first key",
+  );
 });
 
 test("a tampered answer file and a lost one are found", async () => {
@@ -100,7 +133,8 @@ test("a tampered answer file and a lost one are found", async () => {
 
 test("an answer that a page's script alters is found, with both versions", async () => {
   const out = await shop();
-  const meddler = "const real = fetch; fetch = async (...all) => new Response((await (await real(...all)).text()).replace('three', 'four'))";
+  const meddler =
+    "const real = fetch; fetch = async (...all) => new Response((await (await real(...all)).text()).replace('three', 'four'))";
   edit(out, "index.html", "</head>", `<script>${meddler}</script></head>`);
   const { ok, problems } = await verify(out);
   assert.deepEqual([ok, problems[0].code], [false, "answer-differs"]);
@@ -112,15 +146,25 @@ test("a stale page is found: one tool is missing and one differs", async () => {
   edit(out, "index.html", '"name":"get_contact"', '"name":"get_address"');
   edit(out, "index.html", "Return one product", "Return a product");
   const { ok, statuses, causes } = await verify(out);
-  assert.deepEqual([ok, statuses[0].get_contact, statuses[0].get_product], [false, "missing", "differs"]);
+  assert.deepEqual(
+    [ok, statuses[0].get_contact, statuses[0].get_product],
+    [false, "missing", "differs"],
+  );
   assert.deepEqual(causes, ["contract-differs", "missing-tool"]);
 });
 
 test("a host's CSP is named with the hash to add, also when it blocks only the answers", async (t) => {
   const folder = await shop();
   const hash = readJson(folder, "agent/tools.json").csp_hash;
-  for (const [policy, status] of [["default-src 'self'", "missing"], ["connect-src 'none'", "failed"]]) {
-    const server = await host(t, { folder, base: "/shop/", headers: { "content-security-policy": policy } });
+  for (const [policy, status] of [
+    ["default-src 'self'", "missing"],
+    ["connect-src 'none'", "failed"],
+  ]) {
+    const server = await host(t, {
+      folder,
+      base: "/shop/",
+      headers: { "content-security-policy": policy },
+    });
     const { ok, statuses, problems } = await verify(server.url);
     assert.deepEqual([ok, statuses[0].get_contact], [false, status]);
     assert.ok(problems.find(({ code }) => code === "csp").hint.includes(hash));
@@ -132,21 +176,33 @@ const register = (name, rest = "") =>
     async execute() { await fetch("/ran/${name}"); return "done"; }, ${rest} }).catch(() => {});`;
 
 const foreignSite = (t, script, headers) => {
-  const files = { "index.html": '<!doctype html><title>T</title><script src="app.js"></script>', "app.js": script };
+  const files = {
+    "index.html": '<!doctype html><title>T</title><script src="app.js"></script>',
+    "app.js": script,
+  };
   return host(t, { folder: scratch(files), headers });
 };
 
 test("on another site, only read-only tools that need no arguments are run", async (t) => {
-  const needsId = 'inputSchema: { type: "object", properties: { id: { type: "string" } }, required: ["id"] }';
+  const needsId =
+    'inputSchema: { type: "object", properties: { id: { type: "string" } }, required: ["id"] }';
   const script = register("look") + register("buy", "annotations: {}") + register("find", needsId);
   const server = await foreignSite(t, `alert("Welcome"); setTimeout(() => { ${script} }, 100)`);
   const report = await verify(server.url);
-  assert.deepEqual([report.ok, report.toolpress, report.statuses], [true, false, [{ look: "ok", buy: "not run", find: "not run" }]]);
-  assert.deepEqual(server.requests.filter((url) => url.startsWith("/ran/")), ["/ran/look"]);
+  assert.deepEqual(
+    [report.ok, report.toolpress, report.statuses],
+    [true, false, [{ look: "ok", buy: "not run", find: "not run" }]],
+  );
+  assert.deepEqual(
+    server.requests.filter((url) => url.startsWith("/ran/")),
+    ["/ran/look"],
+  );
 });
 
 test("on another site, a tool that throws fails", async (t) => {
-  const { ok, causes } = await verify((await foreignSite(t, register("look", "execute() { throw new Error('no'); }"))).url);
+  const { ok, causes } = await verify(
+    (await foreignSite(t, register("look", "execute() { throw new Error('no'); }"))).url,
+  );
   assert.deepEqual([ok, causes], [false, ["tool-failed"]]);
 });
 
@@ -170,22 +226,45 @@ for (const [cause, [script, headers]] of Object.entries(BROKEN)) {
 
 test("an empty list is explained: insecure-context", async (t) => {
   const server = await foreignSite(t, register("look"));
-  const browser = browserWith("--no-proxy-server '--host-resolver-rules=MAP insecure.test 127.0.0.1'");
-  const { ok, causes } = await verify(server.url.replace("127.0.0.1", "insecure.test"), { browser });
+  const browser = browserWith(
+    "--no-proxy-server '--host-resolver-rules=MAP insecure.test 127.0.0.1'",
+  );
+  const { ok, causes } = await verify(server.url.replace("127.0.0.1", "insecure.test"), {
+    browser,
+  });
   assert.deepEqual([ok, causes], [false, ["insecure-context"]]);
 });
 
 test("an expired token is named, though the switch hides it", async () => {
-  const payload = Buffer.from(JSON.stringify({ origin: "https://example.org:443", feature: "WebMCP", expiry: Date.UTC(2020, 5, 15) / 1000 }));
-  const token = Buffer.concat([Buffer.from([3]), Buffer.alloc(64), Buffer.from([0, 0, 0, payload.length]), payload]);
-  const { ok, stock } = await verify(await shop(`origin_trial_tokens: ["${token.toString("base64")}"]`));
-  assert.deepEqual([ok, stock.tools, stock.problems.map(({ code }) => code)], [true, [], ["bad-token"]]);
+  const payload = Buffer.from(
+    JSON.stringify({
+      origin: "https://example.org:443",
+      feature: "WebMCP",
+      expiry: Date.UTC(2020, 5, 15) / 1000,
+    }),
+  );
+  const token = Buffer.concat([
+    Buffer.from([3]),
+    Buffer.alloc(64),
+    Buffer.from([0, 0, 0, payload.length]),
+    payload,
+  ]);
+  const { ok, stock } = await verify(
+    await shop(`origin_trial_tokens: ["${token.toString("base64")}"]`),
+  );
+  assert.deepEqual(
+    [ok, stock.tools, stock.problems.map(({ code }) => code)],
+    [true, [], ["bad-token"]],
+  );
   assert.match(stock.problems[0].message, /2020-06-15/);
 });
 
 test("--strict passes where a browser without our switch has the tools", async (t) => {
   // Only a browser's maker can sign a token, so a browser that always has the API stands in for one.
   const browser = browserWith("--enable-features=WebMCP");
-  const { ok, stock } = await verify((await foreignSite(t, register("look"))).url, { browser, flags: ["--strict"] });
+  const { ok, stock } = await verify((await foreignSite(t, register("look"))).url, {
+    browser,
+    flags: ["--strict"],
+  });
   assert.deepEqual([ok, stock], [true, { tools: ["look"], problems: [] }]);
 });

@@ -41,19 +41,30 @@ for (const [hostName, startHost] of Object.entries(HOSTS)) {
     test("the home page has the manifest's site-wide tools, all read-only", async () => {
       await site.open();
       const declared = site.file("tools.json").tools.filter((tool) => !tool.page_url);
-      const contracts = (tools) => Object.fromEntries(tools.map((tool) => [tool.name, [tool.description, tool.inputSchema]]));
+      const contracts = (tools) =>
+        Object.fromEntries(tools.map((tool) => [tool.name, [tool.description, tool.inputSchema]]));
       const listed = await listTools(site.page);
       assert.deepEqual(contracts(listed), contracts(declared));
-      for (const name of ["get_contact", "list_products", "get_product", "search_products"]) assert.ok(name in contracts(listed), name);
+      for (const name of ["get_contact", "list_products", "get_product", "search_products"])
+        assert.ok(name in contracts(listed), name);
       for (const tool of listed) assert.equal(tool.annotations.readOnlyHint, true, tool.name);
     });
 
     test("each tool that needs no argument answers with its JSON file", async () => {
-      const tools = site.file("tools.json").tools.filter((tool) => !tool.inputSchema.required?.length);
-      assert.ok(tools.some((tool) => tool.page_url), "one of them is page-scoped");
+      const tools = site
+        .file("tools.json")
+        .tools.filter((tool) => !tool.inputSchema.required?.length);
+      assert.ok(
+        tools.some((tool) => tool.page_url),
+        "one of them is page-scoped",
+      );
       for (const tool of tools) {
         await site.open(tool.page_url);
-        assert.deepEqual(await site.call(tool.name), await (await fetch(tool.url)).json(), tool.name);
+        assert.deepEqual(
+          await site.call(tool.name),
+          await (await fetch(tool.url)).json(),
+          tool.name,
+        );
       }
     });
   });
@@ -62,7 +73,12 @@ for (const [hostName, startHost] of Object.entries(HOSTS)) {
     const site = published(startHost, toolSite);
 
     test("each page lists exactly the tools in scope", async () => {
-      for (const [url, own] of [["", []], ["hours/", ["get_hours"]], ["recipes/soup/", ["get_recipe"]], ["travel/airport/", []]]) {
+      for (const [url, own] of [
+        ["", []],
+        ["hours/", ["get_hours"]],
+        ["recipes/soup/", ["get_recipe"]],
+        ["travel/airport/", []],
+      ]) {
         await site.open(url);
         assert.deepEqual(await site.names(), [...SITE_TOOLS, ...own].sort(), url);
       }
@@ -85,7 +101,8 @@ for (const [hostName, startHost] of Object.entries(HOSTS)) {
 
     test("keys that are awkward as file names each find their own record", async () => {
       await site.open();
-      for (const [number, term] of AWKWARD_KEYS.entries()) assert.deepEqual(await site.call("get_term", { term }), { term, number });
+      for (const [number, term] of AWKWARD_KEYS.entries())
+        assert.deepEqual(await site.call("get_term", { term }), { term, number });
       assert.equal((await site.call("get_term", { term: "constructor" })).error.code, "not_found");
     });
 
@@ -104,7 +121,8 @@ for (const [hostName, startHost] of Object.entries(HOSTS)) {
 
     test("a Japanese word doesn't match a page that shares only one character with it", async () => {
       await site.open();
-      const found = async (query) => (await site.call("search_pages", { query })).items.map(({ id }) => id).sort();
+      const found = async (query) =>
+        (await site.call("search_pages", { query })).items.map(({ id }) => id).sort();
       assert.deepEqual(await found("新幹線"), ["travel/新幹線"]);
       assert.deepEqual(await found("新"), ["travel/airport", "travel/新幹線"]);
     });

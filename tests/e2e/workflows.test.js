@@ -15,4 +15,5 @@ test("actionlint accepts the workflow that init writes for GitHub Pages", async 
   await assertLinted(path.join(root, ".github/workflows/pages.yml"));
 });
 
-test("actionlint accepts the release workflow", () => assertLinted(path.join(repo, ".github/workflows/release.yml")));
+test("actionlint accepts the release workflow", () =>
+  assertLinted(path.join(repo, ".github/workflows/release.yml")));

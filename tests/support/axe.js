@@ -9,7 +9,11 @@ export async function violations(page) {
     await page.emulateMedia({ colorScheme });
     const result = await page.evaluate(() => globalThis.axe.run());
     if (result.passes.length === 0) throw new Error(`axe checked nothing on ${page.url()}`);
-    found.push(...result.violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`)));
+    found.push(
+      ...result.violations.flatMap(({ id, nodes }) =>
+        nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`),
+      ),
+    );
   }
   return found;
 }

@@ -4,25 +4,32 @@ import path from "node:path";
 import { chromium } from "playwright-core";
 
 export function chromiumPath() {
-  const onPath = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium"));
+  const onPath = process.env.PATH.split(path.delimiter).map((folder) =>
+    path.join(folder, "chromium"),
+  );
   const found = process.env.CHROMIUM ?? onPath.find(existsSync);
   if (!found) throw new Error("Chromium is missing: tests/run installs it, or set CHROMIUM");
   return found;
 }
 
 export function launch({ webmcp = true } = {}) {
-  return chromium.launch({ executablePath: chromiumPath(), args: webmcp ? ["--enable-features=WebMCP"] : [] });
+  return chromium.launch({
+    executablePath: chromiumPath(),
+    args: webmcp ? ["--enable-features=WebMCP"] : [],
+  });
 }
 
 /** What the browser itself lists for the open page. */
 export function listTools(page) {
   return page.evaluate(async () =>
-    (await document.modelContext.getTools()).map(({ name, description, inputSchema, annotations }) => ({
-      name,
-      description,
-      inputSchema: typeof inputSchema === "string" ? JSON.parse(inputSchema) : inputSchema,
-      annotations,
-    })),
+    (await document.modelContext.getTools()).map(
+      ({ name, description, inputSchema, annotations }) => ({
+        name,
+        description,
+        inputSchema: typeof inputSchema === "string" ? JSON.parse(inputSchema) : inputSchema,
+        annotations,
+      }),
+    ),
   );
 }
 

@@ -27,10 +27,18 @@ export async function devSite(t, files, ...args) {
   /** Unlike fetch, this sends the path and headers as given, and follows no redirect. */
   const get = (path, { method, headers } = {}) =>
     new Promise((resolve, reject) => {
-      const sent = request({ hostname, port, path, method, headers, agent: false }, async (response) => {
-        const bytes = Buffer.concat(await response.toArray());
-        resolve({ status: response.statusCode, headers: response.headers, bytes, text: bytes.toString() });
-      });
+      const sent = request(
+        { hostname, port, path, method, headers, agent: false },
+        async (response) => {
+          const bytes = Buffer.concat(await response.toArray());
+          resolve({
+            status: response.statusCode,
+            headers: response.headers,
+            bytes,
+            text: bytes.toString(),
+          });
+        },
+      );
       sent.on("error", reject).end();
     });
 
@@ -38,7 +46,9 @@ export async function devSite(t, files, ...args) {
     eventually(async () => {
       const reply = await get(path);
       if (reply.status !== 200 || !reply.text.includes(text)) {
-        throw new Error(`${path} has status ${reply.status} and doesn't show ${text}\n${server.stderr()}`);
+        throw new Error(
+          `${path} has status ${reply.status} and doesn't show ${text}\n${server.stderr()}`,
+        );
       }
     });
 

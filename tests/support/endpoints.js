@@ -9,7 +9,10 @@ import { workerd } from "./workerd.js";
 /** A built copy of example-site with the edge function of `host`. */
 export async function edgeSite(host, baseUrl) {
   const root = exampleSite();
-  const config = readFileSync(path.join(root, "toolpress.yaml"), "utf8").replace(/^(host|mcp):.*/gm, "");
+  const config = readFileSync(path.join(root, "toolpress.yaml"), "utf8").replace(
+    /^(host|mcp):.*/gm,
+    "",
+  );
   write(root, { "toolpress.yaml": `${config}\nhost: ${host}\nmcp: true\n` });
   return { root, folder: await build(root, "--base-url", baseUrl) };
 }

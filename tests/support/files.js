@@ -13,5 +13,7 @@ export function listFiles(folder) {
 
 /** `{ "relative/path": text }`. Latin-1 keeps every byte apart. */
 export function readFiles(folder, encoding = "latin1") {
-  return Object.fromEntries(listFiles(folder).map((name) => [name, readFileSync(path.join(folder, name), encoding)]));
+  return Object.fromEntries(
+    listFiles(folder).map((name) => [name, readFileSync(path.join(folder, name), encoding)]),
+  );
 }

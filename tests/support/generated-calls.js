@@ -4,11 +4,53 @@ import { seeded } from "./random.js";
 
 const NONSENSE = [
   ...[null, true, false, 0, -1, 1.5, 1e21, 1e-7, 2 ** 53, [], ["garden"], [1, 2], {}, { gte: 1 }],
-  ...["", " ", "0", "-0", "+2", " 2 ", "2.0", "02", "1e2", "0x10", "１２", "1,5", "NaN", "Infinity", "TRUE", "yes", "null"],
-  ...["2024", "2024-02-30", "2024-2-3", "2024-03-01T10:00:00Z", "..", "../../tools", "%2e%2e", "\u0000", "\ufeff2", "\u00852", "a\nb"],
+  ...[
+    "",
+    " ",
+    "0",
+    "-0",
+    "+2",
+    " 2 ",
+    "2.0",
+    "02",
+    "1e2",
+    "0x10",
+    "１２",
+    "1,5",
+    "NaN",
+    "Infinity",
+    "TRUE",
+    "yes",
+    "null",
+  ],
+  ...[
+    "2024",
+    "2024-02-30",
+    "2024-2-3",
+    "2024-03-01T10:00:00Z",
+    "..",
+    "../../tools",
+    "%2e%2e",
+    "\u0000",
+    "\ufeff2",
+    "\u00852",
+    "a\nb",
+  ],
   ...["constructor", "__proto__", "🧸".repeat(150), "long ".repeat(400)],
 ];
-const STRAY_NAMES = ["q", "Query", "limit", "max_prize", "categry", "ID", "", "名前", "constructor", "__proto__", "7"];
+const STRAY_NAMES = [
+  "q",
+  "Query",
+  "limit",
+  "max_prize",
+  "categry",
+  "ID",
+  "",
+  "名前",
+  "constructor",
+  "__proto__",
+  "7",
+];
 
 function respell(random, text) {
   const letters = [...text];
@@ -26,21 +68,44 @@ function respell(random, text) {
 function argumentsOfTools(random, { products, pages }, siteUrl) {
   const { pick, below } = random;
   const page = [30, () => 1 + below(pick([3, 3, 150]))];
-  const query = [75, () => pick([phrase(random, 1, 1), phrase(random, 2, 4), phrase(random, 2, 30), pick(products).name])];
+  const query = [
+    75,
+    () =>
+      pick([
+        phrase(random, 1, 1),
+        phrase(random, 2, 4),
+        phrase(random, 2, 30),
+        pick(products).name,
+      ]),
+  ];
   const category = [25, () => pick(CATEGORIES)];
   const stock = [8, () => below(60) - 5];
   const price = [15, () => pick(products).price ?? 0];
-  const pageName = (id) => pick([id, id, `/${id}/`, new URL(`${id}/`, siteUrl).href, `${new URL(`${id}/`, siteUrl).pathname}#top`]);
+  const pageName = (id) =>
+    pick([
+      id,
+      id,
+      `/${id}/`,
+      new URL(`${id}/`, siteUrl).href,
+      `${new URL(`${id}/`, siteUrl).pathname}#top`,
+    ]);
   return {
     get_shop: {},
     get_motto: {},
     list_products: { page: [80, () => 1 + below(70)] },
     get_product: { id: [95, () => pick(products).id] },
     get_numbered: { number: [95, () => below(40)] },
-    get_recipe: { page_id: [95, () => pick(pages.filter(({ section }) => section === "recipes")).id] },
+    get_recipe: {
+      page_id: [95, () => pick(pages.filter(({ section }) => section === "recipes")).id],
+    },
     get_page: { id: [95, () => pageName(pick(pages).id)], part: [30, () => 1 + below(3)] },
     filter_products: { category: [70, category[1]], stock: [40, stock[1]], page },
-    search_pages: { query, page, tag: [25, () => pick(TAGS)], lang: [15, () => pick(["en", "ja"])] },
+    search_pages: {
+      query,
+      page,
+      tag: [25, () => pick(TAGS)],
+      lang: [15, () => pick(["en", "ja"])],
+    },
     search_products: {
       ...{ query, page, category, stock, min_price: price, max_price: price },
       tag: [15, () => pick(TAGS)],
@@ -59,7 +124,9 @@ export function generatedCalls(seed, count, site, siteUrl) {
   const random = seeded(seed);
   const tools = argumentsOfTools(random, site, siteUrl);
   // The more arguments a tool has, the more often it is called.
-  const names = Object.entries(tools).flatMap(([name, args]) => Array(1 + Object.keys(args).length).fill(name));
+  const names = Object.entries(tools).flatMap(([name, args]) =>
+    Array(1 + Object.keys(args).length).fill(name),
+  );
 
   const spoil = (value) => {
     if (random.chance(12)) return random.pick(NONSENSE);

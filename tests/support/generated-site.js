@@ -15,18 +15,40 @@ const VOCABULARY = [
   "ＡＢＣ １２３ ① ㈱ ™ 𝐁𝐨𝐥𝐝 Rust入門 🧸 🎉party 👩‍👩‍👧 🇯🇵 ❤️",
 ].map((line) => line.split(" "));
 const SYLLABLES = "ba ko mi ten ru sal pe dor vi nu gra sho lex qua zim fy".split(" ");
-const SEPARATORS = [" ", " ", " ", " ", " ", ", ", ". ", "、", "\u3000", "\u00a0", " — ", "/", ' "', "\\", ""];
+const SEPARATORS = [
+  " ",
+  " ",
+  " ",
+  " ",
+  " ",
+  ", ",
+  ". ",
+  "、",
+  "\u3000",
+  "\u00a0",
+  " — ",
+  "/",
+  ' "',
+  "\\",
+  "",
+];
 
 /** Real words repeat often; invented ones are rare, and fill the index. */
 export function word(random) {
   if (random.chance(55)) return random.pick(random.pick(VOCABULARY));
-  return random.several(2, 3, () => random.pick(SYLLABLES)).join("") + random.pick(["", "", "s", "ing", "ed"]);
+  return (
+    random.several(2, 3, () => random.pick(SYLLABLES)).join("") +
+    random.pick(["", "", "s", "ing", "ed"])
+  );
 }
 
 export const phrase = (random, least, most) =>
-  random.several(least, most, (_, n) => (n > 0 ? random.pick(SEPARATORS) : "") + word(random)).join("");
+  random
+    .several(least, most, (_, n) => (n > 0 ? random.pick(SEPARATORS) : "") + word(random))
+    .join("");
 
-export const date = (random) => new Date(Date.UTC(2020, 0, 1 + random.below(2000))).toISOString().slice(0, 10);
+export const date = (random) =>
+  new Date(Date.UTC(2020, 0, 1 + random.below(2000))).toISOString().slice(0, 10);
 
 function product(random, number) {
   return {
@@ -56,8 +78,15 @@ function page(random, number) {
   };
   // Some pages are longer than an answer, and so come in parts.
   const body = random.several(1, number % 7 === 0 ? 25 : 3, () => phrase(random, 10, 40));
-  const frontMatter = Object.entries(head).map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`);
-  return { id, section, ...head, text: `---\n${frontMatter.join("")}---\n${body.join("\n\n")}\n\nlastword${number}.\n` };
+  const frontMatter = Object.entries(head).map(
+    ([key, value]) => `${key}: ${JSON.stringify(value)}\n`,
+  );
+  return {
+    id,
+    section,
+    ...head,
+    text: `---\n${frontMatter.join("")}---\n${body.join("\n\n")}\n\nlastword${number}.\n`,
+  };
 }
 
 const filters = {
@@ -79,9 +108,24 @@ const TOOLS = {
   get_motto: { value: "Ünïcode 万歳 🎉" },
   list_products: { from: "data/products", fields: ["id", "name", "price"], page_size: 25 },
   get_product: { from: "data/products", key: "id" },
-  get_numbered: { from: "data/products", key: "number", fields: ["number", "name"], where: { number: { lte: 30 } } },
-  search_products: { from: "data/products", search: ["name", "summary", "tags"], filters, sort: "-price" },
-  filter_products: { from: "data/products", fields: ["id", "category", "stock"], filters: { category: filters.category, stock: filters.stock }, sort: "id" },
+  get_numbered: {
+    from: "data/products",
+    key: "number",
+    fields: ["number", "name"],
+    where: { number: { lte: 30 } },
+  },
+  search_products: {
+    from: "data/products",
+    search: ["name", "summary", "tags"],
+    filters,
+    sort: "-price",
+  },
+  filter_products: {
+    from: "data/products",
+    fields: ["id", "category", "stock"],
+    filters: { category: filters.category, stock: filters.stock },
+    sort: "id",
+  },
   get_recipe: { from: "page", scope: "pages/recipes", fields: ["title", "minutes"] },
 };
 
@@ -90,11 +134,16 @@ export function generatedSite(seed, { productCount = 1200, pageCount = 100 } = {
   const random = seeded(seed);
   const products = Array.from({ length: productCount }, (_, number) => product(random, number));
   const pages = Array.from({ length: pageCount }, (_, number) => page(random, number));
-  const tools = Object.entries(TOOLS).map(([name, tool]) => ({ name, description: `The generated tool ${name}.`, ...tool }));
+  const tools = Object.entries(TOOLS).map(([name, tool]) => ({
+    name,
+    description: `The generated tool ${name}.`,
+    ...tool,
+  }));
   const root = scratch({
     "toolpress.yaml": `title: Generated\nbase_url: https://example.org/\nmax_answer_chars: ${MAX_ANSWER_CHARS}\nhost: cloudflare\nmcp: true\n`,
     "data/agent_tools.json": JSON.stringify(tools),
-    "data/shop.json": '{"name": "雑貨 Café", "rating": 4.50, "closed": null, "serial": 9007199254740993, "tiny": 1e-7}',
+    "data/shop.json":
+      '{"name": "雑貨 Café", "rating": 4.50, "closed": null, "serial": 9007199254740993, "tiny": 1e-7}',
     "data/products.json": JSON.stringify(products),
     ...Object.fromEntries(pages.map(({ id, text }) => [`content/${id}.md`, text])),
   });

@@ -5,7 +5,8 @@ import { binary, run, scratch, toolpress } from "./site.js";
 export const BLOCK = /<!--toolpress-->[^]*?<!--\/toolpress-->/;
 export const withoutBlock = (html) => html.replace(BLOCK, "");
 
-export const tryInject = (root, out, ...args) => run(binary, ["inject", out, ...args], { cwd: root });
+export const tryInject = (root, out, ...args) =>
+  run(binary, ["inject", out, ...args], { cwd: root });
 
 /** An injection that must succeed. Gives its warnings. */
 export async function inject(root, out, ...args) {
@@ -22,9 +23,14 @@ export const CONFIG = "base_url: https://example.org/\n";
 
 /** A site whose generator has written `public/`, with a config unless `files` has one or sets it to null. */
 export function hostSite(files) {
-  const root = scratch(Object.fromEntries(Object.entries({ "toolpress.yaml": CONFIG, ...files }).filter(([, text]) => text !== null)));
+  const root = scratch(
+    Object.fromEntries(
+      Object.entries({ "toolpress.yaml": CONFIG, ...files }).filter(([, text]) => text !== null),
+    ),
+  );
   const out = path.join(root, "public");
-  const call = async (name, input = {}) => JSON.parse((await toolpress("call", out, name, JSON.stringify(input))).stdout);
+  const call = async (name, input = {}) =>
+    JSON.parse((await toolpress("call", out, name, JSON.stringify(input))).stdout);
   return {
     root,
     out,

@@ -9,7 +9,10 @@ import { binary } from "./site.js";
 
 export const MODERN = "2026-07-28";
 export const LEGACY = "2025-11-25";
-export const POST_HEADERS = { "content-type": "application/json", accept: "application/json, text/event-stream" };
+export const POST_HEADERS = {
+  "content-type": "application/json",
+  accept: "application/json, text/event-stream",
+};
 
 const identity = { name: "toolpress-tests", version: "1.0.0" };
 const SDKS = {
@@ -26,7 +29,9 @@ const SDKS = {
 export async function connect(revision, { site, stdio }) {
   const { make, Stdio, Http } = SDKS[revision];
   const client = make();
-  await client.connect(site ? new Http(new URL("mcp", site)) : new Stdio({ command: binary, args: ["mcp", stdio] }));
+  await client.connect(
+    site ? new Http(new URL("mcp", site)) : new Stdio({ command: binary, args: ["mcp", stdio] }),
+  );
   return client;
 }
 
@@ -38,13 +43,15 @@ export function answerOf(result) {
   return answer;
 }
 
-export const callOverMcp = async (client, name, input) => answerOf(await client.callTool({ name, arguments: input }));
+export const callOverMcp = async (client, name, input) =>
+  answerOf(await client.callTool({ name, arguments: input }));
 
 /** Calls a tool through agent/call/, and checks that the status fits the answer. */
 export async function callOverGet(site, name, input) {
   const response = await fetch(`${site}agent/call/${name}?${new URLSearchParams(input)}`);
   const answer = await response.json();
-  const status = { invalid_arguments: 400, not_found: 404, unavailable: 503 }[answer.error?.code] ?? 200;
+  const status =
+    { invalid_arguments: 400, not_found: 404, unavailable: 503 }[answer.error?.code] ?? 200;
   assert.equal(response.status, status);
   return answer;
 }
@@ -55,7 +62,10 @@ export async function post(site, message, headers = {}) {
   const response = await fetch(new URL("mcp", site), {
     method: "POST",
     headers: Object.entries(all).filter(([, value]) => value !== undefined),
-    body: typeof message === "string" || message instanceof ReadableStream ? message : JSON.stringify(message),
+    body:
+      typeof message === "string" || message instanceof ReadableStream
+        ? message
+        : JSON.stringify(message),
     duplex: "half",
   });
   const text = await response.text();
@@ -65,7 +75,18 @@ export async function post(site, message, headers = {}) {
 
 /** Posts a well-formed request of the modern era, apart from what `headers` overrides. */
 export function postModern(site, method, params = {}, headers = {}) {
-  const _meta = { "io.modelcontextprotocol/protocolVersion": MODERN, "io.modelcontextprotocol/clientCapabilities": {} };
-  const mirrored = { "mcp-protocol-version": MODERN, "mcp-method": method, "mcp-name": params.name };
-  return post(site, { jsonrpc: "2.0", id: 1, method, params: { _meta, ...params } }, { ...mirrored, ...headers });
+  const _meta = {
+    "io.modelcontextprotocol/protocolVersion": MODERN,
+    "io.modelcontextprotocol/clientCapabilities": {},
+  };
+  const mirrored = {
+    "mcp-protocol-version": MODERN,
+    "mcp-method": method,
+    "mcp-name": params.name,
+  };
+  return post(
+    site,
+    { jsonrpc: "2.0", id: 1, method, params: { _meta, ...params } },
+    { ...mirrored, ...headers },
+  );
 }

@@ -10,9 +10,18 @@ import { staticServer } from "./static-server.js";
 export async function netlify(root, base = "/") {
   const files = await staticServer({ folder: path.join(root, "public"), base });
   const functions = path.join(root, "netlify/edge-functions");
-  const flags = ["--no-config", "--no-remote", "--no-npm", "--allow-net=127.0.0.1", `--allow-read=${functions}`];
+  const flags = [
+    "--no-config",
+    "--no-remote",
+    "--no-npm",
+    "--allow-net=127.0.0.1",
+    `--allow-read=${functions}`,
+  ];
   const script = fileURLToPath(new URL("netlify-host.js", import.meta.url));
-  const args = [pathToFileURL(path.join(functions, "toolpress.js")).href, new URL(files.url).origin];
+  const args = [
+    pathToFileURL(path.join(functions, "toolpress.js")).href,
+    new URL(files.url).origin,
+  ];
   const deno = spawn("deno", ["run", ...flags, script, ...args], {
     env: { PATH: process.env.PATH, DENO_DIR: scratch(), DENO_NO_UPDATE_CHECK: "1", NO_COLOR: "1" },
     stdio: ["ignore", "pipe", "inherit"],

@@ -14,8 +14,12 @@ export async function nginx() {
   release();
 
   const root = scratch();
-  const documented = readFileSync(path.join(repo, "docs/publishing.md"), "utf8").match(/```nginx\n(.*?)```/s)[1];
-  const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((kind) => `${kind}_temp_path ${kind};`);
+  const documented = readFileSync(path.join(repo, "docs/publishing.md"), "utf8").match(
+    /```nginx\n(.*?)```/s,
+  )[1];
+  const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(
+    (kind) => `${kind}_temp_path ${kind};`,
+  );
   const prefix = scratch({
     "nginx.conf": `daemon off; master_process off; pid nginx.pid; events {}
       http {
@@ -24,7 +28,10 @@ export async function nginx() {
       }`,
   });
   const env = { PATH: `${process.env.PATH}:/usr/sbin` };
-  const child = spawn("nginx", ["-p", prefix, "-c", "nginx.conf", "-e", "error.log"], { env, stdio: ["ignore", "ignore", "inherit"] });
+  const child = spawn("nginx", ["-p", prefix, "-c", "nginx.conf", "-e", "error.log"], {
+    env,
+    stdio: ["ignore", "ignore", "inherit"],
+  });
   await once(child, "spawn");
   while (!(await fetch(url).catch(() => false))) {
     if (child.exitCode !== null) throw new Error("nginx ended before it was ready");

@@ -9,6 +9,7 @@ export function seeded(seed) {
   };
   const pick = (list) => list[below(list.length)];
   const chance = (percent) => below(100) < percent;
-  const several = (least, most, make) => Array.from({ length: least + below(most - least + 1) }, make);
+  const several = (least, most, make) =>
+    Array.from({ length: least + below(most - least + 1) }, make);
   return { below, pick, chance, several };
 }

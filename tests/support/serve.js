@@ -9,13 +9,16 @@ process.on("exit", () => running.forEach((child) => child.kill()));
  * Starts `toolpress serve` and resolves once it answers. `url` is the site's home page, base path included.
  * The port is any free one, unless `args` names one.
  */
-export const serve = (root, ...args) => serveWith(root, ...(args.includes("--port") ? [] : ["--port", "0"]), ...args);
+export const serve = (root, ...args) =>
+  serveWith(root, ...(args.includes("--port") ? [] : ["--port", "0"]), ...args);
 
 /** The same with exactly these arguments. */
 export async function serveWith(root, ...args) {
   const child = spawn(binary, ["serve", root, ...args], { stdio: ["ignore", "pipe", "pipe"] });
   running.add(child);
-  const closed = new Promise((resolve) => child.on("close", resolve)).then(() => running.delete(child));
+  const closed = new Promise((resolve) => child.on("close", resolve)).then(() =>
+    running.delete(child),
+  );
 
   let [stdout, stderr] = ["", ""];
   child.stderr.setEncoding("utf8").on("data", (text) => (stderr += text));

@@ -9,7 +9,9 @@ export const repo = fileURLToPath(new URL("../../", import.meta.url));
 export const binary = process.env.TOOLPRESS ?? path.join(repo, "target/release/toolpress");
 
 const folders = [];
-process.on("exit", () => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+process.on("exit", () =>
+  folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })),
+);
 
 /** Writes `{ "relative/path": text }` below `root`. */
 export function write(root, files) {

@@ -23,9 +23,18 @@ export async function staticServer({ folder, base = "/", headers = {} } = {}) {
     try {
       const wanted = decodeURIComponent(new URL(request.url, host.url).pathname);
       if (!wanted.startsWith(base)) throw new Error("outside the site");
-      const file = path.join(host.folder, wanted.slice(base.length), wanted.endsWith("/") ? "index.html" : "");
+      const file = path.join(
+        host.folder,
+        wanted.slice(base.length),
+        wanted.endsWith("/") ? "index.html" : "",
+      );
       const body = await readFile(file);
-      response.writeHead(200, { "content-type": TYPES[path.extname(file)] ?? "text/plain", ...host.headers }).end(body);
+      response
+        .writeHead(200, {
+          "content-type": TYPES[path.extname(file)] ?? "text/plain",
+          ...host.headers,
+        })
+        .end(body);
     } catch {
       response.writeHead(404).end("not found");
     }

@@ -4,7 +4,9 @@ import path from "node:path";
 import { Miniflare } from "miniflare";
 import { repo, scratch } from "./site.js";
 
-const wrangler = JSON.parse(readFileSync(path.join(repo, "src/deploy/wrangler.jsonc"), "utf8").replace(/^\s*\/\/.*/gm, ""));
+const wrangler = JSON.parse(
+  readFileSync(path.join(repo, "src/deploy/wrangler.jsonc"), "utf8").replace(/^\s*\/\/.*/gm, ""),
+);
 
 async function start(folder, base, options) {
   const miniflare = new Miniflare({
@@ -13,7 +15,8 @@ async function start(folder, base, options) {
     modules: true,
     script: readFileSync(path.join(folder, path.basename(wrangler.main)), "utf8"),
     compatibilityDate: wrangler.compatibility_date,
-    outboundService: () => new Response("the worker must read files through its binding", { status: 502 }),
+    outboundService: () =>
+      new Response("the worker must read files through its binding", { status: 502 }),
     ...options,
   });
   const origin = await miniflare.ready;
@@ -27,11 +30,15 @@ export function workerd(folder, base = "/") {
   const { binding, not_found_handling, run_worker_first } = wrangler.assets;
   const user_worker = run_worker_first.map((route) => base + route.slice(1));
   const routerConfig = { has_user_worker: true, static_routing: { user_worker } };
-  return start(folder, base, { assets: { directory, binding, routerConfig, assetConfig: { not_found_handling } } });
+  return start(folder, base, {
+    assets: { directory, binding, routerConfig, assetConfig: { not_found_handling } },
+  });
 }
 
 /** Runs the worker with a `staticServer` as its files, which shows every subrequest. */
 export function workerdBehind(host) {
   const { host: address, pathname } = new URL(host.url);
-  return start(host.folder, pathname, { serviceBindings: { [wrangler.assets.binding]: { external: { address, http: {} } } } });
+  return start(host.folder, pathname, {
+    serviceBindings: { [wrangler.assets.binding]: { external: { address, http: {} } } },
+  });
 }

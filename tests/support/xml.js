@@ -22,7 +22,9 @@ export function readXml(file) {
 /** The feed as a feed reader sees it, and as XML. */
 export async function readFeed(out) {
   const file = path.join(out, "atom.xml");
-  const parser = createReadStream(file).pipe(new FeedParser({ strict: true, resume_saxerror: false }));
+  const parser = createReadStream(file).pipe(
+    new FeedParser({ strict: true, resume_saxerror: false }),
+  );
   const items = [];
   for await (const item of parser) items.push(item);
   return { xml: readXml(file), meta: parser.meta, items };
@@ -31,6 +33,9 @@ export async function readFeed(out) {
 /** The sitemap's entries, as `{ loc, lastmod? }`. */
 export function readSitemap(out) {
   const { name, uri, children } = readXml(path.join(out, "sitemap.xml"));
-  if (name !== "urlset" || uri !== "http://www.sitemaps.org/schemas/sitemap/0.9") throw new Error(`not a sitemap: ${name} in ${uri}`);
-  return children.map((url) => Object.fromEntries(url.children.map(({ name, text }) => [name, text])));
+  if (name !== "urlset" || uri !== "http://www.sitemaps.org/schemas/sitemap/0.9")
+    throw new Error(`not a sitemap: ${name} in ${uri}`);
+  return children.map((url) =>
+    Object.fromEntries(url.children.map(({ name, text }) => [name, text])),
+  );
 }

@@ -66,14 +66,22 @@ impl BuiltPage {
             Ok(html) => {
                 let found = Extracted::read(html, selectors);
                 if !found.is_document
-                    || found.values("refresh").any(|refresh| refresh.to_ascii_lowercase().contains("url"))
+                    || found
+                        .values("refresh")
+                        .any(|refresh| refresh.to_ascii_lowercase().contains("url"))
                 {
                     return None;
                 }
                 Content::read(html, &found, converter, zone)
             }
         };
-        Some(Self { file, path, bytes, replaced, content })
+        Some(Self {
+            file,
+            path,
+            bytes,
+            replaced,
+            content,
+        })
     }
 
     /// Its path without a slash at the end. The home page's is empty.
@@ -83,25 +91,39 @@ impl BuiltPage {
 }
 
 impl Content {
-    fn read(html: &str, found: &Extracted, converter: &HtmlToMarkdown, zone: &TimeZone) -> Result<Self, String> {
+    fn read(
+        html: &str,
+        found: &Extracted,
+        converter: &HtmlToMarkdown,
+        zone: &TimeZone,
+    ) -> Result<Self, String> {
         if found.is_too_deep {
-            return Err(format!("its elements are nested deeper than the limit of {}", limits::HTML_NESTING));
+            return Err(format!(
+                "its elements are nested deeper than the limit of {}",
+                limits::HTML_NESTING
+            ));
         }
         let texts = |part| {
             found
                 .contents(part, html)
-                .map(
-                    |inner| {
-                        if inner.contains(['<', '&', '\n']) { Raw::read(inner).text } else { inner.trim().to_owned() }
-                    },
-                )
+                .map(|inner| {
+                    if inner.contains(['<', '&', '\n']) {
+                        Raw::read(inner).text
+                    } else {
+                        inner.trim().to_owned()
+                    }
+                })
                 .filter(|text| !text.is_empty())
         };
-        let linked: Vec<Value> =
-            found.contents(Region::LinkedData, html).filter_map(|json| serde_json::from_str(json).ok()).collect();
+        let linked: Vec<Value> = found
+            .contents(Region::LinkedData, html)
+            .filter_map(|json| serde_json::from_str(json).ok())
+            .collect();
         let linked = |key: &str| {
             linked.iter().find_map(|data| {
-                crate::records::fields::values_at(data.get("@graph").unwrap_or(data), key).first()?.as_str()
+                crate::records::fields::values_at(data.get("@graph").unwrap_or(data), key)
+                    .first()?
+                    .as_str()
             })
         };
         let own = |keys: &[&str]| found.value(keys).map(String::from);
@@ -116,20 +138,32 @@ impl Content {
         let headings: Vec<String> = texts(Region::Heading).collect();
         // A tab's title is often the page's and the site's together, and a heading that it contains says which is which.
         let heading = headings.iter().rfind(|heading| {
-            tab.as_ref().is_none_or(|tab| tab.contains(*heading)) && Some(*heading) != site_name.as_ref()
+            tab.as_ref().is_none_or(|tab| tab.contains(*heading))
+                && Some(*heading) != site_name.as_ref()
         });
         let stated = own(&["og:title", "twitter:title"])
             .or(linked("headline").map(String::from))
             .filter(|title| Some(title) != tab.as_ref());
         let title = stated
             .or(heading.cloned())
-            .or_else(|| tab.as_deref().map(|tab| without_site_name(tab, site_name.as_deref())))
+            .or_else(|| {
+                tab.as_deref()
+                    .map(|tab| without_site_name(tab, site_name.as_deref()))
+            })
             .filter(|title| !title.is_empty());
 
-        let stated_date = found.value(&["article:published_time", "datepublished", "date", "dc.date", "dcterms.date"]);
+        let stated_date = found.value(&[
+            "article:published_time",
+            "datepublished",
+            "date",
+            "dc.date",
+            "dcterms.date",
+        ]);
         let mut tags: Vec<String> = found.values("article:tag").map(String::from).collect();
         if tags.is_empty() {
-            tags = texts(Region::Tag).map(|tag| tag.trim_start_matches('#').to_owned()).collect();
+            tags = texts(Region::Tag)
+                .map(|tag| tag.trim_start_matches('#').to_owned())
+                .collect();
         }
         if tags.is_empty() {
             tags = found
@@ -145,12 +179,18 @@ impl Content {
             date: [stated_date, linked("datePublished"), found.own_time()]
                 .into_iter()
                 .find_map(|text| date::parse(text?, zone)),
-            tags: tags.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect(),
+            tags: tags
+                .into_iter()
+                .collect::<indexmap::IndexSet<_>>()
+                .into_iter()
+                .collect(),
             lang: own(&["lang", "content-language"]),
             summary: own(&["description", "og:description"]),
             canonical: own(&["canonical", "og:url"]),
             base: own(&["base"]),
-            markdown: converter.convert(found.main_html(html).as_str()).map_err(|error| error.to_string())?,
+            markdown: converter
+                .convert(found.main_html(html).as_str())
+                .map_err(|error| error.to_string())?,
             is_noindex: found.values("robots").any(is_noindex),
             has_chosen_part: found.count(Region::Chosen) > 0,
             has_many_articles: found.count(Region::Article) > 1,
@@ -164,8 +204,15 @@ impl Content {
 pub fn without_site_name(title: &str, site_name: Option<&str>) -> String {
     let is_separator = |c: char| c.is_whitespace() || "|-–—·:•»".contains(c);
     let rest = site_name.and_then(|name| {
-        let before = title.strip_suffix(name).filter(|rest| rest.ends_with(is_separator));
-        before.or(title.strip_prefix(name).filter(|rest| rest.starts_with(is_separator)))
+        let before = title
+            .strip_suffix(name)
+            .filter(|rest| rest.ends_with(is_separator));
+        before.or(title
+            .strip_prefix(name)
+            .filter(|rest| rest.starts_with(is_separator)))
     });
-    rest.map(|rest| rest.trim_matches(is_separator)).filter(|rest| !rest.is_empty()).unwrap_or(title).to_owned()
+    rest.map(|rest| rest.trim_matches(is_separator))
+        .filter(|rest| !rest.is_empty())
+        .unwrap_or(title)
+        .to_owned()
 }

@@ -14,9 +14,13 @@ pub fn converter() -> HtmlToMarkdown {
     };
     HtmlToMarkdown::builder()
         .options(options)
-        .add_handler(vec!["pre"], |_: &dyn Handlers, pre: &Element| Some(fenced(pre.node)))
+        .add_handler(vec!["pre"], |_: &dyn Handlers, pre: &Element| {
+            Some(fenced(pre.node))
+        })
         .add_handler(vec!["table"], |handlers: &dyn Handlers, table: &Element| {
-            beside_gutter(table.node).map(|code| fenced(&code)).or_else(|| handlers.fallback(table))
+            beside_gutter(table.node)
+                .map(|code| fenced(&code))
+                .or_else(|| handlers.fallback(table))
         })
         .build()
 }
@@ -28,12 +32,16 @@ fn is(node: &Node, tag: &str) -> bool {
 /// The code in a table of two cells whose first has only line numbers.
 fn beside_gutter<'a>(table: &Node<'a>) -> Option<Node<'a>> {
     let gutter = table.find(|node| is(node, "td"))?;
-    let cell = std::iter::successors(gutter.next_sibling(), Node::next_sibling).find(|node| is(node, "td"))?;
-    let has_one_row =
-        std::iter::successors(gutter.parent()?.next_sibling(), Node::next_sibling).all(|row| !is(&row, "tr"));
+    let cell = std::iter::successors(gutter.next_sibling(), Node::next_sibling)
+        .find(|node| is(node, "td"))?;
+    let has_one_row = std::iter::successors(gutter.parent()?.next_sibling(), Node::next_sibling)
+        .all(|row| !is(&row, "tr"));
     let mut numbers = String::new();
     push_text(&gutter, &mut numbers);
-    let is_gutter = has_one_row && numbers.chars().all(|c| c.is_ascii_digit() || c.is_whitespace());
+    let is_gutter = has_one_row
+        && numbers
+            .chars()
+            .all(|c| c.is_ascii_digit() || c.is_whitespace());
     cell.find(|node| is(node, "pre")).filter(|_| is_gutter)
 }
 
@@ -44,7 +52,9 @@ fn push_text(node: &Node, out: &mut String) {
         return push_text(&code, out);
     }
     out.extend(node.text().as_deref());
-    node.children().iter().for_each(|child| push_text(&child, out));
+    node.children()
+        .iter()
+        .for_each(|child| push_text(&child, out));
     if is(node, "br") || ((is(node, "div") || is(node, "tr")) && !out.ends_with('\n')) {
         out.push('\n');
     }
@@ -60,17 +70,32 @@ fn language(pre: &Node) -> Option<String> {
             .unwrap_or_default()
             .split_ascii_whitespace()
             .find_map(|class| class.strip_prefix("language-"));
-        let stated = node.attr("data-lang").or_else(|| node.attr("data-language"));
+        let stated = node
+            .attr("data-lang")
+            .or_else(|| node.attr("data-language"));
         class.or(stated.as_deref()).map(String::from)
     };
     let around = std::iter::successors(Some(pre.clone()), Node::parent).take(WRAPPERS);
-    let name = pre.find(|node| is(node, "code")).into_iter().chain(around).find_map(named)?;
+    let name = pre
+        .find(|node| is(node, "code"))
+        .into_iter()
+        .chain(around)
+        .find_map(named)?;
     (name != "plaintext" && !name.contains(|c: char| c == '`' || c.is_whitespace())).then_some(name)
 }
 
 fn fenced(pre: &Node) -> HandlerResult {
     let mut code = String::new();
     push_text(pre, &mut code);
-    let fence = "`".repeat(code.split(|c| c != '`').map(|run| run.len() + 1).fold(3, usize::max));
-    format!("\n\n{fence}{}\n{}\n{fence}\n\n", language(pre).unwrap_or_default(), code.trim_end_matches('\n')).into()
+    let fence = "`".repeat(
+        code.split(|c| c != '`')
+            .map(|run| run.len() + 1)
+            .fold(3, usize::max),
+    );
+    format!(
+        "\n\n{fence}{}\n{}\n{fence}\n\n",
+        language(pre).unwrap_or_default(),
+        code.trim_end_matches('\n')
+    )
+    .into()
 }

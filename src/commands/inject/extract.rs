@@ -17,7 +17,9 @@ const NOISE: &str = "nav, footer, script, style, noscript, template, svg, button
     [role=navigation], [role=contentinfo], [role=banner], [role=search], .lnt, .ln, .lineno, .linenos, .giallo-ln, \
     pre [style*='user-select:none'], .headerlink, .header-anchor, .zola-anchor";
 /// Elements whose end tag minifiers leave out.
-const OPEN_ENDED: [&str; 12] = ["p", "li", "dt", "dd", "tr", "td", "th", "option", "thead", "tbody", "html", "head"];
+const OPEN_ENDED: [&str; 12] = [
+    "p", "li", "dt", "dd", "tr", "td", "th", "option", "thead", "tbody", "html", "head",
+];
 const ENDS_A_PARAGRAPH: [&str; 22] = [
     "p",
     "div",
@@ -75,13 +77,19 @@ impl Selectors {
             (Region::Tag, "a[rel~=tag]"),
             (Region::LinkedData, "script[type='application/ld+json']"),
         ];
-        let mut all: Vec<_> =
-            own.into_iter().map(|(part, text)| Some((part, text.parse().ok()?))).collect::<Option<_>>()?;
+        let mut all: Vec<_> = own
+            .into_iter()
+            .map(|(part, text)| Some((part, text.parse().ok()?)))
+            .collect::<Option<_>>()?;
         all.extend(
             chosen
                 .map(|selector| (Region::Chosen, selector))
                 .into_iter()
-                .chain(excluded.into_iter().map(|selector| (Region::Noise, selector))),
+                .chain(
+                    excluded
+                        .into_iter()
+                        .map(|selector| (Region::Noise, selector)),
+                ),
         );
         Some(Self(all, "*".parse().ok()?))
     }
@@ -112,13 +120,17 @@ pub struct Extracted {
 
 impl Extracted {
     pub fn read(page: &str, selectors: &Selectors) -> Self {
-        let found = Rc::new(RefCell::new(Self { length: page.len(), ..Self::default() }));
+        let found = Rc::new(RefCell::new(Self {
+            length: page.len(),
+            ..Self::default()
+        }));
         let depth = Rc::new(Cell::new(0));
         let on_any = |element: &mut Element| {
             let name = element.tag_name();
             found.borrow_mut().note(&name, element);
             if element.can_have_content() && !OPEN_ENDED.contains(&name.as_str()) {
-                found.borrow_mut().is_too_deep |= depth.replace(depth.get() + 1) > limits::HTML_NESTING;
+                found.borrow_mut().is_too_deep |=
+                    depth.replace(depth.get() + 1) > limits::HTML_NESTING;
                 let depth = depth.clone();
                 element.on_end_tag(end_tag!(move |_| {
                     depth.set(depth.get().saturating_sub(1));
@@ -133,34 +145,46 @@ impl Extracted {
         ));
         for (part, selector) in &selectors.0 {
             let found = found.clone();
-            let handlers =
-                ElementContentHandlers::default().element(move |element: &mut Element| track(&found, *part, element));
+            let handlers = ElementContentHandlers::default()
+                .element(move |element: &mut Element| track(&found, *part, element));
             settings = settings.append_element_content_handler((Cow::Borrowed(selector), handlers));
         }
         let on_doctype = doctype!(|_| {
             found.borrow_mut().is_document = true;
             Ok(())
         });
-        html::scan(page.as_bytes(), settings.append_document_content_handler(on_doctype), || {
-            found.borrow().is_too_deep
-        });
+        html::scan(
+            page.as_bytes(),
+            settings.append_document_content_handler(on_doctype),
+            || found.borrow().is_too_deep,
+        );
         found.take()
     }
 
     fn note(&mut self, name: &str, element: &Element) {
         let at = element.source_location().bytes().start;
         let is_ended_by = |open: &str| {
-            if open == "p" { ENDS_A_PARAGRAPH.contains(&name) } else { open == name && OPEN_ENDED.contains(&open) }
+            if open == "p" {
+                ENDS_A_PARAGRAPH.contains(&name)
+            } else {
+                open == name && OPEN_ENDED.contains(&open)
+            }
         };
-        for extent in
-            self.extents.iter_mut().rev().take(8).filter(|extent| extent.end.is_none() && is_ended_by(&extent.name))
+        for extent in self
+            .extents
+            .iter_mut()
+            .rev()
+            .take(8)
+            .filter(|extent| extent.end.is_none() && is_ended_by(&extent.name))
         {
             extent.implied_end.get_or_insert(at);
         }
         self.is_document |= matches!(name, "html" | "head" | "body" | "title" | "meta");
         let (key, value) = match name {
             "meta" => (
-                ["name", "property", "itemprop", "http-equiv"].into_iter().find_map(|key| element.get_attribute(key)),
+                ["name", "property", "itemprop", "http-equiv"]
+                    .into_iter()
+                    .find_map(|key| element.get_attribute(key)),
                 "content",
             ),
             "link" => (element.get_attribute("rel"), "href"),
@@ -169,13 +193,23 @@ impl Extracted {
             "time" => (Some("time".into()), "datetime"),
             _ => return,
         };
-        if let Some((key, value)) = key.zip(attribute(element, value)).filter(|(_, value)| !value.trim().is_empty()) {
-            self.values.entry(key.to_ascii_lowercase()).or_default().push((at, value.trim().to_owned()));
+        if let Some((key, value)) = key
+            .zip(attribute(element, value))
+            .filter(|(_, value)| !value.trim().is_empty())
+        {
+            self.values
+                .entry(key.to_ascii_lowercase())
+                .or_default()
+                .push((at, value.trim().to_owned()));
         }
     }
 
     pub fn values(&self, key: &str) -> impl Iterator<Item = &str> {
-        self.values.get(key).into_iter().flatten().map(|(_, value)| value.as_str())
+        self.values
+            .get(key)
+            .into_iter()
+            .flatten()
+            .map(|(_, value)| value.as_str())
     }
 
     /// The first value of the first of these keys that has one.
@@ -184,11 +218,18 @@ impl Extracted {
     }
 
     fn outer(&self, extent: &Extent) -> Range<usize> {
-        extent.start..extent.end.as_ref().map_or(extent.implied_end.unwrap_or(self.length), |end| end.end)
+        extent.start
+            ..extent
+                .end
+                .as_ref()
+                .map_or(extent.implied_end.unwrap_or(self.length), |end| end.end)
     }
 
     fn ranges(&self, part: Region) -> impl Iterator<Item = Range<usize>> {
-        self.extents.iter().filter(move |extent| extent.part == part).map(|extent| self.outer(extent))
+        self.extents
+            .iter()
+            .filter(move |extent| extent.part == part)
+            .map(|extent| self.outer(extent))
     }
 
     pub fn count(&self, part: Region) -> usize {
@@ -228,14 +269,24 @@ impl Extracted {
 
     pub fn main_html(&self, page: &str) -> String {
         let (ranges, is_whole_body) = self.main_ranges();
-        let in_article =
-            |frame: &Range<usize>| self.ranges(Region::Article).any(|article| article.contains(&frame.start));
-        let frames = self.ranges(Region::Frame).filter(|frame| is_whole_body && !in_article(frame));
+        let in_article = |frame: &Range<usize>| {
+            self.ranges(Region::Article)
+                .any(|article| article.contains(&frame.start))
+        };
+        let frames = self
+            .ranges(Region::Frame)
+            .filter(|frame| is_whole_body && !in_article(frame));
         let noise: Vec<_> = self.ranges(Region::Noise).chain(frames).collect();
         let cleaned = |range: Range<usize>| {
             let mut edits = Edits::default();
-            for cut in noise.iter().filter(|cut| range.start < cut.start && cut.start < range.end) {
-                edits.replace(cut.start - range.start..cut.end.min(range.end) - range.start, "");
+            for cut in noise
+                .iter()
+                .filter(|cut| range.start < cut.start && cut.start < range.end)
+            {
+                edits.replace(
+                    cut.start - range.start..cut.end.min(range.end) - range.start,
+                    "",
+                );
             }
             edits.apply(page.get(range).unwrap_or_default(), &mut [])
         };
@@ -243,12 +294,23 @@ impl Extracted {
     }
 }
 
-fn track(found: &Rc<RefCell<Extracted>>, part: Region, element: &mut Element) -> lol_html::HandlerResult {
+fn track(
+    found: &Rc<RefCell<Extracted>>,
+    part: Region,
+    element: &mut Element,
+) -> lol_html::HandlerResult {
     let (tag, name) = (element.source_location().bytes(), element.tag_name());
     let index = found.borrow().extents.len();
     let end = (!element.can_have_content()).then_some(tag.end..tag.end);
     let is_open = end.is_none();
-    found.borrow_mut().extents.push(Extent { part, name, start: tag.start, content: tag.end, end, implied_end: None });
+    found.borrow_mut().extents.push(Extent {
+        part,
+        name,
+        start: tag.start,
+        content: tag.end,
+        end,
+        implied_end: None,
+    });
     if !is_open {
         return Ok(());
     }
@@ -258,7 +320,11 @@ fn track(found: &Rc<RefCell<Extracted>>, part: Region, element: &mut Element) ->
         let extent = &mut found.extents[index];
         // Without an end tag of its own, the element is reported as ending with its parent.
         let implied = extent.implied_end.unwrap_or(tag.start);
-        extent.end = Some(if end_tag.name() == extent.name { tag } else { implied..implied });
+        extent.end = Some(if end_tag.name() == extent.name {
+            tag
+        } else {
+            implied..implied
+        });
         Ok(())
     }))
 }

@@ -15,7 +15,9 @@ use crate::publish::{headers, hosts};
 
 /// Drops each output whose path has a file of the host's. The tools can't do without those under `agent/`, so there it is an error.
 pub fn keep(folder: &Path, outputs: &mut Outputs, problems: &Problems) {
-    let Some(record) = problems.keep(FileList::read(folder, Writer::Inject)) else { return };
+    let Some(record) = problems.keep(FileList::read(folder, Writer::Inject)) else {
+        return;
+    };
     // A cache or an upload may have dropped the record, as a dot-file. The manifest still shows whose `agent/` is.
     let agent_is_ours = earlier_csp_hash(folder).is_some();
     let is_foreign = |path: &&str| {
@@ -24,7 +26,11 @@ pub fn keep(folder: &Path, outputs: &mut Outputs, problems: &Problems) {
             && !record.owns(folder, path, Writer::Inject)
     };
     let paths: Vec<&str> = outputs.iter().map(|output| output.path.as_str()).collect();
-    let foreign: Vec<String> = paths.into_par_iter().filter(is_foreign).map(String::from).collect();
+    let foreign: Vec<String> = paths
+        .into_par_iter()
+        .filter(is_foreign)
+        .map(String::from)
+        .collect();
     for path in foreign {
         let ours = outputs.remove(&path).and_then(|body| body.read().ok());
         let shown = folder.join(&path);
@@ -55,6 +61,10 @@ pub fn headers(config: &Config, folder: &Path, problems: &Problems) -> Option<(S
     } else {
         None
     };
-    hosts::reads_headers(config)
-        .then(|| (headers::FILE.to_owned(), headers::merged(config, own.as_ref(), problems).into()))
+    hosts::reads_headers(config).then(|| {
+        (
+            headers::FILE.to_owned(),
+            headers::merged(config, own.as_ref(), problems).into(),
+        )
+    })
 }

@@ -46,13 +46,23 @@ impl<'a> Overview<'a> {
         let title = |page: &'a BuiltPage| page.content.as_ref().ok()?.title.as_deref();
         let titles: FxHashMap<_, _> = pages.iter().map(|page| (page.id(), title(page))).collect();
         let mut summaries = FxHashMap::<&str, usize>::default();
-        for summary in pages.iter().filter_map(|page| page.content.as_ref().ok()?.summary.as_deref()) {
+        for summary in pages
+            .iter()
+            .filter_map(|page| page.content.as_ref().ok()?.summary.as_deref())
+        {
             *summaries.entry(summary).or_default() += 1;
         }
-        let stock_summaries =
-            summaries.into_iter().filter(|(_, count)| *count > 2).map(|(summary, _)| summary).collect();
+        let stock_summaries = summaries
+            .into_iter()
+            .filter(|(_, count)| *count > 2)
+            .map(|(summary, _)| summary)
+            .collect();
         let mut overview = Self {
-            parents: titles.keys().flat_map(|id| folders_of(id)).chain((titles.len() > 1).then_some("")).collect(),
+            parents: titles
+                .keys()
+                .flat_map(|id| folders_of(id))
+                .chain((titles.len() > 1).then_some(""))
+                .collect(),
             config,
             excluded,
             titles,
@@ -60,8 +70,10 @@ impl<'a> Overview<'a> {
             has_sources: sources.iter().any(Option::is_some),
             hidden: FxHashMap::default(),
         };
-        let hidden =
-            pages.iter().zip(sources).filter_map(|(page, entry)| overview.hidden_words(page, entry.map(Arc::as_ref)));
+        let hidden = pages
+            .iter()
+            .zip(sources)
+            .filter_map(|(page, entry)| overview.hidden_words(page, entry.map(Arc::as_ref)));
         overview.hidden = hidden.collect();
         overview
     }
@@ -70,10 +82,17 @@ impl<'a> Overview<'a> {
         let (id, content) = (page.id(), page.content.as_ref().ok()?);
         (self.is_hidden(page, content, entry) && (entry.is_some() || !is_taxonomy(id))).then(|| {
             // A listing's words are those of the pages that it lists, but for what its source says.
-            let text = if self.lists(id, content) { entry.map_or("", Entry::markdown) } else { &content.markdown };
+            let text = if self.lists(id, content) {
+                entry.map_or("", Entry::markdown)
+            } else {
+                &content.markdown
+            };
             let summary = entry.and_then(Entry::summary).or(self.own_summary(content));
             let lines = [content.title.as_deref(), summary, Some(text)];
-            (id, Words::new(&lines.map(Option::unwrap_or_default).join("\n")))
+            (
+                id,
+                Words::new(&lines.map(Option::unwrap_or_default).join("\n")),
+            )
         })
     }
 
@@ -82,14 +101,19 @@ impl<'a> Overview<'a> {
     }
 
     fn own_summary<'c>(&self, content: &'c Content) -> Option<&'c str> {
-        content.summary.as_deref().filter(|summary| !self.stock_summaries.contains(summary))
+        content
+            .summary
+            .as_deref()
+            .filter(|summary| !self.stock_summaries.contains(summary))
     }
 
     fn is_hidden(&self, page: &BuiltPage, content: &Content, entry: Option<&Entry>) -> bool {
         let paths = [page.id(), &page.path];
         content.is_noindex
             || entry.is_some_and(Entry::hides_from_agents)
-            || paths.iter().any(|path| self.excluded.is_match(format!("/{path}")))
+            || paths
+                .iter()
+                .any(|path| self.excluded.is_match(format!("/{path}")))
     }
 
     /// A page's Markdown without what its generator shows there of hidden pages.
@@ -101,50 +125,78 @@ impl<'a> Overview<'a> {
         link_base: Option<&Url>,
     ) -> Cow<'c, str> {
         let hidden = |url: &str| {
-            let path = urls::page_path(&self.config.base.site_path(link_base?.join(url).ok()?.path())?)?;
+            let path = urls::page_path(
+                &self
+                    .config
+                    .base
+                    .site_path(link_base?.join(url).ok()?.path())?,
+            )?;
             let id = path.trim_end_matches('/');
             // A hidden page with the same title is a copy of this one, as for printing.
-            self.hidden.get(id).filter(|_| self.titles.get(id) != Some(&content.title.as_deref()))
+            self.hidden
+                .get(id)
+                .filter(|_| self.titles.get(id) != Some(&content.title.as_deref()))
         };
         // Without a source to compare with, a link on an ordinary page is taken for its author's own.
         if self.hidden.is_empty() || (entry.is_none() && !self.lists(id, content)) {
             return content.markdown.as_str().into();
         }
-        let source = || Words::new(&Parsed::new(entry.map_or("", Entry::markdown), markdown::EXTENSIONS).plain());
+        let source = || {
+            Words::new(
+                &Parsed::new(entry.map_or("", Entry::markdown), markdown::EXTENSIONS).plain(),
+            )
+        };
         teasers::without(&content.markdown, &source, hidden).into()
     }
 
     /// `/page/2/`, Jekyll's `/page2/`, and the `/blog/2/` of Eleventy and Astro.
     fn is_pagination(&self, id: &str, content: &Content) -> bool {
-        let (parent, last) =
-            id.trim_end_matches(".html").rsplit_once('/').unwrap_or(("", id.trim_end_matches(".html")));
-        let is_count = |text: &str| text.len() <= 4 && !text.starts_with('0') && text.parse::<u32>().is_ok();
+        let (parent, last) = id
+            .trim_end_matches(".html")
+            .rsplit_once('/')
+            .unwrap_or(("", id.trim_end_matches(".html")));
+        let is_count =
+            |text: &str| text.len() <= 4 && !text.starts_with('0') && text.parse::<u32>().is_ok();
         // A numbered chapter has a title and prose of its own.
         let repeats = |first: &Option<&str>| {
-            first.zip(content.title.as_deref()).is_some_and(|(first, own)| unnumbered(first) == unnumbered(own))
+            first
+                .zip(content.title.as_deref())
+                .is_some_and(|(first, own)| unnumbered(first) == unnumbered(own))
         };
-        let is_bare_count =
-            last.len() < 4 && self.titles.get(parent).is_some_and(|first| repeats(first) || is_listing(content));
-        last.strip_prefix("page").is_some_and(|rest| is_count(rest.trim_start_matches('-')))
+        let is_bare_count = last.len() < 4
+            && self
+                .titles
+                .get(parent)
+                .is_some_and(|first| repeats(first) || is_listing(content));
+        last.strip_prefix("page")
+            .is_some_and(|rest| is_count(rest.trim_start_matches('-')))
             || (is_count(last) && (parent.rsplit('/').next() == Some("page") || is_bare_count))
     }
 
     fn standing(&self, page: &BuiltPage, content: &Content, entry: Option<&Entry>) -> Standing {
         let id = page.id();
-        let is_not_found = matches!(id.rsplit('/').next(), Some("404" | "404.html")) && id.matches('/').count() < 2;
-        let is_generated = || self.parents.contains(id) && (self.has_sources || is_listing(content));
+        let is_not_found = matches!(id.rsplit('/').next(), Some("404" | "404.html"))
+            && id.matches('/').count() < 2;
+        let is_generated =
+            || self.parents.contains(id) && (self.has_sources || is_listing(content));
         // A source may be no more than a template's loop over other pages.
         let has_no_text = |entry: &Entry| {
-            entry.markdown().trim().is_empty() || (entry.markdown().contains("endfor") && is_listing(content))
+            entry.markdown().trim().is_empty()
+                || (entry.markdown().contains("endfor") && is_listing(content))
         };
         match entry {
             _ if is_not_found || self.is_hidden(page, content, entry) => Standing::Hidden,
-            Some(entry) if (entry.role == Role::Section || self.parents.contains(id)) && has_no_text(entry) => {
+            Some(entry)
+                if (entry.role == Role::Section || self.parents.contains(id))
+                    && has_no_text(entry) =>
+            {
                 Standing::Unlisted
             }
             Some(_) => Standing::Listed,
             None if self.is_pagination(id, content) => Standing::Hidden,
-            None if is_taxonomy(id) || (is_generated() && !(id.is_empty() && is_own_home(content))) => {
+            None if is_taxonomy(id)
+                || (is_generated() && !(id.is_empty() && is_own_home(content))) =>
+            {
                 Standing::Unlisted
             }
             None => Standing::Listed,
@@ -160,13 +212,28 @@ impl<'a> Overview<'a> {
             .or(content.title.as_ref())
             .map_or(urls::page_id(&built.path), String::as_str);
         let page_url = config.base.absolute(&built.path);
-        let link_base =
-            Url::parse(&page_url).and_then(|url| url.join(content.base.as_deref().unwrap_or_default())).ok();
-        let resolve = |url: &str| link_base.as_ref().filter(|_| is_local(url))?.join(url).ok().map(String::from);
-        let context =
-            markdown::Context { title: Some(title), file: None, page_url: &page_url, origin: "", resolve: &resolve };
-        let public = (standing == Standing::Listed).then(|| self.public_text(id, content, entry, link_base.as_ref()));
-        let text = Parsed::new(&public.unwrap_or_default(), markdown::EXTENSIONS).render_for_agents(&context);
+        let link_base = Url::parse(&page_url)
+            .and_then(|url| url.join(content.base.as_deref().unwrap_or_default()))
+            .ok();
+        let resolve = |url: &str| {
+            link_base
+                .as_ref()
+                .filter(|_| is_local(url))?
+                .join(url)
+                .ok()
+                .map(String::from)
+        };
+        let context = markdown::Context {
+            title: Some(title),
+            file: None,
+            page_url: &page_url,
+            origin: "",
+            resolve: &resolve,
+        };
+        let public = (standing == Standing::Listed)
+            .then(|| self.public_text(id, content, entry, link_base.as_ref()));
+        let text = Parsed::new(&public.unwrap_or_default(), markdown::EXTENSIONS)
+            .render_for_agents(&context);
 
         let section = match entry {
             Some(entry) => entry.folder(),
@@ -182,8 +249,13 @@ impl<'a> Overview<'a> {
             section: section.to_owned(),
             standing,
         };
-        let address = Address { path: built.path.clone(), place: Place::file(&built.file.name) };
-        let source = source.cloned().unwrap_or_else(|| Arc::new(Entry::blank(&built.file.name)));
+        let address = Address {
+            path: built.path.clone(),
+            place: Place::file(&built.file.name),
+        };
+        let source = source
+            .cloned()
+            .unwrap_or_else(|| Arc::new(Entry::blank(&built.file.name)));
         Page::new(config, source, address, Arc::new(text), None, defaults)
     }
 }
@@ -194,12 +266,21 @@ fn is_taxonomy(id: &str) -> bool {
 
 /// A home page that a template alone makes may still say something.
 fn is_own_home(content: &Content) -> bool {
-    !is_listing(content) && content.markdown.lines().any(|line| line.starts_with(char::is_alphabetic))
+    !is_listing(content)
+        && content
+            .markdown
+            .lines()
+            .any(|line| line.starts_with(char::is_alphabetic))
 }
 
 /// Whether it has several articles or linked headings, or most of its lines are links.
 fn is_listing(content: &Content) -> bool {
-    let lines = || content.markdown.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("# "));
+    let lines = || {
+        content
+            .markdown
+            .lines()
+            .filter(|line| !line.trim().is_empty() && !line.starts_with("# "))
+    };
     let links = || lines().filter(|line| line.starts_with(['-', '#', '[']) && line.contains("]("));
     let teasers = links().filter(|line| line.starts_with('#') && !line.contains("](#"));
     content.has_many_articles || teasers.count() > 1 || 2 * links().count() >= lines().count()
@@ -207,5 +288,10 @@ fn is_listing(content: &Content) -> bool {
 
 /// A title without what pagination adds to it, as in "Blog, page 2".
 fn unnumbered(title: &str) -> String {
-    title.to_lowercase().replace("page", "").chars().filter(|c| c.is_alphabetic()).collect()
+    title
+        .to_lowercase()
+        .replace("page", "")
+        .chars()
+        .filter(|c| c.is_alphabetic())
+        .collect()
 }

@@ -25,9 +25,19 @@ impl Words {
     /// `markdown` starts with a line each for the title and any summary.
     pub fn new(markdown: &str) -> Self {
         let text = letters(markdown);
-        let lines = markdown.lines().map(letters).filter(|line| !line.is_empty()).take(4);
-        let openings = lines.filter(|line| (SHORTEST_OPENING..RUN).contains(&line.len())).collect();
-        Self { runs: runs(&text).collect(), openings, text }
+        let lines = markdown
+            .lines()
+            .map(letters)
+            .filter(|line| !line.is_empty())
+            .take(4);
+        let openings = lines
+            .filter(|line| (SHORTEST_OPENING..RUN).contains(&line.len()))
+            .collect();
+        Self {
+            runs: runs(&text).collect(),
+            openings,
+            text,
+        }
     }
 
     /// Whether most of a line stands here.
@@ -49,19 +59,28 @@ impl Words {
 }
 
 fn runs(text: &str) -> impl Iterator<Item = [u8; RUN]> {
-    text.as_bytes().windows(RUN).filter_map(|run| run.try_into().ok())
+    text.as_bytes()
+        .windows(RUN)
+        .filter_map(|run| run.try_into().ok())
 }
 
 /// Without the links' addresses, which differ from page to page.
 fn letters(markdown: &str) -> String {
     let mut pieces = markdown.split("](");
     let first = pieces.next().into_iter();
-    let texts = first.chain(pieces.map(|piece| piece.split_once(')').map_or(piece, |(_, rest)| rest)));
-    fold(&texts.collect::<String>()).chars().filter(|c| c.is_alphabetic()).collect()
+    let texts =
+        first.chain(pieces.map(|piece| piece.split_once(')').map_or(piece, |(_, rest)| rest)));
+    fold(&texts.collect::<String>())
+        .chars()
+        .filter(|c| c.is_alphabetic())
+        .collect()
 }
 
 /// The hidden pages that a line links to, and the line without those links.
-fn unlinked<'a>(line: &str, hidden: &impl Fn(&str) -> Option<&'a Words>) -> (Vec<&'a Words>, String) {
+fn unlinked<'a>(
+    line: &str,
+    hidden: &impl Fn(&str) -> Option<&'a Words>,
+) -> (Vec<&'a Words>, String) {
     let mut pieces = line.split("](");
     let (mut pages, mut rest) = (Vec::new(), pieces.next().unwrap_or_default().to_owned());
     for piece in pieces {
@@ -83,7 +102,11 @@ fn unlinked<'a>(line: &str, hidden: &impl Fn(&str) -> Option<&'a Words>) -> (Vec
 }
 
 /// `hidden` gives the words of the hidden page that an address leads to. What the page's own `source` says is kept.
-pub fn without<'a>(markdown: &str, source: &dyn Fn() -> Words, hidden: impl Fn(&str) -> Option<&'a Words>) -> String {
+pub fn without<'a>(
+    markdown: &str,
+    source: &dyn Fn() -> Words,
+    hidden: impl Fn(&str) -> Option<&'a Words>,
+) -> String {
     let source = std::cell::LazyCell::new(source);
     let is_own = |line: &str| line.trim_start().starts_with("```") || source.has(&letters(line));
     let mut lines: Vec<String> = markdown.split_inclusive('\n').map(String::from).collect();
@@ -93,7 +116,11 @@ pub fn without<'a>(markdown: &str, source: &dyn Fn() -> Words, hidden: impl Fn(&
         if !pages.is_empty() && !is_own(line) {
             // A table's row has cells of its own. What is left of another line may be only a date.
             let says_more = rest.starts_with('|') || letters(&rest).len() >= RUN;
-            *line = if says_more && !pages.iter().any(|page| page.are_in(&rest)) { rest } else { String::new() };
+            *line = if says_more && !pages.iter().any(|page| page.are_in(&rest)) {
+                rest
+            } else {
+                String::new()
+            };
         }
         entries.extend(pages.into_iter().map(|page| (at, page)));
     }

@@ -38,13 +38,19 @@ struct Routes {
 
 impl Files for State {
     fn get(&self, path: &str) -> Result<Option<bytes::Bytes>, String> {
-        Files::get(&self.site.as_ref().ok_or("the site has errors")?.outputs, path)
+        Files::get(
+            &self.site.as_ref().ok_or("the site has errors")?.outputs,
+            path,
+        )
     }
 }
 
 pub fn router(state: Receiver<State>, interface: IpAddr, origin: &str) -> axum::Router {
     let current = state.clone();
-    let server = mcp::Server { site: Arc::new(move || Arc::new(current.borrow().clone())), list_ttl_ms: 0 };
+    let server = mcp::Server {
+        site: Arc::new(move || Arc::new(current.borrow().clone())),
+        list_ttl_ms: 0,
+    };
     // `Routes::handle` checks Host and Origin, for every path.
     let settings = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
@@ -52,12 +58,24 @@ pub fn router(state: Receiver<State>, interface: IpAddr, origin: &str) -> axum::
         .with_max_request_body_bytes(limits::REQUEST_BYTES)
         .disable_allowed_hosts();
     let mcp = StreamableHttpService::new(move || Ok(server.clone()), Arc::default(), settings);
-    let routes = Arc::new(Routes { state, interface, origin: origin.to_owned(), mcp });
+    let routes = Arc::new(Routes {
+        state,
+        interface,
+        origin: origin.to_owned(),
+        mcp,
+    });
     axum::Router::new().fallback(move |request: Request| routes.clone().handle(request))
 }
 
 fn json_response(status: StatusCode, value: &Value) -> Response {
-    (status, [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-store")], value.to_string())
+    (
+        status,
+        [
+            (header::CONTENT_TYPE, "application/json"),
+            (header::CACHE_CONTROL, "no-store"),
+        ],
+        value.to_string(),
+    )
         .into_response()
 }
 
@@ -78,10 +96,20 @@ pub fn is_own_host(headers: &HeaderMap, interface: IpAddr) -> bool {
 
 /// Browsers send `Origin` with a WebSocket or a POST from any site. Other clients send none. A page on this machine is trusted.
 fn is_own_origin(headers: &HeaderMap) -> bool {
-    let Some(origin) = headers.get(header::ORIGIN) else { return true };
-    let Some(url) = origin.to_str().ok().and_then(|origin| url::Url::parse(origin).ok()) else { return false };
+    let Some(origin) = headers.get(header::ORIGIN) else {
+        return true;
+    };
+    let Some(url) = origin
+        .to_str()
+        .ok()
+        .and_then(|origin| url::Url::parse(origin).ok())
+    else {
+        return false;
+    };
     matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
-        || headers.get(header::HOST).is_some_and(|host| host == url.authority())
+        || headers
+            .get(header::HOST)
+            .is_some_and(|host| host == url.authority())
 }
 
 impl Routes {
@@ -89,20 +117,41 @@ impl Routes {
         // A connection with unread bytes is dropped without notice, and the client's next request on it would fail.
         let (head, body) = request.into_parts();
         let Ok(body) = axum::body::to_bytes(body, limits::READ_BYTES).await else {
-            let reason = format!("A request may have {} bytes at most.\n", limits::REQUEST_BYTES);
-            return (StatusCode::PAYLOAD_TOO_LARGE, [(header::CONNECTION, "close")], reason).into_response();
+            let reason = format!(
+                "A request may have {} bytes at most.\n",
+                limits::REQUEST_BYTES
+            );
+            return (
+                StatusCode::PAYLOAD_TOO_LARGE,
+                [(header::CONNECTION, "close")],
+                reason,
+            )
+                .into_response();
         };
         let request = Request::from_parts(head, axum::body::Body::from(body));
         if !is_own_host(request.headers(), self.interface) || !is_own_origin(request.headers()) {
-            return (StatusCode::FORBIDDEN, "This server answers only to its own address.\n").into_response();
+            return (
+                StatusCode::FORBIDDEN,
+                "This server answers only to its own address.\n",
+            )
+                .into_response();
         }
         let state = self.state.borrow().clone();
-        let site_path = state.site.as_ref().and_then(|site| site.config.base.site_path(request.uri().path()));
-        if request.uri().path().strip_prefix('/') == Some(MCP_PATH) || site_path.as_deref() == Some(MCP_PATH) {
+        let site_path = state
+            .site
+            .as_ref()
+            .and_then(|site| site.config.base.site_path(request.uri().path()));
+        if request.uri().path().strip_prefix('/') == Some(MCP_PATH)
+            || site_path.as_deref() == Some(MCP_PATH)
+        {
             return self.mcp.handle(request).await.into_response();
         }
         if !matches!(*request.method(), Method::GET | Method::HEAD) {
-            return (StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, "GET, HEAD")]).into_response();
+            return (
+                StatusCode::METHOD_NOT_ALLOWED,
+                [(header::ALLOW, "GET, HEAD")],
+            )
+                .into_response();
         }
         let (mut request, _) = request.into_parts();
         if request.uri.path().strip_prefix(OWN_PATH) == Some("/events") {
@@ -122,12 +171,23 @@ impl Routes {
         match request.uri.path().strip_prefix(OWN_PATH) {
             Some("") => return Redirect::temporary(&format!("{OWN_PATH}/")).into_response(),
             Some("/tools.json") => return json_response(StatusCode::OK, &self.report(state)),
-            Some("/reload.js") => return ([(header::CONTENT_TYPE, content_type("reload.js"))], RELOAD).into_response(),
+            Some("/reload.js") => {
+                return ([(header::CONTENT_TYPE, content_type("reload.js"))], RELOAD)
+                    .into_response();
+            }
             Some(path) => {
-                let name = path.strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("inspector.html");
+                let name = path
+                    .strip_prefix('/')
+                    .filter(|name| !name.is_empty())
+                    .unwrap_or("inspector.html");
                 return INSPECTOR
                     .get_file(name)
-                    .map(|file| ([(header::CONTENT_TYPE, content_type(name))], file.contents()))
+                    .map(|file| {
+                        (
+                            [(header::CONTENT_TYPE, content_type(name))],
+                            file.contents(),
+                        )
+                    })
                     .ok_or(StatusCode::NOT_FOUND)
                     .into_response();
             }
@@ -141,7 +201,9 @@ impl Routes {
             let text = html::escape(state.error.as_deref().unwrap_or_default());
             return (
                 StatusCode::SERVICE_UNAVAILABLE,
-                Html(format!("<!doctype html><title>Build failed</title><pre>{text}</pre>{trailer}")),
+                Html(format!(
+                    "<!doctype html><title>Build failed</title><pre>{text}</pre>{trailer}"
+                )),
             )
                 .into_response();
         };
@@ -150,17 +212,28 @@ impl Routes {
         }
         let card = |path: &str| {
             site.outputs
-                .get(path.strip_prefix(MCP_PATH).filter(|rest| *rest == "/server-card").map_or(path, |_| CARD_PATH))
+                .get(
+                    path.strip_prefix(MCP_PATH)
+                        .filter(|rest| *rest == "/server-card")
+                        .map_or(path, |_| CARD_PATH),
+                )
                 .cloned()
         };
-        StaticHost { base: &site.config.base, file: &card, trailer: &trailer }.respond(&request.uri, &request.headers)
+        StaticHost {
+            base: &site.config.base,
+            file: &card,
+            trailer: &trailer,
+        }
+        .respond(&request.uri, &request.headers)
     }
 
     fn report(&self, state: &State) -> Value {
         let base = state.site.as_ref().map(|site| &site.config.base);
         let tools = state.site.iter().flat_map(|site| {
             let call_url = Endpoints::own(&site.config.base).call_url;
-            site.tools.iter().map(move |tool| tool.report(&site.config.base, call_url.as_deref()))
+            site.tools
+                .iter()
+                .map(move |tool| tool.report(&site.config.base, call_url.as_deref()))
         });
         json!({
             "base_url": base.map_or(format!("{}/", self.origin), |base| base.as_str().to_owned()),
@@ -173,7 +246,11 @@ impl Routes {
 }
 
 fn call(site: &Built, name: &str, query: &str) -> Response {
-    let answer = runtime::answer(&site.outputs, name, &url::form_urlencoded::parse(query.as_bytes()).collect());
+    let answer = runtime::answer(
+        &site.outputs,
+        name,
+        &url::form_urlencoded::parse(query.as_bytes()).collect(),
+    );
     let status = match error_code(&answer) {
         None => StatusCode::OK,
         Some("invalid_arguments") => StatusCode::BAD_REQUEST,

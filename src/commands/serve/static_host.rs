@@ -22,22 +22,35 @@ pub struct StaticHost<'a> {
 }
 
 fn redirect(status: StatusCode, to: &str) -> Response {
-    (status, [(header::LOCATION, to), (header::CACHE_CONTROL, "no-store")]).into_response()
+    (
+        status,
+        [(header::LOCATION, to), (header::CACHE_CONTROL, "no-store")],
+    )
+        .into_response()
 }
 
 impl StaticHost<'_> {
     pub fn respond(&self, uri: &Uri, headers: &HeaderMap) -> Response {
-        let path = self
-            .base
-            .site_path(uri.path())
-            .filter(|path| urls::clean(path).as_ref() == Some(path) && !path.split('/').any(is_ignored));
+        let path = self.base.site_path(uri.path()).filter(|path| {
+            urls::clean(path).as_ref() == Some(path) && !path.split('/').any(is_ignored)
+        });
         let Some(path) = path else {
-            return if uri.path() == "/" { redirect(StatusCode::FOUND, self.base.path()) } else { self.not_found() };
+            return if uri.path() == "/" {
+                redirect(StatusCode::FOUND, self.base.path())
+            } else {
+                self.not_found()
+            };
         };
         let with_slash = || {
             redirect(
                 StatusCode::MOVED_PERMANENTLY,
-                &format!("{}/{}", uri.path(), uri.query().map(|query| format!("?{query}")).unwrap_or_default()),
+                &format!(
+                    "{}/{}",
+                    uri.path(),
+                    uri.query()
+                        .map(|query| format!("?{query}"))
+                        .unwrap_or_default()
+                ),
             )
         };
         let found = |file: String| (self.file)(&file).map(|body| (file, body));
@@ -52,8 +65,13 @@ impl StaticHost<'_> {
     }
 
     fn not_found(&self) -> Response {
-        let page = (self.file)(NOT_FOUND).and_then(|body| self.send(NOT_FOUND, &body, &HeaderMap::new()).ok());
-        (StatusCode::NOT_FOUND, page.unwrap_or_else(|| "Not found\n".into_response())).into_response()
+        let page = (self.file)(NOT_FOUND)
+            .and_then(|body| self.send(NOT_FOUND, &body, &HeaderMap::new()).ok());
+        (
+            StatusCode::NOT_FOUND,
+            page.unwrap_or_else(|| "Not found\n".into_response()),
+        )
+            .into_response()
     }
 
     fn send(&self, file: &str, body: &Body, headers: &HeaderMap) -> std::io::Result<Response> {
@@ -62,7 +80,9 @@ impl StaticHost<'_> {
             .and_then(|range| range.to_str().ok())
             .filter(|range| range.starts_with("bytes=") && !range.contains(','));
         let mut response = match range {
-            _ if urls::is_html(file) => [&body.read()?, self.trailer.as_bytes()].concat().into_response(),
+            _ if urls::is_html(file) => [&body.read()?, self.trailer.as_bytes()]
+                .concat()
+                .into_response(),
             Some(range) => part(body, range)?,
             None => body.read()?.into_response(),
         };
@@ -76,7 +96,11 @@ impl StaticHost<'_> {
 
 pub fn content_type(file: &str) -> HeaderValue {
     let kind = mime_guess::from_path(file).first_or_octet_stream();
-    let text = if kind.type_() == "text" { format!("{kind}; charset=utf-8") } else { kind.to_string() };
+    let text = if kind.type_() == "text" {
+        format!("{kind}; charset=utf-8")
+    } else {
+        kind.to_string()
+    };
     HeaderValue::from_str(&text).unwrap_or(HeaderValue::from_static("application/octet-stream"))
 }
 
@@ -93,13 +117,31 @@ fn part(body: &Body, range: &str) -> std::io::Result<Response> {
         .ok()
         .and_then(|ranges| ranges.into_iter().find(|range| range.length > 0))
     else {
-        return Ok(
-            (StatusCode::RANGE_NOT_SATISFIABLE, [(header::CONTENT_RANGE, format!("bytes */{size}"))]).into_response()
-        );
+        return Ok((
+            StatusCode::RANGE_NOT_SATISFIABLE,
+            [(header::CONTENT_RANGE, format!("bytes */{size}"))],
+        )
+            .into_response());
     };
-    let mut bytes = vec![0; if range.ends_with('-') { wanted.length.min(RANGE_BYTES) } else { wanted.length } as usize];
+    let mut bytes = vec![
+        0;
+        if range.ends_with('-') {
+            wanted.length.min(RANGE_BYTES)
+        } else {
+            wanted.length
+        } as usize
+    ];
     content.seek(SeekFrom::Start(wanted.start))?;
     content.read_exact(&mut bytes)?;
-    let sent = format!("bytes {}-{}/{size}", wanted.start, wanted.start + bytes.len() as u64 - 1);
-    Ok((StatusCode::PARTIAL_CONTENT, [(header::CONTENT_RANGE, sent)], Bytes::from(bytes)).into_response())
+    let sent = format!(
+        "bytes {}-{}/{size}",
+        wanted.start,
+        wanted.start + bytes.len() as u64 - 1
+    );
+    Ok((
+        StatusCode::PARTIAL_CONTENT,
+        [(header::CONTENT_RANGE, sent)],
+        Bytes::from(bytes),
+    )
+        .into_response())
 }

@@ -26,8 +26,7 @@ const ON_WINDOWS: [&str; 3] = [
     r"Chromium\Application\chrome.exe",
     r"Microsoft\Edge\Application\msedge.exe",
 ];
-const HOW_TO_GET_ONE: &str =
-    "install Chrome, Chromium or Edge (on Debian: `apt install chromium`), or name one with --browser PATH";
+const HOW_TO_GET_ONE: &str = "install Chrome, Chromium or Edge (on Debian: `apt install chromium`), or name one with --browser PATH";
 const FLAGS: [&str; 11] = [
     "--headless",
     "--remote-debugging-port=0",
@@ -47,25 +46,42 @@ const POLL: Duration = Duration::from_millis(20);
 static RUNNING: Mutex<Option<Process>> = Mutex::new(None);
 
 fn running() -> MutexGuard<'static, Option<Process>> {
-    RUNNING.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    RUNNING
+        .lock()
+        .unwrap_or_else(|poisoned| poisoned.into_inner())
 }
 
 pub fn find(named: Option<&Path>) -> Result<PathBuf> {
     if let Some(named) = named {
         return which::which(named).map_err(|_| {
-            Diagnostic::error(format!("there is no browser at {}", named.display())).hint(HOW_TO_GET_ONE)
+            Diagnostic::error(format!("there is no browser at {}", named.display()))
+                .hint(HOW_TO_GET_ONE)
         });
     }
-    let on_macos = ON_MACOS.map(|name| PathBuf::from(format!("/Applications/{name}.app/Contents/MacOS/{name}")));
-    let windows_folders =
-        ["ProgramFiles", "ProgramFiles(x86)", "LocalAppData"].into_iter().filter_map(std::env::var_os);
-    let on_windows = windows_folders.flat_map(|folder| ON_WINDOWS.map(|program| Path::new(&folder).join(program)));
-    let on_linux =
-        ["/opt/google/chrome/chrome", "/opt/microsoft/msedge/msedge", "/snap/bin/chromium"].map(PathBuf::from);
-    let mut places = ON_PATH.map(PathBuf::from).into_iter().chain(on_macos).chain(on_windows).chain(on_linux);
+    let on_macos = ON_MACOS
+        .map(|name| PathBuf::from(format!("/Applications/{name}.app/Contents/MacOS/{name}")));
+    let windows_folders = ["ProgramFiles", "ProgramFiles(x86)", "LocalAppData"]
+        .into_iter()
+        .filter_map(std::env::var_os);
+    let on_windows = windows_folders
+        .flat_map(|folder| ON_WINDOWS.map(|program| Path::new(&folder).join(program)));
+    let on_linux = [
+        "/opt/google/chrome/chrome",
+        "/opt/microsoft/msedge/msedge",
+        "/snap/bin/chromium",
+    ]
+    .map(PathBuf::from);
+    let mut places = ON_PATH
+        .map(PathBuf::from)
+        .into_iter()
+        .chain(on_macos)
+        .chain(on_windows)
+        .chain(on_linux);
     places
         .find_map(|place| which::which(place).ok())
-        .ok_or_else(|| Diagnostic::error("no Chrome, Chromium or Edge was found").hint(HOW_TO_GET_ONE))
+        .ok_or_else(|| {
+            Diagnostic::error("no Chrome, Chromium or Edge was found").hint(HOW_TO_GET_ONE)
+        })
 }
 
 struct Process {
@@ -82,11 +98,14 @@ impl Drop for Process {
             rustix::process::Signal::KILL,
         );
         #[cfg(windows)]
-        let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &self.child.id().to_string()]).output();
+        let _ = Command::new("taskkill")
+            .args(["/F", "/T", "/PID", &self.child.id().to_string()])
+            .output();
         let _ = self.child.kill();
         let _ = self.child.wait();
         for _ in 0..100 {
-            if std::fs::remove_dir_all(self.profile.path()).is_ok() || !self.profile.path().exists() {
+            if std::fs::remove_dir_all(self.profile.path()).is_ok() || !self.profile.path().exists()
+            {
                 break;
             }
             std::thread::sleep(POLL);
@@ -126,16 +145,27 @@ impl Browser {
         let started = Instant::now();
         loop {
             // The browser writes its port, and on the next line its path.
-            let address = std::fs::read_to_string(profile.join("DevToolsActivePort")).unwrap_or_default();
-            if let Some((port, path)) =
-                address.split_once('\n').and_then(|(port, path)| Some((port.trim().parse().ok()?, path.trim())))
+            let address =
+                std::fs::read_to_string(profile.join("DevToolsActivePort")).unwrap_or_default();
+            if let Some((port, path)) = address
+                .split_once('\n')
+                .and_then(|(port, path)| Some((port.trim().parse().ok()?, path.trim())))
             {
-                return Ok(Self { devtools: DevTools::connect(port, path, timeout)?, _running: guard });
+                return Ok(Self {
+                    devtools: DevTools::connect(port, path, timeout)?,
+                    _running: guard,
+                });
             }
-            let has_ended = running().as_mut().is_none_or(|process| !matches!(process.child.try_wait(), Ok(None)));
+            let has_ended = running()
+                .as_mut()
+                .is_none_or(|process| !matches!(process.child.try_wait(), Ok(None)));
             if has_ended || started.elapsed() > timeout {
                 let log = std::fs::read_to_string(profile.join("log")).unwrap_or_default();
-                let problem = if has_ended { "ended at once" } else { "timed out while starting" };
+                let problem = if has_ended {
+                    "ended at once"
+                } else {
+                    "timed out while starting"
+                };
                 return Err(Diagnostic::error(format!(
                     "{} {problem}. {}",
                     program.display(),
@@ -159,14 +189,27 @@ fn spawn(program: &Path, with_webmcp: bool) -> std::io::Result<PathBuf> {
         .arg(format!("--user-data-dir={}", folder.display()))
         .args(with_webmcp.then_some("--enable-features=WebMCP"));
     // The browser's other scratch files go with the profile too.
-    command.env("TMPDIR", &folder).env("XDG_CONFIG_HOME", &folder).env("XDG_CACHE_HOME", &folder);
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(std::fs::File::create(folder.join("log"))?);
+    command
+        .env("TMPDIR", &folder)
+        .env("XDG_CONFIG_HOME", &folder)
+        .env("XDG_CACHE_HOME", &folder);
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(std::fs::File::create(folder.join("log"))?);
     #[cfg(unix)]
     {
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         // Chromium won't start as root with its sandbox.
-        command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+        command.args(
+            rustix::process::geteuid()
+                .is_root()
+                .then_some("--no-sandbox"),
+        );
     }
-    *slot = Some(Process { child: command.arg("about:blank").spawn()?, profile });
+    *slot = Some(Process {
+        child: command.arg("about:blank").spawn()?,
+        profile,
+    });
     Ok(folder)
 }

@@ -16,17 +16,26 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(code: &'static str, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { code, message: message.into(), hint: hint.into() }
+        Self {
+            code,
+            message: message.into(),
+            hint: hint.into(),
+        }
     }
 }
 
 /// With WebMCP switched on. `csp_hash` is the loader's, on a toolpress site.
 pub fn of(visit: &Visit, csp_hash: Option<&str>) -> Vec<Finding> {
     let mut causes = Vec::new();
-    let mut found = |code, message: &str, hint: &str| causes.push(Finding::new(code, message, hint));
+    let mut found =
+        |code, message: &str, hint: &str| causes.push(Finding::new(code, message, hint));
     let mentions = |text: &str| visit.scripts.iter().any(|script| script.contains(text));
     if visit.status >= 400 {
-        found("http-status", &format!("the page has the HTTP status {}", visit.status), "check the address");
+        found(
+            "http-status",
+            &format!("the page has the HTTP status {}", visit.status),
+            "check the address",
+        );
     }
     if !visit.is_secure {
         found(
@@ -43,11 +52,16 @@ pub fn of(visit: &Visit, csp_hash: Option<&str>) -> Vec<Finding> {
     }
     let forbids = |policy: &str| {
         policy.split([',', '\n']).any(|feature| {
-            feature.trim().strip_prefix("tools=").is_some_and(|list| !list.contains("self") && !list.contains('*'))
+            feature
+                .trim()
+                .strip_prefix("tools=")
+                .is_some_and(|list| !list.contains("self") && !list.contains('*'))
         })
     };
     let by_policy = visit.header("permissions-policy").any(forbids);
-    let by_cluster = visit.header("origin-agent-cluster").any(|value| value.trim() == "?0");
+    let by_cluster = visit
+        .header("origin-agent-cluster")
+        .any(|value| value.trim() == "?0");
     if by_policy {
         found(
             "permissions-policy",
@@ -63,14 +77,22 @@ pub fn of(visit: &Visit, csp_hash: Option<&str>) -> Vec<Finding> {
         );
     }
     if let Some(blocked) = visit.blocked.first() {
-        let hint = csp_hash
-            .map_or("allow the script that registers the tools, by its hash, a nonce or its origin".into(), |hash| {
-                format!("add '{hash}' and 'self' to script-src, and 'self' to connect-src")
-            });
-        found("csp", &format!("a Content-Security-Policy (CSP) is in the way: {blocked}"), &hint);
+        let hint = csp_hash.map_or(
+            "allow the script that registers the tools, by its hash, a nonce or its origin".into(),
+            |hash| format!("add '{hash}' and 'self' to script-src, and 'self' to connect-src"),
+        );
+        found(
+            "csp",
+            &format!("a Content-Security-Policy (CSP) is in the way: {blocked}"),
+            &hint,
+        );
     }
     // Those headers make the browser reject every tool, however good.
-    for rejection in visit.rejections.iter().filter(|_| !by_policy && !by_cluster) {
+    for rejection in visit
+        .rejections
+        .iter()
+        .filter(|_| !by_policy && !by_cluster)
+    {
         found(
             "rejected-registration",
             &format!("the browser rejected a registration: {rejection}"),
@@ -124,7 +146,11 @@ pub fn of(visit: &Visit, csp_hash: Option<&str>) -> Vec<Finding> {
 
 /// Why a browser without the switch has no API here. `site` is where the page is published.
 pub fn of_stock(visit: &Visit, site: &url::Url) -> Vec<Finding> {
-    let judged: Vec<_> = visit.tokens.iter().map(|token| origin_trial::judge(token, site, Timestamp::now())).collect();
+    let judged: Vec<_> = visit
+        .tokens
+        .iter()
+        .map(|token| origin_trial::judge(token, site, Timestamp::now()))
+        .collect();
     let is_elsewhere = url::Url::parse(&visit.url).is_ok_and(|url| url.origin() != site.origin());
     match judged.iter().any(Result::is_ok) {
         true if is_elsewhere => vec![Finding::new(
@@ -145,7 +171,13 @@ pub fn of_stock(visit: &Visit, site: &url::Url) -> Vec<Finding> {
         false => judged
             .into_iter()
             .filter_map(Result::err)
-            .map(|fault| Finding::new("bad-token", &fault.message, fault.hint.clone().unwrap_or_default()))
+            .map(|fault| {
+                Finding::new(
+                    "bad-token",
+                    &fault.message,
+                    fault.hint.clone().unwrap_or_default(),
+                )
+            })
             .collect(),
     }
 }

@@ -26,12 +26,24 @@ fn lost(error: impl std::fmt::Display) -> Diagnostic {
 impl DevTools {
     pub fn connect(port: u16, path: &str, timeout: Duration) -> Result<Self> {
         let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).map_err(lost)?;
-        stream.set_read_timeout(Some(timeout)).and_then(|()| stream.set_nodelay(true)).map_err(lost)?;
-        let (socket, _) = tungstenite::client(format!("ws://127.0.0.1:{port}{path}"), stream).map_err(lost)?;
-        let mut devtools = Self { socket, timeout, last_id: 0, session: None, events: Vec::new() };
+        stream
+            .set_read_timeout(Some(timeout))
+            .and_then(|()| stream.set_nodelay(true))
+            .map_err(lost)?;
+        let (socket, _) =
+            tungstenite::client(format!("ws://127.0.0.1:{port}{path}"), stream).map_err(lost)?;
+        let mut devtools = Self {
+            socket,
+            timeout,
+            last_id: 0,
+            session: None,
+            events: Vec::new(),
+        };
         let tab = devtools.command("Target.createTarget", json!({ "url": "about:blank" }))?;
-        let attached =
-            devtools.command("Target.attachToTarget", json!({ "targetId": tab["targetId"], "flatten": true }))?;
+        let attached = devtools.command(
+            "Target.attachToTarget",
+            json!({ "targetId": tab["targetId"], "flatten": true }),
+        )?;
         devtools.session = attached["sessionId"].as_str().map(String::from);
         for domain in ["Page", "Network", "Runtime"] {
             devtools.command(&format!("{domain}.enable"), json!({}))?;
@@ -45,37 +57,60 @@ impl DevTools {
         if let Some(session) = &self.session {
             message["sessionId"] = session.as_str().into();
         }
-        self.socket.send(Message::text(message.to_string())).map_err(lost)?;
+        self.socket
+            .send(Message::text(message.to_string()))
+            .map_err(lost)?;
         Ok(self.last_id)
     }
 
     /// The result, or null if the browser refused the command.
     pub fn command(&mut self, method: &str, parameters: Value) -> Result<Value> {
         let id = self.send(method, parameters)?;
-        Ok(self.wait(self.timeout, |message| message["id"] == id)?.ok_or_else(|| self.timed_out())?["result"].take())
+        Ok(self
+            .wait(self.timeout, |message| message["id"] == id)?
+            .ok_or_else(|| self.timed_out())?["result"]
+            .take())
     }
 
     pub fn timed_out(&self) -> Diagnostic {
-        Diagnostic::error(format!("timed out after {} seconds of waiting for the page", self.timeout.as_secs()))
-            .hint("check that the site answers, or allow more with --timeout")
+        Diagnostic::error(format!(
+            "timed out after {} seconds of waiting for the page",
+            self.timeout.as_secs()
+        ))
+        .hint("check that the site answers, or allow more with --timeout")
     }
 
     /// Waits for an event, unless it has come already. Tells whether it did.
     pub fn wait_for_event(&mut self, method: &str, patience: Option<Duration>) -> Result<bool> {
         let is_it = |message: &Value| message["method"] == method;
-        Ok(self.events.iter().any(is_it) || self.wait(patience.unwrap_or(self.timeout), is_it)?.is_some())
+        Ok(self.events.iter().any(is_it)
+            || self
+                .wait(patience.unwrap_or(self.timeout), is_it)?
+                .is_some())
     }
 
-    fn wait(&mut self, patience: Duration, is_awaited: impl Fn(&Value) -> bool) -> Result<Option<Value>> {
+    fn wait(
+        &mut self,
+        patience: Duration,
+        is_awaited: impl Fn(&Value) -> bool,
+    ) -> Result<Option<Value>> {
         let started = Instant::now();
-        while let Some(left) = patience.checked_sub(started.elapsed()).filter(|left| !left.is_zero()) {
-            self.socket.get_ref().set_read_timeout(Some(left)).map_err(lost)?;
+        while let Some(left) = patience
+            .checked_sub(started.elapsed())
+            .filter(|left| !left.is_zero())
+        {
+            self.socket
+                .get_ref()
+                .set_read_timeout(Some(left))
+                .map_err(lost)?;
             let message: Value = match self.socket.read() {
                 Ok(message) => serde_json::from_slice(&message.into_data()).unwrap_or_default(),
                 Err(tungstenite::Error::Io(error))
                     if matches!(
                         error.kind(),
-                        std::io::ErrorKind::WouldBlock | std::io::ErrorKind::TimedOut | std::io::ErrorKind::Interrupted
+                        std::io::ErrorKind::WouldBlock
+                            | std::io::ErrorKind::TimedOut
+                            | std::io::ErrorKind::Interrupted
                     ) =>
                 {
                     continue;
@@ -108,6 +143,9 @@ impl DevTools {
             "Runtime.evaluate",
             json!({ "expression": expression, "awaitPromise": true, "returnByValue": true }),
         )?;
-        Ok(evaluated.pointer_mut("/result/value").map(Value::take).unwrap_or_default())
+        Ok(evaluated
+            .pointer_mut("/result/value")
+            .map(Value::take)
+            .unwrap_or_default())
     }
 }

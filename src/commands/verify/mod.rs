@@ -61,17 +61,27 @@ struct Stock {
 pub fn run(options: &Options) -> Result<bool> {
     let report = match examine(options) {
         Err(error) if options.json => {
-            say(format_args!("{:#}", serde_json::json!({ "ok": false, "error": error.to_json() })));
+            say(format_args!(
+                "{:#}",
+                serde_json::json!({ "ok": false, "error": error.to_json() })
+            ));
             return Err(error);
         }
         other => other?,
     };
-    say(if options.json { format!("{:#}", serde_json::json!(report)) } else { printable(&report.text()) });
+    say(if options.json {
+        format!("{:#}", serde_json::json!(report))
+    } else {
+        printable(&report.text())
+    });
     Ok(report.ok)
 }
 
 fn examine(options: &Options) -> Result<Report> {
-    let (program, timeout) = (browser::find(options.browser.as_deref())?, Duration::from_secs(options.timeout));
+    let (program, timeout) = (
+        browser::find(options.browser.as_deref())?,
+        Duration::from_secs(options.timeout),
+    );
     let mut subject = Subject::open(&options.target)?;
     let start = |with_webmcp| {
         Browser::start(&program, with_webmcp, timeout)
@@ -79,14 +89,18 @@ fn examine(options: &Options) -> Result<Report> {
     };
 
     let mut browser = start(true)?;
-    let version = browser.devtools.command("Browser.getVersion", serde_json::json!({}))?;
+    let version = browser
+        .devtools
+        .command("Browser.getVersion", serde_json::json!({}))?;
     let mut pages = check_pages(&mut browser, &subject, timeout / 2)?;
     // The top of a host may only redirect to the site's base path, where the manifest is.
     if let [page] = &pages[..]
         && subject.published.is_none()
         && !subject.is_local_copy()
         && page.url != subject.home.as_str()
-        && let Some(moved) = Subject::open(&page.url).ok().filter(|moved| moved.published.is_some())
+        && let Some(moved) = Subject::open(&page.url)
+            .ok()
+            .filter(|moved| moved.published.is_some())
     {
         subject = moved;
         pages = check_pages(&mut browser, &subject, timeout / 2)?;
@@ -94,13 +108,25 @@ fn examine(options: &Options) -> Result<Report> {
     drop(browser);
 
     let listing = pages.iter().find(|page| !page.tools.is_empty());
-    let visit = Visit::open(&mut start(false)?.devtools, listing.map_or(subject.home.as_str(), |page| &page.url), &[])?;
-    let site = subject.published.as_ref().filter(|_| subject.is_local_copy()).map_or_else(
-        || url::Url::parse(&visit.url).unwrap_or(subject.home.clone()),
-        |published| published.base.url().clone(),
-    );
+    let visit = Visit::open(
+        &mut start(false)?.devtools,
+        listing.map_or(subject.home.as_str(), |page| &page.url),
+        &[],
+    )?;
+    let site = subject
+        .published
+        .as_ref()
+        .filter(|_| subject.is_local_copy())
+        .map_or_else(
+            || url::Url::parse(&visit.url).unwrap_or(subject.home.clone()),
+            |published| published.base.url().clone(),
+        );
     let stock = Stock {
-        problems: if visit.has_api { Vec::new() } else { causes::of_stock(&visit, &site) },
+        problems: if visit.has_api {
+            Vec::new()
+        } else {
+            causes::of_stock(&visit, &site)
+        },
         tools: visit.tools.into_iter().map(|tool| tool.name).collect(),
     };
 
@@ -117,7 +143,11 @@ fn examine(options: &Options) -> Result<Report> {
 }
 
 /// The home page, and one page for each page-scoped tool.
-fn check_pages(browser: &mut Browser, subject: &Subject, patience: Duration) -> Result<Vec<PageReport>> {
+fn check_pages(
+    browser: &mut Browser,
+    subject: &Subject,
+    patience: Duration,
+) -> Result<Vec<PageReport>> {
     let published = subject.published.as_ref();
     let tools = || published.into_iter().flat_map(|published| &published.tools);
     let everywhere: Vec<_> = tools().filter(|tool| tool["page_url"].is_null()).collect();
@@ -125,20 +155,45 @@ fn check_pages(browser: &mut Browser, subject: &Subject, patience: Duration) -> 
     if !everywhere.is_empty() || tools().next().is_none() {
         plan.insert(subject.home.clone(), everywhere.clone());
     }
-    for (tool, url) in tools().filter_map(|tool| Some((tool, subject.page(tool["page_url"].as_str()?)?))) {
-        plan.entry(url).or_insert_with(|| everywhere.clone()).push(tool);
+    for (tool, url) in
+        tools().filter_map(|tool| Some((tool, subject.page(tool["page_url"].as_str()?)?)))
+    {
+        plan.entry(url)
+            .or_insert_with(|| everywhere.clone())
+            .push(tool);
     }
     let (mut reports, mut done) = (Vec::new(), BTreeMap::new());
     for (url, expected) in plan {
-        let path = urls::decode(url.as_str().strip_prefix(subject.home.as_str()).unwrap_or_default());
-        let check = PageCheck { published, expected, page_id: urls::page_id(&path), done: &done, patience };
+        let path = urls::decode(
+            url.as_str()
+                .strip_prefix(subject.home.as_str())
+                .unwrap_or_default(),
+        );
+        let check = PageCheck {
+            published,
+            expected,
+            page_id: urls::page_id(&path),
+            done: &done,
+            patience,
+        };
         let mut report = check.run(&mut browser.devtools, url.as_str())?;
         if subject.is_local_copy() && !report.url.starts_with(subject.home.as_str()) {
-            let message = format!("/{path} sent the browser to {}, so the folder wasn't checked", report.url);
-            report.problems.push(Finding::new("left-folder", message, "redirect to a path, without the origin"));
+            let message = format!(
+                "/{path} sent the browser to {}, so the folder wasn't checked",
+                report.url
+            );
+            report.problems.push(Finding::new(
+                "left-folder",
+                message,
+                "redirect to a path, without the origin",
+            ));
         }
         done.extend(
-            report.tools.iter().filter(|tool| tool.calls > 0).map(|tool| (tool.name.clone(), tool.status == "ok")),
+            report
+                .tools
+                .iter()
+                .filter(|tool| tool.calls > 0)
+                .map(|tool| (tool.name.clone(), tool.status == "ok")),
         );
         reports.push(report);
     }
@@ -150,7 +205,10 @@ impl Report {
         let findings = |label: &str, all: &[Finding]| {
             all.iter()
                 .map(|finding| {
-                    format!("  {label}[{}]: {}\n    help: {}\n", finding.code, finding.message, finding.hint)
+                    format!(
+                        "  {label}[{}]: {}\n    help: {}\n",
+                        finding.code, finding.message, finding.hint
+                    )
                 })
                 .collect::<String>()
         };
@@ -159,7 +217,13 @@ impl Report {
             text += &format!(
                 "{} has {}\n",
                 page.url,
-                counted(page.tools.iter().filter(|tool| tool.status != "missing").count(), "tool")
+                counted(
+                    page.tools
+                        .iter()
+                        .filter(|tool| tool.status != "missing")
+                        .count(),
+                    "tool"
+                )
             );
             for tool in &page.tools {
                 let detail = match tool.status {
@@ -175,6 +239,11 @@ impl Report {
             0 => "A stock visitor gets no tools.\n".to_owned(),
             count => format!("A stock visitor gets {}.\n", counted(count, "tool")),
         };
-        text + &findings("note", &self.stock.problems) + if self.ok { "Verified." } else { "Not verified." }
+        text + &findings("note", &self.stock.problems)
+            + if self.ok {
+                "Verified."
+            } else {
+                "Not verified."
+            }
     }
 }

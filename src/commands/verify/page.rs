@@ -52,16 +52,24 @@ pub struct PageCheck<'a> {
 fn same(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
-        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+        }
         (Value::Object(a), Value::Object(b)) => {
-            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a, b)))
+            a.len() == b.len()
+                && a.iter()
+                    .all(|(key, a)| b.get(key).is_some_and(|b| same(a, b)))
         }
         _ => a == b,
     }
 }
 
 fn required(schema: &Value) -> impl Iterator<Item = &str> {
-    schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str)
+    schema["required"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
 }
 
 fn brief(value: &Value) -> String {
@@ -70,9 +78,17 @@ fn brief(value: &Value) -> String {
 
 impl PageCheck<'_> {
     pub fn run(&self, devtools: &mut DevTools, url: &str) -> Result<PageReport> {
-        let names: Vec<&str> = self.expected.iter().filter_map(|tool| tool["name"].as_str()).collect();
+        let names: Vec<&str> = self
+            .expected
+            .iter()
+            .filter_map(|tool| tool["name"].as_str())
+            .collect();
         let mut visit = Visit::open(devtools, url, &names)?;
-        let mut report = PageReport { url: visit.url.clone(), tools: Vec::new(), problems: Vec::new() };
+        let mut report = PageReport {
+            url: visit.url.clone(),
+            tools: Vec::new(),
+            problems: Vec::new(),
+        };
         for listed in &visit.tools {
             let mut tool = ToolReport {
                 name: listed.name.clone(),
@@ -81,11 +97,15 @@ impl PageCheck<'_> {
                 status: "not run",
                 calls: 0,
             };
-            report.problems.extend(self.check_tool(devtools, listed, &mut tool)?);
+            report
+                .problems
+                .extend(self.check_tool(devtools, listed, &mut tool)?);
             report.tools.push(tool);
         }
-        let missing: Vec<&str> =
-            names.into_iter().filter(|name| !visit.tools.iter().any(|tool| tool.name == *name)).collect();
+        let missing: Vec<&str> = names
+            .into_iter()
+            .filter(|name| !visit.tools.iter().any(|tool| tool.name == *name))
+            .collect();
         for name in &missing {
             report.tools.push(ToolReport {
                 name: (*name).to_owned(),
@@ -102,7 +122,10 @@ impl PageCheck<'_> {
                 format!("{REDEPLOY}; a page from static/, or an HTML fragment with no head, never gets tools"),
             ));
         }
-        let has_failed = report.tools.iter().any(|tool| tool.status != "ok" && tool.status != "not run");
+        let has_failed = report
+            .tools
+            .iter()
+            .any(|tool| tool.status != "ok" && tool.status != "not run");
         if has_failed {
             // A policy that blocks fetching shows only once a tool has run.
             visit.blocked = Visit::again(devtools)?.blocked;
@@ -110,19 +133,33 @@ impl PageCheck<'_> {
         let is_short = visit.tools.is_empty() || !missing.is_empty();
         if is_short || has_failed || !visit.rejections.is_empty() {
             visit.read_scripts(devtools)?;
-            let causes = causes::of(&visit, self.published.and_then(|published| published.csp_hash.as_deref()));
+            let causes = causes::of(
+                &visit,
+                self.published
+                    .and_then(|published| published.csp_hash.as_deref()),
+            );
             report.problems.extend(causes.into_iter().filter(|cause| {
-                is_short || cause.code == "rejected-registration" || (has_failed && cause.code == "csp")
+                is_short
+                    || cause.code == "rejected-registration"
+                    || (has_failed && cause.code == "csp")
             }));
         }
         Ok(report)
     }
 
-    fn check_tool(&self, devtools: &mut DevTools, listed: &Listed, report: &mut ToolReport) -> Result<Option<Finding>> {
+    fn check_tool(
+        &self,
+        devtools: &mut DevTools,
+        listed: &Listed,
+        report: &mut ToolReport,
+    ) -> Result<Option<Finding>> {
         let name = &listed.name;
-        let own = self
-            .published
-            .and_then(|published| Some((published, published.tools.iter().find(|tool| tool["name"] == *name)?)));
+        let own = self.published.and_then(|published| {
+            Some((
+                published,
+                published.tools.iter().find(|tool| tool["name"] == *name)?,
+            ))
+        });
         let mut fail = |status, code, message: String, hint: &str| {
             report.status = status;
             Ok(Some(Finding::new(code, message, hint)))
@@ -135,14 +172,18 @@ impl PageCheck<'_> {
             return fail(
                 "differs",
                 "contract-differs",
-                format!("`{name}` differs from the manifest in its description, arguments or read-only hint"),
+                format!(
+                    "`{name}` differs from the manifest in its description, arguments or read-only hint"
+                ),
                 REDEPLOY,
             );
         }
         let inputs = match own {
             _ if !listed.read_only || self.done.contains_key(name) => Vec::new(),
             Some((published, entry)) => self.inputs(published, entry),
-            None => required(&listed.input).next().map_or(vec![json!({})], |_| Vec::new()),
+            None => required(&listed.input)
+                .next()
+                .map_or(vec![json!({})], |_| Vec::new()),
         };
         for input in &inputs {
             report.calls += 1;
@@ -157,7 +198,9 @@ impl PageCheck<'_> {
                     );
                 }
             };
-            let Some((published, entry)) = own else { continue };
+            let Some((published, entry)) = own else {
+                continue;
+            };
             let mut input = input.clone();
             if let Some(arguments) = input.as_object_mut().filter(|_| is_per_page(entry)) {
                 arguments.insert("page_id".into(), self.page_id.into());
@@ -165,7 +208,9 @@ impl PageCheck<'_> {
             let in_files = runtime::answer(&published.files, name, &input);
             if error_code(&in_browser).is_some()
                 || in_browser["items"] == json!([])
-                    && entry["examples"].as_array().is_some_and(|examples| examples.contains(&input))
+                    && entry["examples"]
+                        .as_array()
+                        .is_some_and(|examples| examples.contains(&input))
             {
                 return fail(
                     "failed",
@@ -191,11 +236,17 @@ impl PageCheck<'_> {
             return fail(
                 "differs",
                 "answer-differs",
-                format!("`{name}` differs from what was built: its answer file doesn't fit the manifest's digest"),
+                format!(
+                    "`{name}` differs from what was built: its answer file doesn't fit the manifest's digest"
+                ),
                 REDEPLOY,
             );
         }
-        report.status = if inputs.is_empty() && self.done.get(name) != Some(&true) { "not run" } else { "ok" };
+        report.status = if inputs.is_empty() && self.done.get(name) != Some(&true) {
+            "not run"
+        } else {
+            "ok"
+        };
         Ok(None)
     }
 
@@ -203,16 +254,23 @@ impl PageCheck<'_> {
     fn inputs(&self, published: &Published, entry: &Value) -> Vec<Value> {
         let mut inputs: Vec<Value> = entry["examples"].as_array().cloned().unwrap_or_default();
         inputs.retain_mut(|input| {
-            input
-                .as_object_mut()
-                .is_some_and(|arguments| arguments.shift_remove("page_id").is_none_or(|id| id == self.page_id))
+            input.as_object_mut().is_some_and(|arguments| {
+                arguments
+                    .shift_remove("page_id")
+                    .is_none_or(|id| id == self.page_id)
+            })
         });
         let root = spec::tool_root(&plain(&entry["name"]));
-        let root = if is_per_page(entry) { spec::key_root(&root, self.page_id) } else { root };
+        let root = if is_per_page(entry) {
+            spec::key_root(&root, self.page_id)
+        } else {
+            root
+        };
         match required(&entry["inputSchema"]).find(|name| *name != "page_id") {
             None => inputs.push(json!({})),
             Some(key) => {
-                let keys: Value = load(&published.files, &spec::page_file(&root, 1)).unwrap_or_default();
+                let keys: Value =
+                    load(&published.files, &spec::page_file(&root, 1)).unwrap_or_default();
                 // Without its list of keys, a call without the key shows the failure.
                 inputs.extend((keys["total"] != 0).then(|| json!({ key: keys["items"][0][key] })));
             }

@@ -43,11 +43,23 @@ pub struct Visit {
 }
 
 pub fn prepare(devtools: &mut DevTools) -> Result<()> {
-    devtools.command("Page.addScriptToEvaluateOnNewDocument", json!({ "source": PROBE })).map(drop)
+    devtools
+        .command(
+            "Page.addScriptToEvaluateOnNewDocument",
+            json!({ "source": PROBE }),
+        )
+        .map(drop)
 }
 
-fn events<'a>(devtools: &'a DevTools, method: &'a str) -> impl DoubleEndedIterator<Item = &'a Value> {
-    devtools.events.iter().filter(move |event| event["method"] == method).map(|event| &event["params"])
+fn events<'a>(
+    devtools: &'a DevTools,
+    method: &'a str,
+) -> impl DoubleEndedIterator<Item = &'a Value> {
+    devtools
+        .events
+        .iter()
+        .filter(move |event| event["method"] == method)
+        .map(|event| &event["params"])
 }
 
 impl Visit {
@@ -55,8 +67,10 @@ impl Visit {
         devtools.events.clear();
         let navigation = devtools.command("Page.navigate", json!({ "url": url }))?;
         if let Some(why) = navigation["errorText"].as_str() {
-            return Err(Diagnostic::error(format!("the browser can't open {url}: {why}"))
-                .hint("check the address, and that the site is up"));
+            return Err(
+                Diagnostic::error(format!("the browser can't open {url}: {why}"))
+                    .hint("check the address, and that the site is up"),
+            );
         }
         // A page that redirects itself ends the script that is looking at it, so look again.
         for _ in 0..3 {
@@ -64,20 +78,26 @@ impl Visit {
                 return Err(devtools.timed_out());
             }
             devtools.wait_for_event("Page.loadEventFired", Some(PATIENCE_FOR_LOAD))?;
-            if let Ok(mut visit) =
-                serde_json::from_value::<Self>(devtools.evaluate(&format!("{IN_PAGE}.inspect({})", json!(expected)))?)
-            {
+            if let Ok(mut visit) = serde_json::from_value::<Self>(
+                devtools.evaluate(&format!("{IN_PAGE}.inspect({})", json!(expected)))?,
+            ) {
                 visit.note_events(devtools, &navigation["frameId"]);
                 return Ok(visit);
             }
             std::thread::sleep(Duration::from_millis(500));
         }
-        Err(Diagnostic::error(format!("the browser can't inspect {url}")).hint("give the address of an HTML page"))
+        Err(
+            Diagnostic::error(format!("the browser can't inspect {url}"))
+                .hint("give the address of an HTML page"),
+        )
     }
 
     /// Another look at the open page.
     pub fn again(devtools: &mut DevTools) -> Result<Self> {
-        Ok(serde_json::from_value(devtools.evaluate(&format!("{IN_PAGE}.inspect([])"))?).unwrap_or_default())
+        Ok(
+            serde_json::from_value(devtools.evaluate(&format!("{IN_PAGE}.inspect([])"))?)
+                .unwrap_or_default(),
+        )
     }
 
     fn note_events(&mut self, devtools: &DevTools, frame: &Value) {
@@ -92,16 +112,26 @@ impl Visit {
                 .map(|(name, value)| (name.to_lowercase(), plain(value)))
                 .collect();
         }
-        let tokens: Vec<String> =
-            self.header("origin-trial").flat_map(|list| list.split([',', '\n'])).map(String::from).collect();
+        let tokens: Vec<String> = self
+            .header("origin-trial")
+            .flat_map(|list| list.split([',', '\n']))
+            .map(String::from)
+            .collect();
         self.tokens.extend(tokens);
-        let thrown = events(devtools, "Runtime.exceptionThrown")
-            .filter_map(|event| event["exceptionDetails"]["exception"]["description"].as_str()?.lines().next());
+        let thrown = events(devtools, "Runtime.exceptionThrown").filter_map(|event| {
+            event["exceptionDetails"]["exception"]["description"]
+                .as_str()?
+                .lines()
+                .next()
+        });
         self.exceptions = thrown.map(String::from).collect();
     }
 
     pub fn header<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
-        self.headers.iter().filter(move |(own, _)| own == name).map(|(_, value)| value.as_str())
+        self.headers
+            .iter()
+            .filter(move |(own, _)| own == name)
+            .map(|(_, value)| value.as_str())
     }
 
     /// Adds the scripts that the open page loaded, from the browser's own copies.
@@ -137,7 +167,9 @@ pub fn execute(
     Ok(match (ran["failure"].as_str(), &ran["text"]) {
         (Some(failure), _) => Err(failure.to_owned()),
         _ if ran.is_null() => Err("the page went away".into()),
-        (_, Value::String(text)) => Ok(serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into())),
+        (_, Value::String(text)) => {
+            Ok(serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into()))
+        }
         (_, other) => Ok(other.clone()),
     })
 }

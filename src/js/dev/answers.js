@@ -7,7 +7,9 @@ import { create } from "./dom.js";
 const LOAD_PATIENCE_MS = 3000;
 
 /** @param {Document | null} page */
-const contextOf = (page) => /** @type {{ modelContext?: AgentContext } | null} */ (/** @type {unknown} */ (page))?.modelContext;
+const contextOf = (page) =>
+  /** @type {{ modelContext?: AgentContext } | null} */ (/** @type {unknown} */ (page))
+    ?.modelContext;
 
 export const hasWebMcp = Boolean(contextOf(document));
 
@@ -29,7 +31,9 @@ async function askPage(path, name, input) {
     });
     const context = contextOf(frame.contentDocument);
     // The list covers every frame of the tab, such as that of a run that is still going.
-    const tool = (await context?.getTools())?.find((tool) => tool.name === name && (!tool.window || tool.window === frame.contentWindow));
+    const tool = (await context?.getTools())?.find(
+      (tool) => tool.name === name && (!tool.window || tool.window === frame.contentWindow),
+    );
     if (!context || !tool) throw new Error(`The page at ${path} did not register ${name}.`);
     return JSON.parse(await context.executeTool(tool, input));
   } finally {
@@ -52,7 +56,8 @@ export async function askBrowser(basePath, tool, input) {
     const runtime = await import(`${basePath}agent/runtime.js?copy=${++runtimeCopies}`);
     return runtime.call(`${basePath}agent/`, tool.name, rest, pageId);
   }
-  if (!pageId || pageId === tool.page_id) return askPage(tool.page_path ?? basePath, tool.name, rest);
+  if (!pageId || pageId === tool.page_id)
+    return askPage(tool.page_path ?? basePath, tool.name, rest);
   const segments = pageId === "index" ? [] : pageId.split("/").filter(Boolean);
   return askPage(basePath + segments.map(encodeURIComponent).join("/"), tool.name, rest);
 }

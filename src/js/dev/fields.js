@@ -8,10 +8,13 @@ import { create } from "./dom.js";
  * @param {string} value
  */
 function control(property, value) {
-  const choices = property.enum?.map(String) ?? (property.type === "boolean" ? ["true", "false"] : undefined);
+  const choices =
+    property.enum?.map(String) ?? (property.type === "boolean" ? ["true", "false"] : undefined);
   // Numbers get a text box too: trying a wrong value is how an author reads the error that an agent would get.
   if (!choices) return create("input", { value, autocomplete: "off", spellcheck: false });
-  const options = ["", ...choices].map((choice) => create("option", { value: choice, selected: choice === value }, choice || "—"));
+  const options = ["", ...choices].map((choice) =>
+    create("option", { value: choice, selected: choice === value }, choice || "—"),
+  );
   return create("select", {}, ...options);
 }
 
@@ -43,7 +46,10 @@ export function fields({ inputSchema }, input) {
  */
 function typed(text, type) {
   if (type === "boolean") return text === "true";
-  const isNumber = (type === "number" || type === "integer") && Number.isFinite(Number(text)) && String(Number(text)) === text;
+  const isNumber =
+    (type === "number" || type === "integer") &&
+    Number.isFinite(Number(text)) &&
+    String(Number(text)) === text;
   return isNumber ? Number(text) : text;
 }
 
@@ -55,5 +61,10 @@ function typed(text, type) {
  */
 export function readInput(form, { inputSchema }) {
   const filled = [...new FormData(form)].filter(([, value]) => value !== "");
-  return Object.fromEntries(filled.map(([name, value]) => [name, typed(String(value), inputSchema.properties?.[name]?.type)]));
+  return Object.fromEntries(
+    filled.map(([name, value]) => [
+      name,
+      typed(String(value), inputSchema.properties?.[name]?.type),
+    ]),
+  );
 }

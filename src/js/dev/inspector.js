@@ -29,13 +29,23 @@ const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count =
 /** @param {string | null} name A tool's name, or null for the warnings that are about no listed tool. */
 function warningsOf(name) {
   const listed = new Set(report?.tools.map((tool) => tool.name));
-  return report?.warnings.filter((warning) => (listed.has(warning.tool ?? "") ? warning.tool : null) === name) ?? [];
+  return (
+    report?.warnings.filter(
+      (warning) => (listed.has(warning.tool ?? "") ? warning.tool : null) === name,
+    ) ?? []
+  );
 }
 
 /** @param {Warning} warning */
 function warningItem({ lint, message, hint, file, line }) {
   const place = [file, line].filter(Boolean).join(":");
-  return create("li", {}, create("code", {}, lint), ` ${message}`, create("small", {}, [place, hint].filter(Boolean).join(" · ")));
+  return create(
+    "li",
+    {},
+    create("code", {}, lint),
+    ` ${message}`,
+    create("small", {}, [place, hint].filter(Boolean).join(" · ")),
+  );
 }
 
 /** @param {Tool} listed */
@@ -47,7 +57,8 @@ function toolItem(listed) {
     create("code", {}, listed.name),
     create("small", {}, `${listed.kind} · ~${counted(listed.tokens, "token")}`),
   );
-  if (warnings) link.append(create("small", { className: "caution" }, counted(warnings, "warning")));
+  if (warnings)
+    link.append(create("small", { className: "caution" }, counted(warnings, "warning")));
   return create("li", {}, link);
 }
 
@@ -100,26 +111,33 @@ function prepareCall() {
 function showAnswer(side, result) {
   const answered = result.status === "fulfilled";
   byId(`${side}-answer`).textContent = answered ? pretty(result.value) : String(result.reason);
-  byId(`${side}-size`).textContent = answered ? counted([...JSON.stringify(result.value)].length, "character") : "no answer";
+  byId(`${side}-size`).textContent = answered
+    ? counted([...JSON.stringify(result.value)].length, "character")
+    : "no answer";
 }
 
 /**
  * @param {string} text
  * @param {"good" | "bad" | ""} tone
  */
-const showVerdict = (text, tone) => Object.assign(byId("verdict"), { textContent: text, className: tone });
+const showVerdict = (text, tone) =>
+  Object.assign(byId("verdict"), { textContent: text, className: tone });
 
 async function run() {
   const turn = ++latestRun;
   const call = prepareCall();
   if (!call) return;
   showVerdict("Running…", "");
-  const [browser, server] = await Promise.allSettled([askBrowser(call.basePath, call.tool, call.input), askServer(call.url)]);
+  const [browser, server] = await Promise.allSettled([
+    askBrowser(call.basePath, call.tool, call.input),
+    askServer(call.url),
+  ]);
   if (turn !== latestRun) return;
 
   showAnswer("browser", browser);
   showAnswer("server", server);
-  if (browser.status === "rejected" || server.status === "rejected") showVerdict("A call failed", "bad");
+  if (browser.status === "rejected" || server.status === "rejected")
+    showVerdict("A call failed", "bad");
   else if (sameAnswer(browser.value, server.value)) showVerdict("Same answer", "good");
   else showVerdict("The answers differ", "bad");
 }

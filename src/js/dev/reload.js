@@ -14,7 +14,12 @@ const replaced = new WeakSet();
  */
 function swapStylesheets(version) {
   for (const link of document.querySelectorAll("link")) {
-    if (!link.relList.contains("stylesheet") || !link.href.startsWith(`${location.origin}/`) || replaced.has(link)) continue;
+    if (
+      !link.relList.contains("stylesheet") ||
+      !link.href.startsWith(`${location.origin}/`) ||
+      replaced.has(link)
+    )
+      continue;
     const address = new URL(link.href);
     address.searchParams.set("toolpress", version);
     const fresh = /** @type {HTMLLinkElement} */ (link.cloneNode());

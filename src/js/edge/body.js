@@ -12,7 +12,7 @@ const EDGE_READ_BYTES = 1024 * 1024;
 export async function readEdgeBody(request) {
   const parts = [];
   const reader = request.body?.getReader();
-  for (let size = 0; reader && size <= EDGE_READ_BYTES; ) {
+  for (let size = 0; reader && size <= EDGE_READ_BYTES;) {
     const { value } = await reader.read();
     if (!value) break;
     parts.push(value);

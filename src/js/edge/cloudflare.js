@@ -7,6 +7,9 @@ export default {
    * @param {{ASSETS: {fetch: (request: Request) => Promise<Response>}}} env
    */
   async fetch(request, env) {
-    return (await handleEdgeRequest(request, (file) => env.ASSETS.fetch(file))) ?? env.ASSETS.fetch(request);
+    return (
+      (await handleEdgeRequest(request, (file) => env.ASSETS.fetch(file))) ??
+      env.ASSETS.fetch(request)
+    );
   },
 };

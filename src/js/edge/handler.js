@@ -26,7 +26,8 @@ function edgeFileGetter(url, fetchStatic) {
   const folder = `${url.origin}${SITE.basePath}agent/`;
   return async (path) => {
     const { href } = new URL(path, folder);
-    if (!href.startsWith(folder) || href.startsWith(`${folder}call/`)) throw new Error(`${path} is no agent file`);
+    if (!href.startsWith(folder) || href.startsWith(`${folder}call/`))
+      throw new Error(`${path} is no agent file`);
     return fetchStatic(new Request(href, { redirect: "manual" }));
   };
 }
@@ -58,7 +59,10 @@ async function serveServerCard(request, get) {
 async function serveGetCall(name, query, get) {
   const result = await answer(get, name, Object.fromEntries(query));
   const status = result.error ? EDGE_ERROR_STATUS[result.error.code] : 200;
-  return Response.json(result, { status, headers: { ...EDGE_GET_HEADERS, "cache-control": "no-cache" } });
+  return Response.json(result, {
+    status,
+    headers: { ...EDGE_GET_HEADERS, "cache-control": "no-cache" },
+  });
 }
 
 /**
@@ -69,7 +73,10 @@ async function serveOnlyGet(request, respond) {
   const { method } = request;
   if (method === "GET" || method === "HEAD") return respond();
   await readEdgeBody(request);
-  return new Response(null, { status: method === "OPTIONS" ? 204 : 405, headers: EDGE_GET_HEADERS });
+  return new Response(null, {
+    status: method === "OPTIONS" ? 204 : 405,
+    headers: EDGE_GET_HEADERS,
+  });
 }
 
 /**
@@ -85,7 +92,10 @@ export async function handleEdgeRequest(request, fetchStatic) {
   const get = edgeFileGetter(url, fetchStatic);
 
   if (route === "mcp") return serveMcp(request, get);
-  if (route === "mcp/server-card") return serveOnlyGet(request, () => serveServerCard(request, get));
+  if (route === "mcp/server-card")
+    return serveOnlyGet(request, () => serveServerCard(request, get));
   const tool = route.match(/^agent\/call\/(.*)/)?.[1];
-  return tool === undefined ? undefined : serveOnlyGet(request, () => serveGetCall(tool, url.searchParams, get));
+  return tool === undefined
+    ? undefined
+    : serveOnlyGet(request, () => serveGetCall(tool, url.searchParams, get));
 }

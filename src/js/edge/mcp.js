@@ -61,7 +61,11 @@ async function readMcpFile(get, path) {
   } catch {
     // A failed fetch and a fallback page in place of JSON mean the same to the client as a 404.
   }
-  throw new McpFault(200, MCP_CODES.internal, `The site's agent/${path} could not be read. Try again later.`);
+  throw new McpFault(
+    200,
+    MCP_CODES.internal,
+    `The site's agent/${path} could not be read. Try again later.`,
+  );
 }
 
 /**
@@ -70,7 +74,11 @@ async function readMcpFile(get, path) {
  */
 async function describeMcpServer(get) {
   const { name, title, description } = await readMcpFile(get, "server-card.json");
-  return { serverInfo: { name, title, version: SITE.version }, capabilities: { tools: {} }, instructions: description };
+  return {
+    serverInfo: { name, title, version: SITE.version },
+    capabilities: { tools: {} },
+    instructions: description,
+  };
 }
 
 /** @type {McpMethod} */
@@ -89,7 +97,11 @@ async function listMcpTools(get) {
 async function callMcpTool(get, params) {
   const [name, input] = [params.name, params.arguments ?? {}];
   if (typeof name !== "string" || !isMcpObject(input)) {
-    throw new McpFault(200, MCP_CODES.params, "tools/call takes a `name` string and an `arguments` object.");
+    throw new McpFault(
+      200,
+      MCP_CODES.params,
+      "tools/call takes a `name` string and an `arguments` object.",
+    );
   }
   const result = await answer(get, name, input);
   const content = [{ type: "text", text: JSON.stringify(result) }];
@@ -99,7 +111,8 @@ async function callMcpTool(get, params) {
   if (result.error.code === "not_found") {
     /** @type {McpObject[]} */
     const tools = (await readMcpFile(get, "tools.json")).tools;
-    if (!tools.some((tool) => tool.name === name)) throw new McpFault(200, MCP_CODES.params, result.error.message);
+    if (!tools.some((tool) => tool.name === name))
+      throw new McpFault(200, MCP_CODES.params, result.error.message);
   }
   // Older clients check `structuredContent` against the output schema even on an error, so it is left out.
   return { content, isError: true };
@@ -120,7 +133,12 @@ const MCP_LEGACY_METHODS = {
 const MCP_MODERN_METHODS = {
   async "server/discover"(get) {
     const { serverInfo, ...rest } = await describeMcpServer(get);
-    return { supportedVersions: MCP_VERSIONS, ...rest, ...MCP_CACHING, _meta: { [`${MCP_META}serverInfo`]: serverInfo } };
+    return {
+      supportedVersions: MCP_VERSIONS,
+      ...rest,
+      ...MCP_CACHING,
+      _meta: { [`${MCP_META}serverInfo`]: serverInfo },
+    };
   },
   "tools/list": async (get, params) => ({ ...(await listMcpTools(get, params)), ...MCP_CACHING }),
   "tools/call": callMcpTool,
@@ -156,7 +174,11 @@ function decodeMcpName(value) {
  */
 function expectMcpHeader(header, sent, inBody) {
   if (sent === inBody) return;
-  throw new McpFault(400, MCP_CODES.header, `The ${header} header is missing or differs from the request's body.`);
+  throw new McpFault(
+    400,
+    MCP_CODES.header,
+    `The ${header} header is missing or differs from the request's body.`,
+  );
 }
 
 /**
@@ -174,13 +196,21 @@ function checkMcpEra(headers, method, params) {
   const requested = inHeader ?? MCP_BATCH_VERSION;
   if (MCP_LEGACY.includes(requested)) return false;
   if (!MCP_MODERN.includes(requested)) {
-    throw new McpFault(400, MCP_CODES.version, "Unsupported protocol version.", { supported: MCP_VERSIONS, requested });
+    throw new McpFault(400, MCP_CODES.version, "Unsupported protocol version.", {
+      supported: MCP_VERSIONS,
+      requested,
+    });
   }
   if (inBody === undefined || !isMcpObject(params._meta[`${MCP_META}clientCapabilities`])) {
-    throw new McpFault(400, MCP_CODES.params, `_meta needs ${MCP_META}protocolVersion and ${MCP_META}clientCapabilities.`);
+    throw new McpFault(
+      400,
+      MCP_CODES.params,
+      `_meta needs ${MCP_META}protocolVersion and ${MCP_META}clientCapabilities.`,
+    );
   }
   expectMcpHeader("Mcp-Method", mcpHeader(headers, "mcp-method"), method);
-  if (method === "tools/call") expectMcpHeader("Mcp-Name", decodeMcpName(mcpHeader(headers, "mcp-name")), params.name);
+  if (method === "tools/call")
+    expectMcpHeader("Mcp-Name", decodeMcpName(mcpHeader(headers, "mcp-name")), params.name);
   return true;
 }
 
@@ -204,11 +234,20 @@ function replyWithMcpFault(fault, id) {
  * @returns {Promise<McpReply>}
  */
 async function replyToMcpMessage(get, headers, message) {
-  const { jsonrpc, id: given, method, params = {} } = isMcpObject(message) ? message : /** @type {McpObject} */ ({});
+  const {
+    jsonrpc,
+    id: given,
+    method,
+    params = {},
+  } = isMcpObject(message) ? message : /** @type {McpObject} */ ({});
   const id = typeof given === "string" || Number.isSafeInteger(given) ? given : undefined;
   try {
     if (jsonrpc !== "2.0" || typeof method !== "string" || id !== given || !isMcpObject(params)) {
-      throw new McpFault(400, MCP_CODES.request, "Expected a JSON-RPC 2.0 request or notification.");
+      throw new McpFault(
+        400,
+        MCP_CODES.request,
+        "Expected a JSON-RPC 2.0 request or notification.",
+      );
     }
     if (id === undefined) return { status: 202 };
 
@@ -216,10 +255,17 @@ async function replyToMcpMessage(get, headers, message) {
     const methods = modern ? MCP_MODERN_METHODS : MCP_LEGACY_METHODS;
     if (!Object.hasOwn(methods, method)) {
       // To an older client, 404 would mean that its session has ended.
-      throw new McpFault(modern ? 404 : 200, MCP_CODES.method, `Unknown method. Use ${Object.keys(methods).join(", ")}.`);
+      throw new McpFault(
+        modern ? 404 : 200,
+        MCP_CODES.method,
+        `Unknown method. Use ${Object.keys(methods).join(", ")}.`,
+      );
     }
     const result = await methods[method](get, params);
-    return { status: 200, body: { jsonrpc, id, result: modern ? { resultType: "complete", ...result } : result } };
+    return {
+      status: 200,
+      body: { jsonrpc, id, result: modern ? { resultType: "complete", ...result } : result },
+    };
   } catch (fault) {
     return replyWithMcpFault(fault, id);
   }
@@ -237,7 +283,9 @@ async function replyToMcpBatch(get, headers, messages) {
     const rule = `A batch holds 1 to ${MCP_MAX_BATCH} messages, and exists only in revision ${MCP_BATCH_VERSION}.`;
     throw new McpFault(400, MCP_CODES.request, rule);
   }
-  const replies = await Promise.all(messages.map((message) => replyToMcpMessage(get, headers, message)));
+  const replies = await Promise.all(
+    messages.map((message) => replyToMcpMessage(get, headers, message)),
+  );
   const body = replies.flatMap((reply) => reply.body ?? []);
   return body.length > 0 ? { status: 200, body } : { status: 202 };
 }
@@ -247,7 +295,12 @@ async function replyToMcpBatch(get, headers, messages) {
  * @returns {Promise<unknown>}
  */
 async function parseMcpBody(sent) {
-  if (sent.size > MCP_MAX_BYTES) throw new McpFault(413, MCP_CODES.request, `A request may have ${MCP_MAX_BYTES} bytes at most.`);
+  if (sent.size > MCP_MAX_BYTES)
+    throw new McpFault(
+      413,
+      MCP_CODES.request,
+      `A request may have ${MCP_MAX_BYTES} bytes at most.`,
+    );
   try {
     return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await sent.arrayBuffer()));
   } catch {
@@ -262,7 +315,8 @@ async function parseMcpBody(sent) {
  */
 function isMcpOriginAllowed(request) {
   const [origin, own] = [request.headers.get("origin"), new URL(request.url)];
-  const genuine = own.protocol === "https:" || ["localhost", "127.0.0.1", "[::1]"].includes(own.hostname);
+  const genuine =
+    own.protocol === "https:" || ["localhost", "127.0.0.1", "[::1]"].includes(own.hostname);
   return origin === null || origin === SITE.origin || (genuine && origin === own.origin);
 }
 
@@ -274,13 +328,25 @@ function isMcpOriginAllowed(request) {
 async function replyToMcpRequest(request, get) {
   const { method, headers } = request;
   const sent = await readEdgeBody(request);
-  if (!isMcpOriginAllowed(request)) throw new McpFault(403, MCP_CODES.request, "Pages of other origins may not call this endpoint.");
-  if (method !== "POST") throw new McpFault(405, MCP_CODES.request, "This is an MCP endpoint: give its URL to an MCP client.");
+  if (!isMcpOriginAllowed(request))
+    throw new McpFault(
+      403,
+      MCP_CODES.request,
+      "Pages of other origins may not call this endpoint.",
+    );
+  if (method !== "POST")
+    throw new McpFault(
+      405,
+      MCP_CODES.request,
+      "This is an MCP endpoint: give its URL to an MCP client.",
+    );
   if (!/^application\/json\s*(;|$)/i.test(headers.get("content-type") ?? "")) {
     throw new McpFault(415, MCP_CODES.request, "Send Content-Type: application/json.");
   }
   const body = await parseMcpBody(sent);
-  return Array.isArray(body) ? replyToMcpBatch(get, headers, body) : replyToMcpMessage(get, headers, body);
+  return Array.isArray(body)
+    ? replyToMcpBatch(get, headers, body)
+    : replyToMcpMessage(get, headers, body);
 }
 
 /**

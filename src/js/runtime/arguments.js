@@ -17,8 +17,10 @@ export function quoted(text) {
 function accepted(property) {
   if (property.enum) return "one of " + property.enum.map(quoted).join(", ");
   if (property.format) return 'a date like "2026-03-01"';
-  if (property.type === "integer") return "a whole number" + (property.minimum ? " from " + property.minimum : "");
-  if (property.type === "string") return "text of at most " + (property.maxLength || ARGUMENT_CHARS) + " characters";
+  if (property.type === "integer")
+    return "a whole number" + (property.minimum ? " from " + property.minimum : "");
+  if (property.type === "string")
+    return "text of at most " + (property.maxLength || ARGUMENT_CHARS) + " characters";
   return property.type === "number" ? "a number" : "true or false";
 }
 
@@ -27,7 +29,10 @@ function accepted(property) {
  * @param {Property} property
  */
 function asNumber(value, property) {
-  const isNumeral = typeof value === "string" && value.length < 100 && /^[+-]?(\d+\.?\d*|\.\d+)$/.test(trimmed(value));
+  const isNumeral =
+    typeof value === "string" &&
+    value.length < 100 &&
+    /^[+-]?(\d+\.?\d*|\.\d+)$/.test(trimmed(value));
   const number = isNumeral ? Number(trimmed(value)) : value;
   if (typeof number !== "number" || !Number.isFinite(number)) return undefined;
   const isWhole = Number.isSafeInteger(number) && (!property.minimum || number >= property.minimum);
@@ -41,11 +46,16 @@ function asNumber(value, property) {
  */
 function asText(value, property, isKey) {
   // Outside this range, languages disagree on how a number is written.
-  const isPlain = typeof value === "number" && Math.abs(value) < 1e15 && (value === 0 || Math.abs(value) >= 0.0001);
+  const isPlain =
+    typeof value === "number" &&
+    Math.abs(value) < 1e15 &&
+    (value === 0 || Math.abs(value) >= 0.0001);
   const text = isPlain || typeof value === "boolean" ? String(value) : value;
   const limit = property.maxLength || ARGUMENT_CHARS;
-  if (typeof text !== "string" || text.length > 2 * limit || Array.from(text).length > limit) return undefined;
-  if (property.enum && !isKey) return property.enum.find((choice) => caseless(choice) === caseless(text));
+  if (typeof text !== "string" || text.length > 2 * limit || Array.from(text).length > limit)
+    return undefined;
+  if (property.enum && !isKey)
+    return property.enum.find((choice) => caseless(choice) === caseless(text));
   if (!property.format) return text;
   const date = trimmed(text).replace(/^(.{10})[T ][\s\S]*/, "$1");
   return /^\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?$/.test(date) ? date : undefined;
@@ -71,8 +81,13 @@ function coerce(value, property, isKey) {
  */
 export function invalidArguments(problem, schema) {
   const names = Object.keys(schema.properties).sort();
-  const usage = names.map((name) => name + (schema.required?.includes(name) ? " (required)" : "")).join(", ");
-  return failure("invalid_arguments", problem + (usage ? " Arguments: " + usage + "." : " This tool takes no arguments."));
+  const usage = names
+    .map((name) => name + (schema.required?.includes(name) ? " (required)" : ""))
+    .join(", ");
+  return failure(
+    "invalid_arguments",
+    problem + (usage ? " Arguments: " + usage + "." : " This tool takes no arguments."),
+  );
 }
 
 /**
@@ -83,8 +98,10 @@ export function invalidArguments(problem, schema) {
  */
 export function givenArguments(input, schema) {
   const object = input ?? {};
-  if (typeof object !== "object" || Array.isArray(object)) throw invalidArguments("Give the arguments as a JSON object.", schema);
-  const isGiven = (/** @type {unknown} */ value) => (typeof value === "string" ? trimmed(value) : value ?? "") !== "";
+  if (typeof object !== "object" || Array.isArray(object))
+    throw invalidArguments("Give the arguments as a JSON object.", schema);
+  const isGiven = (/** @type {unknown} */ value) =>
+    (typeof value === "string" ? trimmed(value) : (value ?? "")) !== "";
   return new Map(Object.entries(object).filter((entry) => isGiven(entry[1])));
 }
 
@@ -100,7 +117,10 @@ export function checkArguments(given, schema, keyName) {
   // Engines order an object's keys differently, so the one to report is chosen by a rule.
   const order = (/** @type {string} */ name) => fileName(quoted(name));
   if (unknown.length) {
-    throw invalidArguments("Unknown argument " + quoted(unknown.reduce((a, b) => (order(b) < order(a) ? b : a))) + ".", schema);
+    throw invalidArguments(
+      "Unknown argument " + quoted(unknown.reduce((a, b) => (order(b) < order(a) ? b : a))) + ".",
+      schema,
+    );
   }
   const checked = Object.create(null);
   names.forEach((name) => {
@@ -108,7 +128,8 @@ export function checkArguments(given, schema, keyName) {
     if (!given.has(name) && !schema.required?.includes(name)) return;
     checked[name] = coerce(given.get(name), property, name === keyName);
     const fault = given.has(name) ? " must be " : " is missing. It must be ";
-    if (checked[name] === undefined) throw invalidArguments("Argument " + quoted(name) + fault + accepted(property) + ".", schema);
+    if (checked[name] === undefined)
+      throw invalidArguments("Argument " + quoted(name) + fault + accepted(property) + ".", schema);
   });
   return checked;
 }

@@ -12,7 +12,12 @@ export function failure(code, message) {
 
 /** @param {string} path */
 export function unavailable(path) {
-  return failure("unavailable", "Could not load agent/" + path + ". The site may be offline or just updated. Try the call again.");
+  return failure(
+    "unavailable",
+    "Could not load agent/" +
+      path +
+      ". The site may be offline or just updated. Try the call again.",
+  );
 }
 
 /**

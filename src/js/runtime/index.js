@@ -17,7 +17,9 @@ const SPEC_FORMAT = 1;
 async function answerBySpec(get, root, spec, given) {
   const keys = spec.keys;
   if (given.get("page_id") === spec.only_page) given.delete("page_id");
-  const own = keys?.nested ? new Map(Array.from(given).filter((entry) => entry[0] === keys.name)) : given;
+  const own = keys?.nested
+    ? new Map(Array.from(given).filter((entry) => entry[0] === keys.name))
+    : given;
   const checked = checkArguments(own, spec.input, keys?.name);
   if (spec.list) return answerList(get, root, spec.list, checked);
   if (!keys) return loadFile(get, root + ".json");
@@ -30,7 +32,11 @@ async function answerBySpec(get, root, spec, given) {
   const part = keys.name === "part" ? 1 : Number(checked.part ?? 1);
   if (part === 1) return found.answer;
   const parts = found.answer.parts ?? 1;
-  if (part > parts) throw invalidArguments('Argument "part" must be at most ' + parts + " for this page.", spec.input);
+  if (part > parts)
+    throw invalidArguments(
+      'Argument "part" must be at most ' + parts + " for this page.",
+      spec.input,
+    );
   return loadFile(get, found.root + "." + part + ".json");
 }
 
@@ -42,12 +48,18 @@ async function answerBySpec(get, root, spec, given) {
 async function loadSpec(get, name) {
   const path = "tools/" + name + "/spec.json";
   const spec = /^[\w-][\w.-]{0,127}$/.test(name) ? await loadIfPresent(get, path) : undefined;
-  if (spec && spec.format > SPEC_FORMAT) throw failure("unavailable", "The site was built by a newer toolpress. Reload the page, or upgrade toolpress.");
+  if (spec && spec.format > SPEC_FORMAT)
+    throw failure(
+      "unavailable",
+      "The site was built by a newer toolpress. Reload the page, or upgrade toolpress.",
+    );
   if (spec) return spec;
   /** @type {{tools: {name: string}[]}} */
   const manifest = await loadFile(get, "tools.json");
   const names = manifest.tools.map((tool) => tool.name);
-  throw names.includes(name) ? unavailable(path) : failure("not_found", "The site has no tool " + quoted(name) + "." + suggestion(name, names));
+  throw names.includes(name)
+    ? unavailable(path)
+    : failure("not_found", "The site has no tool " + quoted(name) + "." + suggestion(name, names));
 }
 
 /**
@@ -64,7 +76,9 @@ async function answerOnPage(get, name, input, pageId) {
     if (pageId && !given.has("page_id")) given.set("page_id", pageId);
     return await answerBySpec(get, "tools/" + name, spec, given);
   } catch (thrown) {
-    return thrown instanceof Error ? unavailable("tools/" + name + "/") : /** @type {Answer} */ (thrown);
+    return thrown instanceof Error
+      ? unavailable("tools/" + name + "/")
+      : /** @type {Answer} */ (thrown);
   }
 }
 
@@ -88,6 +102,9 @@ export function answer(get, name, input) {
 export function call(base, name, input, pageId) {
   /** @type {Get} */
   const get = (path, immutable) =>
-    fetch(location.origin + base + path, { cache: immutable ? "default" : "no-cache", signal: AbortSignal.timeout(30000) });
+    fetch(location.origin + base + path, {
+      cache: immutable ? "default" : "no-cache",
+      signal: AbortSignal.timeout(30000),
+    });
   return answerOnPage(get, name, input, pageId);
 }

@@ -23,14 +23,19 @@ function pageIds(given, baseUrl) {
   const base = split(baseUrl);
   const parts = split(trimmed(given));
   const host = parts[1]?.toLowerCase();
-  if (host !== undefined && host !== base[1] && !/^(localhost|127\.0\.0\.1)(:|$)/.test(host)) return [given];
+  if (host !== undefined && host !== base[1] && !/^(localhost|127\.0\.0\.1)(:|$)/.test(host))
+    return [given];
   const path = percentDecoded(parts[2]).normalize("NFC");
   const rooted = "/" + path.replace(/^\/+/, "") + "/";
   const basePath = percentDecoded(base[2]);
-  const toId = (/** @type {string} */ text) => text.replace(/\/index\.(html|md)\/$|(\.html?)\.md\/$/, "$2").replace(/^\/+|\/+$/g, "") || "index";
+  const toId = (/** @type {string} */ text) =>
+    text.replace(/\/index\.(html|md)\/$|(\.html?)\.md\/$/, "$2").replace(/^\/+|\/+$/g, "") ||
+    "index";
   const inside = rooted.startsWith(basePath) ? [toId(rooted.slice(basePath.length - 1))] : [];
   const isId = host === undefined && !path.startsWith("/");
-  return Array.from(new Set(isId ? [given, toId(rooted)].concat(inside) : inside.concat(toId(rooted))));
+  return Array.from(
+    new Set(isId ? [given, toId(rooted)].concat(inside) : inside.concat(toId(rooted))),
+  );
 }
 
 /**
@@ -43,7 +48,12 @@ export function nearKeys(wanted, keys) {
   const own = pairsOf(wanted);
   const scored = keys.map((key) => {
     const other = Array.from(pairsOf(key));
-    return { key: key, score: Math.floor((200 * other.filter((pair) => own.has(pair)).length) / (own.size + other.length)) };
+    return {
+      key: key,
+      score: Math.floor(
+        (200 * other.filter((pair) => own.has(pair)).length) / (own.size + other.length),
+      ),
+    };
   });
   const near = scored.filter((entry) => entry.score >= 30).sort((a, b) => b.score - a.score);
   return near.slice(0, 3).map((entry) => entry.key);
@@ -56,7 +66,9 @@ export function nearKeys(wanted, keys) {
 export function suggestion(wanted, keys) {
   const near = nearKeys(wanted, keys);
   const some = near.length ? near : keys.slice(0, 5);
-  return some.length ? (near.length ? " Near matches: " : " Some that exist: ") + some.map(quoted).join(", ") + "." : "";
+  return some.length
+    ? (near.length ? " Near matches: " : " Some that exist: ") + some.map(quoted).join(", ") + "."
+    : "";
 }
 
 /**
@@ -81,7 +93,12 @@ export async function lookUp(get, root, keys, given) {
   /** @type {string[]} */
   const known = await loadFile(get, root + "/index/" + keys.stamp + "/keys-" + block + ".json");
   const alike = known.filter((key) => caseless(key) === caseless(wanted));
-  const meant = candidates.find((key) => known.includes(key)) ?? (alike.length === 1 ? alike[0] : undefined);
-  if (meant !== undefined) return { root: rootOf(meant), answer: await loadFile(get, rootOf(meant) + ".json") };
-  throw failure("not_found", "Nothing has the " + keys.name + " " + quoted(given) + "." + suggestion(wanted, known));
+  const meant =
+    candidates.find((key) => known.includes(key)) ?? (alike.length === 1 ? alike[0] : undefined);
+  if (meant !== undefined)
+    return { root: rootOf(meant), answer: await loadFile(get, rootOf(meant) + ".json") };
+  throw failure(
+    "not_found",
+    "Nothing has the " + keys.name + " " + quoted(given) + "." + suggestion(wanted, known),
+  );
 }

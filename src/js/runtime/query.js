@@ -37,13 +37,15 @@ function passing(column, filter, wanted, total) {
   const test = filterTest(filter, wanted);
   const drops = filter.op === "excludes";
   const passes = new Uint8Array(total).fill(drops ? 1 : 0);
-  column.filter((entry) => test(entry[0])).forEach((entry) => {
-    let record = 0;
-    unpack(entry[1]).forEach((gap) => {
-      record += gap;
-      passes[record] = drops ? 0 : 1;
+  column
+    .filter((entry) => test(entry[0]))
+    .forEach((entry) => {
+      let record = 0;
+      unpack(entry[1]).forEach((gap) => {
+        record += gap;
+        passes[record] = drops ? 0 : 1;
+      });
     });
-  });
   return passes;
 }
 
@@ -57,7 +59,11 @@ function passing(column, filter, wanted, total) {
 function pageEnd(sizes, start, pageSize, room) {
   let end = start;
   let used = 0;
-  while (end < sizes.length && end - start < pageSize && (end === start || used + sizes[end] <= room)) {
+  while (
+    end < sizes.length &&
+    end - start < pageSize &&
+    (end === start || used + sizes[end] <= room)
+  ) {
     used += sizes[end];
     end++;
   }
@@ -74,31 +80,45 @@ function pageEnd(sizes, start, pageSize, room) {
  */
 async function runQuery(load, index, total, applied, page) {
   const filters = index.filters.filter((filter) => Object.hasOwn(applied, filter.name));
-  const loadColumn = (/** @type {Index["filters"][number]} */ filter) => load("filter-" + index.filters.indexOf(filter));
+  const loadColumn = (/** @type {Index["filters"][number]} */ filter) =>
+    load("filter-" + index.filters.indexOf(filter));
   const loaded = await Promise.all([
     applied.query ? rankQuery(load, index, total, String(applied.query)) : undefined,
     Promise.all(filters.map(loadColumn)),
   ]);
   const found = loaded[0];
-  const masks = filters.map((filter, at) => passing(loaded[1][at], filter, applied[filter.name], total));
+  const masks = filters.map((filter, at) =>
+    passing(loaded[1][at], filter, applied[filter.name], total),
+  );
   const candidates = found ? found.hits : Array.from(new Array(total).keys());
   const hits = masks.reduce((kept, mask) => kept.filter((id) => mask[id]), candidates);
 
-  const argumentChars = (/** @type {string} */ name) => name.length + 6 + (typeof applied[name] === "string" ? JSON.stringify(applied[name]).length : 24);
-  const room = Object.keys(applied).reduce((left, name) => left - argumentChars(name), index.budget - ENVELOPE_CHARS);
+  const argumentChars = (/** @type {string} */ name) =>
+    name.length +
+    6 +
+    (typeof applied[name] === "string" ? JSON.stringify(applied[name]).length : 24);
+  const room = Object.keys(applied).reduce(
+    (left, name) => left - argumentChars(name),
+    index.budget - ENVELOPE_CHARS,
+  );
   const extra = found ? index.excerpt : 0;
   const allFit = Math.min(index.page_size, hits.length) * (index.largest + extra) <= room;
   const ownSizes = allFit ? undefined : unpack((await load("sizes"))[0]);
   const sizes = hits.map((id) => extra + (ownSizes ? ownSizes[id] : index.largest));
   let start = 0;
-  for (let skipped = 1; skipped < page && start < hits.length; skipped++) start = pageEnd(sizes, start, index.page_size, room);
+  for (let skipped = 1; skipped < page && start < hits.length; skipped++)
+    start = pageEnd(sizes, start, index.page_size, room);
   const end = pageEnd(sizes, start, index.page_size, room);
 
   const shown = hits.slice(start, end);
-  const chunks = await Promise.all(shown.map((id) => load("records-" + Math.floor(id / index.chunk))));
+  const chunks = await Promise.all(
+    shown.map((id) => load("records-" + Math.floor(id / index.chunk))),
+  );
   const items = shown.map((id, at) => {
     const record = chunks[at][id % index.chunk];
-    return found ? { ...record[0], excerpt: record[0].excerpt ?? excerpt(record[1], found.matches) } : record[0];
+    return found
+      ? { ...record[0], excerpt: record[0].excerpt ?? excerpt(record[1], found.matches) }
+      : record[0];
   });
   const more = end < hits.length ? { next_page: page + 1 } : {};
   return { items: items, total: hits.length, page: page, ...more, arguments: applied };
@@ -113,13 +133,16 @@ async function runQuery(load, index, total, applied, page) {
  */
 export async function answerList(get, root, list, checked) {
   const page = Number(checked.page ?? 1);
-  const applied = Object.fromEntries(Object.entries(checked).filter((entry) => entry[0] !== "page"));
+  const applied = Object.fromEntries(
+    Object.entries(checked).filter((entry) => entry[0] !== "page"),
+  );
   const index = list.index;
   if (index && Object.keys(applied).length) {
     // Every file of one query comes from one stamped folder, so two builds can't mix.
     const files = new Map();
     const load = (/** @type {string} */ name) => {
-      if (!files.has(name)) files.set(name, loadFile(get, root + "/index/" + index.stamp + "/" + name + ".json"));
+      if (!files.has(name))
+        files.set(name, loadFile(get, root + "/index/" + index.stamp + "/" + name + ".json"));
       return files.get(name);
     };
     return runQuery(load, index, list.total, applied, page);

@@ -58,12 +58,19 @@ function planQuery(query) {
   const stopWords = STOP_WORDS.split(" ");
   const telling = all.filter((token) => !stopWords.includes(token));
   const groups = (telling.length ? telling : all).map((token) =>
-    isUnspaced(token) ? { whole: termsOfRun(token), loose: looseTerms(token) } : { whole: [token], loose: [] },
+    isUnspaced(token)
+      ? { whole: termsOfRun(token), loose: looseTerms(token) }
+      : { whole: [token], loose: [] },
   );
-  const wanted = groups.flatMap((group) => (group.loose.length ? group.loose : group.whole)).concat(groups.flatMap((group) => group.whole));
+  const wanted = groups
+    .flatMap((group) => (group.loose.length ? group.loose : group.whole))
+    .concat(groups.flatMap((group) => group.whole));
   const terms = Array.from(new Set(wanted)).slice(0, QUERY_TERMS);
   const kept = (/** @type {string[]} */ some) => terms.filter((term) => some.includes(term));
-  return { terms: terms, groups: groups.map((group) => ({ whole: kept(group.whole), loose: kept(group.loose) })) };
+  return {
+    terms: terms,
+    groups: groups.map((group) => ({ whole: kept(group.whole), loose: kept(group.loose) })),
+  };
 }
 
 /**
@@ -88,10 +95,12 @@ function scoreTerm(term, entry, total) {
       best[record] = Math.max(best[record], impact);
       sum[record] += impact;
       if (!postings[at + 2]) places[record] = -1;
-      for (let rest = postings[at + 2]; rest; rest = Math.floor(rest / (PLACES + 1))) places[record] |= 1 << rest % (PLACES + 1);
+      for (let rest = postings[at + 2]; rest; rest = Math.floor(rest / (PLACES + 1)))
+        places[record] |= 1 << (rest % (PLACES + 1));
     }
   }
-  for (let id = 0; id < total; id++) scores[id] += entry[0] * (best[id] + ((sum[id] - best[id]) >> 2));
+  for (let id = 0; id < total; id++)
+    scores[id] += entry[0] * (best[id] + ((sum[id] - best[id]) >> 2));
   return { scores: scores, places: places, weight: Number(entry[0]) };
 }
 
@@ -104,7 +113,8 @@ function nearWeight(columns, record) {
   let most = 0;
   for (let place = 1; place <= PLACES; place++) {
     let weight = 0;
-    for (let at = 0; at < columns.length; at++) weight += columns[at].weight * ((columns[at].places[record] >> place) & 1);
+    for (let at = 0; at < columns.length; at++)
+      weight += columns[at].weight * ((columns[at].places[record] >> place) & 1);
     most = Math.max(most, weight);
   }
   return most;
@@ -120,8 +130,12 @@ function nearWeight(columns, record) {
  */
 export async function rankQuery(load, index, total, query) {
   const plan = planQuery(query);
-  const shards = await Promise.all(plan.terms.map((term) => load("terms-" + (hashText(stem(term), 0) % index.shards))));
-  const columns = plan.terms.map((term, at) => scoreTerm(term, Object.hasOwn(shards[at], stem(term)) ? shards[at][stem(term)] : [0], total));
+  const shards = await Promise.all(
+    plan.terms.map((term) => load("terms-" + (hashText(stem(term), 0) % index.shards))),
+  );
+  const columns = plan.terms.map((term, at) =>
+    scoreTerm(term, Object.hasOwn(shards[at], stem(term)) ? shards[at][stem(term)] : [0], total),
+  );
   const scores = new Int32Array(total);
   /** Adds the terms' scores to the records that have them all, and tells whether any has. */
   const add = (/** @type {string[]} */ terms) => {
@@ -140,8 +154,17 @@ export async function rankQuery(load, index, total, query) {
   for (let id = 0; id < total; id++) if (scores[id]) ranks[count++] = id - scores[id] * total;
   const recordOf = (/** @type {number} */ rank) => rank - Math.floor(rank / total) * total;
   const ranked = ranks.subarray(0, count).sort();
-  ranked.set(ranked.subarray(0, RERANKED).map((rank) => rank - NEARNESS * nearWeight(columns, recordOf(rank)) * total).sort());
-  const matches = plan.terms.map((term, at) => ({ term: term, stem: stem(term), weight: columns[at].weight }));
+  ranked.set(
+    ranked
+      .subarray(0, RERANKED)
+      .map((rank) => rank - NEARNESS * nearWeight(columns, recordOf(rank)) * total)
+      .sort(),
+  );
+  const matches = plan.terms.map((term, at) => ({
+    term: term,
+    stem: stem(term),
+    weight: columns[at].weight,
+  }));
   return { hits: Array.from(ranked, recordOf), matches: matches };
 }
 
@@ -153,7 +176,9 @@ function scoreLine(line, match) {
   // Every form starts with its stem, but for a last letter that was a y. Most lines end here.
   const start = match.stem.length > 2 ? match.stem.replace(/i$/, "") : match.stem;
   if (!line.includes(start)) return 0;
-  const forms = isUnspaced(match.term) ? [match.term] : tokens(line).filter((token) => token.startsWith(start));
+  const forms = isUnspaced(match.term)
+    ? [match.term]
+    : tokens(line).filter((token) => token.startsWith(start));
   if (forms.includes(match.term)) return 3 * match.weight;
   return forms.some((form) => stem(form) === match.stem) ? 2 * match.weight : 0;
 }
@@ -164,8 +189,12 @@ function scoreLine(line, match) {
  * @param {Match[]} matches
  */
 export function excerpt(passages, matches) {
-  const scores = fold(passages).split("\n").map((line) => matches.reduce((sum, match) => sum + scoreLine(line, match), 0));
+  const scores = fold(passages)
+    .split("\n")
+    .map((line) => matches.reduce((sum, match) => sum + scoreLine(line, match), 0));
   const titleScore = scores.pop();
   const top = scores.reduce((a, b) => Math.max(a, b), 0);
-  return passages.split("\n")[top || !titleScore ? Math.max(0, scores.indexOf(top)) : scores.length];
+  return passages.split("\n")[
+    top || !titleScore ? Math.max(0, scores.indexOf(top)) : scores.length
+  ];
 }

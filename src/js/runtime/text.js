@@ -8,11 +8,18 @@ const EMOJI = "\\u2600-\\u27bf\\u{1f300}-\\u{1faff}";
 const STARTS_UNSPACED = new RegExp("^[" + UNSPACED + "]", "u");
 const ASCII_TOKEN = /[a-z](?:\+\+|#)|[a-z0-9]+/g;
 const ANY_TOKEN = new RegExp(
-  "[" + UNSPACED + "]+|[" + EMOJI + "]|[a-z](?:\\+\\+|#)|(?:(?![" + UNSPACED + EMOJI + "])[\\p{Alphabetic}\\p{N}\\p{M}])+",
+  "[" +
+    UNSPACED +
+    "]+|[" +
+    EMOJI +
+    "]|[a-z](?:\\+\\+|#)|(?:(?![" +
+    UNSPACED +
+    EMOJI +
+    "])[\\p{Alphabetic}\\p{N}\\p{M}])+",
   "gu",
 );
 /** @type {Record<string, string>} */
-const PLAIN_LETTERS = { "ß": "ss", "ς": "σ", "ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i" };
+const PLAIN_LETTERS = { ß: "ss", ς: "σ", ø: "o", æ: "ae", œ: "oe", ł: "l", đ: "d", ı: "i" };
 
 /**
  * Folds case, accents and width.
@@ -20,7 +27,10 @@ const PLAIN_LETTERS = { "ß": "ss", "ς": "σ", "ø": "o", "æ": "ae", "œ": "oe
  */
 export function fold(text) {
   const bare = text.normalize("NFKD").replace(/[\u0300-\u036f]|[\ufe00-\ufe0f]|\u00ad/g, "");
-  return bare.normalize("NFC").toLowerCase().replace(/[ßςøæœłđı]/g, (letter) => PLAIN_LETTERS[letter]);
+  return bare
+    .normalize("NFC")
+    .toLowerCase()
+    .replace(/[ßςøæœłđı]/g, (letter) => PLAIN_LETTERS[letter]);
 }
 
 /** @param {string} text */
@@ -68,7 +78,9 @@ export function pairs(text) {
  */
 function withoutEnding(word, endings, shortest) {
   const fits = (/** @type {string} */ end) =>
-    word.endsWith(end) && word.length - end.length >= shortest && /[aeiouy]/.test(word.slice(0, -end.length));
+    word.endsWith(end) &&
+    word.length - end.length >= shortest &&
+    /[aeiouy]/.test(word.slice(0, -end.length));
   const ending = endings.find(fits);
   return ending ? word.slice(0, -ending.length) : word;
 }
@@ -94,7 +106,8 @@ export function stem(token) {
  * @param {number} seed
  */
 export function hashText(text, seed) {
-  const step = (/** @type {number} */ hash, /** @type {number} */ byte) => Math.imul(hash ^ byte, 16777619);
+  const step = (/** @type {number} */ hash, /** @type {number} */ byte) =>
+    Math.imul(hash ^ byte, 16777619);
   return Array.from(new TextEncoder().encode(text)).reduce(step, 2166136261 + seed) >>> 0;
 }
 
@@ -103,11 +116,14 @@ export function hashText(text, seed) {
  * @param {string} key
  */
 export function fileName(key) {
-  const hex = (/** @type {number} */ number, /** @type {number} */ digits) => number.toString(16).padStart(digits, "0");
+  const hex = (/** @type {number} */ number, /** @type {number} */ digits) =>
+    number.toString(16).padStart(digits, "0");
   const escape = (/** @type {number} */ byte) =>
     /[a-z0-9-]/.test(String.fromCharCode(byte)) ? String.fromCharCode(byte) : "_" + hex(byte, 2);
   const name = Array.from(new TextEncoder().encode(key.normalize("NFC")), escape).join("");
   const hash = (/** @type {number} */ seed) => hex(hashText(name, seed), 8);
   const isDevice = /^(con|prn|aux|nul|com\d|lpt\d|)$/.test(name);
-  return name.length > 120 ? name.slice(0, 80) + "__" + hash(0) + hash(1) : name + (isDevice ? "_" : "");
+  return name.length > 120
+    ? name.slice(0, 80) + "__" + hash(0) + hash(1)
+    : name + (isDevice ? "_" : "");
 }

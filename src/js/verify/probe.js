@@ -8,7 +8,10 @@
   const context = document.modelContext;
 
   document.addEventListener("securitypolicyviolation", (event) => {
-    if (event.disposition === "enforce" && /^(script|connect|default)-src/.test(event.effectiveDirective)) {
+    if (
+      event.disposition === "enforce" &&
+      /^(script|connect|default)-src/.test(event.effectiveDirective)
+    ) {
       blocked.push(`${event.effectiveDirective} blocked ${event.blockedURI}`);
     }
   });
@@ -17,7 +20,9 @@
     const register = context.registerTool.bind(context);
     context.registerTool = (tool, options) => {
       const pending = (async () => register(tool, options))();
-      pending.catch((error) => options?.signal?.aborted || rejections.push(`${tool?.name}: ${error}`));
+      pending.catch(
+        (error) => options?.signal?.aborted || rejections.push(`${tool?.name}: ${error}`),
+      );
       return pending;
     };
   }
@@ -42,7 +47,8 @@
       if (expected.length > 0 && expected.every((name) => names.includes(name))) break;
       await new Promise((resolve) => setTimeout(resolve, 100));
       tools = await listTools();
-      if (expected.length === 0 && waits >= 3 && names.length > 0 && names.length === tools.length) break;
+      if (expected.length === 0 && waits >= 3 && names.length > 0 && names.length === tools.length)
+        break;
     }
     return tools;
   };
@@ -59,12 +65,18 @@
         name: tool.name,
         description: tool.description,
         read_only: tool.annotations?.readOnlyHint === true,
-        input: (typeof tool.inputSchema === "string" ? JSON.parse(tool.inputSchema || "{}") : tool.inputSchema) ?? {},
+        input:
+          (typeof tool.inputSchema === "string"
+            ? JSON.parse(tool.inputSchema || "{}")
+            : tool.inputSchema) ?? {},
       })),
       rejections,
       blocked,
       scripts: scripts.map((script) => script.text),
-      tokens: Array.from(document.querySelectorAll('meta[http-equiv="origin-trial" i]'), (meta) => meta.getAttribute("content") ?? ""),
+      tokens: Array.from(
+        document.querySelectorAll('meta[http-equiv="origin-trial" i]'),
+        (meta) => meta.getAttribute("content") ?? "",
+      ),
     };
   };
 
@@ -77,7 +89,9 @@
     try {
       const tool = (await listTools()).find((listed) => listed.name === name);
       if (!context || !tool) return { failure: "it is no longer registered" };
-      const late = new Promise((_, reject) => setTimeout(reject, patience, "it gave no answer in time"));
+      const late = new Promise((_, reject) =>
+        setTimeout(reject, patience, "it gave no answer in time"),
+      );
       return { text: await Promise.race([context.executeTool(tool, input), late]) };
     } catch (error) {
       return { failure: String(error) };

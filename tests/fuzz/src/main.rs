@@ -20,7 +20,11 @@ fn seed() {
     let corpus = std::path::PathBuf::from(std::env::var("CORPUS").expect("CORPUS names a folder"));
     let page = "---\ntitle: A\ntags: [b]\naliases: /c/\nimage: d.png\nagent_tools: [{ name: e, description: E., from: page, fields: [title, text] }]\nagent_forms: [{ name: f, description: F., tool: find, fields: [{ name: query }] }]\n---\n# G\n\n[h](a.md)\n\n```\ni\n```\n";
     let more = "- { name: all, description: All., from: [data/things], fields: [id, price], where: { price: { gte: 1 } }, types: { day: date }, sort: -price, examples: [{}] }\n";
-    let site = format!("{}{more}\u{c}{}\u{c}{page}", fuzzing::TOOLS, fuzzing::THINGS);
+    let site = format!(
+        "{}{more}\u{c}{}\u{c}{page}",
+        fuzzing::TOOLS,
+        fuzzing::THINGS
+    );
     let texts = [
         &site,
         r#"<!doctype html><html lang=en><head><meta charset=utf-8><title>A | B</title><base href=/repo/><script type="application/ld+json">{"headline":"A"}</script></head><body><nav>c</nav><main><h1>A</h1><time datetime=2026-01-01>1 Jan 2026</time><!-- d --><ul><li><a href=b.html>B</a></ul><p>A paragraph about trains<table><tr><td>1<td><pre><code class=language-c>e</code></pre></table><form toolname=f></form></main>"#,
@@ -36,7 +40,8 @@ fn seed() {
         .into_iter()
         .chain(fuzzing::index_samples().into_iter().map(Vec::from));
     for (number, sample) in samples.enumerate() {
-        std::fs::write(corpus.join(format!("seed-{number}")), sample).expect("the corpus is writable");
+        std::fs::write(corpus.join(format!("seed-{number}")), sample)
+            .expect("the corpus is writable");
     }
 }
 

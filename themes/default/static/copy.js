@@ -18,7 +18,10 @@ async function copy(block) {
 }
 
 for (const block of document.querySelectorAll(".agents pre")) {
-  const button = Object.assign(document.createElement("button"), { textContent: "Copy", ariaLive: "polite" });
+  const button = Object.assign(document.createElement("button"), {
+    textContent: "Copy",
+    ariaLive: "polite",
+  });
   button.addEventListener("click", async () => {
     button.textContent = await copy(block);
     setTimeout(() => (button.textContent = "Copy"), NOTICE_MS);

@@ -4,7 +4,17 @@
 /** @typedef {{ items?: Item[], total?: number, next_page?: number, error?: { code: string, message: string } }} Answer */
 
 /** Fields that are a result's heading, link or text, or that mean nothing to a reader. */
-const NOT_DETAILS = ["id", "title", "name", "url", "href", "excerpt", "summary", "description", "lang"];
+const NOT_DETAILS = [
+  "id",
+  "title",
+  "name",
+  "url",
+  "href",
+  "excerpt",
+  "summary",
+  "description",
+  "lang",
+];
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -65,11 +75,19 @@ function details(item) {
  * @param {DOMStringMap} site
  */
 function entry(item, query, site) {
-  const title = element("a", ...marked(String(item.title ?? item.name ?? item.id ?? Object.values(item)[0]), query));
+  const title = element(
+    "a",
+    ...marked(String(item.title ?? item.name ?? item.id ?? Object.values(item)[0]), query),
+  );
   const href = destination(item.url, site);
   if (href) title.href = href;
   const text = String(item.excerpt ?? item.summary ?? item.description ?? "");
-  const made = element("li", element("h2", title), details(item), element("p", ...marked(text, query)));
+  const made = element(
+    "li",
+    element("h2", title),
+    details(item),
+    element("p", ...marked(text, query)),
+  );
   if (typeof item.lang === "string") made.lang = item.lang;
   return made;
 }
@@ -84,7 +102,12 @@ async function call({ basePath, tool }, input) {
     const runtime = await import(`${basePath}agent/runtime.js`);
     return await runtime.call(`${basePath}agent/`, tool, input);
   } catch {
-    return { error: { code: "unavailable", message: "The search could not be loaded. Reload the page and try again." } };
+    return {
+      error: {
+        code: "unavailable",
+        message: "The search could not be loaded. Reload the page and try again.",
+      },
+    };
   }
 }
 
@@ -112,7 +135,9 @@ export function results(section) {
     status.textContent = answer.error?.message ?? (note ? `${count} (${note})` : count);
     if (answer.error && append) return answer;
 
-    const entries = (answer.items ?? []).map((item) => entry(item, String(input.query ?? ""), section.dataset));
+    const entries = (answer.items ?? []).map((item) =>
+      entry(item, String(input.query ?? ""), section.dataset),
+    );
     if (append) {
       list.append(...entries);
       entries[0]?.querySelector("a")?.focus();

@@ -20,7 +20,12 @@ async function ask(form) {
   const { call } = await import(`${base}runtime.js`);
   /** @type {Answer} */
   const answer = await call(base, form.dataset.tool, input);
-  form.querySelector("output")?.replaceChildren(answer.error?.message ?? `${answer.total} found`, ...(answer.items ?? []).map(link));
+  form
+    .querySelector("output")
+    ?.replaceChildren(
+      answer.error?.message ?? `${answer.total} found`,
+      ...(answer.items ?? []).map(link),
+    );
   return answer;
 }
 
