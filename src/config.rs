@@ -13,7 +13,7 @@ use crate::base::diagnostic::{Diagnostic, Problems, suggest};
 use crate::base::lint::Lint;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::read::read_source;
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 use crate::base::urls::BaseUrl;
 use crate::base::walk::Root;
 use crate::formats::typed::{self, OneOrMany};
@@ -203,7 +203,7 @@ impl Loaded {
         let zone = problems.keep(zone.map_err(|_| {
             let error = Diagnostic::error(format!("unknown time zone `{}`", settings.timezone));
             error
-                .at(document.place_of("timezone"))
+                .at(document.span_of("timezone"))
                 .hint("use an IANA name, like `Europe/Berlin` or `Asia/Tokyo`")
         }));
         let root = Root {
@@ -221,10 +221,10 @@ impl Loaded {
     }
 
     fn check(&self, problems: &Problems) {
-        let refuse = |place, message: &str, hint: &str| {
-            problems.push(Diagnostic::error(message).at(place).hint(hint))
+        let refuse = |span, message: &str, hint: &str| {
+            problems.push(Diagnostic::error(message).at(span).hint(hint))
         };
-        let (settings, at) = (&self.settings, |key| self.document.place_of(key));
+        let (settings, at) = (&self.settings, |key| self.document.span_of(key));
         if settings.max_answer_chars < SMALLEST_ANSWER {
             refuse(
                 at("max_answer_chars"),
@@ -270,7 +270,7 @@ impl Loaded {
                         suggest(token, PERMALINK_TOKENS)
                     };
                     refuse(
-                        self.document.place(pattern),
+                        self.document.span(pattern),
                         &format!("unknown permalink token `:{token}`"),
                         &hint,
                     );
@@ -283,8 +283,8 @@ impl Loaded {
         &self.zone
     }
 
-    pub fn place_of(&self, key: &str) -> Place {
-        self.document.place_of(key)
+    pub fn span_of(&self, key: &str) -> Span {
+        self.document.span_of(key)
     }
 
     /// Settles the base URL: `given` on the command line, or else the file's.
@@ -295,7 +295,7 @@ impl Loaded {
                 format!("`{text}` isn't usable as `base_url`")
             });
             Diagnostic::error(message)
-                .at(given.is_none().then(|| self.place_of("base_url")))
+                .at(given.is_none().then(|| self.span_of("base_url")))
                 .hint(BaseUrl::HINT)
         }))?;
         if self.settings.title.trim().is_empty() {

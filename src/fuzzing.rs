@@ -84,7 +84,7 @@ pub fn front_matter(bytes: &[u8]) {
     };
     match Entry::parse(&file, &source, &jiff::tz::TimeZone::UTC, Generator::Own) {
         Err(error) => assert!(
-            error.place.is_some() && error.hint.is_some() && !plain_text([&error]).is_empty()
+            error.span.is_some() && error.hint.is_some() && !plain_text([&error]).is_empty()
         ),
         Ok(entry) => {
             _ = (

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::lint::Lint;
-use super::source::Place;
+use super::source::Span;
 
 #[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Details>);
@@ -19,7 +19,7 @@ pub struct Details {
     pub is_error: bool,
     pub lint: Option<Lint>,
     pub message: String,
-    pub place: Option<Place>,
+    pub span: Option<Span>,
     pub hint: Option<String>,
     /// The tool that this is about.
     pub tool: Option<String>,
@@ -40,7 +40,7 @@ impl Diagnostic {
             is_error: true,
             lint: None,
             message: message.into(),
-            place: None,
+            span: None,
             hint: None,
             tool: None,
         }))
@@ -56,8 +56,8 @@ impl Diagnostic {
         Self::error(format!("can't {action} {}: {error}", path.display()))
     }
 
-    pub fn at(mut self, place: impl Into<Option<Place>>) -> Self {
-        self.0.place = place.into();
+    pub fn at(mut self, span: impl Into<Option<Span>>) -> Self {
+        self.0.span = span.into();
         self
     }
 
@@ -80,8 +80,8 @@ impl Diagnostic {
             "severity": self.severity(),
             "lint": self.lint,
             "message": self.message,
-            "file": self.place.as_ref().map(|place| &place.source.name),
-            "line": self.place.as_ref().map(Place::line),
+            "file": self.span.as_ref().map(|span| &span.source.name),
+            "line": self.span.as_ref().map(Span::line),
             "hint": self.hint,
             "tool": self.tool,
         })
@@ -97,25 +97,25 @@ impl Diagnostic {
         shape.message = printable(&self.message);
         shape.code = self.lint.map(Lint::name);
         let (mut name, mut text) = ("", String::new());
-        if let Some(place) = &self.place {
-            let all = &place.source.text;
-            let start = all[..place.range.start]
+        if let Some(span) = &self.span {
+            let all = &span.source.text;
+            let start = all[..span.range.start]
                 .rfind('\n')
                 .map_or(0, |newline| newline + 1);
             let end = all[start..]
                 .find('\n')
                 .map_or(all.len(), |newline| start + newline);
             if all.is_empty() || end - start > LONGEST_LINE {
-                shape.notes.push(format!("at {place}"));
+                shape.notes.push(format!("at {span}"));
             } else {
                 // Only the line itself is shown, so the lines before it needn't be indexed.
-                let before = place.line() - 1;
+                let before = span.line() - 1;
                 (name, text) = (
-                    &place.source.name,
+                    &span.source.name,
                     "\n".repeat(before) + &printable(&all[start..end]),
                 );
                 let range =
-                    place.range.start - start + before..place.range.end.min(end) - start + before;
+                    span.range.start - start + before..span.range.end.min(end) - start + before;
                 shape.labels.push(drawn::Label::primary((), range));
             }
         }
@@ -153,23 +153,23 @@ pub fn draw_all<'a>(
     let (mut counts, mut unlisted) = (FxHashMap::default(), 0);
     for diagnostic in diagnostics {
         let file = diagnostic
-            .place
+            .span
             .as_ref()
             .filter(|_| diagnostic.lint.is_none())
-            .map(|place| &place.source.name);
+            .map(|span| &span.source.name);
         let count = *counts
             .entry((diagnostic.lint, file))
             .and_modify(|count| *count += 1)
             .or_insert(1);
-        match &diagnostic.place {
+        match &diagnostic.span {
             _ if count > LISTED => unlisted += 1,
-            Some(place) if count > IN_FULL => {
+            Some(span) if count > IN_FULL => {
                 let lint = diagnostic
                     .lint
                     .map(|lint| format!("[{}]", lint.name()))
                     .unwrap_or_default();
                 let line = format!(
-                    "{}{lint}: {place}: {}",
+                    "{}{lint}: {span}: {}",
                     diagnostic.severity(),
                     diagnostic.message
                 );
@@ -223,14 +223,14 @@ impl Problems {
         std::mem::take(&mut self.list())
     }
 
-    /// Drops allowed lints and repeats, and sorts the rest by place with the errors last, where the eye lands.
+    /// Drops allowed lints and repeats, and sorts the rest by position with the errors last, where the eye lands.
     pub fn finish(self, allow: &[Lint], strict: bool) -> Vec<Diagnostic> {
         let mut list = self.into_vec();
         list.retain(|diagnostic| diagnostic.lint.is_none_or(|lint| !allow.contains(&lint)));
         let key = |d: &Diagnostic| {
             (
                 d.is_error,
-                d.place
+                d.span
                     .as_ref()
                     .map(|p| (p.source.name.clone(), p.range.start)),
                 d.message.clone(),

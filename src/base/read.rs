@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::diagnostic::{Diagnostic, Result};
 use super::limits;
-use super::source::{Place, Source};
+use super::source::{Source, Span};
 
 /// `name` is the path that diagnostics show.
 pub fn read_source(path: &Path, name: &str) -> Result<Arc<Source>> {
@@ -16,7 +16,7 @@ pub fn read_source(path: &Path, name: &str) -> Result<Arc<Source>> {
     if malformed {
         let at = source.text.find('\u{FFFD}').unwrap_or(0);
         let error = Diagnostic::error(format!("{name} isn't UTF-8 text"))
-            .at(Place::new(&source, at..at + 3));
+            .at(Span::new(&source, at..at + 3));
         return Err(error.hint("save it with the encoding UTF-8 (in a spreadsheet: \"CSV UTF-8\")"));
     }
     Ok(source)

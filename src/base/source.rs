@@ -39,8 +39,8 @@ impl Source {
     }
 
     /// Where a text first stands, or else the start of the file.
-    pub fn find(self: &Arc<Self>, text: &str) -> Place {
-        Place::new(
+    pub fn find(self: &Arc<Self>, text: &str) -> Span {
+        Span::new(
             self,
             self.text
                 .find(text)
@@ -51,12 +51,12 @@ impl Source {
 
 /// A stretch of a source file.
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct Span {
     pub source: Arc<Source>,
     pub range: Range<usize>,
 }
 
-impl Place {
+impl Span {
     pub fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
         let within = |offset| source.text.floor_char_boundary(offset);
         Self {
@@ -75,7 +75,7 @@ impl Place {
     }
 }
 
-impl std::fmt::Display for Place {
+impl std::fmt::Display for Span {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}:{}", self.source.name, self.line())
     }

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::diagnostic::{Diagnostic, Problems};
 use super::lint::Lint;
 use super::memo::{Fingerprint, fingerprint};
-use super::source::Place;
+use super::source::Span;
 
 /// The dot-files that hosts read. Others, such as `.env` and `.git`, are never published.
 const PUBLIC_DOT_FILES: [&str; 5] = [
@@ -133,7 +133,7 @@ impl Root {
                     Lint::OutsideSymlink,
                     format!("{name} links to outside the site, so it is left out"),
                 );
-                problems.push(warning.at(Place::file(&name)).hint(
+                problems.push(warning.at(Span::file(&name)).hint(
                     "to follow such links, add `allow: [outside-symlink]` to toolpress.yaml",
                 ));
             }
@@ -174,7 +174,7 @@ fn unreadable(error: &walkdir::Error, file: &File) -> Option<Diagnostic> {
         );
         return Some(
             Diagnostic::warning(Lint::BrokenSymlink, message)
-                .at(Place::file(&file.name))
+                .at(Span::file(&file.name))
                 .hint("remove the link, or point it at a file"),
         );
     }

@@ -156,7 +156,7 @@ impl Pipeline {
             .par_iter()
             .filter_map(|path| Some((*path, problems.keep(data.file(path)?)?)))
             .collect();
-        let print = fingerprint(
+        let key = fingerprint(
             &documents
                 .iter()
                 .map(|(_, document)| document.source.fingerprint)
@@ -164,8 +164,8 @@ impl Pipeline {
         );
         (
             self.data_trees
-                .get(print, || Value::from_serializable(&Data::tree(&documents))),
-            print,
+                .get(key, || Value::from_serializable(&Data::tree(&documents))),
+            key,
         )
     }
 

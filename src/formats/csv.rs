@@ -7,11 +7,11 @@ use csv::StringRecord;
 use super::{Kind, Node};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 
 struct CsvRow {
     cells: StringRecord,
-    span: std::ops::Range<usize>,
+    range: std::ops::Range<usize>,
 }
 
 pub fn parse(source: &Arc<Source>) -> Result<Node> {
@@ -36,7 +36,7 @@ pub fn parse(source: &Arc<Source>) -> Result<Node> {
     };
     let refuse = |row: &CsvRow, message: String, hint: &str| {
         Diagnostic::error(message)
-            .at(Place::new(source, row.span.clone()))
+            .at(Span::new(source, row.range.clone()))
             .hint(hint)
     };
     let names: Vec<&str> = header.cells.iter().map(str::trim).collect();
@@ -79,7 +79,7 @@ pub fn parse(source: &Arc<Source>) -> Result<Node> {
 
     let mut records = Vec::new();
     for row in rows {
-        let typed = &text[row.span.clone()];
+        let typed = &text[row.range.clone()];
         if typed.trim_end().contains('\n') && typed.matches('"').count() % 2 == 1 {
             return Err(refuse(
                 &row,
@@ -106,13 +106,13 @@ pub fn parse(source: &Arc<Source>) -> Result<Node> {
                 let message = format!(
                     "column {} of this row has a value, but the header at {} gives it no name",
                     index + 1,
-                    Place::new(source, header.span.clone())
+                    Span::new(source, header.range.clone())
                 );
                 return Err(refuse(&row, message, HEADER_HINT));
             };
             entries.push((
-                Node::new(Kind::Text((*name).into()), header.span.clone()),
-                Node::new(value(cell, separator), row.span.clone()),
+                Node::new(Kind::Text((*name).into()), header.range.clone()),
+                Node::new(value(cell, separator), row.range.clone()),
             ));
         }
         // Empty cells are null, so that templates find every column in every row.
@@ -124,13 +124,13 @@ pub fn parse(source: &Arc<Source>) -> Result<Node> {
         let empty = named.iter().filter(|(index, _)| is_empty(*index));
         entries.extend(empty.map(|(_, name)| {
             (
-                Node::new(Kind::Text((*name).into()), header.span.clone()),
+                Node::new(Kind::Text((*name).into()), header.range.clone()),
                 Node::default(),
             )
         }));
-        records.push(Node::new(Kind::Map(entries), row.span));
+        records.push(Node::new(Kind::Map(entries), row.range));
     }
-    Ok(Node::new(Kind::List(records), header.span))
+    Ok(Node::new(Kind::List(records), header.range))
 }
 
 const HEADER_HINT: &str = "the first row must name every column: delete any title above it, and quote cells that contain the separator";
@@ -152,7 +152,7 @@ fn rows(text: &str, start: usize, separator: u8) -> impl Iterator<Item = CsvRow>
             let to = text.floor_char_boundary(start + reader.position().byte() as usize);
             CsvRow {
                 cells,
-                span: to
+                range: to
                     - text[text.floor_char_boundary(from)..to]
                         .trim_start_matches('\n')
                         .len()..to,

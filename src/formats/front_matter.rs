@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Document, Format, Kind, Node};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 
 #[derive(Debug, PartialEq)]
 pub enum Split {
@@ -100,7 +100,7 @@ pub fn parse(source: &Arc<Source>) -> Result<(Document, usize)> {
                 &source.text[fence.clone()]
             );
             Err(Diagnostic::error("the front matter never ends")
-                .at(Place::new(source, fence))
+                .at(Span::new(source, fence))
                 .hint(hint))
         }
         Split::Found {
@@ -114,7 +114,7 @@ pub fn parse(source: &Arc<Source>) -> Result<(Document, usize)> {
                 _ if !starts_with_key(&source.text[matter.clone()]) => none(),
                 _ => Err(
                     Diagnostic::error("the front matter isn't a list of keys and values")
-                        .at(Place::new(source, matter))
+                        .at(Span::new(source, matter))
                         .hint("write `key: value`, with a plain colon and a plain space after it"),
                 ),
             }

@@ -6,19 +6,19 @@ use std::sync::Arc;
 use super::scan::{Scan, line_start, without_position};
 use super::{Format, Node};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 
 pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
     let text = &source.text[range.clone()];
     if text.trim().is_empty() {
         let error =
-            Diagnostic::error("invalid JSON: the file is empty").at(Place::new(source, 0..0));
+            Diagnostic::error("invalid JSON: the file is empty").at(Span::new(source, 0..0));
         return Err(error.hint("export it again, or write `[]` for no records"));
     }
     let failed = |error: serde_json::Error| {
         let at = range.start + line_start(text, error.line()) + error.column().saturating_sub(1);
         Diagnostic::error(format!("invalid JSON: {}", without_position(&error.to_string())))
-            .at(Place::new(source, at..at + 1))
+            .at(Span::new(source, at..at + 1))
             .hint(
                 "JSON holds one value, with straight double quotes, no comments and no comma before a closing bracket",
             )

@@ -18,7 +18,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::base::diagnostic::Result;
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 
 pub use self::csv::has_thousands_points;
 pub use node::{Kind, Node, is_label, is_like_number, truth_of};
@@ -74,14 +74,14 @@ impl Document {
         Self::parse(source, 0..source.text.len(), format)
     }
 
-    pub fn place(&self, node: &Node) -> Place {
-        node.place(&self.source)
+    pub fn span(&self, node: &Node) -> Span {
+        node.span(&self.source)
     }
 
     /// Where a top-level key's value stands, or else the start of the file.
-    pub fn place_of(&self, key: &str) -> Place {
+    pub fn span_of(&self, key: &str) -> Span {
         self.root
             .get(key)
-            .map_or_else(|| Place::new(&self.source, 0..0), |node| self.place(node))
+            .map_or_else(|| Span::new(&self.source, 0..0), |node| self.span(node))
     }
 }

@@ -9,13 +9,13 @@ use serde_json::{Number, Value};
 use super::Format;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json::{EXACT_INTEGERS, number};
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 
 #[derive(Clone, Debug, Default)]
 pub struct Node {
     pub kind: Kind,
     /// Empty at 0 where the parser gave no position.
-    pub span: Range<u32>,
+    pub range: Range<u32>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -79,15 +79,15 @@ impl Kind {
 }
 
 impl Node {
-    pub fn new(kind: Kind, span: Range<usize>) -> Self {
+    pub fn new(kind: Kind, range: Range<usize>) -> Self {
         Self {
             kind,
-            span: span.start as u32..span.end as u32,
+            range: range.start as u32..range.end as u32,
         }
     }
 
-    pub fn place(&self, source: &Arc<Source>) -> Place {
-        Place::new(source, self.span.start as usize..self.span.end as usize)
+    pub fn span(&self, source: &Arc<Source>) -> Span {
+        Span::new(source, self.range.start as usize..self.range.end as usize)
     }
 
     pub fn is_null(&self) -> bool {
@@ -188,7 +188,7 @@ impl Node {
     /// Finishes a parsed tree: refuses repeated keys, applies merges, fills in positions and settles which numbers are text.
     pub(super) fn settle(&mut self, source: &Arc<Source>, format: Format, key: &str) -> Result<()> {
         let untyped = matches!(format, Format::Yaml | Format::Csv);
-        let near = self.span.clone();
+        let near = self.range.clone();
         match &mut self.kind {
             Kind::Number(value, typed)
                 if untyped && is_label(key) && value.to_string() != **typed =>
@@ -207,7 +207,7 @@ impl Node {
             Kind::Map(entries) => {
                 for (name, value) in entries.iter_mut() {
                     name.position_at(&near);
-                    value.position_at(&name.span);
+                    value.position_at(&name.range);
                     value.settle(source, format, name.text().unwrap_or_default())?;
                 }
                 refuse_repeats(entries, source)?;
@@ -221,8 +221,8 @@ impl Node {
     }
 
     fn position_at(&mut self, near: &Range<u32>) {
-        if self.span.end == 0 {
-            self.span = near.clone();
+        if self.range.end == 0 {
+            self.range = near.clone();
         }
     }
 }
@@ -283,10 +283,10 @@ fn refuse_repeats(entries: &[(Node, Node)], source: &Arc<Source>) -> Result<()> 
         "the key `{}` is given twice",
         key.text().unwrap_or_default()
     ))
-    .at(key.place(source));
+    .at(key.span(source));
     Err(error.hint(format!(
         "it is also at {}: remove one, or start a new list item with `- `",
-        first.place(source)
+        first.span(source)
     )))
 }
 
@@ -302,7 +302,7 @@ fn merge(entries: &mut Vec<(Node, Node)>, source: &Arc<Source>) -> Result<()> {
         .all(|other| matches!(other.kind, Kind::Map(_)))
     {
         return Err(Diagnostic::error("`<<` can merge only mappings")
-            .at(key.place(source))
+            .at(key.span(source))
             .hint("write `<<: *anchor`"));
     }
     let mut seen: FxHashSet<_> = entries.iter().map(|(key, _)| key.text()).collect();

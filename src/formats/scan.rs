@@ -51,7 +51,7 @@ impl<'s> Scan<'s> {
         Numbers { scan: self, node }.deserialize(parser)
     }
 
-    fn span(&self, text: &str) -> std::ops::Range<usize> {
+    fn range(&self, text: &str) -> std::ops::Range<usize> {
         let start = (text.as_ptr() as usize).checked_sub(self.file.as_ptr() as usize);
         start
             .filter(|start| start + text.len() <= self.file.len())
@@ -67,7 +67,7 @@ struct ShapeSeed<'a> {
 }
 
 impl ShapeSeed<'_> {
-    fn node<E: de::Error>(self, kind: Kind, span: std::ops::Range<usize>) -> Result<Node, E> {
+    fn node<E: de::Error>(self, kind: Kind, range: std::ops::Range<usize>) -> Result<Node, E> {
         let cost = NODE_COST
             + if let Kind::Text(text) = &kind {
                 text.len()
@@ -81,7 +81,7 @@ impl ShapeSeed<'_> {
                 limits::ALIAS_BYTES >> 20
             ))
         })?);
-        Ok(Node::new(kind, span))
+        Ok(Node::new(kind, range))
     }
 
     fn number<E: de::Error>(self) -> Result<Node, E> {
@@ -139,7 +139,7 @@ impl<'de> Visitor<'de> for ShapeSeed<'_> {
         self.node(Kind::Bool(value), 0..0)
     }
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
-        self.node(Kind::Text(text.into()), self.scan.span(text))
+        self.node(Kind::Text(text.into()), self.scan.range(text))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
@@ -161,10 +161,10 @@ impl<'de> Visitor<'de> for ShapeSeed<'_> {
         )? {
             entries.push(entry);
         }
-        let span = entries.first().map_or(0..0, |(key, _)| {
-            key.span.start as usize..key.span.end as usize
+        let range = entries.first().map_or(0..0, |(key, _)| {
+            key.range.start as usize..key.range.end as usize
         });
-        self.node(Kind::Map(entries), span)
+        self.node(Kind::Map(entries), range)
     }
 
     /// A YAML tag means nothing here: the value under it counts.
@@ -189,7 +189,7 @@ impl<'de> DeserializeSeed<'de> for Numbers<'_> {
                 let typed =
                     <&serde_json::value::RawValue as serde::Deserialize>::deserialize(parser)?
                         .get();
-                *self.node = Node::new(Kind::from_number(typed), self.scan.span(typed));
+                *self.node = Node::new(Kind::from_number(typed), self.scan.range(typed));
                 Ok(())
             }
             _ => parser.deserialize_ignored_any(IgnoredAny).map(drop),
@@ -205,7 +205,7 @@ impl<'de> Visitor<'de> for Numbers<'_> {
     }
 
     fn visit_str<E: de::Error>(self, typed: &str) -> Result<(), E> {
-        *self.node = Node::new(Kind::from_typed(typed), self.scan.span(typed));
+        *self.node = Node::new(Kind::from_typed(typed), self.scan.range(typed));
         Ok(())
     }
 

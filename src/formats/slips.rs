@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 
 /// A line that no data format has a use for.
 pub fn stray_line(source: &Arc<Source>, range: Range<usize>) -> Option<Diagnostic> {
     let text = &source.text[range.clone()];
     let at = |offset: usize, length: usize| {
-        Place::new(source, range.start + offset..range.start + offset + length)
+        Span::new(source, range.start + offset..range.start + offset + length)
     };
     if text.trim_start().starts_with("```") {
         let error = Diagnostic::error("the data starts with a Markdown code fence");
@@ -32,9 +32,9 @@ pub fn stray_line(source: &Arc<Source>, range: Range<usize>) -> Option<Diagnosti
 /// The error with a better hint, if it stands at a character that only looks like the right one.
 pub fn with_lookalike(error: Diagnostic) -> Diagnostic {
     let found = error
-        .place
+        .span
         .as_ref()
-        .and_then(|place| place.source.text[place.range.start..].chars().next());
+        .and_then(|span| span.source.text[span.range.start..].chars().next());
     let hint = match found {
         Some('\u{a0}' | '\u{202f}') => "this is a no-break space: type a plain one",
         Some('\u{3000}' | '\u{ff01}'..='\u{ff5e}') => {

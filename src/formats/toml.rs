@@ -7,12 +7,12 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Kind, Node};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 
 pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
     let table = DeTable::parse(&source.text[range.clone()]).map_err(|error| {
         Diagnostic::error(format!("invalid TOML: {}", error.message()))
-            .at(Place::new(
+            .at(Span::new(
                 source,
                 shifted(error.span().unwrap_or(0..0), range.start),
             ))
@@ -25,11 +25,11 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
     Ok(node(&DeValue::Table(table.into_inner()), 0..0, range.start))
 }
 
-fn shifted(span: Range<usize>, by: usize) -> Range<usize> {
-    span.start + by..span.end + by
+fn shifted(range: Range<usize>, by: usize) -> Range<usize> {
+    range.start + by..range.end + by
 }
 
-fn node(value: &DeValue, span: Range<usize>, offset: usize) -> Node {
+fn node(value: &DeValue, range: Range<usize>, offset: usize) -> Node {
     let kind = match value {
         DeValue::String(text) => Kind::Text(text.as_ref().into()),
         DeValue::Integer(integer) => {
@@ -60,5 +60,5 @@ fn node(value: &DeValue, span: Range<usize>, offset: usize) -> Node {
             Kind::Map(entries.collect())
         }
     };
-    Node::new(kind, shifted(span, offset))
+    Node::new(kind, shifted(range, offset))
 }

@@ -1,5 +1,5 @@
 //! Reads nodes into serde types, forgiving what is clear (one value for a list, a number for text)
-//! and reporting every unknown key with its place.
+//! and reporting every unknown key with its span.
 
 use std::fmt::{self, Display};
 use std::sync::Arc;
@@ -34,7 +34,7 @@ pub fn read<T: DeserializeOwned>(
     };
     problems.keep(
         reader
-            .placed(T::deserialize(reader))
+            .with_span(T::deserialize(reader))
             .map_err(|error| error.0),
     )
 }
@@ -77,12 +77,12 @@ struct NodeReader<'a> {
 }
 
 impl<'a> NodeReader<'a> {
-    fn placed<T>(self, result: Result<T, ReadError>) -> Result<T, ReadError> {
+    fn with_span<T>(self, result: Result<T, ReadError>) -> Result<T, ReadError> {
         result.map_err(|error| {
-            if error.0.place.is_some() {
+            if error.0.span.is_some() {
                 error
             } else {
-                ReadError(error.0.at(self.node.place(self.source)))
+                ReadError(error.0.at(self.node.span(self.source)))
             }
         })
     }
@@ -99,7 +99,7 @@ impl<'a> NodeReader<'a> {
         ));
         ReadError(
             error
-                .at(self.node.place(self.source))
+                .at(self.node.span(self.source))
                 .hint(format!("write it like `{key}{example}`")),
         )
     }
@@ -128,7 +128,7 @@ impl<'a> NodeReader<'a> {
                 },
             )
         });
-        self.placed(visitor.visit_map(MapDeserializer::new(readers)))
+        self.with_span(visitor.visit_map(MapDeserializer::new(readers)))
     }
 }
 
@@ -143,7 +143,7 @@ impl<'de> Deserializer<'de> for NodeReader<'_> {
     type Error = ReadError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
-        self.placed(
+        self.with_span(
             self.node
                 .to_json()
                 .deserialize_any(visitor)
@@ -165,13 +165,13 @@ impl<'de> Deserializer<'de> for NodeReader<'_> {
             .text()
             .and_then(|text| text.trim().parse().ok())
             .filter(|number| *number > 0);
-        self.placed(
+        self.with_span(
             visitor.visit_u64(number.ok_or_else(|| self.expected("a whole number above 0", "10"))?),
         )
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
-        self.placed(
+        self.with_span(
             visitor.visit_str(
                 self.node
                     .text()
@@ -184,7 +184,7 @@ impl<'de> Deserializer<'de> for NodeReader<'_> {
         if self.node.is_null() {
             visitor.visit_none()
         } else {
-            self.placed(visitor.visit_some(self))
+            self.with_span(visitor.visit_some(self))
         }
     }
 
@@ -209,7 +209,7 @@ impl<'de> Deserializer<'de> for NodeReader<'_> {
         for (key, _) in self.node.entries().iter().filter(|(key, _)| !is_known(key)) {
             let name = key.text().unwrap_or_default();
             let error =
-                Diagnostic::error(format!("unknown key `{name}`")).at(key.place(self.source));
+                Diagnostic::error(format!("unknown key `{name}`")).at(key.span(self.source));
             self.problems
                 .push(error.hint(suggest(name, fields.iter().copied())));
         }
@@ -226,7 +226,7 @@ impl<'de> Deserializer<'de> for NodeReader<'_> {
             .node
             .text()
             .ok_or_else(|| self.expected("a name", known.first().unwrap_or(&"name")))?;
-        self.placed(visitor.visit_enum(text.into_deserializer()))
+        self.with_span(visitor.visit_enum(text.into_deserializer()))
     }
 
     serde::forward_to_deserialize_any! {

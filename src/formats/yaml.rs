@@ -7,11 +7,11 @@ use super::scan::{Scan, line_start, without_position};
 use super::{Format, Node};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 
 pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
     let text = &source.text[range.clone()];
-    let at = |offset: usize| Place::new(source, range.start + offset..range.start + offset + 1);
+    let at = |offset: usize| Span::new(source, range.start + offset..range.start + offset + 1);
     if let Some(offset) = runaway_bracket(text) {
         let error = Diagnostic::error(format!(
             "values are nested deeper than the limit of {}",
@@ -22,7 +22,7 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
             .hint("close the brackets, or flatten the data"));
     }
     let failed = |error: serde_yaml::Error| {
-        let place = at(key_start(&error, text)
+        let span = at(key_start(&error, text)
             .or(error.location().map(|location| location.index()))
             .unwrap_or(0));
         let message = error
@@ -34,9 +34,9 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
             .next()
             .filter(|end| end.contains("limit"))
             .unwrap_or(&message);
-        let hint = hint(&place, message);
+        let hint = hint(&span, message);
         Diagnostic::error(format!("invalid YAML: {}", without_position(message)))
-            .at(place)
+            .at(span)
             .hint(hint)
     };
     let scan = Scan::new(&source.text, text.len(), Format::Yaml);
@@ -87,14 +87,14 @@ fn runaway_bracket(text: &str) -> Option<usize> {
     })
 }
 
-fn hint(place: &Place, message: &str) -> &'static str {
+fn hint(span: &Span, message: &str) -> &'static str {
     // The parser often notices a fault one line late.
-    let line: String = place
+    let line: String = span
         .source
         .text
         .lines()
-        .take(place.line())
-        .skip(place.line().saturating_sub(2))
+        .take(span.line())
+        .skip(span.line().saturating_sub(2))
         .collect();
     if message.contains("limit") {
         "flatten the data, and use fewer nested aliases"

@@ -14,7 +14,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::json::to_json;
-use crate::base::source::Place;
+use crate::base::source::Span;
 use crate::base::urls;
 
 #[derive(Clone)]
@@ -60,7 +60,7 @@ impl From<&'static str> for Body {
 /// What asked for a file, for the error when two ask for one path.
 #[derive(Clone)]
 pub enum Origin {
-    Source(Place),
+    Source(Span),
     File(Arc<str>),
     Generated(&'static str),
 }
@@ -68,15 +68,15 @@ pub enum Origin {
 impl Origin {
     fn name(&self) -> &str {
         match self {
-            Self::Source(place) => &place.source.name,
+            Self::Source(span) => &span.source.name,
             Self::File(name) => name,
             Self::Generated(what) => what,
         }
     }
 
-    fn place(&self) -> Option<Place> {
-        if let Self::Source(place) = self {
-            Some(place.clone())
+    fn span(&self) -> Option<Span> {
+        if let Self::Source(span) = self {
+            Some(span.clone())
         } else {
             None
         }
@@ -116,7 +116,7 @@ impl Outputs {
         if !is_plain || !urls::names_fit(&path) {
             let error =
                 Diagnostic::error(format!("{} can't be written as `{path}`", origin.name()))
-                    .at(origin.place());
+                    .at(origin.span());
             return problems.push(error.hint(urls::name_hint()));
         }
         let output = Output { path, body, origin };
@@ -174,7 +174,7 @@ impl Outputs {
                 );
                 problems.push(
                     Diagnostic::error(message)
-                        .at(output.origin.place().or(file.origin.place()))
+                        .at(output.origin.span().or(file.origin.span()))
                         .hint("rename or move one of them"),
                 );
             }
@@ -192,6 +192,6 @@ fn clash(first: &Output, second: &Output) -> Diagnostic {
         ),
     };
     Diagnostic::error(message)
-        .at(second.origin.place().or(first.origin.place()))
+        .at(second.origin.span().or(first.origin.span()))
         .hint("rename or remove one of them, or give a page another `slug` or `url`")
 }

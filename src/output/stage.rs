@@ -69,7 +69,7 @@ impl<'a> Stage<'a> {
     }
 
     /// Where a file waits. Each has a number of its own.
-    pub fn place(&self, number: usize, path: &str) -> PathBuf {
+    pub fn waiting_path(&self, number: usize, path: &str) -> PathBuf {
         match self.has_folder_for(path) {
             true => self
                 .root
@@ -88,7 +88,7 @@ impl<'a> Stage<'a> {
         let files = staged
             .par_iter()
             .filter(|(_, path)| self.has_folder_for(path));
-        files.try_for_each(|(number, path)| self.rename(&self.place(*number, path), path))
+        files.try_for_each(|(number, path)| self.rename(&self.waiting_path(*number, path), path))
     }
 
     fn rename(&self, from: &Path, path: &str) -> Result<()> {

@@ -90,7 +90,7 @@ impl Destination {
                 progress.advance();
                 let may_exist =
                     stage.has_folder_for(path) && (!is_ours || self.earlier.lists(path));
-                let create = || create_in_folder(&stage.place(number, path), made);
+                let create = || create_in_folder(&stage.waiting_path(number, path), made);
                 self.stage(path, body, may_exist, create)
                     .map_err(|error| match body {
                         Body::File(source) => {

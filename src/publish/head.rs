@@ -15,7 +15,7 @@ use super::paths::{MANIFEST_PATH, OPENAPI_PATH};
 use crate::base::html::{self, escape};
 use crate::base::urls::BaseUrl;
 use crate::config::Config;
-use crate::tools::{Position, Reach, Tool};
+use crate::tools::{Position, Registration, Tool};
 
 const LOADER: &str = include_str!(concat!(env!("OUT_DIR"), "/loader.js"));
 const OPENING: &str = "toolpress";
@@ -84,7 +84,7 @@ impl<'a> Heads<'a> {
             );
         }
         let shared = |tool: &Tool| {
-            (!matches!(tool.reach(), Reach::EachPage(_)))
+            (!matches!(tool.registration(), Registration::EachPage(_)))
                 .then(|| script_json(&tool.contract(tool.input())))
         };
         Self {
@@ -102,10 +102,9 @@ impl<'a> Heads<'a> {
                 self.base.rooted(twin)
             )
         };
-        let is_usual = self
-            .tools
-            .iter()
-            .all(|(tool, _)| matches!(tool.reach(), Reach::Site) || tool.input_on(page).is_none());
+        let is_usual = self.tools.iter().all(|(tool, _)| {
+            matches!(tool.registration(), Registration::Site) || tool.input_on(page).is_none()
+        });
         Block {
             links: [self.start.as_str(), &twin.map(link).unwrap_or_default()].concat(),
             scripts: if is_usual {
@@ -156,7 +155,7 @@ struct Search {
     in_body: bool,
 }
 
-/// The page with this block in its head, instead of the bytes that `place` found. No other byte changes.
+/// The page with this block in its head, instead of the bytes that `block_range` found. No other byte changes.
 pub fn insert(page: &[u8], replaced: &Range<usize>, block: &Block) -> Vec<u8> {
     [
         &page[..replaced.start],
@@ -170,7 +169,7 @@ pub fn insert(page: &[u8], replaced: &Range<usize>, block: &Block) -> Vec<u8> {
 /// The bytes that the block replaces: an earlier block, or none.
 ///
 /// The block follows the charset, which must stay within the first 1,024 bytes. `is_fresh` says that there can be no earlier block.
-pub fn place(page: &[u8], is_fresh: bool) -> Range<usize> {
+pub fn block_range(page: &[u8], is_fresh: bool) -> Range<usize> {
     const IN_HEAD: [&str; 8] = [
         "meta", "title", "link", "script", "style", "base", "noscript", "template",
     ];

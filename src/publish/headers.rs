@@ -9,7 +9,7 @@ use super::card::{self, ARD_PATH, CARD_PATH};
 use super::paths::LLMS_PATH;
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 use crate::config::{Config, Host};
 
 pub const FILE: &str = "_headers";
@@ -151,7 +151,7 @@ pub fn merged(config: &Config, source: Option<&Arc<Source>>, problems: &Problems
         );
         problems.push(
             warning
-                .at(source.map(|source| Place::file(&source.name)))
+                .at(source.map(|source| Span::file(&source.name)))
                 .hint("join some of your rules with `*`"),
         );
     }

@@ -120,7 +120,7 @@ pub fn check_limits<'a>(
     let warn = |message: String, hint: &str| {
         problems.push(
             Diagnostic::warning(Lint::HostLimit, message)
-                .at(config.document().place_of("host"))
+                .at(config.document().span_of("host"))
                 .hint(hint),
         )
     };

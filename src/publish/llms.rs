@@ -8,7 +8,7 @@ use crate::base::text::{one_line, shortened};
 use crate::base::urls;
 use crate::config::Config;
 use crate::output::Body;
-use crate::site::page::{Page, Standing};
+use crate::site::page::{Page, Visibility};
 use crate::tools::Tool;
 
 /// Text that can't start markup in Markdown.
@@ -71,7 +71,7 @@ pub fn guide(config: &Config, tools: &[Tool], pages: &[Arc<Page>]) -> Body {
     let (pages, twins): (Vec<_>, _) = (
         pages
             .iter()
-            .filter(|page| page.standing == Standing::Listed)
+            .filter(|page| page.visibility == Visibility::Listed)
             .cloned()
             .collect(),
         config.twins,

@@ -10,7 +10,7 @@ use super::head::csp_hash;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::html::{self, attribute};
 use crate::base::lint::Lint;
-use crate::base::source::Place;
+use crate::base::source::Span;
 use crate::base::urls::BaseUrl;
 use crate::runtime::names::is_tool_name;
 use crate::tools::{Position, Tool};
@@ -21,7 +21,7 @@ pub fn check(
     tools: &[Tool],
     position: Position,
     base: &BaseUrl,
-    locate: &dyn Fn(&str, usize) -> Place,
+    locate: &dyn Fn(&str, usize) -> Span,
 ) -> Vec<Diagnostic> {
     let has = |needles: &[&str]| {
         needles
@@ -40,10 +40,10 @@ pub fn check(
     }
     let (found, mut forms) = (RefCell::new(Vec::new()), Vec::new());
     let warn = |range: std::ops::Range<usize>, lint, message: String, hint: &str| {
-        let place = locate(&String::from_utf8_lossy(&page[range.clone()]), range.start);
+        let span = locate(&String::from_utf8_lossy(&page[range.clone()]), range.start);
         found
             .borrow_mut()
-            .push(Diagnostic::warning(lint, message).at(place).hint(hint));
+            .push(Diagnostic::warning(lint, message).at(span).hint(hint));
     };
     let on_form = element!("form[toolname]", |form| {
         let name = attribute(form, "toolname").unwrap_or_default();

@@ -111,7 +111,7 @@ impl Publisher<'_> {
         }
         for page in pages {
             if let Some(path) = twin_path(config, page) {
-                let origin = Origin::Source(page.place());
+                let origin = Origin::Source(page.span());
                 let page = page.clone();
                 outputs.add(
                     path,

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::paths::{CALL_PATH, Endpoints, MANIFEST_PATH};
 use crate::config::Config;
-use crate::tools::{Reach, Tool, ToolKind, schema};
+use crate::tools::{Registration, Tool, ToolKind, schema};
 
 const KEY_ESCAPES: &str = "The key in UTF-8, with `_` and two hex digits for each byte outside a-z, 0-9 and `-`. The list of keys has each one's href.";
 
@@ -52,7 +52,7 @@ fn add_files(tool: &Tool, paths: &mut Map<String, Value>) {
     let (name, description) = (tool.name(), tool.definition().description.trim());
     let (root, is_per_page) = (
         format!("/agent/tools/{name}"),
-        matches!(tool.reach(), Reach::EachPage(_)),
+        matches!(tool.registration(), Registration::EachPage(_)),
     );
     let keys = schema::list(
         json!({ "type": "object", "properties": { "href": { "type": "string" } }, "required": ["href"] }),

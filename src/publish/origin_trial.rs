@@ -120,8 +120,7 @@ pub fn check(config: &Config, problems: &Problems) -> Option<Timestamp> {
             config.public_base.url(),
             now,
         );
-        let Some(expiry) =
-            problems.keep(judged.map_err(|warning| warning.at(document.place(node))))
+        let Some(expiry) = problems.keep(judged.map_err(|warning| warning.at(document.span(node))))
         else {
             continue;
         };
@@ -130,7 +129,7 @@ pub fn check(config: &Config, problems: &Problems) -> Option<Timestamp> {
                 Lint::TokenExpiring,
                 format!("an origin-trial token expires on {}", day(expiry)),
             );
-            problems.push(warning.at(document.place(node)).hint(RENEW));
+            problems.push(warning.at(document.span(node)).hint(RENEW));
         }
         last = last.max(Some(expiry));
     }

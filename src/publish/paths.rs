@@ -2,7 +2,7 @@
 
 use crate::base::urls::{self, BaseUrl};
 use crate::config::{Config, Mcp};
-use crate::site::page::{Page, Standing};
+use crate::site::page::{Page, Visibility};
 
 pub const MANIFEST_PATH: &str = "agent/tools.json";
 pub const OPENAPI_PATH: &str = "agent/openapi.json";
@@ -40,5 +40,5 @@ impl Endpoints {
 }
 
 pub fn twin_path(config: &Config, page: &Page) -> Option<String> {
-    (config.twins && page.standing == Standing::Listed).then(|| urls::twin_file(&page.path))
+    (config.twins && page.visibility == Visibility::Listed).then(|| urls::twin_file(&page.path))
 }

@@ -38,7 +38,7 @@ pub fn lint(selection: &Selection, records: &[Record]) -> Vec<Diagnostic> {
 }
 
 fn is_from_csv(record: &Record) -> bool {
-    let extension = record.place.source.name.rsplit('.').next();
+    let extension = record.span.source.name.rsplit('.').next();
     extension.and_then(Format::of_extension) == Some(Format::Csv)
 }
 
@@ -87,7 +87,7 @@ fn text_columns(selection: &Selection, records: &[Record]) -> Vec<Diagnostic> {
         let warning = selection
             .declaration
             .warning(Lint::AmbiguousValue, &[], problem)
-            .at(record.place.clone());
+            .at(record.span.clone());
         Some(warning.hint(format!(
             "write it as {meant}, or keep it with `types: {{{field}: string}}`"
         )))
@@ -152,7 +152,7 @@ fn totals_row(selection: &Selection, records: &[Record]) -> Option<Diagnostic> {
             "publishes a row of totals as a record",
         );
         warning
-            .at(last.place.clone())
+            .at(last.span.clone())
             .hint("delete the row, or leave it out with `where`")
     })
 }
@@ -199,7 +199,7 @@ fn misordered(selection: &Selection, field: &str, records: &[Record]) -> Option<
     let warning = selection
         .declaration
         .warning(Lint::AmbiguousValue, &[], problem)
-        .at(record.place.clone());
+        .at(record.span.clone());
     Some(warning.hint(format!(
         "{advice}, or keep this order with `types: {{{field}: string}}`"
     )))

@@ -135,6 +135,6 @@ pub fn unordered(
                 plain(value)
             ),
         )
-        .at(record.place.clone());
+        .at(record.span.clone());
     error.hint(format!("every `{field}` must be a number like 1234.5, or every one a date like 2026-03-01; `types: {{{field}: number}}` names the rows that aren't"))
 }

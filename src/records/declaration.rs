@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::lint::Lint;
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 use crate::formats::Node;
 
 pub struct Declaration {
@@ -18,8 +18,8 @@ pub struct Declaration {
 }
 
 impl Declaration {
-    /// The place of a value, by keys and list elements, or of the nearest thing above it.
-    pub fn place(&self, path: &[&str]) -> Place {
+    /// The span of a value, by keys and list elements, or of the nearest thing above it.
+    pub fn span(&self, path: &[&str]) -> Span {
         let mut node = &self.node;
         for step in path {
             if let Some((key, value)) = node.entry(step) {
@@ -28,7 +28,7 @@ impl Declaration {
                 node = item;
             }
         }
-        node.place(&self.source)
+        node.span(&self.source)
     }
 
     pub fn error(&self, path: &[&str], problem: impl Display) -> Diagnostic {
@@ -46,7 +46,7 @@ impl Declaration {
     }
 
     fn locate(&self, diagnostic: Diagnostic, path: &[&str]) -> Diagnostic {
-        let diagnostic = diagnostic.at(self.place(path));
+        let diagnostic = diagnostic.at(self.span(path));
         match &self.tool {
             Some(tool) => diagnostic.about(tool),
             None => diagnostic,

@@ -26,9 +26,9 @@ pub fn apply(
                 &[],
                 format_args!("needs `{path}` to be {wanted}, but here it is {shown}"),
             );
-            problems.push(error.at(cell.place(source)).hint(format!(
+            problems.push(error.at(cell.span(source)).hint(format!(
                 "correct the value, or the type at {}",
-                selection.declaration.place(&["types", path])
+                selection.declaration.span(&["types", path])
             )));
         });
     }

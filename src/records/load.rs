@@ -10,7 +10,7 @@ use super::inputs::{DEFAULT_PAGE_FIELDS, Input, OTHER_PAGE_FIELDS, Pages};
 use super::selection::Selection;
 use super::table::Record;
 use crate::base::diagnostic::Problems;
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 use crate::formats::{Kind, Node};
 
 #[derive(Default)]
@@ -136,7 +136,7 @@ impl LoadedRecords {
         declared::apply(selection, row.node, row.source, &mut value, problems);
         self.records.push(Record {
             value,
-            place: row.node.place(row.source),
+            span: row.node.span(row.source),
             page: None,
         });
     }
@@ -170,7 +170,7 @@ impl LoadedRecords {
             declared::apply(selection, &front.root, &front.source, &mut value, problems);
             self.records.push(Record {
                 value,
-                place: Place::new(&front.source, 0..0),
+                span: Span::new(&front.source, 0..0),
                 page: Some(number),
             });
         }

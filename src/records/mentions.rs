@@ -80,7 +80,7 @@ fn hint(field: &str, loaded: &LoadedRecords, pages: &dyn Pages) -> String {
         .first()
         .filter(|record| record.page.is_none());
     match (nearest(field, names()), first_row) {
-        (Some(name), Some(record)) => format!("{} has `{name}`", record.place.source.name),
+        (Some(name), Some(record)) => format!("{} has `{name}`", record.span.source.name),
         _ => suggest(field, names()),
     }
 }

@@ -92,7 +92,7 @@ pub fn lint(declaration: &Declaration, records: &[Record]) -> Vec<Diagnostic> {
             _ = suspects.entry(name).or_insert(record)
         });
     }
-    // The place is the declaration's, so that no log shows the secret itself.
+    // The span is the declaration's, so that no log shows the secret itself.
     let warn = |(name, record): (&str, &Record)| {
         let warning = declaration.warning(
             Lint::SecretField,
@@ -101,7 +101,7 @@ pub fn lint(declaration: &Declaration, records: &[Record]) -> Vec<Diagnostic> {
         );
         warning.hint(format!(
             "anyone can read it (see {}): list only the public fields in `fields`",
-            record.place
+            record.span
         ))
     };
     suspects.into_iter().map(warn).collect()

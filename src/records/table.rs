@@ -7,12 +7,12 @@ use serde_json::Value;
 use super::fields::values_at;
 use super::selection::SortKey;
 use crate::base::json::plain;
-use crate::base::source::Place;
+use crate::base::source::Span;
 use crate::base::text::fold;
 
 pub struct Record {
     pub value: Value,
-    pub place: Place,
+    pub span: Span,
     /// The number of the page that it stands for, if it stands for one.
     pub page: Option<usize>,
 }

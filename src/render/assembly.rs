@@ -20,7 +20,7 @@ fn find(html: &[u8], content: &[u8]) -> Option<usize> {
 }
 
 pub fn page(html: &[u8], block: Block, content: Option<&Arc<Rendered>>) -> Body {
-    let replaced = head::place(html, true);
+    let replaced = head::block_range(html, true);
     let (start, rest) = (html[..replaced.start].to_vec(), &html[replaced.end..]);
     let found =
         content.and_then(|content| Some((find(rest, content.html.as_bytes())?, content.clone())));

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
-use crate::base::source::Place;
+use crate::base::source::Span;
 use crate::base::urls;
 use crate::config::Config;
 use crate::formats::Node;
@@ -31,7 +31,7 @@ pub fn check(config: &Config, pages: &[Arc<Page>], outputs: &Outputs, problems: 
         config.mcp == crate::config::Mcp::Edge(true)
             && (path == MCP_PATH || path.starts_with(CALL_PATH))
     };
-    let check_one = |href: &str, written: &str, place: &dyn Fn() -> Place| {
+    let check_one = |href: &str, written: &str, span: &dyn Fn() -> Span| {
         let path = urls::without_query(href);
         let site_path = config.base.site_path(path).filter(|_| is_local(href));
         if site_path.is_some_and(|path| !exists(&path) && !is_endpoint(&path)) {
@@ -39,7 +39,7 @@ pub fn check(config: &Config, pages: &[Arc<Page>], outputs: &Outputs, problems: 
                 format!("the link `{written}` leads to {path}, which the site doesn't have");
             problems.push(
                 Diagnostic::warning(Lint::BrokenLink, message)
-                    .at(place())
+                    .at(span())
                     .hint("correct it, add the file, or give the page that moved an entry in `aliases`"),
             );
         }
@@ -48,10 +48,10 @@ pub fn check(config: &Config, pages: &[Arc<Page>], outputs: &Outputs, problems: 
         page.content
             .links
             .iter()
-            .for_each(|link| check_one(&link.href, &link.written, &|| place_of(link, page)));
-        if let Some((href, place)) = &page.image {
-            check_one(href, &place.source.text[place.range.clone()], &|| {
-                place.clone()
+            .for_each(|link| check_one(&link.href, &link.written, &|| span_of(link, page)));
+        if let Some((href, span)) = &page.image {
+            check_one(href, &span.source.text[span.range.clone()], &|| {
+                span.clone()
             });
         }
     });
@@ -65,12 +65,12 @@ pub fn check(config: &Config, pages: &[Arc<Page>], outputs: &Outputs, problems: 
     {
         let written = node.text().unwrap_or_default();
         check_one(&site_url(&config.base, written), written, &|| {
-            document.place(node)
+            document.span(node)
         });
     }
 }
 
-fn place_of(link: &Link, page: &Page) -> Place {
+fn span_of(link: &Link, page: &Page) -> Span {
     let source = &page.entry.front.source;
     let from = source.text.floor_char_boundary(
         page.entry.body
@@ -81,7 +81,7 @@ fn place_of(link: &Link, page: &Page) -> Place {
             },
     );
     let found = source.text[from..].find(&link.written);
-    Place::new(
+    Span::new(
         source,
         found.map_or(from..from, |start| {
             from + start..from + start + link.written.len()

@@ -8,7 +8,7 @@ use tera::{Context, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
 
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 use crate::base::text::shell_quote;
 use crate::base::urls::BaseUrl;
 use crate::formats::slips;
@@ -130,13 +130,13 @@ impl Engine {
             ),
             _ => error.to_string(),
         };
-        let (message, place) = match error.kind() {
+        let (message, span) = match error.kind() {
             ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
                 let range = &report.span().range;
                 (
                     report.message(),
                     file(report.filename()).map(|(source, offset)| {
-                        Place::new(source, range.start + offset..range.end + offset)
+                        Span::new(source, range.start + offset..range.end + offset)
                     }),
                 )
             }
@@ -159,7 +159,7 @@ impl Engine {
                                 .take(line.parse::<usize>().ok()?.saturating_sub(1))
                                 .map(str::len)
                                 .sum::<usize>();
-                        Some(Place::new(
+                        Some(Span::new(
                             source,
                             start..start + source.text[start..].find('\n').unwrap_or(0),
                         ))
@@ -170,12 +170,12 @@ impl Engine {
                         .unwrap_or_default()
                         .trim_start_matches("error: "),
                     at.or_else(|| {
-                        running.map(|(source, offset)| Place::new(source, offset..offset))
+                        running.map(|(source, offset)| Span::new(source, offset..offset))
                     }),
                 )
             }
         };
-        let explained = Diagnostic::error(format!("template: {message}")).at(place).hint(
+        let explained = Diagnostic::error(format!("template: {message}")).at(span).hint(
             "the manual's page on templates lists the variables, filters and functions; `x?.y or \"default\"` allows for an absent value",
         );
         if matches!(error.kind(), ErrorKind::SyntaxError(_)) {

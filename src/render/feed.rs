@@ -41,17 +41,16 @@ pub fn add(
         problems,
     );
 
-    let indexed = outline
-        .sheets
-        .iter()
-        .filter(|sheet| !matches!(sheet.kind, "404" | "search") && !sheet.is_continuation());
+    let indexed = outline.html_pages.iter().filter(|html_page| {
+        !matches!(html_page.kind, "404" | "search") && !html_page.is_continuation()
+    });
     let entries = indexed
-        .map(|sheet| (sheet, sheet.page.map(|at| &*pages[at].entry)))
+        .map(|html_page| (html_page, html_page.page.map(|at| &*pages[at].entry)))
         .filter(|(_, entry)| entry.is_none_or(|entry| !entry.is_noindex));
     let mut urls: Vec<_> = entries
-        .map(|(sheet, entry)| {
+        .map(|(html_page, entry)| {
             (
-                config.base.absolute(&sheet.path),
+                config.base.absolute(&html_page.path),
                 entry
                     .and_then(|entry| entry.updated.as_ref().or(entry.date.as_ref()))
                     .map(rfc3339),

@@ -9,7 +9,7 @@ use crate::formats::{Node, typed};
 use crate::runtime::names::is_tool_name;
 use crate::site::links::site_url;
 use crate::site::page::Page;
-use crate::tools::{Position, Reach, Tool, ToolKind};
+use crate::tools::{Position, Registration, Tool, ToolKind};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -61,11 +61,11 @@ pub fn read(page: &Page, tools: &[Tool], base: &BaseUrl, problems: &Problems) ->
             continue;
         };
         let name = form.name.clone();
-        let place = |key: &str| front.place(node.get(key).unwrap_or(node));
+        let span = |key: &str| front.span(node.get(key).unwrap_or(node));
         let refuse = |key: &str, problem: &str, hint: &str| {
             problems.push(
                 Diagnostic::error(format!("the form `{name}` {problem}"))
-                    .at(place(key))
+                    .at(span(key))
                     .hint(hint),
             )
         };
@@ -104,7 +104,7 @@ pub fn read(page: &Page, tools: &[Tool], base: &BaseUrl, problems: &Problems) ->
                 Lint::FormAutosubmitPost,
                 format!("the form `{name}` posts, so `autosubmit` is ignored"),
             )
-            .at(place("autosubmit"));
+            .at(span("autosubmit"));
             problems.push(
                 warning.hint(
                     "remove it: a person presses the button of a form that changes something",
@@ -180,7 +180,8 @@ impl Form {
         let Some(name) = &self.tool else { return };
         let queries = || {
             tools.iter().filter(|tool| {
-                tool.kind() == ToolKind::Query && !matches!(tool.reach(), Reach::EachPage(_))
+                tool.kind() == ToolKind::Query
+                    && !matches!(tool.registration(), Registration::EachPage(_))
             })
         };
         let Some(tool) = queries().find(|tool| tool.name() == name) else {

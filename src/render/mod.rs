@@ -18,12 +18,12 @@ use rayon::prelude::*;
 use tera::{Context, Value};
 
 use self::engine::Engine;
-use self::outline::{Outline, Sheet};
+use self::outline::{HtmlPage, Outline};
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::json::to_json;
 use crate::base::memo::{Fingerprint, Memo, fingerprint};
 use crate::base::progress::Progress;
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 use crate::base::urls;
 use crate::config::Config;
 use crate::output::{Body, Origin, Outputs};
@@ -71,10 +71,10 @@ struct Shared<'a> {
     outline: &'a Outline,
     heads: head::Heads<'a>,
     cards: Vec<Value>,
-    card_prints: Vec<Fingerprint>,
+    card_fingerprints: Vec<Fingerprint>,
     globals: Vec<(&'static str, Variable)>,
     /// For each template, a fingerprint of all that it reads apart from its own page. Other changes leave its pages alone.
-    template_prints: BTreeMap<&'a str, Fingerprint>,
+    template_fingerprints: BTreeMap<&'a str, Fingerprint>,
 }
 
 impl Renderer<'_> {
@@ -88,20 +88,20 @@ impl Renderer<'_> {
             self.problems,
         );
         let shared = self.share(&outline);
-        self.progress.start("Rendering", outline.sheets.len());
+        self.progress.start("Rendering", outline.html_pages.len());
         let rendered: Vec<_> = outline
-            .sheets
+            .html_pages
             .par_iter()
-            .map(|sheet| self.problems.keep(self.render(sheet, &shared)))
+            .map(|html_page| self.problems.keep(self.render(html_page, &shared)))
             .collect();
-        for (sheet, html) in outline.sheets.iter().zip(rendered) {
-            let origin = sheet
+        for (html_page, html) in outline.html_pages.iter().zip(rendered) {
+            let origin = html_page
                 .page
                 .map_or(Origin::Generated("a generated page"), |at| {
-                    Origin::Source(self.pages[at].path_place.clone())
+                    Origin::Source(self.pages[at].path_span.clone())
                 });
             outputs.add(
-                urls::html_file(&sheet.path),
+                urls::html_file(&html_page.path),
                 html.unwrap_or("".into()),
                 origin,
                 self.problems,
@@ -114,20 +114,20 @@ impl Renderer<'_> {
         let (config, has_tag_pages) = (self.config, self.engine.has("tag.html"));
         let tags = Memo::default();
         let card = |page: &Arc<Page>| {
-            let print = fingerprint(&(
+            let key = fingerprint(&(
                 config.fingerprint,
                 has_tag_pages,
                 variables::card_inputs(page),
             ));
             (
-                self.memo.cards.get(print, || {
-                    variables::card(config, page, has_tag_pages, &tags)
-                }),
-                print,
+                self.memo
+                    .cards
+                    .get(key, || variables::card(config, page, has_tag_pages, &tags)),
+                key,
             )
         };
-        let (cards, card_prints): (Vec<_>, Vec<_>) = self.pages.par_iter().map(card).unzip();
-        let all_cards = fingerprint(&card_prints);
+        let (cards, card_fingerprints): (Vec<_>, Vec<_>) = self.pages.par_iter().map(card).unzip();
+        let all_cards = fingerprint(&card_fingerprints);
         let globals = vec![
             ("site", variable(&variables::site(config, outline))),
             ("data", self.data.clone()),
@@ -147,38 +147,38 @@ impl Renderer<'_> {
             .sources()
             .map(|source| source.fingerprint)
             .collect();
-        let mut template_prints = BTreeMap::new();
-        for sheet in &outline.sheets {
+        let mut template_fingerprints = BTreeMap::new();
+        for html_page in &outline.html_pages {
             let read = || {
                 globals
                     .iter()
-                    .filter(|(name, _)| self.engine.reads(&sheet.template, name))
-                    .map(|(_, (_, print))| print)
+                    .filter(|(name, _)| self.engine.reads(&html_page.template, name))
+                    .map(|(_, (_, key))| key)
                     .collect::<Vec<_>>()
             };
-            template_prints
-                .entry(sheet.template.as_str())
+            template_fingerprints
+                .entry(html_page.template.as_str())
                 .or_insert_with(|| {
-                    fingerprint(&(config.fingerprint, &sources, &sheet.template, read()))
+                    fingerprint(&(config.fingerprint, &sources, &html_page.template, read()))
                 });
         }
         Shared {
             outline,
             heads: head::Heads::new(config, self.tools),
             cards,
-            card_prints,
+            card_fingerprints,
             globals,
-            template_prints,
+            template_fingerprints,
         }
     }
 
-    fn render(&self, sheet: &Sheet, shared: &Shared) -> Result<Body> {
+    fn render(&self, html_page: &HtmlPage, shared: &Shared) -> Result<Body> {
         self.progress.advance();
-        let (config, page) = (self.config, sheet.page.map(|at| &*self.pages[at]));
-        let own = page.filter(|_| !sheet.is_continuation());
+        let (config, page) = (self.config, html_page.page.map(|at| &*self.pages[at]));
+        let own = page.filter(|_| !html_page.is_continuation());
         let position = Position {
             id: own.map(|page| page.id()),
-            section: sheet.section.as_deref(),
+            section: html_page.section.as_deref(),
         };
         let head = shared.heads.block(
             position,
@@ -187,18 +187,18 @@ impl Renderer<'_> {
         let forms = own
             .map(|page| forms::read(page, self.tools, &config.base, self.problems))
             .unwrap_or_default();
-        let neighbours = sheet
+        let neighbours = html_page
             .page
             .map(|at| shared.outline.neighbours[at])
             .unwrap_or_default()
             .map(|at| at.map(|at| &*self.pages[at]));
 
-        let listing = sheet.listing.as_ref().map(|listing| {
+        let listing = html_page.listing.as_ref().map(|listing| {
             (
                 listing
                     .members
                     .iter()
-                    .map(|at| shared.card_prints[*at])
+                    .map(|at| shared.card_fingerprints[*at])
                     .collect::<Vec<_>>(),
                 listing.count,
                 listing.total,
@@ -207,16 +207,16 @@ impl Renderer<'_> {
         let links = neighbours.map(|page| page.map(|page| (&page.title, &page.path, &page.lang)));
         let content = (
             page.map(|page| page.fingerprint),
-            sheet.kind,
-            &sheet.path,
-            &sheet.title,
-            &sheet.section,
+            html_page.kind,
+            &html_page.path,
+            &html_page.title,
+            &html_page.section,
             listing,
             links,
             to_json(&forms),
         );
         let key = fingerprint(&(
-            shared.template_prints[sheet.template.as_str()],
+            shared.template_fingerprints[html_page.template.as_str()],
             &head,
             content,
         ));
@@ -226,16 +226,19 @@ impl Renderer<'_> {
                 .globals
                 .iter()
                 .for_each(|(name, (value, _))| context.insert_value(*name, value.clone()));
-            let authored = sheet.page.zip(page).map(|(at, page)| variables::Authored {
-                page,
-                card: &shared.cards[at],
-                neighbours,
-                forms: &forms,
-            });
-            context.insert_value("page", variables::page(config, sheet, authored));
+            let authored = html_page
+                .page
+                .zip(page)
+                .map(|(at, page)| variables::Authored {
+                    page,
+                    card: &shared.cards[at],
+                    neighbours,
+                    forms: &forms,
+                });
+            context.insert_value("page", variables::page(config, html_page, authored));
             context.insert_value(
                 "paginator",
-                sheet
+                html_page
                     .listing
                     .as_ref()
                     .map(|listing| variables::paginator(config, listing, &shared.cards))
@@ -243,18 +246,18 @@ impl Renderer<'_> {
             );
             let html = self
                 .engine
-                .render(&sheet.template, &context)
+                .render(&html_page.template, &context)
                 .map_err(|error| {
                     let hint = format!(
                         "while rendering /{}: {}",
-                        sheet.path,
+                        html_page.path,
                         error.hint.as_deref().unwrap_or_default()
                     );
                     error.hint(hint)
                 })?;
             let warnings =
                 markup::check(&html, self.tools, position, &config.base, &|tag, offset| {
-                    self.locate(tag, offset, page, sheet, &html)
+                    self.locate(tag, offset, page, html_page, &html)
                 });
             Ok((
                 assembly::page(&html, head, own.map(|page| &page.content)),
@@ -271,9 +274,9 @@ impl Renderer<'_> {
         tag: &str,
         offset: usize,
         page: Option<&Page>,
-        sheet: &Sheet,
+        html_page: &HtmlPage,
         html: &[u8],
-    ) -> Place {
+    ) -> Span {
         let mut sources = page
             .map(|page| &page.entry.front.source)
             .into_iter()
@@ -294,9 +297,9 @@ impl Renderer<'_> {
                     .map(|text| source.find(text))
             })
             .unwrap_or_else(|| {
-                Place::new(
+                Span::new(
                     &Source::new(
-                        format!("public/{}", urls::html_file(&sheet.path)),
+                        format!("public/{}", urls::html_file(&html_page.path)),
                         String::from_utf8_lossy(html),
                     ),
                     offset..offset + tag.len(),

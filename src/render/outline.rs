@@ -24,7 +24,7 @@ pub const AGENTS: &str = "agents/";
 
 /// One HTML page. Pages are named by their position in the site's list.
 #[derive(Clone)]
-pub struct Sheet {
+pub struct HtmlPage {
     pub kind: &'static str,
     pub path: String,
     pub title: String,
@@ -46,7 +46,7 @@ pub struct Listing {
     pub next: Option<String>,
 }
 
-impl Sheet {
+impl HtmlPage {
     pub fn is_continuation(&self) -> bool {
         self.listing
             .as_ref()
@@ -55,7 +55,7 @@ impl Sheet {
 }
 
 pub struct Outline {
-    pub sheets: Vec<Sheet>,
+    pub html_pages: Vec<HtmlPage>,
     /// The pages that listings show.
     pub ordinary: Vec<usize>,
     /// By folder.
@@ -72,7 +72,7 @@ struct Planner<'a> {
     engine: &'a Engine,
     outputs: &'a Outputs,
     taken: FxHashSet<String>,
-    sheets: Vec<Sheet>,
+    html_pages: Vec<HtmlPage>,
 }
 
 impl Outline {
@@ -102,7 +102,7 @@ impl Outline {
             engine,
             outputs,
             taken,
-            sheets: Vec::new(),
+            html_pages: Vec::new(),
         };
         for (at, page) in pages.iter().enumerate() {
             let (kind, members) = match page.path.as_str() {
@@ -119,7 +119,7 @@ impl Outline {
                 _ => ("page", None),
             };
             let own = planner.own_template(page, problems);
-            let sheet = Sheet {
+            let html_page = HtmlPage {
                 kind,
                 path: page.path.clone(),
                 title: page.title.clone(),
@@ -138,7 +138,7 @@ impl Outline {
                     }),
                 template: own.unwrap_or_else(|| planner.template(kind)),
             };
-            planner.add(sheet, members);
+            planner.add(html_page, members);
         }
         planner.generate("home", "", &config.title, None, Some(front_page));
         for (folder, section) in &sections {
@@ -168,7 +168,7 @@ impl Outline {
         Self {
             neighbours: neighbours(pages, &dated, &sections),
             menu: menu(config, pages, &sections),
-            sheets: planner.sheets,
+            html_pages: planner.html_pages,
             ordinary,
             sections,
             tags,
@@ -177,11 +177,11 @@ impl Outline {
 
     /// The site path of the generated page of a kind.
     pub fn generated(&self, kind: &str) -> Option<&str> {
-        self.sheets
+        self.html_pages
             .iter()
             .rev()
-            .find(|sheet| sheet.template.strip_suffix(".html") == Some(kind))
-            .map(|sheet| sheet.path.as_str())
+            .find(|html_page| html_page.template.strip_suffix(".html") == Some(kind))
+            .map(|html_page| html_page.path.as_str())
     }
 }
 
@@ -211,7 +211,7 @@ impl Planner<'_> {
             );
             problems.push(
                 warning
-                    .at(page.entry.front.place_of("template"))
+                    .at(page.entry.front.span_of("template"))
                     .hint(format!(
                         "add templates/{}.html, or remove this line",
                         name.trim_end_matches(".html")
@@ -240,7 +240,7 @@ impl Planner<'_> {
             && self.taken.insert(path.to_lowercase())
         {
             self.add(
-                Sheet {
+                HtmlPage {
                     kind,
                     path: path.to_owned(),
                     title: title.to_owned(),
@@ -254,13 +254,13 @@ impl Planner<'_> {
         }
     }
 
-    fn add(&mut self, sheet: Sheet, members: Option<&Vec<usize>>) {
+    fn add(&mut self, html_page: HtmlPage, members: Option<&Vec<usize>>) {
         let Some(members) = members else {
-            return self.sheets.push(sheet);
+            return self.html_pages.push(html_page);
         };
         // A template that ignores the list would only repeat itself.
         let can_continue =
-            urls::is_folder(&sheet.path) && self.engine.reads(&sheet.template, "paginator");
+            urls::is_folder(&html_page.path) && self.engine.reads(&html_page.template, "paginator");
         let size = if can_continue {
             self.config.paginate
         } else {
@@ -270,9 +270,9 @@ impl Planner<'_> {
         let path = |number: usize| {
             (1..=count).contains(&number).then(|| {
                 if number == 1 {
-                    sheet.path.clone()
+                    html_page.path.clone()
                 } else {
-                    format!("{}page/{number}/", sheet.path)
+                    format!("{}page/{number}/", html_page.path)
                 }
             })
         };
@@ -286,10 +286,10 @@ impl Planner<'_> {
                 previous: path(number - 1),
                 next: path(number + 1),
             };
-            self.sheets.push(Sheet {
+            self.html_pages.push(HtmlPage {
                 path: path(number).unwrap_or_default(),
                 listing: Some(listing),
-                ..sheet.clone()
+                ..html_page.clone()
             });
         }
     }

@@ -23,7 +23,7 @@ pub fn add(config: &Config, pages: &[Arc<Page>], outputs: &mut Outputs, problems
         .collect();
     aliases.sort_by_key(|(page, _)| &page.entry.relative);
     let mut seen = rustc_hash::FxHashSet::default();
-    for (page, Address { path, place }) in aliases {
+    for (page, Address { path, span }) in aliases {
         if path == page.path || !seen.insert((&page.entry.relative, path.clone())) {
             continue;
         }
@@ -35,7 +35,7 @@ pub fn add(config: &Config, pages: &[Arc<Page>], outputs: &mut Outputs, problems
             );
             problems.push(
                 warning
-                    .at(place)
+                    .at(span)
                     .hint("remove it here, or move what has that URL"),
             );
             continue;
@@ -47,6 +47,6 @@ pub fn add(config: &Config, pages: &[Arc<Page>], outputs: &mut Outputs, problems
              <body><main><h1><a href=\"{url}\">{title}</a></h1></main></body></html>\n",
             escape(&page.lang),
         );
-        outputs.add(file, html.into(), Origin::Source(place), problems);
+        outputs.add(file, html.into(), Origin::Source(span), problems);
     }
 }

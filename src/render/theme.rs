@@ -64,7 +64,7 @@ impl Theme {
                 )
                 .collect();
             let error = Diagnostic::error(format!("there is no theme `{name}`"))
-                .at(config.document().place_of("theme"));
+                .at(config.document().span_of("theme"));
             problems.push(error.hint(suggest(name, known.iter().map(String::as_str))));
             return None;
         }
@@ -107,7 +107,7 @@ impl Theme {
 
         if !templates.contains_key("page.html") {
             let error = Diagnostic::error(format!("the theme `{name}` has no page.html"))
-                .at(config.document().place_of("theme"));
+                .at(config.document().span_of("theme"));
             problems.push(error.hint(format!("add themes/{name}/templates/page.html")));
             return None;
         }

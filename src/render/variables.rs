@@ -5,7 +5,7 @@ use tera::value::Key;
 use tera::{Map, Value};
 
 use super::forms::Form;
-use super::outline::{FEED, Listing, Outline, Sheet};
+use super::outline::{FEED, HtmlPage, Listing, Outline};
 use crate::base::html::escape;
 use crate::base::memo::{Memo, fingerprint};
 use crate::base::urls;
@@ -118,7 +118,7 @@ pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value
 }
 
 /// Every key of `page`, empty where only an authored page has a value.
-fn blank_page(config: &Config, sheet: &Sheet) -> Map {
+fn blank_page(config: &Config, html_page: &HtmlPage) -> Map {
     let (empty, none) = (|| Value::from(Vec::<Value>::new()), Value::none);
     let absent = [
         "date",
@@ -132,15 +132,15 @@ fn blank_page(config: &Config, sheet: &Sheet) -> Map {
     ]
     .map(|key| (key, none()));
     let rest = [
-        ("id", urls::page_id(&sheet.path).into()),
-        ("title", sheet.title.as_str().into()),
+        ("id", urls::page_id(&html_page.path).into()),
+        ("title", html_page.title.as_str().into()),
         ("lang", config.language.as_str().into()),
         ("summary", "".into()),
         ("summary_html", "".into()),
         ("content", "".into()),
         (
             "section",
-            sheet.section.as_deref().unwrap_or_default().into(),
+            html_page.section.as_deref().unwrap_or_default().into(),
         ),
         ("reading_minutes", 0.into()),
         ("tags", empty()),
@@ -148,7 +148,7 @@ fn blank_page(config: &Config, sheet: &Sheet) -> Map {
         ("forms", empty()),
         ("params", map([])),
         ("has_math", false.into()),
-        ("noindex", matches!(sheet.kind, "404" | "search").into()),
+        ("noindex", matches!(html_page.kind, "404" | "search").into()),
     ];
     entries(absent).chain(entries(rest)).collect()
 }
@@ -161,8 +161,8 @@ pub struct Authored<'a> {
     pub forms: &'a [Form],
 }
 
-pub fn page(config: &Config, sheet: &Sheet, authored: Option<Authored>) -> Value {
-    let (base, mut all) = (&config.base, blank_page(config, sheet));
+pub fn page(config: &Config, html_page: &HtmlPage, authored: Option<Authored>) -> Value {
+    let (base, mut all) = (&config.base, blank_page(config, html_page));
     if let Some(Authored {
         page,
         card,
@@ -177,7 +177,7 @@ pub fn page(config: &Config, sheet: &Sheet, authored: Option<Authored>) -> Value
                 ("lang", other.lang.as_str().into()),
             ])
         };
-        let is_first = !sheet.is_continuation();
+        let is_first = !html_page.is_continuation();
         all.extend(
             card.as_map()
                 .into_iter()
@@ -204,7 +204,7 @@ pub fn page(config: &Config, sheet: &Sheet, authored: Option<Authored>) -> Value
             ),
             (
                 "noindex",
-                (page.entry.is_noindex || sheet.kind == "404").into(),
+                (page.entry.is_noindex || html_page.kind == "404").into(),
             ),
             ("has_math", page.content.has_math.into()),
             (
@@ -218,9 +218,9 @@ pub fn page(config: &Config, sheet: &Sheet, authored: Option<Authored>) -> Value
         ]));
     }
     all.extend(entries([
-        ("kind", sheet.kind.into()),
-        ("url", base.rooted(&sheet.path).into()),
-        ("permalink", base.absolute(&sheet.path).into()),
+        ("kind", html_page.kind.into()),
+        ("url", base.rooted(&html_page.path).into()),
+        ("permalink", base.absolute(&html_page.path).into()),
     ]));
     all.into()
 }

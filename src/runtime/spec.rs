@@ -129,7 +129,7 @@ pub struct List {
 /// The files of a query tool. Records are numbered in their sorted order.
 ///
 /// - `terms-<n>.json`: `{stem: [weight, form, weight, postings, form, ...]}`, for the stems that hash to `n`.
-///   Postings are packed triples: a gap between records, an impact, and the term's places in that record.
+///   Postings are packed triples: a gap between records, an impact, and the term's sentences in that record.
 /// - `filter-<n>.json`: `[[value, packed gaps], ...]` for the nth filter.
 /// - `records-<n>.json`: `[[item, passages], ...]`.
 /// - `sizes.json`: `[packed sizes]`, read only when a full page might not fit.

@@ -30,17 +30,17 @@ pub fn unpack(text: &str) -> Option<Vec<u32>> {
     (unit == 1).then_some(numbers)
 }
 
-/// A record's sentences are numbered, modulo this. A posting lists up to three such *places* as the digits, each one
-/// higher, of a number in base `PLACES + 1`. A term with more has 0, which stands for everywhere.
-pub const PLACES: u32 = 30;
+/// A record's sentences are numbered, modulo this. A posting lists up to three of them as the digits, each one
+/// higher, of a number in base `SENTENCES + 1`. A term with more has 0, which stands for everywhere.
+pub const SENTENCES: u32 = 30;
 
-/// The places of a posting, as bits.
-pub fn place_bits(places: u32) -> u32 {
-    let digits = std::iter::successors(Some(places), |rest| Some(rest / (PLACES + 1)))
+/// The sentences of a posting, as bits.
+pub fn sentence_bits(sentences: u32) -> u32 {
+    let digits = std::iter::successors(Some(sentences), |rest| Some(rest / (SENTENCES + 1)))
         .take_while(|rest| *rest > 0);
-    if places == 0 {
+    if sentences == 0 {
         u32::MAX
     } else {
-        digits.fold(0, |bits, rest| bits | 1 << (rest % (PLACES + 1)))
+        digits.fold(0, |bits, rest| bits | 1 << (rest % (SENTENCES + 1)))
     }
 }

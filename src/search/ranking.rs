@@ -13,7 +13,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::packing::{PLACES, place_bits, unpack};
+use super::packing::{SENTENCES, sentence_bits, unpack};
 use super::tokens::{is_unspaced, stem, tokens};
 use crate::base::limits;
 use crate::base::text::{fold, pairs};
@@ -36,7 +36,7 @@ pub struct Term {
     pub stem: String,
     weight: u64,
     /// By record, as bits.
-    places: FxHashMap<u32, u32>,
+    sentences: FxHashMap<u32, u32>,
 }
 
 /// One token of the query, as positions in the list of terms.
@@ -117,7 +117,7 @@ impl Plan {
                     text: (*text).to_owned(),
                     stem: stem(text),
                     weight: 0,
-                    places: FxHashMap::default(),
+                    sentences: FxHashMap::default(),
                 })
                 .collect(),
         }
@@ -135,16 +135,16 @@ impl Plan {
             let bits: Vec<u32> = self
                 .terms
                 .iter()
-                .map(|term| term.places.get(record).copied().unwrap_or(0))
+                .map(|term| term.sentences.get(record).copied().unwrap_or(0))
                 .collect();
-            let weight_at = |place: u32| {
+            let weight_at = |sentence: u32| {
                 self.terms
                     .iter()
                     .zip(&bits)
-                    .map(|(term, bits)| term.weight * u64::from(bits >> place & 1))
+                    .map(|(term, bits)| term.weight * u64::from(bits >> sentence & 1))
                     .sum::<u64>()
             };
-            score.0 += NEARNESS * (1..=PLACES).map(weight_at).max().unwrap_or(0);
+            score.0 += NEARNESS * (1..=SENTENCES).map(weight_at).max().unwrap_or(0);
         }
         ranked.sort_unstable();
         Some(ranked.into_iter().map(|(_, record)| record).collect())
@@ -212,7 +212,7 @@ impl Term {
             let mut record = 0u32;
             for posting in unpack(form[2].as_str()?)?.chunks_exact(3) {
                 record = record.checked_add(posting[0])?;
-                *self.places.entry(record).or_default() |= place_bits(posting[2]);
+                *self.sentences.entry(record).or_default() |= sentence_bits(posting[2]);
                 let impact = u64::from(u16::try_from(posting[1]).ok()?);
                 let (exact, best, sum) = found.entry(record).or_default();
                 (*exact, *best, *sum) = (

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::packing::{PLACES, pack};
+use super::packing::{SENTENCES, pack};
 use super::tokens::{is_unspaced, stem, tokens};
 use crate::base::text::{fold, hash_text, pairs, singles};
 
@@ -24,8 +24,8 @@ const PADDING: &str = "        ";
 struct Posting {
     record: u32,
     impact: u16,
-    /// As `PLACES` describes.
-    places: u16,
+    /// As `SENTENCES` describes.
+    sentences: u16,
 }
 
 /// A term in the record being read.
@@ -34,7 +34,7 @@ struct Tally {
     /// Its occurrences, each weighted by its field.
     frequency: f32,
     /// As bits.
-    places: u32,
+    sentences: u32,
 }
 
 /// The terms of a stretch of records. A term's id is its position in `forms`, `tallies` and `postings`.
@@ -84,9 +84,9 @@ impl Batch {
         // Without a branch, which would go either way at random.
         self.seen.push(id);
         self.seen
-            .truncate(self.seen.len() - usize::from(tally.places != 0));
+            .truncate(self.seen.len() - usize::from(tally.sentences != 0));
         tally.frequency += weight;
-        tally.places |= 1 << (sentence % PLACES + 1);
+        tally.sentences |= 1 << (sentence % SENTENCES + 1);
     }
 
     /// BM25F: the fields' weighted counts are added before repeats are discounted.
@@ -118,19 +118,19 @@ impl Batch {
         for id in self.seen.drain(..) {
             let Tally {
                 frequency,
-                places: mut bits,
+                sentences: mut bits,
             } = std::mem::take(&mut self.tallies[id as usize]);
             let impact =
                 ((IMPACT_STEPS * frequency * (K1 + 1.0) / (frequency + K1) + 0.5) as u16).max(1);
-            let mut places = 0;
+            let mut sentences = 0;
             while bits != 0 && bits.count_ones() <= 3 {
-                places = places * (PLACES + 1) + bits.trailing_zeros();
+                sentences = sentences * (SENTENCES + 1) + bits.trailing_zeros();
                 bits &= bits - 1;
             }
             self.postings[id as usize].push(Posting {
                 record,
                 impact,
-                places: places as u16,
+                sentences: sentences as u16,
             });
         }
     }
@@ -244,12 +244,12 @@ fn write_shard(mut pieces: Vec<&Piece>, total: usize) -> Vec<u8> {
             for Posting {
                 record,
                 impact,
-                places,
+                sentences,
             } in form.iter().flat_map(|piece| piece.postings)
             {
                 pack(record - std::mem::replace(&mut last, *record), &mut packed);
                 pack((*impact).into(), &mut packed);
-                pack((*places).into(), &mut packed);
+                pack((*sentences).into(), &mut packed);
             }
             let _ = write!(
                 out,

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::entry::{ALIAS_KEYS, Entry, Role};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::source::Place;
+use crate::base::source::Span;
 use crate::base::text::{caseless, hash_text};
 use crate::base::urls;
 use crate::formats::Node;
@@ -16,7 +16,7 @@ pub const NOT_FOUND: &str = "404.html";
 /// A site path, and what decided it.
 pub struct Address {
     pub path: String,
-    pub place: Place,
+    pub span: Span,
 }
 
 /// The path that a page's own `url`, `permalink` or `path` names. The address of another site is the author's data.
@@ -52,10 +52,10 @@ pub fn of_page(entry: &Entry, permalinks: &BTreeMap<String, String>) -> Result<A
                 .unwrap_or_else(|| format!("{}/{}/", entry.section(), slug(entry))),
         ),
     };
-    let place = entry.front.place_of(key);
+    let span = entry.front.span_of(key);
     Ok(Address {
-        path: checked(&path, &place)?,
-        place,
+        path: checked(&path, &span)?,
+        span,
     })
 }
 
@@ -66,19 +66,19 @@ pub fn aliases(entry: &Entry) -> impl Iterator<Item = Result<Address>> {
         .filter_map(|key| entry.front.root.get(key))
         .flat_map(Node::items);
     nodes.filter_map(|node| {
-        let (alias, place) = (node.text()?, entry.front.place(node));
+        let (alias, span) = (node.text()?, entry.front.span(node));
         let path = url::Url::parse(alias)
             .ok()
             .filter(url::Url::has_host)
             .map_or(alias.to_owned(), |url| url.path().to_owned());
         Some(
-            checked(&urls::decode(urls::without_query(&path)), &place)
-                .map(|path| Address { path, place }),
+            checked(&urls::decode(urls::without_query(&path)), &span)
+                .map(|path| Address { path, span }),
         )
     })
 }
 
-fn checked(path: &str, place: &Place) -> Result<String> {
+fn checked(path: &str, span: &Span) -> Result<String> {
     urls::page_path(&path.nfc().collect::<String>())
         .filter(|path| urls::names_fit(path))
         .ok_or_else(|| {
@@ -86,7 +86,7 @@ fn checked(path: &str, place: &Place) -> Result<String> {
                 "`{}` isn't a path within the site",
                 path.trim_matches('/')
             ))
-            .at(place.clone());
+            .at(span.clone());
             error.hint(urls::name_hint())
         })
 }

@@ -291,7 +291,7 @@ impl<'a> FrontMatter<'a> {
         let shown = node.shown();
         read(node).map(Some).ok_or_else(|| {
             Diagnostic::error(format!("`{key}` can't be {shown}"))
-                .at(self.0.place(node))
+                .at(self.0.span(node))
                 .hint(hint)
         })
     }

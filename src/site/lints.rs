@@ -9,7 +9,7 @@ use super::entry::{ALIAS_KEYS, DATE_KEYS, Entry, SUMMARY_KEYS, UPDATED_KEYS, tag
 use crate::base::diagnostic::{Diagnostic, Problems, suggest};
 use crate::base::lint::Lint;
 use crate::base::read::read_source;
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 use crate::base::urls::folders_of;
 use crate::base::walk::File;
 use crate::config::Config;
@@ -66,7 +66,7 @@ fn misplaced(source: &Arc<Source>) -> Option<Diagnostic> {
     );
     Some(
         warning
-            .at(Place::new(
+            .at(Span::new(
                 source,
                 offset(opening)..offset(opening) + opening.len(),
             ))
@@ -104,7 +104,7 @@ fn misspelled(entry: &Entry) -> Option<Diagnostic> {
         );
         Some(
             warning
-                .at(entry.front.place(key))
+                .at(entry.front.span(key))
                 .hint(format!("did you mean `{meant}`?")),
         )
     })
@@ -119,7 +119,7 @@ fn ignored(entry: &Entry) -> impl Iterator<Item = Diagnostic> {
             "{} in `{key}` isn't {wanted}, so it is ignored",
             node.shown()
         );
-        Diagnostic::warning(Lint::IgnoredValue, message).at(entry.front.place(node))
+        Diagnostic::warning(Lint::IgnoredValue, message).at(entry.front.span(node))
     };
     let lists = ALIAS_KEYS
         .into_iter()
@@ -159,7 +159,7 @@ pub fn in_copied_file(file: &File) -> Option<Diagnostic> {
     matches!(split(&source.text), Split::Found { .. }).then(|| {
         let message = "only Markdown files are pages, so this one is published as it is, front matter included";
         Diagnostic::warning(Lint::MisplacedFrontMatter, message)
-            .at(Place::new(&source, 0..3))
+            .at(Span::new(&source, 0..3))
             .hint("rename it to end in .md, which may hold HTML too, or move it out of content/")
     })
 }
@@ -185,7 +185,7 @@ pub fn unused_permalinks(config: &Config, entries: &[Arc<Entry>], problems: &Pro
                 folder.trim_start_matches("content/"),
                 folders.iter().copied().chain(["/"]),
             );
-            problems.push(warning.at(document.place(key)).hint(hint));
+            problems.push(warning.at(document.span(key)).hint(hint));
         }
     }
 }

@@ -10,7 +10,7 @@ use super::address::{self, Address};
 use super::entry::{self, Entry, Role};
 use super::links::Links;
 use super::lints;
-use super::page::{Defaults, Page, Standing, sort_newest_first};
+use super::page::{Defaults, Page, Visibility, sort_newest_first};
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::memo::{Memo, fingerprint};
 use crate::base::progress::Progress;
@@ -85,8 +85,8 @@ impl Loader<'_> {
         let (entries, drafts): (Vec<_>, Vec<_>) = entries
             .into_iter()
             .partition(|entry| self.drafts || !entry.is_draft);
-        let placed = self.place(entries);
-        let mut assets = place_assets(others, &placed);
+        let addressed = self.assign_addresses(entries);
+        let mut assets = address_assets(others, &addressed);
 
         let first_folder = config
             .base
@@ -95,7 +95,7 @@ impl Loader<'_> {
             .nth(1)
             .map(urls::decode)
             .unwrap_or_default();
-        let pages = placed
+        let pages = addressed
             .iter()
             .map(|page| (page.entry.relative.clone(), page.address.path.clone()));
         let links = Links {
@@ -107,7 +107,7 @@ impl Loader<'_> {
                         .map(|(file, path)| (file.relative.clone(), path.clone())),
                 )
                 .collect(),
-            repeats_base: placed
+            repeats_base: addressed
                 .iter()
                 .any(|page| urls::is_within(&page.address.path, &first_folder))
                 || config
@@ -117,8 +117,8 @@ impl Loader<'_> {
                     .join(&*first_folder)
                     .exists(),
         };
-        self.progress.start("Markdown", placed.len());
-        let mut pages: Vec<Arc<Page>> = placed
+        self.progress.start("Markdown", addressed.len());
+        let mut pages: Vec<Arc<Page>> = addressed
             .into_par_iter()
             .filter_map(|page| problems.keep(self.render(page, &links)))
             .collect();
@@ -138,8 +138,8 @@ impl Loader<'_> {
     }
 
     /// Gives each page its URL, and refuses the second at any URL.
-    fn place(&self, entries: Vec<Arc<Entry>>) -> Vec<Addressed> {
-        let (mut placed, mut taken) = (
+    fn assign_addresses(&self, entries: Vec<Arc<Entry>>) -> Vec<Addressed> {
+        let (mut addressed, mut taken) = (
             Vec::<Addressed>::new(),
             FxHashMap::<String, usize>::default(),
         );
@@ -153,10 +153,10 @@ impl Loader<'_> {
             };
             match *taken
                 .entry(urls::page_id(&address.path).to_owned())
-                .or_insert(placed.len())
+                .or_insert(addressed.len())
             {
-                first if first < placed.len() => {
-                    let (first, second) = (&placed[first].address.place, &address.place);
+                first if first < addressed.len() => {
+                    let (first, second) = (&addressed[first].address.span, &address.span);
                     let error = Diagnostic::error(format!(
                         "{} and {} are both the page /{}",
                         first.source.name, second.source.name, address.path
@@ -172,10 +172,10 @@ impl Loader<'_> {
                             .hint("give one of them another `slug` or `url`"),
                     );
                 }
-                _ => placed.push(Addressed { entry, address }),
+                _ => addressed.push(Addressed { entry, address }),
             }
         }
-        placed
+        addressed
     }
 
     fn render(&self, Addressed { entry, address }: Addressed, links: &Links) -> Result<Arc<Page>> {
@@ -224,15 +224,15 @@ impl Loader<'_> {
                 .filter(|text| !text.is_empty() && node.truth().is_none())?;
             Some((
                 resolve(written).unwrap_or_else(|| written.to_owned()),
-                entry.front.place(node),
+                entry.front.span(node),
             ))
         });
-        let standing = if path == address::NOT_FOUND {
-            Standing::Hidden
+        let visibility = if path == address::NOT_FOUND {
+            Visibility::Hidden
         } else if entry.role == Role::Section && rendered.text.markdown.is_empty() {
-            Standing::Unlisted
+            Visibility::Unlisted
         } else {
-            Standing::Listed
+            Visibility::Listed
         };
         let defaults = Defaults {
             title: entry.title_or(|| rendered.heading.clone(), config),
@@ -241,7 +241,7 @@ impl Loader<'_> {
             summary: None,
             lang: None,
             section: entry.folder().to_owned(),
-            standing,
+            visibility,
         };
         Ok(Arc::new(Page::new(
             config, entry, address, rendered, image, defaults,
@@ -283,19 +283,19 @@ fn hold_back(
 }
 
 /// A bundle's files follow its page. Others keep their own path.
-fn place_assets(files: Vec<File>, pages: &[Addressed]) -> Vec<(File, String)> {
+fn address_assets(files: Vec<File>, pages: &[Addressed]) -> Vec<(File, String)> {
     let bundles = pages
         .iter()
         .filter(|page| page.entry.role == Role::Bundle && urls::is_folder(&page.address.path));
     let bundles: FxHashMap<&str, &str> = bundles
         .map(|page| (page.entry.folder(), page.address.path.as_str()))
         .collect();
-    let place = |file: File| {
+    let with_path = |file: File| {
         let moved = folders_of(&file.relative).find_map(|folder| {
             Some([bundles.get(folder)?, &file.relative[folder.len() + 1..]].concat())
         });
         let path = moved.unwrap_or_else(|| file.relative.clone());
         (file, path)
     };
-    files.into_iter().map(place).collect()
+    files.into_iter().map(with_path).collect()
 }

@@ -8,7 +8,7 @@ use jiff::Zoned;
 use super::address::Address;
 use super::entry::Entry;
 use crate::base::memo::{Fingerprint, fingerprint};
-use crate::base::source::Place;
+use crate::base::source::Span;
 use crate::base::text::{one_line, shortened};
 use crate::base::urls;
 use crate::config::Config;
@@ -16,7 +16,7 @@ use crate::markdown::{Rendered, SUMMARY_CHARS};
 
 /// What agents get of a page.
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub enum Standing {
+pub enum Visibility {
     /// It is one of `pages`.
     Listed,
     /// Only its tools, as it is a listing without text of its own.
@@ -34,7 +34,7 @@ pub struct Defaults {
     pub summary: Option<String>,
     pub lang: Option<String>,
     pub section: String,
-    pub standing: Standing,
+    pub visibility: Visibility,
 }
 
 pub struct Page {
@@ -43,7 +43,7 @@ pub struct Page {
     /// Its site path.
     pub path: String,
     /// What decided its path.
-    pub path_place: Place,
+    pub path_span: Span,
     pub title: String,
     pub date: Option<Zoned>,
     pub tags: Vec<String>,
@@ -51,10 +51,10 @@ pub struct Page {
     pub lang: String,
     /// The folder of its source.
     pub section: String,
-    pub standing: Standing,
+    pub visibility: Visibility,
     pub content: Arc<Rendered>,
     /// For link previews: a full URL, or one without the origin, and where it is named.
-    pub image: Option<(String, Place)>,
+    pub image: Option<(String, Span)>,
     /// Of all the above.
     pub fingerprint: Fingerprint,
 }
@@ -65,7 +65,7 @@ impl Page {
         entry: Arc<Entry>,
         address: Address,
         content: Arc<Rendered>,
-        image: Option<(String, Place)>,
+        image: Option<(String, Span)>,
         defaults: Defaults,
     ) -> Self {
         let summary = match entry.summary().or(defaults.summary.as_deref()) {
@@ -75,7 +75,7 @@ impl Page {
         let lang = entry.lang().or(defaults.lang);
         let mut page = Self {
             path: address.path,
-            path_place: address.place,
+            path_span: address.span,
             title: entry.title.clone().unwrap_or(defaults.title),
             date: entry.date.clone().or(defaults.date),
             tags: if entry.tags.is_empty() {
@@ -86,10 +86,10 @@ impl Page {
             summary,
             lang: lang.unwrap_or_else(|| config.language.clone()),
             section: defaults.section,
-            standing: if entry.hides_from_agents() {
-                Standing::Hidden
+            visibility: if entry.hides_from_agents() {
+                Visibility::Hidden
             } else {
-                defaults.standing
+                defaults.visibility
             },
             entry,
             content,
@@ -105,7 +105,7 @@ impl Page {
             &page.summary,
             &page.lang,
             &page.section,
-            page.standing,
+            page.visibility,
             page.content.fingerprint,
             page.image.as_ref().map(|(href, _)| href),
         ));
@@ -122,8 +122,8 @@ impl Page {
     }
 
     /// The start of its source.
-    pub fn place(&self) -> Place {
-        Place::new(&self.entry.front.source, 0..0)
+    pub fn span(&self) -> Span {
+        Span::new(&self.entry.front.source, 0..0)
     }
 
     pub fn twin(&self) -> String {

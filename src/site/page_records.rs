@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::page::{Page, Standing};
+use super::page::{Page, Visibility};
 use crate::base::diagnostic::suggest;
 use crate::base::memo::Fingerprint;
 use crate::base::urls::{self, BaseUrl};
@@ -50,7 +50,7 @@ impl Pages for PageRecords<'_> {
         if numbers.is_empty() && !section.is_empty() {
             return Err(self.unknown_section_hint(section));
         }
-        numbers.retain(|number| self.all[*number].standing == Standing::Listed);
+        numbers.retain(|number| self.all[*number].visibility == Visibility::Listed);
         Ok(numbers)
     }
 

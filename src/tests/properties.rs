@@ -174,7 +174,7 @@ proptest! {
         let page = format!("{start}{head}{opening}{body}");
         let block = |text: &str| format!("<!--toolpress--><link href={text}><script>1</script><!--/toolpress-->");
         let whole = |text| head::Block { links: block(text), scripts: "".into() };
-        let insert = |page: &str, text| String::from_utf8(head::insert(page.as_bytes(), &head::place(page.as_bytes(), false), &whole(text))).unwrap();
+        let insert = |page: &str, text| String::from_utf8(head::insert(page.as_bytes(), &head::block_range(page.as_bytes(), false), &whole(text))).unwrap();
         let once = insert(&page, "first");
         let at = once.find(&block("first")).unwrap();
         prop_assert!((start.len()..=start.len() + head.len()).contains(&at));

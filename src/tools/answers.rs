@@ -87,7 +87,7 @@ pub fn add(
         problems.push(
             definition
                 .warning(Lint::LongAnswer, &[], problem)
-                .at(record.place.clone())
+                .at(record.span.clone())
                 .hint("publish less with `fields`, or raise `max_answer_chars`"),
         );
     }
@@ -223,7 +223,7 @@ fn add_lookup(
             problems.push(
                 definition
                     .error(&[], problem)
-                    .at(record.place.clone())
+                    .at(record.span.clone())
                     .hint(hint),
             )
         };
@@ -249,10 +249,7 @@ fn add_lookup(
         if let Some(first) = seen.insert(file_name(&text), record) {
             refuse(
                 format!("has two records with the {field} `{text}`"),
-                format!(
-                    "the other is at {}: a key must name one record",
-                    first.place
-                ),
+                format!("the other is at {}: a key must name one record", first.span),
             );
         }
         let label = ["title", "name"]
@@ -307,7 +304,7 @@ fn error_field(definition: &Definition, records: &[Record]) -> Option<Diagnostic
     );
     Some(
         error
-            .at(record.place.clone())
+            .at(record.span.clone())
             .hint("rename the field, or leave it out with `fields`"),
     )
 }

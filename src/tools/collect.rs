@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::definition::{DeclaringPage, Definition};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 use crate::base::urls;
 use crate::config::{Builtin, Config};
 use crate::formats::data::Data;
 use crate::formats::{Document, Format, Kind};
 use crate::site::entry::TOOLS_KEY;
-use crate::site::page::{Page, Standing};
+use crate::site::page::{Page, Visibility};
 
 /// Every definition of the site: those in data files, then those in front matter, then the built-in ones.
 pub fn definitions(
@@ -51,14 +51,14 @@ pub fn definitions(
         let Some(list) = page.entry.front.root.get(TOOLS_KEY) else {
             continue;
         };
-        if page.standing == Standing::Hidden {
+        if page.visibility == Visibility::Hidden {
             let warning = Diagnostic::warning(
                 Lint::HiddenPageTools,
                 "this page is hidden from agents, so its tools aren't published",
             );
             problems.push(
                 warning
-                    .at(page.entry.front.place(list))
+                    .at(page.entry.front.span(list))
                     .hint("remove `agents: false` or `noindex`, or move the tools to another page"),
             );
             continue;
@@ -84,7 +84,7 @@ pub fn definitions(
             Lint::MisspelledTools,
             format!("the data file `{path}` declares no tools under that name"),
         );
-        problems.push(warning.at(data.name(path).map(Place::file)).hint(format!(
+        problems.push(warning.at(data.name(path).map(Span::file)).hint(format!(
             "if it holds tool definitions, name it `{TOOLS_KEY}`"
         )));
     }
@@ -119,7 +119,7 @@ fn misspelled_key(front: &Document) -> Option<Diagnostic> {
     );
     Some(
         warning
-            .at(front.place(key))
+            .at(front.span(key))
             .hint(format!("did you mean `{TOOLS_KEY}`?")),
     )
 }
@@ -142,7 +142,7 @@ from: pages
 fn built_in(builtin: Builtin, pages: &[Arc<Page>], problems: &Problems) -> Option<Definition> {
     let mut languages = pages
         .iter()
-        .filter(|page| page.standing == Standing::Listed)
+        .filter(|page| page.visibility == Visibility::Listed)
         .map(|page| &page.lang);
     let has_several = languages
         .next()
@@ -173,7 +173,7 @@ pub fn report_misplaced_files(config: &Config, problems: &Problems) {
                 Lint::MisspelledTools,
                 format!("{name} declares no tools in that folder"),
             );
-            problems.push(warning.at(Place::file(name)).hint(
+            problems.push(warning.at(Span::file(name)).hint(
                 "move it to data/; if another generator builds this site, `toolpress inject` reads and checks it",
             ));
         }

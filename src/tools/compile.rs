@@ -23,7 +23,7 @@ use crate::site::page_records::PageRecords;
 pub type ToolMemo = Memo<Arc<Compiled>>;
 
 /// The pages where a tool registers.
-pub enum Reach {
+pub enum Registration {
     Site,
     Section(String),
     /// The id of the one page that declares it.
@@ -34,7 +34,7 @@ pub enum Reach {
 
 pub struct Compiled {
     pub contract: Contract,
-    pub reach: Reach,
+    pub registration: Registration,
     /// The site path of a page where it registers, unless that is everywhere.
     pub page_path: Option<String>,
     pub layout: Layout,
@@ -182,17 +182,18 @@ impl<'a> Compiler<'a> {
                 answers::add(first, &table, self.pages.all, &mut layout, problems)?
             }
         };
-        let (reach, page_path) = match (&first.scope, self.declaring_page(first)) {
-            (Scope::Page, Some(page)) => {
-                (Reach::Page(page.id().to_owned()), Some(page.path.clone()))
-            }
+        let (registration, page_path) = match (&first.scope, self.declaring_page(first)) {
+            (Scope::Page, Some(page)) => (
+                Registration::Page(page.id().to_owned()),
+                Some(page.path.clone()),
+            ),
             (Scope::Section(section), _) => (
-                Reach::Section(section.clone()),
+                Registration::Section(section.clone()),
                 first_in_scope.map(|page| page.path.clone()),
             ),
-            _ => (Reach::Site, None),
+            _ => (Registration::Site, None),
         };
-        spec.only_page = if let Reach::Page(id) = &reach {
+        spec.only_page = if let Registration::Page(id) = &registration {
             Some(id.clone())
         } else {
             None
@@ -200,7 +201,7 @@ impl<'a> Compiler<'a> {
         layout.add_spec(spec);
         Some(Compiled {
             contract,
-            reach,
+            registration,
             page_path,
             layout,
             warnings: Vec::new(),
@@ -245,7 +246,7 @@ impl<'a> Compiler<'a> {
                     definition.error(&["name"], "takes other arguments here than on another page");
                 problems.push(error.hint(format!(
                     "make it like the one at {}, or give it another name",
-                    first.place(&["name"])
+                    first.span(&["name"])
                 )));
             }
         }
@@ -273,7 +274,7 @@ impl<'a> Compiler<'a> {
             .shift_insert(0, "page_id".into(), page_id);
         contract.input.required.insert(0, "page_id".into());
         contract.sample["page_id"] = first_page.id().into();
-        let reach = Reach::EachPage(
+        let registration = Registration::EachPage(
             contracts
                 .iter()
                 .map(|(_, page, own)| (page.id().to_owned(), own.input.clone()))
@@ -281,7 +282,7 @@ impl<'a> Compiler<'a> {
         );
         Some(Compiled {
             contract,
-            reach,
+            registration,
             page_path: Some(first_page.path.clone()),
             layout,
             warnings: Vec::new(),
@@ -337,10 +338,11 @@ pub fn duplicate(first: &Definition, other: &Definition) -> Option<Diagnostic> {
         true => "pages can share a name only with the same description and `untrusted`",
         false => "a browser rejects the second, so rename one",
     };
-    Some(other.error(&["name"], "is defined twice").hint(format!(
-        "it is also at {}: {advice}",
-        first.place(&["name"])
-    )))
+    Some(
+        other
+            .error(&["name"], "is defined twice")
+            .hint(format!("it is also at {}: {advice}", first.span(&["name"]))),
+    )
 }
 
 /// Makes a contract cover another page's too, if they take the same arguments.

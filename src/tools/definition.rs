@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use crate::base::diagnostic::{Diagnostic, Problems, Result, suggest};
 use crate::base::lint::Lint;
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 use crate::config::Builtin;
 use crate::formats::Node;
 use crate::formats::typed::{self, OneOrMany};
@@ -105,8 +105,8 @@ impl std::ops::Deref for Definition {
 }
 
 impl Definition {
-    pub fn place(&self, path: &[&str]) -> Place {
-        self.declaration.place(path)
+    pub fn span(&self, path: &[&str]) -> Span {
+        self.declaration.span(path)
     }
 
     pub fn error(&self, path: &[&str], problem: impl std::fmt::Display) -> Diagnostic {
@@ -225,7 +225,7 @@ impl Definition {
         if self.name.is_empty() {
             problems.push(
                 Diagnostic::error("a tool has no name")
-                    .at(self.place(&[]))
+                    .at(self.span(&[]))
                     .hint("add one like `name: list_products`"),
             );
         } else if !is_tool_name(&self.name) {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Reach, Tool};
+use super::{Registration, Tool};
 use crate::base::json::plain;
 use crate::base::text::shell_quote;
 use crate::base::urls::{self, BaseUrl};
@@ -56,11 +56,13 @@ impl Tool {
     }
 
     pub fn scope_text(&self) -> String {
-        match self.reach() {
-            Reach::Site => "site".into(),
-            Reach::Section(section) => format!("pages/{section}").trim_end_matches('/').into(),
-            Reach::Page(id) => format!("page {id}"),
-            Reach::EachPage(pages) => crate::base::diagnostic::counted(pages.len(), "page"),
+        match self.registration() {
+            Registration::Site => "site".into(),
+            Registration::Section(section) => {
+                format!("pages/{section}").trim_end_matches('/').into()
+            }
+            Registration::Page(id) => format!("page {id}"),
+            Registration::EachPage(pages) => crate::base::diagnostic::counted(pages.len(), "page"),
         }
     }
 
@@ -121,12 +123,12 @@ impl Tool {
         report["source"] = if definition.builtin.is_some() {
             "built-in".into()
         } else {
-            definition.place(&["name"]).to_string().into()
+            definition.span(&["name"]).to_string().into()
         };
         report["fields"] = self.fields().into();
         report["tokens"] = self.tokens().into();
         report["page_path"] = base.rooted(page_path).into();
-        report["page_id"] = matches!(self.reach(), Reach::EachPage(_))
+        report["page_id"] = matches!(self.registration(), Registration::EachPage(_))
             .then(|| urls::page_id(page_path))
             .into();
         report

@@ -32,7 +32,7 @@ use crate::site::page::Page;
 use crate::site::page_records::PageRecords;
 
 pub use answers::ToolKind;
-pub use compile::{Reach, ToolMemo};
+pub use compile::{Registration, ToolMemo};
 
 pub struct Tool {
     /// One, or one for each page that declares it.
@@ -53,8 +53,8 @@ impl Tool {
         self.compiled.contract.kind
     }
 
-    pub fn reach(&self) -> &Reach {
-        &self.compiled.reach
+    pub fn registration(&self) -> &Registration {
+        &self.compiled.registration
     }
 
     pub fn input(&self) -> &spec::InputSchema {
@@ -67,14 +67,14 @@ impl Tool {
 
     /// The arguments that it takes on a page, or `None` if it doesn't register there.
     pub fn input_on(&self, page: Position) -> Option<&spec::InputSchema> {
-        match self.reach() {
-            Reach::Site => Some(self.input()),
-            Reach::Section(section) => page
+        match self.registration() {
+            Registration::Site => Some(self.input()),
+            Registration::Section(section) => page
                 .section
                 .filter(|own| urls::is_in_section(own, section))
                 .map(|_| self.input()),
-            Reach::Page(id) => (page.id == Some(id)).then(|| self.input()),
-            Reach::EachPage(pages) => pages.get(page.id?),
+            Registration::Page(id) => (page.id == Some(id)).then(|| self.input()),
+            Registration::EachPage(pages) => pages.get(page.id?),
         }
     }
 
@@ -98,8 +98,8 @@ impl Tool {
                 .filter(|node| !node.is_null())
                 .map(move |node| {
                     let mut arguments = node.published();
-                    if let (Reach::EachPage(_), Some(map)) =
-                        (self.reach(), arguments.as_object_mut())
+                    if let (Registration::EachPage(_), Some(map)) =
+                        (self.registration(), arguments.as_object_mut())
                     {
                         let own = definition
                             .page
@@ -131,7 +131,7 @@ impl Tool {
                         &[],
                         format_args!("finds nothing for the example {arguments}"),
                     )
-                    .at(node.place(&definition.declaration.source))
+                    .at(node.span(&definition.declaration.source))
                     .hint(hint),
             );
         }
@@ -194,7 +194,7 @@ pub fn compile(
     for tool in tools.iter().filter(|tool| is_tool_name(tool.name())) {
         let (layout, origin) = (
             &tool.compiled.layout,
-            Origin::Source(tool.definition().place(&["name"])),
+            Origin::Source(tool.definition().span(&["name"])),
         );
         let clashes = Problems::default();
         for (path, body) in &layout.files {

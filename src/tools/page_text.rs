@@ -114,7 +114,7 @@ fn files(
                 layout.budget
             ),
         );
-        problems.push(warning.at(page.place()).hint("raise `max_answer_chars`"));
+        problems.push(warning.at(page.span()).hint("raise `max_answer_chars`"));
     }
     let parts = split(
         &page.content.text,

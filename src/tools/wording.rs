@@ -263,7 +263,7 @@ fn too_many(tools: &[Tool], pages: &[Arc<Page>]) -> Option<Diagnostic> {
         Lint::TooManyTools,
         format!("{page} registers {} tools", most.len()),
     )
-    .at(last.definition().place(&["name"]));
+    .at(last.definition().span(&["name"]));
     Some(warning.hint(format!(
         "models choose worse from more than {TOOLS_ON_A_PAGE}: join some with filters, or narrow their `scope`"
     )))

@@ -59,7 +59,7 @@ impl BuiltPage {
             return None;
         }
         // An earlier run's block is no part of the page, even where stray text has ended the head before it.
-        let replaced = head::place(&bytes, false);
+        let replaced = head::block_range(&bytes, false);
         let own = [&bytes[..replaced.start], &bytes[replaced.end..]].concat();
         let content = match std::str::from_utf8(&own) {
             Err(_) => Err("it isn't UTF-8".to_owned()),

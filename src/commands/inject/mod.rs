@@ -23,7 +23,7 @@ use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::lint::Lint;
 use crate::base::progress::Progress;
 use crate::base::read::read_bytes;
-use crate::base::source::{Place, Source};
+use crate::base::source::{Source, Span};
 use crate::base::urls;
 use crate::base::walk::{File, Root};
 use crate::config::{Config, Loaded};
@@ -34,7 +34,7 @@ use crate::output::{Body, Outputs};
 use crate::publish::paths::{Endpoints, twin_path};
 use crate::publish::{Publisher, head, hosts, markup};
 use crate::site::entry::{Entry, TOOLS_KEY};
-use crate::site::page::{Page, Standing, sort_newest_first};
+use crate::site::page::{Page, Visibility, sort_newest_first};
 use crate::tools::{Position, Tool, ToolMemo};
 
 type EditedFiles = Vec<(String, Body)>;
@@ -143,7 +143,7 @@ impl Injection<'_> {
 
     /// `inject.selector`, and `inject.exclude` split into elements and pages.
     fn read_settings(&self, loaded: &Loaded) -> Option<(Selectors, GlobSet)> {
-        let (settings, source) = (&loaded.settings.inject, loaded.place_of("inject").source);
+        let (settings, source) = (&loaded.settings.inject, loaded.span_of("inject").source);
         let refuse = |text: &str, error: String| {
             Diagnostic::error(format!("`{text}` can't be used: {error}"))
                 .at(source.find(text))
@@ -238,7 +238,7 @@ impl Injection<'_> {
                 .any(|content| content.has_chosen_part)
         }) {
             let error = Diagnostic::error(format!("the selector `{selector}` matches on no page"))
-                .at(loaded.place_of("inject").source.find(selector));
+                .at(loaded.span_of("inject").source.find(selector));
             self.problems
                 .push(error.hint("correct it, or remove it to use <main>, <article> or <body>"));
         }
@@ -258,7 +258,7 @@ impl Injection<'_> {
         }
         if let Some(language) = home
             .and_then(|home| home.lang.clone())
-            .filter(|_| loaded.place_of("language").range.is_empty())
+            .filter(|_| loaded.span_of("language").range.is_empty())
         {
             loaded.settings.language = language;
         }
@@ -297,7 +297,7 @@ impl Injection<'_> {
     ) -> Option<(String, Body)> {
         let position = Position {
             id: page
-                .filter(|page| page.standing != Standing::Hidden)
+                .filter(|page| page.visibility != Visibility::Hidden)
                 .map(Page::id),
             section: page.map(|page| page.section.as_str()),
         };
@@ -306,7 +306,7 @@ impl Injection<'_> {
             page.and_then(|page| twin_path(config, page)).as_deref(),
         );
         let html = head::insert(&built.bytes, &built.replaced, &block);
-        let locate = |tag: &str, _| -> Place {
+        let locate = |tag: &str, _| -> Span {
             Source::new(&built.file.name, String::from_utf8_lossy(&built.bytes)).find(tag)
         };
         self.problems.extend(&markup::check(
@@ -347,7 +347,7 @@ fn report_unpaired(
                 Diagnostic::error(format!(
                     "{name} declares tools, but no built page is clearly made from it"
                 ))
-                .at(front.place(key))
+                .at(front.span(key))
                 .hint(HINT),
             );
         } else if !entry.is_for_agents {
@@ -355,7 +355,7 @@ fn report_unpaired(
                 Lint::UnreadablePage,
                 format!("{name} hides from agents, but no built page is clearly made from it"),
             );
-            problems.push(warning.at(front.place_of("agents")).hint(HINT));
+            problems.push(warning.at(front.span_of("agents")).hint(HINT));
         }
     }
 }

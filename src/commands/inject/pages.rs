@@ -9,18 +9,18 @@ use url::Url;
 
 use super::built::{BuiltPage, Content};
 use super::teasers::{self, Words};
-use crate::base::source::Place;
+use crate::base::source::Span;
 use crate::base::urls::{self, folders_of};
 use crate::config::Config;
 use crate::markdown::{self, Parsed};
 use crate::site::address::Address;
 use crate::site::entry::{Entry, Role};
 use crate::site::links::is_local;
-use crate::site::page::{Defaults, Page, Standing};
+use crate::site::page::{Defaults, Page, Visibility};
 
 const TAXONOMIES: [&str; 4] = ["tags", "tag", "categories", "category"];
 
-/// What one page's standing depends on among the others.
+/// What one page's visibility depends on among the others.
 pub struct Overview<'a> {
     config: &'a Config,
     excluded: &'a GlobSet,
@@ -173,7 +173,7 @@ impl<'a> Overview<'a> {
             || (is_count(last) && (parent.rsplit('/').next() == Some("page") || is_bare_count))
     }
 
-    fn standing(&self, page: &BuiltPage, content: &Content, entry: Option<&Entry>) -> Standing {
+    fn visibility(&self, page: &BuiltPage, content: &Content, entry: Option<&Entry>) -> Visibility {
         let id = page.id();
         let is_not_found = matches!(id.rsplit('/').next(), Some("404" | "404.html"))
             && id.matches('/').count() < 2;
@@ -185,28 +185,28 @@ impl<'a> Overview<'a> {
                 || (entry.markdown().contains("endfor") && is_listing(content))
         };
         match entry {
-            _ if is_not_found || self.is_hidden(page, content, entry) => Standing::Hidden,
+            _ if is_not_found || self.is_hidden(page, content, entry) => Visibility::Hidden,
             Some(entry)
                 if (entry.role == Role::Section || self.parents.contains(id))
                     && has_no_text(entry) =>
             {
-                Standing::Unlisted
+                Visibility::Unlisted
             }
-            Some(_) => Standing::Listed,
-            None if self.is_pagination(id, content) => Standing::Hidden,
+            Some(_) => Visibility::Listed,
+            None if self.is_pagination(id, content) => Visibility::Hidden,
             None if is_taxonomy(id)
                 || (is_generated() && !(id.is_empty() && is_own_home(content))) =>
             {
-                Standing::Unlisted
+                Visibility::Unlisted
             }
-            None => Standing::Listed,
+            None => Visibility::Listed,
         }
     }
 
     pub fn page(&self, built: &BuiltPage, content: &Content, source: Option<&Arc<Entry>>) -> Page {
         let entry = source.map(Arc::as_ref);
         let (config, id) = (self.config, built.id());
-        let standing = self.standing(built, content, entry);
+        let visibility = self.visibility(built, content, entry);
         let title = entry
             .and_then(|entry| entry.title.as_ref())
             .or(content.title.as_ref())
@@ -230,7 +230,7 @@ impl<'a> Overview<'a> {
             origin: "",
             resolve: &resolve,
         };
-        let public = (standing == Standing::Listed)
+        let public = (visibility == Visibility::Listed)
             .then(|| self.public_text(id, content, entry, link_base.as_ref()));
         let text = Parsed::new(&public.unwrap_or_default(), markdown::EXTENSIONS)
             .render_for_agents(&context);
@@ -247,11 +247,11 @@ impl<'a> Overview<'a> {
             summary: self.own_summary(content).map(String::from),
             lang: content.lang.clone(),
             section: section.to_owned(),
-            standing,
+            visibility,
         };
         let address = Address {
             path: built.path.clone(),
-            place: Place::file(&built.file.name),
+            span: Span::file(&built.file.name),
         };
         let source = source
             .cloned()

@@ -134,7 +134,7 @@ fn read_one(file: &File, config: &Config) -> Result<Entry, Diagnostic> {
             ),
         );
         warning
-            .at(error.place.clone())
+            .at(error.span.clone())
             .hint(error.hint.clone().unwrap_or_default())
     };
     let source = read_source(&file.path, &file.name).map_err(downgrade)?;

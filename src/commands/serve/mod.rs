@@ -203,9 +203,9 @@ impl Builder {
             (
                 diagnostic.message.clone(),
                 diagnostic
-                    .place
+                    .span
                     .as_ref()
-                    .map(|place| place.source.name.clone()),
+                    .map(|span| span.source.name.clone()),
             )
         };
         let shown: FxHashSet<_> = earlier.diagnostics.iter().map(identity).collect();

@@ -71,14 +71,14 @@ pub fn find(named: Option<&Path>) -> Result<PathBuf> {
         "/snap/bin/chromium",
     ]
     .map(PathBuf::from);
-    let mut places = ON_PATH
+    let mut candidates = ON_PATH
         .map(PathBuf::from)
         .into_iter()
         .chain(on_macos)
         .chain(on_windows)
         .chain(on_linux);
-    places
-        .find_map(|place| which::which(place).ok())
+    candidates
+        .find_map(|candidate| which::which(candidate).ok())
         .ok_or_else(|| {
             Diagnostic::error("no Chrome, Chromium or Edge was found").hint(HOW_TO_GET_ONE)
         })

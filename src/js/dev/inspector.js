@@ -38,13 +38,13 @@ function warningsOf(name) {
 
 /** @param {Warning} warning */
 function warningItem({ lint, message, hint, file, line }) {
-  const place = [file, line].filter(Boolean).join(":");
+  const origin = [file, line].filter(Boolean).join(":");
   return create(
     "li",
     {},
     create("code", {}, lint),
     ` ${message}`,
-    create("small", {}, [place, hint].filter(Boolean).join(" · ")),
+    create("small", {}, [origin, hint].filter(Boolean).join(" · ")),
   );
 }
 

@@ -1,7 +1,7 @@
 // Reads a request to its end before any reply, a refusal too. Hosts drop a connection that has unread bytes
 // without saying so, and the client's next request on it would fail.
 
-/** Past this a refusal doesn't wait for the rest. The same as `READ_BYTES` in `src/limits.rs`. */
+/** Past this a refusal doesn't wait for the rest. The same as `READ_BYTES` in `src/base/limits.rs`. */
 const EDGE_READ_BYTES = 1024 * 1024;
 
 /**

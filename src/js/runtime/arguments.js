@@ -1,4 +1,4 @@
-// Checks a call's arguments, since the browser doesn't. src/answer/arguments.rs is the same rule in Rust.
+// Checks a call's arguments, since the browser doesn't. src/runtime/arguments.rs is the same rule in Rust.
 /** @import { Arguments, InputSchema, Property, Scalar } from "./types.d.ts" */
 import { failure } from "./files.js";
 import { caseless, fileName, trimmed } from "./text.js";

@@ -1,4 +1,4 @@
-// Answers a tool call from a site's static files, in a page or an edge function. src/answer/mod.rs does so in Rust.
+// Answers a tool call from a site's static files, in a page or an edge function. src/runtime/mod.rs does so in Rust.
 /** @import { Answer, Get, Spec } from "./types.d.ts" */
 import { checkArguments, givenArguments, invalidArguments, quoted } from "./arguments.js";
 import { failure, loadFile, loadIfPresent, unavailable } from "./files.js";

@@ -1,4 +1,4 @@
-// Finds the answer file of a key. src/answer/lookup.rs is the same rule in Rust.
+// Finds the answer file of a key. src/runtime/lookup.rs is the same rule in Rust.
 /** @import { Answer, Get, Keys } from "./types.d.ts" */
 import { quoted } from "./arguments.js";
 import { failure, loadFile, loadIfPresent } from "./files.js";

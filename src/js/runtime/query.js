@@ -1,4 +1,4 @@
-// Answers list and query tools. src/answer/query.rs is the same rule in Rust.
+// Answers list and query tools. src/runtime/query.rs is the same rule in Rust.
 /** @import { Answer, Arguments, Get, Index, List, Scalar } from "./types.d.ts" */
 import { loadFile } from "./files.js";
 import { excerpt, rankQuery, unpack } from "./search.js";

@@ -1,11 +1,11 @@
-// Scores records for a query, in integers. src/answer/search.rs is the same rule in Rust, and explains it.
+// Scores records for a query, in integers. src/search/ranking.rs is the same rule in Rust, and explains it.
 /** @import { Index, Match } from "./types.d.ts" */
 import { fold, hashText, isUnspaced, pairs, stem, tokens } from "./text.js";
 
 const QUERY_TERMS = 32;
 const RERANKED = 100;
 const NEARNESS = 64;
-const PLACES = 30;
+const SENTENCES = 30;
 const STOP_WORDS =
   "a about am an and any anything are as at be been being by can could did do does for from had has " +
   "have he her here him his how i if in is it its me my of on or our please s she should some something " +
@@ -74,14 +74,14 @@ function planQuery(query) {
 }
 
 /**
- * Each record's score for one term, and the term's places there as bits.
+ * Each record's score for one term, and the term's sentences there as bits.
  * @param {string} term
  * @param {any[]} entry The stem's weight, then each form with its weight and postings.
  * @param {number} total
  */
 function scoreTerm(term, entry, total) {
   const scores = new Int32Array(total);
-  const places = new Int32Array(total);
+  const sentences = new Int32Array(total);
   const best = new Int32Array(total);
   const sum = new Int32Array(total);
   for (let form = 1; form < entry.length; form += 3) {
@@ -94,27 +94,27 @@ function scoreTerm(term, entry, total) {
       scores[record] += exactWeight * impact;
       best[record] = Math.max(best[record], impact);
       sum[record] += impact;
-      if (!postings[at + 2]) places[record] = -1;
-      for (let rest = postings[at + 2]; rest; rest = Math.floor(rest / (PLACES + 1)))
-        places[record] |= 1 << (rest % (PLACES + 1));
+      if (!postings[at + 2]) sentences[record] = -1;
+      for (let rest = postings[at + 2]; rest; rest = Math.floor(rest / (SENTENCES + 1)))
+        sentences[record] |= 1 << (rest % (SENTENCES + 1));
     }
   }
   for (let id = 0; id < total; id++)
     scores[id] += entry[0] * (best[id] + ((sum[id] - best[id]) >> 2));
-  return { scores: scores, places: places, weight: Number(entry[0]) };
+  return { scores: scores, sentences: sentences, weight: Number(entry[0]) };
 }
 
 /**
  * The weight of the terms in the sentence of a record that has most.
- * @param {{places: Int32Array, weight: number}[]} columns
+ * @param {{sentences: Int32Array, weight: number}[]} columns
  * @param {number} record
  */
 function nearWeight(columns, record) {
   let most = 0;
-  for (let place = 1; place <= PLACES; place++) {
+  for (let sentence = 1; sentence <= SENTENCES; sentence++) {
     let weight = 0;
     for (let at = 0; at < columns.length; at++)
-      weight += columns[at].weight * ((columns[at].places[record] >> place) & 1);
+      weight += columns[at].weight * ((columns[at].sentences[record] >> sentence) & 1);
     most = Math.max(most, weight);
   }
   return most;

@@ -1,4 +1,5 @@
-// How text becomes search terms and file names. src/answer/text.rs is the same rule in Rust.
+// How text becomes search terms and file names. In Rust, the same rules are in
+// src/base/text.rs, src/search/tokens.rs and src/runtime/names.rs.
 
 /** Scripts written without spaces, which match by substring. */
 const UNSPACED =
