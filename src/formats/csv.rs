@@ -14,152 +14,146 @@ struct CsvRow {
     range: std::ops::Range<usize>,
 }
 
+const HEADER_HINT: &str = "the first row must name every column: delete any title above it, and \
+                           quote cells that contain the separator";
+
+struct CsvFile<'a> {
+    source: &'a Arc<Source>,
+    /// After any `sep=` line.
+    start: usize,
+    separator: u8,
+}
+
 pub fn parse(source: &Arc<Source>) -> Result<Node> {
-    let text = source.text.as_str();
-    // Excel's `sep=;` line names the separator. Otherwise it is the one that gives the header the most columns.
-    let (start, separators) = match text.as_bytes() {
-        [b's', b'e', b'p', b'=', separator, b'\n', ..] => (6, vec![*separator]),
-        _ => (0, vec![b'|', b'\t', b';', b',']),
-    };
-    let columns = |separator| {
-        rows(text, start, separator)
-            .next()
-            .map_or(0, |row| row.cells.len())
-    };
-    let separator = separators
-        .into_iter()
-        .max_by_key(|separator| columns(*separator))
-        .unwrap_or(b',');
-    let mut rows = rows(text, start, separator).peekable();
+    let file = CsvFile::new(source);
+    let mut rows = file.rows().peekable();
     let Some(header) = rows.next() else {
         return Ok(Node::new(Kind::List(Vec::new()), 0..0));
     };
-    let refuse = |row: &CsvRow, message: String, hint: &str| {
-        Diagnostic::error(message)
-            .at(Span::new(source, row.range.clone()))
-            .hint(hint)
-    };
     let names: Vec<&str> = header.cells.iter().map(str::trim).collect();
-    let is_title = |next: &CsvRow| {
-        names.len() == 1
-            && [';', '\t']
-                .iter()
-                .any(|other| next.cells[0].contains(*other))
-    };
-    if rows.peek().is_some_and(is_title) {
-        return Err(refuse(
-            &header,
-            "the first row has one column, and the next has several".into(),
-            HEADER_HINT,
-        ));
+    let has_columns = |row: &CsvRow| row.cells[0].contains([';', '\t']);
+    if names.len() == 1 && rows.peek().is_some_and(has_columns) {
+        let message = "the first row has one column, and the next has several";
+        return Err(file.error(&header, message).hint(HEADER_HINT));
     }
-
-    let named = names
-        .iter()
-        .enumerate()
-        .filter(|(_, name)| !name.is_empty());
-    let named: Vec<(usize, &str)> = named.map(|(index, name)| (index, *name)).collect();
-    let most_rows = limits::CSV_CELLS / named.len().max(1);
-    // Counting the lines spares most files a second parse.
-    if text.lines().nth(most_rows).is_some()
-        && self::rows(text, start, separator)
-            .nth(most_rows + 1)
-            .is_some()
-    {
-        let message = format!(
-            "the table has more cells than the limit of {} million",
-            limits::CSV_CELLS / 1_000_000
-        );
-        return Err(refuse(
-            &header,
-            message,
-            "split it into several files, or delete the columns that nothing uses",
-        ));
-    }
+    file.check_size(&header, &names)?;
 
     let mut records = Vec::new();
     for row in rows {
-        let typed = &text[row.range.clone()];
-        if typed.trim_end().contains('\n') && typed.matches('"').count() % 2 == 1 {
-            return Err(refuse(
-                &row,
-                "a quote opens in this row and never closes".into(),
-                "close it, and write a quote inside a cell as \"\"",
-            ));
-        }
-        if row.cells.iter().map(str::trim).eq(names.iter().copied()) {
-            return Err(refuse(
-                &row,
-                "this row repeats the header".into(),
-                "delete it",
-            ));
-        }
-        let mut entries = Vec::with_capacity(named.len());
-        for (index, cell) in row
-            .cells
-            .iter()
-            .map(str::trim)
-            .enumerate()
-            .filter(|(_, cell)| !cell.is_empty())
-        {
-            let Some(name) = names.get(index).filter(|name| !name.is_empty()) else {
-                let message = format!(
-                    "column {} of this row has a value, but the header at {} gives it no name",
-                    index + 1,
-                    Span::new(source, header.range.clone())
-                );
-                return Err(refuse(&row, message, HEADER_HINT));
-            };
-            entries.push((
-                Node::new(Kind::Text((*name).into()), header.range.clone()),
-                Node::new(value(cell, separator), row.range.clone()),
-            ));
-        }
-        // Empty cells are null, so that templates find every column in every row.
-        let is_empty = |index| {
-            row.cells
-                .get(index)
-                .is_none_or(|cell: &str| cell.trim().is_empty())
-        };
-        let empty = named.iter().filter(|(index, _)| is_empty(*index));
-        entries.extend(empty.map(|(_, name)| {
-            (
-                Node::new(Kind::Text((*name).into()), header.range.clone()),
-                Node::default(),
-            )
-        }));
-        records.push(Node::new(Kind::Map(entries), row.range));
+        file.check_row(&row, &names)?;
+        records.push(file.record(&row, &header, &names)?);
     }
     Ok(Node::new(Kind::List(records), header.range))
 }
 
-const HEADER_HINT: &str = "the first row must name every column: delete any title above it, and quote cells that contain the separator";
+impl<'a> CsvFile<'a> {
+    /// Excel's `sep=;` line names the separator. Otherwise it is the one that gives the header the
+    /// most columns.
+    fn new(source: &'a Arc<Source>) -> Self {
+        let with = |start, separator| Self {
+            source,
+            start,
+            separator,
+        };
+        if let [b's', b'e', b'p', b'=', separator, b'\n', ..] = source.text.as_bytes() {
+            return with("sep=;\n".len(), *separator);
+        }
+        let columns = |file: &Self| file.rows().next().map_or(0, |row| row.cells.len());
+        // Of equals, the last wins.
+        let candidates = [b'|', b'\t', b';', b','].map(|separator| with(0, separator));
+        candidates
+            .into_iter()
+            .max_by_key(columns)
+            .unwrap_or(with(0, b','))
+    }
 
-/// The rows that aren't empty.
-fn rows(text: &str, start: usize, separator: u8) -> impl Iterator<Item = CsvRow> {
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(&text.as_bytes()[start..]);
-    let all = std::iter::from_fn(move || {
-        let (from, mut cells) = (
-            start + reader.position().byte() as usize,
-            StringRecord::new(),
-        );
-        // Valid UTF-8 in memory, with rows of any length, leaves the reader no way to fail.
-        reader.read_record(&mut cells).unwrap_or(false).then(|| {
-            let to = text.floor_char_boundary(start + reader.position().byte() as usize);
-            CsvRow {
-                cells,
-                range: to
-                    - text[text.floor_char_boundary(from)..to]
-                        .trim_start_matches('\n')
-                        .len()..to,
+    /// The rows that aren't empty.
+    fn rows(&self) -> impl Iterator<Item = CsvRow> {
+        let text = &self.source.text;
+        let mut reader = csv::ReaderBuilder::new()
+            .delimiter(self.separator)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(&text.as_bytes()[self.start..]);
+        let offset = |position: &csv::Position| {
+            text.floor_char_boundary(self.start + position.byte() as usize)
+        };
+        let all = std::iter::from_fn(move || {
+            let start = offset(reader.position());
+            let mut cells = StringRecord::new();
+            // Valid UTF-8 in memory, with rows of any length, leaves the reader no way to fail.
+            if !reader.read_record(&mut cells).unwrap_or(false) {
+                return None;
             }
-        })
-    });
-    all.filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()))
+            let end = offset(reader.position());
+            let length = text[start..end].trim_start_matches('\n').len();
+            Some(CsvRow {
+                cells,
+                range: end - length..end,
+            })
+        });
+        all.filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()))
+    }
+
+    fn error(&self, row: &CsvRow, message: &str) -> Diagnostic {
+        Diagnostic::error(message).at(Span::new(self.source, row.range.clone()))
+    }
+
+    fn check_size(&self, header: &CsvRow, names: &[&str]) -> Result<()> {
+        let columns = names.iter().filter(|name| !name.is_empty()).count();
+        let most_rows = limits::CSV_CELLS / columns.max(1);
+        // Counting the lines spares most files a second parse.
+        let has_many_lines = self.source.text.lines().nth(most_rows).is_some();
+        if has_many_lines && self.rows().nth(most_rows + 1).is_some() {
+            let millions = limits::CSV_CELLS / 1_000_000;
+            let message = format!("the table has more cells than the limit of {millions} million");
+            let hint = "split it into several files, or delete the columns that nothing uses";
+            return Err(self.error(header, &message).hint(hint));
+        }
+        Ok(())
+    }
+
+    fn check_row(&self, row: &CsvRow, names: &[&str]) -> Result<()> {
+        let typed = &self.source.text[row.range.clone()];
+        if typed.trim_end().contains('\n') && typed.matches('"').count() % 2 == 1 {
+            let error = self.error(row, "a quote opens in this row and never closes");
+            return Err(error.hint("close it, and write a quote inside a cell as \"\""));
+        }
+        if row.cells.iter().map(str::trim).eq(names.iter().copied()) {
+            let error = self.error(row, "this row repeats the header");
+            return Err(error.hint("delete it"));
+        }
+        Ok(())
+    }
+
+    fn record(&self, row: &CsvRow, header: &CsvRow, names: &[&str]) -> Result<Node> {
+        let key = |name: &str| Node::new(Kind::Text(name.into()), header.range.clone());
+        let mut entries = Vec::with_capacity(names.len());
+        let mut blanks = Vec::new();
+        for index in 0..names.len().max(row.cells.len()) {
+            let name = names.get(index).copied().unwrap_or_default();
+            let cell = row.cells.get(index).unwrap_or_default().trim();
+            match (name, cell) {
+                ("", "") => {}
+                ("", _) => {
+                    let message = format!(
+                        "column {} of this row has a value, but the header at {} gives it no name",
+                        index + 1,
+                        Span::new(self.source, header.range.clone())
+                    );
+                    return Err(self.error(row, &message).hint(HEADER_HINT));
+                }
+                // Empty cells are null, so that templates find every column in every row.
+                (_, "") => blanks.push((key(name), Node::default())),
+                _ => {
+                    let value = Node::new(value(cell, self.separator), row.range.clone());
+                    entries.push((key(name), value));
+                }
+            }
+        }
+        entries.append(&mut blanks);
+        Ok(Node::new(Kind::Map(entries), row.range.clone()))
+    }
 }
 
 /// Like `1.234`, which is over a thousand where the comma is the decimal mark.

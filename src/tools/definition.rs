@@ -219,74 +219,73 @@ impl Definition {
 
     /// Reports what is wrong whatever the data, and tells whether the data is still worth reading.
     fn check(&self, problems: &Problems) -> bool {
-        let refuse = |path: &[&str], problem: &str, hint: &str| {
-            problems.push(self.error(path, problem).hint(hint))
-        };
-        if self.name.is_empty() {
+        problems.keep(self.check_name());
+        if self.description.trim().is_empty() {
+            let hint = "add `description:` with what it returns and when to use it; browsers \
+                        reject a tool without one";
             problems.push(
-                Diagnostic::error("a tool has no name")
-                    .at(self.span(&[]))
-                    .hint("add one like `name: list_products`"),
+                self.error(&["description"], "has no description")
+                    .hint(hint),
             );
-        } else if !is_tool_name(&self.name) {
-            refuse(
+        }
+        for name in self.filters.keys() {
+            problems.keep(self.check_argument_name("filters", name));
+        }
+        if let Some(name) = &self.key {
+            problems.keep(self.check_argument_name("key", name));
+        }
+        problems.keep(self.check_keys_agree()).is_some()
+    }
+
+    fn check_name(&self) -> Result<()> {
+        if self.name.is_empty() {
+            let error = Diagnostic::error("a tool has no name").at(self.span(&[]));
+            return Err(error.hint("add one like `name: list_products`"));
+        }
+        if !is_tool_name(&self.name) {
+            let error = self.error(
                 &["name"],
                 "has a name that a browser or a host would reject",
-                "use 1 to 128 of A-Z, a-z, 0-9, `_`, `-` and `.`, with no dot at the start",
             );
+            let hint = "use 1 to 128 of A-Z, a-z, 0-9, `_`, `-` and `.`, with no dot at the start";
+            return Err(error.hint(hint));
         }
-        if self.description.trim().is_empty() {
-            refuse(
-                &["description"],
-                "has no description",
-                "add `description:` with what it returns and when to use it; browsers reject a tool without one",
-            );
+        Ok(())
+    }
+
+    /// `key` is the one that the name stands under.
+    fn check_argument_name(&self, key: &str, name: &str) -> Result<()> {
+        if ["query", "page", "page_id"].contains(&name) {
+            let problem = format!("has an argument named `{name}`, which is reserved");
+            let hint = "choose another name than `query`, `page` and `page_id`";
+            return Err(self.error(&[key, name], problem).hint(hint));
         }
-        let arguments = self
-            .filters
-            .keys()
-            .map(|name| ("filters", name))
-            .chain(self.key.iter().map(|key| ("key", key)));
-        for (key, name) in arguments {
-            if ["query", "page", "page_id"].contains(&name.as_str()) {
-                refuse(
-                    &[key, name],
-                    &format!("has an argument named `{name}`, which is reserved"),
-                    "choose another name than `query`, `page` and `page_id`",
-                );
-            } else if key == "filters" && !is_tool_name(name) {
-                refuse(
-                    &[key, name],
-                    &format!("has a filter named `{name}`, which MCP clients reject"),
-                    "name it with A-Z, a-z, 0-9, `_` and `-`, and give the field as `field:`",
-                );
-            }
+        if key == "filters" && !is_tool_name(name) {
+            let problem = format!("has a filter named `{name}`, which MCP clients reject");
+            let hint = "name it with A-Z, a-z, 0-9, `_` and `-`, and give the field as `field:`";
+            return Err(self.error(&[key, name], problem).hint(hint));
         }
-        let (path, problem, hint) = match (self.from.is_empty(), &self.value) {
-            (true, None) => (
-                "from",
-                "has no data",
-                "add `from: data/<file>`, `from: pages` or a literal `value:`",
-            ),
-            (false, Some(_)) => ("value", "has both `from` and `value`", "keep one"),
-            _ if self.is_from_page() && self.fields.is_none() => (
-                "from",
-                "has `from: page` without `fields`",
-                "list the front-matter fields to publish, like `fields: [title]`",
-            ),
-            _ if self.fields.as_ref().is_some_and(Vec::is_empty) => (
-                "fields",
-                "publishes no field",
-                "list some, or remove `fields`",
-            ),
-            _ if self.key.is_some() && self.is_query() => (
-                "key",
-                "has `key` beside `search` or `filters`",
-                "make two tools: a lookup and a query",
-            ),
-            _ => return true,
-        };
-        refuse(&[path], problem, hint);
-        false
+        Ok(())
+    }
+
+    fn check_keys_agree(&self) -> Result<()> {
+        let refuse = |key, problem: &str, hint: &str| Err(self.error(&[key], problem).hint(hint));
+        if self.from.is_empty() && self.value.is_none() {
+            let hint = "add `from: data/<file>`, `from: pages` or a literal `value:`";
+            refuse("from", "has no data", hint)
+        } else if !self.from.is_empty() && self.value.is_some() {
+            refuse("value", "has both `from` and `value`", "keep one")
+        } else if self.is_from_page() && self.fields.is_none() {
+            let hint = "list the front-matter fields to publish, like `fields: [title]`";
+            refuse("from", "has `from: page` without `fields`", hint)
+        } else if self.fields.as_ref().is_some_and(Vec::is_empty) {
+            let hint = "list some, or remove `fields`";
+            refuse("fields", "publishes no field", hint)
+        } else if self.key.is_some() && self.is_query() {
+            let hint = "make two tools: a lookup and a query";
+            refuse("key", "has `key` beside `search` or `filters`", hint)
+        } else {
+            Ok(())
+        }
     }
 }
