@@ -4,10 +4,14 @@ pub mod routes;
 pub mod static_host;
 mod watch;
 
+use std::collections::BTreeSet;
+use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 
+use axum::serve::ListenerExt;
 use rustc_hash::FxHashSet;
 use tokio::sync::watch::Sender;
 
@@ -35,28 +39,40 @@ pub struct State {
     styles_version: u128,
 }
 
+/// Without a port, takes the first free one from the default up.
 fn listen(interface: IpAddr, port: Option<u16>) -> Result<TcpListener> {
     let first = port.unwrap_or(DEFAULT_PORT);
     let mut listener = TcpListener::bind((interface, first));
-    for next in (first..first + if port.is_none() { PORTS_TO_TRY } else { 0 }).skip(1) {
-        if listener
-            .as_ref()
-            .is_err_and(|error| error.kind() == std::io::ErrorKind::AddrInUse)
-        {
-            listener = TcpListener::bind((interface, next)).inspect(|_| {
+    if port.is_none() {
+        for next in first + 1..first + PORTS_TO_TRY {
+            let is_taken = matches!(&listener, Err(error) if error.kind() == ErrorKind::AddrInUse);
+            if !is_taken {
+                break;
+            }
+            listener = TcpListener::bind((interface, next));
+            if listener.is_ok() {
                 note(format_args!(
                     "Port {first} is taken, so this server has port {next}."
-                ))
-            });
+                ));
+            }
         }
     }
     listener.map_err(|error| {
-        Diagnostic::error(format!(
-            "can't listen on {}: {error}",
-            SocketAddr::new(interface, first)
-        ))
-        .hint("choose another with --port")
+        let address = SocketAddr::new(interface, first);
+        Diagnostic::error(format!("can't listen on {address}: {error}"))
+            .hint("choose another with --port")
     })
+}
+
+/// Where a browser on this machine reaches the server.
+fn local_origin(interface: IpAddr, listener: &TcpListener) -> String {
+    let host = if interface.is_unspecified() {
+        Ipv4Addr::LOCALHOST.into()
+    } else {
+        interface
+    };
+    let port = listener.local_addr().map_or(0, |address| address.port());
+    format!("http://{}", SocketAddr::new(host, port))
 }
 
 pub fn run(
@@ -67,79 +83,43 @@ pub fn run(
 ) -> Result<()> {
     let mut watch = watch::Watch::start(&request.site)?;
     let listener = listen(interface, port)?;
-    let port = listener.local_addr().map_or(0, |address| address.port());
-    let origin = format!(
-        "http://{}",
-        SocketAddr::new(
-            if interface.is_unspecified() {
-                Ipv4Addr::LOCALHOST.into()
-            } else {
-                interface
-            },
-            port
-        )
-    );
+    let origin = local_origin(interface, &listener);
     request.served_at = Some(origin.clone());
 
-    // Counting from the clock makes a page that an earlier server sent reload.
-    let start = SystemTime::UNIX_EPOCH
-        .elapsed()
-        .map_or(0, |time| time.as_micros());
-    let mut builder = Builder {
-        pipeline: Pipeline::default(),
-        state: Sender::new(State {
-            page_version: start,
-            ..State::default()
-        }),
-        request,
-    };
-    builder.build(false, &Progress::on_terminal());
-    let first = builder.state.borrow().clone();
-    if first.site.is_none() && crate::config::find(&builder.request.site).is_none() {
+    let mut builder = Builder::new(request);
+    let is_good = builder.build(false, &Progress::on_terminal());
+    if !is_good && crate::config::find(&builder.request.site).is_none() {
         return Err(Diagnostic::error("there is no site to serve"));
     }
     let runtime = crate::commands::mcp::runtime()?;
-    spawn_server(
-        &runtime,
-        listener,
-        routes::router(builder.state.subscribe(), interface, &origin),
-    )?;
-    let url = first.site.as_ref().map_or(format!("{origin}/"), |site| {
-        site.config.base.as_str().to_owned()
-    });
-    first
-        .site
-        .iter()
-        .for_each(|site| report::tools(site, false));
-    drop(first);
+    let router = routes::router(builder.state.subscribe(), interface, &origin);
+    spawn_server(&runtime, listener, router)?;
+    announce(
+        builder.state.borrow().site.as_deref(),
+        &origin,
+        open_browser,
+    );
+
+    while let Some(changed) = watch.next() {
+        builder.rebuild(&changed);
+    }
+    Ok(())
+}
+
+fn announce(site: Option<&Built>, origin: &str, open_browser: bool) {
+    let url = match site {
+        Some(site) => {
+            report::tools(site, false);
+            site.config.base.as_str().to_owned()
+        }
+        None => format!("{origin}/"),
+    };
     say(format_args!(
         "Inspect the tools at {origin}/__toolpress/ and stop with Ctrl-C.\nServing {url}"
     ));
     if open_browser && let Err(error) = open::that_detached(&url) {
         note(format_args!("Can't open a browser: {error}"));
     }
-
-    while let Some(changed) = watch.next() {
-        let started = Instant::now();
-        let only_styles = changed.iter().all(|path| {
-            path.extension().is_some_and(|extension| extension == "css")
-                && !path.iter().any(|name| name == "templates")
-        });
-        let cause = changed.first().filter(|_| changed.len() == 1).map_or_else(
-            || counted(changed.len(), "change"),
-            |path| path.display().to_string(),
-        );
-        match builder.build(only_styles, &Progress::default()) {
-            true => note(format_args!(
-                "Rebuilt in {} ms after {cause}",
-                started.elapsed().as_millis()
-            )),
-            false => note(format_args!(
-                "Build failed after {cause}; the last good site stays up"
-            )),
-        }
-    }
-    Ok(())
 }
 
 pub fn spawn_server(
@@ -147,20 +127,14 @@ pub fn spawn_server(
     listener: TcpListener,
     router: axum::Router,
 ) -> Result<()> {
-    use axum::serve::ListenerExt;
     let _entered = runtime.enter();
-    let listener = listener
-        .set_nonblocking(true)
-        .and_then(|()| tokio::net::TcpListener::from_std(listener));
-    let listener =
-        listener.map_err(|error| Diagnostic::error(format!("can't start the server: {error}")))?;
-    runtime.spawn(
-        axum::serve(
-            listener.tap_io(|stream| _ = stream.set_nodelay(true)),
-            router,
-        )
-        .into_future(),
-    );
+    let failed = |error| Diagnostic::error(format!("can't start the server: {error}"));
+    listener.set_nonblocking(true).map_err(failed)?;
+    let listener = tokio::net::TcpListener::from_std(listener).map_err(failed)?;
+    let listener = listener.tap_io(|stream| {
+        let _ = stream.set_nodelay(true);
+    });
+    runtime.spawn(axum::serve(listener, router).into_future());
     Ok(())
 }
 
@@ -171,51 +145,86 @@ struct Builder {
 }
 
 impl Builder {
+    fn new(request: Request) -> Self {
+        // Counting from the clock makes a page that an earlier server sent reload.
+        let page_version = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .map_or(0, |time| time.as_micros());
+        Self {
+            pipeline: Pipeline::default(),
+            request,
+            state: Sender::new(State {
+                page_version,
+                ..State::default()
+            }),
+        }
+    }
+
+    fn rebuild(&mut self, changed: &BTreeSet<PathBuf>) {
+        let started = Instant::now();
+        let only_styles = changed.iter().all(|path| is_stylesheet(path));
+        let cause = match changed.first() {
+            Some(path) if changed.len() == 1 => path.display().to_string(),
+            _ => counted(changed.len(), "change"),
+        };
+        if self.build(only_styles, &Progress::default()) {
+            let milliseconds = started.elapsed().as_millis();
+            note(format_args!("Rebuilt in {milliseconds} ms after {cause}"));
+        } else {
+            note(format_args!(
+                "Build failed after {cause}; the last good site stays up"
+            ));
+        }
+    }
+
     /// Tells whether the build was good.
     fn build(&mut self, only_styles: bool, progress: &Progress) -> bool {
         let outcome = self.pipeline.run(&self.request, progress);
-        let (earlier, is_good) = (self.state.borrow().clone(), outcome.value.is_some());
+        let is_good = outcome.value.is_some();
+        let diagnostics: Arc<[Diagnostic]> = outcome.diagnostics.into();
+        let earlier = self.state.borrow().clone();
         let mut state = State {
-            diagnostics: outcome.diagnostics.into(),
+            diagnostics: diagnostics.clone(),
+            error: None,
             ..earlier.clone()
         };
-        state.error = (!is_good).then(|| {
-            plain_text(
-                state
-                    .diagnostics
-                    .iter()
-                    .filter(|diagnostic| diagnostic.is_error),
-            )
-        });
         if let Some(site) = outcome.value {
             state.site = Some(Arc::new(site));
-            *if only_styles && earlier.error.is_none() {
-                &mut state.styles_version
+            if only_styles && earlier.error.is_none() {
+                state.styles_version += 1;
             } else {
-                &mut state.page_version
-            } += 1;
+                state.page_version += 1;
+            }
+        } else {
+            let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error);
+            state.error = Some(plain_text(errors));
         }
-        let diagnostics = state.diagnostics.clone();
         self.state.send_replace(state);
-
-        // A warning is shown once, not at every save.
-        let identity = |diagnostic: &Diagnostic| {
-            (
-                diagnostic.message.clone(),
-                diagnostic
-                    .span
-                    .as_ref()
-                    .map(|span| span.source.name.clone()),
-            )
-        };
-        let shown: FxHashSet<_> = earlier.diagnostics.iter().map(identity).collect();
-        report::diagnostics(
-            &diagnostics
-                .iter()
-                .filter(|diagnostic| diagnostic.is_error || !shown.contains(&identity(diagnostic)))
-                .cloned()
-                .collect::<Vec<_>>(),
-        );
+        report_new(&diagnostics, &earlier.diagnostics);
         is_good
     }
+}
+
+/// A template doesn't count, since a page may include it.
+fn is_stylesheet(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "css")
+        && !path.iter().any(|name| name == "templates")
+}
+
+/// An error is shown at every save, and a warning only once.
+fn report_new(latest: &[Diagnostic], earlier: &[Diagnostic]) {
+    let identity = |diagnostic: &Diagnostic| {
+        let file = diagnostic
+            .span
+            .as_ref()
+            .map(|span| span.source.name.clone());
+        (diagnostic.message.clone(), file)
+    };
+    let shown: FxHashSet<_> = earlier.iter().map(identity).collect();
+    let to_show: Vec<_> = latest
+        .iter()
+        .filter(|diagnostic| diagnostic.is_error || !shown.contains(&identity(diagnostic)))
+        .cloned()
+        .collect();
+    report::diagnostics(&to_show);
 }

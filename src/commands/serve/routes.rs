@@ -1,4 +1,5 @@
-//! The dev server's requests: the site, `agent/call/`, `/mcp`, and the inspector with its live reload.
+//! The dev server's requests: the site, `agent/call/`, `/mcp`, and the inspector with its live
+//! reload.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -38,10 +39,8 @@ struct Routes {
 
 impl Files for State {
     fn get(&self, path: &str) -> Result<Option<bytes::Bytes>, String> {
-        Files::get(
-            &self.site.as_ref().ok_or("the site has errors")?.outputs,
-            path,
-        )
+        let site = self.site.as_ref().ok_or("the site has errors")?;
+        Files::get(&site.outputs, path)
     }
 }
 
@@ -68,73 +67,70 @@ pub fn router(state: Receiver<State>, interface: IpAddr, origin: &str) -> axum::
 }
 
 fn json_response(status: StatusCode, value: &Value) -> Response {
-    (
-        status,
-        [
-            (header::CONTENT_TYPE, "application/json"),
-            (header::CACHE_CONTROL, "no-store"),
-        ],
-        value.to_string(),
-    )
-        .into_response()
+    let headers = [
+        (header::CONTENT_TYPE, "application/json"),
+        (header::CACHE_CONTROL, "no-store"),
+    ];
+    (status, headers, value.to_string()).into_response()
 }
 
-/// A page on another site can point its own name at this machine, but it can't make that name an address or `localhost`.
+fn file_response(name: &str, contents: &'static [u8]) -> Response {
+    ([(header::CONTENT_TYPE, content_type(name))], contents).into_response()
+}
+
+fn too_large() -> Response {
+    let headers = [(header::CONNECTION, "close")];
+    let reason = format!(
+        "A request may have {} bytes at most.\n",
+        limits::REQUEST_BYTES
+    );
+    (StatusCode::PAYLOAD_TOO_LARGE, headers, reason).into_response()
+}
+
+/// A page on another site can point its own name at this machine, but it can't make that name an
+/// address or `localhost`.
 pub fn is_own_host(headers: &HeaderMap, interface: IpAddr) -> bool {
-    let Some(host) = headers
-        .get(header::HOST)
-        .and_then(|host| Authority::try_from(host.as_bytes()).ok())
-        .filter(|host| !host.as_str().contains('@'))
-    else {
+    let Some(host) = headers.get(header::HOST) else {
         return false;
     };
+    let Ok(host) = Authority::try_from(host.as_bytes()) else {
+        return false;
+    };
+    if host.as_str().contains('@') {
+        return false;
+    }
     match host.host().trim_matches(['[', ']']).parse::<IpAddr>() {
         Ok(address) => address.is_loopback() || address == interface || interface.is_unspecified(),
         Err(_) => host.host().eq_ignore_ascii_case("localhost"),
     }
 }
 
-/// Browsers send `Origin` with a WebSocket or a POST from any site. Other clients send none. A page on this machine is trusted.
+/// Browsers send `Origin` with a WebSocket or a POST from any site. Other clients send none. A page
+/// on this machine is trusted.
 fn is_own_origin(headers: &HeaderMap) -> bool {
     let Some(origin) = headers.get(header::ORIGIN) else {
         return true;
     };
-    let Some(url) = origin
-        .to_str()
-        .ok()
-        .and_then(|origin| url::Url::parse(origin).ok())
-    else {
+    let Ok(Ok(url)) = origin.to_str().map(url::Url::parse) else {
         return false;
     };
-    matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
-        || headers
-            .get(header::HOST)
-            .is_some_and(|host| host == url.authority())
+    let is_local = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+    let host = headers.get(header::HOST);
+    is_local || host.is_some_and(|host| host == url.authority())
 }
 
 impl Routes {
     async fn handle(self: Arc<Self>, request: Request) -> Response {
-        // A connection with unread bytes is dropped without notice, and the client's next request on it would fail.
+        // A connection with unread bytes is dropped without notice, and the client's next request
+        // on it would fail.
         let (head, body) = request.into_parts();
         let Ok(body) = axum::body::to_bytes(body, limits::READ_BYTES).await else {
-            let reason = format!(
-                "A request may have {} bytes at most.\n",
-                limits::REQUEST_BYTES
-            );
-            return (
-                StatusCode::PAYLOAD_TOO_LARGE,
-                [(header::CONNECTION, "close")],
-                reason,
-            )
-                .into_response();
+            return too_large();
         };
         let request = Request::from_parts(head, axum::body::Body::from(body));
         if !is_own_host(request.headers(), self.interface) || !is_own_origin(request.headers()) {
-            return (
-                StatusCode::FORBIDDEN,
-                "This server answers only to its own address.\n",
-            )
-                .into_response();
+            let reason = "This server answers only to its own address.\n";
+            return (StatusCode::FORBIDDEN, reason).into_response();
         }
         let state = self.state.borrow().clone();
         let site_path = state
@@ -147,11 +143,8 @@ impl Routes {
             return self.mcp.handle(request).await.into_response();
         }
         if !matches!(*request.method(), Method::GET | Method::HEAD) {
-            return (
-                StatusCode::METHOD_NOT_ALLOWED,
-                [(header::ALLOW, "GET, HEAD")],
-            )
-                .into_response();
+            let headers = [(header::ALLOW, "GET, HEAD")];
+            return (StatusCode::METHOD_NOT_ALLOWED, headers).into_response();
         }
         let (mut request, _) = request.into_parts();
         if request.uri.path().strip_prefix(OWN_PATH) == Some("/events") {
@@ -168,30 +161,8 @@ impl Routes {
     }
 
     fn respond(&self, state: &State, request: &Parts, site_path: Option<&str>) -> Response {
-        match request.uri.path().strip_prefix(OWN_PATH) {
-            Some("") => return Redirect::temporary(&format!("{OWN_PATH}/")).into_response(),
-            Some("/tools.json") => return json_response(StatusCode::OK, &self.report(state)),
-            Some("/reload.js") => {
-                return ([(header::CONTENT_TYPE, content_type("reload.js"))], RELOAD)
-                    .into_response();
-            }
-            Some(path) => {
-                let name = path
-                    .strip_prefix('/')
-                    .filter(|name| !name.is_empty())
-                    .unwrap_or("inspector.html");
-                return INSPECTOR
-                    .get_file(name)
-                    .map(|file| {
-                        (
-                            [(header::CONTENT_TYPE, content_type(name))],
-                            file.contents(),
-                        )
-                    })
-                    .ok_or(StatusCode::NOT_FOUND)
-                    .into_response();
-            }
-            None => {}
+        if let Some(path) = request.uri.path().strip_prefix(OWN_PATH) {
+            return self.respond_for_inspector(state, path);
         }
         let trailer = format!(
             r#"<script src="{OWN_PATH}/reload.js" data-page="{}" data-styles="{}" defer></script>"#,
@@ -199,58 +170,73 @@ impl Routes {
         );
         let Some(site) = &state.site else {
             let text = html::escape(state.error.as_deref().unwrap_or_default());
-            return (
-                StatusCode::SERVICE_UNAVAILABLE,
-                Html(format!(
-                    "<!doctype html><title>Build failed</title><pre>{text}</pre>{trailer}"
-                )),
-            )
-                .into_response();
+            let page =
+                format!("<!doctype html><title>Build failed</title><pre>{text}</pre>{trailer}");
+            return (StatusCode::SERVICE_UNAVAILABLE, Html(page)).into_response();
         };
         if let Some(name) = site_path.and_then(|path| path.strip_prefix(CALL_PATH)) {
             return call(site, name, request.uri.query().unwrap_or_default());
         }
-        let card = |path: &str| {
-            site.outputs
-                .get(
-                    path.strip_prefix(MCP_PATH)
-                        .filter(|rest| *rest == "/server-card")
-                        .map_or(path, |_| CARD_PATH),
-                )
-                .cloned()
+        let file = |path: &str| {
+            let is_card = path.strip_prefix(MCP_PATH) == Some("/server-card");
+            let path = if is_card { CARD_PATH } else { path };
+            site.outputs.get(path).cloned()
         };
-        StaticHost {
+        let host = StaticHost {
             base: &site.config.base,
-            file: &card,
+            file: &file,
             trailer: &trailer,
+        };
+        host.respond(&request.uri, &request.headers)
+    }
+
+    /// `path` is what follows `OWN_PATH`.
+    fn respond_for_inspector(&self, state: &State, path: &str) -> Response {
+        match path {
+            "" => Redirect::temporary(&format!("{OWN_PATH}/")).into_response(),
+            "/tools.json" => json_response(StatusCode::OK, &self.report(state)),
+            "/reload.js" => file_response("reload.js", RELOAD.as_bytes()),
+            _ => {
+                let name = match path.strip_prefix('/') {
+                    None | Some("") => "inspector.html",
+                    Some(name) => name,
+                };
+                match INSPECTOR.get_file(name) {
+                    Some(file) => file_response(name, file.contents()),
+                    None => StatusCode::NOT_FOUND.into_response(),
+                }
+            }
         }
-        .respond(&request.uri, &request.headers)
     }
 
     fn report(&self, state: &State) -> Value {
         let base = state.site.as_ref().map(|site| &site.config.base);
-        let tools = state.site.iter().flat_map(|site| {
+        let warnings: Value = state
+            .diagnostics
+            .iter()
+            .filter(|diagnostic| !diagnostic.is_error)
+            .map(|warning| warning.to_json())
+            .collect();
+        let mut tools = Vec::new();
+        if let Some(site) = &state.site {
             let call_url = Endpoints::own(&site.config.base).call_url;
-            site.tools
-                .iter()
-                .map(move |tool| tool.report(&site.config.base, call_url.as_deref()))
-        });
+            for tool in site.tools.iter() {
+                tools.push(tool.report(&site.config.base, call_url.as_deref()));
+            }
+        }
         json!({
             "base_url": base.map_or(format!("{}/", self.origin), |base| base.as_str().to_owned()),
             "base_path": base.map_or("/", urls::BaseUrl::path),
             "error": state.error,
-            "warnings": state.diagnostics.iter().filter(|diagnostic| !diagnostic.is_error).map(|warning| warning.to_json()).collect::<Value>(),
-            "tools": tools.collect::<Value>(),
+            "warnings": warnings,
+            "tools": tools,
         })
     }
 }
 
 fn call(site: &Built, name: &str, query: &str) -> Response {
-    let answer = runtime::answer(
-        &site.outputs,
-        name,
-        &url::form_urlencoded::parse(query.as_bytes()).collect(),
-    );
+    let input = url::form_urlencoded::parse(query.as_bytes()).collect();
+    let answer = runtime::answer(&site.outputs, name, &input);
     let status = match error_code(&answer) {
         None => StatusCode::OK,
         Some("invalid_arguments") => StatusCode::BAD_REQUEST,
@@ -260,20 +246,31 @@ fn call(site: &Built, name: &str, query: &str) -> Response {
     json_response(status, &answer)
 }
 
+/// The `Build` of `src/js/dev/events.js`.
+fn build_message(state: &State) -> Message {
+    let build = json!({
+        "page": state.page_version.to_string(),
+        "styles": state.styles_version.to_string(),
+        "error": state.error,
+    });
+    Message::text(build.to_string())
+}
+
 async fn send_changes(mut socket: WebSocket, mut changes: Receiver<State>) {
     changes.mark_changed();
     loop {
         tokio::select! {
             Ok(()) = changes.changed() => {
-                let news = {
-                    let state = changes.borrow_and_update();
-                    json!({ "page": state.page_version.to_string(), "styles": state.styles_version.to_string(), "error": state.error })
-                };
-                if socket.send(Message::text(news.to_string())).await.is_err() {
+                let message = build_message(&changes.borrow_and_update());
+                if socket.send(message).await.is_err() {
                     return;
                 }
             }
-            message = socket.recv() => if !matches!(message, Some(Ok(_))) { return },
+            received = socket.recv() => {
+                if !matches!(received, Some(Ok(_))) {
+                    return;
+                }
+            }
         }
     }
 }

@@ -11,7 +11,8 @@ use crate::base::walk::is_ignored;
 use crate::output::Body;
 use crate::site::address::NOT_FOUND;
 
-/// An open-ended range gets this much at most, so that seeking in a long video doesn't load all of it.
+/// An open-ended range gets this much at most, so that seeking in a long video doesn't load all of
+/// it.
 const RANGE_BYTES: u64 = 16 << 20;
 
 pub struct StaticHost<'a> {
@@ -22,69 +23,70 @@ pub struct StaticHost<'a> {
 }
 
 fn redirect(status: StatusCode, to: &str) -> Response {
-    (
-        status,
-        [(header::LOCATION, to), (header::CACHE_CONTROL, "no-store")],
-    )
-        .into_response()
+    let headers = [(header::LOCATION, to), (header::CACHE_CONTROL, "no-store")];
+    (status, headers).into_response()
+}
+
+fn redirect_with_slash(uri: &Uri) -> Response {
+    let to = match uri.query() {
+        Some(query) => format!("{}/?{query}", uri.path()),
+        None => format!("{}/", uri.path()),
+    };
+    redirect(StatusCode::MOVED_PERMANENTLY, &to)
+}
+
+fn is_servable(path: &str) -> bool {
+    urls::clean(path).as_deref() == Some(path) && !path.split('/').any(is_ignored)
+}
+
+/// The `Range` header, if it asks for one range of bytes.
+fn single_range(headers: &HeaderMap) -> Option<&str> {
+    let range = headers.get(header::RANGE)?.to_str().ok()?;
+    (range.starts_with("bytes=") && !range.contains(',')).then_some(range)
 }
 
 impl StaticHost<'_> {
     pub fn respond(&self, uri: &Uri, headers: &HeaderMap) -> Response {
-        let path = self.base.site_path(uri.path()).filter(|path| {
-            urls::clean(path).as_ref() == Some(path) && !path.split('/').any(is_ignored)
-        });
-        let Some(path) = path else {
+        let path = self.base.site_path(uri.path());
+        let Some(path) = path.filter(|path| is_servable(path)) else {
             return if uri.path() == "/" {
                 redirect(StatusCode::FOUND, self.base.path())
             } else {
                 self.not_found()
             };
         };
-        let with_slash = || {
-            redirect(
-                StatusCode::MOVED_PERMANENTLY,
-                &format!(
-                    "{}/{}",
-                    uri.path(),
-                    uri.query()
-                        .map(|query| format!("?{query}"))
-                        .unwrap_or_default()
-                ),
-            )
+        let find = |file: String| (self.file)(&file).map(|body| (file, body));
+        let exact = find(urls::html_file(&path));
+        let lacks_slash = if exact.is_some() {
+            path.is_empty() && !uri.path().ends_with('/')
+        } else {
+            find(format!("{path}/index.html")).is_some()
         };
-        let found = |file: String| (self.file)(&file).map(|body| (file, body));
-        match found(urls::html_file(&path)) {
-            Some(_) if path.is_empty() && !uri.path().ends_with('/') => with_slash(),
-            None if found(format!("{path}/index.html")).is_some() => with_slash(),
-            exact => exact
-                .or_else(|| found(format!("{path}.html")))
-                .and_then(|(file, body)| self.send(&file, &body, headers).ok())
-                .unwrap_or_else(|| self.not_found()),
+        if lacks_slash {
+            return redirect_with_slash(uri);
         }
+        let Some((file, body)) = exact.or_else(|| find(format!("{path}.html"))) else {
+            return self.not_found();
+        };
+        self.send(&file, &body, headers)
+            .unwrap_or_else(|_| self.not_found())
     }
 
     fn not_found(&self) -> Response {
         let page = (self.file)(NOT_FOUND)
-            .and_then(|body| self.send(NOT_FOUND, &body, &HeaderMap::new()).ok());
-        (
-            StatusCode::NOT_FOUND,
-            page.unwrap_or_else(|| "Not found\n".into_response()),
-        )
-            .into_response()
+            .and_then(|body| self.send(NOT_FOUND, &body, &HeaderMap::new()).ok())
+            .unwrap_or_else(|| "Not found\n".into_response());
+        (StatusCode::NOT_FOUND, page).into_response()
     }
 
     fn send(&self, file: &str, body: &Body, headers: &HeaderMap) -> std::io::Result<Response> {
-        let range = headers
-            .get(header::RANGE)
-            .and_then(|range| range.to_str().ok())
-            .filter(|range| range.starts_with("bytes=") && !range.contains(','));
-        let mut response = match range {
-            _ if urls::is_html(file) => [&body.read()?, self.trailer.as_bytes()]
-                .concat()
-                .into_response(),
-            Some(range) => part(body, range)?,
-            None => body.read()?.into_response(),
+        let mut response = if urls::is_html(file) {
+            let page = [&body.read()?, self.trailer.as_bytes()].concat();
+            page.into_response()
+        } else if let Some(range) = single_range(headers) {
+            partial_content(body, range)?
+        } else {
+            body.read()?.into_response()
         };
         let headers = response.headers_mut();
         headers.insert(header::CONTENT_TYPE, content_type(file));
@@ -107,41 +109,27 @@ pub fn content_type(file: &str) -> HeaderValue {
 trait Seekable: Read + Seek {}
 impl<T: Read + Seek> Seekable for T {}
 
-fn part(body: &Body, range: &str) -> std::io::Result<Response> {
+fn partial_content(body: &Body, range: &str) -> std::io::Result<Response> {
     let mut content: Box<dyn Seekable> = match body {
         Body::File(path) => Box::new(std::fs::File::open(path)?),
         other => Box::new(std::io::Cursor::new(other.read()?)),
     };
     let size = content.seek(SeekFrom::End(0))?;
-    let Some(wanted) = http_range::HttpRange::parse(range, size)
-        .ok()
-        .and_then(|ranges| ranges.into_iter().find(|range| range.length > 0))
-    else {
-        return Ok((
-            StatusCode::RANGE_NOT_SATISFIABLE,
-            [(header::CONTENT_RANGE, format!("bytes */{size}"))],
-        )
-            .into_response());
+    let ranges = http_range::HttpRange::parse(range, size).unwrap_or_default();
+    let Some(wanted) = ranges.into_iter().find(|range| range.length > 0) else {
+        let headers = [(header::CONTENT_RANGE, format!("bytes */{size}"))];
+        return Ok((StatusCode::RANGE_NOT_SATISFIABLE, headers).into_response());
     };
-    let mut bytes = vec![
-        0;
-        if range.ends_with('-') {
-            wanted.length.min(RANGE_BYTES)
-        } else {
-            wanted.length
-        } as usize
-    ];
+    let length = if range.ends_with('-') {
+        wanted.length.min(RANGE_BYTES)
+    } else {
+        wanted.length
+    };
+    let mut bytes = vec![0; length as usize];
     content.seek(SeekFrom::Start(wanted.start))?;
     content.read_exact(&mut bytes)?;
-    let sent = format!(
-        "bytes {}-{}/{size}",
-        wanted.start,
-        wanted.start + bytes.len() as u64 - 1
-    );
-    Ok((
-        StatusCode::PARTIAL_CONTENT,
-        [(header::CONTENT_RANGE, sent)],
-        Bytes::from(bytes),
-    )
-        .into_response())
+    let last = wanted.start + bytes.len() as u64 - 1;
+    let sent = format!("bytes {}-{last}/{size}", wanted.start);
+    let headers = [(header::CONTENT_RANGE, sent)];
+    Ok((StatusCode::PARTIAL_CONTENT, headers, Bytes::from(bytes)).into_response())
 }

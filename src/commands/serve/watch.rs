@@ -34,17 +34,33 @@ fn failed(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
         .hint("on Linux, raise fs.inotify.max_user_watches and max_user_instances")
 }
 
+/// Our own reading of the sources is an event too.
+fn is_read(event: &Event) -> bool {
+    match event.kind {
+        EventKind::Access(access) => access != AccessKind::Close(AccessMode::Write),
+        _ => false,
+    }
+}
+
+/// `path` is relative to the site's folder.
+fn is_source(path: &Path) -> bool {
+    let mut names = path.iter().map(|name| name.to_string_lossy());
+    let is_top = |name: &str| SOURCE_FOLDERS.contains(&name) || config::NAMES.contains(&name);
+    names.next().is_some_and(|top| is_top(&top)) && !names.any(|name| is_ignored(&name))
+}
+
 impl Watch {
-    /// Watches folders rather than files, so that a file which is replaced by a rename stays watched.
+    /// Watches folders rather than files, so that a file which is replaced by a rename stays
+    /// watched.
     pub fn start(site: &Path) -> Result<Self> {
         let root = site
             .canonicalize()
             .map_err(|error| Diagnostic::io("open", site, error).hint("name the site's folder"))?;
         let (sender, events) = mpsc::channel();
-        // Our own reading of the sources is an event too.
-        let is_read = |event: &Event| matches!(event.kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write));
         let forward = move |event: notify::Result<Event>| {
-            _ = event.as_ref().is_ok_and(is_read) || sender.send(event).is_ok()
+            if !event.as_ref().is_ok_and(is_read) {
+                let _ = sender.send(event);
+            }
         };
         let mut watcher =
             notify::recommended_watcher(forward).map_err(|error| failed(&root, error))?;
@@ -57,10 +73,9 @@ impl Watch {
             events,
             links: BTreeMap::new(),
         };
-        SOURCE_FOLDERS
-            .into_iter()
-            .chain(config::NAMES)
-            .try_for_each(|source| watch.add(Path::new(source)))?;
+        for source in SOURCE_FOLDERS.into_iter().chain(config::NAMES) {
+            watch.add(Path::new(source))?;
+        }
         Ok(watch)
     }
 
@@ -72,33 +87,32 @@ impl Watch {
                 .watch(&path, RecursiveMode::Recursive)
                 .map_err(|error| failed(&path, error))?;
         }
-        let entries = walkdir::WalkDir::new(&path)
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.path_is_symlink());
-        for (target, link) in entries.filter_map(|link| {
-            Some((
-                link.path()
-                    .canonicalize()
-                    .ok()
-                    .filter(|target| target.is_file())?,
-                link,
-            ))
-        }) {
-            let is_watched = |folder: &&Path| {
-                *folder == self.root
-                    || SOURCE_FOLDERS
-                        .iter()
-                        .any(|source| folder.starts_with(self.root.join(source)))
-            };
-            if let Some(folder) = target.parent().filter(|folder| !is_watched(folder)) {
-                self.watcher
-                    .watch(folder, RecursiveMode::NonRecursive)
-                    .map_err(|error| failed(folder, error))?;
+        for entry in walkdir::WalkDir::new(&path).into_iter().flatten() {
+            if entry.path_is_symlink() {
+                self.add_link(entry.into_path())?;
             }
-            self.links.insert(target, link.into_path());
         }
         Ok(())
+    }
+
+    fn add_link(&mut self, link: PathBuf) -> Result<()> {
+        let Some(target) = link.canonicalize().ok().filter(|target| target.is_file()) else {
+            return Ok(());
+        };
+        if let Some(folder) = target.parent()
+            && !self.is_watched(folder)
+        {
+            self.watcher
+                .watch(folder, RecursiveMode::NonRecursive)
+                .map_err(|error| failed(folder, error))?;
+        }
+        self.links.insert(target, link);
+        Ok(())
+    }
+
+    fn is_watched(&self, folder: &Path) -> bool {
+        let is_below = |source: &&str| folder.starts_with(self.root.join(source));
+        folder == self.root || SOURCE_FOLDERS.iter().any(is_below)
     }
 
     /// The sources that an event is about, below the site's folder.
@@ -108,33 +122,32 @@ impl Watch {
             // Events were lost, so anything may have changed.
             _ => return SOURCE_FOLDERS.map(PathBuf::from).into(),
         };
-        let is_source = |path: &&Path| {
-            let mut names = path.iter().map(|name| name.to_string_lossy());
-            let is_top =
-                |name: &str| SOURCE_FOLDERS.contains(&name) || config::NAMES.contains(&name);
-            names.next().is_some_and(|top| is_top(&top)) && !names.any(|name| is_ignored(&name))
-        };
-        // A folder's own times change with every swap file in it.
-        let is_noise = |path: &Path| {
-            matches!(
-                event.kind,
-                EventKind::Modify(ModifyKind::Metadata(_) | ModifyKind::Any)
-            ) && path.is_dir()
-        };
-        event
-            .paths
-            .iter()
-            .filter(|path| !is_noise(path))
-            .filter_map(|path| {
-                self.links
-                    .get(path)
-                    .unwrap_or(path)
-                    .strip_prefix(&self.root)
-                    .ok()
-            })
-            .filter(is_source)
-            .map(Path::to_owned)
-            .collect()
+        let may_be_metadata = matches!(
+            event.kind,
+            EventKind::Modify(ModifyKind::Metadata(_) | ModifyKind::Any)
+        );
+        let mut sources = Vec::new();
+        for path in &event.paths {
+            // A folder's own times change with every swap file in it.
+            if may_be_metadata && path.is_dir() {
+                continue;
+            }
+            let path = self.links.get(path).unwrap_or(path);
+            if let Ok(source) = path.strip_prefix(&self.root)
+                && is_source(source)
+            {
+                sources.push(source.to_owned());
+            }
+        }
+        sources
+    }
+
+    /// A missing or empty file is likely one that is still being written.
+    fn is_unsettled(&self, source: &Path) -> bool {
+        match self.root.join(source).metadata() {
+            Ok(metadata) => metadata.len() == 0,
+            Err(_) => true,
+        }
     }
 
     /// Blocks until something has changed and settled.
@@ -144,28 +157,20 @@ impl Watch {
             changed.extend(self.sources(self.events.recv().ok()?));
         }
         let started = Instant::now();
-        let mut is_patient = false;
+        let mut quiet = QUIET;
         while started.elapsed() < LONGEST_WAIT {
-            // An empty file is likely one that is still being written.
-            let is_unsettled = |path: &PathBuf| {
-                self.root
-                    .join(path)
-                    .metadata()
-                    .map_or(true, |meta| meta.len() == 0)
-            };
-            let wait = if is_patient {
-                QUIET_AFTER_REMOVAL
+            if let Ok(event) = self.events.recv_timeout(quiet) {
+                changed.extend(self.sources(event));
+            } else if quiet == QUIET && changed.iter().any(|source| self.is_unsettled(source)) {
+                quiet = QUIET_AFTER_REMOVAL;
             } else {
-                QUIET
-            };
-            match self.events.recv_timeout(wait) {
-                Ok(event) => changed.extend(self.sources(event)),
-                Err(_) if !is_patient && changed.iter().any(is_unsettled) => is_patient = true,
-                Err(_) => break,
+                break;
             }
         }
         for source in &changed {
-            report::diagnostics(self.add(source).err().as_slice());
+            if let Err(error) = self.add(source) {
+                report::diagnostics(&[error]);
+            }
         }
         Some(changed)
     }

@@ -1,4 +1,5 @@
-//! Finds, starts and ends the user's browser. However this process ends, short of being killed, no browser or profile stays behind.
+//! Finds, starts and ends the user's browser. However this process ends, short of being killed, no
+//! browser or profile stays behind.
 
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -26,7 +27,13 @@ const ON_WINDOWS: [&str; 3] = [
     r"Chromium\Application\chrome.exe",
     r"Microsoft\Edge\Application\msedge.exe",
 ];
-const HOW_TO_GET_ONE: &str = "install Chrome, Chromium or Edge (on Debian: `apt install chromium`), or name one with --browser PATH";
+const ON_LINUX: [&str; 3] = [
+    "/opt/google/chrome/chrome",
+    "/opt/microsoft/msedge/msedge",
+    "/snap/bin/chromium",
+];
+const HOW_TO_GET_ONE: &str = "install Chrome, Chromium or Edge \
+    (on Debian: `apt install chromium`), or name one with --browser PATH";
 const FLAGS: [&str; 11] = [
     "--headless",
     "--remote-debugging-port=0",
@@ -58,30 +65,27 @@ pub fn find(named: Option<&Path>) -> Result<PathBuf> {
                 .hint(HOW_TO_GET_ONE)
         });
     }
-    let on_macos = ON_MACOS
-        .map(|name| PathBuf::from(format!("/Applications/{name}.app/Contents/MacOS/{name}")));
-    let windows_folders = ["ProgramFiles", "ProgramFiles(x86)", "LocalAppData"]
+    candidates()
         .into_iter()
-        .filter_map(std::env::var_os);
-    let on_windows = windows_folders
-        .flat_map(|folder| ON_WINDOWS.map(|program| Path::new(&folder).join(program)));
-    let on_linux = [
-        "/opt/google/chrome/chrome",
-        "/opt/microsoft/msedge/msedge",
-        "/snap/bin/chromium",
-    ]
-    .map(PathBuf::from);
-    let mut candidates = ON_PATH
-        .map(PathBuf::from)
-        .into_iter()
-        .chain(on_macos)
-        .chain(on_windows)
-        .chain(on_linux);
-    candidates
         .find_map(|candidate| which::which(candidate).ok())
         .ok_or_else(|| {
             Diagnostic::error("no Chrome, Chromium or Edge was found").hint(HOW_TO_GET_ONE)
         })
+}
+
+/// Where a browser may be, in order of preference.
+fn candidates() -> Vec<PathBuf> {
+    let mut candidates = Vec::from(ON_PATH.map(PathBuf::from));
+    for name in ON_MACOS {
+        candidates.push(format!("/Applications/{name}.app/Contents/MacOS/{name}").into());
+    }
+    for variable in ["ProgramFiles", "ProgramFiles(x86)", "LocalAppData"] {
+        if let Some(folder) = std::env::var_os(variable) {
+            candidates.extend(ON_WINDOWS.map(|program| Path::new(&folder).join(program)));
+        }
+    }
+    candidates.extend(ON_LINUX.map(PathBuf::from));
+    candidates
 }
 
 struct Process {
@@ -103,9 +107,9 @@ impl Drop for Process {
             .output();
         let _ = self.child.kill();
         let _ = self.child.wait();
+        let profile = self.profile.path();
         for _ in 0..100 {
-            if std::fs::remove_dir_all(self.profile.path()).is_ok() || !self.profile.path().exists()
-            {
+            if std::fs::remove_dir_all(profile).is_ok() || !profile.exists() {
                 break;
             }
             std::thread::sleep(POLL);
@@ -119,12 +123,12 @@ pub struct Browser {
     _running: Running,
 }
 
+/// Ends the process in `RUNNING` when dropped.
 struct Running;
 
 impl Drop for Running {
     fn drop(&mut self) {
-        let mut process = running();
-        drop(process.take());
+        *running() = None;
     }
 }
 
@@ -134,8 +138,9 @@ impl Browser {
         ON_INTERRUPT.call_once(|| {
             // This fails only if the program that embeds us has a handler of its own.
             let _ = ctrlc::set_handler(|| {
+                // The lock is held until the exit, so that no other browser can start.
                 let mut process = running();
-                drop(process.take());
+                *process = None;
                 std::process::exit(130);
             });
         });
@@ -144,38 +149,40 @@ impl Browser {
             .map_err(|error| Diagnostic::io("start", program, error).hint(HOW_TO_GET_ONE))?;
         let started = Instant::now();
         loop {
-            // The browser writes its port, and on the next line its path.
-            let address =
-                std::fs::read_to_string(profile.join("DevToolsActivePort")).unwrap_or_default();
-            if let Some((port, path)) = address
-                .split_once('\n')
-                .and_then(|(port, path)| Some((port.trim().parse().ok()?, path.trim())))
-            {
+            if let Some((port, path)) = devtools_address(&profile) {
                 return Ok(Self {
-                    devtools: DevTools::connect(port, path, timeout)?,
+                    devtools: DevTools::connect(port, &path, timeout)?,
                     _running: guard,
                 });
             }
-            let has_ended = running()
-                .as_mut()
-                .is_none_or(|process| !matches!(process.child.try_wait(), Ok(None)));
-            if has_ended || started.elapsed() > timeout {
-                let log = std::fs::read_to_string(profile.join("log")).unwrap_or_default();
-                let problem = if has_ended {
-                    "ended at once"
-                } else {
-                    "timed out while starting"
-                };
-                return Err(Diagnostic::error(format!(
-                    "{} {problem}. {}",
-                    program.display(),
-                    log.lines().last().unwrap_or_default()
-                ))
-                .hint(HOW_TO_GET_ONE));
+            if has_ended() {
+                return Err(start_error(program, &profile, "ended at once"));
+            }
+            if started.elapsed() > timeout {
+                return Err(start_error(program, &profile, "timed out while starting"));
             }
             std::thread::sleep(POLL);
         }
     }
+}
+
+/// Once it is ready, the browser writes its port, and on the next line its path.
+fn devtools_address(profile: &Path) -> Option<(u16, String)> {
+    let address = std::fs::read_to_string(profile.join("DevToolsActivePort")).ok()?;
+    let (port, path) = address.split_once('\n')?;
+    Some((port.trim().parse().ok()?, path.trim().to_owned()))
+}
+
+fn has_ended() -> bool {
+    running()
+        .as_mut()
+        .is_none_or(|process| !matches!(process.child.try_wait(), Ok(None)))
+}
+
+fn start_error(program: &Path, profile: &Path, problem: &str) -> Diagnostic {
+    let log = std::fs::read_to_string(profile.join("log")).unwrap_or_default();
+    let last_line = log.lines().last().unwrap_or_default();
+    Diagnostic::error(format!("{} {problem}. {last_line}", program.display())).hint(HOW_TO_GET_ONE)
 }
 
 /// Gives the profile's folder.
@@ -186,8 +193,10 @@ fn spawn(program: &Path, with_webmcp: bool) -> std::io::Result<PathBuf> {
     let mut command = Command::new(program);
     command
         .args(FLAGS)
-        .arg(format!("--user-data-dir={}", folder.display()))
-        .args(with_webmcp.then_some("--enable-features=WebMCP"));
+        .arg(format!("--user-data-dir={}", folder.display()));
+    if with_webmcp {
+        command.arg("--enable-features=WebMCP");
+    }
     // The browser's other scratch files go with the profile too.
     command
         .env("TMPDIR", &folder)
@@ -201,11 +210,9 @@ fn spawn(program: &Path, with_webmcp: bool) -> std::io::Result<PathBuf> {
     {
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         // Chromium won't start as root with its sandbox.
-        command.args(
-            rustix::process::geteuid()
-                .is_root()
-                .then_some("--no-sandbox"),
-        );
+        if rustix::process::geteuid().is_root() {
+            command.arg("--no-sandbox");
+        }
     }
     *slot = Some(Process {
         child: command.arg("about:blank").spawn()?,

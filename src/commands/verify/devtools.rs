@@ -1,5 +1,6 @@
 //! The few DevTools commands that `verify` needs, over one WebSocket.
 
+use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpStream};
 use std::time::{Duration, Instant};
 
@@ -23,13 +24,19 @@ fn lost(error: impl std::fmt::Display) -> Diagnostic {
         .hint("try again, or name another browser with --browser")
 }
 
+/// Whether a read merely ended before a message came.
+fn is_retryable(error: &std::io::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted
+    )
+}
+
 impl DevTools {
     pub fn connect(port: u16, path: &str, timeout: Duration) -> Result<Self> {
         let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).map_err(lost)?;
-        stream
-            .set_read_timeout(Some(timeout))
-            .and_then(|()| stream.set_nodelay(true))
-            .map_err(lost)?;
+        stream.set_read_timeout(Some(timeout)).map_err(lost)?;
+        stream.set_nodelay(true).map_err(lost)?;
         let (socket, _) =
             tungstenite::client(format!("ws://127.0.0.1:{port}{path}"), stream).map_err(lost)?;
         let mut devtools = Self {
@@ -66,10 +73,10 @@ impl DevTools {
     /// The result, or null if the browser refused the command.
     pub fn command(&mut self, method: &str, parameters: Value) -> Result<Value> {
         let id = self.send(method, parameters)?;
-        Ok(self
-            .wait(self.timeout, |message| message["id"] == id)?
-            .ok_or_else(|| self.timed_out())?["result"]
-            .take())
+        match self.wait(self.timeout, |message| message["id"] == id)? {
+            Some(mut reply) => Ok(reply["result"].take()),
+            None => Err(self.timed_out()),
+        }
     }
 
     pub fn timed_out(&self) -> Diagnostic {
@@ -82,11 +89,12 @@ impl DevTools {
 
     /// Waits for an event, unless it has come already. Tells whether it did.
     pub fn wait_for_event(&mut self, method: &str, patience: Option<Duration>) -> Result<bool> {
-        let is_it = |message: &Value| message["method"] == method;
-        Ok(self.events.iter().any(is_it)
-            || self
-                .wait(patience.unwrap_or(self.timeout), is_it)?
-                .is_some())
+        let is_awaited = |message: &Value| message["method"] == method;
+        if self.events.iter().any(is_awaited) {
+            return Ok(true);
+        }
+        let event = self.wait(patience.unwrap_or(self.timeout), is_awaited)?;
+        Ok(event.is_some())
     }
 
     fn wait(
@@ -95,32 +103,24 @@ impl DevTools {
         is_awaited: impl Fn(&Value) -> bool,
     ) -> Result<Option<Value>> {
         let started = Instant::now();
-        while let Some(left) = patience
-            .checked_sub(started.elapsed())
-            .filter(|left| !left.is_zero())
-        {
+        loop {
+            let left = patience.saturating_sub(started.elapsed());
+            if left.is_zero() {
+                return Ok(None);
+            }
             self.socket
                 .get_ref()
                 .set_read_timeout(Some(left))
                 .map_err(lost)?;
             let message: Value = match self.socket.read() {
                 Ok(message) => serde_json::from_slice(&message.into_data()).unwrap_or_default(),
-                Err(tungstenite::Error::Io(error))
-                    if matches!(
-                        error.kind(),
-                        std::io::ErrorKind::WouldBlock
-                            | std::io::ErrorKind::TimedOut
-                            | std::io::ErrorKind::Interrupted
-                    ) =>
-                {
-                    continue;
-                }
+                Err(tungstenite::Error::Io(error)) if is_retryable(&error) => continue,
                 Err(error) => return Err(lost(error)),
             };
             match message["method"].as_str() {
                 // An open dialog would hold the page up for ever.
                 Some("Page.javascriptDialogOpening") => {
-                    _ = self.send("Page.handleJavaScriptDialog", json!({ "accept": false }))?
+                    self.send("Page.handleJavaScriptDialog", json!({ "accept": false }))?;
                 }
                 Some(
                     "Network.responseReceived"
@@ -134,7 +134,6 @@ impl DevTools {
                 return Ok(Some(message));
             }
         }
-        Ok(None)
     }
 
     /// The value of an expression in the page, once any promise has settled.
@@ -143,9 +142,7 @@ impl DevTools {
             "Runtime.evaluate",
             json!({ "expression": expression, "awaitPromise": true, "returnByValue": true }),
         )?;
-        Ok(evaluated
-            .pointer_mut("/result/value")
-            .map(Value::take)
-            .unwrap_or_default())
+        let value = evaluated.pointer_mut("/result/value");
+        Ok(value.map(Value::take).unwrap_or_default())
     }
 }

@@ -1,4 +1,5 @@
-//! `verify`: asks a real browser what a site exposes, first with WebMCP switched on and then as a stock visitor.
+//! `verify`: asks a real browser what a site exposes, first with WebMCP switched on and then as a
+//! stock visitor.
 
 mod browser;
 mod causes;
@@ -8,11 +9,13 @@ mod subject;
 mod visit;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indexmap::IndexMap;
 use serde::Serialize;
+use serde_json::{Value, json};
+use url::Url;
 
 use self::browser::Browser;
 use self::causes::Finding;
@@ -37,7 +40,8 @@ pub struct Options {
     #[arg(long, value_name = "PATH")]
     browser: Option<PathBuf>,
     /// How long to wait for any one step
-    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u64).range(1..=3600))]
+    #[arg(long, value_name = "SECONDS", default_value_t = 30)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
     timeout: u64,
 }
 
@@ -60,77 +64,42 @@ struct Stock {
 
 pub fn run(options: &Options) -> Result<bool> {
     let report = match examine(options) {
-        Err(error) if options.json => {
-            say(format_args!(
-                "{:#}",
-                serde_json::json!({ "ok": false, "error": error.to_json() })
-            ));
+        Ok(report) => report,
+        Err(error) => {
+            if options.json {
+                let failure = json!({ "ok": false, "error": error.to_json() });
+                say(format_args!("{failure:#}"));
+            }
             return Err(error);
         }
-        other => other?,
     };
-    say(if options.json {
-        format!("{:#}", serde_json::json!(report))
+    if options.json {
+        say(format_args!("{:#}", json!(report)));
     } else {
-        printable(&report.text())
-    });
+        say(printable(&report.text()));
+    }
     Ok(report.ok)
 }
 
 fn examine(options: &Options) -> Result<Report> {
-    let (program, timeout) = (
-        browser::find(options.browser.as_deref())?,
-        Duration::from_secs(options.timeout),
-    );
+    let program = browser::find(options.browser.as_deref())?;
+    let timeout = Duration::from_secs(options.timeout);
     let mut subject = Subject::open(&options.target)?;
-    let start = |with_webmcp| {
-        Browser::start(&program, with_webmcp, timeout)
-            .and_then(|mut browser| visit::prepare(&mut browser.devtools).map(|()| browser))
-    };
 
-    let mut browser = start(true)?;
-    let version = browser
-        .devtools
-        .command("Browser.getVersion", serde_json::json!({}))?;
+    let mut browser = start_with_probe(&program, true, timeout)?;
+    let version = browser.devtools.command("Browser.getVersion", json!({}))?;
     let mut pages = check_pages(&mut browser, &subject, timeout / 2)?;
-    // The top of a host may only redirect to the site's base path, where the manifest is.
-    if let [page] = &pages[..]
-        && subject.published.is_none()
-        && !subject.is_local_copy()
-        && page.url != subject.home.as_str()
-        && let Some(moved) = Subject::open(&page.url)
-            .ok()
-            .filter(|moved| moved.published.is_some())
-    {
+    if let Some(moved) = redirected_subject(&subject, &pages) {
         subject = moved;
         pages = check_pages(&mut browser, &subject, timeout / 2)?;
     }
     drop(browser);
 
-    let listing = pages.iter().find(|page| !page.tools.is_empty());
-    let visit = Visit::open(
-        &mut start(false)?.devtools,
-        listing.map_or(subject.home.as_str(), |page| &page.url),
-        &[],
-    )?;
-    let site = subject
-        .published
-        .as_ref()
-        .filter(|_| subject.is_local_copy())
-        .map_or_else(
-            || url::Url::parse(&visit.url).unwrap_or(subject.home.clone()),
-            |published| published.base.url().clone(),
-        );
-    let stock = Stock {
-        problems: if visit.has_api {
-            Vec::new()
-        } else {
-            causes::of_stock(&visit, &site)
-        },
-        tools: visit.tools.into_iter().map(|tool| tool.name).collect(),
-    };
+    let page_with_tools = pages.iter().find(|page| !page.tools.is_empty());
+    let url = page_with_tools.map_or(subject.home.as_str(), |page| &page.url);
+    let stock = check_stock(start_with_probe(&program, false, timeout)?, &subject, url)?;
 
-    let ok = listing.is_some()
+    let ok = page_with_tools.is_some()
         && pages.iter().all(|page| page.problems.is_empty())
         && !(options.strict && stock.tools.is_empty());
     Ok(Report {
@@ -142,42 +111,82 @@ fn examine(options: &Options) -> Result<Report> {
     })
 }
 
-/// The home page, and one page for each page-scoped tool.
+fn start_with_probe(program: &Path, with_webmcp: bool, timeout: Duration) -> Result<Browser> {
+    let mut browser = Browser::start(program, with_webmcp, timeout)?;
+    visit::prepare(&mut browser.devtools)?;
+    Ok(browser)
+}
+
+/// The top of a host may only redirect to the site's base path, where the manifest is.
+fn redirected_subject(subject: &Subject, pages: &[PageReport]) -> Option<Subject> {
+    let [page] = pages else {
+        return None;
+    };
+    if subject.published.is_some() || subject.is_local_copy() || page.url == subject.home.as_str() {
+        return None;
+    }
+    let moved = Subject::open(&page.url).ok()?;
+    moved.published.is_some().then_some(moved)
+}
+
+fn check_stock(mut browser: Browser, subject: &Subject, url: &str) -> Result<Stock> {
+    let visit = Visit::open(&mut browser.devtools, url, &[])?;
+    let site = match &subject.published {
+        Some(published) if subject.is_local_copy() => published.base.url().clone(),
+        _ => Url::parse(&visit.url).unwrap_or(subject.home.clone()),
+    };
+    let problems = if visit.has_api {
+        Vec::new()
+    } else {
+        causes::of_stock(&visit, &site)
+    };
+    let tools = visit.tools.into_iter().map(|tool| tool.name).collect();
+    Ok(Stock { tools, problems })
+}
+
+/// The home page, and one page for each page-scoped tool, with the manifest's entries for the tools
+/// that each must have.
+fn pages_to_check(subject: &Subject) -> IndexMap<Url, Vec<&Value>> {
+    let tools: &[Value] = match &subject.published {
+        Some(published) => &published.tools,
+        None => &[],
+    };
+    let everywhere: Vec<_> = tools
+        .iter()
+        .filter(|tool| tool["page_url"].is_null())
+        .collect();
+    let mut pages = IndexMap::new();
+    if !everywhere.is_empty() || tools.is_empty() {
+        pages.insert(subject.home.clone(), everywhere.clone());
+    }
+    for tool in tools {
+        if let Some(url) = tool["page_url"].as_str().and_then(|url| subject.page(url)) {
+            let expected = pages.entry(url).or_insert_with(|| everywhere.clone());
+            expected.push(tool);
+        }
+    }
+    pages
+}
+
 fn check_pages(
     browser: &mut Browser,
     subject: &Subject,
     patience: Duration,
 ) -> Result<Vec<PageReport>> {
-    let published = subject.published.as_ref();
-    let tools = || published.into_iter().flat_map(|published| &published.tools);
-    let everywhere: Vec<_> = tools().filter(|tool| tool["page_url"].is_null()).collect();
-    let mut plan = IndexMap::new();
-    if !everywhere.is_empty() || tools().next().is_none() {
-        plan.insert(subject.home.clone(), everywhere.clone());
-    }
-    for (tool, url) in
-        tools().filter_map(|tool| Some((tool, subject.page(tool["page_url"].as_str()?)?)))
-    {
-        plan.entry(url)
-            .or_insert_with(|| everywhere.clone())
-            .push(tool);
-    }
-    let (mut reports, mut done) = (Vec::new(), BTreeMap::new());
-    for (url, expected) in plan {
-        let path = urls::decode(
-            url.as_str()
-                .strip_prefix(subject.home.as_str())
-                .unwrap_or_default(),
-        );
+    let home = subject.home.as_str();
+    let mut reports = Vec::new();
+    let mut done = BTreeMap::new();
+    for (url, expected) in pages_to_check(subject) {
+        let path = urls::decode(url.as_str().strip_prefix(home).unwrap_or_default());
         let check = PageCheck {
-            published,
+            published: subject.published.as_ref(),
             expected,
             page_id: urls::page_id(&path),
             done: &done,
             patience,
         };
         let mut report = check.run(&mut browser.devtools, url.as_str())?;
-        if subject.is_local_copy() && !report.url.starts_with(subject.home.as_str()) {
+        if subject.is_local_copy() && !report.url.starts_with(home) {
             let message = format!(
                 "/{path} sent the browser to {}, so the folder wasn't checked",
                 report.url
@@ -188,13 +197,11 @@ fn check_pages(
                 "redirect to a path, without the origin",
             ));
         }
-        done.extend(
-            report
-                .tools
-                .iter()
-                .filter(|tool| tool.calls > 0)
-                .map(|tool| (tool.name.clone(), tool.status == "ok")),
-        );
+        for tool in &report.tools {
+            if tool.calls > 0 {
+                done.insert(tool.name.clone(), tool.status == "ok");
+            }
+        }
         reports.push(report);
     }
     Ok(reports)
@@ -202,48 +209,44 @@ fn check_pages(
 
 impl Report {
     fn text(&self) -> String {
-        let findings = |label: &str, all: &[Finding]| {
-            all.iter()
-                .map(|finding| {
-                    format!(
-                        "  {label}[{}]: {}\n    help: {}\n",
-                        finding.code, finding.message, finding.hint
-                    )
-                })
-                .collect::<String>()
-        };
         let mut text = format!("With WebMCP on, in {}:\n", self.browser);
         for page in &self.pages {
-            text += &format!(
-                "{} has {}\n",
-                page.url,
-                counted(
-                    page.tools
-                        .iter()
-                        .filter(|tool| tool.status != "missing")
-                        .count(),
-                    "tool"
-                )
-            );
-            for tool in &page.tools {
-                let detail = match tool.status {
-                    "ok" if tool.calls > 0 => format!(" ({})", counted(tool.calls, "call")),
-                    _ if !tool.read_only => " (not read-only)".into(),
-                    _ => String::new(),
-                };
-                text += &format!("  {:8} {}{detail}\n", tool.status, tool.name);
-            }
-            text += &findings("error", &page.problems);
+            text += &page_text(page);
         }
         text += &match self.stock.tools.len() {
             0 => "A stock visitor gets no tools.\n".to_owned(),
             count => format!("A stock visitor gets {}.\n", counted(count, "tool")),
         };
-        text + &findings("note", &self.stock.problems)
-            + if self.ok {
-                "Verified."
-            } else {
-                "Not verified."
-            }
+        text += &findings_text("note", &self.stock.problems);
+        let verdict = if self.ok {
+            "Verified."
+        } else {
+            "Not verified."
+        };
+        text + verdict
     }
+}
+
+fn page_text(page: &PageReport) -> String {
+    let present = page.tools.iter().filter(|tool| tool.status != "missing");
+    let mut text = format!("{} has {}\n", page.url, counted(present.count(), "tool"));
+    for tool in &page.tools {
+        text += &format!("  {:8} {}", tool.status, tool.name);
+        if tool.status == "ok" && tool.calls > 0 {
+            text += &format!(" ({})", counted(tool.calls, "call"));
+        } else if !tool.read_only {
+            text += " (not read-only)";
+        }
+        text.push('\n');
+    }
+    text + &findings_text("error", &page.problems)
+}
+
+fn findings_text(label: &str, findings: &[Finding]) -> String {
+    let mut text = String::new();
+    for finding in findings {
+        text += &format!("  {label}[{}]: {}\n", finding.code, finding.message);
+        text += &format!("    help: {}\n", finding.hint);
+    }
+    text
 }

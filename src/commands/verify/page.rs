@@ -1,4 +1,5 @@
-//! Checks one page with WebMCP on: lists its tools, runs the read-only ones, and compares with what is published.
+//! Checks one page with WebMCP on: lists its tools, runs the read-only ones, and compares with what
+//! is published.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -46,6 +47,35 @@ pub struct PageCheck<'a> {
     /// Tools that an earlier page has run already, and whether they passed.
     pub done: &'a BTreeMap<String, bool>,
     pub patience: Duration,
+}
+
+/// Why a tool didn't pass.
+struct ToolFault {
+    /// For its `ToolReport`.
+    status: &'static str,
+    finding: Finding,
+}
+
+impl ToolFault {
+    fn failed(message: String, hint: &str) -> Self {
+        Self {
+            status: "failed",
+            finding: Finding::new("tool-failed", message, hint),
+        }
+    }
+
+    fn differs(code: &'static str, message: String) -> Self {
+        Self {
+            status: "differs",
+            finding: Finding::new(code, message, REDEPLOY),
+        }
+    }
+}
+
+/// A tool that the site's manifest has.
+struct PublishedTool<'a> {
+    site: &'a Published,
+    entry: &'a Value,
 }
 
 /// JSON equality, but `1` equals `1.0`.
@@ -97,31 +127,20 @@ impl PageCheck<'_> {
                 status: "not run",
                 calls: 0,
             };
-            report
-                .problems
-                .extend(self.check_tool(devtools, listed, &mut tool)?);
+            if let Some(fault) = self.check_tool(devtools, listed, &mut tool.calls)? {
+                tool.status = fault.status;
+                report.problems.push(fault.finding);
+            } else if tool.calls > 0 || self.done.get(&tool.name) == Some(&true) {
+                tool.status = "ok";
+            }
             report.tools.push(tool);
         }
         let missing: Vec<&str> = names
             .into_iter()
             .filter(|name| !visit.tools.iter().any(|tool| tool.name == *name))
             .collect();
-        for name in &missing {
-            report.tools.push(ToolReport {
-                name: (*name).to_owned(),
-                description: String::new(),
-                read_only: true,
-                status: "missing",
-                calls: 0,
-            });
-        }
-        if !missing.is_empty() {
-            report.problems.push(Finding::new(
-                "missing-tool",
-                format!("missing from the page, though in the manifest: {}", missing.join(", ")),
-                format!("{REDEPLOY}; a page from static/, or an HTML fragment with no head, never gets tools"),
-            ));
-        }
+        report.add_missing(&missing);
+
         let has_failed = report
             .tools
             .iter()
@@ -130,160 +149,186 @@ impl PageCheck<'_> {
             // A policy that blocks fetching shows only once a tool has run.
             visit.blocked = Visit::again(devtools)?.blocked;
         }
-        let is_short = visit.tools.is_empty() || !missing.is_empty();
-        if is_short || has_failed || !visit.rejections.is_empty() {
+        let lacks_tools = visit.tools.is_empty() || !missing.is_empty();
+        if lacks_tools || has_failed || !visit.rejections.is_empty() {
             visit.read_scripts(devtools)?;
-            let causes = causes::of(
-                &visit,
-                self.published
-                    .and_then(|published| published.csp_hash.as_deref()),
-            );
-            report.problems.extend(causes.into_iter().filter(|cause| {
-                is_short
-                    || cause.code == "rejected-registration"
-                    || (has_failed && cause.code == "csp")
-            }));
+            let csp_hash = self.published.and_then(|site| site.csp_hash.as_deref());
+            for cause in causes::of(&visit, csp_hash) {
+                let explains_failure = has_failed && cause.code == "csp";
+                if lacks_tools || explains_failure || cause.code == "rejected-registration" {
+                    report.problems.push(cause);
+                }
+            }
         }
         Ok(report)
     }
 
+    fn published_tool(&self, name: &str) -> Option<PublishedTool<'_>> {
+        let site = self.published?;
+        let entry = site.tools.iter().find(|tool| tool["name"] == name)?;
+        Some(PublishedTool { site, entry })
+    }
+
+    /// Stops at the first fault. Counts the calls that it makes in `calls`.
     fn check_tool(
         &self,
         devtools: &mut DevTools,
         listed: &Listed,
-        report: &mut ToolReport,
-    ) -> Result<Option<Finding>> {
+        calls: &mut usize,
+    ) -> Result<Option<ToolFault>> {
         let name = &listed.name;
-        let own = self.published.and_then(|published| {
-            Some((
-                published,
-                published.tools.iter().find(|tool| tool["name"] == *name)?,
-            ))
-        });
-        let mut fail = |status, code, message: String, hint: &str| {
-            report.status = status;
-            Ok(Some(Finding::new(code, message, hint)))
-        };
-        if own.is_some_and(|(_, entry)| {
-            !listed.read_only
-                || entry["description"] != listed.description
-                || !(is_per_page(entry) || same(&entry["inputSchema"], &listed.input))
-        }) {
-            return fail(
-                "differs",
-                "contract-differs",
-                format!(
-                    "`{name}` differs from the manifest in its description, arguments or read-only hint"
-                ),
-                REDEPLOY,
+        let published = self.published_tool(name);
+        if let Some(published) = &published
+            && !published.has_contract_of(listed)
+        {
+            let message = format!(
+                "`{name}` differs from the manifest in its description, arguments or read-only hint"
             );
+            return Ok(Some(ToolFault::differs("contract-differs", message)));
         }
-        let inputs = match own {
-            _ if !listed.read_only || self.done.contains_key(name) => Vec::new(),
-            Some((published, entry)) => self.inputs(published, entry),
-            None => required(&listed.input)
-                .next()
-                .map_or(vec![json!({})], |_| Vec::new()),
+        if !listed.read_only || self.done.contains_key(name) {
+            return Ok(None);
+        }
+        let inputs = match &published {
+            Some(published) => published.inputs(self.page_id),
+            None if required(&listed.input).next().is_none() => vec![json!({})],
+            None => Vec::new(),
         };
-        for input in &inputs {
-            report.calls += 1;
-            let in_browser = match visit::execute(devtools, name, input, self.patience)? {
+        if inputs.is_empty() {
+            return Ok(None);
+        }
+        for input in inputs {
+            *calls += 1;
+            let in_browser = match visit::execute(devtools, name, &input, self.patience)? {
                 Ok(answer) => answer,
                 Err(why) => {
-                    return fail(
-                        "failed",
-                        "tool-failed",
-                        format!("`{name}` failed for {input}: {why}"),
-                        "see the page's console: a browser hides what a tool throws",
-                    );
+                    let message = format!("`{name}` failed for {input}: {why}");
+                    let hint = "see the page's console: a browser hides what a tool throws";
+                    return Ok(Some(ToolFault::failed(message, hint)));
                 }
             };
-            let Some((published, entry)) = own else {
-                continue;
-            };
-            let mut input = input.clone();
-            if let Some(arguments) = input.as_object_mut().filter(|_| is_per_page(entry)) {
-                arguments.insert("page_id".into(), self.page_id.into());
-            }
-            let in_files = runtime::answer(&published.files, name, &input);
-            if error_code(&in_browser).is_some()
-                || in_browser["items"] == json!([])
-                    && entry["examples"]
-                        .as_array()
-                        .is_some_and(|examples| examples.contains(&input))
+            if let Some(published) = &published
+                && let Some(fault) = published.check_answer(name, input, self.page_id, &in_browser)
             {
-                return fail(
-                    "failed",
-                    "tool-failed",
-                    format!("`{name}` gives {} for {input}", brief(&in_browser)),
-                    REDEPLOY,
-                );
-            }
-            if !same(&in_browser, &in_files) {
-                return fail(
-                    "differs",
-                    "answer-differs",
-                    format!(
-                        "`{name}` differs for {input}: the browser gives {}, and the published files give {}",
-                        brief(&in_browser),
-                        brief(&in_files)
-                    ),
-                    REDEPLOY,
-                );
+                return Ok(Some(fault));
             }
         }
-        if !inputs.is_empty() && own.is_some_and(|(published, entry)| published.is_altered(entry)) {
-            return fail(
-                "differs",
-                "answer-differs",
-                format!(
-                    "`{name}` differs from what was built: its answer file doesn't fit the manifest's digest"
-                ),
-                REDEPLOY,
+        if published.is_some_and(|tool| tool.site.is_altered(tool.entry)) {
+            let message = format!(
+                "`{name}` differs from what was built: \
+                 its answer file doesn't fit the manifest's digest"
             );
+            return Ok(Some(ToolFault::differs("answer-differs", message)));
         }
-        report.status = if inputs.is_empty() && self.done.get(name) != Some(&true) {
-            "not run"
-        } else {
-            "ok"
-        };
         Ok(None)
     }
+}
 
-    /// The tool's examples, and a call that needs none: with no arguments, or with a lookup's first key.
-    fn inputs(&self, published: &Published, entry: &Value) -> Vec<Value> {
-        let mut inputs: Vec<Value> = entry["examples"].as_array().cloned().unwrap_or_default();
-        inputs.retain_mut(|input| {
-            input.as_object_mut().is_some_and(|arguments| {
-                arguments
-                    .shift_remove("page_id")
-                    .is_none_or(|id| id == self.page_id)
-            })
-        });
-        let root = spec::tool_root(&plain(&entry["name"]));
-        let root = if is_per_page(entry) {
-            spec::key_root(&root, self.page_id)
-        } else {
-            root
-        };
-        match required(&entry["inputSchema"]).find(|name| *name != "page_id") {
-            None => inputs.push(json!({})),
-            Some(key) => {
-                let keys: Value =
-                    load(&published.files, &spec::page_file(&root, 1)).unwrap_or_default();
-                // Without its list of keys, a call without the key shows the failure.
-                inputs.extend((keys["total"] != 0).then(|| json!({ key: keys["items"][0][key] })));
+impl PageReport {
+    fn add_missing(&mut self, names: &[&str]) {
+        if names.is_empty() {
+            return;
+        }
+        for name in names {
+            self.tools.push(ToolReport {
+                name: (*name).to_owned(),
+                description: String::new(),
+                read_only: true,
+                status: "missing",
+                calls: 0,
+            });
+        }
+        let names = names.join(", ");
+        self.problems.push(Finding::new(
+            "missing-tool",
+            format!("missing from the page, though in the manifest: {names}"),
+            format!(
+                "{REDEPLOY}; a page from static/, or an HTML fragment with no head, \
+                 never gets tools"
+            ),
+        ));
+    }
+}
+
+impl PublishedTool<'_> {
+    fn is_per_page(&self) -> bool {
+        required(&self.entry["inputSchema"]).any(|name| name == "page_id")
+    }
+
+    fn examples(&self) -> &[Value] {
+        self.entry["examples"].as_array().map_or(&[], Vec::as_slice)
+    }
+
+    fn has_contract_of(&self, listed: &Listed) -> bool {
+        listed.read_only
+            && self.entry["description"] == listed.description
+            && (self.is_per_page() || same(&self.entry["inputSchema"], &listed.input))
+    }
+
+    /// The tool's examples, and a call that needs none: with no arguments, or with a lookup's first
+    /// key.
+    fn inputs(&self, page_id: &str) -> Vec<Value> {
+        let mut inputs = Vec::new();
+        for example in self.examples().iter().filter_map(Value::as_object) {
+            let mut arguments = example.clone();
+            let example_page = arguments.shift_remove("page_id");
+            if example_page.is_none_or(|id| id == page_id) {
+                inputs.push(Value::Object(arguments));
             }
         }
-        if entry["inputSchema"]["properties"].get("query").is_some()
-            && !inputs.iter().any(|input| input.get("query").is_some())
-        {
+        let schema = &self.entry["inputSchema"];
+        if let Some(key) = required(schema).find(|name| *name != "page_id") {
+            // Without its list of keys, a call without the key shows the failure.
+            let keys = self.first_answer(page_id).unwrap_or_default();
+            if keys["total"] != 0 {
+                inputs.push(json!({ key: keys["items"][0][key] }));
+            }
+        } else {
+            inputs.push(json!({}));
+        }
+        let takes_query = schema["properties"].get("query").is_some();
+        if takes_query && !inputs.iter().any(|input| input.get("query").is_some()) {
             inputs.push(json!({ "query": ANY_QUERY }));
         }
         inputs
     }
-}
 
-fn is_per_page(entry: &Value) -> bool {
-    required(&entry["inputSchema"]).any(|name| name == "page_id")
+    fn first_answer(&self, page_id: &str) -> Option<Value> {
+        let mut root = spec::tool_root(&plain(&self.entry["name"]));
+        if self.is_per_page() {
+            root = spec::key_root(&root, page_id);
+        }
+        load(&self.site.files, &spec::page_file(&root, 1)).ok()
+    }
+
+    /// Compares the browser's answer with what the published files give.
+    fn check_answer(
+        &self,
+        name: &str,
+        mut input: Value,
+        page_id: &str,
+        in_browser: &Value,
+    ) -> Option<ToolFault> {
+        if self.is_per_page()
+            && let Some(arguments) = input.as_object_mut()
+        {
+            arguments.insert("page_id".into(), page_id.into());
+        }
+        let in_files = runtime::answer(&self.site.files, name, &input);
+        let is_empty_example = in_browser["items"] == json!([]) && self.examples().contains(&input);
+        if error_code(in_browser).is_some() || is_empty_example {
+            let message = format!("`{name}` gives {} for {input}", brief(in_browser));
+            return Some(ToolFault::failed(message, REDEPLOY));
+        }
+        if !same(in_browser, &in_files) {
+            let message = format!(
+                "`{name}` differs for {input}: the browser gives {}, \
+                 and the published files give {}",
+                brief(in_browser),
+                brief(&in_files)
+            );
+            return Some(ToolFault::differs("answer-differs", message));
+        }
+        None
+    }
 }

@@ -1,10 +1,11 @@
-//! What is being verified: a URL, or a folder served as a static host would, and its manifest if it has one.
+//! What is being verified: a URL, or a folder served as a static host would, and its manifest if it
+//! has one.
 
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use axum::http::{HeaderMap, StatusCode, Uri};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use serde_json::Value;
 use url::Url;
 
@@ -12,6 +13,7 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json::plain;
 use crate::base::urls::{self, BaseUrl};
 use crate::commands::serve::routes::is_own_host;
+use crate::commands::serve::spawn_server;
 use crate::commands::serve::static_host::StaticHost;
 use crate::output::Body;
 use crate::publish::manifest::digest;
@@ -31,10 +33,8 @@ pub struct Published {
 impl Published {
     fn read(files: Target) -> Option<Self> {
         let manifest: Value = load(&files, MANIFEST).ok()?;
-        let (base, csp_hash) = (
-            BaseUrl::parse(manifest["site"]["url"].as_str()?)?,
-            manifest["csp_hash"].as_str().map(String::from),
-        );
+        let base = BaseUrl::parse(manifest["site"]["url"].as_str()?)?;
+        let csp_hash = manifest["csp_hash"].as_str().map(String::from);
         Some(Self {
             tools: runtime::tools(&files).ok()?,
             files,
@@ -43,12 +43,14 @@ impl Published {
         })
     }
 
-    /// Whether a tool's first answer file is other than the build wrote it. The browser reads that same file, so it can't tell.
+    /// Whether a tool's first answer file is other than the build wrote it. The browser reads that
+    /// same file, so it can't tell.
     pub fn is_altered(&self, entry: &Value) -> bool {
+        let Some(built) = entry["digest"].as_str() else {
+            return false;
+        };
         let first = spec::page_file(&spec::tool_root(&plain(&entry["name"])), 1);
-        entry["digest"].as_str().is_some_and(|built| {
-            load(&self.files, &first).is_ok_and(|answer| digest(&answer) != built)
-        })
+        load(&self.files, &first).is_ok_and(|answer| digest(&answer) != built)
     }
 }
 
@@ -61,28 +63,34 @@ pub struct Subject {
 impl Subject {
     pub fn open(target: &str) -> Result<Self> {
         if is_url(target) {
-            let home = Url::parse(target).map_err(|error| {
-                Diagnostic::error(format!("`{target}` isn't a URL: {error}")).hint(BaseUrl::HINT)
-            })?;
-            let published = Target::locate(target).ok().and_then(Published::read);
-            let home = match &published {
-                Some(Published {
-                    files: Target::Url(base, _),
-                    ..
-                }) => base.url().clone(),
-                _ => home,
-            };
-            return Ok(Self {
-                home,
-                published,
-                server: None,
-            });
-        }
-        let files = Target::locate(target)?;
-        let folder = if let Target::Folder(folder) = &files {
-            folder.clone()
+            Self::open_url(target)
         } else {
-            target.into()
+            Self::open_folder(target)
+        }
+    }
+
+    fn open_url(target: &str) -> Result<Self> {
+        let mut home = Url::parse(target).map_err(|error| {
+            Diagnostic::error(format!("`{target}` isn't a URL: {error}")).hint(BaseUrl::HINT)
+        })?;
+        let published = Target::locate(target).ok().and_then(Published::read);
+        if let Some(published) = &published
+            && let Target::Url(base, _) = &published.files
+        {
+            home = base.url().clone();
+        }
+        Ok(Self {
+            home,
+            published,
+            server: None,
+        })
+    }
+
+    fn open_folder(target: &str) -> Result<Self> {
+        let files = Target::locate(target)?;
+        let folder = match &files {
+            Target::Folder(folder) => folder.clone(),
+            Target::Url(..) => target.into(),
         };
         if !folder.is_dir() {
             return Err(
@@ -91,10 +99,8 @@ impl Subject {
             );
         }
         let published = Published::read(files);
-        let (home, server) = serve(
-            &folder,
-            published.as_ref().map(|published| published.base.clone()),
-        )?;
+        let published_base = published.as_ref().map(|published| published.base.clone());
+        let (home, server) = serve(&folder, published_base)?;
         Ok(Self {
             home,
             published,
@@ -107,62 +113,74 @@ impl Subject {
         self.server.is_some()
     }
 
-    /// The address here of a page that the manifest names, which may have been built for another origin.
+    /// The address here of a page that the manifest names, which may have been built for another
+    /// origin.
     pub fn page(&self, url: &str) -> Option<Url> {
-        self.home
-            .join(&format!(
-                "./{}",
-                url.strip_prefix(self.published.as_ref()?.base.as_str())?
-            ))
-            .ok()
+        let path = url.strip_prefix(self.published.as_ref()?.base.as_str())?;
+        self.home.join(&format!("./{path}")).ok()
     }
 }
 
-/// A generator's redirect page names the published site, and has to lead to this copy instead.
-fn local_redirect(file: &Path, published: &BaseUrl, local: &BaseUrl) -> Option<Body> {
-    const LARGEST_STUB: u64 = 2048;
-    let is_small_page =
-        urls::is_html(&file.to_string_lossy()) && file.metadata().ok()?.len() <= LARGEST_STUB;
-    let page = is_small_page.then(|| std::fs::read_to_string(file))?.ok()?;
-    page.to_lowercase()
-        .contains("refresh")
-        .then(|| page.replace(published.as_str(), local.as_str()).into())
+/// A built folder, served on this machine.
+#[derive(Clone)]
+struct LocalCopy {
+    folder: PathBuf,
+    base: BaseUrl,
+    published_base: Option<BaseUrl>,
 }
 
-fn serve(folder: &Path, published: Option<BaseUrl>) -> Result<(Url, tokio::runtime::Runtime)> {
-    let base_path = published.as_ref().map_or("/", BaseUrl::path);
+impl LocalCopy {
+    fn respond(&self, uri: &Uri, headers: &HeaderMap) -> Response {
+        if !is_own_host(headers, Ipv4Addr::LOCALHOST.into()) {
+            return StatusCode::FORBIDDEN.into_response();
+        }
+        let host = StaticHost {
+            base: &self.base,
+            file: &|path| self.file(path),
+            trailer: "",
+        };
+        host.respond(uri, headers)
+    }
+
+    fn file(&self, path: &str) -> Option<Body> {
+        let file = self.folder.join(path);
+        if !file.is_file() {
+            return None;
+        }
+        Some(self.local_redirect(&file).unwrap_or(Body::File(file)))
+    }
+
+    /// A generator's redirect page names the published site, and has to lead to this copy instead.
+    fn local_redirect(&self, file: &Path) -> Option<Body> {
+        const LARGEST_STUB: u64 = 2048;
+        let published = self.published_base.as_ref()?;
+        if !urls::is_html(&file.to_string_lossy()) || file.metadata().ok()?.len() > LARGEST_STUB {
+            return None;
+        }
+        let page = std::fs::read_to_string(file).ok()?;
+        if !page.to_lowercase().contains("refresh") {
+            return None;
+        }
+        Some(page.replace(published.as_str(), self.base.as_str()).into())
+    }
+}
+
+/// Gives the copy's home page, and the runtime that serves it until dropped.
+fn serve(folder: &Path, published_base: Option<BaseUrl>) -> Result<(Url, tokio::runtime::Runtime)> {
+    let base_path = published_base.as_ref().map_or("/", BaseUrl::path);
     let failed = |why: &dyn std::fmt::Display| Diagnostic::io("serve", folder, why);
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(|error| failed(&error))?;
     let address = listener.local_addr().map_err(|error| failed(&error))?;
     let base = BaseUrl::parse(&format!("http://{address}{base_path}"))
         .ok_or_else(|| failed(&"its base path is malformed"))?;
-    let (home, folder, runtime) = (
-        base.url().clone(),
-        folder.to_owned(),
-        crate::commands::mcp::runtime()?,
-    );
-    let respond = move |uri: Uri, headers: HeaderMap| {
-        let file = |path: &str| {
-            let file = Some(folder.join(path)).filter(|file| file.is_file())?;
-            published
-                .as_ref()
-                .and_then(|published| local_redirect(&file, published, &base))
-                .or(Some(Body::File(file)))
-        };
-        std::future::ready(match is_own_host(&headers, address.ip()) {
-            true => StaticHost {
-                base: &base,
-                file: &file,
-                trailer: "",
-            }
-            .respond(&uri, &headers),
-            false => StatusCode::FORBIDDEN.into_response(),
-        })
+    let home = base.url().clone();
+    let copy = LocalCopy {
+        folder: folder.to_owned(),
+        base,
+        published_base,
     };
-    crate::commands::serve::spawn_server(
-        &runtime,
-        listener,
-        axum::Router::new().fallback(respond),
-    )?;
+    let respond = move |uri: Uri, headers: HeaderMap| async move { copy.respond(&uri, &headers) };
+    let runtime = crate::commands::mcp::runtime()?;
+    spawn_server(&runtime, listener, axum::Router::new().fallback(respond))?;
     Ok((home, runtime))
 }

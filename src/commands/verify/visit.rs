@@ -42,13 +42,11 @@ pub struct Visit {
     pub exceptions: Vec<String>,
 }
 
+/// Makes every page that the browser opens from now on run the probe first.
 pub fn prepare(devtools: &mut DevTools) -> Result<()> {
-    devtools
-        .command(
-            "Page.addScriptToEvaluateOnNewDocument",
-            json!({ "source": PROBE }),
-        )
-        .map(drop)
+    let script = json!({ "source": PROBE });
+    devtools.command("Page.addScriptToEvaluateOnNewDocument", script)?;
+    Ok(())
 }
 
 fn events<'a>(
@@ -60,6 +58,12 @@ fn events<'a>(
         .iter()
         .filter(move |event| event["method"] == method)
         .map(|event| &event["params"])
+}
+
+/// The first line of what a `Runtime.exceptionThrown` event describes.
+fn exception_summary(event: &Value) -> Option<String> {
+    let description = event["exceptionDetails"]["exception"]["description"].as_str()?;
+    description.lines().next().map(String::from)
 }
 
 impl Visit {
@@ -78,9 +82,8 @@ impl Visit {
                 return Err(devtools.timed_out());
             }
             devtools.wait_for_event("Page.loadEventFired", Some(PATIENCE_FOR_LOAD))?;
-            if let Ok(mut visit) = serde_json::from_value::<Self>(
-                devtools.evaluate(&format!("{IN_PAGE}.inspect({})", json!(expected)))?,
-            ) {
+            let seen = devtools.evaluate(&format!("{IN_PAGE}.inspect({})", json!(expected)))?;
+            if let Ok(mut visit) = serde_json::from_value::<Self>(seen) {
                 visit.note_events(devtools, &navigation["frameId"]);
                 return Ok(visit);
             }
@@ -94,10 +97,8 @@ impl Visit {
 
     /// Another look at the open page.
     pub fn again(devtools: &mut DevTools) -> Result<Self> {
-        Ok(
-            serde_json::from_value(devtools.evaluate(&format!("{IN_PAGE}.inspect([])"))?)
-                .unwrap_or_default(),
-        )
+        let seen = devtools.evaluate(&format!("{IN_PAGE}.inspect([])"))?;
+        Ok(serde_json::from_value(seen).unwrap_or_default())
     }
 
     fn note_events(&mut self, devtools: &DevTools, frame: &Value) {
@@ -118,13 +119,9 @@ impl Visit {
             .map(String::from)
             .collect();
         self.tokens.extend(tokens);
-        let thrown = events(devtools, "Runtime.exceptionThrown").filter_map(|event| {
-            event["exceptionDetails"]["exception"]["description"]
-                .as_str()?
-                .lines()
-                .next()
-        });
-        self.exceptions = thrown.map(String::from).collect();
+        self.exceptions = events(devtools, "Runtime.exceptionThrown")
+            .filter_map(exception_summary)
+            .collect();
     }
 
     pub fn header<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
@@ -141,11 +138,11 @@ impl Visit {
             .map(|event| event["requestId"].clone())
             .collect();
         for request in requests {
-            self.scripts.extend(
-                devtools.command("Network.getResponseBody", json!({ "requestId": request }))?["body"]
-                    .as_str()
-                    .map(String::from),
-            );
+            let parameters = json!({ "requestId": request });
+            let response = devtools.command("Network.getResponseBody", parameters)?;
+            if let Some(script) = response["body"].as_str() {
+                self.scripts.push(script.to_owned());
+            }
         }
         Ok(())
     }
@@ -164,12 +161,15 @@ pub fn execute(
         json!(input.to_string()),
         patience.as_millis()
     ))?;
-    Ok(match (ran["failure"].as_str(), &ran["text"]) {
-        (Some(failure), _) => Err(failure.to_owned()),
-        _ if ran.is_null() => Err("the page went away".into()),
-        (_, Value::String(text)) => {
-            Ok(serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into()))
-        }
-        (_, other) => Ok(other.clone()),
-    })
+    if ran.is_null() {
+        return Ok(Err("the page went away".into()));
+    }
+    if let Some(failure) = ran["failure"].as_str() {
+        return Ok(Err(failure.to_owned()));
+    }
+    let answer = match &ran["text"] {
+        Value::String(text) => serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into()),
+        other => other.clone(),
+    };
+    Ok(Ok(answer))
 }
