@@ -31,7 +31,8 @@ async function askPage(path, name, input) {
     });
     const context = contextOf(frame.contentDocument);
     // The list covers every frame of the tab, such as that of a run that is still going.
-    const tool = (await context?.getTools())?.find(
+    const tools = await context?.getTools();
+    const tool = tools?.find(
       (tool) => tool.name === name && (!tool.window || tool.window === frame.contentWindow),
     );
     if (!context || !tool) throw new Error(`The page at ${path} did not register ${name}.`);
@@ -52,7 +53,8 @@ export async function askBrowser(basePath, tool, input) {
   const { page_id: chosen, ...rest } = input;
   const pageId = tool.page_id ? String(chosen ?? tool.page_id) : undefined;
   if (!hasWebMcp) {
-    // A fresh copy of the module remembers nothing of an earlier build, like a page that has just opened.
+    // A fresh copy of the module remembers nothing of an earlier build, like a page that has just
+    // opened.
     const runtime = await import(`${basePath}agent/runtime.js?copy=${++runtimeCopies}`);
     return runtime.call(`${basePath}agent/`, tool.name, rest, pageId);
   }
@@ -80,15 +82,21 @@ export function callUrl(basePath, tool, input) {
 export const askServer = async (url) => (await fetch(url, { cache: "no-store" })).json();
 
 /**
+ * A replacer for `JSON.stringify` that writes each object's keys in order.
+ * @param {string} _key
+ * @param {unknown} value
+ */
+function withSortedKeys(_key, value) {
+  if (!value || typeof value !== "object" || Array.isArray(value)) return value;
+  const entries = Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1));
+  return Object.fromEntries(entries);
+}
+
+/**
  * Equality as JSON, where the order of keys doesn't count.
  * @param {unknown} a
  * @param {unknown} b
  */
 export function sameAnswer(a, b) {
-  /** @type {(key: string, value: unknown) => unknown} */
-  const sorted = (_key, value) =>
-    value && typeof value === "object" && !Array.isArray(value)
-      ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)))
-      : value;
-  return JSON.stringify(a, sorted) === JSON.stringify(b, sorted);
+  return JSON.stringify(a, withSortedKeys) === JSON.stringify(b, withSortedKeys);
 }

@@ -11,7 +11,8 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 2000;
 
 /**
- * Calls back with the current build on each connection and after each rebuild. It outlives a restart of the server.
+ * Calls back with the current build on each connection and after each rebuild. It outlives a
+ * restart of the server.
  * @param {(build: Build) => void} onBuild
  * @param {() => void} [onLost]
  */

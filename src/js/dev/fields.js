@@ -3,14 +3,20 @@ import { create } from "./dom.js";
 
 /** @import { Input, Property, Tool } from "./types.js" */
 
+/** @param {Property} property */
+function choicesOf(property) {
+  if (property.enum) return property.enum.map(String);
+  return property.type === "boolean" ? ["true", "false"] : undefined;
+}
+
 /**
  * @param {Property} property
  * @param {string} value
  */
 function control(property, value) {
-  const choices =
-    property.enum?.map(String) ?? (property.type === "boolean" ? ["true", "false"] : undefined);
-  // Numbers get a text box too: trying a wrong value is how an author reads the error that an agent would get.
+  const choices = choicesOf(property);
+  // Numbers get a text box too: trying a wrong value is how an author reads the error that an agent
+  // would get.
   if (!choices) return create("input", { value, autocomplete: "off", spellcheck: false });
   const options = ["", ...choices].map((choice) =>
     create("option", { value: choice, selected: choice === value }, choice || "—"),
@@ -40,7 +46,8 @@ export function fields({ inputSchema }, input) {
 }
 
 /**
- * The text as the schema's type, where that loses nothing. The server reads a query string the same way.
+ * The text as the schema's type, where that loses nothing. The server reads a query string the same
+ * way.
  * @param {string} text
  * @param {string | undefined} type
  */

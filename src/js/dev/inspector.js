@@ -15,7 +15,8 @@ let tool;
 /** @type {Map<string, Input>} What was last typed for each tool, kept across rebuilds. */
 const inputs = new Map();
 // Replies may arrive out of order; only the latest of each kind is shown.
-let [latestRun, latestReport] = [0, 0];
+let latestRun = 0;
+let latestReport = 0;
 
 /** @param {unknown} value */
 const pretty = (value) => JSON.stringify(value, null, 2);
@@ -26,25 +27,28 @@ const pretty = (value) => JSON.stringify(value, null, 2);
  */
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-/** @param {string | null} name A tool's name, or null for the warnings that are about no listed tool. */
+/**
+ * @param {string | null} name A tool's name, or null for the warnings that are about no listed
+ * tool.
+ */
 function warningsOf(name) {
-  const listed = new Set(report?.tools.map((tool) => tool.name));
-  return (
-    report?.warnings.filter(
-      (warning) => (listed.has(warning.tool ?? "") ? warning.tool : null) === name,
-    ) ?? []
-  );
+  if (!report) return [];
+  const listed = new Set(report.tools.map((tool) => tool.name));
+  return report.warnings.filter((warning) => {
+    const about = listed.has(warning.tool ?? "") ? warning.tool : null;
+    return about === name;
+  });
 }
 
 /** @param {Warning} warning */
 function warningItem({ lint, message, hint, file, line }) {
-  const origin = [file, line].filter(Boolean).join(":");
+  const position = [file, line].filter(Boolean).join(":");
   return create(
     "li",
     {},
     create("code", {}, lint),
     ` ${message}`,
-    create("small", {}, [origin, hint].filter(Boolean).join(" · ")),
+    create("small", {}, [position, hint].filter(Boolean).join(" · ")),
   );
 }
 
@@ -120,8 +124,10 @@ function showAnswer(side, result) {
  * @param {string} text
  * @param {"good" | "bad" | ""} tone
  */
-const showVerdict = (text, tone) =>
-  Object.assign(byId("verdict"), { textContent: text, className: tone });
+function showVerdict(text, tone) {
+  byId("verdict").textContent = text;
+  byId("verdict").className = tone;
+}
 
 async function run() {
   const turn = ++latestRun;
@@ -155,7 +161,8 @@ function show() {
 
 async function refresh() {
   const turn = ++latestReport;
-  const fetched = await (await fetch("/__toolpress/tools.json", { cache: "no-store" })).json();
+  const response = await fetch("/__toolpress/tools.json", { cache: "no-store" });
+  const fetched = await response.json();
   if (turn !== latestReport) return;
   report = fetched;
   byId("offline").hidden = true;
@@ -175,7 +182,8 @@ form.addEventListener("submit", (event) => {
   run();
 });
 byId("copy").addEventListener("click", () => {
-  // The selection shows what was copied, and is the way to copy where plain HTTP rules out the clipboard.
+  // The selection shows what was copied, and is the way to copy where plain HTTP rules out the
+  // clipboard.
   getSelection()?.selectAllChildren(byId("curl"));
   navigator.clipboard?.writeText(byId("curl").textContent ?? "");
 });

@@ -1,15 +1,37 @@
 // A failed build's diagnostics, over the last good page.
 import { create } from "./dom.js";
 
-// A constructed sheet in a shadow root is out of reach of both the site's CSS and its Content-Security-Policy.
+// A constructed sheet in a shadow root is out of reach of both the site's CSS and its
+// Content-Security-Policy.
 const STYLE = `
   :host { all: initial; }
-  dialog { box-sizing: border-box; width: min(60rem, 100vw - 24px); max-width: none; margin-top: 8vh; max-height: 84vh; padding: 20px 24px;
-    border: 0; border-top: 4px solid #ff7b6e; border-radius: 8px; color-scheme: dark; background: #1b2022; color: #e6e9e8;
-    font: 15px/1.5 system-ui, sans-serif; direction: ltr; }
+  dialog {
+    box-sizing: border-box;
+    width: min(60rem, 100vw - 24px);
+    max-width: none;
+    margin-top: 8vh;
+    max-height: 84vh;
+    padding: 20px 24px;
+    border: 0;
+    border-top: 4px solid #ff7b6e;
+    border-radius: 8px;
+    color-scheme: dark;
+    background: #1b2022;
+    color: #e6e9e8;
+    font: 15px/1.5 system-ui, sans-serif;
+    direction: ltr;
+  }
   dialog::backdrop { background: rgb(0 0 0 / 55%); }
   form { float: right; }
-  button { padding: 4px 12px; border: 1px solid #728085; border-radius: 6px; background: none; color: inherit; font: inherit; cursor: pointer; }
+  button {
+    padding: 4px 12px;
+    border: 1px solid #728085;
+    border-radius: 6px;
+    background: none;
+    color: inherit;
+    font: inherit;
+    cursor: pointer;
+  }
   h1 { margin: 0; color: #ff9a8f; font-size: 20px; }
   p { margin: 4px 0 16px; color: #aab4b6; }
   pre { margin: 0; overflow-x: auto; font: 13px/1.45 ui-monospace, Menlo, Consolas, monospace; }

@@ -1,5 +1,6 @@
-// Keeps an open page equal to the newest build. The dev server appends it to every page, joined with its imports
-// into one classic script: a page never retries a failed import, so it would go stale if the server stopped between them.
+// Keeps an open page equal to the newest build. The dev server appends it to every page, joined
+// with its imports into one classic script: a page never retries a failed import, so it would go
+// stale if the server stopped between them.
 import { watchBuilds } from "./events.js";
 import { showError } from "./overlay.js";
 
@@ -14,12 +15,9 @@ const replaced = new WeakSet();
  */
 function swapStylesheets(version) {
   for (const link of document.querySelectorAll("link")) {
-    if (
-      !link.relList.contains("stylesheet") ||
-      !link.href.startsWith(`${location.origin}/`) ||
-      replaced.has(link)
-    )
-      continue;
+    const isOwnStylesheet =
+      link.relList.contains("stylesheet") && link.href.startsWith(`${location.origin}/`);
+    if (!isOwnStylesheet || replaced.has(link)) continue;
     const address = new URL(link.href);
     address.searchParams.set("toolpress", version);
     const fresh = /** @type {HTMLLinkElement} */ (link.cloneNode());

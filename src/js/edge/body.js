@@ -1,7 +1,9 @@
-// Reads a request to its end before any reply, a refusal too. Hosts drop a connection that has unread bytes
-// without saying so, and the client's next request on it would fail.
+// Reads a request to its end before any reply, a refusal too. Hosts drop a connection that has
+// unread bytes without saying so, and the client's next request on it would fail.
 
-/** Past this a refusal doesn't wait for the rest. The same as `READ_BYTES` in `src/base/limits.rs`. */
+/**
+ * Past this a refusal doesn't wait for the rest. The same as `READ_BYTES` in `src/base/limits.rs`.
+ */
 const EDGE_READ_BYTES = 1024 * 1024;
 
 /**
@@ -12,7 +14,8 @@ const EDGE_READ_BYTES = 1024 * 1024;
 export async function readEdgeBody(request) {
   const parts = [];
   const reader = request.body?.getReader();
-  for (let size = 0; reader && size <= EDGE_READ_BYTES;) {
+  let size = 0;
+  while (reader && size <= EDGE_READ_BYTES) {
     const { value } = await reader.read();
     if (!value) break;
     parts.push(value);

@@ -7,9 +7,7 @@ export default {
    * @param {{ASSETS: {fetch: (request: Request) => Promise<Response>}}} env
    */
   async fetch(request, env) {
-    return (
-      (await handleEdgeRequest(request, (file) => env.ASSETS.fetch(file))) ??
-      env.ASSETS.fetch(request)
-    );
+    const response = await handleEdgeRequest(request, (file) => env.ASSETS.fetch(file));
+    return response ?? env.ASSETS.fetch(request);
   },
 };

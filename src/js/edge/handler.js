@@ -17,7 +17,8 @@ const EDGE_GET_HEADERS = {
 };
 
 /**
- * The function's only way to fetch. It can't leave the site's agent folder, by a path or by a redirect.
+ * The function's only way to fetch. It can't leave the site's agent folder, by a path or by a
+ * redirect.
  * @param {URL} url The request's, so that a preview answers from its own files.
  * @param {(request: Request) => Promise<Response>} fetchStatic
  * @returns {GetAgentFile}
@@ -48,7 +49,8 @@ async function serveServerCard(request, get) {
     "cache-control": "public, max-age=3600",
   };
   const unchanged = etag !== null && request.headers.get("if-none-match") === etag;
-  return new Response(unchanged ? null : file.body, { status: unchanged ? 304 : 200, headers });
+  if (unchanged) return new Response(null, { status: 304, headers });
+  return new Response(file.body, { status: 200, headers });
 }
 
 /**
@@ -82,7 +84,8 @@ async function serveOnlyGet(request, respond) {
 /**
  * Answers a request to one of the function's routes, and gives undefined for any other.
  * @param {Request} request
- * @param {(request: Request) => Promise<Response>} fetchStatic How this host reads its static files.
+ * @param {(request: Request) => Promise<Response>} fetchStatic How this host reads its static
+ * files.
  * @returns {Promise<Response | undefined>}
  */
 export async function handleEdgeRequest(request, fetchStatic) {
@@ -95,7 +98,6 @@ export async function handleEdgeRequest(request, fetchStatic) {
   if (route === "mcp/server-card")
     return serveOnlyGet(request, () => serveServerCard(request, get));
   const tool = route.match(/^agent\/call\/(.*)/)?.[1];
-  return tool === undefined
-    ? undefined
-    : serveOnlyGet(request, () => serveGetCall(tool, url.searchParams, get));
+  if (tool === undefined) return undefined;
+  return serveOnlyGet(request, () => serveGetCall(tool, url.searchParams, get));
 }

@@ -2,7 +2,10 @@
 import { answer } from "../runtime/index.js";
 import { readEdgeBody } from "./body.js";
 
-/** Revisions where each request carries its version, and revisions that open with `initialize`. Newest first. */
+/**
+ * Revisions where each request carries its version, and revisions that open with `initialize`.
+ * Newest first.
+ */
 const MCP_MODERN = ["2026-07-28"];
 const MCP_LEGACY = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 const MCP_VERSIONS = [...MCP_MODERN, ...MCP_LEGACY];
@@ -95,7 +98,8 @@ async function listMcpTools(get) {
 
 /** @type {McpMethod} */
 async function callMcpTool(get, params) {
-  const [name, input] = [params.name, params.arguments ?? {}];
+  const name = params.name;
+  const input = params.arguments ?? {};
   if (typeof name !== "string" || !isMcpObject(input)) {
     throw new McpFault(
       200,
@@ -114,7 +118,8 @@ async function callMcpTool(get, params) {
     if (!tools.some((tool) => tool.name === name))
       throw new McpFault(200, MCP_CODES.params, result.error.message);
   }
-  // Older clients check `structuredContent` against the output schema even on an error, so it is left out.
+  // Older clients check `structuredContent` against the output schema even on an error, so it is
+  // left out.
   return { content, isError: true };
 }
 
@@ -234,15 +239,13 @@ function replyWithMcpFault(fault, id) {
  * @returns {Promise<McpReply>}
  */
 async function replyToMcpMessage(get, headers, message) {
-  const {
-    jsonrpc,
-    id: given,
-    method,
-    params = {},
-  } = isMcpObject(message) ? message : /** @type {McpObject} */ ({});
+  /** @type {McpObject} */
+  const fields = isMcpObject(message) ? message : {};
+  const { jsonrpc, id: given, method, params = {} } = fields;
   const id = typeof given === "string" || Number.isSafeInteger(given) ? given : undefined;
+  const hasBadId = id !== given;
   try {
-    if (jsonrpc !== "2.0" || typeof method !== "string" || id !== given || !isMcpObject(params)) {
+    if (jsonrpc !== "2.0" || typeof method !== "string" || hasBadId || !isMcpObject(params)) {
       throw new McpFault(
         400,
         MCP_CODES.request,
@@ -280,7 +283,9 @@ async function replyToMcpMessage(get, headers, message) {
 async function replyToMcpBatch(get, headers, messages) {
   const version = mcpHeader(headers, "mcp-protocol-version") ?? MCP_BATCH_VERSION;
   if (version !== MCP_BATCH_VERSION || messages.length === 0 || messages.length > MCP_MAX_BATCH) {
-    const rule = `A batch holds 1 to ${MCP_MAX_BATCH} messages, and exists only in revision ${MCP_BATCH_VERSION}.`;
+    const rule =
+      `A batch holds 1 to ${MCP_MAX_BATCH} messages, ` +
+      `and exists only in revision ${MCP_BATCH_VERSION}.`;
     throw new McpFault(400, MCP_CODES.request, rule);
   }
   const replies = await Promise.all(
@@ -309,12 +314,14 @@ async function parseMcpBody(sent) {
 }
 
 /**
- * Clients outside a browser send no Origin. A page may call only its own site: the configured origin, or the
- * one it reached us at (a preview). The latter needs HTTPS or loopback, where DNS rebinding can't fake it.
+ * Clients outside a browser send no Origin. A page may call only its own site: the configured
+ * origin, or the one it reached us at (a preview). The latter needs HTTPS or loopback, where DNS
+ * rebinding can't fake it.
  * @param {Request} request
  */
 function isMcpOriginAllowed(request) {
-  const [origin, own] = [request.headers.get("origin"), new URL(request.url)];
+  const origin = request.headers.get("origin");
+  const own = new URL(request.url);
   const genuine =
     own.protocol === "https:" || ["localhost", "127.0.0.1", "[::1]"].includes(own.hostname);
   return origin === null || origin === SITE.origin || (genuine && origin === own.origin);

@@ -21,7 +21,8 @@ export function unavailable(path) {
 }
 
 /**
- * A file's JSON, or undefined if the host has no such file. Hosts say so with 404, with 403 or with an HTML page.
+ * A file's JSON, or undefined if the host has no such file. Hosts say so with 404, with 403 or with
+ * an HTML page.
  * @param {Get} get
  * @param {string} path
  * @param {boolean} immutable
@@ -32,15 +33,17 @@ async function fetchJson(get, path, immutable) {
   const response = await get(path, immutable).catch(failed);
   const text = await response.text().catch(failed);
   if (!response.ok && ![403, 404, 410].includes(response.status)) throw unavailable(path);
+  if (!response.ok || !/^[[{]/.test(text)) return undefined;
   try {
-    return response.ok && /^[[{]/.test(text) ? JSON.parse(text) : undefined;
+    return JSON.parse(text);
   } catch (_) {
     return undefined;
   }
 }
 
 /**
- * A stamped file may come from a cache. If that fails, the cache may hold a bad reply, so the host is asked again.
+ * A stamped file may come from a cache. If that fails, the cache may hold a bad reply, so the host
+ * is asked again.
  * @param {Get} get
  * @param {string} path
  * @returns {Promise<any>}

@@ -14,28 +14,39 @@ function percentDecoded(text) {
 }
 
 /**
+ * @param {string} url
+ * @returns {{host: string | undefined, path: string}}
+ */
+function hostAndPath(url) {
+  const match = /^(?:https?:\/\/([^/?#]*))?([^?#]*)/.exec(url) || [];
+  return { host: match[1], path: match[2] };
+}
+
+/** @param {string} path Starts and ends with a slash. */
+function idOfPath(path) {
+  const page = path.replace(/\/index\.(html|md)\/$|(\.html?)\.md\/$/, "$2");
+  return page.replace(/^\/+|\/+$/g, "") || "index";
+}
+
+/**
  * The page ids that an id, a path or a URL may mean, likeliest first.
  * @param {string} given
  * @param {string} baseUrl
  */
 function pageIds(given, baseUrl) {
-  const split = (/** @type {string} */ url) => /^(?:https?:\/\/([^/?#]*))?([^?#]*)/.exec(url) || [];
-  const base = split(baseUrl);
-  const parts = split(trimmed(given));
-  const host = parts[1]?.toLowerCase();
-  if (host !== undefined && host !== base[1] && !/^(localhost|127\.0\.0\.1)(:|$)/.test(host))
-    return [given];
-  const path = percentDecoded(parts[2]).normalize("NFC");
+  const base = hostAndPath(baseUrl);
+  const address = hostAndPath(trimmed(given));
+  const host = address.host?.toLowerCase();
+  const isForeign =
+    host !== undefined && host !== base.host && !/^(localhost|127\.0\.0\.1)(:|$)/.test(host);
+  if (isForeign) return [given];
+  const path = percentDecoded(address.path).normalize("NFC");
   const rooted = "/" + path.replace(/^\/+/, "") + "/";
-  const basePath = percentDecoded(base[2]);
-  const toId = (/** @type {string} */ text) =>
-    text.replace(/\/index\.(html|md)\/$|(\.html?)\.md\/$/, "$2").replace(/^\/+|\/+$/g, "") ||
-    "index";
-  const inside = rooted.startsWith(basePath) ? [toId(rooted.slice(basePath.length - 1))] : [];
+  const basePath = percentDecoded(base.path);
+  const inside = rooted.startsWith(basePath) ? [idOfPath(rooted.slice(basePath.length - 1))] : [];
   const isId = host === undefined && !path.startsWith("/");
-  return Array.from(
-    new Set(isId ? [given, toId(rooted)].concat(inside) : inside.concat(toId(rooted))),
-  );
+  const ids = isId ? [given, idOfPath(rooted)].concat(inside) : inside.concat(idOfPath(rooted));
+  return Array.from(new Set(ids));
 }
 
 /**
@@ -48,12 +59,8 @@ export function nearKeys(wanted, keys) {
   const own = pairsOf(wanted);
   const scored = keys.map((key) => {
     const other = Array.from(pairsOf(key));
-    return {
-      key: key,
-      score: Math.floor(
-        (200 * other.filter((pair) => own.has(pair)).length) / (own.size + other.length),
-      ),
-    };
+    const shared = other.filter((pair) => own.has(pair)).length;
+    return { key: key, score: Math.floor((200 * shared) / (own.size + other.length)) };
   });
   const near = scored.filter((entry) => entry.score >= 30).sort((a, b) => b.score - a.score);
   return near.slice(0, 3).map((entry) => entry.key);
@@ -65,10 +72,9 @@ export function nearKeys(wanted, keys) {
  */
 export function suggestion(wanted, keys) {
   const near = nearKeys(wanted, keys);
-  const some = near.length ? near : keys.slice(0, 5);
-  return some.length
-    ? (near.length ? " Near matches: " : " Some that exist: ") + some.map(quoted).join(", ") + "."
-    : "";
+  if (near.length) return " Near matches: " + near.map(quoted).join(", ") + ".";
+  if (keys.length) return " Some that exist: " + keys.slice(0, 5).map(quoted).join(", ") + ".";
+  return "";
 }
 
 /**
@@ -93,8 +99,8 @@ export async function lookUp(get, root, keys, given) {
   /** @type {string[]} */
   const known = await loadFile(get, root + "/index/" + keys.stamp + "/keys-" + block + ".json");
   const alike = known.filter((key) => caseless(key) === caseless(wanted));
-  const meant =
-    candidates.find((key) => known.includes(key)) ?? (alike.length === 1 ? alike[0] : undefined);
+  const onlyAlike = alike.length === 1 ? alike[0] : undefined;
+  const meant = candidates.find((key) => known.includes(key)) ?? onlyAlike;
   if (meant !== undefined)
     return { root: rootOf(meant), answer: await loadFile(get, rootOf(meant) + ".json") };
   throw failure(

@@ -1,4 +1,5 @@
-// Scores records for a query, in integers. src/search/ranking.rs is the same rule in Rust, and explains it.
+// Scores records for a query, in integers. src/search/ranking.rs is the same rule in Rust, and
+// explains it.
 /** @import { Index, Match } from "./types.d.ts" */
 import { fold, hashText, isUnspaced, pairs, stem, tokens } from "./text.js";
 
@@ -7,21 +8,27 @@ const RERANKED = 100;
 const NEARNESS = 64;
 const SENTENCES = 30;
 const STOP_WORDS =
-  "a about am an and any anything are as at be been being by can could did do does for from had has " +
-  "have he her here him his how i if in is it its me my of on or our please s she should some something " +
-  "t that the their them there these they this those to us was we were what when where which who why " +
-  "will with would you your";
+  "a about am an and any anything are as at be been being by can could did do does for from had " +
+  "has have he her here him his how i if in is it its me my of on or our please s she should " +
+  "some something t that the their them there these they this those to us was we were what when " +
+  "where which who why will with would you your";
 
 /**
- * Reads numbers written as characters: 93 to 124 are the low digits in base 32, and 35 to 90 end a number.
+ * What one term gives each record.
+ * @typedef {{scores: Int32Array, sentences: Int32Array, weight: number}} TermColumn
+ */
+
+/**
+ * Reads numbers written as characters: 93 to 124 are the low digits in base 32, and 35 to 90 end a
+ * number.
  * @param {string} text
  */
 export function unpack(text) {
   const numbers = [];
   let value = 0;
   let unit = 1;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
     if (code >= 93) {
       value += (code - 93) * unit;
       unit *= 32;
@@ -50,7 +57,8 @@ function termsOfRun(run) {
 }
 
 /**
- * For each token: the terms that a record needs all of, and those that count singly if no record has them all.
+ * For each token: the terms that a record needs all of, and those that count singly if no record
+ * has them all.
  * @param {string} query
  */
 function planQuery(query) {
@@ -62,9 +70,8 @@ function planQuery(query) {
       ? { whole: termsOfRun(token), loose: looseTerms(token) }
       : { whole: [token], loose: [] },
   );
-  const wanted = groups
-    .flatMap((group) => (group.loose.length ? group.loose : group.whole))
-    .concat(groups.flatMap((group) => group.whole));
+  const preferred = groups.flatMap((group) => (group.loose.length ? group.loose : group.whole));
+  const wanted = preferred.concat(groups.flatMap((group) => group.whole));
   const terms = Array.from(new Set(wanted)).slice(0, QUERY_TERMS);
   const kept = (/** @type {string[]} */ some) => terms.filter((term) => some.includes(term));
   return {
@@ -74,12 +81,26 @@ function planQuery(query) {
 }
 
 /**
+ * One bit for each sentence that a posting names.
+ * @param {number} packed Each digit is a sentence. Zero stands for all of them.
+ */
+function sentenceBits(packed) {
+  if (!packed) return -1;
+  const base = SENTENCES + 1;
+  let bits = 0;
+  for (let rest = packed; rest; rest = Math.floor(rest / base)) bits |= 1 << (rest % base);
+  return bits;
+}
+
+/**
  * Each record's score for one term, and the term's sentences there as bits.
  * @param {string} term
  * @param {any[]} entry The stem's weight, then each form with its weight and postings.
  * @param {number} total
+ * @returns {TermColumn}
  */
 function scoreTerm(term, entry, total) {
+  const stemWeight = Number(entry[0]);
   const scores = new Int32Array(total);
   const sentences = new Int32Array(total);
   const best = new Int32Array(total);
@@ -88,36 +109,70 @@ function scoreTerm(term, entry, total) {
     const postings = unpack(entry[form + 2]);
     const exactWeight = entry[form] === term ? entry[form + 1] : 0;
     let record = 0;
-    for (let at = 0; at < postings.length; at += 3) {
-      record += postings[at];
-      const impact = postings[at + 1];
+    for (let index = 0; index < postings.length; index += 3) {
+      record += postings[index];
+      const impact = postings[index + 1];
+      const packedSentences = postings[index + 2];
       scores[record] += exactWeight * impact;
       best[record] = Math.max(best[record], impact);
       sum[record] += impact;
-      if (!postings[at + 2]) sentences[record] = -1;
-      for (let rest = postings[at + 2]; rest; rest = Math.floor(rest / (SENTENCES + 1)))
-        sentences[record] |= 1 << (rest % (SENTENCES + 1));
+      sentences[record] |= sentenceBits(packedSentences);
     }
   }
   for (let id = 0; id < total; id++)
-    scores[id] += entry[0] * (best[id] + ((sum[id] - best[id]) >> 2));
-  return { scores: scores, sentences: sentences, weight: Number(entry[0]) };
+    scores[id] += stemWeight * (best[id] + ((sum[id] - best[id]) >> 2));
+  return { scores: scores, sentences: sentences, weight: stemWeight };
 }
 
 /**
  * The weight of the terms in the sentence of a record that has most.
- * @param {{sentences: Int32Array, weight: number}[]} columns
+ * @param {TermColumn[]} columns
  * @param {number} record
  */
 function nearWeight(columns, record) {
   let most = 0;
   for (let sentence = 1; sentence <= SENTENCES; sentence++) {
     let weight = 0;
-    for (let at = 0; at < columns.length; at++)
-      weight += columns[at].weight * ((columns[at].sentences[record] >> sentence) & 1);
+    for (let term = 0; term < columns.length; term++)
+      weight += columns[term].weight * ((columns[term].sentences[record] >> sentence) & 1);
     most = Math.max(most, weight);
   }
   return most;
+}
+
+/**
+ * Adds the terms' scores to the records that have them all, and tells whether any has.
+ * @param {Int32Array} scores
+ * @param {TermColumn[]} columns
+ */
+function addJointScores(scores, columns) {
+  const joint = columns
+    .map((column) => column.scores)
+    .reduce((sums, next) => sums.map((sum, id) => (sum && next[id] ? sum + next[id] : 0)));
+  for (let id = 0; id < scores.length; id++) scores[id] += joint[id];
+  return joint.some(Boolean);
+}
+
+/**
+ * The records that have a score, best first, once the best have gained for nearness.
+ * @param {Int32Array} scores
+ * @param {TermColumn[]} columns
+ */
+function orderRecords(scores, columns) {
+  const total = scores.length;
+  // One number orders by score and then by record, so that the engine's own sort does the work.
+  const ranks = new Float64Array(total);
+  let count = 0;
+  for (let id = 0; id < total; id++) {
+    if (scores[id]) ranks[count++] = id - scores[id] * total;
+  }
+  const recordOf = (/** @type {number} */ rank) => rank - Math.floor(rank / total) * total;
+  const ranked = ranks.subarray(0, count).sort();
+  const reranked = ranked
+    .subarray(0, RERANKED)
+    .map((rank) => rank - NEARNESS * nearWeight(columns, recordOf(rank)) * total);
+  ranked.set(reranked.sort());
+  return Array.from(ranked, recordOf);
 }
 
 /**
@@ -133,39 +188,27 @@ export async function rankQuery(load, index, total, query) {
   const shards = await Promise.all(
     plan.terms.map((term) => load("terms-" + (hashText(stem(term), 0) % index.shards))),
   );
-  const columns = plan.terms.map((term, at) =>
-    scoreTerm(term, Object.hasOwn(shards[at], stem(term)) ? shards[at][stem(term)] : [0], total),
-  );
-  const scores = new Int32Array(total);
-  /** Adds the terms' scores to the records that have them all, and tells whether any has. */
-  const add = (/** @type {string[]} */ terms) => {
-    const own = terms.map((term) => columns[plan.terms.indexOf(term)].scores);
-    const joint = own.reduce((a, b) => a.map((score, id) => score && b[id] && score + b[id]));
-    for (let id = 0; id < total; id++) scores[id] += joint[id];
-    return joint.some(Boolean);
-  };
-  plan.groups.forEach((group) => {
-    if (group.whole.length && !add(group.whole)) group.loose.forEach((term) => add([term]));
+  const columns = plan.terms.map((term, position) => {
+    const shard = shards[position];
+    const entry = Object.hasOwn(shard, stem(term)) ? shard[stem(term)] : [0];
+    return scoreTerm(term, entry, total);
   });
+  const columnOf = (/** @type {string} */ term) => columns[plan.terms.indexOf(term)];
 
-  // One number orders by score and then by record, so that the engine's own sort does the work.
-  const ranks = new Float64Array(total);
-  let count = 0;
-  for (let id = 0; id < total; id++) if (scores[id]) ranks[count++] = id - scores[id] * total;
-  const recordOf = (/** @type {number} */ rank) => rank - Math.floor(rank / total) * total;
-  const ranked = ranks.subarray(0, count).sort();
-  ranked.set(
-    ranked
-      .subarray(0, RERANKED)
-      .map((rank) => rank - NEARNESS * nearWeight(columns, recordOf(rank)) * total)
-      .sort(),
-  );
-  const matches = plan.terms.map((term, at) => ({
+  const scores = new Int32Array(total);
+  for (const group of plan.groups) {
+    if (!group.whole.length) continue;
+    const hasWholeMatch = addJointScores(scores, group.whole.map(columnOf));
+    if (hasWholeMatch) continue;
+    for (const term of group.loose) addJointScores(scores, [columnOf(term)]);
+  }
+
+  const matches = plan.terms.map((term) => ({
     term: term,
     stem: stem(term),
-    weight: columns[at].weight,
+    weight: columnOf(term).weight,
   }));
-  return { hits: Array.from(ranked, recordOf), matches: matches };
+  return { hits: orderRecords(scores, columns), matches: matches };
 }
 
 /**
@@ -184,7 +227,8 @@ function scoreLine(line, match) {
 }
 
 /**
- * The passage that shows most of the query. The last is the record's title, which serves only if no other matches.
+ * The passage that shows most of the query. The last is the record's title, which serves only if no
+ * other matches.
  * @param {string} passages One on each line.
  * @param {Match[]} matches
  */
@@ -194,7 +238,7 @@ export function excerpt(passages, matches) {
     .map((line) => matches.reduce((sum, match) => sum + scoreLine(line, match), 0));
   const titleScore = scores.pop();
   const top = scores.reduce((a, b) => Math.max(a, b), 0);
-  return passages.split("\n")[
-    top || !titleScore ? Math.max(0, scores.indexOf(top)) : scores.length
-  ];
+  const lines = passages.split("\n");
+  if (titleScore && !top) return lines[scores.length];
+  return lines[Math.max(0, scores.indexOf(top))];
 }

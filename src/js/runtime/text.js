@@ -8,17 +8,12 @@ const UNSPACED =
 const EMOJI = "\\u2600-\\u27bf\\u{1f300}-\\u{1faff}";
 const STARTS_UNSPACED = new RegExp("^[" + UNSPACED + "]", "u");
 const ASCII_TOKEN = /[a-z](?:\+\+|#)|[a-z0-9]+/g;
-const ANY_TOKEN = new RegExp(
-  "[" +
-    UNSPACED +
-    "]+|[" +
-    EMOJI +
-    "]|[a-z](?:\\+\\+|#)|(?:(?![" +
-    UNSPACED +
-    EMOJI +
-    "])[\\p{Alphabetic}\\p{N}\\p{M}])+",
-  "gu",
-);
+const UNSPACED_RUN = "[" + UNSPACED + "]+";
+const ONE_EMOJI = "[" + EMOJI + "]";
+/** Like c++ and f#. */
+const LANGUAGE_NAME = "[a-z](?:\\+\\+|#)";
+const SPACED_WORD = "(?:(?![" + UNSPACED + EMOJI + "])[\\p{Alphabetic}\\p{N}\\p{M}])+";
+const ANY_TOKEN = new RegExp([UNSPACED_RUN, ONE_EMOJI, LANGUAGE_NAME, SPACED_WORD].join("|"), "gu");
 /** @type {Record<string, string>} */
 const PLAIN_LETTERS = { ß: "ss", ς: "σ", ø: "o", æ: "ae", œ: "oe", ł: "l", đ: "d", ı: "i" };
 
@@ -53,8 +48,10 @@ export function caseless(text) {
  * @returns {string[]}
  */
 export function tokens(folded) {
-  // The Unicode classes are slow to compile, and text with only ASCII and punctuation doesn't need them.
-  return folded.match(/[^\n -~\u2010-\u2027]/.test(folded) ? ANY_TOKEN : ASCII_TOKEN) || [];
+  // The Unicode classes are slow to compile, and text with only ASCII and punctuation doesn't need
+  // them.
+  const needsUnicode = /[^\n -~\u2010-\u2027]/.test(folded);
+  return folded.match(needsUnicode ? ANY_TOKEN : ASCII_TOKEN) || [];
 }
 
 /** @param {string} token */
@@ -93,9 +90,9 @@ function withoutEnding(word, endings, shortest) {
 export function stem(token) {
   if (!/^[a-z]{3,}$/.test(token)) return token;
   let word = token.replace(/(..)ie[sd]$/, "$1y");
-  word = /(ss|us|is)$/.test(word) ? word : withoutEnding(word, ["s"], 3);
+  if (!/(ss|us|is)$/.test(word)) word = withoutEnding(word, ["s"], 3);
   word = withoutEnding(word, ["ly"], 4);
-  word = word.endsWith("eed") ? word : withoutEnding(word, ["ing", "ed"], 2);
+  if (!word.endsWith("eed")) word = withoutEnding(word, ["ing", "ed"], 2);
   word = withoutEnding(word, ["e"], 2);
   word = withoutEnding(word, ["ation", "ator", "at", "ion", "ment", "ness", "er"], 4);
   return word.replace(/(..)y$/, "$1i").replace(/(..)([^aeiou])\2$/, "$1$2");
@@ -107,9 +104,23 @@ export function stem(token) {
  * @param {number} seed
  */
 export function hashText(text, seed) {
-  const step = (/** @type {number} */ hash, /** @type {number} */ byte) =>
-    Math.imul(hash ^ byte, 16777619);
-  return Array.from(new TextEncoder().encode(text)).reduce(step, 2166136261 + seed) >>> 0;
+  let hash = 2166136261 + seed;
+  for (const byte of new TextEncoder().encode(text)) hash = Math.imul(hash ^ byte, 16777619);
+  return hash >>> 0;
+}
+
+/**
+ * @param {number} number
+ * @param {number} digits
+ */
+function hex(number, digits) {
+  return number.toString(16).padStart(digits, "0");
+}
+
+/** @param {number} byte */
+function escapeByte(byte) {
+  const character = String.fromCharCode(byte);
+  return /[a-z0-9-]/.test(character) ? character : "_" + hex(byte, 2);
 }
 
 /**
@@ -117,14 +128,9 @@ export function hashText(text, seed) {
  * @param {string} key
  */
 export function fileName(key) {
-  const hex = (/** @type {number} */ number, /** @type {number} */ digits) =>
-    number.toString(16).padStart(digits, "0");
-  const escape = (/** @type {number} */ byte) =>
-    /[a-z0-9-]/.test(String.fromCharCode(byte)) ? String.fromCharCode(byte) : "_" + hex(byte, 2);
-  const name = Array.from(new TextEncoder().encode(key.normalize("NFC")), escape).join("");
-  const hash = (/** @type {number} */ seed) => hex(hashText(name, seed), 8);
-  const isDevice = /^(con|prn|aux|nul|com\d|lpt\d|)$/.test(name);
-  return name.length > 120
-    ? name.slice(0, 80) + "__" + hash(0) + hash(1)
-    : name + (isDevice ? "_" : "");
+  const name = Array.from(new TextEncoder().encode(key.normalize("NFC")), escapeByte).join("");
+  if (name.length > 120)
+    return name.slice(0, 80) + "__" + hex(hashText(name, 0), 8) + hex(hashText(name, 1), 8);
+  const isDeviceOrEmpty = /^(con|prn|aux|nul|com\d|lpt\d|)$/.test(name);
+  return isDeviceOrEmpty ? name + "_" : name;
 }

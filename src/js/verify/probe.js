@@ -1,4 +1,5 @@
-// Runs before any script of a page that `verify` opens. It watches what the page does, and changes none of it.
+// Runs before any script of a page that `verify` opens. It watches what the page does, and changes
+// none of it.
 (() => {
   /** @type {string[]} */
   const rejections = [];
@@ -20,9 +21,9 @@
     const register = context.registerTool.bind(context);
     context.registerTool = (tool, options) => {
       const pending = (async () => register(tool, options))();
-      pending.catch(
-        (error) => options?.signal?.aborted || rejections.push(`${tool?.name}: ${error}`),
-      );
+      pending.catch((error) => {
+        if (!options?.signal?.aborted) rejections.push(`${tool?.name}: ${error}`);
+      });
       return pending;
     };
   }
@@ -47,11 +48,15 @@
       if (expected.length > 0 && expected.every((name) => names.includes(name))) break;
       await new Promise((resolve) => setTimeout(resolve, 100));
       tools = await listTools();
-      if (expected.length === 0 && waits >= 3 && names.length > 0 && names.length === tools.length)
-        break;
+      const isSteady = names.length > 0 && names.length === tools.length;
+      if (expected.length === 0 && waits >= 3 && isSteady) break;
     }
     return tools;
   };
+
+  /** @param {ToolContract} tool */
+  const inputSchemaOf = ({ inputSchema }) =>
+    typeof inputSchema === "string" ? JSON.parse(inputSchema || "{}") : inputSchema;
 
   /** @param {string[]} expected */
   const inspect = async (expected) => {
@@ -65,10 +70,7 @@
         name: tool.name,
         description: tool.description,
         read_only: tool.annotations?.readOnlyHint === true,
-        input:
-          (typeof tool.inputSchema === "string"
-            ? JSON.parse(tool.inputSchema || "{}")
-            : tool.inputSchema) ?? {},
+        input: inputSchemaOf(tool) ?? {},
       })),
       rejections,
       blocked,

@@ -1,7 +1,13 @@
-// A form bound to a query tool: it shows the results to people, and hands the same answer to an agent.
+// A form bound to a query tool: it shows the results to people, and hands the same answer to an
+// agent.
 import { results } from "./results.js";
 
-/** @typedef {SubmitEvent & { agentInvoked?: boolean, respondWith?: (answer: Promise<unknown>) => void }} ToolSubmitEvent */
+/**
+ * @typedef {SubmitEvent & {
+ *   agentInvoked?: boolean,
+ *   respondWith?: (answer: Promise<unknown>) => void,
+ * }} ToolSubmitEvent
+ */
 
 /**
  * Empties the fields without `reset()`, which would cancel the agent's call.
@@ -24,9 +30,11 @@ for (const section of document.querySelectorAll("form.tool-form + .results")) {
     const filled = [...new FormData(form)].filter(([, value]) => value !== "");
     const input = Object.fromEntries(filled);
     if (event.agentInvoked) {
-      // The browser sets only the fields that a call names, so this call's values would narrow the next one.
+      // The browser sets only the fields that a call names, so this call's values would narrow the
+      // next one.
       empty(form);
-      event.respondWith?.(view.show(input, filled.map((field) => field.join(": ")).join(", ")));
+      const note = filled.map((field) => field.join(": ")).join(", ");
+      event.respondWith?.(view.show(input, note));
     } else {
       view.show(input);
     }

@@ -1,7 +1,14 @@
-// Asks a query tool through the runtime that agents use, and shows its answer in a `tool_results` component.
+// Asks a query tool through the runtime that agents use, and shows its answer in a `tool_results`
+// component.
 
 /** @typedef {Record<string, unknown>} Item */
-/** @typedef {{ items?: Item[], total?: number, next_page?: number, error?: { code: string, message: string } }} Answer */
+/**
+ * @typedef {object} Answer
+ * @property {Item[]} [items]
+ * @property {number} [total]
+ * @property {number} [next_page]
+ * @property {{ code: string, message: string }} [error]
+ */
 
 /** Fields that are a result's heading, link or text, or that mean nothing to a reader. */
 const NOT_DETAILS = [
@@ -33,7 +40,8 @@ function element(tag, ...children) {
  * @param {string} query
  */
 function marked(text, query) {
-  // A Latin word matches only at the start of a word, and a very short one would light up everywhere.
+  // A Latin word matches only at the start of a word, and a very short one would light up
+  // everywhere.
   const patterns = (query.match(/[\p{L}\p{N}]+/gu) ?? [])
     .filter((word) => !/^[a-z]{1,2}$/i.test(word))
     .sort((a, b) => b.length - a.length)
@@ -44,7 +52,8 @@ function marked(text, query) {
 }
 
 /**
- * Where a result leads. Answers hold the published address, which a preview on another host must not follow.
+ * Where a result leads. Answers hold the published address, which a preview on another host must
+ * not follow.
  * @param {unknown} url
  * @param {DOMStringMap} site
  */
@@ -75,10 +84,8 @@ function details(item) {
  * @param {DOMStringMap} site
  */
 function entry(item, query, site) {
-  const title = element(
-    "a",
-    ...marked(String(item.title ?? item.name ?? item.id ?? Object.values(item)[0]), query),
-  );
+  const heading = String(item.title ?? item.name ?? item.id ?? Object.values(item)[0]);
+  const title = element("a", ...marked(heading, query));
   const href = destination(item.url, site);
   if (href) title.href = href;
   const text = String(item.excerpt ?? item.summary ?? item.description ?? "");
@@ -131,13 +138,13 @@ export function results(section) {
     if (turn !== latest) return answer;
 
     const total = answer.total ?? 0;
-    const count = ([none, one][total] ?? many).replace("#", String(total));
+    const wording = [none, one][total] ?? many;
+    const count = wording.replace("#", String(total));
     status.textContent = answer.error?.message ?? (note ? `${count} (${note})` : count);
     if (answer.error && append) return answer;
 
-    const entries = (answer.items ?? []).map((item) =>
-      entry(item, String(input.query ?? ""), section.dataset),
-    );
+    const query = String(input.query ?? "");
+    const entries = (answer.items ?? []).map((item) => entry(item, query, section.dataset));
     if (append) {
       list.append(...entries);
       entries[0]?.querySelector("a")?.focus();

@@ -26,8 +26,8 @@ function search() {
 function searchSoon(event) {
   clearTimeout(timer);
   // Half-composed Japanese or Chinese input isn't a query yet.
-  if (!(event instanceof InputEvent && event.isComposing))
-    timer = window.setTimeout(search, TYPING_PAUSE_MS);
+  if (event instanceof InputEvent && event.isComposing) return;
+  timer = window.setTimeout(search, TYPING_PAUSE_MS);
 }
 
 box.addEventListener("input", searchSoon);

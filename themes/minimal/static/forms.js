@@ -1,7 +1,17 @@
 // Sends each form that has `data-tool` to that query tool, through the runtime that agents use.
 
-/** @typedef {{ items?: Record<string, string>[], total?: number, error?: { message: string } }} Answer */
-/** @typedef {SubmitEvent & { agentInvoked?: boolean, respondWith?: (answer: Promise<Answer>) => void }} ToolSubmitEvent */
+/**
+ * @typedef {object} Answer
+ * @property {Record<string, string>[]} [items]
+ * @property {number} [total]
+ * @property {{ message: string }} [error]
+ */
+/**
+ * @typedef {SubmitEvent & {
+ *   agentInvoked?: boolean,
+ *   respondWith?: (answer: Promise<Answer>) => void,
+ * }} ToolSubmitEvent
+ */
 
 // This file is at the site's root, beside agent/.
 const base = new URL("agent/", import.meta.url).pathname;
@@ -20,12 +30,9 @@ async function ask(form) {
   const { call } = await import(`${base}runtime.js`);
   /** @type {Answer} */
   const answer = await call(base, form.dataset.tool, input);
-  form
-    .querySelector("output")
-    ?.replaceChildren(
-      answer.error?.message ?? `${answer.total} found`,
-      ...(answer.items ?? []).map(link),
-    );
+  const status = answer.error?.message ?? `${answer.total} found`;
+  const links = (answer.items ?? []).map(link);
+  form.querySelector("output")?.replaceChildren(status, ...links);
   return answer;
 }
 
@@ -36,7 +43,8 @@ document.addEventListener("submit", (/** @type {ToolSubmitEvent} */ event) => {
   const answer = ask(form);
   if (!event.agentInvoked) return;
   event.respondWith?.(answer);
-  // A call sets only the fields it names, so leave none filled for the next. reset() would cancel this one.
+  // A call sets only the fields it names, so leave none filled for the next. reset() would cancel
+  // this one.
   for (const field of form.querySelectorAll("[name]")) {
     Object.assign(field, field.matches("[type=checkbox]") ? { checked: false } : { value: "" });
   }
