@@ -23,7 +23,8 @@ use crate::tools::definition;
 #[command(
     name = "toolpress",
     version,
-    after_help = "Exit codes: 0 for success, 1 for a problem in the site or an error answer, 2 for wrong usage."
+    after_help = "Exit codes: 0 for success, 1 for a problem in the site or an error answer, \
+                  2 for wrong usage."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -110,7 +111,7 @@ enum Command {
         target: String,
         tool: Option<String>,
         /// The arguments, like '{"query": "trains"}'
-        #[arg(value_parser = |text: &str| serde_json::from_str::<Value>(text).map_err(|error| format!("it isn't JSON: {error}")))]
+        #[arg(value_parser = parse_json)]
         json: Option<Value>,
     },
     /// Serve a site's tools over MCP, on stdin and stdout
@@ -130,6 +131,10 @@ enum Command {
 enum SchemaOf {
     Config,
     Tools,
+}
+
+fn parse_json(text: &str) -> std::result::Result<Value, String> {
+    serde_json::from_str(text).map_err(|error| format!("it isn't JSON: {error}"))
 }
 
 /// Runs the command line with these arguments, the first being the program's name.
@@ -174,54 +179,31 @@ fn execute(command: Command) -> Result<bool> {
             site,
             checks,
         } => {
-            return build::inject(
-                &request(
-                    SiteArgs {
-                        site,
-                        drafts: false,
-                    },
-                    checks,
-                ),
-                &html_dir,
-            );
+            let site = SiteArgs {
+                site,
+                drafts: false,
+            };
+            return build::inject(&request(site, checks), &html_dir);
         }
         Command::Verify(options) => return verify::run(&options),
-        Command::Call {
-            target,
-            tool: Some(tool),
-            json,
-        } => {
-            let site = Target::locate(&target)?;
-            let answer = runtime::answer(&site, &tool, &json.unwrap_or_default());
-            say(format_args!("{answer:#}"));
-            if answer == Failure::unavailable(runtime::MANIFEST).to_json() {
-                // An unbuilt folder or a wrong address deserves its hint.
-                site.tools()?;
-            }
-            return Ok(runtime::error_code(&answer).is_none());
-        }
-        Command::Call {
-            target, tool: None, ..
-        } => say(format_args!(
-            "{:#}",
-            json!({ "tools": Target::locate(&target)?.tools()? })
-        )),
+        Command::Call { target, tool, json } => match tool {
+            Some(tool) => return call(&target, &tool, &json.unwrap_or_default()),
+            None => list_tools(&target)?,
+        },
         Command::Init { dir, host } => init::init(&dir, host)?,
         Command::Serve {
             site,
             port,
             interface,
             open,
-        } => serve::run(
-            Request {
+        } => {
+            let request = Request {
                 site: site.site,
                 drafts: site.drafts,
                 ..Request::default()
-            },
-            interface,
-            port,
-            open,
-        )?,
+            };
+            serve::run(request, interface, port, open)?;
+        }
         Command::Mcp { target } => mcp::serve_stdio(Target::open(&target)?)?,
         Command::Schema { file } => say(format_args!("{:#}", schema(&file))),
         Command::Completions { shell } => {
@@ -231,6 +213,24 @@ fn execute(command: Command) -> Result<bool> {
         }
     }
     Ok(true)
+}
+
+/// Prints the answer, and tells whether the call succeeded.
+fn call(target: &str, tool: &str, arguments: &Value) -> Result<bool> {
+    let site = Target::locate(target)?;
+    let answer = runtime::answer(&site, tool, arguments);
+    say(format_args!("{answer:#}"));
+    if answer == Failure::unavailable(runtime::MANIFEST).to_json() {
+        // An unbuilt folder or a wrong address deserves its hint.
+        site.tools()?;
+    }
+    Ok(runtime::error_code(&answer).is_none())
+}
+
+fn list_tools(target: &str) -> Result<()> {
+    let tools = Target::locate(target)?.tools()?;
+    say(format_args!("{:#}", json!({ "tools": tools })));
+    Ok(())
 }
 
 /// In draft 7, which editors know best.

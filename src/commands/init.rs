@@ -13,8 +13,11 @@ use crate::config::{self, Host};
 use crate::render::theme::embedded_files;
 
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/starter");
-/// Beside another generator. `inject` takes what this leaves out from the pages, where a placeholder would replace it.
-const CONFIG_FOR_INJECT: &str = "# Where the site is published. `inject` needs it only if the pages have no canonical links.\n# base_url: https://example.org/\n";
+/// Beside another generator. `inject` takes what this leaves out from the pages, where a
+/// placeholder would replace it.
+const CONFIG_FOR_INJECT: &str = "\
+    # Where the site is published. `inject` needs it only if the pages have no canonical links.\n\
+    # base_url: https://example.org/\n";
 
 /// The name of a config file of Hugo, Zola, Jekyll, Eleventy or Astro.
 fn other_generator(folder: &Path) -> Option<String> {
@@ -39,27 +42,34 @@ fn other_generator(folder: &Path) -> Option<String> {
         .min()
 }
 
-fn deploy_file(host: Host) -> (&'static str, &'static str) {
+struct DeployFile {
+    path: &'static str,
+    text: &'static str,
+}
+
+fn deploy_file(host: Host) -> DeployFile {
     match host {
-        Host::GithubPages => (
-            ".github/workflows/pages.yml",
-            include_str!("../deploy/github-pages.yml"),
-        ),
-        Host::Cloudflare => ("wrangler.jsonc", include_str!("../deploy/wrangler.jsonc")),
-        Host::Netlify => ("netlify.toml", include_str!("../deploy/netlify.toml")),
+        Host::GithubPages => DeployFile {
+            path: ".github/workflows/pages.yml",
+            text: include_str!("../deploy/github-pages.yml"),
+        },
+        Host::Cloudflare => DeployFile {
+            path: "wrangler.jsonc",
+            text: include_str!("../deploy/wrangler.jsonc"),
+        },
+        Host::Netlify => DeployFile {
+            path: "netlify.toml",
+            text: include_str!("../deploy/netlify.toml"),
+        },
     }
 }
 
 fn host_settings(host: Host) -> String {
-    format!(
-        "host: {}\n{}",
-        plain(&serde_json::json!(host)),
-        if host == Host::GithubPages {
-            ""
-        } else {
-            "mcp: true\n"
-        }
-    )
+    let mut settings = format!("host: {}\n", plain(&serde_json::json!(host)));
+    if host != Host::GithubPages {
+        settings.push_str("mcp: true\n");
+    }
+    settings
 }
 
 pub fn init(folder: &Path, host: Option<Host>) -> Result<()> {
@@ -70,73 +80,95 @@ pub fn init(folder: &Path, host: Option<Host>) -> Result<()> {
                 .hint("name another folder, or add a host's files to this one with --host"),
         );
     }
-    let mut files: Vec<(String, Vec<u8>)> = host
-        .map(deploy_file)
-        .map(|(path, text)| (path.to_owned(), text.into()))
-        .into_iter()
-        .collect();
-    // A folder with pages of its own gets the config, but no sample pages or tools to publish by accident.
-    let foreign = other_generator(folder);
-    let has_pages = foreign.is_some() || folder.join("content").exists();
-    for (path, bytes) in embedded_files(&STARTER).into_iter().filter(|_| is_new) {
-        match path.as_str() {
-            // Cargo would apply a real .gitignore to the package.
-            "gitignore" => files.push((".gitignore".into(), bytes.into())),
-            config::FILE => {
-                let start = if foreign.is_some() {
-                    CONFIG_FOR_INJECT.as_bytes()
-                } else {
-                    bytes
-                };
-                let settings = host
-                    .map(|host| format!("\n{}", host_settings(host)))
-                    .unwrap_or_default();
-                files.push((path, [start, settings.as_bytes()].concat()));
-            }
-            _ if has_pages => {}
-            _ => files.push((path, bytes.into())),
-        }
+    let foreign_config = other_generator(folder);
+    let mut files = if is_new {
+        starter_files(folder, host, foreign_config.is_some())
+    } else {
+        Vec::new()
+    };
+    if let Some(deploy) = host.map(deploy_file) {
+        files.push((deploy.path.to_owned(), deploy.text.into()));
     }
     files.sort();
     for (name, bytes) in files {
-        let path = folder.join(&name);
-        let created = path
-            .parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .and_then(|()| std::fs::File::create_new(&path));
-        match created.and_then(|mut file| file.write_all(&bytes)) {
-            Ok(()) => say(format_args!("Wrote {name}")),
-            Err(_) if path.exists() && path.metadata().is_ok_and(|meta| meta.len() > 0) => {
-                say(format_args!("Kept your {name}"))
-            }
-            Err(error) => {
-                return Err(
-                    Diagnostic::io("write", &path, error).hint("check the folder's permissions")
-                );
-            }
-        }
+        write_or_keep(folder, &name, &bytes)?;
     }
-    match host.filter(|_| !is_new) {
-        Some(host) => say(format_args!(
+    match host {
+        Some(host) if !is_new => say(format_args!(
             "Now set this in {}:\n{}",
             config::FILE,
             host_settings(host).trim_end()
         )),
-        None => say(format_args!(
+        _ => say(format_args!(
             "Set `base_url` in {}, then preview with: toolpress serve {}",
             config::FILE,
             shell_quote(&folder.to_string_lossy())
         )),
     }
-    if let Some(name) = foreign {
+    if let Some(name) = foreign_config {
         say(format_args!(
-            "{name} is another generator's. To keep that, run `toolpress inject` on its output instead."
+            "{name} is another generator's. \
+             To keep that, run `toolpress inject` on its output instead."
         ));
-        if let Some((file, _)) = host.map(deploy_file) {
+        if let Some(DeployFile { path, .. }) = host.map(deploy_file) {
             say(format_args!(
-                "Then also replace `toolpress build` in {file} with those two commands."
+                "Then also replace `toolpress build` in {path} with those two commands."
             ));
         }
     }
     Ok(())
+}
+
+fn starter_files(
+    folder: &Path,
+    host: Option<Host>,
+    has_other_generator: bool,
+) -> Vec<(String, Vec<u8>)> {
+    // A folder with pages of its own gets the config, but no sample pages or tools to publish by
+    // accident.
+    let has_pages = has_other_generator || folder.join("content").exists();
+    let mut files = Vec::new();
+    for (path, bytes) in embedded_files(&STARTER) {
+        if path == "gitignore" {
+            // Cargo would apply a real .gitignore to the package.
+            files.push((".gitignore".into(), bytes.into()));
+        } else if path == config::FILE {
+            let mut text: Vec<u8> = if has_other_generator {
+                CONFIG_FOR_INJECT.into()
+            } else {
+                bytes.into()
+            };
+            if let Some(host) = host {
+                text.push(b'\n');
+                text.extend(host_settings(host).bytes());
+            }
+            files.push((path, text));
+        } else if !has_pages {
+            files.push((path, bytes.into()));
+        }
+    }
+    files
+}
+
+fn write_or_keep(folder: &Path, name: &str, bytes: &[u8]) -> Result<()> {
+    let path = folder.join(name);
+    match write_new(&path, bytes) {
+        Ok(()) => say(format_args!("Wrote {name}")),
+        Err(_) if path.metadata().is_ok_and(|meta| meta.len() > 0) => {
+            say(format_args!("Kept your {name}"))
+        }
+        Err(error) => {
+            return Err(
+                Diagnostic::io("write", &path, error).hint("check the folder's permissions")
+            );
+        }
+    }
+    Ok(())
+}
+
+fn write_new(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    if let Some(parent) = path.parent() {
+        std::fs::create_dir_all(parent)?;
+    }
+    std::fs::File::create_new(path)?.write_all(bytes)
 }

@@ -52,14 +52,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> std::result::Result<ListToolsResult, ErrorData> {
-        let listed = self.with_files(|files| {
-            let entries = runtime::tools(files)
-                .map_err(|failure| ErrorData::internal_error(failure.message, None))?;
-            serde_json::from_value::<Vec<Tool>>(entries.into()).map_err(|error| {
-                ErrorData::internal_error(format!("the manifest is malformed: {error}"), None)
-            })
-        });
-        Ok(ListToolsResult::with_all_items(listed.await?)
+        let tools = self.with_files(read_tools).await?;
+        Ok(ListToolsResult::with_all_items(tools)
             .with_ttl_ms(self.list_ttl_ms)
             .with_cache_scope(CacheScope::Public))
     }
@@ -69,30 +63,39 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> std::result::Result<CallToolResponse, ErrorData> {
-        self.with_files(move |files| {
-            let answer = runtime::answer(
-                files,
-                &request.name,
-                &request.arguments.map_or(Value::Null, Value::Object),
-            );
-            let is_unknown = || {
-                runtime::tools(files)
-                    .is_ok_and(|tools| !tools.iter().any(|tool| tool["name"] == *request.name))
-            };
-            match error_code(&answer) {
-                None => Ok(CallToolResult::structured(answer).into()),
-                Some("not_found") if is_unknown() => Err(ErrorData::invalid_params(
-                    plain(&answer["error"]["message"]),
-                    None,
-                )),
-                // Older clients hold structured content to the output schema even on an error, so this is text alone.
-                Some(_) => {
-                    Ok(CallToolResult::error(vec![ContentBlock::text(answer.to_string())]).into())
-                }
-            }
-        })
-        .await
+        self.with_files(move |files| answer_call(files, request))
+            .await
     }
+}
+
+fn read_tools(files: &dyn Files) -> std::result::Result<Vec<Tool>, ErrorData> {
+    let entries = runtime::tools(files)
+        .map_err(|failure| ErrorData::internal_error(failure.message, None))?;
+    serde_json::from_value(entries.into()).map_err(|error| {
+        ErrorData::internal_error(format!("the manifest is malformed: {error}"), None)
+    })
+}
+
+fn answer_call(
+    files: &dyn Files,
+    request: CallToolRequestParams,
+) -> std::result::Result<CallToolResponse, ErrorData> {
+    let arguments = request.arguments.map_or(Value::Null, Value::Object);
+    let answer = runtime::answer(files, &request.name, &arguments);
+    match error_code(&answer) {
+        None => Ok(CallToolResult::structured(answer).into()),
+        Some("not_found") if is_unknown_tool(files, &request.name) => {
+            let message = plain(&answer["error"]["message"]);
+            Err(ErrorData::invalid_params(message, None))
+        }
+        // Older clients hold structured content to the output schema even on an error, so this is
+        // text alone.
+        Some(_) => Ok(CallToolResult::error(vec![ContentBlock::text(answer.to_string())]).into()),
+    }
+}
+
+fn is_unknown_tool(files: &dyn Files, name: &str) -> bool {
+    runtime::tools(files).is_ok_and(|tools| !tools.iter().any(|tool| tool["name"] == name))
 }
 
 pub fn runtime() -> Result<tokio::runtime::Runtime> {
@@ -113,11 +116,10 @@ pub fn serve_stdio(target: Target) -> Result<()> {
     let runtime = runtime()?;
     let ended = runtime.block_on(async {
         match server.serve(rmcp::transport::stdio()).await {
-            Ok(session) => session
-                .waiting()
-                .await
-                .map(drop)
-                .map_err(|error| error.to_string()),
+            Ok(session) => match session.waiting().await {
+                Ok(_) => Ok(()),
+                Err(error) => Err(error.to_string()),
+            },
             Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.to_string()),
         }

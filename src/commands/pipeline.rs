@@ -1,4 +1,5 @@
-//! Runs the stages in order, from a site's folder to its outputs in memory. `build`, `check` and `serve` share it.
+//! Runs the stages in order, from a site's folder to its outputs in memory. `build`, `check` and
+//! `serve` share it.
 
 use std::sync::{Arc, LazyLock};
 
@@ -80,13 +81,13 @@ impl Pipeline {
         let theme = Theme::find(&config, problems);
         let data_variable = self.data_variable(&data, problems);
         let (site, engine) = {
+            let (data_tree, _) = &data_variable;
             // The templates are parsed while the pages are found.
             let engine = LazyLock::new(|| problems.keep(self.engine(theme.as_ref()?, &config)));
             let expand = |entry: &Entry, path: &str| match &*engine {
-                Some(engine) => engine.expand(
-                    entry,
-                    &templated_context(&config, entry, path, &data_variable.0),
-                ),
+                Some(engine) => {
+                    engine.expand(entry, &templated_context(&config, entry, path, data_tree))
+                }
                 // The theme's error is reported already.
                 None => Ok(String::new()),
             };
@@ -156,17 +157,15 @@ impl Pipeline {
             .par_iter()
             .filter_map(|path| Some((*path, problems.keep(data.file(path)?)?)))
             .collect();
-        let key = fingerprint(
-            &documents
-                .iter()
-                .map(|(_, document)| document.source.fingerprint)
-                .collect::<Vec<_>>(),
-        );
-        (
-            self.data_trees
-                .get(key, || Value::from_serializable(&Data::tree(&documents))),
-            key,
-        )
+        let sources: Vec<_> = documents
+            .iter()
+            .map(|(_, document)| document.source.fingerprint)
+            .collect();
+        let key = fingerprint(&sources);
+        let tree = self
+            .data_trees
+            .get(key, || Value::from_serializable(&Data::tree(&documents)));
+        (tree, key)
     }
 
     fn add_files(
@@ -177,37 +176,35 @@ impl Pipeline {
         outputs: &mut Outputs,
         problems: &Problems,
     ) {
-        let load = |file: &File| {
-            let is_small = file
-                .path
-                .metadata()
-                .is_ok_and(|meta| meta.len() <= SERVED_FROM_MEMORY_BYTES);
-            is_small
-                .then(|| std::fs::read(&file.path).ok())
-                .flatten()
-                .map_or_else(
-                    || Body::File(file.path.clone()),
-                    |bytes| Body::Bytes(bytes.into()),
-                )
-        };
-        for (path, source) in statics.into_iter().chain(
-            assets
-                .into_iter()
-                .map(|(file, path)| (path, Static::File(file))),
-        ) {
+        let assets = assets
+            .into_iter()
+            .map(|(file, path)| (path, Static::File(file)));
+        for (path, source) in statics.into_iter().chain(assets) {
             let (body, origin) = match source {
                 Static::BuiltIn(bytes) => (
                     Body::Bytes(bytes.into()),
                     Origin::Generated("a file of the built-in theme"),
                 ),
                 Static::File(file) if request.served_at.is_some() => (
-                    self.files.get(file.version(), || load(&file)),
+                    self.files.get(file.version(), || served_body(&file)),
                     Origin::File(file.name.into()),
                 ),
                 Static::File(file) => (Body::File(file.path), Origin::File(file.name.into())),
             };
             outputs.add(path, body, origin, problems);
         }
+    }
+}
+
+fn served_body(file: &File) -> Body {
+    let is_small = file
+        .path
+        .metadata()
+        .is_ok_and(|meta| meta.len() <= SERVED_FROM_MEMORY_BYTES);
+    if is_small && let Ok(bytes) = std::fs::read(&file.path) {
+        Body::Bytes(bytes.into())
+    } else {
+        Body::File(file.path.clone())
     }
 }
 
@@ -228,8 +225,12 @@ fn templated_context(config: &Config, entry: &Entry, path: &str, data: &Value) -
     context.insert("site", &variables::site_settings(config));
     context.insert_value("data", data.clone());
     let page = serde_json::json!({
-        "id": urls::page_id(path), "title": title, "url": config.base.rooted(path), "permalink": config.base.absolute(path),
-        "date": entry.date.as_ref().map(|date| date.date().to_string()), "params": params,
+        "id": urls::page_id(path),
+        "title": title,
+        "url": config.base.rooted(path),
+        "permalink": config.base.absolute(path),
+        "date": entry.date.as_ref().map(|date| date.date().to_string()),
+        "params": params,
     });
     context.insert("page", &page);
     context
@@ -246,9 +247,6 @@ fn add_headers(config: &Config, outputs: &mut Outputs, problems: &Problems) {
             .and_then(|body| body.read().ok())
             .map(|bytes| Source::new(headers::FILE, String::from_utf8_lossy(&bytes))),
     };
-    outputs.add_default(
-        headers::FILE,
-        headers::merged(config, own.as_ref(), problems).into(),
-        problems,
-    );
+    let merged = headers::merged(config, own.as_ref(), problems);
+    outputs.add_default(headers::FILE, merged.into(), problems);
 }

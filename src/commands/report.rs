@@ -21,11 +21,12 @@ pub fn note(line: impl Display) {
 }
 
 pub fn diagnostics(all: &[Diagnostic]) {
-    let mut out = BufferedStandardStream::stderr(if std::io::stderr().is_terminal() {
+    let colors = if std::io::stderr().is_terminal() {
         ColorChoice::Auto
     } else {
         ColorChoice::Never
-    });
+    };
+    let mut out = BufferedStandardStream::stderr(colors);
     draw_all(all, &mut out);
     let errors = all.iter().filter(|diagnostic| diagnostic.is_error).count();
     if errors > 1 {
@@ -35,18 +36,18 @@ pub fn diagnostics(all: &[Diagnostic]) {
 }
 
 pub fn pages(built: &Built) -> String {
-    let held = if built.held_back > 0 {
-        format!(" ({} held back)", counted(built.held_back, "draft"))
-    } else {
-        String::new()
-    };
-    counted(built.pages, "page") + &held
+    let pages = counted(built.pages, "page");
+    if built.held_back == 0 {
+        return pages;
+    }
+    format!("{pages} ({} held back)", counted(built.held_back, "draft"))
 }
 
 /// Lists the tools with their cost, and says who can reach them.
 pub fn tools(built: &Built, with_fields: bool) {
     if built.tools.is_empty() {
-        return say("No tools are declared.");
+        say("No tools are declared.");
+        return;
     }
     let width = built
         .tools
@@ -60,26 +61,31 @@ pub fn tools(built: &Built, with_fields: bool) {
         counted(built.tools.len(), "tool")
     ));
     for tool in &built.tools {
-        let line = format!(
+        let mut line = format!(
             "  {:width$}  {:6}  ~{:<4} tokens  {}",
             tool.name(),
             plain(&serde_json::json!(tool.kind())),
             tool.tokens(),
             tool.scope_text()
         );
-        let fields = if with_fields && !tool.fields().is_empty() {
-            format!("\n    publishes: {}", tool.fields().join(", "))
-        } else {
-            String::new()
-        };
-        say(printable(&(line + &fields)));
+        if with_fields && !tool.fields().is_empty() {
+            line += &format!("\n    publishes: {}", tool.fields().join(", "));
+        }
+        say(printable(&line));
     }
-    let mcp = Endpoints::of(&built.config)
-        .mcp_url
-        .map_or("through `toolpress mcp`".into(), |url| format!("at {url}"));
+    who_can_reach(built);
+}
+
+fn who_can_reach(built: &Built) {
+    let mcp = match Endpoints::of(&built.config).mcp_url {
+        Some(url) => format!("at {url}"),
+        None => "through `toolpress mcp`".into(),
+    };
     let chrome = match built.token_expiry {
         Some(expiry) => format!("and a stock Chrome until {}", day(expiry)),
-        None => "and browsers with WebMCP switched on; a stock Chrome can't, without a valid origin-trial token".into(),
+        None => "and browsers with WebMCP switched on; \
+                 a stock Chrome can't, without a valid origin-trial token"
+            .into(),
     };
     say(format_args!(
         "Who can reach them: any agent with GET, MCP clients {mcp}, {chrome}."

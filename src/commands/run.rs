@@ -59,8 +59,9 @@ pub struct Outcome<T> {
 
 impl<T> Outcome<T> {
     pub fn new(value: Option<T>, diagnostics: Vec<Diagnostic>) -> Self {
+        let has_errors = diagnostics.iter().any(|diagnostic| diagnostic.is_error);
         Self {
-            value: value.filter(|_| !diagnostics.iter().any(|diagnostic| diagnostic.is_error)),
+            value: if has_errors { None } else { value },
             diagnostics,
         }
     }

@@ -3,16 +3,20 @@
 use std::ops::Range;
 
 use htmd::HtmlToMarkdown;
+use indexmap::IndexSet;
 use jiff::Zoned;
 use jiff::tz::TimeZone;
 use serde_json::Value;
 
 use super::extract::{Extracted, Region, Selectors};
+use crate::base::html::unescape;
+use crate::base::text::one_line;
 use crate::base::walk::File;
 use crate::base::{limits, urls};
 use crate::formats::date;
 use crate::markdown::raw::Raw;
 use crate::publish::head;
+use crate::records::fields::values_at;
 use crate::site::entry::is_noindex;
 
 pub struct BuiltPage {
@@ -30,7 +34,7 @@ pub struct Content {
     /// Every text that may name the page, to compare with a source's title.
     pub titles: Vec<String>,
     /// Its `<title>`.
-    pub tab: Option<String>,
+    pub tab_title: Option<String>,
     pub site_name: Option<String>,
     pub date: Option<Zoned>,
     pub tags: Vec<String>,
@@ -41,7 +45,7 @@ pub struct Content {
     pub base: Option<String>,
     pub markdown: String,
     pub is_noindex: bool,
-    pub has_chosen_part: bool,
+    pub has_chosen_region: bool,
     pub has_many_articles: bool,
 }
 
@@ -55,21 +59,22 @@ impl BuiltPage {
         zone: &TimeZone,
     ) -> Option<Self> {
         let path = urls::page_path(&file.relative)?;
-        if bytes.iter().take(4).any(|byte| *byte == 0) {
+        let is_utf16 = bytes.iter().take(4).any(|byte| *byte == 0);
+        if is_utf16 {
             return None;
         }
-        // An earlier run's block is no part of the page, even where stray text has ended the head before it.
+        // An earlier run's block is no part of the page, even where stray text has ended the head
+        // before it.
         let replaced = head::block_range(&bytes, false);
         let own = [&bytes[..replaced.start], &bytes[replaced.end..]].concat();
         let content = match std::str::from_utf8(&own) {
             Err(_) => Err("it isn't UTF-8".to_owned()),
             Ok(html) => {
                 let found = Extracted::read(html, selectors);
-                if !found.is_document
-                    || found
-                        .values("refresh")
-                        .any(|refresh| refresh.to_ascii_lowercase().contains("url"))
-                {
+                let is_redirect = found
+                    .values("refresh")
+                    .any(|refresh| refresh.to_ascii_lowercase().contains("url"));
+                if !found.is_document || is_redirect {
                     return None;
                 }
                 Content::read(html, &found, converter, zone)
@@ -103,54 +108,27 @@ impl Content {
                 limits::HTML_NESTING
             ));
         }
-        let texts = |part| {
-            found
-                .contents(part, html)
-                .map(|inner| {
-                    if inner.contains(['<', '&', '\n']) {
-                        Raw::read(inner).text
-                    } else {
-                        inner.trim().to_owned()
-                    }
-                })
-                .filter(|text| !text.is_empty())
-        };
-        let linked: Vec<Value> = found
+        let linked_data: Vec<Value> = found
             .contents(Region::LinkedData, html)
             .filter_map(|json| serde_json::from_str(json).ok())
             .collect();
-        let linked = |key: &str| {
-            linked.iter().find_map(|data| {
-                crate::records::fields::values_at(data.get("@graph").unwrap_or(data), key)
-                    .first()?
-                    .as_str()
-            })
-        };
-        let own = |keys: &[&str]| found.value(keys).map(String::from);
+        let meta = |keys: &[&str]| found.value(keys).map(String::from);
 
-        let (tab, site_name) = (
-            found
-                .contents(Region::Title, html)
-                .next()
-                .map(|title| crate::base::text::one_line(&crate::base::html::unescape(title))),
-            own(&["og:site_name"]),
+        let site_name = meta(&["og:site_name"]);
+        let tab_title = found
+            .contents(Region::Title, html)
+            .next()
+            .map(|title| one_line(&unescape(title)));
+        let headings: Vec<String> = texts(found, Region::Heading, html).collect();
+        let stated_title = found
+            .value(&["og:title", "twitter:title"])
+            .or(linked_value(&linked_data, "headline"));
+        let title = choose_title(
+            stated_title,
+            &headings,
+            tab_title.as_deref(),
+            site_name.as_deref(),
         );
-        let headings: Vec<String> = texts(Region::Heading).collect();
-        // A tab's title is often the page's and the site's together, and a heading that it contains says which is which.
-        let heading = headings.iter().rfind(|heading| {
-            tab.as_ref().is_none_or(|tab| tab.contains(*heading))
-                && Some(*heading) != site_name.as_ref()
-        });
-        let stated = own(&["og:title", "twitter:title"])
-            .or(linked("headline").map(String::from))
-            .filter(|title| Some(title) != tab.as_ref());
-        let title = stated
-            .or(heading.cloned())
-            .or_else(|| {
-                tab.as_deref()
-                    .map(|tab| without_site_name(tab, site_name.as_deref()))
-            })
-            .filter(|title| !title.is_empty());
 
         let stated_date = found.value(&[
             "article:published_time",
@@ -159,60 +137,112 @@ impl Content {
             "dc.date",
             "dcterms.date",
         ]);
-        let mut tags: Vec<String> = found.values("article:tag").map(String::from).collect();
-        if tags.is_empty() {
-            tags = texts(Region::Tag)
-                .map(|tag| tag.trim_start_matches('#').to_owned())
-                .collect();
-        }
-        if tags.is_empty() {
-            tags = found
-                .values("keywords")
-                .flat_map(|words| words.split(','))
-                .map(str::trim)
-                .filter(|word| !word.is_empty())
-                .map(String::from)
-                .collect();
-        }
+        let dates = [
+            stated_date,
+            linked_value(&linked_data, "datePublished"),
+            found.own_time(),
+        ];
         Ok(Self {
-            titles: title.iter().chain(&tab).chain(&headings).cloned().collect(),
-            date: [stated_date, linked("datePublished"), found.own_time()]
-                .into_iter()
-                .find_map(|text| date::parse(text?, zone)),
-            tags: tags
-                .into_iter()
-                .collect::<indexmap::IndexSet<_>>()
-                .into_iter()
+            titles: title
+                .iter()
+                .chain(&tab_title)
+                .chain(&headings)
+                .cloned()
                 .collect(),
-            lang: own(&["lang", "content-language"]),
-            summary: own(&["description", "og:description"]),
-            canonical: own(&["canonical", "og:url"]),
-            base: own(&["base"]),
+            date: dates.into_iter().find_map(|text| date::parse(text?, zone)),
+            tags: tags(found, html),
+            lang: meta(&["lang", "content-language"]),
+            summary: meta(&["description", "og:description"]),
+            canonical: meta(&["canonical", "og:url"]),
+            base: meta(&["base"]),
             markdown: converter
                 .convert(found.main_html(html).as_str())
                 .map_err(|error| error.to_string())?,
             is_noindex: found.values("robots").any(is_noindex),
-            has_chosen_part: found.count(Region::Chosen) > 0,
+            has_chosen_region: found.count(Region::Chosen) > 0,
             has_many_articles: found.count(Region::Article) > 1,
             title,
-            tab,
+            tab_title,
             site_name,
         })
     }
 }
 
-pub fn without_site_name(title: &str, site_name: Option<&str>) -> String {
-    let is_separator = |c: char| c.is_whitespace() || "|-–—·:•»".contains(c);
-    let rest = site_name.and_then(|name| {
-        let before = title
-            .strip_suffix(name)
-            .filter(|rest| rest.ends_with(is_separator));
-        before.or(title
-            .strip_prefix(name)
-            .filter(|rest| rest.starts_with(is_separator)))
+/// The plain text of each element of a region that has any.
+fn texts(found: &Extracted, region: Region, html: &str) -> impl Iterator<Item = String> {
+    let plain_text = |inner: &str| {
+        if inner.contains(['<', '&', '\n']) {
+            Raw::read(inner).text
+        } else {
+            inner.trim().to_owned()
+        }
+    };
+    found
+        .contents(region, html)
+        .map(plain_text)
+        .filter(|text| !text.is_empty())
+}
+
+/// What the page's JSON-LD gives for a key.
+fn linked_value<'a>(linked_data: &'a [Value], key: &str) -> Option<&'a str> {
+    linked_data.iter().find_map(|data| {
+        let graph = data.get("@graph").unwrap_or(data);
+        values_at(graph, key).first()?.as_str()
+    })
+}
+
+fn choose_title(
+    stated: Option<&str>,
+    headings: &[String],
+    tab_title: Option<&str>,
+    site_name: Option<&str>,
+) -> Option<String> {
+    // A tab's title is often the page's and the site's together, and a heading that it contains
+    // says which is which.
+    let heading = headings.iter().map(String::as_str).rfind(|heading| {
+        tab_title.is_none_or(|tab_title| tab_title.contains(heading)) && Some(*heading) != site_name
     });
-    rest.map(|rest| rest.trim_matches(is_separator))
-        .filter(|rest| !rest.is_empty())
-        .unwrap_or(title)
-        .to_owned()
+    let title = stated
+        .filter(|stated| Some(*stated) != tab_title)
+        .or(heading)
+        .or_else(|| Some(without_site_name(tab_title?, site_name)))?;
+    (!title.is_empty()).then(|| title.to_owned())
+}
+
+/// From `article:tag`, or else from links to tags, or else from the keywords.
+fn tags(found: &Extracted, html: &str) -> Vec<String> {
+    let mut tags: IndexSet<String> = found.values("article:tag").map(String::from).collect();
+    if tags.is_empty() {
+        tags = texts(found, Region::Tag, html)
+            .map(|tag| tag.trim_start_matches('#').to_owned())
+            .collect();
+    }
+    if tags.is_empty() {
+        tags = found
+            .values("keywords")
+            .flat_map(|words| words.split(','))
+            .map(str::trim)
+            .filter(|word| !word.is_empty())
+            .map(String::from)
+            .collect();
+    }
+    tags.into_iter().collect()
+}
+
+pub fn without_site_name<'a>(title: &'a str, site_name: Option<&str>) -> &'a str {
+    let Some(name) = site_name else {
+        return title;
+    };
+    let is_separator = |c: char| c.is_whitespace() || "|-–—·:•»".contains(c);
+    let before = title
+        .strip_suffix(name)
+        .filter(|rest| rest.ends_with(is_separator));
+    let after = title
+        .strip_prefix(name)
+        .filter(|rest| rest.starts_with(is_separator));
+    let rest = before
+        .or(after)
+        .unwrap_or_default()
+        .trim_matches(is_separator);
+    if rest.is_empty() { title } else { rest }
 }

@@ -1,4 +1,5 @@
-//! HTML as Markdown. Highlighters wrap code in many ways, and each comes out as one plain fenced block.
+//! HTML as Markdown. Highlighters wrap code in many ways, and each comes out as one plain fenced
+//! block.
 
 use htmd::HtmlToMarkdown;
 use htmd::element_handler::{Element, HandlerResult, Handlers};
@@ -29,20 +30,24 @@ fn is(node: &Node, tag: &str) -> bool {
     node.tag_name() == Some(tag)
 }
 
+fn later_siblings<'a>(node: &Node<'a>) -> impl Iterator<Item = Node<'a>> {
+    std::iter::successors(node.next_sibling(), Node::next_sibling)
+}
+
 /// The code in a table of two cells whose first has only line numbers.
 fn beside_gutter<'a>(table: &Node<'a>) -> Option<Node<'a>> {
     let gutter = table.find(|node| is(node, "td"))?;
-    let cell = std::iter::successors(gutter.next_sibling(), Node::next_sibling)
-        .find(|node| is(node, "td"))?;
-    let has_one_row = std::iter::successors(gutter.parent()?.next_sibling(), Node::next_sibling)
-        .all(|row| !is(&row, "tr"));
+    let cell = later_siblings(&gutter).find(|node| is(node, "td"))?;
+    let has_more_rows = later_siblings(&gutter.parent()?).any(|row| is(&row, "tr"));
     let mut numbers = String::new();
     push_text(&gutter, &mut numbers);
-    let is_gutter = has_one_row
-        && numbers
-            .chars()
-            .all(|c| c.is_ascii_digit() || c.is_whitespace());
-    cell.find(|node| is(node, "pre")).filter(|_| is_gutter)
+    let has_only_numbers = numbers
+        .chars()
+        .all(|c| c.is_ascii_digit() || c.is_whitespace());
+    if has_more_rows || !has_only_numbers {
+        return None;
+    }
+    cell.find(|node| is(node, "pre"))
 }
 
 fn push_text(node: &Node, out: &mut String) {
@@ -51,10 +56,12 @@ fn push_text(node: &Node, out: &mut String) {
     {
         return push_text(&code, out);
     }
-    out.extend(node.text().as_deref());
-    node.children()
-        .iter()
-        .for_each(|child| push_text(&child, out));
+    if let Some(text) = node.text() {
+        out.push_str(&text);
+    }
+    for child in node.children().iter() {
+        push_text(&child, out);
+    }
     if is(node, "br") || ((is(node, "div") || is(node, "tr")) && !out.ends_with('\n')) {
         out.push('\n');
     }
@@ -63,39 +70,35 @@ fn push_text(node: &Node, out: &mut String) {
 /// From the block's `code`, itself, or a wrapper close around it.
 fn language(pre: &Node) -> Option<String> {
     const WRAPPERS: usize = 7;
-    let named = |node: Node| {
-        let classes = node.attr("class");
-        let class = classes
-            .as_deref()
-            .unwrap_or_default()
-            .split_ascii_whitespace()
-            .find_map(|class| class.strip_prefix("language-"));
-        let stated = node
-            .attr("data-lang")
-            .or_else(|| node.attr("data-language"));
-        class.or(stated.as_deref()).map(String::from)
-    };
+    let code = pre.find(|node| is(node, "code"));
     let around = std::iter::successors(Some(pre.clone()), Node::parent).take(WRAPPERS);
-    let name = pre
-        .find(|node| is(node, "code"))
+    let name = code
         .into_iter()
         .chain(around)
-        .find_map(named)?;
-    (name != "plaintext" && !name.contains(|c: char| c == '`' || c.is_whitespace())).then_some(name)
+        .find_map(|node| stated_language(&node))?;
+    let breaks_the_fence = name.contains(|c: char| c == '`' || c.is_whitespace());
+    (name != "plaintext" && !breaks_the_fence).then_some(name)
+}
+
+fn stated_language(node: &Node) -> Option<String> {
+    let classes = node.attr("class");
+    let class = classes
+        .as_deref()
+        .unwrap_or_default()
+        .split_ascii_whitespace()
+        .find_map(|class| class.strip_prefix("language-"));
+    let attribute = node
+        .attr("data-lang")
+        .or_else(|| node.attr("data-language"));
+    class.or(attribute.as_deref()).map(String::from)
 }
 
 fn fenced(pre: &Node) -> HandlerResult {
     let mut code = String::new();
     push_text(pre, &mut code);
-    let fence = "`".repeat(
-        code.split(|c| c != '`')
-            .map(|run| run.len() + 1)
-            .fold(3, usize::max),
-    );
-    format!(
-        "\n\n{fence}{}\n{}\n{fence}\n\n",
-        language(pre).unwrap_or_default(),
-        code.trim_end_matches('\n')
-    )
-    .into()
+    let most_backticks = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat((most_backticks + 1).max(3));
+    let language = language(pre).unwrap_or_default();
+    let code = code.trim_end_matches('\n');
+    format!("\n\n{fence}{language}\n{code}\n{fence}\n\n").into()
 }

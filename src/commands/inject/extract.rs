@@ -12,10 +12,12 @@ use rustc_hash::FxHashMap;
 use crate::base::html::{self, Edits, attribute};
 use crate::base::limits;
 
-/// What is never a page's own text: navigation, scripts, footers, and the gutters and anchors that generators add.
-const NOISE: &str = "nav, footer, script, style, noscript, template, svg, button, select, dialog, title, [hidden], [aria-hidden=true], \
-    [role=navigation], [role=contentinfo], [role=banner], [role=search], .lnt, .ln, .lineno, .linenos, .giallo-ln, \
-    pre [style*='user-select:none'], .headerlink, .header-anchor, .zola-anchor";
+/// What is never a page's own text: navigation, scripts, footers, and the gutters and anchors that
+/// generators add.
+const NOISE: &str = "nav, footer, script, style, noscript, template, svg, button, select, dialog, \
+    title, [hidden], [aria-hidden=true], [role=navigation], [role=contentinfo], [role=banner], \
+    [role=search], .lnt, .ln, .lineno, .linenos, .giallo-ln, pre [style*='user-select:none'], \
+    .headerlink, .header-anchor, .zola-anchor";
 /// Elements whose end tag minifiers leave out.
 const OPEN_ENDED: [&str; 12] = [
     "p", "li", "dt", "dd", "tr", "td", "th", "option", "thead", "tbody", "html", "head",
@@ -61,7 +63,10 @@ pub enum Region {
     LinkedData,
 }
 
-pub struct Selectors(Vec<(Region, Selector)>, Selector);
+pub struct Selectors {
+    regions: Vec<(Region, Selector)>,
+    any_element: Selector,
+}
 
 impl Selectors {
     /// `None` only if a selector of our own doesn't parse.
@@ -77,40 +82,45 @@ impl Selectors {
             (Region::Tag, "a[rel~=tag]"),
             (Region::LinkedData, "script[type='application/ld+json']"),
         ];
-        let mut all: Vec<_> = own
-            .into_iter()
-            .map(|(part, text)| Some((part, text.parse().ok()?)))
-            .collect::<Option<_>>()?;
-        all.extend(
-            chosen
-                .map(|selector| (Region::Chosen, selector))
-                .into_iter()
-                .chain(
-                    excluded
-                        .into_iter()
-                        .map(|selector| (Region::Noise, selector)),
-                ),
-        );
-        Some(Self(all, "*".parse().ok()?))
+        let mut regions = Vec::new();
+        for (region, text) in own {
+            regions.push((region, text.parse().ok()?));
+        }
+        if let Some(selector) = chosen {
+            regions.push((Region::Chosen, selector));
+        }
+        for selector in excluded {
+            regions.push((Region::Noise, selector));
+        }
+        Some(Self {
+            regions,
+            any_element: "*".parse().ok()?,
+        })
     }
 }
 
 /// An element's extent.
 struct Extent {
-    part: Region,
+    region: Region,
     name: String,
     start: usize,
-    content: usize,
+    content_start: usize,
     /// Before and after its end tag.
     end: Option<Range<usize>>,
     /// Where it ends if it has no end tag of its own.
     implied_end: Option<usize>,
 }
 
+struct MetaValue {
+    /// Where its element starts.
+    offset: usize,
+    text: String,
+}
+
 #[derive(Default)]
 pub struct Extracted {
     /// The values of `<meta>` by name, and of `lang`, `canonical`, `base` and each `time`.
-    values: FxHashMap<String, Vec<(usize, String)>>,
+    values: FxHashMap<String, Vec<MetaValue>>,
     extents: Vec<Extent>,
     length: usize,
     /// Otherwise it is a fragment, or a file that a service asked for.
@@ -129,8 +139,10 @@ impl Extracted {
             let name = element.tag_name();
             found.borrow_mut().note(&name, element);
             if element.can_have_content() && !OPEN_ENDED.contains(&name.as_str()) {
-                found.borrow_mut().is_too_deep |=
-                    depth.replace(depth.get() + 1) > limits::HTML_NESTING;
+                if depth.get() > limits::HTML_NESTING {
+                    found.borrow_mut().is_too_deep = true;
+                }
+                depth.set(depth.get() + 1);
                 let depth = depth.clone();
                 element.on_end_tag(end_tag!(move |_| {
                     depth.set(depth.get().saturating_sub(1));
@@ -140,13 +152,13 @@ impl Extracted {
             Ok(())
         };
         let mut settings = Settings::new().append_element_content_handler((
-            Cow::Borrowed(&selectors.1),
+            Cow::Borrowed(&selectors.any_element),
             ElementContentHandlers::default().element(on_any),
         ));
-        for (part, selector) in &selectors.0 {
+        for (region, selector) in &selectors.regions {
             let found = found.clone();
             let handlers = ElementContentHandlers::default()
-                .element(move |element: &mut Element| track(&found, *part, element));
+                .element(move |element: &mut Element| track(&found, *region, element));
             settings = settings.append_element_content_handler((Cow::Borrowed(selector), handlers));
         }
         let on_doctype = doctype!(|_| {
@@ -162,45 +174,46 @@ impl Extracted {
     }
 
     fn note(&mut self, name: &str, element: &Element) {
-        let at = element.source_location().bytes().start;
-        let is_ended_by = |open: &str| {
-            if open == "p" {
-                ENDS_A_PARAGRAPH.contains(&name)
-            } else {
-                open == name && OPEN_ENDED.contains(&open)
-            }
-        };
-        for extent in self
-            .extents
-            .iter_mut()
-            .rev()
-            .take(8)
-            .filter(|extent| extent.end.is_none() && is_ended_by(&extent.name))
-        {
-            extent.implied_end.get_or_insert(at);
-        }
+        let offset = element.source_location().bytes().start;
+        self.imply_ends(name, offset);
         self.is_document |= matches!(name, "html" | "head" | "body" | "title" | "meta");
-        let (key, value) = match name {
-            "meta" => (
-                ["name", "property", "itemprop", "http-equiv"]
+        let (key, value_attribute) = match name {
+            "meta" => {
+                let key = ["name", "property", "itemprop", "http-equiv"]
                     .into_iter()
-                    .find_map(|key| element.get_attribute(key)),
-                "content",
-            ),
+                    .find_map(|key| element.get_attribute(key));
+                (key, "content")
+            }
             "link" => (element.get_attribute("rel"), "href"),
             "html" => (Some("lang".into()), "lang"),
             "base" => (Some("base".into()), "href"),
             "time" => (Some("time".into()), "datetime"),
             _ => return,
         };
-        if let Some((key, value)) = key
-            .zip(attribute(element, value))
-            .filter(|(_, value)| !value.trim().is_empty())
+        if let Some(key) = key
+            && let Some(value) = attribute(element, value_attribute)
+            && !value.trim().is_empty()
         {
-            self.values
-                .entry(key.to_ascii_lowercase())
-                .or_default()
-                .push((at, value.trim().to_owned()));
+            let text = value.trim().to_owned();
+            let values = self.values.entry(key.to_ascii_lowercase()).or_default();
+            values.push(MetaValue { offset, text });
+        }
+    }
+
+    /// Notes which of the latest elements a start tag ends, in case they have no end tag.
+    fn imply_ends(&mut self, name: &str, offset: usize) {
+        const LATEST: usize = 8;
+        let ends = |open: &str| {
+            if open == "p" {
+                ENDS_A_PARAGRAPH.contains(&name)
+            } else {
+                open == name && OPEN_ENDED.contains(&open)
+            }
+        };
+        for extent in self.extents.iter_mut().rev().take(LATEST) {
+            if extent.end.is_none() && ends(&extent.name) {
+                extent.implied_end.get_or_insert(offset);
+            }
         }
     }
 
@@ -209,7 +222,7 @@ impl Extracted {
             .get(key)
             .into_iter()
             .flatten()
-            .map(|(_, value)| value.as_str())
+            .map(|value| value.text.as_str())
     }
 
     /// The first value of the first of these keys that has one.
@@ -218,105 +231,125 @@ impl Extracted {
     }
 
     fn outer(&self, extent: &Extent) -> Range<usize> {
-        extent.start
-            ..extent
-                .end
-                .as_ref()
-                .map_or(extent.implied_end.unwrap_or(self.length), |end| end.end)
+        let end = match &extent.end {
+            Some(end_tag) => end_tag.end,
+            None => extent.implied_end.unwrap_or(self.length),
+        };
+        extent.start..end
     }
 
-    fn ranges(&self, part: Region) -> impl Iterator<Item = Range<usize>> {
+    fn ranges(&self, region: Region) -> impl Iterator<Item = Range<usize>> {
         self.extents
             .iter()
-            .filter(move |extent| extent.part == part)
+            .filter(move |extent| extent.region == region)
             .map(|extent| self.outer(extent))
     }
 
-    pub fn count(&self, part: Region) -> usize {
-        self.ranges(part).count()
+    pub fn count(&self, region: Region) -> usize {
+        self.ranges(region).count()
     }
 
-    /// What stands between the tags of each element of a kind.
-    pub fn contents<'p>(&self, part: Region, page: &'p str) -> impl Iterator<Item = &'p str> {
+    /// What stands between the tags of each element of a region.
+    pub fn contents<'p>(&self, region: Region, page: &'p str) -> impl Iterator<Item = &'p str> {
         self.extents
             .iter()
-            .filter(move |extent| extent.part == part)
-            .filter_map(|extent| page.get(extent.content..extent.end.as_ref()?.start))
+            .filter(move |extent| extent.region == region)
+            .filter_map(|extent| page.get(extent.content_start..extent.end.as_ref()?.start))
     }
 
-    /// Where the main text lies, and whether that is the whole body for want of anything better.
-    fn main_ranges(&self) -> (Vec<Range<usize>>, bool) {
-        let part = [Region::Chosen, Region::Main]
-            .into_iter()
-            .find(|part| self.count(*part) > 0)
-            .or((self.count(Region::Article) == 1).then_some(Region::Article));
-        let mut ranges: Vec<_> = self.ranges(part.unwrap_or(Region::Body)).collect();
+    /// The region with the main text. It is the whole body for want of anything better.
+    fn main_region(&self) -> Region {
+        if self.count(Region::Chosen) > 0 {
+            Region::Chosen
+        } else if self.count(Region::Main) > 0 {
+            Region::Main
+        } else if self.count(Region::Article) == 1 {
+            Region::Article
+        } else {
+            Region::Body
+        }
+    }
+
+    /// A region's elements but for those inside another, or the whole page if it has none.
+    fn outermost_ranges(&self, region: Region) -> Vec<Range<usize>> {
+        let mut ranges: Vec<_> = self.ranges(region).collect();
         ranges.dedup_by(|inner, outer| inner.start < outer.end);
-        ranges.extend(ranges.is_empty().then_some(0..self.length));
-        (ranges, part.is_none())
+        if ranges.is_empty() {
+            ranges.push(0..self.length);
+        }
+        ranges
     }
 
-    /// The first `<time>` of the main text. A listing has several articles, whose dates aren't its own.
+    /// The first `<time>` of the main text. A listing has several articles, whose dates aren't its
+    /// own.
     pub fn own_time(&self) -> Option<&str> {
-        let (ranges, _) = self.main_ranges();
-        let is_own = |at: &usize| ranges.iter().any(|range| range.contains(at));
-        self.values
-            .get("time")?
+        let times = self.values.get("time")?;
+        if self.count(Region::Article) > 1 {
+            return None;
+        }
+        let main = self.outermost_ranges(self.main_region());
+        times
             .iter()
-            .find(|(at, _)| is_own(at) && self.count(Region::Article) < 2)
-            .map(|(_, time)| time.as_str())
+            .find(|time| main.iter().any(|range| range.contains(&time.offset)))
+            .map(|time| time.text.as_str())
     }
 
     pub fn main_html(&self, page: &str) -> String {
-        let (ranges, is_whole_body) = self.main_ranges();
-        let in_article = |frame: &Range<usize>| {
-            self.ranges(Region::Article)
-                .any(|article| article.contains(&frame.start))
-        };
-        let frames = self
-            .ranges(Region::Frame)
-            .filter(|frame| is_whole_body && !in_article(frame));
-        let noise: Vec<_> = self.ranges(Region::Noise).chain(frames).collect();
-        let cleaned = |range: Range<usize>| {
-            let mut edits = Edits::default();
-            for cut in noise
-                .iter()
-                .filter(|cut| range.start < cut.start && cut.start < range.end)
-            {
-                edits.replace(
-                    cut.start - range.start..cut.end.min(range.end) - range.start,
-                    "",
-                );
-            }
-            edits.apply(page.get(range).unwrap_or_default(), &mut [])
-        };
-        ranges.into_iter().map(cleaned).collect()
+        let region = self.main_region();
+        let mut noise: Vec<_> = self.ranges(Region::Noise).collect();
+        if region == Region::Body {
+            let in_article = |frame: &Range<usize>| {
+                self.ranges(Region::Article)
+                    .any(|article| article.contains(&frame.start))
+            };
+            noise.extend(
+                self.ranges(Region::Frame)
+                    .filter(|frame| !in_article(frame)),
+            );
+        }
+        self.outermost_ranges(region)
+            .into_iter()
+            .map(|range| without_noise(page, range, &noise))
+            .collect()
     }
+}
+
+/// A range of the page, without the noise that starts inside it.
+fn without_noise(page: &str, range: Range<usize>, noise: &[Range<usize>]) -> String {
+    let mut edits = Edits::default();
+    for cut in noise {
+        if range.start < cut.start && cut.start < range.end {
+            let start = cut.start - range.start;
+            let end = cut.end.min(range.end) - range.start;
+            edits.replace(start..end, "");
+        }
+    }
+    edits.apply(page.get(range).unwrap_or_default(), &mut [])
 }
 
 fn track(
     found: &Rc<RefCell<Extracted>>,
-    part: Region,
+    region: Region,
     element: &mut Element,
 ) -> lol_html::HandlerResult {
-    let (tag, name) = (element.source_location().bytes(), element.tag_name());
+    let tag = element.source_location().bytes();
     let index = found.borrow().extents.len();
-    let end = (!element.can_have_content()).then_some(tag.end..tag.end);
-    let is_open = end.is_none();
+    let is_void = !element.can_have_content();
     found.borrow_mut().extents.push(Extent {
-        part,
-        name,
+        region,
+        name: element.tag_name(),
         start: tag.start,
-        content: tag.end,
-        end,
+        content_start: tag.end,
+        end: is_void.then_some(tag.end..tag.end),
         implied_end: None,
     });
-    if !is_open {
+    if is_void {
         return Ok(());
     }
     let found = found.clone();
     element.on_end_tag(end_tag!(move |end_tag| {
-        let (mut found, tag) = (found.borrow_mut(), end_tag.source_location().bytes());
+        let tag = end_tag.source_location().bytes();
+        let mut found = found.borrow_mut();
         let extent = &mut found.extents[index];
         // Without an end tag of its own, the element is reported as ending with its parent.
         let implied = extent.implied_end.unwrap_or(tag.start);

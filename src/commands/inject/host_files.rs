@@ -13,17 +13,19 @@ use crate::output::{Body, Outputs};
 use crate::publish::manifest::earlier_csp_hash;
 use crate::publish::{headers, hosts};
 
-/// Drops each output whose path has a file of the host's. The tools can't do without those under `agent/`, so there it is an error.
+/// Drops each output whose path has a file of the host's. The tools can't do without those under
+/// `agent/`, so there it is an error.
 pub fn keep(folder: &Path, outputs: &mut Outputs, problems: &Problems) {
-    let Some(record) = problems.keep(FileList::read(folder, Writer::Inject)) else {
+    let Some(file_list) = problems.keep(FileList::read(folder, Writer::Inject)) else {
         return;
     };
-    // A cache or an upload may have dropped the record, as a dot-file. The manifest still shows whose `agent/` is.
+    // A cache or an upload may have dropped the file list, as a dot-file. The manifest still shows
+    // whose `agent/` is.
     let agent_is_ours = earlier_csp_hash(folder).is_some();
     let is_foreign = |path: &&str| {
         !(agent_is_ours && path.starts_with("agent/"))
             && folder.join(path).symlink_metadata().is_ok()
-            && !record.owns(folder, path, Writer::Inject)
+            && !file_list.owns(folder, path, Writer::Inject)
     };
     let paths: Vec<&str> = outputs.iter().map(|output| output.path.as_str()).collect();
     let foreign: Vec<String> = paths
@@ -33,38 +35,41 @@ pub fn keep(folder: &Path, outputs: &mut Outputs, problems: &Problems) {
         .collect();
     for path in foreign {
         let ours = outputs.remove(&path).and_then(|body| body.read().ok());
-        let shown = folder.join(&path);
-        if std::fs::read(&shown).ok().as_deref() == ours.as_deref() {
-            continue;
+        let theirs = std::fs::read(folder.join(&path)).ok();
+        if theirs.as_deref() != ours.as_deref() {
+            problems.push(clash(folder, &path));
         }
-        problems.push(match path.starts_with("agent/") || path.starts_with('_') {
-            true => {
-                Diagnostic::error(format!("{} is the site's own file, and toolpress needs that path", shown.display()))
-                    .hint("move it, or stop the generator from writing it")
-            }
-            false => Diagnostic::warning(
-                Lint::HostFile,
-                format!("{} is the site's own file, so it is kept and toolpress's isn't written", shown.display()),
-            )
-            .hint(
-                "delete it to get toolpress's, or add `allow: [host-file]`; `twins: false` writes no Markdown copies",
-            ),
-        });
     }
 }
 
-/// The host's `_headers` with our rules in it. It stays the host's file, so it is never recorded or deleted.
+fn clash(folder: &Path, path: &str) -> Diagnostic {
+    let file = folder.join(path);
+    let file = file.display();
+    if path.starts_with("agent/") || path.starts_with('_') {
+        let message = format!("{file} is the site's own file, and toolpress needs that path");
+        Diagnostic::error(message).hint("move it, or stop the generator from writing it")
+    } else {
+        let message =
+            format!("{file} is the site's own file, so it is kept and toolpress's isn't written");
+        Diagnostic::warning(Lint::HostFile, message).hint(
+            "delete it to get toolpress's, or add `allow: [host-file]`; \
+             `twins: false` writes no Markdown copies",
+        )
+    }
+}
+
+/// The host's `_headers` with our rules in it. It stays the host's file, so it is never recorded or
+/// deleted.
 pub fn headers(config: &Config, folder: &Path, problems: &Problems) -> Option<(String, Body)> {
+    if !hosts::reads_headers(config) {
+        return None;
+    }
     let path = folder.join(headers::FILE);
-    let own = if path.exists() && hosts::reads_headers(config) {
+    let own = if path.exists() {
         Some(problems.keep(read_source(&path, &path.display().to_string()))?)
     } else {
         None
     };
-    hosts::reads_headers(config).then(|| {
-        (
-            headers::FILE.to_owned(),
-            headers::merged(config, own.as_ref(), problems).into(),
-        )
-    })
+    let merged = headers::merged(config, own.as_ref(), problems);
+    Some((headers::FILE.to_owned(), merged.into()))
 }

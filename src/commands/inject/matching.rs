@@ -1,11 +1,14 @@
 //! Pairs source pages with the built pages that they became, without knowing the host's URL rules.
 //!
-//! Candidates come from the path, then from the last part of the path, then from the title. All but an exact
-//! path must be borne out by the text, so that an unpublished source can't take over another's page.
+//! Candidates come from the path, then from the last part of the path, then from the title. All but
+//! an exact path must be borne out by the text, so that an unpublished source can't take over
+//! another's page.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use url::Url;
 
 use super::built::BuiltPage;
 use super::sources::may_be_unpublished;
@@ -36,75 +39,60 @@ fn bare(path: &str) -> &str {
     path.trim_end_matches(".html").trim_matches('/')
 }
 
+fn titles(page: &BuiltPage) -> impl Iterator<Item = &String> {
+    page.content.iter().flat_map(|content| &content.titles)
+}
+
 fn keys_of_page(page: &BuiltPage) -> Vec<(Clue, String)> {
     let path = bare(&page.path);
-    let titles = page
-        .content
-        .iter()
-        .flat_map(|content| &content.titles)
-        .map(|title| (Clue::Title, loose(title)));
-    [
+    let slug = path.rsplit('/').next().unwrap_or_default();
+    let mut keys = vec![
         (Clue::Path, path.to_owned()),
         (Clue::LoosePath, loose(path)),
-        (
-            Clue::Slug,
-            loose(path.rsplit('/').next().unwrap_or_default()),
-        ),
-    ]
-    .into_iter()
-    .chain(titles)
-    .collect()
+        (Clue::Slug, loose(slug)),
+    ];
+    keys.extend(titles(page).map(|title| (Clue::Title, loose(title))));
+    keys
 }
 
 fn keys_of_source(entry: &Entry, config: &Config) -> Vec<(Clue, String)> {
     let mut keys = Vec::new();
     if let Ok(Address { path, .. }) = address::of_page(entry, &config.permalinks) {
         // Where the author named a URL, it may have the base path in it.
-        keys.extend(
-            config
-                .base
-                .site_path(&format!("/{path}"))
-                .filter(|_| address::own_path(entry).is_some())
-                .map(|path| (Clue::Path, bare(&path).to_owned())),
-        );
-        keys.extend([
-            (Clue::Path, bare(&path).to_owned()),
-            (Clue::LoosePath, loose(bare(&path))),
-        ]);
+        if address::own_path(entry).is_some()
+            && let Some(without_base) = config.base.site_path(&format!("/{path}"))
+        {
+            keys.push((Clue::Path, bare(&without_base).to_owned()));
+        }
+        keys.push((Clue::Path, bare(&path).to_owned()));
+        keys.push((Clue::LoosePath, loose(bare(&path))));
     }
-    let file = entry
-        .relative
-        .rsplit_once('.')
-        .map_or(entry.relative.as_str(), |(file, _)| file);
     let file = if entry.role == Role::Page {
-        file
+        let relative = entry.relative.as_str();
+        relative.rsplit_once('.').map_or(relative, |(stem, _)| stem)
     } else {
         entry.folder()
     };
     keys.push((Clue::LoosePath, loose(file)));
     // Hugo and Zola put `post.fr.md` at `/fr/post/`.
-    keys.extend(file.rsplit_once('.').map(|(file, language)| {
-        (
-            Clue::LoosePath,
-            loose(&format!(
-                "{language}/{}",
-                file.trim_end_matches("index").trim_end_matches(['_', '/'])
-            )),
-        )
-    }));
+    if let Some((stem, language)) = file.rsplit_once('.') {
+        let path = stem.trim_end_matches("index").trim_end_matches(['_', '/']);
+        keys.push((Clue::LoosePath, loose(&format!("{language}/{path}"))));
+    }
     let names = [
         Some(address::slug(entry)),
         file.rsplit('/').next(),
         entry.title.as_deref(),
     ];
-    keys.extend(
-        names
-            .into_iter()
-            .flatten()
-            .map(|name| (Clue::Slug, loose(name)))
-            .filter(|(_, name)| !name.is_empty()),
-    );
-    keys.extend(entry.title.iter().map(|title| (Clue::Title, loose(title))));
+    for name in names.into_iter().flatten() {
+        let slug = loose(name);
+        if !slug.is_empty() {
+            keys.push((Clue::Slug, slug));
+        }
+    }
+    if let Some(title) = &entry.title {
+        keys.push((Clue::Title, loose(title)));
+    }
     keys
 }
 
@@ -120,21 +108,48 @@ struct Evidence {
 }
 
 fn evidence(entry: &Entry, page: &BuiltPage, clue: Clue, is_doubtful: bool) -> Evidence {
-    const SAMPLE_BYTES: usize = 600;
-    let content = page.content.as_ref().ok();
-    let titles = || content.iter().flat_map(|content| &content.titles);
-    let title = entry
-        .title
+    let title = has_title_of(entry, page);
+    let date = has_date_of(entry, page);
+    let text = shared_fifths(entry, page);
+    let is_enough = match text {
+        Some(fifths) => fifths >= 3 && (title || clue < Clue::Title),
+        None if is_doubtful => title && (clue == Clue::Path || date),
+        None => title || (entry.title.is_none() && clue < Clue::Slug),
+    };
+    Evidence {
+        is_enough,
+        title,
+        date,
+        text: text.unwrap_or(0),
+        folder: loose(&page.path).contains(&loose(entry.section())),
+    }
+}
+
+fn has_title_of(entry: &Entry, page: &BuiltPage) -> bool {
+    let Some(title) = entry.title.as_deref().map(loose) else {
+        return false;
+    };
+    titles(page).any(|other| loose(other).contains(&title))
+}
+
+/// Whether the page has the source's day in its path, or states it.
+fn has_date_of(entry: &Entry, page: &BuiltPage) -> bool {
+    let Some(date) = &entry.date else {
+        return false;
+    };
+    let digits = date.strftime("%Y%m%d").to_string();
+    let stated = page
+        .content
         .as_ref()
-        .is_some_and(|title| titles().any(|other| loose(other).contains(&loose(title))));
-    let date = entry.date.as_ref().is_some_and(|date| {
-        loose(&page.path)
-            .replace('/', "")
-            .contains(&date.strftime("%Y%m%d").to_string())
-            || content
-                .and_then(|content| content.date.as_ref())
-                .is_some_and(|other| other.date() == date.date())
-    });
+        .ok()
+        .and_then(|content| content.date.as_ref());
+    loose(&page.path).replace('/', "").contains(&digits)
+        || stated.is_some_and(|stated| stated.date() == date.date())
+}
+
+/// How many fifths of the source's first words the page has. `None` if the source has no words.
+fn shared_fifths(entry: &Entry, page: &BuiltPage) -> Option<usize> {
+    const SAMPLE_BYTES: usize = 600;
     let prose: String = entry
         .markdown()
         .split_inclusive('\n')
@@ -142,74 +157,105 @@ fn evidence(entry: &Entry, page: &BuiltPage, clue: Clue, is_doubtful: bool) -> E
         .collect();
     let sample = fold(&prose[..prose.floor_char_boundary(SAMPLE_BYTES)]);
     let words: FxHashSet<&str> = tokens(&sample).filter(|word| word.len() > 2).collect();
-    let shown = fold(content.map_or("", |content| &content.markdown));
-    let text = 5 * words.iter().filter(|word| shown.contains(*word)).count() / words.len().max(1);
-    let is_enough = if words.is_empty() && is_doubtful {
-        title && (clue == Clue::Path || date)
-    } else if words.is_empty() {
-        title || (entry.title.is_none() && clue < Clue::Slug)
-    } else {
-        text >= 3 && (title || clue < Clue::Title)
-    };
-    Evidence {
-        is_enough,
-        title,
-        date,
-        text,
-        folder: loose(&page.path).contains(&loose(entry.section())),
+    if words.is_empty() {
+        return None;
     }
+    let shown = fold(
+        page.content
+            .as_ref()
+            .map_or("", |content| &content.markdown),
+    );
+    let shared = words.iter().filter(|word| shown.contains(*word)).count();
+    Some(5 * shared / words.len())
 }
 
-/// For each built page, its source.
+/// For each built page, the index of its source.
 pub fn pair(entries: &[Arc<Entry>], pages: &[BuiltPage], config: &Config) -> Vec<Option<usize>> {
-    /// A title or slug that more pages share than this says nothing.
-    const MOST_CANDIDATES: usize = 50;
-    let mut index = FxHashMap::<(Clue, String), Vec<usize>>::default();
-    for (at, page) in pages.iter().enumerate() {
-        keys_of_page(page)
-            .into_iter()
-            .for_each(|key| index.entry(key).or_default().push(at));
-    }
-    let keys: Vec<_> = entries
-        .iter()
-        .map(|entry| keys_of_source(entry, config))
-        .collect();
-    let (mut sources, mut is_paired) = (vec![None; pages.len()], vec![false; entries.len()]);
+    let mut pairing = Pairing::new(entries, pages, config);
     // Sources that are surely published choose first.
-    for (is_doubtful, clue) in [false, true].into_iter().flat_map(|is_doubtful| {
-        [Clue::Path, Clue::LoosePath, Clue::Slug, Clue::Title].map(|clue| (is_doubtful, clue))
-    }) {
-        let mut claims = FxHashMap::<usize, Vec<usize>>::default();
-        for at in (0..entries.len()).filter(|at| {
-            !is_paired[*at] && may_be_unpublished(&entries[*at], config) == is_doubtful
-        }) {
-            let found = keys[at]
+    for is_doubtful in [false, true] {
+        for clue in [Clue::Path, Clue::LoosePath, Clue::Slug, Clue::Title] {
+            pairing.pair_by(clue, is_doubtful);
+        }
+    }
+    pairing.source_of_page
+}
+
+/// Sources and pages go by their indexes in `entries` and `pages`.
+struct Pairing<'a> {
+    entries: &'a [Arc<Entry>],
+    pages: &'a [BuiltPage],
+    config: &'a Config,
+    pages_by_key: FxHashMap<(Clue, String), Vec<usize>>,
+    source_keys: Vec<Vec<(Clue, String)>>,
+    source_of_page: Vec<Option<usize>>,
+    source_is_paired: Vec<bool>,
+}
+
+impl<'a> Pairing<'a> {
+    fn new(entries: &'a [Arc<Entry>], pages: &'a [BuiltPage], config: &'a Config) -> Self {
+        let mut pages_by_key = FxHashMap::<_, Vec<usize>>::default();
+        for (index, page) in pages.iter().enumerate() {
+            for key in keys_of_page(page) {
+                pages_by_key.entry(key).or_default().push(index);
+            }
+        }
+        Self {
+            entries,
+            pages,
+            config,
+            pages_by_key,
+            source_keys: entries
                 .iter()
-                .filter(|key| key.0 == clue)
-                .filter_map(|key| index.get(key))
-                .filter(|found| found.len() <= MOST_CANDIDATES);
-            let free: FxHashSet<usize> = found
-                .flatten()
-                .copied()
-                .filter(|page| sources[*page].is_none())
-                .collect();
-            let needs_evidence = is_doubtful || clue >= Clue::Slug;
-            if let Some(page) = clear_best(free.into_iter().collect(), needs_evidence, |page| {
-                evidence(&entries[at], &pages[page], clue, is_doubtful)
-            }) {
-                claims.entry(page).or_default().push(at);
+                .map(|entry| keys_of_source(entry, config))
+                .collect(),
+            source_of_page: vec![None; pages.len()],
+            source_is_paired: vec![false; entries.len()],
+        }
+    }
+
+    /// Each unpaired source claims its best page, and then each page takes its best claimant.
+    /// `is_doubtful` says whose turn it is: the sources that may be unpublished, or the others.
+    fn pair_by(&mut self, clue: Clue, is_doubtful: bool) {
+        let judge = |source: usize, page: usize| {
+            evidence(&self.entries[source], &self.pages[page], clue, is_doubtful)
+        };
+        let needs_evidence = is_doubtful || clue >= Clue::Slug;
+        let mut claims = FxHashMap::<usize, Vec<usize>>::default();
+        for (source, entry) in self.entries.iter().enumerate() {
+            if self.source_is_paired[source]
+                || may_be_unpublished(entry, self.config) != is_doubtful
+            {
+                continue;
+            }
+            let candidates = self.unpaired_pages(source, clue);
+            if let Some(page) = clear_best(candidates, needs_evidence, |page| judge(source, page)) {
+                claims.entry(page).or_default().push(source);
             }
         }
         for (page, claimants) in claims {
-            sources[page] = clear_best(claimants, false, |at| {
-                evidence(&entries[at], &pages[page], clue, is_doubtful)
-            });
-            sources[page]
-                .into_iter()
-                .for_each(|at| is_paired[at] = true);
+            if let Some(source) = clear_best(claimants, false, |source| judge(source, page)) {
+                self.source_of_page[page] = Some(source);
+                self.source_is_paired[source] = true;
+            }
         }
     }
-    sources
+
+    /// The pages that a clue of this source leads to, and that have no source yet.
+    fn unpaired_pages(&self, source: usize, clue: Clue) -> Vec<usize> {
+        /// A title or slug that more pages share than this says nothing.
+        const MOST_CANDIDATES: usize = 50;
+        let pages: FxHashSet<usize> = self.source_keys[source]
+            .iter()
+            .filter(|(kind, _)| *kind == clue)
+            .filter_map(|key| self.pages_by_key.get(key))
+            .filter(|pages| pages.len() <= MOST_CANDIDATES)
+            .flatten()
+            .copied()
+            .filter(|page| self.source_of_page[*page].is_none())
+            .collect();
+        pages.into_iter().collect()
+    }
 }
 
 /// The candidate with the best evidence, unless another has as good.
@@ -227,38 +273,34 @@ fn clear_best(
         .collect();
     judged.sort_unstable();
     let (best, candidate) = judged.pop()?;
-    ((best.is_enough || !needs_evidence) && judged.last().is_none_or(|(next, _)| *next < best))
-        .then_some(candidate)
+    let is_tied = judged.last().is_some_and(|(next, _)| *next == best);
+    if is_tied || (needs_evidence && !best.is_enough) {
+        return None;
+    }
+    Some(candidate)
 }
 
 /// The base URL that most pages' canonical links imply.
 pub fn implied_base(pages: &[BuiltPage]) -> Option<String> {
-    let mut votes = std::collections::BTreeMap::<String, usize>::new();
-    for page in pages {
-        let Some(url) = page
-            .content
-            .as_ref()
-            .ok()
-            .and_then(|content| url::Url::parse(content.canonical.as_ref()?).ok())
-        else {
-            continue;
-        };
-        let path = urls::decode(url.path());
-        if let Some(base) = bare(path.trim_end_matches("index.html"))
-            .strip_suffix(bare(&page.path))
-            .filter(|base| urls::is_folder(base) || page.path.is_empty())
-        {
-            *votes
-                .entry(format!(
-                    "{}/{}",
-                    url.origin().ascii_serialization(),
-                    urls::encode(base)
-                ))
-                .or_default() += 1;
-        }
+    let mut votes = BTreeMap::<String, usize>::new();
+    for base in pages.iter().filter_map(base_of_page) {
+        *votes.entry(base).or_default() += 1;
     }
     votes
         .into_iter()
         .max_by_key(|(_, count)| *count)
         .map(|(base, _)| base)
+}
+
+/// A page's canonical link without the page's own path.
+fn base_of_page(page: &BuiltPage) -> Option<String> {
+    let canonical = page.content.as_ref().ok()?.canonical.as_ref()?;
+    let url = Url::parse(canonical).ok()?;
+    let path = urls::decode(url.path());
+    let base = bare(path.trim_end_matches("index.html")).strip_suffix(bare(&page.path))?;
+    if !urls::is_folder(base) && !page.path.is_empty() {
+        return None;
+    }
+    let origin = url.origin().ascii_serialization();
+    Some(format!("{origin}/{}", urls::encode(base)))
 }

@@ -1,4 +1,5 @@
-//! `inject`: the tools stage on another generator's output. Of the host's pages, only the head changes.
+//! `inject`: the tools stage on another generator's output. Of the host's pages, only the head
+//! changes.
 
 mod built;
 mod convert;
@@ -15,8 +16,9 @@ use std::sync::Arc;
 
 use globset::{Glob, GlobSet, GlobSetBuilder};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use self::built::BuiltPage;
+use self::built::{BuiltPage, Content};
 use self::extract::Selectors;
 use super::run::{Built, Outcome, Request};
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
@@ -57,24 +59,26 @@ pub fn run(
         .as_ref()
         .map(|loaded| loaded.settings.allow.clone())
         .unwrap_or_default();
-    let prepared = loaded.and_then(|loaded| {
-        Injection {
-            request,
-            folder,
-            progress,
-            problems: &problems,
-        }
-        .prepare(loaded)
-    });
+    let injection = Injection {
+        request,
+        folder,
+        progress,
+        problems: &problems,
+    };
+    let prepared = loaded.and_then(|loaded| injection.prepare(loaded));
     let Outcome { value, diagnostics } =
         Outcome::new(prepared, problems.finish(&allowed, request.strict));
-    let write = |(built, edits): (Built, EditedFiles)| {
-        let written =
-            Destination::open(folder, Writer::Inject)?.write(&built.outputs, &edits, progress)?;
-        hosts::write_netlify_function(&built.config).map(|()| (built, written))
+    let Some((built, edits)) = value else {
+        return Ok(Outcome {
+            value: None,
+            diagnostics,
+        });
     };
+    let written =
+        Destination::open(folder, Writer::Inject)?.write(&built.outputs, &edits, progress)?;
+    hosts::write_netlify_function(&built.config)?;
     Ok(Outcome {
-        value: value.map(write).transpose()?,
+        value: Some((built, written)),
         diagnostics,
     })
 }
@@ -90,28 +94,17 @@ impl Injection<'_> {
     fn prepare(&self, loaded: Loaded) -> Option<(Built, EditedFiles)> {
         let problems = self.problems;
         let (selectors, excluded) = self.read_settings(&loaded)?;
-        // A page behind a link can't be replaced in place.
-        let files = Root {
+        let root = Root {
             path: self.folder.to_owned(),
             follow_outside: true,
-        }
-        .list_except("", &|path| path.is_symlink(), problems);
+        };
+        // A page behind a link can't be replaced in place.
+        let files = root.list_except("", &|path| path.is_symlink(), problems);
         let built = self.read_pages(&files, &selectors, &loaded)?;
         let config = self.settle(loaded, &built)?;
 
         let entries = sources::read(&config, self.folder, problems);
-        let paired = matching::pair(&entries, &built, &config);
-        report_unpaired(&entries, &paired, &config, problems);
-        let paired: Vec<_> = paired
-            .into_iter()
-            .map(|source| source.map(|at| &entries[at]))
-            .collect();
-        let overview = pages::Overview::new(&config, &excluded, &built, &paired);
-        let page = |(built, source): (&BuiltPage, &Option<&Arc<Entry>>)| {
-            let content = built.content.as_ref().ok()?;
-            Some(Arc::new(overview.page(built, content, *source)))
-        };
-        let by_file: Vec<Option<Arc<Page>>> = built.par_iter().zip(&paired).map(page).collect();
+        let by_file = make_pages(&built, &entries, &config, &excluded, problems);
         let mut pages: Vec<Arc<Page>> = by_file.iter().flatten().cloned().collect();
         sort_newest_first(&mut pages);
 
@@ -143,45 +136,44 @@ impl Injection<'_> {
 
     /// `inject.selector`, and `inject.exclude` split into elements and pages.
     fn read_settings(&self, loaded: &Loaded) -> Option<(Selectors, GlobSet)> {
-        let (settings, source) = (&loaded.settings.inject, loaded.span_of("inject").source);
+        let settings = &loaded.settings.inject;
+        let source = loaded.span_of("inject").source;
         let refuse = |text: &str, error: String| {
             Diagnostic::error(format!("`{text}` can't be used: {error}"))
                 .at(source.find(text))
-                .hint("give a simple CSS selector like `div.post`, or in `exclude` a path like `/private/*`")
+                .hint(
+                    "give a simple CSS selector like `div.post`, \
+                     or in `exclude` a path like `/private/*`",
+                )
         };
-        let selector = |text: &String| {
-            self.problems.keep(
-                text.parse::<lol_html::Selector>()
-                    .map_err(|error| refuse(text, error.to_string())),
-            )
+        let parse_selector = |text: &str| {
+            let parsed = text.parse::<lol_html::Selector>();
+            self.problems
+                .keep(parsed.map_err(|error| refuse(text, error.to_string())))
         };
-        let (paths, elements): (Vec<_>, Vec<_>) = settings.exclude.iter().partition(|text| {
-            text.starts_with('/')
-                || text.contains("/*")
-                || (text.contains('/') && !text.contains('['))
-        });
-        let mut excluded = GlobSetBuilder::new();
-        for text in paths {
+        let mut elements = Vec::new();
+        let mut paths = GlobSetBuilder::new();
+        for text in &settings.exclude {
+            if !is_path_pattern(text) {
+                elements.extend(parse_selector(text));
+                continue;
+            }
             // A folder stands for all below it.
             let path = format!("/{}", text.trim_matches('/'));
-            let globs = [path.clone(), path + "/**"].into_iter().filter_map(|glob| {
-                self.problems
-                    .keep(Glob::new(&glob).map_err(|error| refuse(text, error.kind().to_string())))
-            });
-            globs.for_each(|glob| _ = excluded.add(glob));
+            for pattern in [path.clone(), path + "/**"] {
+                let glob =
+                    Glob::new(&pattern).map_err(|error| refuse(text, error.kind().to_string()));
+                if let Some(glob) = self.problems.keep(glob) {
+                    paths.add(glob);
+                }
+            }
         }
-        let selectors = Selectors::new(
-            settings.selector.as_ref().and_then(selector),
-            elements.into_iter().filter_map(selector).collect(),
-        )?;
-        Some((
-            selectors,
-            self.problems.keep(
-                excluded
-                    .build()
-                    .map_err(|error| refuse("exclude", error.to_string())),
-            )?,
-        ))
+        let chosen = settings.selector.as_deref().and_then(parse_selector);
+        let selectors = Selectors::new(chosen, elements)?;
+        let paths = paths
+            .build()
+            .map_err(|error| refuse("exclude", error.to_string()));
+        Some((selectors, self.problems.keep(paths)?))
     }
 
     fn read_pages(
@@ -217,73 +209,29 @@ impl Injection<'_> {
             );
             return None;
         }
-        for (page, why) in pages
-            .iter()
-            .filter_map(|page| Some((page, page.content.as_ref().err()?)))
-        {
-            let warning = Diagnostic::warning(
-                Lint::UnreadablePage,
-                format!(
-                    "{} registers the site's tools, but is in no answer: {why}",
-                    page.file.name
-                ),
-            );
-            self.problems
-                .push(warning.hint("have the generator write UTF-8 with its elements closed"));
-        }
-        if let Some(selector) = loaded.settings.inject.selector.as_ref().filter(|_| {
-            !pages
-                .iter()
-                .flat_map(|page| &page.content)
-                .any(|content| content.has_chosen_part)
-        }) {
-            let error = Diagnostic::error(format!("the selector `{selector}` matches on no page"))
-                .at(loaded.span_of("inject").source.find(selector));
-            self.problems
-                .push(error.hint("correct it, or remove it to use <main>, <article> or <body>"));
-        }
+        report_unreadable(&pages, self.problems);
+        report_unmatched_selector(&pages, loaded, self.problems);
         Some(pages)
     }
 
     /// Fills in from the pages what the config leaves out.
     fn settle(&self, mut loaded: Loaded, built: &[BuiltPage]) -> Option<Config> {
-        let home = built
-            .iter()
-            .find(|page| page.path.is_empty())
-            .and_then(|page| page.content.as_ref().ok());
-        if loaded.settings.title.is_empty() {
-            loaded.settings.title = home
-                .and_then(|home| home.site_name.clone().or(home.title.clone()))
-                .unwrap_or_default();
-        }
-        if let Some(language) = home
-            .and_then(|home| home.lang.clone())
-            .filter(|_| loaded.span_of("language").range.is_empty())
+        if let Some(home) = built.iter().find(|page| page.path.is_empty())
+            && let Ok(content) = &home.content
         {
-            loaded.settings.language = language;
+            fill_in_from_home(&mut loaded, content);
         }
-        loaded.settings.description = loaded
-            .settings
-            .description
-            .take()
-            .or_else(|| home?.summary.clone());
-        let given = self.request.base_url.clone().or_else(|| {
-            loaded
-                .settings
-                .base_url
-                .is_none()
-                .then(|| matching::implied_base(built))?
-        });
-        if given.is_none() && loaded.settings.base_url.is_none() {
-            self.problems.push(
+        let mut base_url = self.request.base_url.clone();
+        if base_url.is_none() && loaded.settings.base_url.is_none() {
+            let implied = matching::implied_base(built).ok_or_else(|| {
                 Diagnostic::error(
                     "the site's address is unknown, since its pages have no canonical links",
                 )
-                .hint("give --base-url, or `base_url` in toolpress.yaml"),
-            );
-            return None;
+                .hint("give --base-url, or `base_url` in toolpress.yaml")
+            });
+            base_url = Some(self.problems.keep(implied)?);
         }
-        loaded.with_base(given.as_deref(), self.problems)
+        loaded.with_base(base_url.as_deref(), self.problems)
     }
 
     /// The page with its head block, unless it has that already.
@@ -301,30 +249,93 @@ impl Injection<'_> {
                 .map(Page::id),
             section: page.map(|page| page.section.as_str()),
         };
-        let block = heads.block(
-            position,
-            page.and_then(|page| twin_path(config, page)).as_deref(),
-        );
+        let twin = page.and_then(|page| twin_path(config, page));
+        let block = heads.block(position, twin.as_deref());
         let html = head::insert(&built.bytes, &built.replaced, &block);
         let locate = |tag: &str, _| -> Span {
             Source::new(&built.file.name, String::from_utf8_lossy(&built.bytes)).find(tag)
         };
-        self.problems.extend(&markup::check(
-            &built.bytes,
-            tools,
-            position,
-            &config.base,
-            &locate,
-        ));
+        let diagnostics = markup::check(&built.bytes, tools, position, &config.base, &locate);
+        self.problems.extend(&diagnostics);
+        if html == built.bytes {
+            return None;
+        }
         // The name as the file system has it, which may not be in NFC.
-        let path = built
-            .file
-            .path
-            .strip_prefix(self.folder)
-            .ok()?
+        let relative = built.file.path.strip_prefix(self.folder).ok()?;
+        let path = relative
             .to_string_lossy()
             .replace(std::path::MAIN_SEPARATOR, "/");
-        (html != built.bytes).then(|| (path, Body::Bytes(html.into())))
+        Some((path, Body::Bytes(html.into())))
+    }
+}
+
+/// Tells a path from a CSS selector, which may have a slash in an attribute's value.
+fn is_path_pattern(text: &str) -> bool {
+    text.starts_with('/') || text.contains("/*") || (text.contains('/') && !text.contains('['))
+}
+
+fn fill_in_from_home(loaded: &mut Loaded, home: &Content) {
+    if loaded.settings.title.is_empty()
+        && let Some(title) = home.site_name.as_ref().or(home.title.as_ref())
+    {
+        loaded.settings.title = title.clone();
+    }
+    let states_language = !loaded.span_of("language").range.is_empty();
+    if !states_language && let Some(language) = &home.lang {
+        loaded.settings.language = language.clone();
+    }
+    if loaded.settings.description.is_none() {
+        loaded.settings.description = home.summary.clone();
+    }
+}
+
+/// For each built page, the page that tools see, unless it can't be read.
+fn make_pages(
+    built: &[BuiltPage],
+    entries: &[Arc<Entry>],
+    config: &Config,
+    excluded: &GlobSet,
+    problems: &Problems,
+) -> Vec<Option<Arc<Page>>> {
+    let paired = matching::pair(entries, built, config);
+    report_unpaired(entries, &paired, config, problems);
+    let sources: Vec<_> = paired
+        .into_iter()
+        .map(|source| source.map(|index| &entries[index]))
+        .collect();
+    let overview = pages::Overview::new(config, excluded, built, &sources);
+    built
+        .par_iter()
+        .zip(&sources)
+        .map(|(built, source)| {
+            let content = built.content.as_ref().ok()?;
+            Some(Arc::new(overview.page(built, content, *source)))
+        })
+        .collect()
+}
+
+fn report_unreadable(pages: &[BuiltPage], problems: &Problems) {
+    for page in pages {
+        if let Err(why) = &page.content {
+            let name = &page.file.name;
+            let warning = Diagnostic::warning(
+                Lint::UnreadablePage,
+                format!("{name} registers the site's tools, but is in no answer: {why}"),
+            );
+            problems.push(warning.hint("have the generator write UTF-8 with its elements closed"));
+        }
+    }
+}
+
+fn report_unmatched_selector(pages: &[BuiltPage], loaded: &Loaded, problems: &Problems) {
+    let Some(selector) = &loaded.settings.inject.selector else {
+        return;
+    };
+    let mut contents = pages.iter().flat_map(|page| &page.content);
+    if !contents.any(|content| content.has_chosen_region) {
+        let error = Diagnostic::error(format!("the selector `{selector}` matches on no page"))
+            .at(loaded.span_of("inject").source.find(selector));
+        problems.push(error.hint("correct it, or remove it to use <main>, <article> or <body>"));
     }
 }
 
@@ -334,14 +345,15 @@ fn report_unpaired(
     config: &Config,
     problems: &Problems,
 ) {
-    const HINT: &str = "name its address in the front matter, as in `url: /2026/hello/`, or mark it `draft: true` if it isn't published";
-    let paired: rustc_hash::FxHashSet<usize> = paired.iter().flatten().copied().collect();
-    for (_, entry) in entries
-        .iter()
-        .enumerate()
-        .filter(|(at, entry)| !paired.contains(at) && !sources::may_be_unpublished(entry, config))
-    {
-        let (front, name) = (&entry.front, &entry.front.source.name);
+    const HINT: &str = "name its address in the front matter, as in `url: /2026/hello/`, \
+        or mark it `draft: true` if it isn't published";
+    let paired: FxHashSet<usize> = paired.iter().flatten().copied().collect();
+    for (index, entry) in entries.iter().enumerate() {
+        if paired.contains(&index) || sources::may_be_unpublished(entry, config) {
+            continue;
+        }
+        let front = &entry.front;
+        let name = &front.source.name;
         if let Some((key, _)) = front.root.entry(TOOLS_KEY) {
             problems.push(
                 Diagnostic::error(format!(

@@ -45,28 +45,16 @@ impl<'a> Overview<'a> {
     ) -> Self {
         let title = |page: &'a BuiltPage| page.content.as_ref().ok()?.title.as_deref();
         let titles: FxHashMap<_, _> = pages.iter().map(|page| (page.id(), title(page))).collect();
-        let mut summaries = FxHashMap::<&str, usize>::default();
-        for summary in pages
-            .iter()
-            .filter_map(|page| page.content.as_ref().ok()?.summary.as_deref())
-        {
-            *summaries.entry(summary).or_default() += 1;
+        let mut parents: FxHashSet<_> = titles.keys().flat_map(|id| folders_of(id)).collect();
+        if titles.len() > 1 {
+            parents.insert("");
         }
-        let stock_summaries = summaries
-            .into_iter()
-            .filter(|(_, count)| *count > 2)
-            .map(|(summary, _)| summary)
-            .collect();
         let mut overview = Self {
-            parents: titles
-                .keys()
-                .flat_map(|id| folders_of(id))
-                .chain((titles.len() > 1).then_some(""))
-                .collect(),
             config,
             excluded,
             titles,
-            stock_summaries,
+            parents,
+            stock_summaries: stock_summaries(pages),
             has_sources: sources.iter().any(Option::is_some),
             hidden: FxHashMap::default(),
         };
@@ -79,24 +67,26 @@ impl<'a> Overview<'a> {
     }
 
     fn hidden_words(&self, page: &'a BuiltPage, entry: Option<&Entry>) -> Option<(&'a str, Words)> {
-        let (id, content) = (page.id(), page.content.as_ref().ok()?);
-        (self.is_hidden(page, content, entry) && (entry.is_some() || !is_taxonomy(id))).then(|| {
-            // A listing's words are those of the pages that it lists, but for what its source says.
-            let text = if self.lists(id, content) {
-                entry.map_or("", Entry::markdown)
-            } else {
-                &content.markdown
-            };
-            let summary = entry.and_then(Entry::summary).or(self.own_summary(content));
-            let lines = [content.title.as_deref(), summary, Some(text)];
-            (
-                id,
-                Words::new(&lines.map(Option::unwrap_or_default).join("\n")),
-            )
-        })
+        let id = page.id();
+        let content = page.content.as_ref().ok()?;
+        if !self.is_hidden(page, content, entry) || (entry.is_none() && is_taxonomy(id)) {
+            return None;
+        }
+        // A listing's words are those of the pages that it lists, but for what its source says.
+        let text = if self.lists_pages(id, content) {
+            entry.map_or("", Entry::markdown)
+        } else {
+            &content.markdown
+        };
+        let title = content.title.as_deref().unwrap_or_default();
+        let summary = entry
+            .and_then(Entry::summary)
+            .or(self.own_summary(content))
+            .unwrap_or_default();
+        Some((id, Words::new(&[title, summary, text].join("\n"))))
     }
 
-    fn lists(&self, id: &str, content: &Content) -> bool {
+    fn lists_pages(&self, id: &str, content: &Content) -> bool {
         self.parents.contains(id) || is_listing(content)
     }
 
@@ -124,88 +114,82 @@ impl<'a> Overview<'a> {
         entry: Option<&Entry>,
         link_base: Option<&Url>,
     ) -> Cow<'c, str> {
-        let hidden = |url: &str| {
-            let path = urls::page_path(
-                &self
-                    .config
-                    .base
-                    .site_path(link_base?.join(url).ok()?.path())?,
-            )?;
-            let id = path.trim_end_matches('/');
-            // A hidden page with the same title is a copy of this one, as for printing.
-            self.hidden
-                .get(id)
-                .filter(|_| self.titles.get(id) != Some(&content.title.as_deref()))
-        };
-        // Without a source to compare with, a link on an ordinary page is taken for its author's own.
-        if self.hidden.is_empty() || (entry.is_none() && !self.lists(id, content)) {
+        // Without a source to compare with, a link on an ordinary page is taken for its author's
+        // own.
+        if self.hidden.is_empty() || (entry.is_none() && !self.lists_pages(id, content)) {
             return content.markdown.as_str().into();
         }
         let source = || {
-            Words::new(
-                &Parsed::new(entry.map_or("", Entry::markdown), markdown::EXTENSIONS).plain(),
-            )
+            let source = entry.map_or("", Entry::markdown);
+            Words::new(&Parsed::new(source, markdown::EXTENSIONS).plain())
         };
+        let hidden = |link: &str| self.hidden_target(&link_base?.join(link).ok()?, content);
         teasers::without(&content.markdown, &source, hidden).into()
+    }
+
+    /// The words of the hidden page that a link in `content` leads to.
+    fn hidden_target(&self, url: &Url, content: &Content) -> Option<&Words> {
+        let path = urls::page_path(&self.config.base.site_path(url.path())?)?;
+        let id = path.trim_end_matches('/');
+        let words = self.hidden.get(id)?;
+        // A hidden page with the same title is a copy of this one, as for printing.
+        let is_copy = self.titles.get(id) == Some(&content.title.as_deref());
+        if is_copy { None } else { Some(words) }
     }
 
     /// `/page/2/`, Jekyll's `/page2/`, and the `/blog/2/` of Eleventy and Astro.
     fn is_pagination(&self, id: &str, content: &Content) -> bool {
-        let (parent, last) = id
-            .trim_end_matches(".html")
-            .rsplit_once('/')
-            .unwrap_or(("", id.trim_end_matches(".html")));
-        let is_count =
-            |text: &str| text.len() <= 4 && !text.starts_with('0') && text.parse::<u32>().is_ok();
-        // A numbered chapter has a title and prose of its own.
-        let repeats = |first: &Option<&str>| {
-            first
-                .zip(content.title.as_deref())
-                .is_some_and(|(first, own)| unnumbered(first) == unnumbered(own))
+        let id = id.trim_end_matches(".html");
+        let (parent, last) = id.rsplit_once('/').unwrap_or(("", id));
+        if let Some(number) = last.strip_prefix("page") {
+            return is_page_number(number.trim_start_matches('-'));
+        }
+        if !is_page_number(last) {
+            return false;
+        }
+        if parent.rsplit('/').next() == Some("page") {
+            return true;
+        }
+        let Some(parent_title) = self.titles.get(parent) else {
+            return false;
         };
-        let is_bare_count = last.len() < 4
-            && self
-                .titles
-                .get(parent)
-                .is_some_and(|first| repeats(first) || is_listing(content));
-        last.strip_prefix("page")
-            .is_some_and(|rest| is_count(rest.trim_start_matches('-')))
-            || (is_count(last) && (parent.rsplit('/').next() == Some("page") || is_bare_count))
+        // A numbered chapter has a title and prose of its own.
+        let repeats_title = parent_title
+            .zip(content.title.as_deref())
+            .is_some_and(|(first, own)| unnumbered(first) == unnumbered(own));
+        let may_be_a_year = last.len() == 4;
+        !may_be_a_year && (repeats_title || is_listing(content))
     }
 
     fn visibility(&self, page: &BuiltPage, content: &Content, entry: Option<&Entry>) -> Visibility {
         let id = page.id();
-        let is_not_found = matches!(id.rsplit('/').next(), Some("404" | "404.html"))
-            && id.matches('/').count() < 2;
-        let is_generated =
-            || self.parents.contains(id) && (self.has_sources || is_listing(content));
-        // A source may be no more than a template's loop over other pages.
-        let has_no_text = |entry: &Entry| {
-            entry.markdown().trim().is_empty()
-                || (entry.markdown().contains("endfor") && is_listing(content))
+        if is_404_page(id)
+            || self.is_hidden(page, content, entry)
+            || (entry.is_none() && self.is_pagination(id, content))
+        {
+            return Visibility::Hidden;
+        }
+        let is_parent = self.parents.contains(id);
+        let is_unlisted = match entry {
+            Some(entry) => {
+                (entry.role == Role::Section || is_parent) && has_no_text(entry, content)
+            }
+            None => {
+                let is_generated = is_parent && (self.has_sources || is_listing(content));
+                is_taxonomy(id) || (is_generated && !(id.is_empty() && is_own_home(content)))
+            }
         };
-        match entry {
-            _ if is_not_found || self.is_hidden(page, content, entry) => Visibility::Hidden,
-            Some(entry)
-                if (entry.role == Role::Section || self.parents.contains(id))
-                    && has_no_text(entry) =>
-            {
-                Visibility::Unlisted
-            }
-            Some(_) => Visibility::Listed,
-            None if self.is_pagination(id, content) => Visibility::Hidden,
-            None if is_taxonomy(id)
-                || (is_generated() && !(id.is_empty() && is_own_home(content))) =>
-            {
-                Visibility::Unlisted
-            }
-            None => Visibility::Listed,
+        if is_unlisted {
+            Visibility::Unlisted
+        } else {
+            Visibility::Listed
         }
     }
 
     pub fn page(&self, built: &BuiltPage, content: &Content, source: Option<&Arc<Entry>>) -> Page {
         let entry = source.map(Arc::as_ref);
-        let (config, id) = (self.config, built.id());
+        let config = self.config;
+        let id = built.id();
         let visibility = self.visibility(built, content, entry);
         let title = entry
             .and_then(|entry| entry.title.as_ref())
@@ -216,12 +200,10 @@ impl<'a> Overview<'a> {
             .and_then(|url| url.join(content.base.as_deref().unwrap_or_default()))
             .ok();
         let resolve = |url: &str| {
-            link_base
-                .as_ref()
-                .filter(|_| is_local(url))?
-                .join(url)
-                .ok()
-                .map(String::from)
+            if !is_local(url) {
+                return None;
+            }
+            link_base.as_ref()?.join(url).ok().map(String::from)
         };
         let context = markdown::Context {
             title: Some(title),
@@ -230,10 +212,12 @@ impl<'a> Overview<'a> {
             origin: "",
             resolve: &resolve,
         };
-        let public = (visibility == Visibility::Listed)
-            .then(|| self.public_text(id, content, entry, link_base.as_ref()));
-        let text = Parsed::new(&public.unwrap_or_default(), markdown::EXTENSIONS)
-            .render_for_agents(&context);
+        let public = if visibility == Visibility::Listed {
+            self.public_text(id, content, entry, link_base.as_ref())
+        } else {
+            Cow::Borrowed("")
+        };
+        let text = Parsed::new(&public, markdown::EXTENSIONS).render_for_agents(&context);
 
         let section = match entry {
             Some(entry) => entry.folder(),
@@ -258,6 +242,34 @@ impl<'a> Overview<'a> {
             .unwrap_or_else(|| Arc::new(Entry::blank(&built.file.name)));
         Page::new(config, source, address, Arc::new(text), None, defaults)
     }
+}
+
+fn stock_summaries(pages: &[BuiltPage]) -> FxHashSet<&str> {
+    let mut counts = FxHashMap::<&str, usize>::default();
+    for content in pages.iter().flat_map(|page| &page.content) {
+        if let Some(summary) = &content.summary {
+            *counts.entry(summary).or_default() += 1;
+        }
+    }
+    counts
+        .into_iter()
+        .filter(|(_, count)| *count > 2)
+        .map(|(summary, _)| summary)
+        .collect()
+}
+
+fn is_404_page(id: &str) -> bool {
+    matches!(id.rsplit('/').next(), Some("404" | "404.html")) && id.matches('/').count() < 2
+}
+
+fn is_page_number(text: &str) -> bool {
+    text.len() <= 4 && !text.starts_with('0') && text.parse::<u32>().is_ok()
+}
+
+/// A source may be no more than a template's loop over other pages.
+fn has_no_text(entry: &Entry, content: &Content) -> bool {
+    let source = entry.markdown();
+    source.trim().is_empty() || (source.contains("endfor") && is_listing(content))
 }
 
 fn is_taxonomy(id: &str) -> bool {

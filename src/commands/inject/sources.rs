@@ -48,21 +48,20 @@ fn folders(
     problems: &Problems,
 ) -> Vec<String> {
     let exists = |folder: &str| config.root().path.join(folder).is_dir();
-    if let Some(own) = own.filter(|own| !exists(own)) {
+    let Some(own) = own else {
+        return usual
+            .iter()
+            .copied()
+            .filter(|folder| exists(folder))
+            .map(String::from)
+            .collect();
+    };
+    if !exists(own) {
         let error = Diagnostic::error(format!("there is no folder `{own}`"))
             .at(config.document().source.find(own));
         problems.push(error.hint("give a path from the folder that has toolpress.yaml"));
     }
-    own.map_or_else(
-        || {
-            usual
-                .iter()
-                .filter(|folder| exists(folder))
-                .map(|folder| (*folder).to_owned())
-                .collect()
-        },
-        |own| vec![own.trim_end_matches('/').to_owned()],
-    )
+    vec![own.trim_end_matches('/').to_owned()]
 }
 
 pub fn data_folders(config: &Config, problems: &Problems) -> Vec<String> {
@@ -76,22 +75,26 @@ pub fn data_folders(config: &Config, problems: &Problems) -> Vec<String> {
 
 fn content_folders(config: &Config, problems: &Problems) -> Vec<String> {
     let has = |name: &str| config.root().path.join(name).exists();
-    let usual: &[&str] = match () {
-        () if has("_config.yml") || has("_posts") => &["."],
-        () if has("content") => &["content"],
-        () if has("src/content") || has("src/pages") => &["src/content", "src/pages"],
-        () if has("src") && has("package.json") => &["src"],
-        () if config::find(&config.root().path).is_some() || ROOT_MARKS.into_iter().any(has) => {
-            &["."]
-        }
-        () => &[],
+    let usual: &[&str] = if has("_config.yml") || has("_posts") {
+        &["."]
+    } else if has("content") {
+        &["content"]
+    } else if has("src/content") || has("src/pages") {
+        &["src/content", "src/pages"]
+    } else if has("src") && has("package.json") {
+        &["src"]
+    } else if config::find(&config.root().path).is_some() || ROOT_MARKS.into_iter().any(has) {
+        &["."]
+    } else {
+        &[]
     };
     folders(config, config.inject.content.as_ref(), usual, problems)
 }
 
 /// Every source page, published or not.
 pub fn read(config: &Config, output: &Path, problems: &Problems) -> Vec<Arc<Entry>> {
-    let (root, output) = (config.root(), output.canonicalize().ok());
+    let root = config.root();
+    let output = output.canonicalize().ok();
     let is_in_place = root.path.canonicalize().ok() == output;
     let top = root.path.join(".");
     let skip = |path: &Path| {
@@ -104,12 +107,9 @@ pub fn read(config: &Config, output: &Path, problems: &Problems) -> Vec<Arc<Entr
             || (path.extension().is_none() && path.canonicalize().ok() == output)
     };
     let is_page = |file: &File| {
-        is_markdown(file)
-            || (!is_in_place
-                && matches!(
-                    file.split_extension().1,
-                    "mdx" | "html" | "njk" | "liquid" | "adoc"
-                ))
+        let (_, extension) = file.split_extension();
+        let is_other_format = matches!(extension, "mdx" | "html" | "njk" | "liquid" | "adoc");
+        is_markdown(file) || (is_other_format && !is_in_place)
     };
     let files: Vec<File> = content_folders(config, problems)
         .iter()
@@ -123,7 +123,8 @@ pub fn read(config: &Config, output: &Path, problems: &Problems) -> Vec<Arc<Entr
         .collect()
 }
 
-/// The host may accept front matter that we don't. That stops the run only if the page has something to say to us.
+/// The host may accept front matter that we don't. That stops the run only if the page has
+/// something to say to us.
 fn read_one(file: &File, config: &Config) -> Result<Entry, Diagnostic> {
     let downgrade = |error: Diagnostic| {
         let warning = Diagnostic::warning(
@@ -138,44 +139,45 @@ fn read_one(file: &File, config: &Config) -> Result<Entry, Diagnostic> {
             .hint(error.hint.clone().unwrap_or_default())
     };
     let source = read_source(&file.path, &file.name).map_err(downgrade)?;
-    let starts = source
-        .text
-        .lines()
-        .map(|line| line.trim_start_matches([' ', '[']));
-    let mut keys = starts.map(|line| {
-        line.trim_start_matches("extra.")
-            .trim_start_matches("params.")
-    });
-    let concerns_us = keys.any(|line| {
-        [TOOLS_KEY, "agents:", "agents =", "agents="]
-            .iter()
-            .any(|key| line.starts_with(key))
-    });
-    Entry::parse(file, &source, config.zone(), Generator::Foreign)
-        .map_err(|error| if concerns_us { error } else { downgrade(error) })
+    match Entry::parse(file, &source, config.zone(), Generator::Foreign) {
+        Err(error) if !source.text.lines().any(starts_with_our_key) => Err(downgrade(error)),
+        result => result,
+    }
+}
+
+fn starts_with_our_key(line: &str) -> bool {
+    let line = line
+        .trim_start_matches([' ', '['])
+        .trim_start_matches("extra.")
+        .trim_start_matches("params.");
+    [TOOLS_KEY, "agents:", "agents =", "agents="]
+        .iter()
+        .any(|key| line.starts_with(key))
 }
 
 /// Whether the host's rules may keep this page out of its output.
 pub fn may_be_unpublished(entry: &Entry, config: &Config) -> bool {
-    let (front, now) = (&entry.front.root, Timestamp::now());
+    let front = &entry.front.root;
+    let now = Timestamp::now();
     let time = |key: &str| {
         date::parse(front.get(key)?.text()?, config.zone()).map(|date| date.timestamp())
     };
-    let is = |key: &str, truth| front.get(key).and_then(|node| node.truth()) == Some(truth);
+    let flag = |key: &str| front.get(key)?.truth();
+    let sets_render = |key: &str| {
+        front
+            .get(key)
+            .is_some_and(|build| build.get("render").is_some())
+    };
     entry.is_draft
-        || is("permalink", false)
-        || is("render", false)
-        || is("headless", true)
-        || ["build", "_build"].into_iter().any(|key| {
-            front
-                .get(key)
-                .is_some_and(|build| build.get("render").is_some())
-        })
+        || flag("permalink") == Some(false)
+        || flag("render") == Some(false)
+        || flag("headless") == Some(true)
+        || sets_render("build")
+        || sets_render("_build")
         || entry
             .date
-            .iter()
-            .map(|date| date.timestamp())
-            .chain(time("publishDate"))
-            .any(|date| date > now)
+            .as_ref()
+            .is_some_and(|date| date.timestamp() > now)
+        || time("publishDate").is_some_and(|date| date > now)
         || time("expiryDate").is_some_and(|date| date <= now)
 }

@@ -1,7 +1,8 @@
 //! Takes a hidden page's title and words out of the pages on which the generator lists it.
 //!
-//! An entry is a link to the hidden page, with the lines near it that show that page's words. Texts are compared
-//! by their letters alone, so that markup, typography and numbering make no difference.
+//! A teaser is a link to the hidden page, with the lines near it that show that page's words. Texts
+//! are compared by their letters alone, so that markup, typography and numbering make no
+//! difference.
 
 use rustc_hash::FxHashSet;
 
@@ -11,7 +12,7 @@ use crate::base::text::fold;
 const RUN: usize = 24;
 /// A shorter title or opening could stand inside any word.
 const SHORTEST_OPENING: usize = 5;
-/// An entry ends after this many lines of other words. Its date, author and tags are such lines.
+/// A teaser ends after this many lines of other words. Its date, author and tags are such lines.
 const GAP: usize = 3;
 
 pub struct Words {
@@ -42,10 +43,12 @@ impl Words {
 
     /// Whether most of a line stands here.
     fn has(&self, line: &str) -> bool {
-        match runs(line).count() {
-            0 => !line.is_empty() && self.text.contains(line),
-            all => 2 * runs(line).filter(|run| self.runs.contains(run)).count() >= all,
+        let all = runs(line).count();
+        if all == 0 {
+            return !line.is_empty() && self.text.contains(line);
         }
+        let shared = runs(line).filter(|run| self.runs.contains(run)).count();
+        2 * shared >= all
     }
 
     /// Whether a line shows any of these words.
@@ -67,13 +70,11 @@ fn runs(text: &str) -> impl Iterator<Item = [u8; RUN]> {
 /// Without the links' addresses, which differ from page to page.
 fn letters(markdown: &str) -> String {
     let mut pieces = markdown.split("](");
-    let first = pieces.next().into_iter();
-    let texts =
-        first.chain(pieces.map(|piece| piece.split_once(')').map_or(piece, |(_, rest)| rest)));
-    fold(&texts.collect::<String>())
-        .chars()
-        .filter(|c| c.is_alphabetic())
-        .collect()
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        text.push_str(piece.split_once(')').map_or(piece, |(_, rest)| rest));
+    }
+    fold(&text).chars().filter(|c| c.is_alphabetic()).collect()
 }
 
 /// The hidden pages that a line links to, and the line without those links.
@@ -82,26 +83,38 @@ fn unlinked<'a>(
     hidden: &impl Fn(&str) -> Option<&'a Words>,
 ) -> (Vec<&'a Words>, String) {
     let mut pieces = line.split("](");
-    let (mut pages, mut rest) = (Vec::new(), pieces.next().unwrap_or_default().to_owned());
+    let mut pages = Vec::new();
+    let mut rest = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let Some(page) = piece.split([')', ' ']).next().and_then(hidden) else {
-            rest.extend(["](", piece]);
+            rest.push_str("](");
+            rest.push_str(piece);
             continue;
         };
-        // The link's text may hold an image, and may have started on an earlier line.
-        let mut depth = 1;
-        let opens = |c| {
-            depth += i32::from(c == ']') - i32::from(c == '[');
-            depth == 0
-        };
-        rest.truncate(rest.rfind(opens).unwrap_or(0));
+        rest.truncate(link_start(&rest));
         rest.push_str(piece.split_once(')').map_or("", |(_, after)| after));
         pages.push(page);
     }
     (pages, rest)
 }
 
-/// `hidden` gives the words of the hidden page that an address leads to. What the page's own `source` says is kept.
+/// Where the link starts whose text runs to the end of `line`. That text may hold an image, and may
+/// have started on an earlier line.
+fn link_start(line: &str) -> usize {
+    let mut depth = 0;
+    for (offset, c) in line.char_indices().rev() {
+        match c {
+            '[' if depth == 0 => return offset,
+            '[' => depth -= 1,
+            ']' => depth += 1,
+            _ => {}
+        }
+    }
+    0
+}
+
+/// `hidden` gives the words of the hidden page that an address leads to. What the page's own
+/// `source` says is kept.
 pub fn without<'a>(
     markdown: &str,
     source: &dyn Fn() -> Words,
@@ -110,8 +123,8 @@ pub fn without<'a>(
     let source = std::cell::LazyCell::new(source);
     let is_own = |line: &str| line.trim_start().starts_with("```") || source.has(&letters(line));
     let mut lines: Vec<String> = markdown.split_inclusive('\n').map(String::from).collect();
-    let mut entries = Vec::new();
-    for (at, line) in lines.iter_mut().enumerate() {
+    let mut links = Vec::new();
+    for (index, line) in lines.iter_mut().enumerate() {
         let (pages, rest) = unlinked(line, &hidden);
         if !pages.is_empty() && !is_own(line) {
             // A table's row has cells of its own. What is left of another line may be only a date.
@@ -122,24 +135,28 @@ pub fn without<'a>(
                 String::new()
             };
         }
-        entries.extend(pages.into_iter().map(|page| (at, page)));
+        links.extend(pages.into_iter().map(|page| (index, page)));
     }
-    for (at, page) in entries {
-        let (before, after) = lines.split_at_mut(at);
-        let sweep = |near: &mut dyn Iterator<Item = &mut String>| {
-            let mut gap = 0;
-            for line in near.filter(|line| !line.trim().is_empty()) {
-                if page.are_in(line) && !is_own(line) {
-                    (*line, gap) = (String::new(), 0);
-                } else if gap == GAP {
-                    break;
-                } else {
-                    gap += 1;
-                }
-            }
-        };
-        sweep(&mut before.iter_mut().rev());
-        sweep(&mut after.iter_mut());
+    for (index, page) in links {
+        let is_teaser = |line: &str| page.are_in(line) && !is_own(line);
+        let (before, after) = lines.split_at_mut(index);
+        clear_teaser(before.iter_mut().rev(), is_teaser);
+        clear_teaser(after.iter_mut(), is_teaser);
     }
     lines.concat()
+}
+
+/// Empties a teaser's lines, going away from its link until the teaser ends.
+fn clear_teaser<'a>(lines: impl Iterator<Item = &'a mut String>, is_teaser: impl Fn(&str) -> bool) {
+    let mut gap = 0;
+    for line in lines.filter(|line| !line.trim().is_empty()) {
+        if is_teaser(line) {
+            line.clear();
+            gap = 0;
+        } else if gap == GAP {
+            break;
+        } else {
+            gap += 1;
+        }
+    }
 }
