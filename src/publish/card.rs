@@ -1,6 +1,7 @@
-//! The MCP server card (SEP-2127), and the catalogs that point to it. Without an endpoint there are none.
+//! The MCP server card (SEP-2127), and the catalogs that point to it. Without an endpoint there are
+//! none.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::paths::Endpoints;
 use crate::base::diagnostic::Problems;
@@ -21,13 +22,16 @@ const EDGE_VERSIONS: [&str; 5] = [
 ];
 const CARD_TEXT_CHARS: usize = 100;
 
-/// A site under a sub-path can't own `.well-known`, so its catalog is found by the link in each page.
+/// A site under a sub-path can't own `.well-known`, so its catalog is found by the link in each
+/// page.
 pub fn catalog_path(config: &Config) -> Option<&'static str> {
-    (config.mcp != Mcp::Edge(false)).then_some(if config.base.path() == "/" {
-        ".well-known/ai-catalog.json"
+    if config.mcp == Mcp::Edge(false) {
+        None
+    } else if config.base.path() == "/" {
+        Some(".well-known/ai-catalog.json")
     } else {
-        "agent/ai-catalog.json"
-    })
+        Some("agent/ai-catalog.json")
+    }
 }
 
 pub fn add(config: &Config, tools: &[Tool], outputs: &mut Outputs, problems: &Problems) {
@@ -35,52 +39,44 @@ pub fn add(config: &Config, tools: &[Tool], outputs: &mut Outputs, problems: &Pr
     else {
         return;
     };
-    let host = config
-        .base
-        .url()
-        .host_str()
-        .filter(|host| !host.contains(':'))
-        .unwrap_or("localhost");
-    let slug = match config.base.path().trim_matches('/') {
-        "" => "site".to_owned(),
-        path => path.replace(
-            |c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c),
-            "-",
-        ),
-    };
-    let own_description = config
-        .description
-        .clone()
-        .filter(|text| !text.trim().is_empty());
-    let description = shortened(
-        &own_description.unwrap_or_else(|| format!("Read-only tools of {}.", config.title)),
-        CARD_TEXT_CHARS,
-    );
-    let (mut remote, mut card_url) = (
-        json!({ "type": "streamable-http", "url": mcp_url }),
-        config.base.absolute(CARD_PATH),
-    );
+    outputs.add_default(CARD_PATH, Body::json(&card(config, &mcp_url)), problems);
+
+    let catalog = Body::json(&catalog(config, tools, &mcp_url));
+    if config.base.path() == "/" {
+        outputs.add_default(ARD_PATH, catalog.clone(), problems);
+    }
+    outputs.add_default(catalog_path, catalog, problems);
+}
+
+fn card(config: &Config, mcp_url: &str) -> Value {
+    let mut remote = json!({ "type": "streamable-http", "url": mcp_url });
     if config.mcp == Mcp::Edge(true) {
         remote["supportedProtocolVersions"] = json!(EDGE_VERSIONS);
-        card_url = format!("{mcp_url}/server-card");
     }
-    let card = json!({
+    let reversed_host = host(config).rsplit('.').collect::<Vec<_>>().join(".");
+    json!({
         "$schema": "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json",
-        "name": format!("{}/{slug}", host.rsplit('.').collect::<Vec<_>>().join(".")),
+        "name": format!("{reversed_host}/{}", slug(config)),
         "version": env!("CARGO_PKG_VERSION"),
         "title": shortened(&config.title, CARD_TEXT_CHARS),
-        "description": description,
+        "description": description(config),
         "websiteUrl": config.base.as_str(),
         "remotes": [remote],
-    });
-    outputs.add_default(CARD_PATH, Body::json(&card), problems);
+    })
+}
 
+fn catalog(config: &Config, tools: &[Tool], mcp_url: &str) -> Value {
+    let card_url = if config.mcp == Mcp::Edge(true) {
+        format!("{mcp_url}/server-card")
+    } else {
+        config.base.absolute(CARD_PATH)
+    };
     let mut entry = json!({
-        "identifier": format!("urn:air:{host}:mcp:{slug}"),
+        "identifier": format!("urn:air:{}:mcp:{}", host(config), slug(config)),
         "displayName": config.title,
         "type": "application/mcp-server-card+json",
         "url": card_url,
-        "description": description,
+        "description": description(config),
         "capabilities": tools.iter().map(Tool::name).collect::<Vec<_>>(),
     });
     // The catalog's schema wants two to five.
@@ -91,11 +87,32 @@ pub fn add(config: &Config, tools: &[Tool], outputs: &mut Outputs, problems: &Pr
             .map(|tool| tool.definition().description.trim())
             .collect();
     }
-    let catalog = Body::json(
-        &json!({ "specVersion": "1.0", "host": { "displayName": config.title }, "entries": [entry] }),
-    );
-    if config.base.path() == "/" {
-        outputs.add_default(ARD_PATH, catalog.clone(), problems);
+    json!({
+        "specVersion": "1.0",
+        "host": { "displayName": config.title },
+        "entries": [entry],
+    })
+}
+
+fn host(config: &Config) -> &str {
+    match config.base.url().host_str() {
+        Some(host) if !host.contains(':') => host,
+        _ => "localhost",
     }
-    outputs.add_default(catalog_path, catalog, problems);
+}
+
+fn slug(config: &Config) -> String {
+    let is_forbidden = |c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c);
+    match config.base.path().trim_matches('/') {
+        "" => "site".to_owned(),
+        path => path.replace(is_forbidden, "-"),
+    }
+}
+
+fn description(config: &Config) -> String {
+    let text = match &config.description {
+        Some(text) if !text.trim().is_empty() => text.clone(),
+        _ => format!("Read-only tools of {}.", config.title),
+    };
+    shortened(&text, CARD_TEXT_CHARS)
 }

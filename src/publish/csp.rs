@@ -2,61 +2,78 @@
 
 use url::Url;
 
-/// What to add to the policy, or `None` if it blocks nothing of ours.
-pub fn missing(policy: &str, hash: &str, site: &Url) -> Option<String> {
-    let directive = |names: &[&'static str]| {
-        names.iter().find_map(|name| {
-            let mut all = policy
-                .split(';')
-                .map(|directive| directive.split_whitespace().collect::<Vec<_>>());
-            all.find(|words| {
-                words
-                    .first()
-                    .is_some_and(|first| first.eq_ignore_ascii_case(name))
-            })
-            .map(|sources| (*name, sources))
-        })
-    };
-    let has = |sources: &[&str], keyword: &str| {
-        sources
+struct CspDirective<'a> {
+    name: &'static str,
+    sources: Vec<&'a str>,
+}
+
+impl<'a> CspDirective<'a> {
+    /// The first of `names` that the policy has.
+    fn find(policy: &'a str, names: &[&'static str]) -> Option<Self> {
+        for &name in names {
+            for directive in policy.split(';') {
+                let mut words = directive.split_whitespace();
+                if words
+                    .next()
+                    .is_some_and(|word| word.eq_ignore_ascii_case(name))
+                {
+                    let sources = words.collect();
+                    return Some(Self { name, sources });
+                }
+            }
+        }
+        None
+    }
+
+    fn has(&self, keyword: &str) -> bool {
+        self.sources
             .iter()
             .any(|source| source.eq_ignore_ascii_case(keyword))
-    };
-    let own = [
-        "'self'".to_owned(),
-        "*".to_owned(),
-        format!("{}:", site.scheme()),
-        site.origin().ascii_serialization(),
-        site.host_str().unwrap_or_default().to_owned(),
-    ];
-    let allows_own = |sources: &[&str]| {
-        sources.iter().any(|source| {
-            own.iter()
-                .any(|own| source.trim_end_matches('/').eq_ignore_ascii_case(own))
-        })
-    };
+    }
 
-    let mut additions = Vec::new();
-    if let Some((name, sources)) = directive(&["script-src-elem", "script-src", "default-src"]) {
-        let is_dynamic = has(&sources, "'strict-dynamic'");
+    fn is_strict_dynamic(&self) -> bool {
+        self.has("'strict-dynamic'")
+    }
+
+    fn allows_inline(&self) -> bool {
         // A hash or a nonce switches 'unsafe-inline' off.
-        let allows_inline = has(&sources, "'unsafe-inline'")
-            && !is_dynamic
-            && !sources
-                .iter()
-                .any(|source| source.starts_with("'sha") || source.starts_with("'nonce-"));
+        let has_hash_or_nonce = self
+            .sources
+            .iter()
+            .any(|source| source.starts_with("'sha") || source.starts_with("'nonce-"));
+        self.has("'unsafe-inline'") && !self.is_strict_dynamic() && !has_hash_or_nonce
+    }
+
+    fn allows_site(&self, site: &Url) -> bool {
+        let scheme = format!("{}:", site.scheme());
+        let origin = site.origin().ascii_serialization();
+        let host = site.host_str().unwrap_or_default();
+        let spellings = ["'self'", "*", &scheme, &origin, host];
+        self.sources.iter().any(|source| {
+            let source = source.trim_end_matches('/');
+            spellings.iter().any(|own| source.eq_ignore_ascii_case(own))
+        })
+    }
+}
+
+/// What to add to the policy, or `None` if it blocks nothing of ours.
+pub fn missing(policy: &str, hash: &str, site: &Url) -> Option<String> {
+    let mut additions = Vec::new();
+    if let Some(scripts) =
+        CspDirective::find(policy, &["script-src-elem", "script-src", "default-src"])
+    {
         let hash = format!("'{hash}'");
-        if !allows_inline && !sources.contains(&hash.as_str()) {
-            additions.push(format!("{hash} to {name}"));
+        if !scripts.allows_inline() && !scripts.sources.contains(&hash.as_str()) {
+            additions.push(format!("{hash} to {}", scripts.name));
         }
-        if !is_dynamic && !allows_own(&sources) {
-            additions.push(format!("'self' to {name}"));
+        if !scripts.is_strict_dynamic() && !scripts.allows_site(site) {
+            additions.push(format!("'self' to {}", scripts.name));
         }
     }
-    if let Some((name, _)) =
-        directive(&["connect-src", "default-src"]).filter(|(_, sources)| !allows_own(sources))
+    if let Some(connections) = CspDirective::find(policy, &["connect-src", "default-src"])
+        && !connections.allows_site(site)
     {
-        additions.push(format!("'self' to {name}"));
+        additions.push(format!("'self' to {}", connections.name));
     }
     additions.dedup();
     (!additions.is_empty()).then(|| additions.join(" and "))

@@ -6,12 +6,13 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use base64::Engine;
+use lol_html::html_content::Element;
 use lol_html::{Settings, doc_comments, doctype, element};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::origin_trial;
 use super::paths::{MANIFEST_PATH, OPENAPI_PATH};
+use super::{card, origin_trial};
 use crate::base::html::{self, escape};
 use crate::base::urls::BaseUrl;
 use crate::config::Config;
@@ -20,12 +21,11 @@ use crate::tools::{Position, Registration, Tool};
 const LOADER: &str = include_str!(concat!(env!("OUT_DIR"), "/loader.js"));
 const OPENING: &str = "toolpress";
 const CLOSING: &str = "/toolpress";
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 pub fn csp_hash() -> String {
-    format!(
-        "sha256-{}",
-        base64::engine::general_purpose::STANDARD.encode(Sha256::digest(LOADER))
-    )
+    let digest = base64::engine::general_purpose::STANDARD.encode(Sha256::digest(LOADER));
+    format!("sha256-{digest}")
 }
 
 /// JSON that can't end its script element, in ASCII, so that it suits a page of any encoding.
@@ -33,14 +33,34 @@ fn script_json(value: &Value) -> String {
     let mut out = String::new();
     for c in value.to_string().chars() {
         match c {
-            '<' | '\u{7f}'.. => c
-                .encode_utf16(&mut [0; 2])
-                .iter()
-                .for_each(|unit| _ = write!(out, "\\u{unit:04x}")),
+            '<' | '\u{7f}'.. => {
+                for unit in c.encode_utf16(&mut [0; 2]) {
+                    let _ = write!(out, "\\u{unit:04x}");
+                }
+            }
             _ => out.push(c),
         }
     }
     out
+}
+
+/// The opening comment, and the tags that are the same on every page.
+fn block_start(config: &Config) -> String {
+    let mut start = format!("<!--{OPENING}-->");
+    for token in &config.origin_trial_tokens {
+        let token = origin_trial::compact(token);
+        let content = escape(&token);
+        start += &format!(r#"<meta http-equiv="origin-trial" content="{content}">"#);
+    }
+    let href = config.base.rooted(MANIFEST_PATH);
+    start += &format!(r#"<link rel="describedby" type="application/json" href="{href}">"#);
+    let href = config.base.rooted(OPENAPI_PATH);
+    start += &format!(r#"<link rel="service-desc" type="application/openapi+json" href="{href}">"#);
+    if let Some(catalog) = card::catalog_path(config) {
+        let href = config.base.rooted(catalog);
+        start += &format!(r#"<link rel="ai-catalog" href="{href}">"#);
+    }
+    start
 }
 
 pub struct Heads<'a> {
@@ -60,75 +80,57 @@ pub struct Block {
 
 impl<'a> Heads<'a> {
     pub fn new(config: &'a Config, tools: &'a [Tool]) -> Self {
-        let mut start = format!("<!--{OPENING}-->");
-        for token in &config.origin_trial_tokens {
-            let _ = write!(
-                start,
-                r#"<meta http-equiv="origin-trial" content="{}">"#,
-                escape(&origin_trial::compact(token))
-            );
-        }
-        let (manifest, openapi) = (
-            config.base.rooted(MANIFEST_PATH),
-            config.base.rooted(OPENAPI_PATH),
-        );
-        let _ = write!(
-            start,
-            r#"<link rel="describedby" type="application/json" href="{manifest}"><link rel="service-desc" type="application/openapi+json" href="{openapi}">"#
-        );
-        if let Some(catalog) = super::card::catalog_path(config) {
-            let _ = write!(
-                start,
-                r#"<link rel="ai-catalog" href="{}">"#,
-                config.base.rooted(catalog)
-            );
-        }
-        let shared = |tool: &Tool| {
-            (!matches!(tool.registration(), Registration::EachPage(_)))
-                .then(|| script_json(&tool.contract(tool.input())))
+        let shared_contract = |tool: &Tool| match tool.registration() {
+            Registration::EachPage(_) => None,
+            _ => Some(script_json(&tool.contract(tool.input()))),
         };
         Self {
-            tools: tools.iter().map(|tool| (tool, shared(tool))).collect(),
+            tools: tools
+                .iter()
+                .map(|tool| (tool, shared_contract(tool)))
+                .collect(),
             base: &config.base,
-            start,
+            start: block_start(config),
             usual_scripts: OnceLock::new(),
         }
     }
 
     pub fn block(&self, page: Position, twin: Option<&str>) -> Block {
-        let link = |twin| {
-            format!(
-                r#"<link rel="alternate" type="text/markdown" href="{}">"#,
-                self.base.rooted(twin)
-            )
+        let twin_link = match twin {
+            Some(twin) => {
+                let href = self.base.rooted(twin);
+                format!(r#"<link rel="alternate" type="text/markdown" href="{href}">"#)
+            }
+            None => String::new(),
         };
         let is_usual = self.tools.iter().all(|(tool, _)| {
             matches!(tool.registration(), Registration::Site) || tool.input_on(page).is_none()
         });
+        let scripts = if is_usual {
+            self.usual_scripts
+                .get_or_init(|| self.scripts(page))
+                .clone()
+        } else {
+            self.scripts(page)
+        };
         Block {
-            links: [self.start.as_str(), &twin.map(link).unwrap_or_default()].concat(),
-            scripts: if is_usual {
-                self.usual_scripts
-                    .get_or_init(|| self.scripts(page))
-                    .clone()
-            } else {
-                self.scripts(page)
-            },
+            links: [self.start.as_str(), &twin_link].concat(),
+            scripts,
         }
     }
 
     fn scripts(&self, page: Position) -> Arc<str> {
-        let mut block = format!(
-            r#"<script type="application/json" id="toolpress-tools">{{"base":"{}agent/","tools":["#,
-            self.base.path()
-        );
+        const START_TAG: &str = r#"<script type="application/json" id="toolpress-tools">"#;
+        let base = self.base.path();
+        let mut block = format!(r#"{START_TAG}{{"base":"{base}agent/","tools":["#);
         let mut separator = "";
-        for (tool, shared) in &self.tools {
+        for (tool, shared_contract) in &self.tools {
             let Some(input) = tool.input_on(page) else {
                 continue;
             };
-            block.push_str(std::mem::replace(&mut separator, ","));
-            match shared {
+            block.push_str(separator);
+            separator = ",";
+            match shared_contract {
                 Some(contract) => block.push_str(contract),
                 None => {
                     let mut contract = tool.contract(input);
@@ -145,17 +147,60 @@ impl<'a> Heads<'a> {
     }
 }
 
+/// What a scan of a page's head has found so far. The numbers are byte offsets.
 #[derive(Default)]
-struct Search {
+struct HeadScan {
     /// After the doctype, `<html>` or `<head>`, whichever is last.
     start: usize,
-    charset: Option<usize>,
-    opening: Option<usize>,
-    earlier: Option<Range<usize>>,
+    after_charset: Option<usize>,
+    opening_comment: Option<usize>,
+    earlier_block: Option<Range<usize>>,
+    has_content: bool,
     in_body: bool,
 }
 
-/// The page with this block in its head, instead of the bytes that `block_range` found. No other byte changes.
+impl HeadScan {
+    fn see_element(&mut self, element: &Element) {
+        const IN_HEAD: [&str; 8] = [
+            "meta", "title", "link", "script", "style", "base", "noscript", "template",
+        ];
+        if self.in_body {
+            return;
+        }
+        let end = element.source_location().bytes().end;
+        match element.tag_name().as_str() {
+            "html" | "head" if !self.has_content => self.start = end,
+            "meta" if declares_charset(element) => {
+                self.after_charset.get_or_insert(end);
+            }
+            name => {
+                self.has_content = true;
+                self.in_body = !IN_HEAD.contains(&name);
+            }
+        }
+    }
+
+    fn see_comment(&mut self, text: &str, range: Range<usize>) {
+        if self.in_body {
+            return;
+        }
+        if text == OPENING {
+            self.opening_comment = Some(range.start);
+        } else if text == CLOSING && self.earlier_block.is_none() {
+            self.earlier_block = self.opening_comment.map(|start| start..range.end);
+        }
+    }
+}
+
+fn declares_charset(meta: &Element) -> bool {
+    meta.has_attribute("charset")
+        || meta
+            .get_attribute("http-equiv")
+            .is_some_and(|name| name.eq_ignore_ascii_case("content-type"))
+}
+
+/// The page with this block in its head, instead of the bytes that `block_range` found. No other
+/// byte changes.
 pub fn insert(page: &[u8], replaced: &Range<usize>, block: &Block) -> Vec<u8> {
     [
         &page[..replaced.start],
@@ -168,57 +213,34 @@ pub fn insert(page: &[u8], replaced: &Range<usize>, block: &Block) -> Vec<u8> {
 
 /// The bytes that the block replaces: an earlier block, or none.
 ///
-/// The block follows the charset, which must stay within the first 1,024 bytes. `is_fresh` says that there can be no earlier block.
+/// The block follows the charset, which must stay within the first 1,024 bytes. `is_fresh` says
+/// that there can be no earlier block.
 pub fn block_range(page: &[u8], is_fresh: bool) -> Range<usize> {
-    const IN_HEAD: [&str; 8] = [
-        "meta", "title", "link", "script", "style", "base", "noscript", "template",
-    ];
-    let bom = if page.starts_with(b"\xef\xbb\xbf") {
-        3
+    let text_start = if page.starts_with(BYTE_ORDER_MARK) {
+        BYTE_ORDER_MARK.len()
     } else {
         0
     };
-    let search = RefCell::new(Search {
-        start: bom,
-        ..Search::default()
+    let scan = RefCell::new(HeadScan {
+        start: text_start,
+        ..HeadScan::default()
     });
-    let mut has_content = false;
     let on_element = element!("*", |element| {
-        let (mut search, end) = (search.borrow_mut(), element.source_location().bytes().end);
-        let declares_charset = || {
-            element.has_attribute("charset")
-                || element
-                    .get_attribute("http-equiv")
-                    .is_some_and(|name| name.eq_ignore_ascii_case("content-type"))
-        };
-        match element.tag_name().as_str() {
-            _ if search.in_body => {}
-            "html" | "head" if !has_content => search.start = end,
-            "meta" if declares_charset() => search.charset = search.charset.or(Some(end)),
-            name => (has_content, search.in_body) = (true, !IN_HEAD.contains(&name)),
-        }
+        scan.borrow_mut().see_element(element);
         Ok(())
     });
     let on_comment = doc_comments!(|comment| {
-        let (mut search, range) = (search.borrow_mut(), comment.source_location().bytes());
-        match comment.text().as_str() {
-            _ if search.in_body => {}
-            OPENING => search.opening = Some(range.start),
-            CLOSING if search.earlier.is_none() => {
-                search.earlier = search.opening.map(|start| start..range.end)
-            }
-            _ => {}
-        }
+        let range = comment.source_location().bytes();
+        scan.borrow_mut().see_comment(&comment.text(), range);
         Ok(())
     });
     let on_doctype = doctype!(|doctype| {
-        let (mut search, end) = (search.borrow_mut(), doctype.source_location().bytes().end);
+        let mut scan = scan.borrow_mut();
+        let end = doctype.source_location().bytes().end;
         // A file may be cut off inside its doctype.
-        if search.start == bom
-            && !search.in_body
-            && page.get(..end).is_some_and(|read| read.ends_with(b">"))
-        {
-            search.start = end;
+        let is_whole = page.get(..end).is_some_and(|read| read.ends_with(b">"));
+        if scan.start == text_start && !scan.in_body && is_whole {
+            scan.start = end;
         }
         Ok(())
     });
@@ -227,10 +249,10 @@ pub fn block_range(page: &[u8], is_fresh: bool) -> Range<usize> {
         .append_document_content_handler(on_comment)
         .append_document_content_handler(on_doctype);
     html::scan(page, settings, || {
-        let search = search.borrow();
-        search.earlier.is_some() || search.in_body || (is_fresh && search.charset.is_some())
+        let scan = scan.borrow();
+        scan.earlier_block.is_some() || scan.in_body || (is_fresh && scan.after_charset.is_some())
     });
-    let search = search.into_inner();
-    let at = search.charset.unwrap_or(search.start);
-    search.earlier.unwrap_or(at..at)
+    let scan = scan.into_inner();
+    let offset = scan.after_charset.unwrap_or(scan.start);
+    scan.earlier_block.unwrap_or(offset..offset)
 }

@@ -1,7 +1,8 @@
 //! `_headers` for Cloudflare and Netlify, merged with the author's own.
 //!
 //! Where two rules set one header for a path, hosts join the values, and `*, *` is no valid origin.
-//! So our rules never overlap each other, and we leave out a header that the author sets for any of the same paths.
+//! So our rules never overlap each other, and we leave out a header that the author sets for any of
+//! the same paths.
 
 use std::sync::Arc;
 
@@ -16,144 +17,182 @@ pub const FILE: &str = "_headers";
 const OPENING: &str = "# toolpress: begin";
 const CLOSING: &str = "# toolpress: end";
 const CLOUDFLARE_RULES: usize = 100;
-const CORS: (&str, &str) = ("Access-Control-Allow-Origin", "*");
+const CORS: Header = ("Access-Control-Allow-Origin", "*");
 
-fn rules(config: &Config) -> Vec<(String, Vec<(&'static str, &'static str)>)> {
-    let typed = |kind| ("Content-Type", kind);
-    let mut rules = vec![
-        ("agent/*", vec![CORS]),
-        (
-            "agent/runtime.js",
-            vec![typed("text/javascript; charset=utf-8")],
-        ),
-    ];
-    rules.push((LLMS_PATH, vec![CORS, typed("text/plain; charset=utf-8")]));
+/// A name and a value.
+type Header = (&'static str, &'static str);
+
+struct HeaderRule {
+    pattern: String,
+    headers: Vec<Header>,
+}
+
+/// A header that the author's file sets for a path pattern.
+struct AuthorHeader<'a> {
+    pattern: &'a str,
+    name: &'a str,
+}
+
+fn rules(config: &Config) -> Vec<HeaderRule> {
+    let content_type = |value| ("Content-Type", value);
+    let mut rules = Vec::new();
+    let mut add = |path: &str, headers: &[Header]| {
+        rules.push(HeaderRule {
+            pattern: format!("{}{path}", config.base.path()),
+            headers: headers.to_vec(),
+        });
+    };
+    add("agent/*", &[CORS]);
+    add(
+        "agent/runtime.js",
+        &[content_type("text/javascript; charset=utf-8")],
+    );
+    add(
+        LLMS_PATH,
+        &[CORS, content_type("text/plain; charset=utf-8")],
+    );
     if config.twins {
-        rules.push(("*.md", vec![CORS, typed("text/markdown; charset=utf-8")]));
+        add(
+            "*.md",
+            &[CORS, content_type("text/markdown; charset=utf-8")],
+        );
     }
     if let Some(catalog) = card::catalog_path(config) {
-        rules.push((CARD_PATH, vec![typed("application/mcp-server-card+json")]));
-        rules.push((catalog, vec![typed("application/ai-catalog+json")]));
-        if !catalog.starts_with("agent/") {
-            rules.extend([(ARD_PATH, vec![CORS])]);
-            rules
-                .iter_mut()
-                .filter(|(path, _)| *path == catalog)
-                .for_each(|(_, headers)| headers.push(CORS));
+        add(
+            CARD_PATH,
+            &[content_type("application/mcp-server-card+json")],
+        );
+        let catalog_type = content_type("application/ai-catalog+json");
+        if catalog.starts_with("agent/") {
+            add(catalog, &[catalog_type]);
+        } else {
+            add(catalog, &[catalog_type, CORS]);
+            add(ARD_PATH, &[CORS]);
         }
     }
     rules
-        .into_iter()
-        .map(|(path, headers)| (format!("{}{path}", config.base.path()), headers))
-        .collect()
 }
 
 /// The text before and after a pattern's wildcards, or `None` for an exact path.
 fn ends(pattern: &str) -> Option<(&str, &str)> {
     let first = pattern.find(['*', ':'])?;
-    Some((
-        &pattern[..first],
-        pattern.rsplit_once('*').map_or("", |(_, end)| end),
-    ))
+    let end = pattern.rsplit_once('*').map_or("", |(_, end)| end);
+    Some((&pattern[..first], end))
 }
 
 /// Whether `outer` matches every path that `inner` does.
 fn covers(outer: &str, inner: &str) -> bool {
-    ends(outer).map_or(outer == inner, |(start, end)| {
-        inner.starts_with(start) && inner.ends_with(end)
-    })
+    match ends(outer) {
+        Some((start, end)) => inner.starts_with(start) && inner.ends_with(end),
+        None => outer == inner,
+    }
 }
 
 fn overlap(a: &str, b: &str) -> bool {
-    let both_wild = ends(a).zip(ends(b));
-    covers(a, b)
-        || covers(b, a)
-        || both_wild.is_some_and(|(a, b)| {
-            (a.0.starts_with(b.0) || b.0.starts_with(a.0))
-                && (a.1.ends_with(b.1) || b.1.ends_with(a.1))
-        })
+    if covers(a, b) || covers(b, a) {
+        return true;
+    }
+    let (Some((a_start, a_end)), Some((b_start, b_end))) = (ends(a), ends(b)) else {
+        return false;
+    };
+    (a_start.starts_with(b_start) || b_start.starts_with(a_start))
+        && (a_end.ends_with(b_end) || b_end.ends_with(a_end))
 }
 
-/// Each path pattern of the file with each header that it sets.
-fn settings(text: &str) -> Vec<(&str, &str)> {
-    let (mut pattern, mut found) = ("", Vec::new());
-    for line in text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.starts_with('#'))
-    {
-        match line.strip_prefix("https://") {
-            Some(url) => pattern = url.find('/').map_or("/", |slash| &url[slash..]),
-            None if line.starts_with('/') => pattern = line,
-            None => found.extend(line.split_once(':').map(|(name, _)| (pattern, name.trim()))),
+/// Whether a header that the author sets for `theirs` keeps us from setting it for `ours`.
+fn conflicts(theirs: &str, ours: &str) -> bool {
+    if !overlap(theirs, ours) {
+        return false;
+    }
+    // A rule for one of their folders could match a twin, but that is no reason to take the header
+    // from all twins.
+    if ours.ends_with("*.md") {
+        return covers(theirs, ours) || theirs.ends_with(".md");
+    }
+    true
+}
+
+fn author_headers(text: &str) -> Vec<AuthorHeader<'_>> {
+    let mut found = Vec::new();
+    let mut pattern = "";
+    for line in text.lines().map(str::trim) {
+        if line.starts_with('#') {
+            continue;
+        }
+        if let Some(url) = line.strip_prefix("https://") {
+            pattern = url.find('/').map_or("/", |slash| &url[slash..]);
+        } else if line.starts_with('/') {
+            pattern = line;
+        } else if let Some((name, _)) = line.split_once(':') {
+            let name = name.trim();
+            found.push(AuthorHeader { pattern, name });
         }
     }
     found
 }
 
-/// The author's file, which may hold our rules from an earlier run, with our current rules at its end.
+fn without_our_rules(text: &str) -> String {
+    let (before, rest) = text.split_once(OPENING).unwrap_or((text, ""));
+    let (_, after) = rest.split_once(CLOSING).unwrap_or_default();
+    [before, after.trim_start()].concat()
+}
+
+/// The author's file, which may hold our rules from an earlier run, with our current rules at its
+/// end.
 pub fn merged(config: &Config, source: Option<&Arc<Source>>, problems: &Problems) -> String {
-    let existing = source.map_or("", |source| &source.text);
-    let (before, rest) = existing.split_once(OPENING).unwrap_or((existing, ""));
-    let own = [
-        before,
-        rest.split_once(CLOSING)
-            .map_or("", |(_, after)| after.trim_start()),
-    ]
-    .concat();
-    let set = settings(&own);
-    let mut text = format!(
-        "{}{}{OPENING}\n",
-        own.trim_end(),
-        if own.trim().is_empty() { "" } else { "\n\n" }
-    );
-    for (pattern, mut headers) in rules(config) {
-        headers.retain(|(name, _)| {
-            let rivals: Vec<&str> = set
+    let author_text = without_our_rules(source.map_or("", |source| &source.text));
+    let author_headers = author_headers(&author_text);
+    let mut text = author_text.trim_end().to_owned();
+    if !text.is_empty() {
+        text += "\n\n";
+    }
+    text += &format!("{OPENING}\n");
+    for HeaderRule { pattern, headers } in rules(config) {
+        let mut lines = String::new();
+        for (name, value) in headers {
+            let rivals: Vec<&str> = author_headers
                 .iter()
-                .filter(|(theirs, header)| header.eq_ignore_ascii_case(name) && overlap(theirs, &pattern))
-                .map(|(theirs, _)| *theirs)
+                .filter(|header| header.name.eq_ignore_ascii_case(name))
+                .map(|header| header.pattern)
+                .filter(|theirs| conflicts(theirs, &pattern))
                 .collect();
-            // A rule for one of their folders could match a twin, but that is no reason to take the header from all twins.
-            let rivals: Vec<&str> = rivals
-                .into_iter()
-                .filter(|theirs| !pattern.ends_with("*.md") || covers(theirs, &pattern) || theirs.ends_with(".md"))
-                .collect();
-            if !rivals.is_empty() && !rivals.iter().any(|theirs| covers(theirs, &pattern)) {
-                let warning = Diagnostic::warning(
-                    Lint::HostFile,
-                    format!("{FILE} sets {name} for `{}`, so toolpress doesn't set it for `{pattern}`", rivals[0]),
-                );
-                problems.push(warning.at(source.map(|source| source.find(rivals[0]))).hint(format!(
-                    "hosts join the values of overlapping rules: widen your rule to `{pattern}`, or remove it"
-                )));
+            if rivals.is_empty() {
+                lines += &format!("  {name}: {value}\n");
+            } else if !rivals.iter().any(|theirs| covers(theirs, &pattern)) {
+                let span = source.map(|source| source.find(rivals[0]));
+                problems.push(narrower_rule_warning(name, rivals[0], &pattern).at(span));
             }
-            rivals.is_empty()
-        });
-        if !headers.is_empty() {
-            text.extend(
-                [pattern + "\n"].into_iter().chain(
-                    headers
-                        .iter()
-                        .map(|(name, value)| format!("  {name}: {value}\n")),
-                ),
-            );
+        }
+        if !lines.is_empty() {
+            text += &format!("{pattern}\n{lines}");
         }
     }
+    if config.host == Some(Host::Cloudflare) {
+        check_rule_count(&text, source, problems);
+    }
+    text + CLOSING + "\n"
+}
+
+fn narrower_rule_warning(name: &str, theirs: &str, ours: &str) -> Diagnostic {
+    let message =
+        format!("{FILE} sets {name} for `{theirs}`, so toolpress doesn't set it for `{ours}`");
+    let hint = format!(
+        "hosts join the values of overlapping rules: widen your rule to `{ours}`, or remove it"
+    );
+    Diagnostic::warning(Lint::HostFile, message).hint(hint)
+}
+
+fn check_rule_count(text: &str, source: Option<&Arc<Source>>, problems: &Problems) {
     let count = text
         .lines()
         .filter(|line| line.trim_start().starts_with('/') || line.starts_with("https://"))
         .count();
-    if config.host == Some(Host::Cloudflare) && count > CLOUDFLARE_RULES {
-        let warning = Diagnostic::warning(
-            Lint::HostLimit,
-            format!("{FILE} has {count} rules, and Cloudflare takes {CLOUDFLARE_RULES}"),
-        );
+    if count > CLOUDFLARE_RULES {
+        let message = format!("{FILE} has {count} rules, and Cloudflare takes {CLOUDFLARE_RULES}");
         problems.push(
-            warning
+            Diagnostic::warning(Lint::HostLimit, message)
                 .at(source.map(|source| Span::file(&source.name)))
                 .hint("join some of your rules with `*`"),
         );
     }
-    text + CLOSING + "\n"
 }

@@ -1,4 +1,5 @@
-//! What each static host needs: its marker files, the edge function with its routes, and a look at its limits.
+//! What each static host needs: its marker files, the edge function with its routes, and a look at
+//! its limits.
 
 use std::path::Path;
 
@@ -15,6 +16,8 @@ use crate::output::{Body, Origin, Outputs};
 /// Below the site's folder, since Netlify keeps functions outside the published one.
 const NETLIFY_FUNCTION: &str = "netlify/edge-functions/toolpress.js";
 const BANNER: &str = "// Written by toolpress, which replaces this file at each build.\n";
+const CLOUDFLARE_CODE: &str = include_str!(concat!(env!("OUT_DIR"), "/cloudflare.js"));
+const NETLIFY_CODE: &str = include_str!(concat!(env!("OUT_DIR"), "/netlify.js"));
 const CLOUDFLARE_FILES: usize = 20_000;
 const CLOUDFLARE_FILE_BYTES: u64 = 25 << 20;
 const NETLIFY_FILES_IN_FOLDER: usize = 54_000;
@@ -34,37 +37,33 @@ fn routes(config: &Config) -> [String; 3] {
 }
 
 fn function(config: &Config, code: &str) -> String {
-    let site = json!({ "basePath": config.base.path(), "origin": config.base.origin(), "version": env!("CARGO_PKG_VERSION") });
+    let site = json!({
+        "basePath": config.base.path(),
+        "origin": config.base.origin(),
+        "version": env!("CARGO_PKG_VERSION"),
+    });
     format!("{BANNER}const SITE = {site};\n{code}")
 }
 
 pub fn add(config: &Config, outputs: &mut Outputs, problems: &Problems) {
     match config.host {
         Some(Host::GithubPages) => outputs.add_default(".nojekyll", "".into(), problems),
-        Some(Host::Cloudflare) => {
-            outputs.add_default(
-                ".assetsignore",
-                "_worker.js\n_routes.json\n.toolpress\n".into(),
-                problems,
-            );
-            if config.mcp == Mcp::Edge(true) {
-                let worker = function(
-                    config,
-                    include_str!(concat!(env!("OUT_DIR"), "/cloudflare.js")),
-                );
-                let routes =
-                    Body::json(&json!({ "version": 1, "include": routes(config), "exclude": [] }));
-                for (path, body) in [("_worker.js", worker.into()), ("_routes.json", routes)] {
-                    outputs.add(
-                        path.to_owned(),
-                        body,
-                        Origin::Generated("the edge function"),
-                        problems,
-                    );
-                }
-            }
-        }
+        Some(Host::Cloudflare) => add_cloudflare_files(config, outputs, problems),
         Some(Host::Netlify) | None => {}
+    }
+}
+
+fn add_cloudflare_files(config: &Config, outputs: &mut Outputs, problems: &Problems) {
+    let ignored = "_worker.js\n_routes.json\n.toolpress\n";
+    outputs.add_default(".assetsignore", ignored.into(), problems);
+    if config.mcp != Mcp::Edge(true) {
+        return;
+    }
+    let worker = function(config, CLOUDFLARE_CODE);
+    let routes = Body::json(&json!({ "version": 1, "include": routes(config), "exclude": [] }));
+    for (path, body) in [("_worker.js", worker.into()), ("_routes.json", routes)] {
+        let origin = Origin::Generated("the edge function");
+        outputs.add(path.to_owned(), body, origin, problems);
     }
 }
 
@@ -76,11 +75,10 @@ pub fn write_netlify_function(config: &Config) -> Result<()> {
         .as_ref()
         .is_some_and(|code| code.starts_with(BANNER.trim_end()));
     if config.host != Some(Host::Netlify) || config.mcp != Mcp::Edge(true) {
-        return if is_ours {
-            std::fs::remove_file(&path).map_err(|error| Diagnostic::io("delete", &path, error))
-        } else {
-            Ok(())
-        };
+        if is_ours {
+            std::fs::remove_file(&path).map_err(|error| Diagnostic::io("delete", &path, error))?;
+        }
+        return Ok(());
     }
     if path.exists() && !is_ours {
         return Err(
@@ -88,27 +86,28 @@ pub fn write_netlify_function(config: &Config) -> Result<()> {
                 .hint("rename it, so that toolpress can write its function there"),
         );
     }
-    let code = function(
-        config,
-        include_str!(concat!(env!("OUT_DIR"), "/netlify.js")),
-    ) + &format!(
-        "export const config = {};\n",
-        json!({ "path": routes(config) })
-    );
-    let (folder, draft) = (
-        path.parent().unwrap_or(Path::new(".")),
-        path.with_file_name(".toolpress.draft"),
-    );
+    let settings = json!({ "path": routes(config) });
+    let code = function(config, NETLIFY_CODE) + &format!("export const config = {settings};\n");
     if earlier.as_ref() == Some(&code) {
         return Ok(());
     }
-    let written = std::fs::create_dir_all(folder)
-        .and_then(|()| std::fs::write(&draft, code))
-        .and_then(|()| std::fs::rename(&draft, &path));
-    written.map_err(|error| Diagnostic::io("write", &path, error))
+    write_atomically(&path, &code).map_err(|error| Diagnostic::io("write", &path, error))
 }
 
-/// Warns where the site is past its host's limits. Each file comes with its path on disk, if it is there already.
+fn write_atomically(path: &Path, text: &str) -> std::io::Result<()> {
+    let draft = path.with_file_name(".toolpress.draft");
+    std::fs::create_dir_all(path.parent().unwrap_or(Path::new(".")))?;
+    std::fs::write(&draft, text)?;
+    std::fs::rename(&draft, path)
+}
+
+fn is_too_large_for_cloudflare(file: &Path) -> bool {
+    file.metadata()
+        .is_ok_and(|metadata| metadata.len() > CLOUDFLARE_FILE_BYTES)
+}
+
+/// Warns where the site is past its host's limits. Each file comes with its path on disk, if it is
+/// there already.
 pub fn check_limits<'a>(
     config: &Config,
     files: impl Iterator<Item = (&'a str, Option<&'a Path>)>,
@@ -124,22 +123,14 @@ pub fn check_limits<'a>(
                 .hint(hint),
         )
     };
-    let (is_cloudflare, mut folders) = (
-        config.host == Some(Host::Cloudflare),
-        FxHashMap::<&str, usize>::default(),
-    );
+    let is_cloudflare = config.host == Some(Host::Cloudflare);
+    let mut files_by_folder = FxHashMap::<&str, usize>::default();
     for (path, on_disk) in files {
-        *folders.entry(urls::parent(path)).or_default() += 1;
-        if is_cloudflare
-            && on_disk
-                .and_then(|file| file.metadata().ok())
-                .is_some_and(|meta| meta.len() > CLOUDFLARE_FILE_BYTES)
-        {
+        *files_by_folder.entry(urls::parent(path)).or_default() += 1;
+        if is_cloudflare && on_disk.is_some_and(is_too_large_for_cloudflare) {
+            let mebibytes = CLOUDFLARE_FILE_BYTES >> 20;
             warn(
-                format!(
-                    "{path} is larger than Cloudflare's {} MiB",
-                    CLOUDFLARE_FILE_BYTES >> 20
-                ),
+                format!("{path} is larger than Cloudflare's {mebibytes} MiB"),
                 "host that file elsewhere",
             );
         }
@@ -150,7 +141,7 @@ pub fn check_limits<'a>(
             );
         }
     }
-    let total: usize = folders.values().sum();
+    let total: usize = files_by_folder.values().sum();
     if is_cloudflare && total > CLOUDFLARE_FILES {
         warn(
             format!(
@@ -159,15 +150,15 @@ pub fn check_limits<'a>(
             "set `twins: false`, drop a lookup tool such as get_page, or use a paid plan",
         );
     }
-    for (folder, count) in folders
-        .into_iter()
-        .filter(|(_, count)| !is_cloudflare && *count > NETLIFY_FILES_IN_FOLDER)
-    {
-        warn(
-            format!(
-                "/{folder} has {count} files, and Netlify takes {NETLIFY_FILES_IN_FOLDER} in a folder"
-            ),
-            "split the tool with `where`, or use a query tool instead of a lookup",
-        );
+    for (folder, count) in files_by_folder {
+        if !is_cloudflare && count > NETLIFY_FILES_IN_FOLDER {
+            warn(
+                format!(
+                    "/{folder} has {count} files, \
+                     and Netlify takes {NETLIFY_FILES_IN_FOLDER} in a folder"
+                ),
+                "split the tool with `where`, or use a query tool instead of a lookup",
+            );
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! `llms.txt`: a guide to the tools and pages.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use super::paths::{Endpoints, MANIFEST_PATH, OPENAPI_PATH};
@@ -15,85 +14,76 @@ use crate::tools::Tool;
 pub fn literal(text: &str) -> String {
     let mut out = String::new();
     for c in one_line(text).chars() {
-        out.extend(matches!(c, '\\' | '[' | ']' | '<' | '*' | '`').then_some('\\'));
+        if matches!(c, '\\' | '[' | ']' | '<' | '*' | '`') {
+            out.push('\\');
+        }
         out.push(c);
     }
     out
 }
 
 fn link(title: &str, url: &str, note: &str) -> String {
+    let separator = if note.is_empty() { "" } else { ": " };
     format!(
-        "- [{}]({url}){}{}\n",
+        "- [{}]({url}){separator}{}\n",
         literal(title),
-        if note.is_empty() { "" } else { ": " },
         literal(note)
     )
 }
 
 pub fn guide(config: &Config, tools: &[Tool], pages: &[Arc<Page>]) -> Body {
-    let (base, endpoints) = (config.base.clone(), Endpoints::of(config));
-    let mut start = format!("# {}\n\n", literal(&config.title));
-    if let Some(description) = &config.description {
-        let _ = write!(start, "> {}\n\n", literal(description));
-    }
-    start += "This site has read-only tools. Each link under Tools is that tool's first answer as JSON: follow `next_href` and `href` in it to every record.";
-    match &endpoints.call_url {
-        Some(url) => {
-            _ = write!(
-                start,
-                " To search or filter, GET `{url}<tool>?argument=value`."
-            )
-        }
-        None => start += " The files are static, so they can't search or filter.",
-    }
-    if let Some(url) = &endpoints.mcp_url {
-        let _ = write!(start, " The MCP endpoint is `{url}`.");
-    }
-    start += "\n\n## Tools\n\n";
-    start += &link(
-        "Manifest",
-        &base.absolute(MANIFEST_PATH),
-        "Every tool with its schemas.",
-    );
-    start += &link(
-        "OpenAPI",
-        &base.absolute(OPENAPI_PATH),
-        "What a GET can fetch.",
-    );
-    start.extend(tools.iter().map(|tool| {
-        link(
-            tool.name(),
-            &tool.url(&base),
-            &tool.definition().description,
-        )
-    }));
-
-    let (pages, twins): (Vec<_>, _) = (
-        pages
-            .iter()
-            .filter(|page| page.visibility == Visibility::Listed)
-            .cloned()
-            .collect(),
-        config.twins,
-    );
+    let start = introduction(config) + &tools_section(config, tools);
+    let base = config.base.clone();
+    let has_twins = config.twins;
+    let pages: Vec<_> = pages
+        .iter()
+        .filter(|page| page.visibility == Visibility::Listed)
+        .cloned()
+        .collect();
     Body::lazy(move || {
-        let mut text = [
-            start.as_str(),
-            if pages.is_empty() {
-                ""
-            } else {
-                "\n## Pages\n\n"
-            },
-        ]
-        .concat();
+        let mut text = start.clone();
+        if !pages.is_empty() {
+            text += "\n## Pages\n\n";
+        }
         for page in &pages {
-            let url = base.absolute(&if twins {
-                urls::twin_file(&page.path)
+            let url = if has_twins {
+                base.absolute(&urls::twin_file(&page.path))
             } else {
-                page.path.clone()
-            });
+                base.absolute(&page.path)
+            };
             text += &link(&page.title, &url, &shortened(&page.summary, 120));
         }
         text.into()
     })
+}
+
+fn introduction(config: &Config) -> String {
+    let endpoints = Endpoints::of(config);
+    let mut text = format!("# {}\n\n", literal(&config.title));
+    if let Some(description) = &config.description {
+        text += &format!("> {}\n\n", literal(description));
+    }
+    text += "This site has read-only tools. Each link under Tools is that tool's first answer \
+             as JSON: follow `next_href` and `href` in it to every record.";
+    match &endpoints.call_url {
+        Some(url) => text += &format!(" To search or filter, GET `{url}<tool>?argument=value`."),
+        None => text += " The files are static, so they can't search or filter.",
+    }
+    if let Some(url) = &endpoints.mcp_url {
+        text += &format!(" The MCP endpoint is `{url}`.");
+    }
+    text + "\n\n"
+}
+
+fn tools_section(config: &Config, tools: &[Tool]) -> String {
+    let manifest_url = config.base.absolute(MANIFEST_PATH);
+    let openapi_url = config.base.absolute(OPENAPI_PATH);
+    let mut text = String::from("## Tools\n\n");
+    text += &link("Manifest", &manifest_url, "Every tool with its schemas.");
+    text += &link("OpenAPI", &openapi_url, "What a GET can fetch.");
+    for tool in tools {
+        let url = tool.url(&config.base);
+        text += &link(tool.name(), &url, &tool.definition().description);
+    }
+    text
 }

@@ -16,16 +16,14 @@ use crate::tools::Tool;
 
 /// Of an answer's JSON rather than its bytes, which a host may reformat.
 pub fn digest(answer: &Value) -> String {
-    format!(
-        "{:016x}",
-        xxhash_rust::xxh3::xxh3_64(answer.to_string().as_bytes())
-    )
+    let hash = xxhash_rust::xxh3::xxh3_64(answer.to_string().as_bytes());
+    format!("{hash:016x}")
 }
 
 /// The loader's hash in the manifest that an earlier run left in a folder.
 pub fn earlier_csp_hash(folder: &Path) -> Option<String> {
-    let manifest: Value =
-        serde_json::from_slice(&std::fs::read(folder.join(MANIFEST_PATH)).ok()?).ok()?;
+    let bytes = std::fs::read(folder.join(MANIFEST_PATH)).ok()?;
+    let manifest: Value = serde_json::from_slice(&bytes).ok()?;
     manifest["csp_hash"].as_str().map(String::from)
 }
 
@@ -35,27 +33,33 @@ pub fn document(
     endpoints: &Endpoints,
     outputs: &Outputs,
 ) -> Value {
-    let mut site =
-        json!({ "title": config.title, "url": config.base.as_str(), "language": config.language });
+    let mut site = json!({
+        "title": config.title,
+        "url": config.base.as_str(),
+        "language": config.language,
+    });
     if let Some(description) = &config.description {
         site["description"] = description.as_str().into();
     }
-    let usage = match endpoints.call_url {
-        Some(_) => {
-            "GET call_url + a tool's name + ?argument=value answers any call. Each tool's url is its first answer as a file."
-        }
-        None => {
-            "These are static files, which can't filter or search. GET a tool's url, then follow next_href and href to every record."
-        }
+    let usage = if endpoints.call_url.is_some() {
+        "GET call_url + a tool's name + ?argument=value answers any call. \
+         Each tool's url is its first answer as a file."
+    } else {
+        "These are static files, which can't filter or search. \
+         GET a tool's url, then follow next_href and href to every record."
     };
-    let mut manifest = json!({ "format": spec::FORMAT, "site": site, "usage": usage, "openapi": config.base.absolute(OPENAPI_PATH), "csp_hash": head::csp_hash() });
-    for (key, url) in [
-        ("call_url", &endpoints.call_url),
-        ("mcp_url", &endpoints.mcp_url),
-    ] {
-        if let Some(url) = url {
-            manifest[key] = url.as_str().into();
-        }
+    let mut manifest = json!({
+        "format": spec::FORMAT,
+        "site": site,
+        "usage": usage,
+        "openapi": config.base.absolute(OPENAPI_PATH),
+        "csp_hash": head::csp_hash(),
+    });
+    if let Some(url) = &endpoints.call_url {
+        manifest["call_url"] = url.as_str().into();
+    }
+    if let Some(url) = &endpoints.mcp_url {
+        manifest["mcp_url"] = url.as_str().into();
     }
     let entry = |tool: &Tool| {
         let mut entry = tool.manifest_entry(&config.base);
@@ -70,10 +74,15 @@ pub fn document(
 
 /// A CSP that names the earlier build's loader would silently block this one.
 pub fn loader_changed(out: &Path) -> Option<Diagnostic> {
-    let (earlier, now) = (earlier_csp_hash(out)?, head::csp_hash());
-    let warning = Diagnostic::warning(
-        Lint::LoaderChanged,
-        format!("the loader's hash has changed from '{earlier}'"),
+    let earlier = earlier_csp_hash(out)?;
+    let current = head::csp_hash();
+    if earlier == current {
+        return None;
+    }
+    let message = format!("the loader's hash has changed from '{earlier}'");
+    let hint = format!(
+        "if your Content-Security-Policy names it, replace it with '{current}'; \
+         under --strict, delete {MANIFEST_PATH} to go on"
     );
-    (earlier != now).then(|| warning.hint(format!("if your Content-Security-Policy names it, replace it with '{now}'; under --strict, delete {MANIFEST_PATH} to go on")))
+    Some(Diagnostic::warning(Lint::LoaderChanged, message).hint(hint))
 }

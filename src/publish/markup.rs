@@ -1,7 +1,9 @@
-//! Lints on a page's finished HTML: hand-written form tools, and a policy that would block the loader.
+//! Lints on a page's finished HTML: hand-written form tools, and a policy that would block the
+//! loader.
 
 use std::cell::RefCell;
 
+use lol_html::html_content::Element;
 use lol_html::{Settings, element};
 use memchr::memmem;
 
@@ -15,6 +17,16 @@ use crate::base::urls::BaseUrl;
 use crate::runtime::names::is_tool_name;
 use crate::tools::{Position, Tool};
 
+/// A page that has none of these isn't worth parsing.
+const NEEDLES: [&str; 6] = [
+    "toolname",
+    "toolName",
+    "TOOLNAME",
+    "ecurity-Policy",
+    "ecurity-policy",
+    "ECURITY-POLICY",
+];
+
 /// `locate` finds the source of a tag, from its text and its offset in `page`.
 pub fn check(
     page: &[u8],
@@ -23,95 +35,83 @@ pub fn check(
     base: &BaseUrl,
     locate: &dyn Fn(&str, usize) -> Span,
 ) -> Vec<Diagnostic> {
-    let has = |needles: &[&str]| {
-        needles
-            .iter()
-            .any(|needle| memmem::find(page, needle.as_bytes()).is_some())
-    };
-    if !has(&[
-        "toolname",
-        "toolName",
-        "TOOLNAME",
-        "ecurity-Policy",
-        "ecurity-policy",
-        "ECURITY-POLICY",
-    ]) {
+    let has = |needle: &str| memmem::find(page, needle.as_bytes()).is_some();
+    if !NEEDLES.into_iter().any(has) {
         return Vec::new();
     }
-    let (found, mut forms) = (RefCell::new(Vec::new()), Vec::new());
-    let warn = |range: std::ops::Range<usize>, lint, message: String, hint: &str| {
+    let found = RefCell::new(Vec::new());
+    let report = |element: &Element, warning: Diagnostic| {
+        let range = element.source_location().bytes();
         let span = locate(&String::from_utf8_lossy(&page[range.clone()]), range.start);
-        found
-            .borrow_mut()
-            .push(Diagnostic::warning(lint, message).at(span).hint(hint));
+        found.borrow_mut().push(warning.at(span));
     };
+    let mut form_names = Vec::new();
     let on_form = element!("form[toolname]", |form| {
         let name = attribute(form, "toolname").unwrap_or_default();
-        let warn = |lint, problem: &str, hint: &str| {
-            warn(
-                form.source_location().bytes(),
-                lint,
-                format!("the form tool `{name}` {problem}"),
-                hint,
-            )
-        };
-        if !is_tool_name(&name) {
-            warn(
-                Lint::FormName,
-                "has a name that a browser rejects",
-                "use 1 to 128 of A-Z, a-z, 0-9, `_`, `-` and `.`",
-            );
-        }
-        if forms.contains(&name)
+        let is_name_taken = form_names.contains(&name)
             || tools
                 .iter()
-                .any(|tool| tool.name() == name && tool.input_on(position).is_some())
-        {
-            warn(
-                Lint::FormNameClash,
-                "has the name of another tool on its page",
-                "a browser keeps only one of them: rename the form",
-            );
+                .any(|tool| tool.name() == name && tool.input_on(position).is_some());
+        for warning in check_form(form, &name, is_name_taken) {
+            report(form, warning);
         }
-        if attribute(form, "tooldescription").is_none_or(|text| text.trim().is_empty()) {
-            warn(
-                Lint::FormDescription,
-                "has no description",
-                "add `tooldescription`, or the browser ignores the form",
-            );
-        }
-        if form.has_attribute("toolautosubmit")
-            && attribute(form, "method")
-                .is_some_and(|method| method.trim().eq_ignore_ascii_case("post"))
-        {
-            warn(
-                Lint::FormAutosubmitPost,
-                "lets an agent send a POST by itself",
-                "remove `toolautosubmit`, so that a person presses the button",
-            );
-        }
-        forms.push(name);
+        form_names.push(name);
         Ok(())
     });
     let on_policy = element!("meta[http-equiv='content-security-policy' i]", |meta| {
-        if let Some(missing) = attribute(meta, "content")
-            .and_then(|policy| csp::missing(&policy, &csp_hash(), base.url()))
-        {
-            warn(
-                meta.source_location().bytes(),
-                Lint::CspBlocksLoader,
-                "a Content-Security-Policy would block the tools".into(),
-                &format!("add {missing}"),
-            );
+        if let Some(warning) = check_policy(meta, base) {
+            report(meta, warning);
         }
         Ok(())
     });
-    html::scan(
-        page,
-        Settings::new()
-            .append_element_content_handler(on_form)
-            .append_element_content_handler(on_policy),
-        || false,
-    );
+    let settings = Settings::new()
+        .append_element_content_handler(on_form)
+        .append_element_content_handler(on_policy);
+    html::scan(page, settings, || false);
     found.into_inner()
+}
+
+fn check_form(form: &Element, name: &str, is_name_taken: bool) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    let mut warn = |lint, problem: &str, hint: &str| {
+        let message = format!("the form tool `{name}` {problem}");
+        warnings.push(Diagnostic::warning(lint, message).hint(hint));
+    };
+    if !is_tool_name(name) {
+        warn(
+            Lint::FormName,
+            "has a name that a browser rejects",
+            "use 1 to 128 of A-Z, a-z, 0-9, `_`, `-` and `.`",
+        );
+    }
+    if is_name_taken {
+        warn(
+            Lint::FormNameClash,
+            "has the name of another tool on its page",
+            "a browser keeps only one of them: rename the form",
+        );
+    }
+    if attribute(form, "tooldescription").is_none_or(|text| text.trim().is_empty()) {
+        warn(
+            Lint::FormDescription,
+            "has no description",
+            "add `tooldescription`, or the browser ignores the form",
+        );
+    }
+    let is_post = |method: String| method.trim().eq_ignore_ascii_case("post");
+    if form.has_attribute("toolautosubmit") && attribute(form, "method").is_some_and(is_post) {
+        warn(
+            Lint::FormAutosubmitPost,
+            "lets an agent send a POST by itself",
+            "remove `toolautosubmit`, so that a person presses the button",
+        );
+    }
+    warnings
+}
+
+fn check_policy(meta: &Element, base: &BaseUrl) -> Option<Diagnostic> {
+    let policy = attribute(meta, "content")?;
+    let missing = csp::missing(&policy, &csp_hash(), base.url())?;
+    let message = "a Content-Security-Policy would block the tools";
+    Some(Diagnostic::warning(Lint::CspBlocksLoader, message).hint(format!("add {missing}")))
 }

@@ -51,8 +51,8 @@ pub struct Publication {
 }
 
 impl Publisher<'_> {
-    /// Adds the tools and all that describes them to `outputs`. Then `add_pages` adds the HTML, which
-    /// needs the tools, and the whole is checked. `None` if there is an error before that.
+    /// Adds the tools and all that describes them to `outputs`. Then `add_pages` adds the HTML,
+    /// which needs the tools, and the whole is checked. `None` if there is an error before that.
     pub fn publish(
         &self,
         mut outputs: Outputs,
@@ -67,7 +67,8 @@ impl Publisher<'_> {
         let tools = tools::compile(config, self.data, pages, self.memo, &mut outputs, problems);
         wording::check(&tools, pages, problems);
         let token_expiry = origin_trial::check(config, problems);
-        // A page that failed to load, or a tool that is missing, would cause false errors from here on.
+        // A page that failed to load, or a tool that is missing, would cause false errors from here
+        // on.
         if problems.has_errors() {
             return None;
         }
@@ -102,23 +103,15 @@ impl Publisher<'_> {
             (OPENAPI_PATH, Body::json(&openapi)),
             ("agent/runtime.js", RUNTIME.into()),
         ] {
-            outputs.add(
-                path.to_owned(),
-                body,
-                Origin::Generated("a file for agents"),
-                problems,
-            );
+            let origin = Origin::Generated("a file for agents");
+            outputs.add(path.to_owned(), body, origin, problems);
         }
         for page in pages {
             if let Some(path) = twin_path(config, page) {
                 let origin = Origin::Source(page.span());
                 let page = page.clone();
-                outputs.add(
-                    path,
-                    Body::lazy(move || page.twin().into()),
-                    origin,
-                    problems,
-                );
+                let twin = Body::lazy(move || page.twin().into());
+                outputs.add(path, twin, origin, problems);
             }
         }
         outputs.add_default(LLMS_PATH, llms::guide(config, tools, pages), problems);

@@ -4,35 +4,49 @@ use serde_json::{Map, Value, json};
 
 use super::paths::{CALL_PATH, Endpoints, MANIFEST_PATH};
 use crate::config::Config;
+use crate::runtime::spec;
 use crate::tools::{Registration, Tool, ToolKind, schema};
 
-const KEY_ESCAPES: &str = "The key in UTF-8, with `_` and two hex digits for each byte outside a-z, 0-9 and `-`. The list of keys has each one's href.";
+const KEY_ESCAPES: &str = "The key in UTF-8, with `_` and two hex digits for each byte outside \
+                           a-z, 0-9 and `-`. The list of keys has each one's href.";
 
 fn response(description: &str, schema: &Value) -> Value {
-    json!({ "description": description, "content": { "application/json": { "schema": schema } } })
+    json!({
+        "description": description,
+        "content": { "application/json": { "schema": schema } },
+    })
 }
 
-fn operation(id: String, summary: &str, parameters: Vec<Value>, schema: &Value) -> Value {
-    json!({ "get": { "operationId": id, "description": summary, "parameters": parameters, "responses": { "200": response("The answer.", schema) } } })
+fn operation(id: String, description: &str, parameters: Vec<Value>, schema: &Value) -> Value {
+    json!({
+        "get": {
+            "operationId": id,
+            "description": description,
+            "parameters": parameters,
+            "responses": { "200": response("The answer.", schema) },
+        },
+    })
 }
 
-fn in_path(name: &str, description: &str, schema: Value) -> Vec<Value> {
-    vec![
-        json!({ "name": name, "in": "path", "required": true, "description": description, "schema": schema }),
-    ]
+fn path_parameter(name: &str, description: &str, schema: Value) -> Value {
+    json!({
+        "name": name,
+        "in": "path",
+        "required": true,
+        "description": description,
+        "schema": schema,
+    })
 }
 
 pub fn document(config: &Config, tools: &[Tool], endpoints: &Endpoints) -> Value {
     let mut paths = Map::new();
-    paths.insert(
-        format!("/{MANIFEST_PATH}"),
-        operation(
-            "toolpress-manifest".into(),
-            "List this site's tools.",
-            Vec::new(),
-            &json!({ "type": "object" }),
-        ),
+    let manifest = operation(
+        "toolpress-manifest".into(),
+        "List this site's tools.",
+        Vec::new(),
+        &json!({ "type": "object" }),
     );
+    paths.insert(format!("/{MANIFEST_PATH}"), manifest);
     for tool in tools {
         add_files(tool, &mut paths);
         if endpoints.call_url.is_some() {
@@ -41,7 +55,11 @@ pub fn document(config: &Config, tools: &[Tool], endpoints: &Endpoints) -> Value
     }
     json!({
         "openapi": "3.1.0",
-        "info": { "title": config.title, "version": crate::runtime::spec::FORMAT.to_string(), "description": config.description.as_deref().unwrap_or("Read-only tools.") },
+        "info": {
+            "title": config.title,
+            "version": spec::FORMAT.to_string(),
+            "description": config.description.as_deref().unwrap_or("Read-only tools."),
+        },
         "servers": [{ "url": config.base.as_str().trim_end_matches('/') }],
         "security": [],
         "paths": paths,
@@ -49,69 +67,81 @@ pub fn document(config: &Config, tools: &[Tool], endpoints: &Endpoints) -> Value
 }
 
 fn add_files(tool: &Tool, paths: &mut Map<String, Value>) {
-    let (name, description) = (tool.name(), tool.definition().description.trim());
-    let (root, is_per_page) = (
-        format!("/agent/tools/{name}"),
-        matches!(tool.registration(), Registration::EachPage(_)),
-    );
-    let keys = schema::list(
-        json!({ "type": "object", "properties": { "href": { "type": "string" } }, "required": ["href"] }),
-    );
-    let (summary, first) = match tool.kind() {
-        kind if is_per_page || kind == ToolKind::Lookup => (
-            format!("List the keys of {name}, each with the href of its answer."),
-            &keys,
-        ),
-        ToolKind::Query => (
-            format!("List every item of {name}, without query or filters. {description}"),
-            tool.output(),
-        ),
-        _ => (description.to_owned(), tool.output()),
+    let name = tool.name();
+    let description = tool.definition().description.trim();
+    let root = format!("/agent/tools/{name}");
+    let is_per_page = matches!(tool.registration(), Registration::EachPage(_));
+    let is_lookup = tool.kind() == ToolKind::Lookup;
+    let has_keys = is_per_page || is_lookup;
+    let key_list = schema::list(json!({
+        "type": "object",
+        "properties": { "href": { "type": "string" } },
+        "required": ["href"],
+    }));
+
+    let summary = if has_keys {
+        format!("List the keys of {name}, each with the href of its answer.")
+    } else if tool.kind() == ToolKind::Query {
+        format!("List every item of {name}, without query or filters. {description}")
+    } else {
+        description.to_owned()
     };
+    let first_answer = if has_keys { &key_list } else { tool.output() };
     paths.insert(
         format!("{root}.json"),
-        operation(format!("{name}-file"), &summary, Vec::new(), first),
+        operation(format!("{name}-file"), &summary, Vec::new(), first_answer),
     );
     if is_per_page || tool.kind() != ToolKind::Value {
-        let page = in_path(
-            "page",
-            "The next_page of an earlier answer.",
-            json!({ "type": "integer", "minimum": 2 }),
-        );
+        let schema = json!({ "type": "integer", "minimum": 2 });
+        let page = path_parameter("page", "The next_page of an earlier answer.", schema);
         paths.insert(
             format!("{root}/page/{{page}}.json"),
-            operation(format!("{name}-page"), &summary, page, first),
+            operation(format!("{name}-page"), &summary, vec![page], first_answer),
         );
     }
-    if is_per_page || tool.kind() == ToolKind::Lookup {
-        let answer = if is_per_page && tool.kind() == ToolKind::Lookup {
-            &keys
+    if has_keys {
+        let key = path_parameter("key", KEY_ESCAPES, json!({ "type": "string" }));
+        let answer = if is_per_page && is_lookup {
+            &key_list
         } else {
             tool.output()
         };
         paths.insert(
             format!("{root}/key/{{key}}.json"),
-            operation(
-                format!("{name}-key"),
-                description,
-                in_path("key", KEY_ESCAPES, json!({ "type": "string" })),
-                answer,
-            ),
+            operation(format!("{name}-key"), description, vec![key], answer),
         );
     }
 }
 
 fn call(tool: &Tool) -> Value {
     let input = tool.input();
-    let parameter = |(name, property): (&String, &crate::runtime::spec::Property)| json!({ "name": name, "in": "query", "required": input.requires(name), "description": property.description, "schema": property });
+    let parameters = input.properties.iter().map(|(name, property)| {
+        json!({
+            "name": name,
+            "in": "query",
+            "required": input.requires(name),
+            "description": property.description,
+            "schema": property,
+        })
+    });
     let mut call = operation(
         format!("{}-call", tool.name()),
         tool.definition().description.trim(),
-        input.properties.iter().map(parameter).collect(),
+        parameters.collect(),
         tool.output(),
     );
-    let text = json!({ "type": "string" });
-    let error = json!({ "type": "object", "properties": { "error": { "type": "object", "properties": { "code": text, "message": text } } } });
+    let error = json!({
+        "type": "object",
+        "properties": {
+            "error": {
+                "type": "object",
+                "properties": {
+                    "code": { "type": "string" },
+                    "message": { "type": "string" },
+                },
+            },
+        },
+    });
     call["get"]["responses"]["default"] = response(
         "An error answer, whose message says how to correct the call.",
         &error,

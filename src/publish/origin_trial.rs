@@ -1,4 +1,5 @@
-//! Origin-trial tokens, without which a stock Chrome has no WebMCP. The signature is the browser's to check.
+//! Origin-trial tokens, without which a stock Chrome has no WebMCP. The signature is the browser's
+//! to check.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -61,13 +62,16 @@ impl Token {
         let Ok(own) = Url::parse(&self.origin) else {
             return false;
         };
-        let is_below = || {
-            site.host_str()
-                .zip(own.host_str())
-                .is_some_and(|(site, own)| site.ends_with(&format!(".{own}")))
+        if own.scheme() != site.scheme()
+            || own.port_or_known_default() != site.port_or_known_default()
+        {
+            return false;
+        }
+        let is_below = match (site.host_str(), own.host_str()) {
+            (Some(site), Some(own)) => site.ends_with(&format!(".{own}")),
+            _ => false,
         };
-        (own.scheme(), own.port_or_known_default()) == (site.scheme(), site.port_or_known_default())
-            && (own.host() == site.host() || (self.is_subdomain && is_below()))
+        own.host() == site.host() || (self.is_subdomain && is_below)
     }
 }
 
@@ -82,47 +86,42 @@ pub fn judge(text: &str, site: &Url, now: Timestamp) -> Result<Timestamp, Diagno
     })?;
     let expiry = Timestamp::from_second(token.expiry)
         .map_err(|_| warning(Lint::TokenMalformed, "has no usable expiry".into()))?;
-    match token {
-        _ if token.feature != FEATURE => Err(warning(
-            Lint::TokenFeature,
-            format!("is for the feature {}, not {FEATURE}", token.feature),
-        )),
-        _ if !token.covers(site) => Err(warning(
-            Lint::TokenOrigin,
-            format!(
-                "is for {}, not {}",
-                token.origin,
-                site.origin().ascii_serialization()
-            ),
-        )),
-        _ if token.is_third_party => Err(warning(
-            Lint::TokenOrigin,
-            format!(
-                "is a third-party one for {}, which doesn't count in a page's own HTML",
-                token.origin
-            ),
-        )),
-        _ if expiry <= now => Err(warning(
-            Lint::TokenExpired,
-            format!("expired on {}", day(expiry)),
-        )),
-        _ => Ok(expiry),
+    if token.feature != FEATURE {
+        let problem = format!("is for the feature {}, not {FEATURE}", token.feature);
+        return Err(warning(Lint::TokenFeature, problem));
     }
+    if !token.covers(site) {
+        let site_origin = site.origin().ascii_serialization();
+        let problem = format!("is for {}, not {site_origin}", token.origin);
+        return Err(warning(Lint::TokenOrigin, problem));
+    }
+    if token.is_third_party {
+        let problem = format!(
+            "is a third-party one for {}, which doesn't count in a page's own HTML",
+            token.origin
+        );
+        return Err(warning(Lint::TokenOrigin, problem));
+    }
+    if expiry <= now {
+        let problem = format!("expired on {}", day(expiry));
+        return Err(warning(Lint::TokenExpired, problem));
+    }
+    Ok(expiry)
 }
 
 /// Warns about each faulty token, and gives the last moment at which one works.
 pub fn check(config: &Config, problems: &Problems) -> Option<Timestamp> {
-    let (document, now) = (config.document(), Timestamp::now());
+    let document = config.document();
+    let now = Timestamp::now();
     let mut last = None;
     for node in document.root.get("origin_trial_tokens")?.items() {
-        let judged = judge(
-            node.text().unwrap_or_default(),
-            config.public_base.url(),
-            now,
-        );
-        let Some(expiry) = problems.keep(judged.map_err(|warning| warning.at(document.span(node))))
-        else {
-            continue;
+        let token = node.text().unwrap_or_default();
+        let expiry = match judge(token, config.public_base.url(), now) {
+            Ok(expiry) => expiry,
+            Err(warning) => {
+                problems.push(warning.at(document.span(node)));
+                continue;
+            }
         };
         if expiry.duration_since(now) < NOTICE {
             let warning = Diagnostic::warning(

@@ -1,6 +1,8 @@
-//! Keeps a rendered page without what is in memory already: its Markdown's HTML, and the scripts that pages share.
+//! Keeps a rendered page without what is in memory already: its Markdown's HTML, and the scripts
+//! that pages share.
 //!
-//! Those are most of a page, so a large site needs far less memory. They are put back when the page is written or served.
+//! Those are most of a page, so a large site needs far less memory. They are put back when the page
+//! is written or served.
 
 use std::sync::Arc;
 
@@ -16,20 +18,24 @@ fn find(html: &[u8], content: &[u8]) -> Option<usize> {
     const TRIES: usize = 8;
     memmem::find_iter(html, content.get(..OPENING_BYTES)?)
         .take(TRIES)
-        .find(|at| html[*at..].starts_with(content))
+        .find(|&offset| html[offset..].starts_with(content))
 }
 
 pub fn page(html: &[u8], block: Block, content: Option<&Arc<Rendered>>) -> Body {
     let replaced = head::block_range(html, true);
-    let (start, rest) = (html[..replaced.start].to_vec(), &html[replaced.end..]);
-    let found =
-        content.and_then(|content| Some((find(rest, content.html.as_bytes())?, content.clone())));
-    let cut = found
-        .as_ref()
-        .map_or(0..0, |(at, content)| *at..at + content.html.len());
+    let start = html[..replaced.start].to_vec();
+    let rest = &html[replaced.end..];
+    let mut cut = 0..0;
+    let mut cut_content = None;
+    if let Some(content) = content
+        && let Some(offset) = find(rest, content.html.as_bytes())
+    {
+        cut = offset..offset + content.html.len();
+        cut_content = Some(content.clone());
+    }
     let frame = [&rest[..cut.start], &rest[cut.end..]].concat();
     Body::lazy(move || {
-        let content = found.as_ref().map_or("", |(_, content)| &content.html);
+        let content = cut_content.as_ref().map_or("", |content| &content.html);
         let (before, after) = frame.split_at(cut.start);
         [
             &start,

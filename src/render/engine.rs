@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::ops::Range;
 use std::sync::Arc;
 
 use tera::{Context, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
@@ -21,48 +22,80 @@ pub struct Engine {
     sources: BTreeMap<String, Arc<Source>>,
 }
 
+/// A template's file, and the offset in it at which the template starts.
+#[derive(Clone, Copy)]
+struct TemplateSource<'a> {
+    source: &'a Arc<Source>,
+    offset: usize,
+}
+
+impl TemplateSource<'_> {
+    /// The span of a range of the template's own text.
+    fn span(self, range: &Range<usize>) -> Span {
+        Span::new(
+            self.source,
+            self.offset + range.start..self.offset + range.end,
+        )
+    }
+
+    /// The span of one of the template's lines, counted from 1.
+    fn line_span(self, line: usize) -> Span {
+        let text = &self.source.text[self.offset..];
+        let lines_before = text.split_inclusive('\n').take(line.saturating_sub(1));
+        let start: usize = lines_before.map(str::len).sum();
+        let length = text[start..].find('\n').unwrap_or(0);
+        self.span(&(start..start + length))
+    }
+}
+
 /// JSON that is also safe inside a script element.
 fn json_encode(value: &Value, arguments: Kwargs, state: &State) -> TeraResult<String> {
     tera_contrib::json::json_encode(value, arguments, state)
         .map(|json| json.replace('<', "\\u003c"))
 }
 
+fn register_filters(tera: &mut Tera) {
+    tera.register_filter("date", tera_contrib::dates::date);
+    tera.register_filter("json_encode", json_encode);
+    tera.register_filter("urlencode", tera_contrib::urlencode::urlencode);
+    tera.register_filter(
+        "urlencode_strict",
+        tera_contrib::urlencode::urlencode_strict,
+    );
+    tera.register_filter("slug", tera_contrib::slug::slug);
+    tera.register_filter("striptags", tera_contrib::regex::striptags);
+    tera.register_filter(
+        "regex_replace",
+        tera_contrib::regex::RegexReplace::default(),
+    );
+    tera.register_filter("markdown", |text: &str, _: Kwargs, _: &State| {
+        Value::safe_string(&Parsed::new(text, markdown::EXTENSIONS).html())
+    });
+    tera.register_filter("shell_quote", |text: &str, _: Kwargs, _: &State| {
+        shell_quote(text)
+    });
+}
+
+fn register_url_functions(tera: &mut Tera, base: &BaseUrl) {
+    for (name, is_absolute) in [("url", false), ("absolute_url", true)] {
+        let base = base.clone();
+        let function = move |arguments: Kwargs, _: &State| -> TeraResult<String> {
+            let url = site_url(&base, arguments.must_get::<&str>("path")?);
+            if is_absolute && is_local(&url) {
+                Ok([base.origin(), &url].concat())
+            } else {
+                Ok(url)
+            }
+        };
+        tera.register_function(name, function);
+    }
+}
+
 impl Engine {
     pub fn new(sources: &BTreeMap<String, Arc<Source>>, base: &BaseUrl) -> Result<Self> {
         let mut tera = Tera::new();
-        tera.register_filter("date", tera_contrib::dates::date);
-        tera.register_filter("json_encode", json_encode);
-        tera.register_filter("urlencode", tera_contrib::urlencode::urlencode);
-        tera.register_filter(
-            "urlencode_strict",
-            tera_contrib::urlencode::urlencode_strict,
-        );
-        tera.register_filter("slug", tera_contrib::slug::slug);
-        tera.register_filter("striptags", tera_contrib::regex::striptags);
-        tera.register_filter(
-            "regex_replace",
-            tera_contrib::regex::RegexReplace::default(),
-        );
-        tera.register_filter("markdown", |text: &str, _: Kwargs, _: &State| {
-            Value::safe_string(&Parsed::new(text, markdown::EXTENSIONS).html())
-        });
-        tera.register_filter("shell_quote", |text: &str, _: Kwargs, _: &State| {
-            shell_quote(text)
-        });
-        for (name, is_absolute) in [("url", false), ("absolute_url", true)] {
-            let base = base.clone();
-            tera.register_function(
-                name,
-                move |arguments: Kwargs, _: &State| -> TeraResult<String> {
-                    let url = site_url(&base, arguments.must_get::<&str>("path")?);
-                    Ok(if is_absolute && is_local(&url) {
-                        [base.origin(), &url].concat()
-                    } else {
-                        url
-                    })
-                },
-            );
-        }
+        register_filters(&mut tera);
+        register_url_functions(&mut tera, base);
         let added =
             tera.add_raw_templates(sources.iter().map(|(name, source)| (name, &source.text)));
         let engine = Self {
@@ -83,45 +116,55 @@ impl Engine {
 
     /// Whether a template, or a component that it may call, reads a variable.
     pub fn reads(&self, template: &str, variable: &str) -> bool {
-        let components = self
+        let Ok(variables) = self.tera.get_template_variables(template) else {
+            return true;
+        };
+        variables.contains(variable) || self.is_implicit_argument(variable)
+    }
+
+    fn is_implicit_argument(&self, variable: &str) -> bool {
+        let mut components = self
             .tera
             .get_component_names()
             .filter_map(|name| self.tera.get_component_definition(name));
-        self.tera
-            .get_template_variables(template)
-            .map_or(true, |variables| variables.contains(variable))
-            || components.into_iter().any(|component| {
-                component
-                    .args()
-                    .iter()
-                    .any(|argument| argument.is_implicit() && argument.name() == variable)
-            })
+        components.any(|component| {
+            component
+                .args()
+                .iter()
+                .any(|argument| argument.is_implicit() && argument.name() == variable)
+        })
     }
 
     pub fn render(&self, template: &str, context: &Context) -> Result<Vec<u8>> {
         let mut page = Bounded(Vec::with_capacity(16 << 10));
         self.tera
             .render_to(template, context, &mut page)
-            .map_err(|error| {
-                self.explain(&error, self.sources.get(template).map(|source| (source, 0)))
-            })?;
+            .map_err(|error| self.explain(&error, self.source_of(template)))?;
         Ok(page.0)
     }
 
     /// Runs a templated page's Markdown as a template.
     pub fn expand(&self, entry: &Entry, context: &Context) -> Result<String> {
+        let running = TemplateSource {
+            source: &entry.front.source,
+            offset: entry.body,
+        };
         let mut text = Bounded(Vec::new());
-        let rendered = self
-            .tera
-            .render_str_to(entry.markdown(), context, true, &mut text);
-        rendered.map_err(|error| self.explain(&error, Some((&entry.front.source, entry.body))))?;
+        self.tera
+            .render_str_to(entry.markdown(), context, true, &mut text)
+            .map_err(|error| self.explain(&error, Some(running)))?;
         Ok(String::from_utf8_lossy(&text.0).into_owned())
     }
 
-    /// `running` is the text being rendered and its offset in its file, for errors that name no template.
-    fn explain(&self, error: &tera::Error, running: Option<(&Arc<Source>, usize)>) -> Diagnostic {
-        let file = |name: &str| self.sources.get(name).map(|source| (source, 0)).or(running);
-        let mention = |name: &str, needle: &str| file(name).map(|(source, _)| source.find(needle));
+    fn source_of(&self, template: &str) -> Option<TemplateSource<'_>> {
+        let source = self.sources.get(template)?;
+        Some(TemplateSource { source, offset: 0 })
+    }
+
+    /// `running` is the template being rendered, for errors that name no other.
+    fn explain(&self, error: &tera::Error, running: Option<TemplateSource>) -> Diagnostic {
+        let template = |name: &str| self.source_of(name).or(running);
+        let mention = |name: &str, needle: &str| Some(template(name)?.source.find(needle));
         let text = match error.kind() {
             // Only `Bounded` can fail to write.
             ErrorKind::Io(_) => format!(
@@ -133,57 +176,44 @@ impl Engine {
         let (message, span) = match error.kind() {
             ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
                 let range = &report.span().range;
-                (
-                    report.message(),
-                    file(report.filename()).map(|(source, offset)| {
-                        Span::new(source, range.start + offset..range.end + offset)
-                    }),
-                )
+                let span = template(report.filename()).map(|template| template.span(range));
+                (report.message(), span)
             }
             ErrorKind::MissingParent { current, parent } => {
                 (text.as_str(), mention(current, parent))
             }
             ErrorKind::CircularExtend { tpl, .. } => (text.as_str(), mention(tpl, "extends")),
             ErrorKind::CircularInclude { tpl, .. } => (text.as_str(), mention(tpl, "include")),
-            // An unknown filter or component comes as a drawn report, with a line like ` --> page.html:3:7`.
+            // An unknown filter or component comes as a drawn report.
             _ => {
-                let at = text
-                    .lines()
-                    .find_map(|line| line.trim().strip_prefix("--> "))
-                    .and_then(|at| {
-                        let (name, line) = at.rsplit_once(':')?.0.rsplit_once(':')?;
-                        let (source, offset) = file(name)?;
-                        let start = offset
-                            + source.text[offset..]
-                                .split_inclusive('\n')
-                                .take(line.parse::<usize>().ok()?.saturating_sub(1))
-                                .map(str::len)
-                                .sum::<usize>();
-                        Some(Span::new(
-                            source,
-                            start..start + source.text[start..].find('\n').unwrap_or(0),
-                        ))
-                    });
-                (
-                    text.lines()
-                        .next()
-                        .unwrap_or_default()
-                        .trim_start_matches("error: "),
-                    at.or_else(|| {
-                        running.map(|(source, offset)| Span::new(source, offset..offset))
-                    }),
-                )
+                let first_line = text.lines().next().unwrap_or_default();
+                let span = reported_line(&text)
+                    .and_then(|(name, line)| Some(template(name)?.line_span(line)))
+                    .or_else(|| running.map(|template| template.span(&(0..0))));
+                (first_line.trim_start_matches("error: "), span)
             }
         };
-        let explained = Diagnostic::error(format!("template: {message}")).at(span).hint(
-            "the manual's page on templates lists the variables, filters and functions; `x?.y or \"default\"` allows for an absent value",
-        );
+        let hint = "the manual's page on templates lists the variables, filters and functions; \
+                    `x?.y or \"default\"` allows for an absent value";
+        let explained = Diagnostic::error(format!("template: {message}"))
+            .at(span)
+            .hint(hint);
         if matches!(error.kind(), ErrorKind::SyntaxError(_)) {
             slips::with_lookalike(explained)
         } else {
             explained
         }
     }
+}
+
+/// The template and line number that a drawn report gives, in a line like ` --> page.html:3:7`.
+fn reported_line(report: &str) -> Option<(&str, usize)> {
+    let location = report
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("--> "))?;
+    let (rest, _column) = location.rsplit_once(':')?;
+    let (name, line) = rest.rsplit_once(':')?;
+    Some((name, line.parse().ok()?))
 }
 
 /// Stops a runaway loop before it takes all memory.

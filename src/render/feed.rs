@@ -3,8 +3,10 @@
 use std::io;
 use std::sync::Arc;
 
+use jiff::Zoned;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
+use url::Url;
 
 use super::outline::{FEED, Outline};
 use super::variables::summary_html;
@@ -23,6 +25,19 @@ const SITEMAP_NAMESPACE: (&str, &str) = ("xmlns", "http://www.sitemaps.org/schem
 
 type Xml = Writer<Vec<u8>>;
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SitemapItem {
+    url: String,
+    last_modified: Option<String>,
+}
+
+/// A page of the feed.
+struct FeedPost<'a> {
+    page: &'a Page,
+    published: &'a Zoned,
+    updated: &'a Zoned,
+}
+
 pub fn add(
     config: &Config,
     pages: &[Arc<Page>],
@@ -31,47 +46,59 @@ pub fn add(
     problems: &Problems,
 ) {
     outputs.add_default(FEED, feed(config, pages, outline), problems);
-    outputs.add_default(
-        "robots.txt",
-        format!(
-            "User-agent: *\nAllow: /\n\nSitemap: {}\n",
-            config.base.absolute(SITEMAP)
-        )
-        .into(),
+    let sitemap_url = config.base.absolute(SITEMAP);
+    let robots = format!("User-agent: *\nAllow: /\n\nSitemap: {sitemap_url}\n");
+    outputs.add_default("robots.txt", robots.into(), problems);
+    add_sitemaps(
+        config,
+        &sitemap_items(config, pages, outline),
+        outputs,
         problems,
     );
+}
 
-    let indexed = outline.html_pages.iter().filter(|html_page| {
-        !matches!(html_page.kind, "404" | "search") && !html_page.is_continuation()
-    });
-    let entries = indexed
-        .map(|html_page| (html_page, html_page.page.map(|at| &*pages[at].entry)))
-        .filter(|(_, entry)| entry.is_none_or(|entry| !entry.is_noindex));
-    let mut urls: Vec<_> = entries
-        .map(|(html_page, entry)| {
-            (
-                config.base.absolute(&html_page.path),
-                entry
-                    .and_then(|entry| entry.updated.as_ref().or(entry.date.as_ref()))
-                    .map(rfc3339),
-            )
-        })
-        .collect();
-    urls.sort_unstable();
-    if urls.len() <= SITEMAP_URLS {
-        return outputs.add_default(SITEMAP, sitemap("urlset", "url", &urls), problems);
+fn sitemap_items(config: &Config, pages: &[Arc<Page>], outline: &Outline) -> Vec<SitemapItem> {
+    let mut items = Vec::new();
+    for html_page in &outline.html_pages {
+        let entry = html_page.page.map(|index| &*pages[index].entry);
+        if matches!(html_page.kind, "404" | "search")
+            || html_page.is_continuation()
+            || entry.is_some_and(|entry| entry.is_noindex)
+        {
+            continue;
+        }
+        let modified = entry.and_then(|entry| entry.updated.as_ref().or(entry.date.as_ref()));
+        items.push(SitemapItem {
+            url: config.base.absolute(&html_page.path),
+            last_modified: modified.map(rfc3339),
+        });
+    }
+    items.sort_unstable();
+    items
+}
+
+/// One sitemap, or several and their index.
+fn add_sitemaps(
+    config: &Config,
+    items: &[SitemapItem],
+    outputs: &mut Outputs,
+    problems: &Problems,
+) {
+    if items.len() <= SITEMAP_URLS {
+        outputs.add_default(SITEMAP, sitemap("urlset", "url", items), problems);
+        return;
     }
     let mut parts = Vec::new();
-    for (number, urls) in urls.chunks(SITEMAP_URLS).enumerate() {
-        let path = format!("sitemap-{}.xml", number + 1);
-        outputs.add_default(&path, sitemap("urlset", "url", urls), problems);
-        parts.push((config.base.absolute(&path), None));
+    for (index, chunk) in items.chunks(SITEMAP_URLS).enumerate() {
+        let path = format!("sitemap-{}.xml", index + 1);
+        outputs.add_default(&path, sitemap("urlset", "url", chunk), problems);
+        parts.push(SitemapItem {
+            url: config.base.absolute(&path),
+            last_modified: None,
+        });
     }
-    outputs.add_default(
-        SITEMAP,
-        sitemap("sitemapindex", "sitemap", &parts),
-        problems,
-    );
+    let index = sitemap("sitemapindex", "sitemap", &parts);
+    outputs.add_default(SITEMAP, index, problems);
 }
 
 fn document(
@@ -90,155 +117,133 @@ fn document(
 }
 
 /// XML has no way to write these, not even as references.
-fn allowed(text: &str) -> String {
-    text.replace(
-        |c| matches!(c, '\0'..='\u{8}' | '\u{b}' | '\u{c}' | '\u{e}'..='\u{1f}' | '\u{fffe}' | '\u{ffff}'),
-        " ",
+fn is_forbidden(c: char) -> bool {
+    matches!(
+        c,
+        '\0'..='\u{8}' | '\u{b}' | '\u{c}' | '\u{e}'..='\u{1f}' | '\u{fffe}' | '\u{ffff}'
     )
+}
+
+fn xml_safe(text: &str) -> String {
+    text.replace(is_forbidden, " ")
 }
 
 fn element(xml: &mut Xml, name: &str, attributes: &[(&str, &str)], text: &str) -> io::Result<()> {
-    let values: Vec<String> = attributes.iter().map(|(_, value)| allowed(value)).collect();
-    let element = xml.create_element(name).with_attributes(
-        attributes
-            .iter()
-            .zip(&values)
-            .map(|((name, _), value)| (*name, value.as_str())),
-    );
-    if text.is_empty() {
-        element.write_empty().map(drop)
-    } else {
-        element
-            .write_text_content(BytesText::new(&allowed(text)))
-            .map(drop)
+    let mut element = xml.create_element(name);
+    for &(name, value) in attributes {
+        element = element.with_attribute((name, xml_safe(value).as_str()));
     }
+    if text.is_empty() {
+        element.write_empty()?;
+    } else {
+        element.write_text_content(BytesText::new(&xml_safe(text)))?;
+    }
+    Ok(())
 }
 
-fn sitemap(root: &str, item: &str, urls: &[(String, Option<String>)]) -> Body {
-    document(root, &[SITEMAP_NAMESPACE], |xml| {
-        urls.iter().try_for_each(|(url, changed)| {
-            let content = |xml: &mut Xml| {
-                element(xml, "loc", &[], url).and(
-                    changed
-                        .iter()
-                        .try_for_each(|time| element(xml, "lastmod", &[], time)),
-                )
-            };
-            xml.create_element(item)
-                .write_inner_content(content)
-                .map(drop)
-        })
+fn link(xml: &mut Xml, rel: &str, media_type: &str, href: &str) -> io::Result<()> {
+    let attributes = [("rel", rel), ("type", media_type), ("href", href)];
+    element(xml, "link", &attributes, "")
+}
+
+fn sitemap(root_name: &str, item_name: &str, items: &[SitemapItem]) -> Body {
+    document(root_name, &[SITEMAP_NAMESPACE], |xml| {
+        for item in items {
+            xml.create_element(item_name).write_inner_content(|xml| {
+                element(xml, "loc", &[], &item.url)?;
+                if let Some(time) = &item.last_modified {
+                    element(xml, "lastmod", &[], time)?;
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
     })
 }
 
-fn feed(config: &Config, pages: &[Arc<Page>], outline: &Outline) -> Body {
-    let listed = outline
-        .ordinary
-        .iter()
-        .map(|at| &pages[*at])
-        .filter(|page| !page.entry.is_noindex);
-    let posts: Vec<_> = listed
-        .filter_map(|page| Some((page, page.entry.date.as_ref()?)))
-        .take(FEED_ENTRIES)
-        .collect();
-    let updated = posts
-        .iter()
-        .map(|(page, date)| page.entry.updated.as_ref().unwrap_or(date))
-        .max();
-    let (home, language) = (config.base.as_str(), allowed(&config.language));
-    document(
-        "feed",
-        &[
-            ("xmlns", "http://www.w3.org/2005/Atom"),
-            ("xml:lang", &language),
-        ],
-        |xml| {
-            element(xml, "id", &[], home)?;
-            element(xml, "title", &[], &config.title)?;
-            config
-                .description
-                .iter()
-                .try_for_each(|text| element(xml, "subtitle", &[], text))?;
-            element(
-                xml,
-                "updated",
-                &[],
-                &updated.map_or("1970-01-01T00:00:00+00:00".into(), rfc3339),
-            )?;
-            element(
-                xml,
-                "link",
-                &[
-                    ("rel", "self"),
-                    ("type", "application/atom+xml"),
-                    ("href", &config.base.absolute(FEED)),
-                ],
-                "",
-            )?;
-            element(
-                xml,
-                "link",
-                &[("rel", "alternate"), ("type", "text/html"), ("href", home)],
-                "",
-            )?;
-            // Atom requires an author.
-            xml.create_element("author").write_inner_content(|xml| {
-                element(
-                    xml,
-                    "name",
-                    &[],
-                    config.author.as_ref().unwrap_or(&config.title),
-                )
-            })?;
-            posts.iter().try_for_each(|(page, date)| {
-                xml.create_element("entry")
-                    .write_inner_content(|xml| entry(xml, config, page, date))
-                    .map(drop)
-            })
-        },
-    )
+impl<'a> FeedPost<'a> {
+    /// `None` for a page without a date.
+    fn of(page: &'a Page) -> Option<Self> {
+        let published = page.entry.date.as_ref()?;
+        let updated = page.entry.updated.as_ref().unwrap_or(published);
+        Some(Self {
+            page,
+            published,
+            updated,
+        })
+    }
 }
 
-fn entry(xml: &mut Xml, config: &Config, page: &Page, date: &jiff::Zoned) -> io::Result<()> {
-    let url = config.base.absolute(&page.path);
-    let own = url::Url::parse(&url).ok();
-    let absolute = |html: &str| {
-        readdressed(html, |link| {
-            own.as_ref()?
-                .join(link)
-                .ok()
-                .filter(|_| url::Url::parse(link).is_err())
-                .map(String::from)
-        })
+fn feed(config: &Config, pages: &[Arc<Page>], outline: &Outline) -> Body {
+    let posts: Vec<FeedPost> = outline
+        .ordinary
+        .iter()
+        .map(|&index| &*pages[index])
+        .filter(|page| !page.entry.is_noindex)
+        .filter_map(FeedPost::of)
+        .take(FEED_ENTRIES)
+        .collect();
+    let updated = match posts.iter().map(|post| post.updated).max() {
+        Some(latest) => rfc3339(latest),
+        None => "1970-01-01T00:00:00+00:00".into(),
     };
+    let home = config.base.as_str();
+    // Atom requires an author.
+    let author = config.author.as_ref().unwrap_or(&config.title);
+    let language = xml_safe(&config.language);
+    let attributes = [
+        ("xmlns", "http://www.w3.org/2005/Atom"),
+        ("xml:lang", &language),
+    ];
+    document("feed", &attributes, |xml| {
+        element(xml, "id", &[], home)?;
+        element(xml, "title", &[], &config.title)?;
+        if let Some(description) = &config.description {
+            element(xml, "subtitle", &[], description)?;
+        }
+        element(xml, "updated", &[], &updated)?;
+        link(
+            xml,
+            "self",
+            "application/atom+xml",
+            &config.base.absolute(FEED),
+        )?;
+        link(xml, "alternate", "text/html", home)?;
+        xml.create_element("author")
+            .write_inner_content(|xml| element(xml, "name", &[], author))?;
+        for post in &posts {
+            xml.create_element("entry")
+                .write_inner_content(|xml| entry(xml, config, post))?;
+        }
+        Ok(())
+    })
+}
+
+fn entry(xml: &mut Xml, config: &Config, post: &FeedPost) -> io::Result<()> {
+    let page = post.page;
+    let url = config.base.absolute(&page.path);
     element(xml, "id", &[], &url)?;
     element(xml, "title", &[], &page.title)?;
-    element(
-        xml,
-        "link",
-        &[("rel", "alternate"), ("type", "text/html"), ("href", &url)],
-        "",
-    )?;
-    element(xml, "published", &[], &rfc3339(date))?;
-    element(
-        xml,
-        "updated",
-        &[],
-        &rfc3339(page.entry.updated.as_ref().unwrap_or(date)),
-    )?;
-    page.tags
-        .iter()
-        .try_for_each(|tag| element(xml, "category", &[("term", tag)], ""))?;
-    element(
-        xml,
-        "summary",
-        &[("type", "html")],
-        &absolute(&summary_html(page)),
-    )?;
-    element(
-        xml,
-        "content",
-        &[("type", "html"), ("xml:lang", &page.lang)],
-        &absolute(&page.content.html),
-    )
+    link(xml, "alternate", "text/html", &url)?;
+    element(xml, "published", &[], &rfc3339(post.published))?;
+    element(xml, "updated", &[], &rfc3339(post.updated))?;
+    for tag in &page.tags {
+        element(xml, "category", &[("term", tag)], "")?;
+    }
+    let summary = with_absolute_links(&summary_html(page), &url);
+    element(xml, "summary", &[("type", "html")], &summary)?;
+    let content = with_absolute_links(&page.content.html, &url);
+    let attributes = [("type", "html"), ("xml:lang", &page.lang)];
+    element(xml, "content", &attributes, &content)
+}
+
+fn with_absolute_links(html: &str, page_url: &str) -> String {
+    let page_url = Url::parse(page_url).ok();
+    readdressed(html, |href| {
+        let is_absolute = Url::parse(href).is_ok();
+        if is_absolute {
+            return None;
+        }
+        page_url.as_ref()?.join(href).ok().map(String::from)
+    })
 }

@@ -55,7 +55,12 @@ enum FieldKind {
 
 /// A page's forms, with every default filled in.
 pub fn read(page: &Page, tools: &[Tool], base: &BaseUrl, problems: &Problems) -> Vec<Form> {
-    let (front, mut forms) = (&page.entry.front, Vec::<Form>::new());
+    let front = &page.entry.front;
+    let position = Position {
+        id: Some(page.id()),
+        section: Some(&page.section),
+    };
+    let mut forms = Vec::<Form>::new();
     for node in front.root.get("agent_forms").map_or(&[][..], Node::items) {
         let Some(mut form) = typed::read::<Form>(node, &front.source, problems) else {
             continue;
@@ -69,15 +74,11 @@ pub fn read(page: &Page, tools: &[Tool], base: &BaseUrl, problems: &Problems) ->
                     .hint(hint),
             )
         };
-        let position = Position {
-            id: Some(page.id()),
-            section: Some(&page.section),
-        };
-        if forms.iter().any(|other| other.name == name)
+        let is_name_taken = forms.iter().any(|other| other.name == name)
             || tools
                 .iter()
-                .any(|tool| tool.name() == name && tool.input_on(position).is_some())
-        {
+                .any(|tool| tool.name() == name && tool.input_on(position).is_some());
+        if is_name_taken {
             refuse(
                 "name",
                 "has the name of another tool on its page",
@@ -86,48 +87,55 @@ pub fn read(page: &Page, tools: &[Tool], base: &BaseUrl, problems: &Problems) ->
         }
         form.check(&refuse);
         form.bind(tools, &refuse);
-        let is_post = form
-            .method
-            .as_deref()
-            .map_or(form.tool.is_none(), |method| {
-                method.eq_ignore_ascii_case("post")
-            });
-        if is_post && (form.action.is_none() || form.tool.is_some()) {
+        if form.is_post() && (form.action.is_none() || form.tool.is_some()) {
             refuse(
                 "action",
                 "has nowhere to post to",
                 "give `action:` with the address that receives it, or `tool:` with `method: get`",
             );
         }
-        if is_post && form.autosubmit == Some(true) {
-            let warning = Diagnostic::warning(
-                Lint::FormAutosubmitPost,
-                format!("the form `{name}` posts, so `autosubmit` is ignored"),
-            )
-            .at(span("autosubmit"));
-            problems.push(
-                warning.hint(
-                    "remove it: a person presses the button of a form that changes something",
-                ),
-            );
+        if form.is_post() && form.autosubmit == Some(true) {
+            let message = format!("the form `{name}` posts, so `autosubmit` is ignored");
+            let hint = "remove it: a person presses the button of a form that changes something";
+            let warning = Diagnostic::warning(Lint::FormAutosubmitPost, message);
+            problems.push(warning.at(span("autosubmit")).hint(hint));
         }
-        form.method = Some(if is_post { "post" } else { "get" }.into());
-        form.autosubmit = Some(!is_post && form.autosubmit.unwrap_or(form.tool.is_some()));
-        form.action = Some(
-            form.action
-                .map_or_else(|| base.rooted(&page.path), |action| site_url(base, &action)),
-        );
-        form.submit
-            .get_or_insert_with(|| if is_post { "Send" } else { "Search" }.into());
-        form.fields.iter_mut().for_each(Field::fill_defaults);
+        form.fill_defaults(page, base);
         forms.push(form);
     }
     forms
 }
 
+/// Reports an error, given the form's key that it points at, the problem and a hint.
 type Refuse<'a> = &'a dyn Fn(&str, &str, &str);
 
 impl Form {
+    fn is_post(&self) -> bool {
+        match &self.method {
+            Some(method) => method.eq_ignore_ascii_case("post"),
+            None => self.tool.is_none(),
+        }
+    }
+
+    fn fill_defaults(&mut self, page: &Page, base: &BaseUrl) {
+        if self.is_post() {
+            self.method = Some("post".into());
+            self.autosubmit = Some(false);
+            self.submit.get_or_insert_with(|| "Send".into());
+        } else {
+            self.method = Some("get".into());
+            self.autosubmit.get_or_insert(self.tool.is_some());
+            self.submit.get_or_insert_with(|| "Search".into());
+        }
+        self.action = Some(match &self.action {
+            Some(action) => site_url(base, action),
+            None => base.rooted(&page.path),
+        });
+        for field in &mut self.fields {
+            field.fill_defaults();
+        }
+    }
+
     fn check(&self, refuse: Refuse) {
         if !is_tool_name(&self.name) {
             refuse(
@@ -143,19 +151,15 @@ impl Form {
                 "add `description:` with what the form does",
             );
         }
-        if self
-            .method
-            .as_ref()
-            .is_some_and(|method| !["get", "post"].contains(&method.to_lowercase().as_str()))
+        if let Some(method) = &self.method
+            && !matches!(method.to_lowercase().as_str(), "get" | "post")
         {
             refuse("method", "has an unknown method", "write `get` or `post`");
         }
-        for (at, field) in self.fields.iter().enumerate() {
-            if field.name.trim().is_empty()
-                || self.fields[..at]
-                    .iter()
-                    .any(|other| other.name == field.name)
-            {
+        for (index, field) in self.fields.iter().enumerate() {
+            let earlier = &self.fields[..index];
+            let is_repeated = earlier.iter().any(|other| other.name == field.name);
+            if field.name.trim().is_empty() || is_repeated {
                 refuse(
                     "fields",
                     "has a field without a name of its own",
@@ -175,7 +179,8 @@ impl Form {
         }
     }
 
-    /// Checks the fields against the tool's arguments, and takes descriptions and options from them.
+    /// Checks the fields against the tool's arguments, and takes descriptions and options from
+    /// them.
     fn bind(&mut self, tools: &[Tool], refuse: Refuse) {
         let Some(name) = &self.tool else { return };
         let queries = || {
@@ -185,23 +190,19 @@ impl Form {
             })
         };
         let Some(tool) = queries().find(|tool| tool.name() == name) else {
-            return refuse(
-                "tool",
-                &format!("is bound to `{name}`, which is no query tool"),
-                &suggest(name, queries().map(Tool::name)),
-            );
+            let problem = format!("is bound to `{name}`, which is no query tool");
+            refuse("tool", &problem, &suggest(name, queries().map(Tool::name)));
+            return;
         };
         let arguments = &tool.input().properties;
         for field in &mut self.fields {
             let Some(argument) = arguments.get(&field.name) else {
-                refuse(
-                    "fields",
-                    &format!(
-                        "has the field `{}`, which `{name}` doesn't take",
-                        field.name
-                    ),
-                    &suggest(&field.name, arguments.keys().map(String::as_str)),
+                let problem = format!(
+                    "has the field `{}`, which `{name}` doesn't take",
+                    field.name
                 );
+                let hint = suggest(&field.name, arguments.keys().map(String::as_str));
+                refuse("fields", &problem, &hint);
                 continue;
             };
             field

@@ -1,11 +1,11 @@
-//! The render stage: every HTML page through the theme, in one parallel loop, with the head block put in.
+//! The render stage: every HTML page through the theme, in one parallel loop, with the head block
+//! put in.
 
 mod assembly;
 pub mod broken_links;
 pub mod engine;
 mod feed;
 mod forms;
-
 mod outline;
 pub mod redirects;
 pub mod theme;
@@ -18,7 +18,9 @@ use rayon::prelude::*;
 use tera::{Context, Value};
 
 use self::engine::Engine;
+use self::forms::Form;
 use self::outline::{HtmlPage, Outline};
+use self::variables::Authored;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::json::to_json;
 use crate::base::memo::{Fingerprint, Memo, fingerprint};
@@ -27,8 +29,9 @@ use crate::base::source::{Source, Span};
 use crate::base::urls;
 use crate::config::Config;
 use crate::output::{Body, Origin, Outputs};
+use crate::publish::head::{Block, Heads};
+use crate::publish::markup;
 use crate::publish::paths::twin_path;
-use crate::publish::{head, markup};
 use crate::site::page::Page;
 use crate::tools::{Position, Tool};
 
@@ -69,12 +72,74 @@ pub struct Renderer<'a> {
 /// What all pages of one build share.
 struct Shared<'a> {
     outline: &'a Outline,
-    heads: head::Heads<'a>,
+    heads: Heads<'a>,
     cards: Vec<Value>,
     card_fingerprints: Vec<Fingerprint>,
     globals: Vec<(&'static str, Variable)>,
-    /// For each template, a fingerprint of all that it reads apart from its own page. Other changes leave its pages alone.
+    /// For each template, a fingerprint of all that it reads apart from its own page. Other changes
+    /// leave its pages alone.
     template_fingerprints: BTreeMap<&'a str, Fingerprint>,
+}
+
+/// What one HTML page is rendered from, apart from what all share.
+struct RenderInputs<'a> {
+    html_page: &'a HtmlPage,
+    /// The authored page that it shows.
+    page: Option<&'a Page>,
+    /// The older and the newer one.
+    neighbours: [Option<&'a Page>; 2],
+    forms: &'a [Form],
+}
+
+impl RenderInputs<'_> {
+    /// Covers all that decides the finished page.
+    fn fingerprint(&self, head: &Block, shared: &Shared) -> Fingerprint {
+        let html_page = self.html_page;
+        let listing = html_page.listing.as_ref().map(|listing| {
+            let cards: Vec<_> = listing
+                .members
+                .iter()
+                .map(|&index| shared.card_fingerprints[index])
+                .collect();
+            (cards, listing.count, listing.total)
+        });
+        let neighbour_links = self
+            .neighbours
+            .map(|neighbour| neighbour.map(|page| (&page.title, &page.path, &page.lang)));
+        fingerprint(&(
+            shared.template_fingerprints[html_page.template.as_str()],
+            head,
+            self.page.map(|page| page.fingerprint),
+            html_page.kind,
+            &html_page.path,
+            &html_page.title,
+            &html_page.section,
+            listing,
+            neighbour_links,
+            to_json(&self.forms),
+        ))
+    }
+
+    fn context(&self, config: &Config, shared: &Shared) -> Context {
+        let html_page = self.html_page;
+        let mut context = Context::new();
+        for (name, (value, _)) in &shared.globals {
+            context.insert_value(*name, value.clone());
+        }
+        let authored = html_page.page.zip(self.page).map(|(index, page)| Authored {
+            page,
+            card: &shared.cards[index],
+            neighbours: self.neighbours,
+            forms: self.forms,
+        });
+        context.insert_value("page", variables::page(config, html_page, authored));
+        let paginator = html_page
+            .listing
+            .as_ref()
+            .map(|listing| variables::paginator(config, listing, &shared.cards));
+        context.insert_value("paginator", paginator.into());
+        context
+    }
 }
 
 impl Renderer<'_> {
@@ -95,76 +160,40 @@ impl Renderer<'_> {
             .map(|html_page| self.problems.keep(self.render(html_page, &shared)))
             .collect();
         for (html_page, html) in outline.html_pages.iter().zip(rendered) {
-            let origin = html_page
-                .page
-                .map_or(Origin::Generated("a generated page"), |at| {
-                    Origin::Source(self.pages[at].path_span.clone())
-                });
-            outputs.add(
-                urls::html_file(&html_page.path),
-                html.unwrap_or("".into()),
-                origin,
-                self.problems,
-            );
+            let origin = match html_page.page {
+                Some(index) => Origin::Source(self.pages[index].path_span.clone()),
+                None => Origin::Generated("a generated page"),
+            };
+            let file = urls::html_file(&html_page.path);
+            outputs.add(file, html.unwrap_or("".into()), origin, self.problems);
         }
         feed::add(self.config, self.pages, &outline, outputs, self.problems);
     }
 
     fn share<'s>(&'s self, outline: &'s Outline) -> Shared<'s> {
-        let (config, has_tag_pages) = (self.config, self.engine.has("tag.html"));
-        let tags = Memo::default();
-        let card = |page: &Arc<Page>| {
-            let key = fingerprint(&(
-                config.fingerprint,
-                has_tag_pages,
-                variables::card_inputs(page),
-            ));
-            (
-                self.memo
-                    .cards
-                    .get(key, || variables::card(config, page, has_tag_pages, &tags)),
-                key,
-            )
-        };
-        let (cards, card_fingerprints): (Vec<_>, Vec<_>) = self.pages.par_iter().map(card).unzip();
+        let config = self.config;
+        let (cards, card_fingerprints) = self.cards();
         let all_cards = fingerprint(&card_fingerprints);
+        let pages = variables::listed(&outline.ordinary, &cards);
+        let sections = variables::sections(config, outline, &cards);
         let globals = vec![
             ("site", variable(&variables::site(config, outline))),
             ("data", self.data.clone()),
-            (
-                "pages",
-                (variables::listed(&outline.ordinary, &cards), all_cards),
-            ),
-            (
-                "sections",
-                (variables::sections(config, outline, &cards), all_cards),
-            ),
+            ("pages", (pages, all_cards)),
+            ("sections", (sections, all_cards)),
             ("tags", variable(&variables::tags(config, outline))),
             ("agents", variable(&variables::agents(config, self.tools))),
         ];
-        let sources: Vec<_> = self
-            .engine
-            .sources()
-            .map(|source| source.fingerprint)
-            .collect();
         let mut template_fingerprints = BTreeMap::new();
         for html_page in &outline.html_pages {
-            let read = || {
-                globals
-                    .iter()
-                    .filter(|(name, _)| self.engine.reads(&html_page.template, name))
-                    .map(|(_, (_, key))| key)
-                    .collect::<Vec<_>>()
-            };
+            let template = html_page.template.as_str();
             template_fingerprints
-                .entry(html_page.template.as_str())
-                .or_insert_with(|| {
-                    fingerprint(&(config.fingerprint, &sources, &html_page.template, read()))
-                });
+                .entry(template)
+                .or_insert_with(|| self.template_fingerprint(template, &globals));
         }
         Shared {
             outline,
-            heads: head::Heads::new(config, self.tools),
+            heads: Heads::new(config, self.tools),
             cards,
             card_fingerprints,
             globals,
@@ -172,103 +201,88 @@ impl Renderer<'_> {
         }
     }
 
-    fn render(&self, html_page: &HtmlPage, shared: &Shared) -> Result<Body> {
-        self.progress.advance();
-        let (config, page) = (self.config, html_page.page.map(|at| &*self.pages[at]));
-        let own = page.filter(|_| !html_page.is_continuation());
-        let position = Position {
-            id: own.map(|page| page.id()),
-            section: html_page.section.as_deref(),
+    /// Each page's card, and a fingerprint of each.
+    fn cards(&self) -> (Vec<Value>, Vec<Fingerprint>) {
+        let has_tag_pages = self.engine.has("tag.html");
+        let tags = Memo::default();
+        let card = |page: &Arc<Page>| {
+            let inputs = variables::card_inputs(page);
+            let key = fingerprint(&(self.config.fingerprint, has_tag_pages, inputs));
+            let make = || variables::card(self.config, page, has_tag_pages, &tags);
+            (self.memo.cards.get(key, make), key)
         };
-        let head = shared.heads.block(
-            position,
-            own.and_then(|page| twin_path(config, page)).as_deref(),
-        );
-        let forms = own
-            .map(|page| forms::read(page, self.tools, &config.base, self.problems))
-            .unwrap_or_default();
-        let neighbours = html_page
-            .page
-            .map(|at| shared.outline.neighbours[at])
-            .unwrap_or_default()
-            .map(|at| at.map(|at| &*self.pages[at]));
-
-        let listing = html_page.listing.as_ref().map(|listing| {
-            (
-                listing
-                    .members
-                    .iter()
-                    .map(|at| shared.card_fingerprints[*at])
-                    .collect::<Vec<_>>(),
-                listing.count,
-                listing.total,
-            )
-        });
-        let links = neighbours.map(|page| page.map(|page| (&page.title, &page.path, &page.lang)));
-        let content = (
-            page.map(|page| page.fingerprint),
-            html_page.kind,
-            &html_page.path,
-            &html_page.title,
-            &html_page.section,
-            listing,
-            links,
-            to_json(&forms),
-        );
-        let key = fingerprint(&(
-            shared.template_fingerprints[html_page.template.as_str()],
-            &head,
-            content,
-        ));
-        let (html, warnings) = self.memo.pages.try_get(key, || {
-            let mut context = Context::new();
-            shared
-                .globals
-                .iter()
-                .for_each(|(name, (value, _))| context.insert_value(*name, value.clone()));
-            let authored = html_page
-                .page
-                .zip(page)
-                .map(|(at, page)| variables::Authored {
-                    page,
-                    card: &shared.cards[at],
-                    neighbours,
-                    forms: &forms,
-                });
-            context.insert_value("page", variables::page(config, html_page, authored));
-            context.insert_value(
-                "paginator",
-                html_page
-                    .listing
-                    .as_ref()
-                    .map(|listing| variables::paginator(config, listing, &shared.cards))
-                    .into(),
-            );
-            let html = self
-                .engine
-                .render(&html_page.template, &context)
-                .map_err(|error| {
-                    let hint = format!(
-                        "while rendering /{}: {}",
-                        html_page.path,
-                        error.hint.as_deref().unwrap_or_default()
-                    );
-                    error.hint(hint)
-                })?;
-            let warnings =
-                markup::check(&html, self.tools, position, &config.base, &|tag, offset| {
-                    self.locate(tag, offset, page, html_page, &html)
-                });
-            Ok((
-                assembly::page(&html, head, own.map(|page| &page.content)),
-                warnings.into(),
-            ))
-        })?;
-        self.problems.extend(&warnings);
-        Ok(html)
+        self.pages.par_iter().map(card).unzip()
     }
 
-    /// Where an author wrote a tag of the output: in the page, in a template, or failing that in the output itself.
+    fn template_fingerprint(&self, template: &str, globals: &[(&str, Variable)]) -> Fingerprint {
+        let sources: Vec<_> = self
+            .engine
+            .sources()
+            .map(|source| source.fingerprint)
+            .collect();
+        let globals_read: Vec<_> = globals
+            .iter()
+            .filter(|(name, _)| self.engine.reads(template, name))
+            .map(|(_, (_, fingerprint))| fingerprint)
+            .collect();
+        fingerprint(&(self.config.fingerprint, sources, template, globals_read))
+    }
+
+    fn render(&self, html_page: &HtmlPage, shared: &Shared) -> Result<Body> {
+        self.progress.advance();
+        let config = self.config;
+        let page_at = |index: usize| &*self.pages[index];
+        let page = html_page.page.map(page_at);
+        // A continuation doesn't repeat the authored page's content, tools or forms.
+        let own_page = if html_page.is_continuation() {
+            None
+        } else {
+            page
+        };
+        let position = Position {
+            id: own_page.map(|page| page.id()),
+            section: html_page.section.as_deref(),
+        };
+        let twin = own_page.and_then(|page| twin_path(config, page));
+        let head = shared.heads.block(position, twin.as_deref());
+        let forms = match own_page {
+            Some(page) => forms::read(page, self.tools, &config.base, self.problems),
+            None => Vec::new(),
+        };
+        let neighbours = match html_page.page {
+            Some(index) => shared.outline.neighbours[index].map(|other| other.map(page_at)),
+            None => [None, None],
+        };
+        let inputs = RenderInputs {
+            html_page,
+            page,
+            neighbours,
+            forms: &forms,
+        };
+
+        let key = inputs.fingerprint(&head, shared);
+        let (body, warnings) = self.memo.pages.try_get(key, || {
+            let html = self.run_template(html_page, &inputs.context(config, shared))?;
+            let locate = |tag: &str, offset| self.locate(tag, offset, page, html_page, &html);
+            let warnings = markup::check(&html, self.tools, position, &config.base, &locate);
+            let body = assembly::page(&html, head, own_page.map(|page| &page.content));
+            Ok((body, warnings.into()))
+        })?;
+        self.problems.extend(&warnings);
+        Ok(body)
+    }
+
+    fn run_template(&self, html_page: &HtmlPage, context: &Context) -> Result<Vec<u8>> {
+        let rendered = self.engine.render(&html_page.template, context);
+        rendered.map_err(|error| {
+            let advice = error.hint.as_deref().unwrap_or_default();
+            let hint = format!("while rendering /{}: {advice}", html_page.path);
+            error.hint(hint)
+        })
+    }
+
+    /// Where an author wrote a tag of the output: in the page, in a template, or failing that in
+    /// the output itself.
     fn locate(
         &self,
         tag: &str,
@@ -277,33 +291,23 @@ impl Renderer<'_> {
         html_page: &HtmlPage,
         html: &[u8],
     ) -> Span {
-        let mut sources = page
-            .map(|page| &page.entry.front.source)
-            .into_iter()
-            .chain(self.engine.sources());
-        // A template may fill in values, so the attribute that matters is the next best thing to look for.
-        let attribute = tag
-            .split_whitespace()
-            .find(|word| {
-                word.to_lowercase().starts_with("toolname")
-                    || word.to_lowercase().starts_with("http-equiv")
-            })
-            .unwrap_or(tag);
-        sources
-            .find_map(|source| {
-                [tag, attribute]
-                    .into_iter()
-                    .find(|text| source.text.contains(text))
-                    .map(|text| source.find(text))
-            })
-            .unwrap_or_else(|| {
-                Span::new(
-                    &Source::new(
-                        format!("public/{}", urls::html_file(&html_page.path)),
-                        String::from_utf8_lossy(html),
-                    ),
-                    offset..offset + tag.len(),
-                )
-            })
+        // A template may fill in values, so the attribute that matters is the next best thing to
+        // look for.
+        let matters = |word: &&str| {
+            let word = word.to_lowercase();
+            word.starts_with("toolname") || word.starts_with("http-equiv")
+        };
+        let attribute = tag.split_whitespace().find(matters).unwrap_or(tag);
+        let page_source = page.map(|page| &page.entry.front.source);
+        for source in page_source.into_iter().chain(self.engine.sources()) {
+            for text in [tag, attribute] {
+                if source.text.contains(text) {
+                    return source.find(text);
+                }
+            }
+        }
+        let name = format!("public/{}", urls::html_file(&html_page.path));
+        let output = Source::new(name, String::from_utf8_lossy(html));
+        Span::new(&output, offset..offset + tag.len())
     }
 }

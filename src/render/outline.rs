@@ -21,8 +21,9 @@ use crate::tools::Tool;
 pub const FEED: &str = "atom.xml";
 pub const SEARCH: &str = "search/";
 pub const AGENTS: &str = "agents/";
+const LISTING_TEMPLATES: [&str; 3] = ["home.html", "section.html", "tag.html"];
 
-/// One HTML page. Pages are named by their position in the site's list.
+/// One HTML page. Pages are named by their index in the site's list.
 #[derive(Clone)]
 pub struct HtmlPage {
     pub kind: &'static str,
@@ -71,7 +72,8 @@ struct Planner<'a> {
     config: &'a Config,
     engine: &'a Engine,
     outputs: &'a Outputs,
-    taken: FxHashSet<String>,
+    /// In lower case.
+    taken_paths: FxHashSet<String>,
     html_pages: Vec<HtmlPage>,
 }
 
@@ -86,85 +88,65 @@ impl Outline {
         problems: &Problems,
     ) -> Self {
         let ordinary: Vec<usize> = (0..pages.len())
-            .filter(|at| pages[*at].entry.role != Role::Section && pages[*at].path != NOT_FOUND)
+            .filter(|&index| {
+                pages[index].entry.role != Role::Section && pages[index].path != NOT_FOUND
+            })
             .collect();
-        let (sections, tags) = (sections(pages, &ordinary), tags(pages, &ordinary));
+        let sections = sections(pages, &ordinary);
+        let tags = tags(pages, &ordinary);
         let dated: Vec<usize> = ordinary
             .iter()
             .copied()
-            .filter(|at| pages[*at].entry.date.is_some())
+            .filter(|&index| pages[index].entry.date.is_some())
             .collect();
-        let front_page = if dated.is_empty() { &ordinary } else { &dated };
+        let front_page: &[usize] = if dated.is_empty() { &ordinary } else { &dated };
 
-        let taken = pages.iter().map(|page| page.path.to_lowercase()).collect();
         let mut planner = Planner {
             config,
             engine,
             outputs,
-            taken,
+            taken_paths: pages.iter().map(|page| page.path.to_lowercase()).collect(),
             html_pages: Vec::new(),
         };
-        for (at, page) in pages.iter().enumerate() {
-            let (kind, members) = match page.path.as_str() {
-                "" => ("home", Some(front_page)),
-                NOT_FOUND => ("404", None),
-                _ if page.entry.role == Role::Section => (
-                    "section",
-                    Some(
-                        sections
-                            .get(page.entry.folder())
-                            .map_or(&ordinary, |section| &section.members),
-                    ),
-                ),
-                _ => ("page", None),
+        for (index, page) in pages.iter().enumerate() {
+            let (kind, members) = if page.path.is_empty() {
+                ("home", Some(front_page))
+            } else if page.path == NOT_FOUND {
+                ("404", None)
+            } else if page.entry.role == Role::Section {
+                let section = sections.get(page.entry.folder());
+                let members = section.map_or(&ordinary, |section| &section.members);
+                ("section", Some(members.as_slice()))
+            } else {
+                ("page", None)
             };
-            let own = planner.own_template(page, problems);
-            let html_page = HtmlPage {
-                kind,
-                path: page.path.clone(),
-                title: page.title.clone(),
-                page: Some(at),
-                section: Some(page.section.clone()),
-                // A listing's template, chosen for an ordinary page, finds an empty list rather than none.
-                listing: own
-                    .as_ref()
-                    .filter(|name| {
-                        ["home.html", "section.html", "tag.html"].contains(&name.as_str())
-                    })
-                    .map(|_| Listing {
-                        number: 1,
-                        count: 1,
-                        ..Listing::default()
-                    }),
-                template: own.unwrap_or_else(|| planner.template(kind)),
-            };
+            let html_page = planner.authored(kind, index, page, problems);
             planner.add(html_page, members);
         }
         planner.generate("home", "", &config.title, None, Some(front_page));
         for (folder, section) in &sections {
+            let members = Some(section.members.as_slice());
             planner.generate(
                 "section",
                 &section.path,
                 &section.title,
                 Some(folder),
-                Some(&section.members),
+                members,
             );
         }
         for tag in tags.values() {
             planner.generate("tag", &tag.path, &tag.title, None, Some(&tag.members));
         }
-        let can_search = tools.iter().any(|tool| {
-            tool.name() == "search_pages" && tool.input().properties.contains_key("query")
-        });
-        let fixed = [
-            ("tags", TAGS, "Tags", !tags.is_empty()),
-            ("search", SEARCH, "Search", can_search),
-            ("agents", AGENTS, "For agents", !tools.is_empty()),
-            ("404", NOT_FOUND, "Page not found", true),
-        ];
-        for (kind, path, title, _) in fixed.into_iter().filter(|(.., is_wanted)| *is_wanted) {
-            planner.generate(kind, path, title, None, None);
+        if !tags.is_empty() {
+            planner.generate("tags", TAGS, "Tags", None, None);
         }
+        if tools.iter().any(is_page_search) {
+            planner.generate("search", SEARCH, "Search", None, None);
+        }
+        if !tools.is_empty() {
+            planner.generate("agents", AGENTS, "For agents", None, None);
+        }
+        planner.generate("404", NOT_FOUND, "Page not found", None, None);
         Self {
             neighbours: neighbours(pages, &dated, &sections),
             menu: menu(config, pages, &sections),
@@ -185,8 +167,40 @@ impl Outline {
     }
 }
 
+fn is_page_search(tool: &Tool) -> bool {
+    tool.name() == "search_pages" && tool.input().properties.contains_key("query")
+}
+
 impl Planner<'_> {
-    fn template(&self, kind: &str) -> String {
+    fn authored(
+        &self,
+        kind: &'static str,
+        index: usize,
+        page: &Page,
+        problems: &Problems,
+    ) -> HtmlPage {
+        let own_template = self.own_template(page, problems);
+        // A listing's template, chosen for an ordinary page, finds an empty list rather than none.
+        let listing = match own_template.as_deref() {
+            Some(name) if LISTING_TEMPLATES.contains(&name) => Some(Listing {
+                number: 1,
+                count: 1,
+                ..Listing::default()
+            }),
+            _ => None,
+        };
+        HtmlPage {
+            kind,
+            path: page.path.clone(),
+            title: page.title.clone(),
+            template: own_template.unwrap_or_else(|| self.default_template(kind)),
+            page: Some(index),
+            section: Some(page.section.clone()),
+            listing,
+        }
+    }
+
+    fn default_template(&self, kind: &str) -> String {
         let choices: &[&str] = match kind {
             "home" => &["home.html", "section.html"],
             "section" => &["section.html"],
@@ -205,17 +219,12 @@ impl Planner<'_> {
             .into_iter()
             .find(|name| self.engine.has(name));
         if found.is_none() {
-            let warning = Diagnostic::warning(
-                Lint::MissingTemplate,
-                format!("there is no template `{name}`, so the default serves"),
-            );
+            let message = format!("there is no template `{name}`, so the default serves");
+            let stem = name.trim_end_matches(".html");
             problems.push(
-                warning
+                Diagnostic::warning(Lint::MissingTemplate, message)
                     .at(page.entry.front.span_of("template"))
-                    .hint(format!(
-                        "add templates/{}.html, or remove this line",
-                        name.trim_end_matches(".html")
-                    )),
+                    .hint(format!("add templates/{stem}.html, or remove this line")),
             );
         }
         found
@@ -228,35 +237,37 @@ impl Planner<'_> {
         path: &str,
         title: &str,
         section: Option<&String>,
-        members: Option<&Vec<usize>>,
+        members: Option<&[usize]>,
     ) {
         let template = if matches!(kind, "home" | "section") {
-            self.template(kind)
+            self.default_template(kind)
         } else {
             format!("{kind}.html")
         };
-        if self.engine.has(&template)
-            && !self.outputs.is_taken(&urls::html_file(path))
-            && self.taken.insert(path.to_lowercase())
-        {
-            self.add(
-                HtmlPage {
-                    kind,
-                    path: path.to_owned(),
-                    title: title.to_owned(),
-                    template,
-                    page: None,
-                    section: section.cloned(),
-                    listing: None,
-                },
-                members,
-            );
+        if !self.engine.has(&template) || self.outputs.is_taken(&urls::html_file(path)) {
+            return;
         }
+        let is_free = self.taken_paths.insert(path.to_lowercase());
+        if !is_free {
+            return;
+        }
+        let html_page = HtmlPage {
+            kind,
+            path: path.to_owned(),
+            title: title.to_owned(),
+            template,
+            page: None,
+            section: section.cloned(),
+            listing: None,
+        };
+        self.add(html_page, members);
     }
 
-    fn add(&mut self, html_page: HtmlPage, members: Option<&Vec<usize>>) {
+    /// Adds a page, and as many continuations as it needs to list `members`.
+    fn add(&mut self, html_page: HtmlPage, members: Option<&[usize]>) {
         let Some(members) = members else {
-            return self.html_pages.push(html_page);
+            self.html_pages.push(html_page);
+            return;
         };
         // A template that ignores the list would only repeat itself.
         let can_continue =
@@ -267,14 +278,9 @@ impl Planner<'_> {
             usize::MAX
         };
         let count = members.len().div_ceil(size).max(1);
-        let path = |number: usize| {
-            (1..=count).contains(&number).then(|| {
-                if number == 1 {
-                    html_page.path.clone()
-                } else {
-                    format!("{}page/{number}/", html_page.path)
-                }
-            })
+        let path = |number: usize| match number {
+            1 => html_page.path.clone(),
+            _ => format!("{}page/{number}/", html_page.path),
         };
         let mut chunks = members.chunks(size);
         for number in 1..=count {
@@ -283,11 +289,11 @@ impl Planner<'_> {
                 number,
                 count,
                 total: members.len(),
-                previous: path(number - 1),
-                next: path(number + 1),
+                previous: (number > 1).then(|| path(number - 1)),
+                next: (number < count).then(|| path(number + 1)),
             };
             self.html_pages.push(HtmlPage {
-                path: path(number).unwrap_or_default(),
+                path: path(number),
                 listing: Some(listing),
                 ..html_page.clone()
             });

@@ -1,4 +1,5 @@
-//! Finds a theme's files: the site's own first, then `themes/<name>/`, then the built-in theme of that name.
+//! Finds a theme's files: the site's own first, then `themes/<name>/`, then the built-in theme of
+//! that name.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -27,12 +28,12 @@ pub struct Theme {
 
 /// Every file of an embedded folder, by its path below that folder.
 pub fn embedded_files(folder: &'static Dir<'static>) -> Vec<(String, &'static [u8])> {
-    let (mut files, mut folders) = (Vec::new(), vec![folder]);
+    let mut files = Vec::new();
+    let mut folders = vec![folder];
     while let Some(next) = folders.pop() {
-        files.extend(
-            next.files()
-                .map(|file| (relative_name(file.path(), folder.path()), file.contents())),
-        );
+        for file in next.files() {
+            files.push((relative_name(file.path(), folder.path()), file.contents()));
+        }
         folders.extend(next.dirs());
     }
     files
@@ -40,77 +41,82 @@ pub fn embedded_files(folder: &'static Dir<'static>) -> Vec<(String, &'static [u
 
 impl Theme {
     pub fn find(config: &Config, problems: &Problems) -> Option<Self> {
-        let (name, root) = (&config.theme, config.root());
-        let is_own = urls::clean(name).is_some_and(|clean| clean == *name && !clean.is_empty())
-            && root.path.join("themes").join(name).is_dir();
-        if !is_own
-            && !BUILT_IN
-                .dirs()
-                .any(|theme| theme.path().to_str() == Some(name))
-        {
-            let own = root
-                .path
-                .join("themes")
-                .read_dir()
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|entry| entry.file_name().to_string_lossy().into_owned());
-            let known: Vec<String> = own
-                .chain(
-                    BUILT_IN
-                        .dirs()
-                        .map(|theme| theme.path().display().to_string()),
-                )
-                .collect();
-            let error = Diagnostic::error(format!("there is no theme `{name}`"))
-                .at(config.document().span_of("theme"));
-            problems.push(error.hint(suggest(name, known.iter().map(String::as_str))));
+        let name = &config.theme;
+        let refuse = |message: String, hint: String| {
+            let span = config.document().span_of("theme");
+            problems.push(Diagnostic::error(message).at(span).hint(hint));
+        };
+        if !theme_exists(config) {
+            let known = theme_names(config);
+            let hint = suggest(name, known.iter().map(String::as_str));
+            refuse(format!("there is no theme `{name}`"), hint);
             return None;
         }
-        let built_in = |folder| {
-            BUILT_IN
-                .get_dir(format!("{name}/{folder}"))
-                .map(embedded_files)
-                .unwrap_or_default()
-        };
-        let on_disk = |folder: &str| {
-            [format!("themes/{name}/{folder}"), folder.to_owned()]
-                .into_iter()
-                .flat_map(|folder| root.list(&folder, problems))
-        };
 
-        let built_in_source = |(path, bytes): (String, _)| {
-            (
-                path.clone(),
-                Source::new(
-                    format!("built-in theme {name}: {path}"),
-                    String::from_utf8_lossy(bytes),
-                ),
-            )
-        };
-        let mut templates: BTreeMap<_, _> = built_in("templates")
-            .into_iter()
-            .map(built_in_source)
-            .collect();
-        templates.extend(on_disk("templates").filter_map(|file| {
-            Some((
-                file.relative,
-                problems.keep(read_source(&file.path, &file.name))?,
-            ))
-        }));
-        let mut statics: BTreeMap<_, _> = built_in("static")
-            .into_iter()
-            .map(|(path, bytes)| (path, Static::BuiltIn(bytes)))
-            .collect();
-        statics.extend(on_disk("static").map(|file| (file.relative.clone(), Static::File(file))));
+        let mut templates = BTreeMap::new();
+        for (path, bytes) in built_in_files(name, "templates") {
+            let source_name = format!("built-in theme {name}: {path}");
+            let source = Source::new(source_name, String::from_utf8_lossy(bytes));
+            templates.insert(path, source);
+        }
+        for file in files_on_disk(config, "templates", problems) {
+            if let Some(source) = problems.keep(read_source(&file.path, &file.name)) {
+                templates.insert(file.relative, source);
+            }
+        }
+
+        let mut statics = BTreeMap::new();
+        for (path, bytes) in built_in_files(name, "static") {
+            statics.insert(path, Static::BuiltIn(bytes));
+        }
+        for file in files_on_disk(config, "static", problems) {
+            statics.insert(file.relative.clone(), Static::File(file));
+        }
 
         if !templates.contains_key("page.html") {
-            let error = Diagnostic::error(format!("the theme `{name}` has no page.html"))
-                .at(config.document().span_of("theme"));
-            problems.push(error.hint(format!("add themes/{name}/templates/page.html")));
+            let hint = format!("add themes/{name}/templates/page.html");
+            refuse(format!("the theme `{name}` has no page.html"), hint);
             return None;
         }
         Some(Self { templates, statics })
     }
+}
+
+fn theme_exists(config: &Config) -> bool {
+    let name = &config.theme;
+    let is_clean = urls::clean(name).is_some_and(|clean| clean == *name && !clean.is_empty());
+    let is_own = is_clean && config.root().path.join("themes").join(name).is_dir();
+    is_own
+        || BUILT_IN
+            .dirs()
+            .any(|theme| theme.path().to_str() == Some(name))
+}
+
+/// The site's own themes, then the built-in ones.
+fn theme_names(config: &Config) -> Vec<String> {
+    let mut names = Vec::new();
+    if let Ok(entries) = config.root().path.join("themes").read_dir() {
+        for entry in entries.flatten() {
+            names.push(entry.file_name().to_string_lossy().into_owned());
+        }
+    }
+    for theme in BUILT_IN.dirs() {
+        names.push(theme.path().display().to_string());
+    }
+    names
+}
+
+fn built_in_files(theme: &str, folder: &str) -> Vec<(String, &'static [u8])> {
+    BUILT_IN
+        .get_dir(format!("{theme}/{folder}"))
+        .map(embedded_files)
+        .unwrap_or_default()
+}
+
+/// The theme's files in a folder, then the site's own, which replace them.
+fn files_on_disk(config: &Config, folder: &str, problems: &Problems) -> Vec<File> {
+    let theme_folder = format!("themes/{}/{folder}", config.theme);
+    let mut files = config.root().list(&theme_folder, problems);
+    files.extend(config.root().list(folder, problems));
+    files
 }

@@ -13,6 +13,7 @@ use crate::config::Config;
 use crate::formats::date::rfc3339;
 use crate::publish::paths::{Endpoints, LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH, twin_path};
 use crate::site::address::tag_slug;
+use crate::site::entry::Role;
 use crate::site::groups::tag_path;
 use crate::site::page::Page;
 use crate::tools::Tool;
@@ -30,8 +31,14 @@ pub fn map<const N: usize>(pairs: [(&'static str, Value); N]) -> Value {
 /// The part of `site` that the config alone decides, which is all that templated pages can have.
 pub fn site_settings(config: &Config) -> serde_json::Value {
     json!({
-        "title": config.title, "description": config.description, "author": config.author, "language": config.language,
-        "base_url": config.base.as_str(), "base_path": config.base.path(), "highlight": config.highlight, "extra": config.extra,
+        "title": config.title,
+        "description": config.description,
+        "author": config.author,
+        "language": config.language,
+        "base_url": config.base.as_str(),
+        "base_path": config.base.path(),
+        "highlight": config.highlight,
+        "extra": config.extra,
         "feed_url": config.base.rooted(FEED),
     })
 }
@@ -49,11 +56,19 @@ pub fn site(config: &Config, outline: &Outline) -> serde_json::Value {
 }
 
 pub fn agents(config: &Config, tools: &[Tool]) -> serde_json::Value {
-    let (base, Endpoints { call_url, mcp_url }) = (&config.base, Endpoints::of(config));
+    let base = &config.base;
+    let Endpoints { call_url, mcp_url } = Endpoints::of(config);
+    let views: Vec<_> = tools
+        .iter()
+        .map(|tool| tool.view(base, call_url.as_deref()))
+        .collect();
     json!({
-        "manifest_url": base.absolute(MANIFEST_PATH), "openapi_url": base.absolute(OPENAPI_PATH), "llms_url": base.absolute(LLMS_PATH),
-        "tools": tools.iter().map(|tool| tool.view(base, call_url.as_deref())).collect::<Vec<_>>(),
-        "mcp_url": mcp_url, "call_url": call_url,
+        "manifest_url": base.absolute(MANIFEST_PATH),
+        "openapi_url": base.absolute(OPENAPI_PATH),
+        "llms_url": base.absolute(LLMS_PATH),
+        "tools": views,
+        "mcp_url": mcp_url,
+        "call_url": call_url,
     })
 }
 
@@ -63,10 +78,10 @@ fn reading_minutes(page: &Page) -> usize {
 }
 
 pub fn summary_html(page: &Page) -> String {
-    page.entry.summary().map_or_else(
-        || page.content.summary_html.clone(),
-        |own| format!("<p>{}</p>\n", escape(own)),
-    )
+    match page.entry.summary() {
+        Some(own) => format!("<p>{}</p>\n", escape(own)),
+        None => page.content.summary_html.clone(),
+    }
 }
 
 /// What listings know of a page. A change to the text alone mostly leaves it as it is.
@@ -83,10 +98,12 @@ pub fn card_inputs(page: &Page) -> impl std::hash::Hash {
     )
 }
 
-/// `has_tag_pages` is false for a theme without them, where a tag has no `url`. The cards of one build share `tags`.
+/// `has_tag_pages` is false for a theme without them, where a tag has no `url`. The cards of one
+/// build share `tags`.
 pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value>) -> Value {
-    let (entry, base) = (&page.entry, &config.base);
-    let has_tag_pages = has_tag_pages && entry.role != crate::site::entry::Role::Section;
+    let entry = &page.entry;
+    let base = &config.base;
+    let has_tag_pages = has_tag_pages && entry.role != Role::Section;
     let tag = |name: &String| {
         let url = || has_tag_pages.then(|| base.rooted(&tag_path(&tag_slug(name))));
         tags.get(fingerprint(&(name, has_tag_pages)), || {
@@ -119,7 +136,8 @@ pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value
 
 /// Every key of `page`, empty where only an authored page has a value.
 fn blank_page(config: &Config, html_page: &HtmlPage) -> Map {
-    let (empty, none) = (|| Value::from(Vec::<Value>::new()), Value::none);
+    let empty = || Value::from(Vec::<Value>::new());
+    let section = html_page.section.as_deref().unwrap_or_default();
     let absent = [
         "date",
         "datetime",
@@ -130,7 +148,7 @@ fn blank_page(config: &Config, html_page: &HtmlPage) -> Map {
         "previous",
         "next",
     ]
-    .map(|key| (key, none()));
+    .map(|key| (key, Value::none()));
     let rest = [
         ("id", urls::page_id(&html_page.path).into()),
         ("title", html_page.title.as_str().into()),
@@ -138,10 +156,7 @@ fn blank_page(config: &Config, html_page: &HtmlPage) -> Map {
         ("summary", "".into()),
         ("summary_html", "".into()),
         ("content", "".into()),
-        (
-            "section",
-            html_page.section.as_deref().unwrap_or_default().into(),
-        ),
+        ("section", section.into()),
         ("reading_minutes", 0.into()),
         ("tags", empty()),
         ("toc", empty()),
@@ -161,61 +176,50 @@ pub struct Authored<'a> {
     pub forms: &'a [Form],
 }
 
+/// Sets the keys of `page` that only an authored page has a value for.
+fn fill_authored(all: &mut Map, config: &Config, html_page: &HtmlPage, authored: Authored) {
+    let base = &config.base;
+    let page = authored.page;
+    if let Some(card) = authored.card.as_map() {
+        all.extend(card.iter().map(|(key, value)| (key.clone(), value.clone())));
+    }
+    let (content, toc) = if html_page.is_continuation() {
+        ("", &[][..])
+    } else {
+        (&*page.content.html, &page.content.toc[..])
+    };
+    let image = page
+        .image
+        .as_ref()
+        .and_then(|(href, _)| base.url().join(href).ok());
+    let is_noindex = page.entry.is_noindex || html_page.kind == "404";
+    let twin_url = twin_path(config, page).map(|path| base.rooted(&path));
+    let [older, newer] = authored.neighbours;
+    let link = |other: &Page| {
+        map([
+            ("title", other.title.as_str().into()),
+            ("url", base.rooted(&other.path).into()),
+            ("lang", other.lang.as_str().into()),
+        ])
+    };
+    all.extend(entries([
+        ("content", Value::safe_string(content)),
+        ("toc", Value::from_serializable(toc)),
+        ("forms", Value::from_serializable(authored.forms)),
+        ("image", image.map(String::from).into()),
+        ("noindex", is_noindex.into()),
+        ("has_math", page.content.has_math.into()),
+        ("twin_url", twin_url.into()),
+        ("previous", older.map(link).into()),
+        ("next", newer.map(link).into()),
+    ]));
+}
+
 pub fn page(config: &Config, html_page: &HtmlPage, authored: Option<Authored>) -> Value {
-    let (base, mut all) = (&config.base, blank_page(config, html_page));
-    if let Some(Authored {
-        page,
-        card,
-        neighbours,
-        forms,
-    }) = authored
-    {
-        let link = |other: &Page| {
-            map([
-                ("title", other.title.as_str().into()),
-                ("url", base.rooted(&other.path).into()),
-                ("lang", other.lang.as_str().into()),
-            ])
-        };
-        let is_first = !html_page.is_continuation();
-        all.extend(
-            card.as_map()
-                .into_iter()
-                .flatten()
-                .map(|(key, value)| (key.clone(), value.clone())),
-        );
-        all.extend(entries([
-            (
-                "content",
-                Value::safe_string(if is_first { &page.content.html } else { "" }),
-            ),
-            (
-                "toc",
-                Value::from_serializable(if is_first { &page.content.toc[..] } else { &[] }),
-            ),
-            ("forms", Value::from_serializable(forms)),
-            (
-                "image",
-                page.image
-                    .as_ref()
-                    .and_then(|(href, _)| base.url().join(href).ok())
-                    .map(String::from)
-                    .into(),
-            ),
-            (
-                "noindex",
-                (page.entry.is_noindex || html_page.kind == "404").into(),
-            ),
-            ("has_math", page.content.has_math.into()),
-            (
-                "twin_url",
-                twin_path(config, page)
-                    .map(|path| base.rooted(&path))
-                    .into(),
-            ),
-            ("previous", neighbours[0].map(link).into()),
-            ("next", neighbours[1].map(link).into()),
-        ]));
+    let base = &config.base;
+    let mut all = blank_page(config, html_page);
+    if let Some(authored) = authored {
+        fill_authored(&mut all, config, html_page, authored);
     }
     all.extend(entries([
         ("kind", html_page.kind.into()),
@@ -240,30 +244,30 @@ pub fn paginator(config: &Config, listing: &Listing, cards: &[Value]) -> Value {
 pub fn listed(members: &[usize], cards: &[Value]) -> Value {
     members
         .iter()
-        .map(|at| cards[*at].clone())
+        .map(|&index| cards[index].clone())
         .collect::<Vec<_>>()
         .into()
 }
 
 pub fn sections(config: &Config, outline: &Outline, cards: &[Value]) -> Value {
     let sections = outline.sections.iter().map(|(folder, section)| {
-        let url = config.base.rooted(&section.path);
-        (
-            folder.clone().into(),
-            map([
-                ("title", section.title.as_str().into()),
-                ("url", url.into()),
-                ("pages", listed(&section.members, cards)),
-            ]),
-        )
+        let value = map([
+            ("title", section.title.as_str().into()),
+            ("url", config.base.rooted(&section.path).into()),
+            ("pages", listed(&section.members, cards)),
+        ]);
+        (folder.clone().into(), value)
     });
     sections.collect::<Map>().into()
 }
 
 pub fn tags(config: &Config, outline: &Outline) -> serde_json::Value {
-    outline
-        .tags
-        .values()
-        .map(|tag| json!({ "name": tag.title, "url": config.base.rooted(&tag.path), "count": tag.members.len() }))
-        .collect()
+    let tags = outline.tags.values().map(|tag| {
+        json!({
+            "name": tag.title,
+            "url": config.base.rooted(&tag.path),
+            "count": tag.members.len(),
+        })
+    });
+    tags.collect()
 }

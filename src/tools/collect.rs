@@ -9,95 +9,104 @@ use crate::base::source::{Source, Span};
 use crate::base::urls;
 use crate::config::{Builtin, Config};
 use crate::formats::data::Data;
-use crate::formats::{Document, Format, Kind};
+use crate::formats::{Document, Format, Kind, Node};
 use crate::site::entry::TOOLS_KEY;
 use crate::site::page::{Page, Visibility};
 
-/// Every definition of the site: those in data files, then those in front matter, then the built-in ones.
+/// Every definition of the site: those in data files, then those in front matter, then the built-in
+/// ones.
 pub fn definitions(
     config: &Config,
     data: &Data,
     pages: &[Arc<Page>],
     problems: &Problems,
 ) -> Vec<Definition> {
+    let mut found = in_data_files(data, problems);
+    for (number, page) in pages.iter().enumerate() {
+        found.extend(in_front_matter(number, page, problems));
+    }
+    report_misspelled_file(data, problems);
+    for builtin in &config.builtin_tools {
+        let Some(definition) = built_in(*builtin, pages, problems) else {
+            continue;
+        };
+        let is_replaced = found.iter().any(|own| own.name == definition.name);
+        if !is_replaced {
+            found.push(definition);
+        }
+    }
+    found
+}
+
+fn in_data_files(data: &Data, problems: &Problems) -> Vec<Definition> {
+    let single_file = data.file(TOOLS_KEY);
+    let in_folder = data
+        .folder(TOOLS_KEY)
+        .into_iter()
+        .map(|(_, document)| document);
     let mut found = Vec::new();
-    for document in data.file(TOOLS_KEY).into_iter().chain(
-        data.folder(TOOLS_KEY)
-            .into_iter()
-            .map(|(_, document)| document),
-    ) {
+    for document in single_file.into_iter().chain(in_folder) {
         let Some(document) = problems.keep(document) else {
             continue;
         };
-        // TOML has no top-level list, so the list may stand under a key.
-        let list = match document.root.entries() {
-            [(key, list)]
-                if matches!(key.text(), Some(TOOLS_KEY | "tools" | "tool"))
-                    || list.items().iter().any(|item| item.get("name").is_some())
-                        && matches!(list.kind, Kind::List(_)) =>
-            {
-                list
-            }
-            _ => &document.root,
-        };
+        let nodes = tool_list(&document.root).items().iter();
         found.extend(
-            list.items()
-                .iter()
-                .filter_map(|node| Definition::read(node, &document.source, None, problems)),
+            nodes.filter_map(|node| Definition::read(node, &document.source, None, problems)),
         );
-    }
-    for (number, page) in pages.iter().enumerate() {
-        problems.extend(misspelled_key(&page.entry.front).as_slice());
-        let Some(list) = page.entry.front.root.get(TOOLS_KEY) else {
-            continue;
-        };
-        if page.visibility == Visibility::Hidden {
-            let warning = Diagnostic::warning(
-                Lint::HiddenPageTools,
-                "this page is hidden from agents, so its tools aren't published",
-            );
-            problems.push(
-                warning
-                    .at(page.entry.front.span(list))
-                    .hint("remove `agents: false` or `noindex`, or move the tools to another page"),
-            );
-            continue;
-        }
-        for node in list.items() {
-            let declaring = DeclaringPage {
-                number,
-                id: page.id().to_owned(),
-            };
-            found.extend(Definition::read(
-                node,
-                &page.entry.front.source,
-                Some(declaring),
-                problems,
-            ));
-        }
-    }
-    if let Some(path) = data
-        .paths()
-        .find(|path| is_slip_for_key(path) && !urls::is_within(path, TOOLS_KEY))
-    {
-        let warning = Diagnostic::warning(
-            Lint::MisspelledTools,
-            format!("the data file `{path}` declares no tools under that name"),
-        );
-        problems.push(warning.at(data.name(path).map(Span::file)).hint(format!(
-            "if it holds tool definitions, name it `{TOOLS_KEY}`"
-        )));
-    }
-    for builtin in &config.builtin_tools {
-        let definition = built_in(*builtin, pages, problems);
-        let is_replaced = found.iter().any(|own| {
-            definition
-                .as_ref()
-                .is_some_and(|definition| own.name == definition.name)
-        });
-        found.extend(definition.filter(|_| !is_replaced));
     }
     found
+}
+
+/// TOML has no top-level list, so the list may stand under a key.
+fn tool_list(root: &Node) -> &Node {
+    let [(key, value)] = root.entries() else {
+        return root;
+    };
+    let is_known_key = matches!(key.text(), Some(TOOLS_KEY | "tools" | "tool"));
+    let looks_like_tools = matches!(value.kind, Kind::List(_))
+        && value.items().iter().any(|item| item.get("name").is_some());
+    if is_known_key || looks_like_tools {
+        value
+    } else {
+        root
+    }
+}
+
+fn in_front_matter(number: usize, page: &Page, problems: &Problems) -> Vec<Definition> {
+    let front = &page.entry.front;
+    if let Some(warning) = misspelled_key(front) {
+        problems.push(warning);
+    }
+    let Some(list) = front.root.get(TOOLS_KEY) else {
+        return Vec::new();
+    };
+    if page.visibility == Visibility::Hidden {
+        let message = "this page is hidden from agents, so its tools aren't published";
+        problems.push(
+            Diagnostic::warning(Lint::HiddenPageTools, message)
+                .at(front.span(list))
+                .hint("remove `agents: false` or `noindex`, or move the tools to another page"),
+        );
+        return Vec::new();
+    }
+    let read = |node| {
+        let id = page.id().to_owned();
+        let declaring = DeclaringPage { number, id };
+        Definition::read(node, &front.source, Some(declaring), problems)
+    };
+    list.items().iter().filter_map(read).collect()
+}
+
+fn report_misspelled_file(data: &Data, problems: &Problems) {
+    let misspelled = data
+        .paths()
+        .find(|path| is_slip_for_key(path) && !urls::is_within(path, TOOLS_KEY));
+    if let Some(path) = misspelled {
+        let message = format!("the data file `{path}` declares no tools under that name");
+        let hint = format!("if it holds tool definitions, name it `{TOOLS_KEY}`");
+        let warning = Diagnostic::warning(Lint::MisspelledTools, message);
+        problems.push(warning.at(data.name(path).map(Span::file)).hint(hint));
+    }
 }
 
 fn is_slip_for_key(name: &str) -> bool {
@@ -106,7 +115,8 @@ fn is_slip_for_key(name: &str) -> bool {
         && strsim::damerau_levenshtein(&name.to_lowercase(), TOOLS_KEY) <= 2
 }
 
-/// Unknown front-matter keys are the author's own, so a slip in ours would otherwise have no symptom.
+/// Unknown front-matter keys are the author's own, so a slip in ours would otherwise have no
+/// symptom.
 fn misspelled_key(front: &Document) -> Option<Diagnostic> {
     let (key, _) = front
         .root
@@ -126,7 +136,8 @@ fn misspelled_key(front: &Document) -> Option<Diagnostic> {
 
 const SEARCH_PAGES: &str = "\
 name: search_pages
-description: Search the full text of this site's pages, best match first. Without a query, list them newest first. Read one with get_page.
+description: Search the full text of this site's pages, best match first. \
+    Without a query, list them newest first. Read one with get_page.
 from: pages
 search: [title, tags, summary, text]
 filters:
@@ -135,26 +146,32 @@ filters:
 const LANG_FILTER: &str = "  lang: { description: Only pages in this language. }\n";
 const GET_PAGE: &str = "\
 name: get_page
-description: Return one page of this site as Markdown, by its id, path or URL. A long page comes in parts.
+description: Return one page of this site as Markdown, by its id, path or URL. \
+    A long page comes in parts.
 from: pages
 ";
 
-fn built_in(builtin: Builtin, pages: &[Arc<Page>], problems: &Problems) -> Option<Definition> {
+fn has_several_languages(pages: &[Arc<Page>]) -> bool {
     let mut languages = pages
         .iter()
         .filter(|page| page.visibility == Visibility::Listed)
         .map(|page| &page.lang);
-    let has_several = languages
-        .next()
-        .is_some_and(|first| languages.any(|other| !other.eq_ignore_ascii_case(first)));
+    let Some(first) = languages.next() else {
+        return false;
+    };
+    languages.any(|other| !other.eq_ignore_ascii_case(first))
+}
+
+fn built_in(builtin: Builtin, pages: &[Arc<Page>], problems: &Problems) -> Option<Definition> {
     let text = match builtin {
-        Builtin::SearchPages => [SEARCH_PAGES, if has_several { LANG_FILTER } else { "" }].concat(),
+        Builtin::SearchPages if has_several_languages(pages) => {
+            [SEARCH_PAGES, LANG_FILTER].concat()
+        }
+        Builtin::SearchPages => SEARCH_PAGES.to_owned(),
         Builtin::GetPage => GET_PAGE.to_owned(),
     };
-    let document = problems.keep(Document::whole(
-        &Source::new("built-in", text),
-        Format::Yaml,
-    ))?;
+    let source = Source::new("built-in", text);
+    let document = problems.keep(Document::whole(&source, Format::Yaml))?;
     let mut definition = Definition::read(&document.root, &document.source, None, problems)?;
     definition.builtin = Some(builtin);
     Some(definition)
@@ -163,19 +180,16 @@ fn built_in(builtin: Builtin, pages: &[Arc<Page>], problems: &Problems) -> Optio
 /// Definitions at the top of the site, or in another generator's data folder.
 pub fn report_misplaced_files(config: &Config, problems: &Problems) {
     for folder in ["", "_data/", "src/_data/", "src/data/"] {
-        let names = ["yaml", "yml", "json", "toml"]
-            .map(|extension| format!("{folder}{TOOLS_KEY}.{extension}"));
-        for name in names
-            .iter()
-            .filter(|name| config.root().path.join(name).is_file())
-        {
-            let warning = Diagnostic::warning(
-                Lint::MisspelledTools,
-                format!("{name} declares no tools in that folder"),
-            );
-            problems.push(warning.at(Span::file(name)).hint(
-                "move it to data/; if another generator builds this site, `toolpress inject` reads and checks it",
-            ));
+        for extension in ["yaml", "yml", "json", "toml"] {
+            let name = format!("{folder}{TOOLS_KEY}.{extension}");
+            if !config.root().path.join(&name).is_file() {
+                continue;
+            }
+            let message = format!("{name} declares no tools in that folder");
+            let hint = "move it to data/; if another generator builds this site, \
+                        `toolpress inject` reads and checks it";
+            let warning = Diagnostic::warning(Lint::MisspelledTools, message);
+            problems.push(warning.at(Span::file(&name)).hint(hint));
         }
     }
 }

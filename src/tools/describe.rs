@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Registration, Tool};
+use crate::base::diagnostic::counted;
 use crate::base::json::plain;
 use crate::base::text::shell_quote;
 use crate::base::urls::{self, BaseUrl};
@@ -45,7 +46,8 @@ impl Tool {
         entry
     }
 
-    /// An estimate of what its contract costs in a model's context: a token for four ASCII characters or for any other one.
+    /// An estimate of what its contract costs in a model's context: a token for four ASCII
+    /// characters or for any other one.
     pub fn tokens(&self) -> usize {
         self.contract(self.input())
             .to_string()
@@ -62,7 +64,7 @@ impl Tool {
                 format!("pages/{section}").trim_end_matches('/').into()
             }
             Registration::Page(id) => format!("page {id}"),
-            Registration::EachPage(pages) => crate::base::diagnostic::counted(pages.len(), "page"),
+            Registration::EachPage(pages) => counted(pages.len(), "page"),
         }
     }
 
@@ -73,30 +75,19 @@ impl Tool {
     /// For templates. `call_url` is where a server answers any call.
     pub fn view(&self, base: &BaseUrl, call_url: Option<&str>) -> Value {
         let definition = self.definition();
-        let example = self.examples().next().map_or_else(
-            || self.compiled.contract.sample.clone(),
-            |(arguments, ..)| arguments,
-        );
-        let pairs = || example.as_object().into_iter().flatten();
-        let curl_url = call_url.map_or_else(
-            || self.url(base),
-            |call_url| {
-                let query = url::form_urlencoded::Serializer::new(String::new())
-                    .extend_pairs(pairs().map(|(name, value)| (name, plain(value))))
-                    .finish();
-                format!(
-                    "{call_url}{}{}{query}",
-                    self.name(),
-                    if query.is_empty() { "" } else { "?" }
-                )
-            },
-        );
-        let call_arguments = if pairs().next().is_some() {
-            format!(" {}", shell_quote(&example.to_string()))
-        } else {
-            String::new()
+        let example = match self.examples().next() {
+            Some((arguments, ..)) => arguments,
+            None => self.compiled.contract.sample.clone(),
         };
-        let argument = |(name, property): (&String, &crate::runtime::spec::Property)| json!({ "name": name, "type": property.kind, "description": property.description, "required": self.input().requires(name), "values": property.choices });
+        let arguments = self.input().properties.iter().map(|(name, property)| {
+            json!({
+                "name": name,
+                "type": property.kind,
+                "description": property.description,
+                "required": self.input().requires(name),
+                "values": property.choices,
+            })
+        });
         json!({
             "name": definition.name,
             "title": definition.title,
@@ -105,16 +96,35 @@ impl Tool {
             "scope": self.scope_text(),
             "page_url": self.compiled.page_path.as_ref().map(|path| base.rooted(path)),
             "url": self.url(base),
-            "arguments": self.input().properties.iter().map(argument).collect::<Value>(),
+            "arguments": arguments.collect::<Value>(),
             "example": example.to_string(),
-            "call_command": format!("toolpress call {} {}{call_arguments}", shell_quote(base.as_str()), self.name()),
-            "curl_command": format!("curl {}", shell_quote(&curl_url)),
+            "call_command": self.call_command(base, &example),
+            "curl_command": self.curl_command(base, call_url, &example),
         })
+    }
+
+    fn call_command(&self, base: &BaseUrl, arguments: &Value) -> String {
+        let site = shell_quote(base.as_str());
+        let mut command = format!("toolpress call {site} {}", self.name());
+        if arguments.as_object().is_some_and(|map| !map.is_empty()) {
+            command.push(' ');
+            command.push_str(&shell_quote(&arguments.to_string()));
+        }
+        command
+    }
+
+    fn curl_command(&self, base: &BaseUrl, call_url: Option<&str>, arguments: &Value) -> String {
+        let url = match call_url {
+            Some(call_url) => format!("{call_url}{}{}", self.name(), query_string(arguments)),
+            None => self.url(base),
+        };
+        format!("curl {}", shell_quote(&url))
     }
 
     /// For the inspector and `check --json`.
     pub fn report(&self, base: &BaseUrl, call_url: Option<&str>) -> Value {
-        let (mut report, mut entry) = (self.view(base, call_url), self.manifest_entry(base));
+        let mut report = self.view(base, call_url);
+        let mut entry = self.manifest_entry(base);
         for key in ["inputSchema", "outputSchema", "annotations"] {
             report[key] = entry[key].take();
         }
@@ -128,9 +138,23 @@ impl Tool {
         report["fields"] = self.fields().into();
         report["tokens"] = self.tokens().into();
         report["page_path"] = base.rooted(page_path).into();
-        report["page_id"] = matches!(self.registration(), Registration::EachPage(_))
-            .then(|| urls::page_id(page_path))
-            .into();
+        report["page_id"] = match self.registration() {
+            Registration::EachPage(_) => urls::page_id(page_path).into(),
+            _ => Value::Null,
+        };
         report
+    }
+}
+
+/// With its `?`, or empty if there are no arguments.
+fn query_string(arguments: &Value) -> String {
+    let pairs = arguments.as_object().into_iter().flatten();
+    let query = url::form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(pairs.map(|(name, value)| (name, plain(value))))
+        .finish();
+    if query.is_empty() {
+        query
+    } else {
+        format!("?{query}")
     }
 }

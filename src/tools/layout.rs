@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::base::json::units;
+use crate::base::json::{plain, units};
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::text::{caseless, shortened};
 use crate::config::Config;
@@ -45,6 +45,7 @@ pub struct Layout {
     pub shared_work: Vec<Arc<dyn Fn() + Send + Sync>>,
 }
 
+/// The first twelve hex digits of a fingerprint, for the names of index files.
 pub fn stamp(content: Fingerprint) -> String {
     format!("{:012x}", content >> 80)
 }
@@ -65,13 +66,11 @@ impl Layout {
     }
 
     pub fn add_spec(&mut self, spec: Spec) {
-        self.add(
-            spec::spec_file(&self.root),
-            Body::json(&Spec {
-                format: spec::FORMAT,
-                ..spec
-            }),
-        );
+        let spec = Spec {
+            format: spec::FORMAT,
+            ..spec
+        };
+        self.add(spec::spec_file(&self.root), Body::json(&spec));
     }
 
     pub fn href(&self, path: &str) -> String {
@@ -80,34 +79,33 @@ impl Layout {
 
     /// What the items of one page may take.
     pub fn room(&self) -> usize {
-        self.budget.saturating_sub(
-            ENVELOPE_CHARS
-                + self
-                    .href(&spec::page_file(&self.root, u32::MAX.into()))
-                    .len(),
-        )
+        let longest_href = self.href(&spec::page_file(&self.root, u32::MAX.into()));
+        self.budget
+            .saturating_sub(ENVELOPE_CHARS + longest_href.len())
     }
 
     /// Writes every page of a list. An empty list has one.
     pub fn add_pages(&mut self, items: &Arc<Items>, page_size: usize) -> List {
-        let (total, room) = (items.json.len(), self.room());
-        let (mut start, mut page) = (0, 0);
+        let total = items.json.len();
+        let room = self.room();
+        let mut start = 0;
+        let mut page = 0;
         while page == 0 || start < total {
             let end = spec::page_end(&items.sizes, start, page_size, room);
             page += 1;
-            let next = (end < total)
+            let next_href = (end < total)
                 .then(|| Value::from(self.href(&spec::page_file(&self.root, page + 1))));
             let items = items.clone();
             let body = Body::lazy(move || {
-                let more = next
-                    .as_ref()
-                    .map(|href| format!(",\"next_page\":{},\"next_href\":{href}", page + 1))
-                    .unwrap_or_default();
-                format!(
-                    "{{\"items\":[{}],\"total\":{total},\"page\":{page}{more},\"arguments\":{{}}}}",
-                    items.json[start..end].join(",")
-                )
-                .into()
+                let shown = items.json[start..end].join(",");
+                let more = match &next_href {
+                    Some(href) => format!(r#","next_page":{},"next_href":{href}"#, page + 1),
+                    None => String::new(),
+                };
+                let answer = format!(
+                    r#"{{"items":[{shown}],"total":{total},"page":{page}{more},"arguments":{{}}}}"#
+                );
+                answer.into()
             });
             self.add(spec::page_file(&self.root, page), body);
             start = end;
@@ -121,10 +119,7 @@ impl Layout {
 
     /// Writes a lookup's list of keys, and the files that explain a miss.
     pub fn add_keys(&mut self, name: &str, keys: &[LabelledKey], page_size: usize) -> Keys {
-        let texts: Vec<String> = keys
-            .iter()
-            .map(|(key, _)| crate::base::json::plain(key))
-            .collect();
+        let texts: Vec<String> = keys.iter().map(|(key, _)| plain(key)).collect();
         let entry = |((key, label), text): (&LabelledKey, &String)| {
             let mut entry = json!({ name: key });
             if let Some((field, label)) = label {
@@ -137,27 +132,35 @@ impl Layout {
         };
         let entries: Vec<Value> = keys.iter().zip(&texts).map(entry).collect();
         self.add_pages(&Items::new(entries.iter()), page_size);
+        self.add_key_files(name, &texts)
+    }
 
-        let mut sorted: Vec<(String, &String)> = texts
+    /// Writes the keys in sorted blocks, one to a file.
+    fn add_key_files(&mut self, name: &str, keys: &[String]) -> Keys {
+        let mut sorted: Vec<(String, &String)> = keys
             .iter()
             .map(|key| (file_name(&caseless(key)), key))
             .collect();
         sorted.sort_unstable();
         let stamp = stamp(fingerprint(&sorted));
+        // Where each file after the first starts.
+        let mut blocks = Vec::new();
+        let mut files = Vec::new();
+        let mut current = Vec::new();
         // Keys that differ only in case stay in one file.
-        let (mut blocks, mut files) = (Vec::new(), vec![Vec::new()]);
-        for alike in sorted.chunk_by(|a, b| a.0 == b.0) {
-            if files[blocks.len()].len() >= KEYS_PER_FILE {
-                blocks.push(alike[0].0.clone());
-                files.push(Vec::new());
+        for alike in sorted.chunk_by(|(a, _), (b, _)| a == b) {
+            if current.len() >= KEYS_PER_FILE {
+                let (sort_name, _) = &alike[0];
+                blocks.push(sort_name.clone());
+                files.push(current);
+                current = Vec::new();
             }
-            files[blocks.len()].extend(alike.iter().map(|(_, key)| *key));
+            current.extend(alike.iter().map(|(_, key)| *key));
         }
+        files.push(current);
         for (number, keys) in files.iter().enumerate() {
-            self.add(
-                spec::index_file(&self.root, &stamp, format_args!("keys-{number}")),
-                Body::json(keys),
-            );
+            let path = spec::index_file(&self.root, &stamp, format_args!("keys-{number}"));
+            self.add(path, Body::json(keys));
         }
         Keys {
             name: name.to_owned(),

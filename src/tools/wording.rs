@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::definition::Definition;
 use super::{Position, Tool};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
-use crate::base::text::{fold, pairs, words};
+use crate::base::text::{fold, pairs, singles, words};
 use crate::search::tokens::{is_unspaced, tokens};
 use crate::site::page::Page;
 
@@ -41,6 +42,8 @@ const WRITE_VERBS: [&str; 20] = [
     "update",
     "upload",
 ];
+/// Those that promise a change anywhere in a name, and not only as its first word.
+const STRONG_WRITE_VERBS: [&str; 6] = ["delete", "buy", "send", "remove", "create", "submit"];
 const READ_VERBS: [&str; 12] = [
     "get", "list", "search", "find", "read", "show", "lookup", "look", "count", "check", "how",
     "where",
@@ -78,17 +81,19 @@ pub fn check(tools: &[Tool], pages: &[Arc<Page>], problems: &Problems) {
         .take(MOST_COMPARED)
         .map(|tool| terms(&tool.definition().description))
         .collect();
-    for (at, tool) in tools
-        .iter()
-        .enumerate()
-        .filter(|(_, tool)| tool.definition().builtin.is_none())
-    {
-        check_tool(tool, problems);
-        let Some(own) = terms.get(at) else { continue };
-        let is_similar = |other: &BTreeSet<String>| {
-            100 * own.intersection(other).count() >= SIMILAR_PERCENT * own.union(other).count()
-        };
-        if let Some(other) = terms[..at].iter().position(is_similar) {
+    for (index, tool) in tools.iter().enumerate() {
+        if tool.definition().builtin.is_some() {
+            continue;
+        }
+        check_lengths(tool, problems);
+        check_vagueness(tool.definition(), problems);
+        check_write_verb(tool.definition(), problems);
+        check_invisible_characters(tool, problems);
+        if let Some(own) = terms.get(index)
+            && let Some(other) = terms[..index]
+                .iter()
+                .position(|other| are_similar(own, other))
+        {
             let warning = tool.definition().warning(
                 Lint::SimilarDescriptions,
                 &["description"],
@@ -97,46 +102,45 @@ pub fn check(tools: &[Tool], pages: &[Arc<Page>], problems: &Problems) {
             problems.push(warning.hint("say when to use this one rather than the other"));
         }
     }
-    problems.extend(too_many(tools, pages).as_slice());
+    if let Some(warning) = too_many(tools, pages) {
+        problems.push(warning);
+    }
+}
+
+fn are_similar(a: &BTreeSet<String>, b: &BTreeSet<String>) -> bool {
+    100 * a.intersection(b).count() >= SIMILAR_PERCENT * a.union(b).count()
 }
 
 fn terms(text: &str) -> BTreeSet<String> {
-    tokens(&fold(text))
-        .flat_map(|token| {
-            if is_unspaced(token) {
-                pairs(token).collect()
-            } else {
-                vec![token]
-            }
-        })
-        .map(String::from)
-        .collect()
+    let mut terms = BTreeSet::new();
+    for token in tokens(&fold(text)) {
+        if is_unspaced(token) {
+            terms.extend(pairs(token).map(String::from));
+        } else {
+            terms.insert(token.to_owned());
+        }
+    }
+    terms
 }
 
-fn check_tool(tool: &Tool, problems: &Problems) {
+fn check_lengths(tool: &Tool, problems: &Problems) {
     let definition = tool.definition();
-    let warn = |lint, path: &[&str], problem: String, hint: &str| {
-        problems.push(definition.warning(lint, path, problem).hint(hint))
-    };
-    let budget = |lint, path: &[&str], what: &str, text: &str, limit: usize| {
+    let check_length = |lint, path: &[&str], what: &str, text: &str, limit: usize| {
         let length = text.trim().chars().count();
         if length > limit {
-            warn(
-                lint,
-                path,
-                format!("has {what} of {length} characters"),
-                &format!("keep it within {limit}: agents may cut or drop a longer one"),
-            );
+            let problem = format!("has {what} of {length} characters");
+            let hint = format!("keep it within {limit}: agents may cut or drop a longer one");
+            problems.push(definition.warning(lint, path, problem).hint(hint));
         }
     };
-    budget(
+    check_length(
         Lint::LongName,
         &["name"],
         "a name",
         &definition.name,
         NAME_CHARS,
     );
-    budget(
+    check_length(
         Lint::LongDescription,
         &["description"],
         "a description",
@@ -145,7 +149,7 @@ fn check_tool(tool: &Tool, problems: &Problems) {
     );
     for (name, property) in &tool.input().properties {
         let what = format!("a description for `{name}`");
-        budget(
+        check_length(
             Lint::LongArgumentDescription,
             &["filters", name, "description"],
             &what,
@@ -153,83 +157,101 @@ fn check_tool(tool: &Tool, problems: &Problems) {
             ARGUMENT_DESCRIPTION_CHARS,
         );
     }
+}
 
-    let name = words(&definition.name);
+fn check_vagueness(definition: &Definition, problems: &Problems) {
     // A character of an unspaced script says about as much as two letters.
-    let weight: usize = crate::base::text::singles(definition.description.trim())
-        .map(|c| 1 + usize::from(is_unspaced(c)))
+    let weight: usize = singles(definition.description.trim())
+        .map(|c| if is_unspaced(c) { 2 } else { 1 })
         .sum();
+    let name_words = words(&definition.name);
     let says_nothing = words(&definition.description)
         .iter()
-        .all(|word| name.contains(word) || FILLER.contains(&word.as_str()));
+        .all(|word| name_words.contains(word) || FILLER.contains(&word.as_str()));
     if weight > 0 && (weight < VAGUE_BELOW_CHARS || says_nothing) {
-        warn(
-            Lint::VagueDescription,
-            &["description"],
-            "has a vague description".into(),
-            "say in a sentence what it returns and when to use it",
-        );
-    }
-    let mut before_any_read = name
-        .iter()
-        .take_while(|word| !READ_VERBS.contains(&word.as_str()))
-        .enumerate();
-    let is_verb = |at: usize, word: &str| {
-        WRITE_VERBS.contains(&word)
-            && (at == 0 || ["delete", "buy", "send", "remove", "create", "submit"].contains(&word))
-    };
-    if let Some((_, verb)) = before_any_read.find(|(at, word)| is_verb(*at, word)) {
-        warn(
-            Lint::WriteName,
-            &["name"],
-            format!("is read-only, but `{verb}` promises a change"),
-            "an agent would report success for nothing: name it for what it returns, like `get_...`",
-        );
-    }
-
-    let arguments = tool.input().properties.iter().flat_map(|(name, property)| {
-        property
-            .choices
-            .iter()
-            .chain([&property.description])
-            .map(move |text| (vec!["filters", name, "description"], text))
-    });
-    let own = [("description", &definition.description)]
-        .into_iter()
-        .chain(definition.title.iter().map(|title| ("title", title)));
-    for (path, text) in own.map(|(key, text)| (vec![key], text)).chain(arguments) {
-        if let Some(c) = invisible(text) {
-            warn(
-                Lint::InvisibleCharacters,
-                &path,
-                format!("has the invisible character U+{:04X} in its text", c as u32),
-                "a model reads what people can't see: delete it",
-            );
-        }
+        let problem = "has a vague description";
+        let warning = definition.warning(Lint::VagueDescription, &["description"], problem);
+        problems.push(warning.hint("say in a sentence what it returns and when to use it"));
     }
 }
 
-fn invisible(text: &str) -> Option<char> {
-    let is_invisible = |before: char, c: char| match c as u32 {
-        9 | 10 | 13 => false,
-        // Emoji and some scripts need joiners.
-        0x200c | 0x200d => before.is_ascii(),
-        0xad
-        | 0x61c
-        | 0x180e
-        | 0x200b..=0x200f
-        | 0x202a..=0x202e
-        | 0x2060..=0x206f
-        | 0x3164
-        | 0xfeff
-        | 0xe0000..=0xe01ef => true,
-        _ => c.is_control(),
+fn check_write_verb(definition: &Definition, problems: &Problems) {
+    if let Some(verb) = write_verb(&definition.name) {
+        let problem = format!("is read-only, but `{verb}` promises a change");
+        let hint = "an agent would report success for nothing: \
+                    name it for what it returns, like `get_...`";
+        let warning = definition.warning(Lint::WriteName, &["name"], problem);
+        problems.push(warning.hint(hint));
+    }
+}
+
+/// The word of a tool's name that promises a change, unless a verb of reading comes before it.
+fn write_verb(name: &str) -> Option<String> {
+    for (index, word) in words(name).into_iter().enumerate() {
+        if READ_VERBS.contains(&word.as_str()) {
+            return None;
+        }
+        let verbs: &[&str] = if index == 0 {
+            &WRITE_VERBS
+        } else {
+            &STRONG_WRITE_VERBS
+        };
+        if verbs.contains(&word.as_str()) {
+            return Some(word);
+        }
+    }
+    None
+}
+
+fn check_invisible_characters(tool: &Tool, problems: &Problems) {
+    let definition = tool.definition();
+    let check_text = |path: &[&str], text: &str| {
+        if let Some(c) = first_invisible(text) {
+            let problem = format!("has the invisible character U+{:04X} in its text", c as u32);
+            let warning = definition.warning(Lint::InvisibleCharacters, path, problem);
+            problems.push(warning.hint("a model reads what people can't see: delete it"));
+        }
     };
-    std::iter::once(' ')
-        .chain(text.chars())
-        .zip(text.chars())
-        .find(|(before, c)| is_invisible(*before, *c))
-        .map(|(_, c)| c)
+    check_text(&["description"], &definition.description);
+    if let Some(title) = &definition.title {
+        check_text(&["title"], title);
+    }
+    for (name, property) in &tool.input().properties {
+        let path = ["filters", name, "description"];
+        for choice in &property.choices {
+            check_text(&path, choice);
+        }
+        check_text(&path, &property.description);
+    }
+}
+
+fn first_invisible(text: &str) -> Option<char> {
+    let mut previous = ' ';
+    for c in text.chars() {
+        if is_invisible(c, previous) {
+            return Some(c);
+        }
+        previous = c;
+    }
+    None
+}
+
+fn is_invisible(c: char, previous: char) -> bool {
+    match c {
+        '\t' | '\n' | '\r' => false,
+        // Emoji and some scripts need joiners.
+        '\u{200c}' | '\u{200d}' => previous.is_ascii(),
+        '\u{ad}'
+        | '\u{61c}'
+        | '\u{180e}'
+        | '\u{200b}'..='\u{200f}'
+        | '\u{202a}'..='\u{202e}'
+        | '\u{2060}'..='\u{206f}'
+        | '\u{3164}'
+        | '\u{feff}'
+        | '\u{e0000}'..='\u{e01ef}' => true,
+        _ => c.is_control(),
+    }
 }
 
 fn too_many(tools: &[Tool], pages: &[Arc<Page>]) -> Option<Diagnostic> {
@@ -243,28 +265,29 @@ fn too_many(tools: &[Tool], pages: &[Arc<Page>]) -> Option<Diagnostic> {
             section: Some(&page.section),
         })
         .chain([Position::default()]);
-    let on_page = |position| {
+    let tools_on = |position| {
         tools
             .iter()
-            .filter(|tool| tool.input_on(position).is_some())
-            .collect::<Vec<_>>()
+            .filter(move |tool| tool.input_on(position).is_some())
     };
-    let (most, position) = positions
-        .map(|position| (on_page(position), position))
-        .max_by_key(|(tools, _)| tools.len())?;
-    let last = most
-        .iter()
-        .rfind(|tool| tool.definition().builtin.is_none())
-        .filter(|_| most.len() > TOOLS_ON_A_PAGE)?;
-    let page = position
-        .id
-        .map_or("every page".into(), |id| format!("the page `{id}`"));
-    let warning = Diagnostic::warning(
-        Lint::TooManyTools,
-        format!("{page} registers {} tools", most.len()),
+    let fullest = positions.max_by_key(|position| tools_on(*position).count())?;
+    let count = tools_on(fullest).count();
+    if count <= TOOLS_ON_A_PAGE {
+        return None;
+    }
+    let last_declared = tools_on(fullest).rfind(|tool| tool.definition().builtin.is_none())?;
+    let message = match fullest.id {
+        Some(id) => format!("the page `{id}` registers {count} tools"),
+        None => format!("every page registers {count} tools"),
+    };
+    let hint = format!(
+        "models choose worse from more than {TOOLS_ON_A_PAGE}: \
+         join some with filters, or narrow their `scope`"
+    );
+    let span = last_declared.definition().span(&["name"]);
+    Some(
+        Diagnostic::warning(Lint::TooManyTools, message)
+            .at(span)
+            .hint(hint),
     )
-    .at(last.definition().span(&["name"]));
-    Some(warning.hint(format!(
-        "models choose worse from more than {TOOLS_ON_A_PAGE}: join some with filters, or narrow their `scope`"
-    )))
 }
