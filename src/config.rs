@@ -156,6 +156,29 @@ pub fn language_tag(written: &str) -> String {
     written.trim().replace('_', "-")
 }
 
+fn time_zone(name: &str, document: &Document) -> Result<TimeZone, Diagnostic> {
+    if name == "UTC" {
+        return Ok(TimeZone::UTC);
+    }
+    TimeZone::get(name).map_err(|_| {
+        Diagnostic::error(format!("unknown time zone `{name}`"))
+            .at(document.span_of("timezone"))
+            .hint("use an IANA name, like `Europe/Berlin` or `Asia/Tokyo`")
+    })
+}
+
+fn is_http_url(text: &str) -> bool {
+    url::Url::parse(text).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+/// The name after each `:` of a permalink pattern.
+fn permalink_tokens(pattern: &str) -> impl Iterator<Item = &str> {
+    pattern.split(':').skip(1).map(|rest| {
+        let end = rest.find(|c: char| !c.is_ascii_alphabetic());
+        &rest[..end.unwrap_or(rest.len())]
+    })
+}
+
 /// Settings that were read and checked, before the base URL is settled.
 pub struct Loaded {
     pub settings: Settings,
@@ -195,17 +218,7 @@ impl Loaded {
         let document = Arc::new(problems.keep(Document::whole(&source, Format::Yaml))?);
         let mut settings: Settings = typed::read(&document.root, &source, problems)?;
         settings.language = language_tag(&settings.language);
-        let zone = if settings.timezone == "UTC" {
-            Ok(TimeZone::UTC)
-        } else {
-            TimeZone::get(&settings.timezone)
-        };
-        let zone = problems.keep(zone.map_err(|_| {
-            let error = Diagnostic::error(format!("unknown time zone `{}`", settings.timezone));
-            error
-                .at(document.span_of("timezone"))
-                .hint("use an IANA name, like `Europe/Berlin` or `Asia/Tokyo`")
-        }));
+        let zone = problems.keep(time_zone(&settings.timezone, &document));
         let root = Root {
             path: site.to_owned(),
             follow_outside: settings.allow.contains(&Lint::OutsideSymlink),
@@ -216,65 +229,54 @@ impl Loaded {
             zone: zone.unwrap_or(TimeZone::UTC),
             root,
         };
-        loaded.check(problems);
+        loaded.check_answer_size(problems);
+        loaded.check_mcp(problems);
+        loaded.check_permalinks(problems);
         Some(loaded)
     }
 
-    fn check(&self, problems: &Problems) {
-        let refuse = |span, message: &str, hint: &str| {
-            problems.push(Diagnostic::error(message).at(span).hint(hint))
+    fn check_answer_size(&self, problems: &Problems) {
+        if self.settings.max_answer_chars < SMALLEST_ANSWER {
+            let error = Diagnostic::error("`max_answer_chars` leaves no room for an answer")
+                .at(self.span_of("max_answer_chars"))
+                .hint(format!("give at least {SMALLEST_ANSWER}"));
+            problems.push(error);
+        }
+    }
+
+    fn check_mcp(&self, problems: &Problems) {
+        let runs_functions = matches!(self.settings.host, Some(Host::Cloudflare | Host::Netlify));
+        let (message, hint) = match &self.settings.mcp {
+            Mcp::Edge(true) if !runs_functions => (
+                "`mcp: true` needs a host that runs functions",
+                "set `host: cloudflare` or `host: netlify`; \
+                 on other hosts, clients can run `toolpress mcp URL`",
+            ),
+            Mcp::Url(url) if !is_http_url(url) => (
+                "`mcp` must be true, false or the URL of an MCP server",
+                "write it like `mcp: https://mcp.example.org/mcp`",
+            ),
+            _ => return,
         };
-        let (settings, at) = (&self.settings, |key| self.document.span_of(key));
-        if settings.max_answer_chars < SMALLEST_ANSWER {
-            refuse(
-                at("max_answer_chars"),
-                "`max_answer_chars` leaves no room for an answer",
-                &format!("give at least {SMALLEST_ANSWER}"),
-            );
-        }
-        match &settings.mcp {
-            Mcp::Edge(true) if !matches!(settings.host, Some(Host::Cloudflare | Host::Netlify)) => {
-                refuse(
-                    at("mcp"),
-                    "`mcp: true` needs a host that runs functions",
-                    "set `host: cloudflare` or `host: netlify`; on other hosts, clients can run `toolpress mcp URL`",
-                )
-            }
-            Mcp::Url(url)
-                if !url::Url::parse(url)
-                    .is_ok_and(|url| matches!(url.scheme(), "http" | "https")) =>
-            {
-                refuse(
-                    at("mcp"),
-                    "`mcp` must be true, false or the URL of an MCP server",
-                    "write it like `mcp: https://mcp.example.org/mcp`",
-                );
-            }
-            _ => {}
-        }
-        for (_, pattern) in self
-            .document
-            .root
-            .get("permalinks")
-            .map_or(&[][..], |node| node.entries())
-        {
-            for rest in pattern.text().unwrap_or_default().split(':').skip(1) {
-                let token = rest
-                    .split(|c: char| !c.is_ascii_alphabetic())
-                    .next()
-                    .unwrap_or_default();
-                if !PERMALINK_TOKENS.contains(&token) {
-                    let hint = if matches!(token, "title" | "filename") {
-                        "use `:slug`".into()
-                    } else {
-                        suggest(token, PERMALINK_TOKENS)
-                    };
-                    refuse(
-                        self.document.span(pattern),
-                        &format!("unknown permalink token `:{token}`"),
-                        &hint,
-                    );
+        let span = self.span_of("mcp");
+        problems.push(Diagnostic::error(message).at(span).hint(hint));
+    }
+
+    fn check_permalinks(&self, problems: &Problems) {
+        let Some(permalinks) = self.document.root.get("permalinks") else {
+            return;
+        };
+        for (_, pattern) in permalinks.entries() {
+            for token in permalink_tokens(pattern.text().unwrap_or_default()) {
+                if PERMALINK_TOKENS.contains(&token) {
+                    continue;
                 }
+                let hint = match token {
+                    "title" | "filename" => "use `:slug`".into(),
+                    _ => suggest(token, PERMALINK_TOKENS),
+                };
+                let error = Diagnostic::error(format!("unknown permalink token `:{token}`"));
+                problems.push(error.at(self.document.span(pattern)).hint(hint));
             }
         }
     }
@@ -290,14 +292,17 @@ impl Loaded {
     /// Settles the base URL: `given` on the command line, or else the file's.
     pub fn with_base(mut self, given: Option<&str>, problems: &Problems) -> Option<Config> {
         let text = given.or(self.settings.base_url.as_deref());
-        let base = problems.keep(text.and_then(BaseUrl::parse).ok_or_else(|| {
-            let message = text.map_or("`base_url` is missing".into(), |text| {
-                format!("`{text}` isn't usable as `base_url`")
-            });
-            Diagnostic::error(message)
-                .at(given.is_none().then(|| self.span_of("base_url")))
-                .hint(BaseUrl::HINT)
-        }))?;
+        let Some(base) = text.and_then(BaseUrl::parse) else {
+            let mut error = match text {
+                Some(text) => Diagnostic::error(format!("`{text}` isn't usable as `base_url`")),
+                None => Diagnostic::error("`base_url` is missing"),
+            };
+            if given.is_none() {
+                error = error.at(self.span_of("base_url"));
+            }
+            problems.push(error.hint(BaseUrl::HINT));
+            return None;
+        };
         if self.settings.title.trim().is_empty() {
             self.settings.title = base.url().host_str().unwrap_or_default().to_owned();
         }
@@ -326,8 +331,9 @@ impl Config {
 
     /// Moves the site to another origin, keeping its base path.
     pub fn serve_at(&mut self, origin: &str) {
-        self.base = BaseUrl::parse(&format!("{origin}{}", self.base.path()))
-            .unwrap_or_else(|| self.base.clone());
+        if let Some(base) = BaseUrl::parse(&format!("{origin}{}", self.base.path())) {
+            self.base = base;
+        }
         self.fingerprint = fingerprint(&(self.fingerprint, &self.base));
     }
 }

@@ -1,5 +1,6 @@
 //! One type for every problem, collected during a run and drawn at its end.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -48,7 +49,8 @@ impl Diagnostic {
 
     pub fn warning(lint: Lint, message: impl Into<String>) -> Self {
         let mut warning = Self::error(message);
-        (warning.0.is_error, warning.0.lint) = (false, Some(lint));
+        warning.0.is_error = false;
+        warning.0.lint = Some(lint);
         warning
     }
 
@@ -88,50 +90,57 @@ impl Diagnostic {
     }
 
     fn draw(&self, out: &mut dyn WriteColor) {
-        const LONGEST_LINE: usize = 400;
-        let mut shape = if self.is_error {
+        let mut report = if self.is_error {
             drawn::Diagnostic::error()
         } else {
             drawn::Diagnostic::warning()
         };
-        shape.message = printable(&self.message);
-        shape.code = self.lint.map(Lint::name);
-        let (mut name, mut text) = ("", String::new());
+        report.message = printable(&self.message);
+        report.code = self.lint.map(Lint::name);
+        let mut file = SimpleFile::new("", String::new());
         if let Some(span) = &self.span {
-            let all = &span.source.text;
-            let start = all[..span.range.start]
-                .rfind('\n')
-                .map_or(0, |newline| newline + 1);
-            let end = all[start..]
-                .find('\n')
-                .map_or(all.len(), |newline| start + newline);
-            if all.is_empty() || end - start > LONGEST_LINE {
-                shape.notes.push(format!("at {span}"));
-            } else {
-                // Only the line itself is shown, so the lines before it needn't be indexed.
-                let before = span.line() - 1;
-                (name, text) = (
-                    &span.source.name,
-                    "\n".repeat(before) + &printable(&all[start..end]),
-                );
-                let range =
-                    span.range.start - start + before..span.range.end.min(end) - start + before;
-                shape.labels.push(drawn::Label::primary((), range));
+            match snippet(span) {
+                Some((text, range)) => {
+                    file = SimpleFile::new(span.source.name.as_str(), text);
+                    report.labels.push(drawn::Label::primary((), range));
+                }
+                None => report.notes.push(format!("at {span}")),
             }
         }
-        shape.notes.extend(
-            self.hint
-                .iter()
-                .map(|hint| format!("help: {}", printable(hint))),
-        );
+        if let Some(hint) = &self.hint {
+            report.notes.push(format!("help: {}", printable(hint)));
+        }
         // There is nowhere to report a failure to write a report.
-        let _ = term::emit_to_write_style(
-            out,
-            &term::Config::default(),
-            &SimpleFile::new(name, text),
-            &shape,
-        );
+        let _ = term::emit_to_write_style(out, &term::Config::default(), &file, &report);
     }
+
+    fn draw_on_one_line(&self, span: &Span, out: &mut dyn WriteColor) {
+        let lint = match self.lint {
+            Some(lint) => format!("[{}]", lint.name()),
+            None => String::new(),
+        };
+        let line = format!("{}{lint}: {span}: {}", self.severity(), self.message);
+        let _ = writeln!(out, "{}", printable(&line));
+    }
+}
+
+/// A text that has the span's first line at its line number, and the span's range in that text.
+/// `None` if the file is empty or the line is too long to show.
+fn snippet(span: &Span) -> Option<(String, Range<usize>)> {
+    const LONGEST_LINE: usize = 400;
+    let text = &span.source.text;
+    let line_start = text[..span.range.start]
+        .rfind('\n')
+        .map_or(0, |newline| newline + 1);
+    let line = text[line_start..].split('\n').next().unwrap_or_default();
+    if text.is_empty() || line.len() > LONGEST_LINE {
+        return None;
+    }
+    // Only the line itself is shown, so the lines before it needn't be indexed.
+    let blank_lines = "\n".repeat(span.line() - 1);
+    let start = blank_lines.len() + (span.range.start - line_start);
+    let end = blank_lines.len() + (span.range.end - line_start).min(line.len());
+    Some((blank_lines + &printable(line), start..end))
 }
 
 /// Blanks control characters, byte for byte, so that an author's text can't steer the terminal.
@@ -142,40 +151,32 @@ pub fn printable(text: &str) -> String {
     )
 }
 
-/// An old blog can have thousands of broken links, and one wrong type is an error at every row. So of each lint,
-/// and of each file's errors, the first few are drawn in full, the next get a line each, and the rest are counted.
+/// An old blog can have thousands of broken links, and one wrong type is an error at every row. So
+/// of each lint, and of each file's errors, the first few are drawn in full, the next get a line
+/// each, and the rest are counted.
 pub fn draw_all<'a>(
     diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
     out: &mut dyn WriteColor,
 ) {
     const IN_FULL: usize = 20;
     const LISTED: usize = 1000;
-    let (mut counts, mut unlisted) = (FxHashMap::default(), 0);
+    let mut counts = FxHashMap::default();
+    let mut unlisted = 0;
     for diagnostic in diagnostics {
-        let file = diagnostic
-            .span
-            .as_ref()
-            .filter(|_| diagnostic.lint.is_none())
-            .map(|span| &span.source.name);
-        let count = *counts
-            .entry((diagnostic.lint, file))
-            .and_modify(|count| *count += 1)
-            .or_insert(1);
-        match &diagnostic.span {
-            _ if count > LISTED => unlisted += 1,
-            Some(span) if count > IN_FULL => {
-                let lint = diagnostic
-                    .lint
-                    .map(|lint| format!("[{}]", lint.name()))
-                    .unwrap_or_default();
-                let line = format!(
-                    "{}{lint}: {span}: {}",
-                    diagnostic.severity(),
-                    diagnostic.message
-                );
-                let _ = writeln!(out, "{}", printable(&line));
-            }
-            _ => diagnostic.draw(out),
+        let file = match (diagnostic.lint, &diagnostic.span) {
+            (None, Some(span)) => Some(&span.source.name),
+            _ => None,
+        };
+        let count = counts.entry((diagnostic.lint, file)).or_insert(0);
+        *count += 1;
+        if *count > LISTED {
+            unlisted += 1;
+        } else if *count > IN_FULL
+            && let Some(span) = &diagnostic.span
+        {
+            diagnostic.draw_on_one_line(span, out);
+        } else {
+            diagnostic.draw(out);
         }
     }
     if unlisted > 0 {
@@ -223,23 +224,23 @@ impl Problems {
         std::mem::take(&mut self.list())
     }
 
-    /// Drops allowed lints and repeats, and sorts the rest by position with the errors last, where the eye lands.
+    /// Drops allowed lints and repeats, and sorts the rest by position with the errors last, where
+    /// the eye lands.
     pub fn finish(self, allow: &[Lint], strict: bool) -> Vec<Diagnostic> {
         let mut list = self.into_vec();
         list.retain(|diagnostic| diagnostic.lint.is_none_or(|lint| !allow.contains(&lint)));
-        let key = |d: &Diagnostic| {
-            (
-                d.is_error,
-                d.span
-                    .as_ref()
-                    .map(|p| (p.source.name.clone(), p.range.start)),
-                d.message.clone(),
-            )
+        let key = |diagnostic: &Diagnostic| {
+            let span = diagnostic.span.as_ref();
+            let position = span.map(|span| (span.source.name.clone(), span.range.start));
+            (diagnostic.is_error, position, diagnostic.message.clone())
         };
-        list.sort_by_cached_key(|d| (key(d), d.hint.clone()));
+        list.sort_by_cached_key(|diagnostic| (key(diagnostic), diagnostic.hint.clone()));
         list.dedup_by(|a, b| key(a) == key(b));
-        list.iter_mut()
-            .for_each(|diagnostic| diagnostic.0.is_error |= strict);
+        if strict {
+            for diagnostic in &mut list {
+                diagnostic.0.is_error = true;
+            }
+        }
         list
     }
 }
@@ -252,26 +253,25 @@ pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .map(|name| (strsim::jaro_winkler(&wrong, &name.to_lowercase()), name));
     scored
         .filter(|(score, _)| *score >= 0.78)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .max_by(|(a, _), (b, _)| a.total_cmp(b))
         .map(|(_, name)| name)
 }
 
 /// A hint that names the nearest candidate, or else lists them.
 pub fn suggest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let candidates: Vec<&str> = candidates.into_iter().collect();
-    match nearest(wrong, candidates.iter().copied()) {
-        Some(name) => format!("did you mean `{name}`?"),
-        None if candidates.is_empty() => "there is none to choose from".into(),
-        None => format!(
-            "choose from {}",
-            candidates
-                .iter()
-                .take(40)
-                .map(|name| format!("`{name}`"))
-                .collect::<Vec<_>>()
-                .join(", ")
-        ),
+    if candidates.is_empty() {
+        return "there is none to choose from".into();
     }
+    if let Some(name) = nearest(wrong, candidates.iter().copied()) {
+        return format!("did you mean `{name}`?");
+    }
+    let quoted: Vec<String> = candidates
+        .iter()
+        .take(40)
+        .map(|name| format!("`{name}`"))
+        .collect();
+    format!("choose from {}", quoted.join(", "))
 }
 
 pub fn counted(count: usize, noun: &str) -> String {

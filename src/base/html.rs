@@ -1,6 +1,8 @@
-//! Reads HTML with a streaming parser, by byte positions, so that callers change only the bytes that they mean to.
+//! Reads HTML with a streaming parser, by byte positions, so that callers change only the bytes
+//! that they mean to.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use lol_html::html_content::Element;
@@ -11,18 +13,22 @@ pub fn scan(html: &[u8], settings: Settings, done: impl Fn() -> bool) -> bool {
     const FIRST_STEP: usize = 128;
     let mut parser = HtmlRewriter::new(settings.with_strict(false), |_: &[u8]| {});
     let mut rest = html;
-    // Steps double, so an early end is cheap and a long token isn't read again and again.
-    for step in std::iter::successors(Some(FIRST_STEP), |step| step.checked_mul(2)) {
-        let chunk;
-        (chunk, rest) = rest.split_at(step.min(rest.len()));
+    let mut step = FIRST_STEP;
+    loop {
+        let (chunk, tail) = rest.split_at(step.min(rest.len()));
         if parser.write(chunk).is_err() {
             return false;
         }
-        if rest.is_empty() || done() {
-            break;
+        if tail.is_empty() {
+            return parser.end().is_ok();
         }
+        if done() {
+            return true;
+        }
+        rest = tail;
+        // Steps double, so an early end is cheap and a long token isn't read again and again.
+        step = step.saturating_mul(2);
     }
-    !rest.is_empty() || parser.end().is_ok()
 }
 
 /// An attribute's value with its character references decoded.
@@ -50,29 +56,29 @@ impl Edits {
         self.0.push((range, with.into()));
     }
 
-    /// The edited text, and `marks` moved to where they then stand. Of two overlapping edits, the first wins.
+    /// The edited text, and `marks` moved to where they then stand. Of two overlapping edits, the
+    /// first wins.
     pub fn apply(mut self, text: &str, marks: &mut [usize]) -> String {
-        self.0
-            .sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
-        let mut out = String::with_capacity(
-            text.len() + self.0.iter().map(|(_, with)| with.len()).sum::<usize>(),
-        );
-        let (mut done, mut marks) = (0, marks.iter_mut().peekable());
-        for (range, with) in self
-            .0
-            .iter()
-            .chain([&(text.len()..text.len(), String::new())])
-        {
-            let Some(kept) = text
-                .get(done..range.start)
-                .filter(|_| text.is_char_boundary(range.end))
-            else {
+        let edits = &mut self.0;
+        edits.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
+        let added: usize = edits.iter().map(|(_, with)| with.len()).sum();
+        let mut out = String::with_capacity(text.len() + added);
+        let mut marks = marks.iter_mut().peekable();
+        let mut done = 0;
+        // An empty edit at the end copies the rest of the text, and moves the marks there.
+        let last = (text.len()..text.len(), String::new());
+        for (range, with) in edits.iter().chain([&last]) {
+            if !text.is_char_boundary(range.end) {
+                continue;
+            }
+            let Some(kept) = text.get(done..range.start) else {
                 continue;
             };
             while let Some(mark) = marks.next_if(|mark| **mark <= range.start) {
                 *mark = out.len() + mark.saturating_sub(done);
             }
-            out.extend([kept, with]);
+            out.push_str(kept);
+            out.push_str(with);
             done = range.end;
         }
         out

@@ -16,9 +16,10 @@ pub fn number(value: f64) -> Option<Number> {
 
 /// A scalar as text.
 pub fn plain(value: &Value) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), String::from)
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }
 
 /// Serialises the crate's own types, whose keys are all text, so that it can't fail.
@@ -35,7 +36,10 @@ pub fn cost_of(bytes: &[u8], cost: impl Fn(u8) -> u8) -> usize {
 
 /// A character counts at its first byte, and twice if UTF-16 needs a pair for it.
 pub fn byte_units(byte: u8) -> u8 {
-    u8::from(!(0x80..0xc0).contains(&byte)) + u8::from(byte >= 0xf0)
+    let starts_character = !(0x80..0xc0).contains(&byte);
+    let needs_pair = byte >= 0xf0;
+    // Without a branch, so that `cost_of` is vectorised.
+    u8::from(starts_character) + u8::from(needs_pair)
 }
 
 /// A text's length as JavaScript counts it, which is how answer sizes are measured.

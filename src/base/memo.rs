@@ -1,14 +1,15 @@
 //! Keeps the results of one build for the next, by a fingerprint of their inputs.
 
 use std::hash::{Hash, Hasher};
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub type Fingerprint = u128;
 
-/// Feeds lengths as 64-bit numbers, so that names derived from a fingerprint are the same on every machine.
+/// Feeds lengths as 64-bit numbers, so that names derived from a fingerprint are the same on every
+/// machine.
 struct Portable(Xxh3Default);
 
 impl Hasher for Portable {
@@ -44,25 +45,27 @@ impl<V> Default for Memo<V> {
 }
 
 impl<V: Clone> Memo<V> {
-    /// The kept value for these inputs, if `still_good` accepts it, or else a new one. Failures aren't kept.
+    fn used(&self) -> MutexGuard<'_, FxHashMap<Fingerprint, V>> {
+        self.used.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The kept value for these inputs, if `still_good` accepts it, or else a new one. Failures
+    /// aren't kept.
     pub fn checked<E>(
         &self,
         key: Fingerprint,
         still_good: impl FnOnce(&V) -> bool,
         make: impl FnOnce() -> Result<V, E>,
     ) -> Result<V, E> {
-        let used = || {
-            self.used
-                .lock()
-                .unwrap_or_else(|poisoned| poisoned.into_inner())
+        let kept = match self.earlier.get(&key) {
+            Some(value) => Some(value.clone()),
+            None => self.used().get(&key).cloned(),
         };
-        let kept = self
-            .earlier
-            .get(&key)
-            .cloned()
-            .or_else(|| used().get(&key).cloned());
-        let value = kept.filter(still_good).map_or_else(make, Ok)?;
-        used().insert(key, value.clone());
+        let value = match kept {
+            Some(value) if still_good(&value) => value,
+            _ => make()?,
+        };
+        self.used().insert(key, value.clone());
         Ok(value)
     }
 
@@ -86,11 +89,7 @@ impl<V: Clone> Memo<V> {
 
     /// Ends a build: forgets what it didn't ask for, unless it stopped before asking for anything.
     pub fn sweep(&mut self) {
-        let used = std::mem::take(
-            self.used
-                .get_mut()
-                .unwrap_or_else(|poisoned| poisoned.into_inner()),
-        );
+        let used = std::mem::take(&mut *self.used());
         if !used.is_empty() {
             self.earlier = used;
         }

@@ -9,7 +9,14 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// The default shows nothing.
 #[derive(Default)]
-pub struct Progress(Option<(ProgressBar, Sender<()>, JoinHandle<()>)>);
+pub struct Progress(Option<DelayedBar>);
+
+struct DelayedBar {
+    bar: ProgressBar,
+    /// Dropping this ends the timer's wait.
+    alive: Sender<()>,
+    timer: JoinHandle<()>,
+}
 
 impl Progress {
     pub fn on_terminal() -> Self {
@@ -28,11 +35,11 @@ impl Progress {
                 shown.tick();
             }
         });
-        Self(Some((bar, alive, timer)))
+        Self(Some(DelayedBar { bar, alive, timer }))
     }
 
     pub fn start(&self, step: &'static str, length: usize) {
-        if let Some((bar, ..)) = &self.0 {
+        if let Some(DelayedBar { bar, .. }) = &self.0 {
             bar.set_position(0);
             bar.set_length(length as u64);
             bar.set_message(step);
@@ -40,7 +47,7 @@ impl Progress {
     }
 
     pub fn advance(&self) {
-        if let Some((bar, ..)) = &self.0 {
+        if let Some(DelayedBar { bar, .. }) = &self.0 {
             bar.inc(1);
         }
     }
@@ -48,7 +55,7 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if let Some((bar, alive, timer)) = self.0.take() {
+        if let Some(DelayedBar { bar, alive, timer }) = self.0.take() {
             drop(alive);
             let _ = timer.join();
             bar.finish_and_clear();

@@ -14,9 +14,9 @@ pub fn read_source(path: &Path, name: &str) -> Result<Arc<Source>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     let source = Source::new(name, text);
     if malformed {
-        let at = source.text.find('\u{FFFD}').unwrap_or(0);
+        let offset = source.text.find('\u{FFFD}').unwrap_or(0);
         let error = Diagnostic::error(format!("{name} isn't UTF-8 text"))
-            .at(Span::new(&source, at..at + 3));
+            .at(Span::new(&source, offset..offset + 3));
         return Err(error.hint("save it with the encoding UTF-8 (in a spreadsheet: \"CSV UTF-8\")"));
     }
     Ok(source)
@@ -40,13 +40,15 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Runs parallel work that reads this many files. If they aren't cached, extra threads keep the cores busy while the disk answers.
+/// Runs parallel work that reads this many files. If they aren't cached, extra threads keep the
+/// cores busy while the disk answers.
 pub fn reading<T: Send>(files: usize, work: impl FnOnce() -> T + Send) -> T {
     const THREADS: usize = 8;
     const MANY_FILES: usize = 500;
     let is_worthwhile = files >= MANY_FILES && rayon::current_num_threads() < THREADS;
-    match is_worthwhile.then(|| rayon::ThreadPoolBuilder::new().num_threads(THREADS).build()) {
-        Some(Ok(pool)) => pool.install(work),
-        _ => work(),
+    if is_worthwhile && let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(THREADS).build()
+    {
+        return pool.install(work);
     }
+    work()
 }

@@ -18,7 +18,8 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        let (name, mut text) = (name.into(), text.into());
+        let name = name.into();
+        let mut text = text.into();
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
@@ -40,12 +41,10 @@ impl Source {
 
     /// Where a text first stands, or else the start of the file.
     pub fn find(self: &Arc<Self>, text: &str) -> Span {
-        Span::new(
-            self,
-            self.text
-                .find(text)
-                .map_or(0..0, |start| start..start + text.len()),
-        )
+        match self.text.find(text) {
+            Some(start) => Span::new(self, start..start + text.len()),
+            None => Span::new(self, 0..0),
+        }
     }
 }
 

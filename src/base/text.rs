@@ -1,4 +1,5 @@
-//! Plain text: comparing it, cutting it and quoting it. `src/js/runtime/text.js` folds and hashes in the same way.
+//! Plain text: comparing it, cutting it and quoting it. `src/js/runtime/text.js` folds and hashes
+//! in the same way.
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -6,19 +7,15 @@ use unicode_normalization::UnicodeNormalization;
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len() + 8);
     let mut rest = text;
-    // ASCII composes only with the accents that are dropped here, so each other stretch can be normalised alone.
+    // ASCII composes only with the accents that are dropped here, so each other stretch can be
+    // normalised alone.
     while !rest.is_empty() {
-        let (ascii, tail) =
-            rest.split_at(encoding_rs::Encoding::ascii_valid_up_to(rest.as_bytes()));
-        let (other, tail) = tail.split_at(
-            tail.bytes()
-                .position(|byte| byte.is_ascii())
-                .unwrap_or(tail.len()),
-        );
+        let ascii_length = encoding_rs::Encoding::ascii_valid_up_to(rest.as_bytes());
+        let (ascii, tail) = rest.split_at(ascii_length);
+        let next_ascii = tail.bytes().position(|byte| byte.is_ascii());
+        let (other, tail) = tail.split_at(next_ascii.unwrap_or(tail.len()));
         folded.push_str(ascii);
-        let bare = other
-            .nfkd()
-            .filter(|c| !matches!(c, '\u{300}'..='\u{36f}' | '\u{fe00}'..='\u{fe0f}' | '\u{ad}'));
+        let bare = other.nfkd().filter(|c| !is_dropped(*c));
         for letter in bare.nfc().flat_map(char::to_lowercase) {
             match PLAIN_LETTERS.iter().find(|(special, _)| *special == letter) {
                 Some((_, plain)) => folded.push_str(plain),
@@ -29,6 +26,11 @@ pub fn fold(text: &str) -> String {
     }
     folded.make_ascii_lowercase();
     folded
+}
+
+/// Accents, variation selectors and the soft hyphen.
+fn is_dropped(c: char) -> bool {
+    matches!(c, '\u{300}'..='\u{36f}' | '\u{fe00}'..='\u{fe0f}' | '\u{ad}')
 }
 
 const PLAIN_LETTERS: [(char, &str); 8] = [
@@ -62,14 +64,14 @@ pub fn caseless(text: &str) -> String {
 /// Each character, as text.
 pub fn singles(text: &str) -> impl Iterator<Item = &str> {
     text.char_indices()
-        .map(|(at, c)| &text[at..at + c.len_utf8()])
+        .map(|(start, c)| &text[start..start + c.len_utf8()])
 }
 
 /// Each two neighbouring characters.
 pub fn pairs(text: &str) -> impl Iterator<Item = &str> {
     text.char_indices()
         .zip(text.char_indices().skip(1))
-        .map(|((start, _), (at, c))| &text[start..at + c.len_utf8()])
+        .map(|((first, _), (second, c))| &text[first..second + c.len_utf8()])
 }
 
 /// 32-bit FNV-1a.
@@ -82,7 +84,9 @@ pub fn hash_text(text: &str, seed: u32) -> u32 {
 pub fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for word in text.split_whitespace() {
-        line.extend((!line.is_empty()).then_some(' '));
+        if !line.is_empty() {
+            line.push(' ');
+        }
         line.push_str(word);
     }
     line
@@ -91,26 +95,28 @@ pub fn one_line(text: &str) -> String {
 /// At most `limit` characters on one line, cut between words where there are any.
 pub fn shortened(text: &str, limit: usize) -> String {
     let text = one_line(&text[..text.floor_char_boundary(limit * 16)]);
-    let mut starts = text.char_indices().map(|(start, _)| start).skip(limit - 1);
-    let Some((end, _)) = starts.next().zip(starts.next()) else {
+    if text.chars().nth(limit).is_none() {
         return text;
-    };
-    let head = &text[..end];
-    format!(
-        "{}…",
-        &head[..head
-            .rfind(' ')
-            .filter(|space| *space > head.len() * 3 / 4)
-            .unwrap_or(head.len())]
-    )
+    }
+    let mut head: String = text.chars().take(limit - 1).collect();
+    if let Some(space) = head.rfind(' ')
+        && space > head.len() * 3 / 4
+    {
+        head.truncate(space);
+    }
+    head + "…"
 }
 
 /// The lower-case words of a name like `getProduct` or `list_products`, or of a sentence.
 pub fn words(text: &str) -> Vec<String> {
     let mut spaced = String::new();
-    for (before, c) in std::iter::once(' ').chain(text.chars()).zip(text.chars()) {
-        spaced.extend((before.is_lowercase() && c.is_uppercase()).then_some(' '));
+    let mut previous = ' ';
+    for c in text.chars() {
+        if previous.is_lowercase() && c.is_uppercase() {
+            spaced.push(' ');
+        }
         spaced.push(c);
+        previous = c;
     }
     spaced
         .split(|c: char| !c.is_alphanumeric())

@@ -1,12 +1,15 @@
 //! How a path within the site becomes a URL, a page id and a file.
 //!
-//! A *site path* is decoded and has no leading slash: `blog/東京/`, `a.html`, or empty for the home page.
+//! A *site path* is decoded and has no leading slash: `blog/東京/`, `a.html`, or empty for the home
+//! page.
 
 use std::borrow::Cow;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use unicode_normalization::UnicodeNormalization;
 use url::Url;
+
+use super::limits;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -20,19 +23,22 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
 pub struct BaseUrl(Url);
 
 impl BaseUrl {
-    pub const HINT: &str = "give the home page's full address, like `https://example.org/` or `https://user.github.io/repo/`";
+    pub const HINT: &str = "give the home page's full address, \
+        like `https://example.org/` or `https://user.github.io/repo/`";
 
     pub fn parse(text: &str) -> Option<Self> {
         let mut url = Url::parse(text.trim()).ok()?;
-        let plain = matches!(url.scheme(), "http" | "https")
+        let is_plain = matches!(url.scheme(), "http" | "https")
             && url.query().is_none()
             && url.fragment().is_none()
             && url.username().is_empty();
+        if !is_plain {
+            return None;
+        }
         let path = clean(&decode(url.path()))?;
-        url.set_path(&encode(
-            &format!("/{}/", path.trim_end_matches('/')).replace("//", "/"),
-        ));
-        plain.then_some(Self(url))
+        let path = format!("/{}/", path.trim_end_matches('/')).replace("//", "/");
+        url.set_path(&encode(&path));
+        Some(Self(url))
     }
 
     pub fn url(&self) -> &Url {
@@ -64,7 +70,8 @@ impl BaseUrl {
 
     /// The site path of an encoded URL path, if it lies under the base path.
     pub fn site_path(&self, url_path: &str) -> Option<String> {
-        let (path, base) = (decode(url_path), decode(self.path()));
+        let path = decode(url_path);
+        let base = decode(self.path());
         if path == base.trim_end_matches('/') {
             Some(String::new())
         } else {
@@ -92,41 +99,46 @@ pub fn clean(path: &str) -> Option<String> {
         .split('/')
         .filter(|segment| !matches!(*segment, "" | "."))
         .collect();
-    let is_unsafe = |segment: &&str| {
-        *segment == ".."
-            || segment
-                .contains(|c: char| c == '\\' || c.is_control() || (cfg!(windows) && c == ':'))
-    };
-    let slash = if path.ends_with('/') && !segments.is_empty() {
-        "/"
-    } else {
-        ""
-    };
-    (!segments.iter().any(is_unsafe)).then(|| segments.join("/") + slash)
+    if segments.iter().any(|segment| is_unsafe(segment)) {
+        return None;
+    }
+    let mut cleaned = segments.join("/");
+    if path.ends_with('/') && !segments.is_empty() {
+        cleaned.push('/');
+    }
+    Some(cleaned)
+}
+
+fn is_unsafe(segment: &str) -> bool {
+    let is_forbidden = |c: char| c == '\\' || c.is_control() || (cfg!(windows) && c == ':');
+    segment == ".." || segment.contains(is_forbidden)
 }
 
 /// Whether file systems accept the length of each of its names.
 pub fn names_fit(path: &str) -> bool {
-    path.split('/')
-        .all(|name| name.len() <= crate::base::limits::NAME_BYTES)
+    path.split('/').all(|name| name.len() <= limits::NAME_BYTES)
 }
 
 /// For a path that `clean` or `names_fit` refuses.
 pub fn name_hint() -> String {
     format!(
         "use names of at most {} bytes, without `..`, `\\` or control characters",
-        crate::base::limits::NAME_BYTES
+        limits::NAME_BYTES
     )
 }
 
 /// The site path of a page that an author places at `path`: a folder, unless it names an HTML file.
 pub fn page_path(path: &str) -> Option<String> {
     let path = clean(path)?;
-    Some(match path.strip_suffix("index.html") {
-        Some(folder) if is_folder(folder) => folder.to_owned(),
-        _ if is_folder(&path) || is_html(&path) => path,
-        _ => path + "/",
-    })
+    if let Some(folder) = path.strip_suffix("index.html")
+        && is_folder(folder)
+    {
+        Some(folder.to_owned())
+    } else if is_folder(&path) || is_html(&path) {
+        Some(path)
+    } else {
+        Some(path + "/")
+    }
 }
 
 /// A URL without its query and fragment.
@@ -151,27 +163,19 @@ pub fn page_id(site_path: &str) -> &str {
 }
 
 pub fn html_file(site_path: &str) -> String {
-    [
-        site_path,
-        if is_folder(site_path) {
-            "index.html"
-        } else {
-            ""
-        },
-    ]
-    .concat()
+    if is_folder(site_path) {
+        [site_path, "index.html"].concat()
+    } else {
+        site_path.to_owned()
+    }
 }
 
 pub fn twin_file(site_path: &str) -> String {
-    [
-        site_path,
-        if is_folder(site_path) {
-            "index.md"
-        } else {
-            ".md"
-        },
-    ]
-    .concat()
+    if is_folder(site_path) {
+        [site_path, "index.md"].concat()
+    } else {
+        [site_path, ".md"].concat()
+    }
 }
 
 /// The folder part of a path, without a slash at its end.

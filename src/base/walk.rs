@@ -29,6 +29,19 @@ pub struct File {
 }
 
 impl File {
+    /// `top` is the listed folder, which diagnostics show as `folder`.
+    fn new(path: &Path, top: &Path, folder: &str) -> Self {
+        let relative = relative_name(path, top);
+        let mut parts = vec![folder, &relative];
+        parts.retain(|part| !matches!(*part, "" | "."));
+        let name = parts.join("/");
+        Self {
+            path: path.to_owned(),
+            relative,
+            name,
+        }
+    }
+
     /// The relative path without its extension, and that extension.
     pub fn split_extension(&self) -> (&str, &str) {
         self.relative
@@ -37,16 +50,18 @@ impl File {
             .unwrap_or((&self.relative, ""))
     }
 
-    /// Differs whenever the file may have changed. File clocks are coarse, so one saved moments ago always may have.
+    /// Differs whenever the file may have changed. File clocks are coarse, so one saved moments ago
+    /// always may have.
     pub fn version(&self) -> Fingerprint {
         let now = SystemTime::now();
-        let settled = self.path.metadata().ok().and_then(|meta| {
-            let changed = changed_at(&meta)?;
-            now.duration_since(changed)
-                .is_ok_and(|age| age > Duration::from_secs(2))
-                .then(|| (meta.len(), changed, meta.modified().ok()))
-        });
-        fingerprint(&(&self.path, settled.ok_or(now)))
+        if let Ok(meta) = self.path.metadata()
+            && let Some(changed) = changed_at(&meta)
+            && let Ok(age) = now.duration_since(changed)
+            && age > Duration::from_secs(2)
+        {
+            return fingerprint(&(&self.path, meta.len(), changed, meta.modified().ok()));
+        }
+        fingerprint(&(&self.path, now))
     }
 }
 
@@ -67,20 +82,20 @@ fn changed_at(meta: &std::fs::Metadata) -> Option<SystemTime> {
 
 /// Hidden files, and what editors and file managers leave beside a file.
 pub fn is_ignored(name: &str) -> bool {
+    const ENDINGS: [&str; 6] = [
+        "~",
+        ".swp",
+        ".swx",
+        "___jb_tmp___",
+        "___jb_old___",
+        ".crswap",
+    ];
+    const NAMES: [&str; 4] = ["4913", "Thumbs.db", "desktop.ini", "__MACOSX"];
     (name.starts_with('.') && !PUBLIC_DOT_FILES.contains(&name))
         || name.starts_with("~$")
         || (name.starts_with('#') && name.ends_with('#'))
-        || [
-            "~",
-            ".swp",
-            ".swx",
-            "___jb_tmp___",
-            "___jb_old___",
-            ".crswap",
-        ]
-        .iter()
-        .any(|end| name.ends_with(end))
-        || ["4913", "Thumbs.db", "desktop.ini", "__MACOSX"].contains(&name)
+        || ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || NAMES.contains(&name)
 }
 
 /// A site's folder, and whether its links may lead out of it.
@@ -106,52 +121,34 @@ impl Root {
         if top.symlink_metadata().is_err() {
             return Vec::new();
         }
-        let named = |path: &Path| {
-            let relative = relative_name(path, &top);
-            let name = [folder, &relative]
-                .into_iter()
-                .filter(|part| !matches!(*part, "" | "."))
-                .collect::<Vec<_>>()
-                .join("/");
-            File {
-                path: path.to_owned(),
-                relative,
-                name,
-            }
-        };
-        let wanted = |entry: &walkdir::DirEntry| {
-            if entry.depth() > 0
-                && (is_ignored(&entry.file_name().to_string_lossy()) || skip(entry.path()))
+        let file_at = |path: &Path| File::new(path, &top, folder);
+        let is_wanted = |entry: &walkdir::DirEntry| {
+            let path = entry.path();
+            if entry.depth() > 0 && (is_ignored(&entry.file_name().to_string_lossy()) || skip(path))
             {
                 return false;
             }
-            let leaves =
-                entry.path_is_symlink() && !self.follow_outside && !self.holds(entry.path());
-            if leaves {
-                let name = named(entry.path()).name;
-                let warning = Diagnostic::warning(
-                    Lint::OutsideSymlink,
-                    format!("{name} links to outside the site, so it is left out"),
-                );
-                problems.push(warning.at(Span::file(&name)).hint(
-                    "to follow such links, add `allow: [outside-symlink]` to toolpress.yaml",
-                ));
+            if entry.path_is_symlink() && !self.follow_outside && !self.holds(path) {
+                problems.push(outside_link(&file_at(path).name));
+                return false;
             }
-            !leaves
+            true
         };
+        let walk = walkdir::WalkDir::new(&top).follow_links(true);
         let mut files = Vec::new();
-        for entry in walkdir::WalkDir::new(&top)
-            .follow_links(true)
-            .into_iter()
-            .filter_entry(wanted)
-        {
+        for entry in walk.into_iter().filter_entry(is_wanted) {
             match entry {
-                Ok(entry) if entry.file_type().is_file() && entry.depth() > 0 => {
-                    files.push(named(entry.path()))
+                Ok(entry) => {
+                    if entry.file_type().is_file() && entry.depth() > 0 {
+                        files.push(file_at(entry.path()));
+                    }
                 }
-                Ok(_) => {}
-                Err(error) => problems
-                    .extend(unreadable(&error, &named(error.path().unwrap_or(&top))).as_slice()),
+                Err(error) => {
+                    let file = file_at(error.path().unwrap_or(&top));
+                    if let Some(problem) = unreadable(&error, &file) {
+                        problems.push(problem);
+                    }
+                }
             }
         }
         files.sort_unstable_by(|a, b| (&a.relative, &a.path).cmp(&(&b.relative, &b.path)));
@@ -159,8 +156,18 @@ impl Root {
     }
 
     fn holds(&self, link: &Path) -> bool {
-        matches!((link.canonicalize(), self.path.canonicalize()), (Ok(target), Ok(root)) if target.starts_with(&root))
+        match (link.canonicalize(), self.path.canonicalize()) {
+            (Ok(target), Ok(root)) => target.starts_with(root),
+            _ => false,
+        }
     }
+}
+
+fn outside_link(name: &str) -> Diagnostic {
+    let message = format!("{name} links to outside the site, so it is left out");
+    Diagnostic::warning(Lint::OutsideSymlink, message)
+        .at(Span::file(name))
+        .hint("to follow such links, add `allow: [outside-symlink]` to toolpress.yaml")
 }
 
 fn unreadable(error: &walkdir::Error, file: &File) -> Option<Diagnostic> {

@@ -22,8 +22,8 @@ pub enum Body {
     Bytes(Bytes),
     /// A static file, copied when it is written.
     File(PathBuf),
-    /// Made when it is written or requested, which spares memory, and spares `serve` the files that nobody
-    /// asks for. Only work that can't fail is put off like this.
+    /// Made when it is written or requested, which spares memory, and spares `serve` the files that
+    /// nobody asks for. Only work that can't fail is put off like this.
     Lazy(Arc<dyn Fn() -> Vec<u8> + Send + Sync>),
 }
 
@@ -75,10 +75,9 @@ impl Origin {
     }
 
     fn span(&self) -> Option<Span> {
-        if let Self::Source(span) = self {
-            Some(span.clone())
-        } else {
-            None
+        match self {
+            Self::Source(span) => Some(span.clone()),
+            Self::File(_) | Self::Generated(_) => None,
         }
     }
 }
@@ -114,14 +113,16 @@ impl Outputs {
             && !urls::is_folder(&path)
             && !urls::is_within(&path, file_list::FOLDER);
         if !is_plain || !urls::names_fit(&path) {
-            let error =
-                Diagnostic::error(format!("{} can't be written as `{path}`", origin.name()))
-                    .at(origin.span());
-            return problems.push(error.hint(urls::name_hint()));
+            let message = format!("{} can't be written as `{path}`", origin.name());
+            let error = Diagnostic::error(message).at(origin.span());
+            problems.push(error.hint(urls::name_hint()));
+            return;
         }
         let output = Output { path, body, origin };
         match self.files.entry(folded(&output.path)) {
-            Entry::Vacant(slot) => drop(slot.insert(output)),
+            Entry::Vacant(slot) => {
+                slot.insert(output);
+            }
             Entry::Occupied(first) => problems.push(clash(first.get(), &output)),
         }
     }
@@ -129,12 +130,8 @@ impl Outputs {
     /// Adds a default that the author's own file at that path replaces.
     pub fn add_default(&mut self, path: &str, body: Body, problems: &Problems) {
         if !self.is_taken(path) {
-            self.add(
-                path.to_owned(),
-                body,
-                Origin::Generated("a generated file"),
-                problems,
-            );
+            let origin = Origin::Generated("a generated file");
+            self.add(path.to_owned(), body, origin, problems);
         }
     }
 
@@ -183,13 +180,14 @@ impl Outputs {
 }
 
 fn clash(first: &Output, second: &Output) -> Diagnostic {
-    let (a, b) = (first.origin.name(), second.origin.name());
-    let message = match first.path == second.path {
-        true => format!("{a} and {b} are both written to `{}`", first.path),
-        false => format!(
-            "{a} and {b} are written to `{}` and `{}`, which some systems take for one file",
+    let both = format!("{} and {}", first.origin.name(), second.origin.name());
+    let message = if first.path == second.path {
+        format!("{both} are both written to `{}`", first.path)
+    } else {
+        format!(
+            "{both} are written to `{}` and `{}`, which some systems take for one file",
             first.path, second.path
-        ),
+        )
     };
     Diagnostic::error(message)
         .at(second.origin.span().or(first.origin.span()))

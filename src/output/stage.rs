@@ -1,7 +1,8 @@
 //! The folder where changed files wait until all are written, and their move into place.
 //!
-//! A folder that is new moves in one rename, so a clean build pays almost nothing for staging. A file for a folder
-//! that exists waits under a number, which spares making and removing a copy of that folder.
+//! A folder that is new moves in one rename, so a clean build pays almost nothing for staging. A
+//! file for a folder that exists waits under a number, which spares making and removing a copy of
+//! that folder.
 
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -14,13 +15,15 @@ use super::file_list;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::urls;
 
-/// Threads that write into one folder wait for each other, so numbered files are spread over several.
+/// Threads that write into one folder wait for each other, so numbered files are spread over
+/// several.
 const FILES_PER_FOLDER: usize = 256;
 
 pub struct Stage<'a> {
     destination: &'a Path,
     root: PathBuf,
-    /// Whether each folder is at the destination already. A link doesn't count, so nothing is written through one.
+    /// Whether each folder is at the destination already. A link doesn't count, so nothing is
+    /// written through one.
     exists: FxHashMap<&'a str, bool>,
 }
 
@@ -29,13 +32,10 @@ pub fn root(destination: &Path) -> PathBuf {
 }
 
 pub fn clear(destination: &Path) -> io::Result<()> {
-    fs::remove_dir_all(root(destination)).or_else(|error| {
-        if error.kind() == ErrorKind::NotFound {
-            Ok(())
-        } else {
-            Err(error)
-        }
-    })
+    match fs::remove_dir_all(root(destination)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        result => result,
+    }
 }
 
 impl<'a> Stage<'a> {
@@ -45,7 +45,9 @@ impl<'a> Stage<'a> {
             root: root(destination),
             exists: [("", true)].into_iter().collect(),
         };
-        paths.for_each(|path| _ = stage.look_for(urls::parent(path)));
+        for path in paths {
+            stage.look_for(urls::parent(path));
+        }
         stage
     }
 
@@ -53,12 +55,9 @@ impl<'a> Stage<'a> {
         if let Some(exists) = self.exists.get(folder) {
             return *exists;
         }
+        let path = self.destination.join(folder);
         let exists = self.look_for(urls::parent(folder))
-            && self
-                .destination
-                .join(folder)
-                .symlink_metadata()
-                .is_ok_and(|meta| meta.is_dir());
+            && path.symlink_metadata().is_ok_and(|meta| meta.is_dir());
         self.exists.insert(folder, exists);
         exists
     }
@@ -70,19 +69,24 @@ impl<'a> Stage<'a> {
 
     /// Where a file waits. Each has a number of its own.
     pub fn waiting_path(&self, number: usize, path: &str) -> PathBuf {
-        match self.has_folder_for(path) {
-            true => self
-                .root
-                .join(format!("{}/{number}", number / FILES_PER_FOLDER)),
-            false => self.root.join(format!("new/{path}")),
-        }
+        let below_root = if self.has_folder_for(path) {
+            format!("{}/{number}", number / FILES_PER_FOLDER)
+        } else {
+            format!("new/{path}")
+        };
+        self.root.join(below_root)
     }
 
-    /// Moves the staged files into place. New folders go first, since the other files may point into them.
+    /// Moves the staged files into place. New folders go first, since the other files may point
+    /// into them.
     pub fn commit(&self, staged: &[(usize, &str)]) -> Result<()> {
-        let is_topmost_new = |folder: &&&str| !self.exists[**folder] && self.has_folder_for(folder);
-        let folders: Vec<_> = self.exists.keys().filter(is_topmost_new).collect();
-        folders
+        let mut topmost_new = Vec::new();
+        for (&folder, &exists) in &self.exists {
+            if !exists && self.has_folder_for(folder) {
+                topmost_new.push(folder);
+            }
+        }
+        topmost_new
             .par_iter()
             .try_for_each(|folder| self.rename(&self.root.join("new").join(folder), folder))?;
         let files = staged
@@ -94,11 +98,11 @@ impl<'a> Stage<'a> {
     fn rename(&self, from: &Path, path: &str) -> Result<()> {
         let to = self.destination.join(path);
         // Removing outdated files may have emptied and removed the folder.
-        let again = |_| {
-            fs::create_dir_all(self.destination.join(urls::parent(path)))
-                .and_then(|()| fs::rename(from, &to))
+        let retry = |_| {
+            fs::create_dir_all(self.destination.join(urls::parent(path)))?;
+            fs::rename(from, &to)
         };
-        fs::rename(from, &to).or_else(again).map_err(|error| {
+        fs::rename(from, &to).or_else(retry).map_err(|error| {
             Diagnostic::io("write", &to, error).hint(
                 "a file, folder or link that toolpress didn't make may be in the way: move it",
             )

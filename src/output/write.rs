@@ -27,19 +27,23 @@ pub struct Written {
     pub removed: usize,
 }
 
+struct PendingFile<'a> {
+    path: &'a str,
+    body: &'a Body,
+    /// False for an edit of another generator's file, which stays off the file list.
+    is_ours: bool,
+}
+
+struct StagedFile {
+    hash: u64,
+    /// False if the folder has these bytes already, so that nothing waits in the stage.
+    is_changed: bool,
+}
+
 impl Destination {
     /// Waits until any other run on this folder has ended.
     pub fn open(folder: &Path, writer: Writer) -> Result<Self> {
-        let own = folder.join(file_list::FOLDER);
-        let lock = fs::create_dir_all(&own)
-            .and_then(|()| {
-                File::options()
-                    .create(true)
-                    .append(true)
-                    .open(own.join("lock"))
-            })
-            .and_then(|lock| lock.lock().map(|()| lock))
-            .map_err(|error| failed(folder, error))?;
+        let lock = lock(folder).map_err(|error| failed(folder, error))?;
         Ok(Self {
             folder: folder.to_owned(),
             earlier: FileList::read(folder, writer)?,
@@ -48,19 +52,25 @@ impl Destination {
         })
     }
 
-    /// Writes the outputs, and `edits` of files that aren't ours, and deletes what only an earlier run made.
+    /// Writes the outputs, and `edits` of files that aren't ours, and deletes what only an earlier
+    /// run made.
     pub fn write(
         &self,
         outputs: &Outputs,
         edits: &[(String, Body)],
         progress: &Progress,
     ) -> Result<Written> {
-        let clear = || {
-            stage::clear(&self.folder).map_err(|error| failed(&stage::root(&self.folder), error))
-        };
-        clear()?;
-        let (written, cleared) = (self.write_through_stage(outputs, edits, progress), clear());
-        written.and_then(|written| cleared.map(|()| written))
+        self.clear_stage()?;
+        let written = self.write_through_stage(outputs, edits, progress);
+        // The stage is cleared after a failed write too, but the write's error comes first.
+        let cleared = self.clear_stage();
+        let written = written?;
+        cleared?;
+        Ok(written)
+    }
+
+    fn clear_stage(&self) -> Result<()> {
+        stage::clear(&self.folder).map_err(|error| failed(&stage::root(&self.folder), error))
     }
 
     fn write_through_stage(
@@ -69,140 +79,168 @@ impl Destination {
         edits: &[(String, Body)],
         progress: &Progress,
     ) -> Result<Written> {
-        outputs.shared_work.iter().for_each(|work| work());
-        let ours = outputs
-            .iter()
-            .map(|output| (output.path.as_str(), &output.body, true));
-        let mut files: Vec<_> = ours
-            .chain(
-                edits
-                    .iter()
-                    .map(|(path, body)| (path.as_str(), body, false)),
-            )
-            .collect();
-        files.sort_unstable_by_key(|(path, ..)| *path);
+        for work in &outputs.shared_work {
+            work();
+        }
+        let files = pending_files(outputs, edits);
         progress.start("Writing", files.len());
-        let stage = Stage::new(&self.folder, files.iter().map(|(path, ..)| *path));
-        // Neighbours share a folder, so a thread makes each folder once and seldom waits for another's.
-        let stage_one =
-            |made: &mut PathBuf,
-             (number, &(path, body, is_ours)): (usize, &(&str, &Body, bool))| {
-                progress.advance();
-                let may_exist =
-                    stage.has_folder_for(path) && (!is_ours || self.earlier.lists(path));
-                let create = || create_in_folder(&stage.waiting_path(number, path), made);
-                self.stage(path, body, may_exist, create)
-                    .map_err(|error| match body {
-                        Body::File(source) => {
-                            Diagnostic::io("copy", source, error).hint(WRITE_HINT)
-                        }
-                        _ => failed(&self.folder.join(path), error),
-                    })
-            };
-        let staged: Vec<(u64, bool)> = files
-            .par_iter()
-            .enumerate()
-            .map_init(PathBuf::new, stage_one)
-            .collect::<Result<_>>()?;
-        let changed: Vec<_> = files
-            .iter()
-            .map(|(path, ..)| *path)
-            .enumerate()
-            .filter(|(at, _)| staged[*at].1)
-            .collect();
-        let record = FileList(
-            files
-                .iter()
-                .zip(&staged)
-                .filter(|(file, _)| file.2)
-                .map(|(file, (hash, _))| (file.0.to_owned(), *hash))
-                .collect(),
-        );
+        let stage = Stage::new(&self.folder, files.iter().map(|file| file.path));
+        let staged = self.stage_all(&stage, &files, progress)?;
 
-        // Until the last step the record lists old and new files, so the run after a crash can still tidy up.
-        let both = FileList(self.earlier.0.union(&record.0).cloned().collect());
+        let mut changed = Vec::new();
+        let mut ours = Vec::with_capacity(files.len());
+        for (number, (file, staged)) in files.iter().zip(staged).enumerate() {
+            if staged.is_changed {
+                changed.push((number, file.path));
+            }
+            if file.is_ours {
+                ours.push((file.path.to_owned(), staged.hash));
+            }
+        }
+        let current = FileList::from_iter(ours);
+
+        // Until the last step the saved list has old and new files, so the run after a crash can
+        // still tidy up.
+        let both = self.earlier.union(&current);
         self.save(&both, &self.earlier)?;
-        let removed = self.remove_stale(&record)?;
+        let removed = self.remove_stale(&current)?;
         stage.commit(&changed)?;
-        self.save(&record, &both)?;
+        self.save(&current, &both)?;
         Ok(Written {
             changed: changed.len(),
             removed,
         })
     }
 
-    /// Stages one file unless the folder has it already. Gives its hash, and whether it changed.
-    fn stage(
+    fn stage_all(
         &self,
-        path: &str,
-        body: &Body,
-        may_exist: bool,
-        create: impl FnOnce() -> io::Result<File>,
-    ) -> io::Result<(u64, bool)> {
-        if let Body::File(source) = body {
-            let changed = !(may_exist
-                && holds(
-                    &self.folder.join(path),
-                    File::open(source)?,
-                    source.metadata()?.len(),
-                ));
-            if changed {
-                io::copy(&mut File::open(source)?, &mut create()?)?;
-            }
-            return Ok((0, changed));
-        }
-        let bytes = body.read()?;
-        let changed =
-            !(may_exist && holds(&self.folder.join(path), &bytes[..], bytes.len() as u64));
-        if changed {
-            create()?.write_all(&bytes)?;
-        }
-        Ok((self.writer.hash(&bytes), changed))
+        stage: &Stage,
+        files: &[PendingFile],
+        progress: &Progress,
+    ) -> Result<Vec<StagedFile>> {
+        // Neighbours share a folder, so a thread makes each folder once and seldom waits for
+        // another's.
+        files
+            .par_iter()
+            .enumerate()
+            .map_init(PathBuf::new, |last_folder, (number, file)| {
+                progress.advance();
+                let may_exist = stage.has_folder_for(file.path)
+                    && (!file.is_ours || self.earlier.lists(file.path));
+                let create =
+                    || create_in_folder(&stage.waiting_path(number, file.path), last_folder);
+                self.stage_one(file, may_exist, create)
+                    .map_err(|error| self.staging_failed(file, error))
+            })
+            .collect()
     }
 
-    fn save(&self, record: &FileList, saved: &FileList) -> Result<()> {
-        if record == saved {
+    /// Stages one file unless the folder has it already.
+    fn stage_one(
+        &self,
+        file: &PendingFile,
+        may_exist: bool,
+        create: impl FnOnce() -> io::Result<File>,
+    ) -> io::Result<StagedFile> {
+        let target = || self.folder.join(file.path);
+        if let Body::File(source) = file.body {
+            let is_changed =
+                !may_exist || !holds(&target(), File::open(source)?, source.metadata()?.len());
+            if is_changed {
+                io::copy(&mut File::open(source)?, &mut create()?)?;
+            }
+            return Ok(StagedFile {
+                hash: 0,
+                is_changed,
+            });
+        }
+        let bytes = file.body.read()?;
+        let is_changed = !may_exist || !holds(&target(), &bytes[..], bytes.len() as u64);
+        if is_changed {
+            create()?.write_all(&bytes)?;
+        }
+        let hash = self.writer.hash(&bytes);
+        Ok(StagedFile { hash, is_changed })
+    }
+
+    fn staging_failed(&self, file: &PendingFile, error: io::Error) -> Diagnostic {
+        match file.body {
+            Body::File(source) => Diagnostic::io("copy", source, error).hint(WRITE_HINT),
+            _ => failed(&self.folder.join(file.path), error),
+        }
+    }
+
+    fn save(&self, list: &FileList, saved: &FileList) -> Result<()> {
+        if list == saved {
             return Ok(());
         }
-        let (draft, path) = (
-            self.folder.join(file_list::FOLDER).join("record"),
-            self.folder.join(self.writer.record_path()),
-        );
-        fs::write(&draft, record.text())
+        let draft = self.folder.join(file_list::FOLDER).join("record");
+        let path = self.folder.join(self.writer.record_path());
+        fs::write(&draft, list.text())
             .and_then(|()| fs::rename(&draft, &path))
             .map_err(|error| failed(&path, error))
     }
 
-    fn remove_stale(&self, record: &FileList) -> Result<usize> {
+    fn remove_stale(&self, current: &FileList) -> Result<usize> {
         let stale: FxHashSet<&str> = self
             .earlier
-            .0
-            .iter()
-            .map(|(path, _)| path.as_str())
-            .filter(|path| !record.lists(path))
+            .paths()
+            .filter(|path| !current.lists(path))
             .collect();
         let mut removed = 0;
         for path in stale {
-            let folders = || {
-                Path::new(path)
-                    .ancestors()
-                    .skip(1)
-                    .filter(|folder| *folder != Path::new(""))
-                    .map(|folder| self.folder.join(folder))
-            };
-            let file = self.folder.join(path);
-            if folders().any(|folder| folder.is_symlink()) {
+            if self.folders_above(path).any(|folder| folder.is_symlink()) {
                 continue;
             }
+            let file = self.folder.join(path);
             if file.is_file() && self.earlier.owns(&self.folder, path, self.writer) {
                 fs::remove_file(&file).map_err(|error| Diagnostic::io("delete", &file, error))?;
                 removed += 1;
             }
-            // Removing a folder that still has files fails, which is how they are kept.
-            folders().all(|folder| fs::remove_dir(&folder).is_ok() || !folder.exists());
+            for folder in self.folders_above(path) {
+                // Removing a folder that still has files fails, which is how they are kept.
+                if fs::remove_dir(&folder).is_err() && folder.exists() {
+                    break;
+                }
+            }
         }
         Ok(removed)
     }
+
+    /// The folders between a file and the destination, nearest first.
+    fn folders_above(&self, path: &str) -> impl Iterator<Item = PathBuf> {
+        Path::new(path)
+            .ancestors()
+            .skip(1)
+            .filter(|folder| *folder != Path::new(""))
+            .map(|folder| self.folder.join(folder))
+    }
+}
+
+fn lock(folder: &Path) -> io::Result<File> {
+    let own = folder.join(file_list::FOLDER);
+    fs::create_dir_all(&own)?;
+    let path = own.join("lock");
+    let file = File::options().create(true).append(true).open(path)?;
+    file.lock()?;
+    Ok(file)
+}
+
+/// In path order.
+fn pending_files<'a>(outputs: &'a Outputs, edits: &'a [(String, Body)]) -> Vec<PendingFile<'a>> {
+    let ours = outputs.iter().map(|output| PendingFile {
+        path: &output.path,
+        body: &output.body,
+        is_ours: true,
+    });
+    let edited = edits.iter().map(|(path, body)| PendingFile {
+        path,
+        body,
+        is_ours: false,
+    });
+    let mut files: Vec<_> = ours.chain(edited).collect();
+    files.sort_unstable_by_key(|file| file.path);
+    files
 }
 
 /// Whether the file at `path` has exactly these bytes.
@@ -211,28 +249,31 @@ fn holds(path: &Path, mut wanted: impl Read, size: u64) -> bool {
     let Ok(mut file) = File::open(path) else {
         return false;
     };
-    let (mut a, mut b) = (
-        vec![0; size.min(BLOCK) as usize],
-        vec![0; size.min(BLOCK) as usize],
-    );
-    file.metadata()
-        .is_ok_and(|meta| meta.is_file() && meta.len() == size)
-        && (0..size).step_by(BLOCK as usize).all(|done| {
-            let length = (size - done).min(BLOCK) as usize;
-            file.read_exact(&mut a[..length]).is_ok()
-                && wanted.read_exact(&mut b[..length]).is_ok()
-                && a[..length] == b[..length]
-        })
+    let has_size = |meta: fs::Metadata| meta.is_file() && meta.len() == size;
+    if !file.metadata().is_ok_and(has_size) {
+        return false;
+    }
+    let mut found_block = vec![0; size.min(BLOCK) as usize];
+    let mut wanted_block = vec![0; size.min(BLOCK) as usize];
+    for done in (0..size).step_by(BLOCK as usize) {
+        let length = (size - done).min(BLOCK) as usize;
+        let is_same = file.read_exact(&mut found_block[..length]).is_ok()
+            && wanted.read_exact(&mut wanted_block[..length]).is_ok()
+            && found_block[..length] == wanted_block[..length];
+        if !is_same {
+            return false;
+        }
+    }
+    true
 }
 
-/// `made` is the folder that the last call made.
-fn create_in_folder(path: &Path, made: &mut PathBuf) -> io::Result<File> {
-    if let Some(folder) = path
-        .parent()
-        .filter(|folder| folder.as_os_str() != made.as_os_str())
+/// `last_folder` is the folder that the last call made.
+fn create_in_folder(path: &Path, last_folder: &mut PathBuf) -> io::Result<File> {
+    if let Some(folder) = path.parent()
+        && folder.as_os_str() != last_folder.as_os_str()
     {
         fs::create_dir_all(folder)?;
-        folder.clone_into(made);
+        folder.clone_into(last_folder);
     }
     File::create(path)
 }
