@@ -1,4 +1,5 @@
-//! What agents get of a page: its Markdown with absolute links and without comments, and its plain text.
+//! What agents get of a page: its Markdown with absolute links and without comments, and its plain
+//! text.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -22,7 +23,8 @@ struct Digest<'a> {
     in_script: bool,
 }
 
-/// `absolute` gives the URL for a link that needs another. `cut` is source to leave out, such as the title's heading.
+/// `absolute` gives the URL for a link that needs another. `cut` is source to leave out, such as
+/// the title's heading.
 pub fn digest(
     parsed: &Parsed,
     events: &[Spanned],
@@ -40,45 +42,19 @@ pub fn digest(
         in_script: false,
     };
     digest.edits.replace(cut, "");
-    // Each reference link becomes an inline one, so that it works in a part that lacks the definitions.
-    for definition in &parsed.definitions {
-        let is_whole_line = source[..definition.start].ends_with('\n')
-            && source[definition.end..].starts_with('\n');
-        digest.edits.replace(
-            definition.start..definition.end + usize::from(is_whole_line),
-            "",
-        );
-    }
-    let (mut blocks, mut open) = (Vec::new(), Vec::new());
-    for (at, (event, range)) in events.iter().enumerate() {
-        if open.is_empty() {
-            blocks.push(
-                source[..range.start]
-                    .rfind('\n')
-                    .map_or(0, |newline| newline + 1),
-            );
-        }
-        match event {
-            Event::Start(_) => open.push(at),
-            Event::End(_) => {
-                if let Some(start) = open.pop() {
-                    digest.close(&events[start..=at]);
-                }
-            }
-            _ => digest.leaf(event, range),
-        }
-    }
+    digest.remove_definitions(&parsed.definitions);
+    let mut blocks = digest.walk(events);
     blocks.sort_unstable();
-    let edited = digest.edits.apply(source, &mut blocks);
-    let edited = if edited.contains('\0') {
-        edited.replace('\0', " ")
-    } else {
-        edited
-    };
+    let mut edited = digest.edits.apply(source, &mut blocks);
+    if edited.contains('\0') {
+        edited = edited.replace('\0', " ");
+    }
     let start = edited.len() - edited.trim_start_matches('\n').len();
     let markdown = edited[start..].trim_end();
     blocks.retain(|block| *block > start && block - start < markdown.len());
-    blocks.iter_mut().for_each(|block| *block -= start);
+    for block in &mut blocks {
+        *block -= start;
+    }
     let plain = digest.plain;
     Text {
         fingerprint: fingerprint(&(markdown, &plain)),
@@ -89,31 +65,69 @@ pub fn digest(
 }
 
 impl Digest<'_> {
-    fn leaf(&mut self, event: &Event, range: &Range<usize>) {
-        match event {
-            _ if range.start < self.hidden_until => {}
-            Event::InlineHtml(html) => {
-                self.in_script = html.starts_with("<script") || html.starts_with("<style");
-                self.plain
-                    .push_str(if html.starts_with("<br") { " " } else { "" });
-                if html.starts_with("<!") || may_have_address(html) {
-                    self.raw(range.clone());
-                }
+    /// Each reference link becomes an inline one, so that it works in a part that lacks the
+    /// definitions.
+    fn remove_definitions(&mut self, definitions: &[Range<usize>]) {
+        for &Range { start, end } in definitions {
+            let is_whole_line =
+                self.source[..start].ends_with('\n') && self.source[end..].starts_with('\n');
+            let end = if is_whole_line { end + 1 } else { end };
+            self.edits.replace(start..end, "");
+        }
+    }
+
+    /// Collects the edits and the plain text, and gives the start of each top-level block's line.
+    fn walk(&mut self, events: &[Spanned]) -> Vec<usize> {
+        let mut blocks = Vec::new();
+        let mut open = Vec::new();
+        for (index, (event, range)) in events.iter().enumerate() {
+            if open.is_empty() {
+                let newline = self.source[..range.start].rfind('\n');
+                blocks.push(newline.map_or(0, |newline| newline + 1));
             }
-            _ if self.in_script => {}
+            match event {
+                Event::Start(_) => open.push(index),
+                Event::End(_) => {
+                    if let Some(start) = open.pop() {
+                        self.close(&events[start..=index]);
+                    }
+                }
+                _ => self.leaf(event, range),
+            }
+        }
+        blocks
+    }
+
+    fn leaf(&mut self, event: &Event, range: &Range<usize>) {
+        if range.start < self.hidden_until {
+            return;
+        }
+        if let Event::InlineHtml(html) = event {
+            self.inline_html(html, range);
+            return;
+        }
+        if self.in_script {
+            return;
+        }
+        match event {
             Event::Text(text)
             | Event::Code(text)
             | Event::InlineMath(text)
             | Event::DisplayMath(text) => self.plain.push_str(text),
             // Scripts without spaces wrap their lines in the middle of words.
-            Event::SoftBreak
-                if self
-                    .plain
-                    .chars()
-                    .next_back()
-                    .is_some_and(|c| matches!(c, '\u{3000}'..='\u{9fff}')) => {}
+            Event::SoftBreak if self.plain.ends_with(is_chinese_or_japanese) => {}
             Event::SoftBreak | Event::HardBreak => self.plain.push(' '),
             _ => {}
+        }
+    }
+
+    fn inline_html(&mut self, html: &str, range: &Range<usize>) {
+        self.in_script = html.starts_with("<script") || html.starts_with("<style");
+        if html.starts_with("<br") {
+            self.plain.push(' ');
+        }
+        if html.starts_with("<!") || may_have_address(html) {
+            self.raw(range.clone());
         }
     }
 
@@ -122,8 +136,10 @@ impl Digest<'_> {
         let [(Event::Start(tag), range), inner @ .., _] = events else {
             return;
         };
+        if range.end <= self.hidden_until {
+            return;
+        }
         match tag {
-            _ if range.end <= self.hidden_until => {}
             Tag::Link {
                 link_type,
                 dest_url,
@@ -136,13 +152,16 @@ impl Digest<'_> {
                 title,
                 ..
             } => {
-                let opening = range.start + if tag.to_end() == TagEnd::Image { 2 } else { 1 };
-                self.link(
-                    *link_type,
-                    dest_url,
-                    title,
-                    inner.last().map_or(opening, |(_, last)| last.end)..range.end,
-                );
+                let opening = if tag.to_end() == TagEnd::Image {
+                    "!["
+                } else {
+                    "["
+                };
+                let text_end = match inner.last() {
+                    Some((_, last)) => last.end,
+                    None => range.start + opening.len(),
+                };
+                self.link(*link_type, dest_url, title, text_end..range.end);
             }
             Tag::Emphasis | Tag::Strong | Tag::Strikethrough => {}
             _ => {
@@ -150,32 +169,26 @@ impl Digest<'_> {
                     self.raw(range.start.max(self.hidden_until)..range.end);
                 }
                 self.in_script = false;
-                self.plain
-                    .push_str(if self.plain.is_empty() || self.plain.ends_with('\n') {
-                        ""
-                    } else {
-                        "\n"
-                    });
+                if !self.plain.is_empty() && !self.plain.ends_with('\n') {
+                    self.plain.push('\n');
+                }
             }
         }
     }
 
     /// `tail` is what follows the link's text.
     fn link(&mut self, kind: LinkType, url: &str, title: &str, mut tail: Range<usize>) {
-        let changed = if matches!(kind, LinkType::Autolink | LinkType::Email) {
+        if matches!(kind, LinkType::Autolink | LinkType::Email) {
             return;
-        } else {
-            (self.absolute)(url)
-        };
+        }
+        let changed = (self.absolute)(url);
         if changed.is_none() && kind == LinkType::Inline {
             return;
         }
         // The parser leaves the `[]` of a collapsed link out of its range.
-        tail.end += if kind == LinkType::Collapsed && self.source[tail.end..].starts_with("[]") {
-            2
-        } else {
-            0
-        };
+        if kind == LinkType::Collapsed && self.source[tail.end..].starts_with("[]") {
+            tail.end += 2;
+        }
         let url = changed
             .as_deref()
             .unwrap_or(url)
@@ -195,10 +208,10 @@ impl Digest<'_> {
         let raw = Raw::read(&self.source[range.clone()]);
         raw.readdress(range.start, &mut self.edits, &mut self.absolute);
         for comment in &raw.comments {
-            let (start, mut end) = (range.start + comment.start, range.start + comment.end);
-            if self.source[start..end].starts_with("<!--")
-                && !self.source[start..end].ends_with("-->")
-            {
+            let start = range.start + comment.start;
+            let mut end = range.start + comment.end;
+            let written = &self.source[start..end];
+            if written.starts_with("<!--") && !written.ends_with("-->") {
                 end = self.source[start..]
                     .find("-->")
                     .map_or(self.source.len(), |close| start + close + 3);
@@ -208,4 +221,8 @@ impl Digest<'_> {
         }
         self.plain.push_str(&raw.text);
     }
+}
+
+fn is_chinese_or_japanese(c: char) -> bool {
+    matches!(c, '\u{3000}'..='\u{9fff}')
 }

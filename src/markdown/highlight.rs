@@ -63,47 +63,58 @@ pub fn highlight(language: &str, code: &str) -> Option<String> {
         "jsx" | "mjs" => "js",
         _ => language,
     };
-    let (mut state, mut stack) = (
-        ParseState::new(SYNTAXES.find_syntax_by_token(token)?),
-        ScopeStack::new(),
-    );
-    let (mut html, mut open) = (String::with_capacity(code.len() * 2), "");
-    let mut write = |text: &str, stack: &ScopeStack| {
-        let class_of = |scope: &Scope| {
-            CLASSES
-                .iter()
-                .find(|(prefix, _)| prefix.is_prefix_of(*scope))
-                .map(|(_, class)| *class)
-        };
-        let class = if text.is_empty() {
-            open
-        } else {
-            stack
-                .as_slice()
-                .iter()
-                .rev()
-                .find_map(class_of)
-                .unwrap_or_default()
-        };
-        if class != open {
-            html.push_str(if open.is_empty() { "" } else { "</span>" });
-            html.extend(
-                ["<span class=\"hl-", class, "\">"]
-                    .into_iter()
-                    .filter(|_| !class.is_empty()),
-            );
-            open = class;
-        }
-        html.push_str(&escape(text));
+    let mut state = ParseState::new(SYNTAXES.find_syntax_by_token(token)?);
+    let mut stack = ScopeStack::new();
+    let mut highlighted = HighlightedCode {
+        html: String::with_capacity(code.len() * 2),
+        open_class: "",
     };
     for line in code.split_inclusive('\n') {
         let mut done = 0;
-        for (at, operation) in state.parse_line(line, &SYNTAXES).ok()? {
-            write(line.get(done..at)?, &stack);
+        for (offset, operation) in state.parse_line(line, &SYNTAXES).ok()? {
+            highlighted.push(line.get(done..offset)?, &stack);
             stack.apply(&operation).ok()?;
-            done = at;
+            done = offset;
         }
-        write(&line[done..], &stack);
+        highlighted.push(&line[done..], &stack);
     }
-    Some(html + if open.is_empty() { "" } else { "</span>" })
+    highlighted.set_class("");
+    Some(highlighted.html)
+}
+
+struct HighlightedCode {
+    html: String,
+    /// That of the open `<span>`, or empty outside one.
+    open_class: &'static str,
+}
+
+impl HighlightedCode {
+    fn push(&mut self, text: &str, stack: &ScopeStack) {
+        if text.is_empty() {
+            return;
+        }
+        let innermost = stack.as_slice().iter().rev().find_map(class_of);
+        self.set_class(innermost.unwrap_or_default());
+        self.html.push_str(&escape(text));
+    }
+
+    fn set_class(&mut self, class: &'static str) {
+        if class == self.open_class {
+            return;
+        }
+        if !self.open_class.is_empty() {
+            self.html.push_str("</span>");
+        }
+        if !class.is_empty() {
+            self.html.extend(["<span class=\"hl-", class, "\">"]);
+        }
+        self.open_class = class;
+    }
+}
+
+fn class_of(scope: &Scope) -> Option<&'static str> {
+    CLASSES
+        .iter()
+        .find(|(prefix, _)| prefix.is_prefix_of(*scope))
+        .map(|(_, class)| *class)
 }

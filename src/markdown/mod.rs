@@ -11,9 +11,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use page_html::{CodeMemo, Heading};
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
+use pulldown_cmark::{
+    CowStr, Event, HeadingLevel, Options, Parser, Tag, TagEnd, TextMergeWithOffset,
+};
 
+use self::page_html::Decorator;
 use self::text::Text;
+use crate::base::html::escape;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::Source;
 use crate::base::text::{one_line, shortened};
@@ -112,18 +116,11 @@ impl<'a> Parsed<'a> {
         )
     }
 
-    /// The events without a leading `h1` that serves as the title or repeats it, and that heading's source.
+    /// The events without a leading `h1` that serves as the title or repeats it, and that heading's
+    /// source.
     fn body(&self, title: Option<&str>) -> (&[Spanned<'a>], Range<usize>) {
-        if let [
-            (
-                Event::Start(Tag::Heading {
-                    level: HeadingLevel::H1,
-                    ..
-                }),
-                range,
-            ),
-            ..,
-        ] = &self.events[..]
+        if let Some((Event::Start(Tag::Heading { level, .. }), range)) = self.events.first()
+            && *level == HeadingLevel::H1
             && let Some((heading, end)) = self.first_heading()
             && !heading.is_empty()
             && title.is_none_or(|title| one_line(title).eq_ignore_ascii_case(&heading))
@@ -140,16 +137,16 @@ impl<'a> Parsed<'a> {
             .filter(|heading| !heading.is_empty())
     }
 
-    /// Its text, and the position of its last event.
+    /// Its text, and the index of its last event.
     fn first_heading(&self) -> Option<(String, usize)> {
         let start = self
             .events
             .iter()
             .position(|(event, _)| matches!(event, Event::Start(Tag::Heading { .. })))?;
-        let end = start
-            + self.events[start..]
-                .iter()
-                .position(|(event, _)| matches!(event, Event::End(TagEnd::Heading(_))))?;
+        let length = self.events[start..]
+            .iter()
+            .position(|(event, _)| matches!(event, Event::End(TagEnd::Heading(_))))?;
+        let end = start + length;
         Some((one_line(&text_of(&self.events[start..end])), end))
     }
 
@@ -161,26 +158,28 @@ impl<'a> Parsed<'a> {
     /// What agents get: the text, and a summary of it.
     fn digest(&self, context: &Context) -> (Text, String) {
         let (events, cut) = self.body(context.title);
-        let mut absolute = |url: &str| match url.starts_with('#') {
-            true => Some([context.page_url, url].concat()),
-            false => (context.resolve)(url).map(|href| [context.origin, &href].concat()),
+        let mut absolute = |url: &str| {
+            if url.starts_with('#') {
+                Some([context.page_url, url].concat())
+            } else {
+                (context.resolve)(url).map(|href| [context.origin, &href].concat())
+            }
         };
         let text = digest::digest(self, events, cut, context.file, &mut absolute);
-        // The summary's words count only if agents may read them: an open comment can hide a whole paragraph.
+        // The summary's words count only if agents may read them: an open comment can hide a whole
+        // paragraph.
         let opening = text_of(&events[summary::find(events)]);
         let is_hidden = self.source.contains("<!--")
             && !opening
                 .split_whitespace()
                 .take(SUMMARY_CHARS)
                 .all(|word| text.plain.contains(word));
-        let summary = shortened(
-            if opening.trim().is_empty() || is_hidden {
-                &text.plain
-            } else {
-                &opening
-            },
-            SUMMARY_CHARS,
-        );
+        let words: &str = if opening.trim().is_empty() || is_hidden {
+            &text.plain
+        } else {
+            &opening
+        };
+        let summary = shortened(words, SUMMARY_CHARS);
         (text, summary)
     }
 
@@ -205,34 +204,32 @@ impl<'a> Parsed<'a> {
         let (events, _) = self.body(context.title);
         let mut links = Vec::new();
         let mut resolve = |url: &str, offset| {
-            (context.resolve)(url).inspect(|href| {
-                links.push(Link {
-                    written: url.to_owned(),
-                    href: href.clone(),
-                    offset,
-                })
-            })
+            let href = (context.resolve)(url)?;
+            links.push(Link {
+                written: url.to_owned(),
+                href: href.clone(),
+                offset,
+            });
+            Some(href)
         };
-        let mut decorator = page_html::Decorator {
+        let mut decorator = Decorator {
             resolve: &mut resolve,
             code,
             toc: Vec::new(),
             ids: Default::default(),
         };
-        let (decorated, toc) = (decorator.decorate(events), decorator.toc);
+        let decorated = decorator.decorate(events);
+        let toc = decorator.toc;
 
         let opening = summary::find(events);
-        let summary_html = match summary::html(
-            decorated
-                .iter()
-                .filter(|(from, _)| opening.contains(from))
-                .map(|(_, event)| event.clone()),
-        ) {
-            html if html.is_empty() && !summary.is_empty() => {
-                format!("<p>{}</p>\n", crate::base::html::escape(&summary))
-            }
-            html => html,
-        };
+        let opening_events = decorated
+            .iter()
+            .filter(|(index, _)| opening.contains(index))
+            .map(|(_, event)| event.clone());
+        let mut summary_html = summary::html(opening_events);
+        if summary_html.is_empty() && !summary.is_empty() {
+            summary_html = format!("<p>{}</p>\n", escape(&summary));
+        }
         let html = to_html(
             decorated.into_iter().map(|(_, event)| event),
             self.source.len(),
@@ -272,7 +269,8 @@ fn to_html<'a>(events: impl Iterator<Item = Event<'a>>, source_length: usize) ->
 
 /// The words of some events, without those of images.
 fn text_of(events: &[Spanned]) -> String {
-    let (mut text, mut in_image) = (String::new(), false);
+    let mut text = String::new();
+    let mut in_image = false;
     for (event, _) in events {
         match event {
             Event::Start(Tag::Image { .. }) => in_image = true,
@@ -291,43 +289,48 @@ fn text_of(events: &[Spanned]) -> String {
     text
 }
 
-/// Moves a heading's closing `{#id}` into its id. The parser's own option would also swallow `{% tag %}` and `{a}`.
+/// Moves a heading's closing `{#id}` into its id. The parser's own option would also swallow
+/// `{% tag %}` and `{a}`.
 fn take_heading_ids(events: &mut [Spanned]) {
     let mut start = 0;
-    for at in 1..events.len() {
-        match events[at].0 {
-            Event::Start(Tag::Heading { .. }) => start = at,
-            Event::End(TagEnd::Heading(_)) => {
-                let Event::Text(text) = &events[at - 1].0 else {
-                    continue;
-                };
-                let Some((title, attributes)) = text
-                    .strip_suffix('}')
-                    .and_then(|text| text.rsplit_once('{'))
-                else {
-                    continue;
-                };
-                let mut words = attributes.split_whitespace();
-                let Some(own) = words
-                    .next()
-                    .and_then(|word| word.strip_prefix('#'))
-                    .filter(|own| !own.is_empty())
-                else {
-                    continue;
-                };
-                let Some(own_classes) = words
-                    .map(|word| Some(word.strip_prefix('.')?.to_owned().into()))
-                    .collect()
-                else {
-                    continue;
-                };
-                let (title, own) = (title.trim_end().to_owned(), own.to_owned());
-                events[at - 1].0 = Event::Text(title.into());
-                if let Event::Start(Tag::Heading { id, classes, .. }) = &mut events[start].0 {
-                    (*id, *classes) = (Some(own.into()), own_classes);
+    for index in 1..events.len() {
+        match events[index] {
+            (Event::Start(Tag::Heading { .. }), _) => start = index,
+            (Event::End(TagEnd::Heading(_)), _) => {
+                if let [(Event::Start(heading), _), .., (Event::Text(text), _)] =
+                    &mut events[start..index]
+                {
+                    take_heading_id(heading, text);
                 }
             }
             _ => {}
         }
     }
+}
+
+/// `text` is the heading's last, which may end like `{#id .class}`.
+fn take_heading_id(heading: &mut Tag, text: &mut CowStr) {
+    if let Tag::Heading { id, classes, .. } = heading
+        && let Some(unclosed) = text.strip_suffix('}')
+        && let Some((title, attributes)) = unclosed.rsplit_once('{')
+        && let Some((own_id, own_classes)) = id_and_classes(attributes)
+    {
+        *id = Some(own_id);
+        *classes = own_classes;
+        *text = title.trim_end().to_owned().into();
+    }
+}
+
+/// `None` unless the first word is an `#id` and every other is a `.class`.
+fn id_and_classes<'e>(attributes: &str) -> Option<(CowStr<'e>, Vec<CowStr<'e>>)> {
+    let mut words = attributes.split_whitespace();
+    let id = words.next()?.strip_prefix('#')?;
+    if id.is_empty() {
+        return None;
+    }
+    let mut classes = Vec::new();
+    for word in words {
+        classes.push(word.strip_prefix('.')?.to_owned().into());
+    }
+    Some((id.to_owned().into(), classes))
 }

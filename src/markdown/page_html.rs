@@ -1,4 +1,5 @@
-//! Adds what a page needs beyond CommonMark's HTML: resolved links, anchors, highlighting and accessible wrappers.
+//! Adds what a page needs beyond CommonMark's HTML: resolved links, anchors, highlighting and
+//! accessible wrappers.
 
 use std::sync::Arc;
 
@@ -31,7 +32,8 @@ pub struct Decorator<'a> {
     pub ids: FxHashMap<String, usize>,
 }
 
-/// As on GitHub: lower case, with hyphens for spaces and without punctuation. Other scripts are kept.
+/// As on GitHub: lower case, with hyphens for spaces and without punctuation. Other scripts are
+/// kept.
 fn anchor(title: &str) -> String {
     let is_kept = |c: &char| {
         c.is_alphanumeric()
@@ -39,50 +41,99 @@ fn anchor(title: &str) -> String {
             || unicode_normalization::char::is_combining_mark(*c)
     };
     let id: String = title.to_lowercase().chars().filter(is_kept).collect();
-    Some(id.trim().replace(' ', "-"))
-        .filter(|id| !id.is_empty())
-        .unwrap_or_else(|| "section".into())
+    let id = id.trim().replace(' ', "-");
+    if id.is_empty() { "section".into() } else { id }
 }
 
 fn raw<'e>(html: impl Into<CowStr<'e>>) -> Event<'e> {
     Event::InlineHtml(html.into())
 }
 
+fn anchor_link(heading: &Heading) -> String {
+    format!(
+        r##"<a class="anchor" href="#{}" aria-label="Link to: {}"></a>"##,
+        escape(&heading.id),
+        escape(&heading.title)
+    )
+}
+
+fn checkbox(is_done: bool) -> &'static str {
+    if is_done {
+        r#"<input disabled type="checkbox" checked aria-label="Done"> "#
+    } else {
+        r#"<input disabled type="checkbox" aria-label="Not done"> "#
+    }
+}
+
+/// The events before the first `end`.
+fn until<'a, 'e>(end: TagEnd, events: &'a [Spanned<'e>]) -> &'a [Spanned<'e>] {
+    let length = events
+        .iter()
+        .position(|(event, _)| *event == Event::End(end));
+    &events[..length.unwrap_or(0)]
+}
+
+/// The source of an HTML block, from the events inside it.
+fn block_source(lines: &[Spanned]) -> String {
+    let mut html = String::new();
+    for (line, _) in lines {
+        if let Event::Html(text) | Event::Text(text) = line {
+            html.push_str(text);
+        }
+    }
+    html
+}
+
+/// Pushes an event with the markup that goes around it or stands for it.
+fn push_with_markup<'e>(event: Event<'e>, mut push: impl FnMut(Event<'e>)) {
+    match event {
+        Event::Start(Tag::Table(_)) => {
+            push(raw(r#"<div class="table" tabindex="0">"#));
+            push(event);
+        }
+        Event::End(TagEnd::Table) => {
+            push(event);
+            push(raw("</div>\n"));
+        }
+        Event::Start(Tag::BlockQuote(Some(kind))) => {
+            push(event);
+            push(raw(format!("<p class=\"alert-title\">{kind:?}</p>\n")));
+        }
+        Event::TaskListMarker(is_done) => push(raw(checkbox(is_done))),
+        Event::InlineMath(maths) => {
+            push(raw(r#"<span class="math">"#));
+            push(Event::Text(format!("${maths}$").into()));
+            push(raw("</span>"));
+        }
+        Event::DisplayMath(maths) => {
+            push(raw(r#"<span class="math display">"#));
+            push(Event::Text(format!("$${maths}$$").into()));
+            push(raw("</span>"));
+        }
+        other => push(other),
+    }
+}
+
 impl Decorator<'_> {
-    /// Gives each event with the position of the one that it came from.
+    /// Gives each event with the index of the one that it came from.
     pub fn decorate<'e>(&mut self, events: &[Spanned<'e>]) -> Vec<(usize, Event<'e>)> {
         let mut out = Vec::with_capacity(events.len() + 16);
-        let mut at = 0;
-        while let Some((event, range)) = events.get(at) {
-            let from = at;
-            at += 1;
-            let inside = |end: TagEnd| {
-                &events[from + 1..][..events[from + 1..]
-                    .iter()
-                    .position(|(event, _)| *event == Event::End(end))
-                    .unwrap_or(0)]
-            };
-            let mut push = |event| out.push((from, event));
+        let mut index = 0;
+        while let Some((event, range)) = events.get(index) {
+            let following = &events[index + 1..];
+            let mut next = index + 1;
+            let mut push = |event| out.push((index, event));
             match event.clone() {
                 Event::Start(Tag::CodeBlock(kind)) => {
-                    at += inside(TagEnd::CodeBlock).len() + 1;
-                    push(Event::Html(
-                        self.code_block(&kind, &text_of(inside(TagEnd::CodeBlock)))
-                            .into(),
-                    ));
+                    let lines = until(TagEnd::CodeBlock, following);
+                    next += lines.len() + 1;
+                    push(Event::Html(self.code_block(&kind, &text_of(lines)).into()));
                 }
                 Event::Start(Tag::HtmlBlock) => {
-                    at += inside(TagEnd::HtmlBlock).len() + 1;
-                    let lines = inside(TagEnd::HtmlBlock).iter().filter_map(|(line, _)| {
-                        if let Event::Html(text) | Event::Text(text) = line {
-                            Some(&**text)
-                        } else {
-                            None
-                        }
-                    });
-                    push(Event::Html(
-                        self.raw_html(lines.collect::<String>().into(), range.start),
-                    ));
+                    let lines = until(TagEnd::HtmlBlock, following);
+                    next += lines.len() + 1;
+                    let html = self.raw_html(block_source(lines).into(), range.start);
+                    push(Event::Html(html));
                 }
                 Event::InlineHtml(html) => push(raw(self.raw_html(html, range.start))),
                 Event::Start(Tag::Heading {
@@ -91,11 +142,8 @@ impl Decorator<'_> {
                     classes,
                     attrs,
                 }) => {
-                    let id = self.heading(
-                        level as usize,
-                        id.as_deref(),
-                        text_of(inside(TagEnd::Heading(level))),
-                    );
+                    let title = text_of(until(TagEnd::Heading(level), following));
+                    let id = self.heading(level as usize, id.as_deref(), title);
                     push(Event::Start(Tag::Heading {
                         level,
                         id: Some(id.into()),
@@ -103,78 +151,39 @@ impl Decorator<'_> {
                         attrs,
                     }));
                 }
-                Event::End(TagEnd::Heading(_)) => {
-                    let link = |heading: &Heading| {
-                        format!(
-                            r##"<a class="anchor" href="#{}" aria-label="Link to: {}"></a>"##,
-                            escape(&heading.id),
-                            escape(&heading.title)
-                        )
-                    };
-                    self.toc
-                        .last()
-                        .map(link)
-                        .map(raw)
-                        .into_iter()
-                        .chain([event.clone()])
-                        .for_each(push);
+                end @ Event::End(TagEnd::Heading(_)) => {
+                    if let Some(heading) = self.toc.last() {
+                        push(raw(anchor_link(heading)));
+                    }
+                    push(end);
                 }
                 Event::Start(mut tag @ (Tag::Link { .. } | Tag::Image { .. })) => {
-                    if let Tag::Link {
-                        link_type,
-                        dest_url,
-                        ..
-                    }
-                    | Tag::Image {
-                        link_type,
-                        dest_url,
-                        ..
-                    } = &mut tag
-                        && *link_type != LinkType::Email
-                        && let Some(href) = (self.resolve)(dest_url, range.start)
-                    {
-                        *dest_url = href.into();
-                    }
+                    self.resolve_link(&mut tag, range.start);
                     push(Event::Start(tag));
                 }
-                Event::Start(Tag::Table(_)) => {
-                    [raw(r#"<div class="table" tabindex="0">"#), event.clone()]
-                        .into_iter()
-                        .for_each(push)
-                }
-                Event::End(TagEnd::Table) => {
-                    [event.clone(), raw("</div>\n")].into_iter().for_each(push)
-                }
-                Event::Start(Tag::BlockQuote(Some(kind))) => [
-                    event.clone(),
-                    raw(format!("<p class=\"alert-title\">{kind:?}</p>\n")),
-                ]
-                .into_iter()
-                .for_each(push),
-                Event::TaskListMarker(true) => push(raw(
-                    r#"<input disabled type="checkbox" checked aria-label="Done"> "#,
-                )),
-                Event::TaskListMarker(false) => push(raw(
-                    r#"<input disabled type="checkbox" aria-label="Not done"> "#,
-                )),
-                Event::InlineMath(maths) => [
-                    raw(r#"<span class="math">"#),
-                    Event::Text(format!("${maths}$").into()),
-                    raw("</span>"),
-                ]
-                .into_iter()
-                .for_each(push),
-                Event::DisplayMath(maths) => [
-                    raw(r#"<span class="math display">"#),
-                    Event::Text(format!("$${maths}$$").into()),
-                    raw("</span>"),
-                ]
-                .into_iter()
-                .for_each(push),
-                other => push(other),
+                other => push_with_markup(other, push),
             }
+            index = next;
         }
         out
+    }
+
+    fn resolve_link(&mut self, tag: &mut Tag, offset: usize) {
+        if let Tag::Link {
+            link_type,
+            dest_url,
+            ..
+        }
+        | Tag::Image {
+            link_type,
+            dest_url,
+            ..
+        } = tag
+            && *link_type != LinkType::Email
+            && let Some(href) = (self.resolve)(dest_url, offset)
+        {
+            *dest_url = href.into();
+        }
     }
 
     fn raw_html<'e>(&mut self, html: CowStr<'e>, offset: usize) -> CowStr<'e> {
@@ -185,6 +194,7 @@ impl Decorator<'_> {
         }
     }
 
+    /// Adds a heading to the table of contents, and gives its id.
     fn heading(&mut self, level: usize, own_id: Option<&str>, title: String) -> String {
         let wanted = own_id.map_or_else(|| anchor(&title), String::from);
         let mut id = wanted.clone();
@@ -203,17 +213,17 @@ impl Decorator<'_> {
     }
 
     fn code_block(&self, kind: &CodeBlockKind, code: &str) -> String {
-        // Other generators add options after the language: `js{1,3}`, `rust,linenos`, `js:line-numbers`.
-        let info = if let CodeBlockKind::Fenced(info) = kind {
-            info
-        } else {
-            ""
+        // Other generators add options after the language: `js{1,3}`, `rust,linenos`,
+        // `js:line-numbers`.
+        let info = match kind {
+            CodeBlockKind::Fenced(info) => info,
+            CodeBlockKind::Indented => "",
         };
         let language = info
             .split([' ', '\t', ',', '{', ':'])
             .next()
             .unwrap_or_default();
-        let lit = self.code.and_then(|memo| {
+        let highlighted = self.code.and_then(|memo| {
             memo.get(fingerprint(&(language, code)), || {
                 highlight(language, code).map(Arc::from)
             })
@@ -223,10 +233,10 @@ impl Decorator<'_> {
         } else {
             format!(r#" class="language-{}""#, escape(language))
         };
-        format!(
-            "<pre tabindex=\"0\"><code{class}>{}</code></pre>\n",
-            lit.as_deref()
-                .map_or_else(|| html_escape::encode_text(code), Into::into)
-        )
+        let html = match highlighted.as_deref() {
+            Some(html) => html.into(),
+            None => html_escape::encode_text(code),
+        };
+        format!("<pre tabindex=\"0\"><code{class}>{html}</code></pre>\n")
     }
 }

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use lol_html::html_content::TextType;
+use lol_html::html_content::{Attribute, TextType};
 use lol_html::{Settings, doc_comments, doc_text, element};
 
 use crate::base::html::{self, Edits};
+use crate::base::text::one_line;
 
 /// A URL in an attribute.
 pub struct UrlAttribute {
@@ -22,33 +23,12 @@ pub struct Raw {
 
 impl Raw {
     pub fn read(source: &str) -> Self {
-        let (mut addresses, mut comments, mut text) = (Vec::new(), Vec::new(), String::new());
+        let mut addresses = Vec::new();
+        let mut comments = Vec::new();
+        let mut text = String::new();
         let on_element = element!("*", |element| {
             for attribute in element.attributes() {
-                let Some(range) = attribute
-                    .value_source_location()
-                    .map(|location| location.bytes())
-                else {
-                    continue;
-                };
-                let Some(value) = source.get(range.clone()) else {
-                    continue;
-                };
-                let urls: Vec<&str> = match attribute.name().as_str() {
-                    "href" | "src" | "poster" => vec![value.trim()],
-                    "srcset" if !value.contains("data:") => value
-                        .split(',')
-                        .filter_map(|candidate| candidate.split_whitespace().next())
-                        .collect(),
-                    _ => continue,
-                };
-                addresses.extend(urls.into_iter().map(|url| {
-                    let start = range.start + (url.as_ptr() as usize - value.as_ptr() as usize);
-                    UrlAttribute {
-                        range: start..start + url.len(),
-                        url: html::unescape(url).into_owned(),
-                    }
-                }));
+                push_addresses(attribute, source, &mut addresses);
             }
             Ok(())
         });
@@ -58,29 +38,27 @@ impl Raw {
         });
         let on_text = doc_text!(|chunk| {
             if chunk.text_type() == TextType::Data {
-                text.extend([
-                    chunk.as_str(),
-                    if chunk.last_in_text_node() { " " } else { "" },
-                ]);
+                text.push_str(chunk.as_str());
+                if chunk.last_in_text_node() {
+                    text.push(' ');
+                }
             }
             Ok(())
         });
         let settings = Settings::new()
             .append_element_content_handler(on_element)
-            .append_document_content_handler(on_comment);
-        html::scan(
-            source.as_bytes(),
-            settings.append_document_content_handler(on_text),
-            || false,
-        );
+            .append_document_content_handler(on_comment)
+            .append_document_content_handler(on_text);
+        html::scan(source.as_bytes(), settings, || false);
         Self {
             addresses,
             comments,
-            text: crate::base::text::one_line(&html::unescape(&text)),
+            text: one_line(&html::unescape(&text)),
         }
     }
 
-    /// Adds an edit for each address that `change` has another URL for. The HTML stands at `offset` in the edited text.
+    /// Adds an edit for each address that `change` has another URL for. The HTML stands at
+    /// `offset` in the edited text.
     pub fn readdress(
         &self,
         offset: usize,
@@ -95,6 +73,31 @@ impl Raw {
                 );
             }
         }
+    }
+}
+
+fn push_addresses(attribute: &Attribute, source: &str, addresses: &mut Vec<UrlAttribute>) {
+    let Some(location) = attribute.value_source_location() else {
+        return;
+    };
+    let Some(value) = source.get(location.bytes()) else {
+        return;
+    };
+    let urls: Vec<&str> = match attribute.name().as_str() {
+        "href" | "src" | "poster" => vec![value.trim()],
+        "srcset" if !value.contains("data:") => value
+            .split(',')
+            .filter_map(|candidate| candidate.split_whitespace().next())
+            .collect(),
+        _ => return,
+    };
+    for url in urls {
+        // Each URL is a slice of `source`.
+        let start = url.as_ptr() as usize - source.as_ptr() as usize;
+        addresses.push(UrlAttribute {
+            range: start..start + url.len(),
+            url: html::unescape(url).into_owned(),
+        });
     }
 }
 

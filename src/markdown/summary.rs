@@ -29,26 +29,35 @@ fn is_dateline(text: &str) -> bool {
         && parts().any(|part| date::parse(part, &TimeZone::UTC).is_some())
 }
 
+/// Whether it has words, and is neither another generator's shortcode nor a dateline.
+fn is_prose(text: &str) -> bool {
+    let is_shortcode = ["{{", "{%", ":::"]
+        .iter()
+        .any(|opening| text.starts_with(opening));
+    !is_shortcode && text.contains(char::is_alphanumeric) && !is_dateline(text)
+}
+
 /// The events of the summary.
 pub fn find(events: &[Spanned]) -> Range<usize> {
     if let Some(more) = events.iter().position(|(event, _)| is_more(event)) {
         return 0..more;
     }
-    let (mut depth, mut start, mut has_text) = (0, 0, false);
-    for (at, (event, _)) in events.iter().enumerate() {
+    let mut depth = 0;
+    let mut start = 0;
+    let mut has_text = false;
+    for (index, (event, _)) in events.iter().enumerate() {
         match event {
-            Event::Start(_) if depth == 0 => (depth, start, has_text) = (1, at, false),
-            Event::Start(_) => depth += 1,
-            Event::End(TagEnd::Paragraph) if depth == 1 && has_text => return start..at + 1,
-            Event::End(_) => depth -= 1,
-            // Words that stand directly in the paragraph, unlike an image's or another generator's shortcode.
-            Event::Text(text) if depth == 1 => {
-                has_text |= !["{{", "{%", ":::"]
-                    .iter()
-                    .any(|code| text.starts_with(code))
-                    && text.contains(char::is_alphanumeric)
-                    && !is_dateline(text)
+            Event::Start(_) => {
+                if depth == 0 {
+                    start = index;
+                    has_text = false;
+                }
+                depth += 1;
             }
+            Event::End(TagEnd::Paragraph) if depth == 1 && has_text => return start..index + 1,
+            Event::End(_) => depth -= 1,
+            // Words that stand directly in the paragraph, unlike an image's.
+            Event::Text(text) if depth == 1 => has_text |= is_prose(text),
             _ => {}
         }
     }
@@ -57,7 +66,8 @@ pub fn find(events: &[Spanned]) -> Range<usize> {
 
 /// HTML that is safe in a listing of many: closed, and without ids, footnotes or raw tags.
 pub fn html<'e>(events: impl Iterator<Item = Event<'e>>) -> String {
-    let (mut kept, mut open) = (Vec::new(), Vec::new());
+    let mut kept = Vec::new();
+    let mut open = Vec::new();
     for event in events {
         let event = match event {
             Event::Start(Tag::Heading { .. }) => Event::Start(Tag::Paragraph),
@@ -67,16 +77,15 @@ pub fn html<'e>(events: impl Iterator<Item = Event<'e>>) -> String {
         };
         match &event {
             Event::Start(tag) => open.push(tag.to_end()),
-            Event::End(_) => drop(open.pop()),
+            Event::End(_) => {
+                open.pop();
+            }
             _ => {}
         }
         kept.push(event);
     }
+    let closing = open.into_iter().rev().map(Event::End);
     let mut html = String::new();
-    pulldown_cmark::html::push_html(
-        &mut html,
-        kept.into_iter()
-            .chain(open.into_iter().rev().map(Event::End)),
-    );
+    pulldown_cmark::html::push_html(&mut html, kept.into_iter().chain(closing));
     html
 }

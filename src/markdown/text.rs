@@ -14,11 +14,13 @@ pub enum Markdown {
 
 impl Markdown {
     pub fn new(text: &str, file: Option<&Arc<Source>>) -> Self {
-        let in_file = file.and_then(|file| {
-            let start = file.text.trim_end().strip_suffix(text)?.len();
-            Some(Self::InFile(file.clone(), start..start + text.len()))
-        });
-        in_file.unwrap_or_else(|| Self::Own(text.into()))
+        if let Some(file) = file
+            && let Some(before) = file.text.trim_end().strip_suffix(text)
+        {
+            let start = before.len();
+            return Self::InFile(file.clone(), start..start + text.len());
+        }
+        Self::Own(text.into())
     }
 }
 
