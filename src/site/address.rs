@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+use url::Url;
 
 use super::entry::{ALIAS_KEYS, Entry, Role};
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -19,13 +21,12 @@ pub struct Address {
     pub span: Span,
 }
 
-/// The path that a page's own `url`, `permalink` or `path` names. The address of another site is the author's data.
+/// The path that a page's own `url`, `permalink` or `path` names. The address of another site is
+/// the author's data.
 pub fn own_path(entry: &Entry) -> Option<(&'static str, &str)> {
-    let paths = ["url", "permalink", "path"]
+    ["url", "permalink", "path"]
         .into_iter()
-        .filter_map(|key| Some((key, entry.text(&[key])?)));
-    paths
-        .into_iter()
+        .filter_map(|key| Some((key, entry.text(&[key])?)))
         .find(|(_, path)| !path.contains("://") && !path.starts_with("//") && *path != "false")
 }
 
@@ -34,23 +35,18 @@ pub fn slug(entry: &Entry) -> &str {
 }
 
 pub fn of_page(entry: &Entry, permalinks: &BTreeMap<String, String>) -> Result<Address> {
-    let patterns = permalinks
-        .iter()
-        .filter(|(section, _)| urls::is_within(entry.section(), section.trim_matches('/')));
-    let pattern = patterns.max_by_key(|(section, _)| section.trim_matches('/').len());
-    let (key, path) = match own_path(entry) {
-        Some((key, path)) => (
-            key,
-            expand(&urls::decode(path), entry).unwrap_or_else(|| path.to_owned()),
-        ),
-        None if entry.role == Role::Section => ("", format!("{}/", entry.folder())),
-        None if entry.section().is_empty() && slug(entry) == "404" => ("", NOT_FOUND.to_owned()),
-        None => (
-            "slug",
-            pattern
-                .and_then(|(_, pattern)| expand(pattern, entry))
-                .unwrap_or_else(|| format!("{}/{}/", entry.section(), slug(entry))),
-        ),
+    let (key, path) = if let Some((key, path)) = own_path(entry) {
+        let expanded = expand(&urls::decode(path), entry);
+        (key, expanded.unwrap_or_else(|| path.to_owned()))
+    } else if entry.role == Role::Section {
+        ("", format!("{}/", entry.folder()))
+    } else if entry.section().is_empty() && slug(entry) == "404" {
+        ("", NOT_FOUND.to_owned())
+    } else {
+        let path = nearest_pattern(entry.section(), permalinks)
+            .and_then(|pattern| expand(pattern, entry))
+            .unwrap_or_else(|| format!("{}/{}/", entry.section(), slug(entry)));
+        ("slug", path)
     };
     let span = entry.front.span_of(key);
     Ok(Address {
@@ -59,54 +55,53 @@ pub fn of_page(entry: &Entry, permalinks: &BTreeMap<String, String>) -> Result<A
     })
 }
 
+/// The pattern of the deepest folder that holds `section`.
+fn nearest_pattern<'a>(section: &str, permalinks: &'a BTreeMap<String, String>) -> Option<&'a str> {
+    permalinks
+        .iter()
+        .map(|(folder, pattern)| (folder.trim_matches('/'), pattern.as_str()))
+        .filter(|(folder, _)| urls::is_within(section, folder))
+        .max_by_key(|(folder, _)| folder.len())
+        .map(|(_, pattern)| pattern)
+}
+
 /// The site paths that redirect to a page.
 pub fn aliases(entry: &Entry) -> impl Iterator<Item = Result<Address>> {
     let nodes = ALIAS_KEYS
         .into_iter()
         .filter_map(|key| entry.front.root.get(key))
         .flat_map(Node::items);
-    nodes.filter_map(|node| {
-        let (alias, span) = (node.text()?, entry.front.span(node));
-        let path = url::Url::parse(alias)
-            .ok()
-            .filter(url::Url::has_host)
-            .map_or(alias.to_owned(), |url| url.path().to_owned());
-        Some(
-            checked(&urls::decode(urls::without_query(&path)), &span)
-                .map(|path| Address { path, span }),
-        )
-    })
+    nodes.filter_map(|node| Some(of_alias(node.text()?, entry.front.span(node))))
+}
+
+fn of_alias(alias: &str, span: Span) -> Result<Address> {
+    let full_url = Url::parse(alias).ok().filter(Url::has_host);
+    let written = full_url.as_ref().map_or(alias, Url::path);
+    let path = checked(&urls::decode(urls::without_query(written)), &span)?;
+    Ok(Address { path, span })
 }
 
 fn checked(path: &str, span: &Span) -> Result<String> {
-    urls::page_path(&path.nfc().collect::<String>())
-        .filter(|path| urls::names_fit(path))
-        .ok_or_else(|| {
-            let error = Diagnostic::error(format!(
-                "`{}` isn't a path within the site",
-                path.trim_matches('/')
-            ))
-            .at(span.clone());
-            error.hint(urls::name_hint())
-        })
+    let composed: String = path.nfc().collect();
+    if let Some(page_path) = urls::page_path(&composed)
+        && urls::names_fit(&page_path)
+    {
+        return Ok(page_path);
+    }
+    let message = format!("`{}` isn't a path within the site", path.trim_matches('/'));
+    Err(Diagnostic::error(message)
+        .at(span.clone())
+        .hint(urls::name_hint()))
 }
 
 /// `None` if the pattern needs a date that the page lacks.
 fn expand(pattern: &str, entry: &Entry) -> Option<String> {
+    let dated = |format| Some(entry.date.as_ref()?.strftime(format).to_string());
     let mut pieces = pattern.split(':');
     let mut path = pieces.next()?.to_owned();
     for piece in pieces {
-        let (token, rest) = piece.split_at(
-            piece
-                .find(|c: char| !c.is_ascii_alphabetic())
-                .unwrap_or(piece.len()),
-        );
-        let dated = |format| {
-            entry
-                .date
-                .as_ref()
-                .map(|date| date.strftime(format).to_string())
-        };
+        let token_end = piece.find(|c: char| !c.is_ascii_alphabetic());
+        let (token, rest) = piece.split_at(token_end.unwrap_or(piece.len()));
         path += &match token {
             "year" => dated("%Y")?,
             "month" => dated("%m")?,
@@ -121,32 +116,26 @@ fn expand(pattern: &str, entry: &Entry) -> Option<String> {
     Some(path)
 }
 
-/// Tags with one slug are one tag. Case and separators make no difference, but `C`, `C#` and `C++` stay apart.
+/// Tags with one slug are one tag. Case and separators make no difference, but `C`, `C#` and
+/// `C++` stay apart.
 pub fn tag_slug(tag: &str) -> String {
     const LONGEST: usize = 120;
     let mut slug = String::new();
     for c in caseless(tag).chars() {
         match c {
             '.' if slug.is_empty() => slug.push_str("dot-"),
-            _ if c.is_alphanumeric()
-                || c == '.'
-                || c == '_'
-                || unicode_normalization::char::is_combining_mark(c) =>
-            {
-                slug.push(c)
-            }
-            _ if c.is_whitespace() || c == '-' || c == '/' => slug.push('-'),
+            '.' | '_' => slug.push(c),
+            '-' | '/' => slug.push('-'),
             '#' => slug.push_str("-sharp-"),
             '+' => slug.push_str("-plus-"),
             '&' => slug.push_str("-and-"),
+            _ if c.is_alphanumeric() || is_combining_mark(c) => slug.push(c),
+            _ if c.is_whitespace() => slug.push('-'),
             _ => slug.push_str(&format!("-{:x}-", c as u32)),
         }
     }
-    let slug = slug
-        .split('-')
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join("-");
+    let words: Vec<&str> = slug.split('-').filter(|word| !word.is_empty()).collect();
+    let slug = words.join("-");
     let is_awkward = slug.is_empty()
         || slug.len() > LONGEST
         || slug.starts_with('.')

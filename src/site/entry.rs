@@ -1,9 +1,11 @@
-//! One Markdown file with the front matter that toolpress understands. Other keys are the author's own.
+//! One Markdown file with the front matter that toolpress understands. Other keys are the author's
+//! own.
 
 use std::sync::Arc;
 
 use jiff::Zoned;
 use jiff::tz::TimeZone;
+use rustc_hash::FxHashSet;
 
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::read::read_source;
@@ -30,7 +32,8 @@ pub enum Role {
     Section,
 }
 
-/// Whose page it is. Another generator has its own ideas of a date or a title, which are no errors here.
+/// Whose page it is. Another generator has its own ideas of a date or a title, which are no errors
+/// here.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Generator {
     Own,
@@ -57,8 +60,9 @@ pub struct Entry {
 }
 
 pub fn is_markdown(file: &File) -> bool {
+    let (_, extension) = file.split_extension();
     matches!(
-        file.split_extension().1.to_ascii_lowercase().as_str(),
+        extension.to_ascii_lowercase().as_str(),
         "md" | "markdown" | "mdown" | "mkd"
     )
 }
@@ -70,12 +74,8 @@ pub fn is_in_drafts(file: &File) -> bool {
 
 impl Entry {
     pub fn read(file: &File, zone: &TimeZone) -> Result<Self> {
-        Self::parse(
-            file,
-            &read_source(&file.path, &file.name)?,
-            zone,
-            Generator::Own,
-        )
+        let source = read_source(&file.path, &file.name)?;
+        Self::parse(file, &source, zone, Generator::Own)
     }
 
     pub fn parse(
@@ -87,43 +87,32 @@ impl Entry {
         let (mut front, body) = front_matter::parse(source)?;
         respell_keys(&mut front.root);
         lift_keys(&mut front.root);
-        let (path, _) = file.split_extension();
-        let last = |path: &str| path.rsplit('/').next().unwrap_or_default().to_owned();
-        let (role, name) = match last(path).as_str() {
-            "_index" => (Role::Section, last(urls::parent(path))),
-            "index" if path == "index" => (Role::Section, String::new()),
-            "index" => (Role::Bundle, last(urls::parent(path))),
-            _ => (Role::Page, last(path)),
+        let (role, name) = role_and_name(file);
+        let dated_name = if role == Role::Section {
+            None
+        } else {
+            date::split_name(name)
         };
-        let dated_name = date::split_name(&name).filter(|_| role != Role::Section);
-        let keys = FrontMatter(&front, generator);
         let name_date = || dated_name.and_then(|(day, _)| day.to_zoned(zone.clone()).ok());
-        let other_date = |keys: &[&str]| {
-            keys.iter()
-                .find_map(|key| date::parse(front.root.get(key)?.text()?, zone))
+        let keys = FrontMatter {
+            document: &front,
+            generator,
         };
+        let title = keys.text("title")?.map(str::trim);
         Ok(Self {
             relative: file.relative.clone(),
-            title: keys
-                .text("title")?
-                .map(|title| title.trim().to_owned())
-                .filter(|title| !title.is_empty()),
+            title: title.filter(|title| !title.is_empty()).map(String::from),
             date: keys
                 .date(zone)?
-                .or_else(|| other_date(&DATE_KEYS))
+                .or_else(|| keys.first_date(&DATE_KEYS, zone))
                 .or_else(name_date),
-            updated: other_date(&UPDATED_KEYS),
-            name: dated_name
-                .map_or(name.as_str(), |(_, rest)| rest)
-                .to_owned(),
+            updated: keys.first_date(&UPDATED_KEYS, zone),
+            name: dated_name.map_or(name, |(_, rest)| rest).to_owned(),
             tags: keys.tags(),
             is_draft: keys.flag("draft")? == Some(true)
                 || keys.switch("published", zone)? == Some(false)
                 || is_in_drafts(file),
-            is_noindex: front
-                .root
-                .get("robots")
-                .is_some_and(|robots| robots.items().iter().filter_map(Node::text).any(is_noindex)),
+            is_noindex: keys.has_noindex(),
             is_for_agents: keys.switch("agents", zone)? != Some(false),
             is_templated: keys.flag("templated")? == Some(true),
             front,
@@ -178,9 +167,10 @@ impl Entry {
 
     /// The first of these keys that has text.
     pub fn text(&self, keys: &[&str]) -> Option<&str> {
-        keys.iter().find_map(|key| {
-            Some(self.front.root.get(key)?.text()?.trim()).filter(|text| !text.is_empty())
-        })
+        keys.iter()
+            .filter_map(|key| self.front.root.get(key)?.text())
+            .map(str::trim)
+            .find(|text| !text.is_empty())
     }
 
     /// Its `title`, or else its heading, its name or the site's title.
@@ -206,6 +196,22 @@ impl Entry {
     }
 }
 
+/// The name may still start with a date.
+fn role_and_name(file: &File) -> (Role, &str) {
+    let (path, _) = file.split_extension();
+    let folder_name = last_segment(urls::parent(path));
+    match last_segment(path) {
+        "_index" => (Role::Section, folder_name),
+        "index" if path == "index" => (Role::Section, ""),
+        "index" => (Role::Bundle, folder_name),
+        name => (Role::Page, name),
+    }
+}
+
+fn last_segment(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or_default()
+}
+
 /// Hugo reads `Title` and `Draft` as `title` and `draft`, so real posts have them.
 fn respell_keys(front: &mut Node) {
     const KNOWN: [&str; 12] = [
@@ -226,18 +232,21 @@ fn respell_keys(front: &mut Node) {
         return;
     };
     for known in KNOWN {
-        if !entries.iter().any(|(key, _)| key.text() == Some(known))
-            && let Some((key, _)) = entries.iter_mut().find(|(key, _)| {
-                key.text()
-                    .is_some_and(|key| key.trim().eq_ignore_ascii_case(known))
-            })
-        {
+        if entries.iter().any(|(key, _)| key.text() == Some(known)) {
+            continue;
+        }
+        let is_variant = |key: &Node| {
+            key.text()
+                .is_some_and(|key| key.trim().eq_ignore_ascii_case(known))
+        };
+        if let Some((key, _)) = entries.iter_mut().find(|(key, _)| is_variant(key)) {
             key.kind = Kind::Text(known.into());
         }
     }
 }
 
-/// Zola keeps an author's own keys under `extra`, and Hugo under `params`, so ours are written there too.
+/// Zola keeps an author's own keys under `extra`, and Hugo under `params`, so ours are written
+/// there too.
 fn lift_keys(front: &mut Node) {
     let nested = |key: &str| {
         ["extra", "params"]
@@ -267,7 +276,10 @@ pub fn is_noindex(robots: &str) -> bool {
         .any(|word| word.eq_ignore_ascii_case("noindex") || word.eq_ignore_ascii_case("none"))
 }
 
-struct FrontMatter<'a>(&'a Document, Generator);
+struct FrontMatter<'a> {
+    document: &'a Document,
+    generator: Generator,
+}
 
 impl<'a> FrontMatter<'a> {
     /// A key's value as `read` understands it. One that it doesn't is an error.
@@ -277,23 +289,18 @@ impl<'a> FrontMatter<'a> {
         hint: &str,
         read: impl Fn(&'a Node) -> Option<T>,
     ) -> Result<Option<T>> {
-        let Some(node) = self
-            .0
-            .root
-            .get(key)
-            .filter(|node| node.text().is_none_or(|text| !text.trim().is_empty()))
-        else {
+        let Some(node) = self.document.root.get(key) else {
             return Ok(None);
         };
-        if self.1 == Generator::Foreign {
-            return Ok(read(node));
+        if node.text().is_some_and(|text| text.trim().is_empty()) {
+            return Ok(None);
         }
-        let shown = node.shown();
-        read(node).map(Some).ok_or_else(|| {
-            Diagnostic::error(format!("`{key}` can't be {shown}"))
-                .at(self.0.span(node))
-                .hint(hint)
-        })
+        let value = read(node);
+        if value.is_none() && self.generator == Generator::Own {
+            let error = Diagnostic::error(format!("`{key}` can't be {}", node.shown()));
+            return Err(error.at(self.document.span(node)).hint(hint));
+        }
+        Ok(value)
     }
 
     fn text(&self, key: &str) -> Result<Option<&'a str>> {
@@ -304,9 +311,10 @@ impl<'a> FrontMatter<'a> {
         self.typed(key, "write `true` or `false`", Node::truth)
     }
 
-    /// A flag whose key some sites use for a date or a list of their own. A slip in it mustn't publish a page.
+    /// A flag whose key some sites use for a date or a list of their own. A slip in it mustn't
+    /// publish a page.
     fn switch(&self, key: &str, zone: &TimeZone) -> Result<Option<bool>> {
-        let is_data = self.0.root.get(key).is_some_and(|node| {
+        let is_data = self.document.root.get(key).is_some_and(|node| {
             node.text()
                 .is_none_or(|text| date::parse(text, zone).is_some())
         });
@@ -317,16 +325,29 @@ impl<'a> FrontMatter<'a> {
         self.typed("date", date::HINT, |node| date::parse(node.text()?, zone))
     }
 
+    /// From the first of these keys that has a date. Other values are no errors.
+    fn first_date(&self, keys: &[&str], zone: &TimeZone) -> Option<Zoned> {
+        keys.iter()
+            .find_map(|key| date::parse(self.document.root.get(key)?.text()?, zone))
+    }
+
+    fn has_noindex(&self) -> bool {
+        let Some(robots) = self.document.root.get("robots") else {
+            return false;
+        };
+        robots.items().iter().filter_map(Node::text).any(is_noindex)
+    }
+
     /// One text may hold several, between commas.
     fn tags(&self) -> Vec<String> {
-        let Some(node) = tags_node(&self.0.root) else {
+        let Some(node) = tags_node(&self.document.root) else {
             return Vec::new();
         };
-        let names: Vec<&str> = node.text().map_or_else(
-            || node.items().iter().filter_map(Node::text).collect(),
-            |text| text.split(',').collect(),
-        );
-        let mut seen = rustc_hash::FxHashSet::default();
+        let names: Vec<&str> = match node.text() {
+            Some(text) => text.split(',').collect(),
+            None => node.items().iter().filter_map(Node::text).collect(),
+        };
+        let mut seen = FxHashSet::default();
         names
             .into_iter()
             .map(str::trim)

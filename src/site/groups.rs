@@ -18,6 +18,16 @@ pub struct Group {
     pub members: Vec<usize>,
 }
 
+impl Group {
+    fn empty(title: String, path: String) -> Self {
+        Self {
+            title,
+            path,
+            members: Vec::new(),
+        }
+    }
+}
+
 pub fn tag_path(slug: &str) -> String {
     format!("{TAGS}{slug}/")
 }
@@ -27,47 +37,38 @@ fn is_filing(folder: &str) -> bool {
     folder.starts_with('_') || folder.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+fn capitalised(name: &str) -> String {
+    let mut letters = name.chars();
+    match letters.next() {
+        Some(first) => first.to_uppercase().chain(letters).collect(),
+        None => String::new(),
+    }
+}
+
 /// The folders with an `_index.md`, and those at the top.
 pub fn sections(pages: &[Arc<Page>], ordinary: &[usize]) -> BTreeMap<String, Group> {
-    let described = pages
-        .iter()
-        .filter(|page| page.entry.role == Role::Section && !page.entry.folder().is_empty());
-    let group = |title: &str, path: String| Group {
-        title: title.to_owned(),
-        path,
-        members: Vec::new(),
-    };
-    let mut sections: BTreeMap<_, _> = described
-        .map(|page| {
-            (
-                page.entry.folder().to_owned(),
-                group(&page.title, page.path.clone()),
-            )
-        })
-        .collect();
+    let mut sections = BTreeMap::new();
+    for page in pages {
+        if page.entry.role == Role::Section && !page.entry.folder().is_empty() {
+            let section = Group::empty(page.title.clone(), page.path.clone());
+            sections.insert(page.entry.folder().to_owned(), section);
+        }
+    }
     let tops: BTreeSet<&str> = ordinary
         .iter()
-        .filter_map(|at| pages[*at].entry.section().split('/').next())
+        .filter_map(|&index| pages[index].entry.section().split('/').next())
         .filter(|top| !is_filing(top))
         .collect();
     for top in tops {
-        let mut letters = top.chars();
-        let title: String = letters
-            .next()
-            .into_iter()
-            .flat_map(char::to_uppercase)
-            .chain(letters)
-            .collect();
         sections
             .entry(top.to_owned())
-            .or_insert_with(|| group(&title, format!("{top}/")));
+            .or_insert_with(|| Group::empty(capitalised(top), format!("{top}/")));
     }
-    for at in ordinary {
-        for folder in folders_of(&pages[*at].entry.relative) {
-            sections
-                .get_mut(folder)
-                .into_iter()
-                .for_each(|section| section.members.push(*at));
+    for &index in ordinary {
+        for folder in folders_of(&pages[index].entry.relative) {
+            if let Some(section) = sections.get_mut(folder) {
+                section.members.push(index);
+            }
         }
     }
     sections
@@ -75,32 +76,36 @@ pub fn sections(pages: &[Arc<Page>], ordinary: &[usize]) -> BTreeMap<String, Gro
 
 pub fn tags(pages: &[Arc<Page>], ordinary: &[usize]) -> BTreeMap<String, Group> {
     let mut tags = BTreeMap::new();
-    for at in ordinary {
-        for name in &pages[*at].entry.tags {
-            let tag = tags.entry(tag_slug(name)).or_insert_with_key(|slug| Group {
-                title: name.clone(),
-                path: tag_path(slug),
-                members: Vec::new(),
-            });
-            tag.members
-                .extend((tag.members.last() != Some(at)).then_some(*at));
+    for &index in ordinary {
+        for name in &pages[index].entry.tags {
+            let tag = tags
+                .entry(tag_slug(name))
+                .or_insert_with_key(|slug| Group::empty(name.clone(), tag_path(slug)));
+            // Two of a page's tags may have one slug.
+            if tag.members.last() != Some(&index) {
+                tag.members.push(index);
+            }
         }
     }
     tags
 }
 
-/// Dated pages follow each other within their nearest section.
+/// Each page's `[older, newer]`. Dated pages follow each other within their nearest section.
 pub fn neighbours(
     pages: &[Arc<Page>],
     dated: &[usize],
     sections: &BTreeMap<String, Group>,
 ) -> Vec<[Option<usize>; 2]> {
-    let (mut neighbours, mut last_seen) = (vec![[None; 2]; pages.len()], FxHashMap::default());
-    for &at in dated {
+    const OLDER: usize = 0;
+    const NEWER: usize = 1;
+    let mut neighbours = vec![[None; 2]; pages.len()];
+    let mut last_seen = FxHashMap::default();
+    for &index in dated {
         let section =
-            folders_of(&pages[at].entry.relative).find(|folder| sections.contains_key(*folder));
-        if let Some(newer) = last_seen.insert(section, at) {
-            (neighbours[newer][0], neighbours[at][1]) = (Some(at), Some(newer));
+            folders_of(&pages[index].entry.relative).find(|folder| sections.contains_key(*folder));
+        if let Some(newer) = last_seen.insert(section, index) {
+            neighbours[newer][OLDER] = Some(index);
+            neighbours[index][NEWER] = Some(newer);
         }
     }
     neighbours

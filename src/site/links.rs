@@ -1,4 +1,5 @@
-//! Resolves the links that authors write: to other Markdown files, to files beside a page, and from the site's root.
+//! Resolves the links that authors write: to other Markdown files, to files beside a page, and from
+//! the site's root.
 
 use rustc_hash::FxHashMap;
 use url::Url;
@@ -9,7 +10,8 @@ pub struct Links<'a> {
     pub base: &'a BaseUrl,
     /// The site path of each file below the content folder.
     pub sources: FxHashMap<String, String>,
-    /// Whether the site has a folder named like its base path, as with `/blog/` and a section `blog`.
+    /// Whether the site has a folder named like its base path, as with `/blog/` and a section
+    /// `blog`.
     pub repeats_base: bool,
 }
 
@@ -26,23 +28,25 @@ pub fn is_local(url: &str) -> bool {
 
 /// `url` as a browser would resolve it at `page`, without the origin.
 pub fn joined(page: &Url, url: &str) -> Option<String> {
-    page.join(url)
-        .ok()
-        .filter(|target| target.origin() == page.origin())
-        .map(|target| target[url::Position::BeforePath..].to_owned())
+    let target = page.join(url).ok()?;
+    if target.origin() != page.origin() {
+        return None;
+    }
+    Some(target[url::Position::BeforePath..].to_owned())
 }
 
 /// A path within the site as an encoded URL without the origin. Other URLs stay as they are.
 pub fn site_url(base: &BaseUrl, path: &str) -> String {
-    let within = || joined(base.url(), &format!("./{}", path.trim_start_matches('/')));
-    (is_local(path) || path.is_empty())
-        .then(within)
-        .flatten()
-        .unwrap_or_else(|| path.to_owned())
+    if !path.is_empty() && !is_local(path) {
+        return path.to_owned();
+    }
+    let relative = format!("./{}", path.trim_start_matches('/'));
+    joined(base.url(), &relative).unwrap_or_else(|| path.to_owned())
 }
 
 impl Links<'_> {
-    /// The URL without its origin, for a link in a file of `folder` whose page is at `page`. `None` for a link that needs no change.
+    /// The URL without its origin, for a link in a file of `folder` whose page is at `page`. `None`
+    /// for a link that needs no change.
     pub fn resolve(&self, url: &str, folder: &str, page: &str) -> Option<String> {
         if !is_local(url) {
             return None;
@@ -51,39 +55,44 @@ impl Links<'_> {
         if let Some(target) = self.source(&urls::decode(path), folder) {
             return Some(self.base.rooted(target) + suffix);
         }
-        match url.strip_prefix('/') {
-            Some(_) if !self.repeats_base && url.starts_with(self.base.path()) => {
-                Some(url.to_owned())
-            }
-            Some(rest) => Some([self.base.path(), rest].concat()),
-            None => joined(&Url::parse(&self.base.absolute(page)).ok()?, url),
+        let Some(from_root) = url.strip_prefix('/') else {
+            let page_url = Url::parse(&self.base.absolute(page)).ok()?;
+            return joined(&page_url, url);
+        };
+        if !self.repeats_base && url.starts_with(self.base.path()) {
+            Some(url.to_owned())
+        } else {
+            Some([self.base.path(), from_root].concat())
         }
     }
 
-    /// The site path of the source file that a link names. `@/` is Zola's mark for the content folder.
+    /// The site path of the source file that a link names. `@/` is Zola's mark for the content
+    /// folder.
     fn source(&self, path: &str, folder: &str) -> Option<&String> {
         let from_top = path.strip_prefix("@/").or(path.strip_prefix('/'));
-        let mut segments: Vec<&str> = folder
-            .split('/')
-            .filter(|segment| !segment.is_empty() && from_top.is_none())
-            .collect();
+        let mut segments = Vec::new();
+        if from_top.is_none() {
+            segments.extend(folder.split('/').filter(|segment| !segment.is_empty()));
+        }
         for segment in from_top.unwrap_or(path).split('/') {
             match segment {
                 "" | "." => {}
-                ".." => drop(segments.pop()?),
+                ".." => {
+                    segments.pop()?;
+                }
                 name => segments.push(name),
             }
         }
         let name = segments.join("/");
-        // VitePress links leave out `.md`, or write `.html` for it. From the root, those are as likely to be real URLs.
-        let as_markdown = || {
-            self.sources
-                .get(&format!(
-                    "{}.md",
-                    name.strip_suffix(".html").unwrap_or(&name)
-                ))
-                .filter(|_| from_top.is_none() && !path.is_empty())
-        };
-        self.sources.get(&name).or_else(as_markdown)
+        if let Some(target) = self.sources.get(&name) {
+            return Some(target);
+        }
+        // VitePress links leave out `.md`, or write `.html` for it. From the root, those are as
+        // likely to be real URLs.
+        if from_top.is_some() || path.is_empty() {
+            return None;
+        }
+        let stem = name.strip_suffix(".html").unwrap_or(&name);
+        self.sources.get(&format!("{stem}.md"))
     }
 }

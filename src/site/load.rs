@@ -1,6 +1,7 @@
 //! Reads the content folder as pages, with their addresses and rendered Markdown.
 
 use std::cell::LazyCell;
+use std::collections::hash_map;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -15,6 +16,7 @@ use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::memo::{Memo, fingerprint};
 use crate::base::progress::Progress;
 use crate::base::read::reading;
+use crate::base::source::Span;
 use crate::base::urls::{self, folders_of};
 use crate::base::walk::File;
 use crate::config::Config;
@@ -61,75 +63,35 @@ pub struct Loader<'a> {
 
 impl Loader<'_> {
     pub fn load(&self) -> Site {
-        let (config, problems) = (self.config, self.problems);
-        let (files, others): (Vec<File>, Vec<File>) = config
-            .root()
-            .list("content", problems)
-            .into_iter()
-            .partition(entry::is_markdown);
-        self.progress.start("Reading", files.len());
-        let read = |file: &File| {
-            self.progress.advance();
-            problems.keep(
-                self.memo
-                    .entries
-                    .try_get(fingerprint(&(file.version(), &config.timezone)), || {
-                        Entry::read(file, config.zone()).map(Arc::new)
-                    }),
-            )
-        };
-        let to_read = files.len().saturating_sub(self.memo.entries.kept());
-        let entries: Vec<Arc<Entry>> =
-            reading(to_read, || files.par_iter().filter_map(read).collect());
+        let config = self.config;
+        let problems = self.problems;
+        let content = config.root().list("content", problems);
+        let (files, others): (Vec<File>, Vec<File>) =
+            content.into_iter().partition(entry::is_markdown);
+        let entries = self.read_entries(&files);
         lints::unused_permalinks(config, &entries, problems);
         let (entries, drafts): (Vec<_>, Vec<_>) = entries
             .into_iter()
             .partition(|entry| self.drafts || !entry.is_draft);
         let addressed = self.assign_addresses(entries);
         let mut assets = address_assets(others, &addressed);
+        let links = self.links(&addressed, &assets);
 
-        let first_folder = config
-            .base
-            .path()
-            .split('/')
-            .nth(1)
-            .map(urls::decode)
-            .unwrap_or_default();
-        let pages = addressed
-            .iter()
-            .map(|page| (page.entry.relative.clone(), page.address.path.clone()));
-        let links = Links {
-            base: &config.base,
-            sources: pages
-                .chain(
-                    assets
-                        .iter()
-                        .map(|(file, path)| (file.relative.clone(), path.clone())),
-                )
-                .collect(),
-            repeats_base: addressed
-                .iter()
-                .any(|page| urls::is_within(&page.address.path, &first_folder))
-                || config
-                    .root()
-                    .path
-                    .join("static")
-                    .join(&*first_folder)
-                    .exists(),
-        };
         self.progress.start("Markdown", addressed.len());
         let mut pages: Vec<Arc<Page>> = addressed
             .into_par_iter()
-            .filter_map(|page| problems.keep(self.render(page, &links)))
+            .filter_map(|page| problems.keep(self.page(page, &links)))
             .collect();
         sort_newest_first(&mut pages);
 
         if !self.drafts {
             hold_back(&mut assets, &drafts, &pages, config);
         }
-        assets
-            .iter()
-            .for_each(|(file, _)| problems.extend(lints::in_copied_file(file).as_slice()));
+        for (file, _) in &assets {
+            if let Some(warning) = lints::in_copied_file(file) {
+                problems.push(warning);
+            }
+        }
         Site {
             pages,
             assets,
@@ -137,55 +99,66 @@ impl Loader<'_> {
         }
     }
 
+    fn read_entries(&self, files: &[File]) -> Vec<Arc<Entry>> {
+        self.progress.start("Reading", files.len());
+        let read = |file: &File| {
+            self.progress.advance();
+            let key = fingerprint(&(file.version(), &self.config.timezone));
+            let entry = self
+                .memo
+                .entries
+                .try_get(key, || Entry::read(file, self.config.zone()).map(Arc::new));
+            self.problems.keep(entry)
+        };
+        let to_read = files.len().saturating_sub(self.memo.entries.kept());
+        reading(to_read, || files.par_iter().filter_map(read).collect())
+    }
+
     /// Gives each page its URL, and refuses the second at any URL.
     fn assign_addresses(&self, entries: Vec<Arc<Entry>>) -> Vec<Addressed> {
-        let (mut addressed, mut taken) = (
-            Vec::<Addressed>::new(),
-            FxHashMap::<String, usize>::default(),
-        );
+        let mut addressed: Vec<Addressed> = Vec::new();
+        let mut index_by_id: FxHashMap<String, usize> = FxHashMap::default();
         for entry in entries {
             self.problems.extend(&lints::front_matter(&entry));
-            let Some(address) = self
-                .problems
-                .keep(address::of_page(&entry, &self.config.permalinks))
-            else {
+            let address = address::of_page(&entry, &self.config.permalinks);
+            let Some(address) = self.problems.keep(address) else {
                 continue;
             };
-            match *taken
-                .entry(urls::page_id(&address.path).to_owned())
-                .or_insert(addressed.len())
-            {
-                first if first < addressed.len() => {
-                    let (first, second) = (&addressed[first].address.span, &address.span);
-                    let error = Diagnostic::error(format!(
-                        "{} and {} are both the page /{}",
-                        first.source.name, second.source.name, address.path
-                    ));
-                    let blamed = if second.range.is_empty() {
-                        first
-                    } else {
-                        second
-                    };
-                    self.problems.push(
-                        error
-                            .at(blamed.clone())
-                            .hint("give one of them another `slug` or `url`"),
-                    );
+            match index_by_id.entry(urls::page_id(&address.path).to_owned()) {
+                hash_map::Entry::Occupied(taken) => {
+                    let first = &addressed[*taken.get()];
+                    self.problems.push(address_clash(&first.address, &address));
                 }
-                _ => addressed.push(Addressed { entry, address }),
+                hash_map::Entry::Vacant(free) => {
+                    free.insert(addressed.len());
+                    addressed.push(Addressed { entry, address });
+                }
             }
         }
         addressed
     }
 
-    fn render(&self, Addressed { entry, address }: Addressed, links: &Links) -> Result<Arc<Page>> {
-        let path = address.path.as_str();
-        self.progress.advance();
+    fn links(&self, pages: &[Addressed], assets: &[(File, String)]) -> Links<'_> {
+        let page_paths = pages
+            .iter()
+            .map(|page| (page.entry.relative.clone(), page.address.path.clone()));
+        let asset_paths = assets
+            .iter()
+            .map(|(file, path)| (file.relative.clone(), path.clone()));
+        Links {
+            base: &self.config.base,
+            sources: page_paths.chain(asset_paths).collect(),
+            repeats_base: repeats_base(self.config, pages),
+        }
+    }
+
+    fn render_markdown(&self, entry: &Entry, path: &str, links: &Links) -> Result<Arc<Rendered>> {
         let config = self.config;
-        let expanded = entry
-            .is_templated
-            .then(|| (self.expand)(&entry, path))
-            .transpose()?;
+        let expanded = if entry.is_templated {
+            Some((self.expand)(entry, path)?)
+        } else {
+            None
+        };
         let resolve = |url: &str| links.resolve(url, entry.folder(), path);
         let key = fingerprint(&(
             config.fingerprint,
@@ -199,7 +172,7 @@ impl Loader<'_> {
                 .iter()
                 .all(|link| resolve(&link.written).as_ref() == Some(&link.href))
         };
-        let rendered = self.memo.markdown.checked(key, still_good, || {
+        self.memo.markdown.checked(key, still_good, || {
             let context = markdown::Context {
                 title: entry.title.as_deref(),
                 file: Some(&entry.front.source),
@@ -207,26 +180,19 @@ impl Loader<'_> {
                 origin: config.base.origin(),
                 resolve: &resolve,
             };
-            let parsed = Parsed::new(
-                expanded.as_deref().unwrap_or(entry.markdown()),
-                markdown::EXTENSIONS,
-            );
-            Ok(Arc::new(parsed.render(
-                &context,
-                config.highlight.then_some(&self.memo.code),
-            )))
-        })?;
+            let source = expanded.as_deref().unwrap_or(entry.markdown());
+            let code_memo = config.highlight.then_some(&self.memo.code);
+            let parsed = Parsed::new(source, markdown::EXTENSIONS);
+            Ok(Arc::new(parsed.render(&context, code_memo)))
+        })
+    }
 
-        // `images` is Hugo's name for it.
-        let image = ["image", "images"].into_iter().find_map(|key| {
-            let node = entry.front.root.get(key)?.items().first()?;
-            let written = Some(node.text()?.trim())
-                .filter(|text| !text.is_empty() && node.truth().is_none())?;
-            Some((
-                resolve(written).unwrap_or_else(|| written.to_owned()),
-                entry.front.span(node),
-            ))
-        });
+    fn page(&self, Addressed { entry, address }: Addressed, links: &Links) -> Result<Arc<Page>> {
+        self.progress.advance();
+        let config = self.config;
+        let path = address.path.as_str();
+        let rendered = self.render_markdown(&entry, path, links)?;
+        let image = preview_image(&entry, path, links);
         let visibility = if path == address::NOT_FOUND {
             Visibility::Hidden
         } else if entry.role == Role::Section && rendered.text.markdown.is_empty() {
@@ -243,10 +209,50 @@ impl Loader<'_> {
             section: entry.folder().to_owned(),
             visibility,
         };
-        Ok(Arc::new(Page::new(
-            config, entry, address, rendered, image, defaults,
-        )))
+        let page = Page::new(config, entry, address, rendered, image, defaults);
+        Ok(Arc::new(page))
     }
+}
+
+fn address_clash(first: &Address, second: &Address) -> Diagnostic {
+    let message = format!(
+        "{} and {} are both the page /{}",
+        first.span.source.name, second.span.source.name, second.path
+    );
+    let blamed = if second.span.range.is_empty() {
+        first
+    } else {
+        second
+    };
+    Diagnostic::error(message)
+        .at(blamed.span.clone())
+        .hint("give one of them another `slug` or `url`")
+}
+
+/// Whether the site has a folder named like the first one of its base path.
+fn repeats_base(config: &Config, pages: &[Addressed]) -> bool {
+    let first_segment = config.base.path().split('/').nth(1);
+    let folder = first_segment.map(urls::decode).unwrap_or_default();
+    let has_pages = pages
+        .iter()
+        .any(|page| urls::is_within(&page.address.path, &folder));
+    has_pages || config.root().path.join("static").join(&*folder).exists()
+}
+
+/// The image that the front matter of the page at `path` names, and where it does.
+fn preview_image(entry: &Entry, path: &str, links: &Links) -> Option<(String, Span)> {
+    // `images` is Hugo's name for it.
+    ["image", "images"].into_iter().find_map(|key| {
+        let node = entry.front.root.get(key)?.items().first()?;
+        let written = node.text()?.trim();
+        if written.is_empty() || node.truth().is_some() {
+            return None;
+        }
+        let href = links
+            .resolve(written, entry.folder(), path)
+            .unwrap_or_else(|| written.to_owned());
+        Some((href, entry.front.span(node)))
+    })
 }
 
 /// A draft's own files are held back with it, unless a published page shows them.
@@ -261,20 +267,7 @@ fn hold_back(
         .filter(|draft| draft.role == Role::Bundle)
         .map(|draft| draft.folder())
         .collect();
-    let linked = LazyCell::new(|| {
-        let links = pages
-            .iter()
-            .flat_map(|page| &page.content.links)
-            .map(|link| &link.href);
-        let images = pages
-            .iter()
-            .flat_map(|page| &page.image)
-            .map(|(href, _)| href);
-        links
-            .chain(images)
-            .map(|href| urls::without_query(href))
-            .collect::<FxHashSet<_>>()
-    });
+    let linked = LazyCell::new(|| linked_urls(pages));
     assets.retain(|(file, path)| {
         let is_held = entry::is_in_drafts(file)
             || folders_of(&file.relative).any(|folder| held.contains(folder));
@@ -282,20 +275,40 @@ fn hold_back(
     });
 }
 
+/// What the pages link to or name as their image, without any query.
+fn linked_urls(pages: &[Arc<Page>]) -> FxHashSet<&str> {
+    let mut linked = FxHashSet::default();
+    for page in pages {
+        for link in &page.content.links {
+            linked.insert(urls::without_query(&link.href));
+        }
+        if let Some((href, _)) = &page.image {
+            linked.insert(urls::without_query(href));
+        }
+    }
+    linked
+}
+
 /// A bundle's files follow its page. Others keep their own path.
 fn address_assets(files: Vec<File>, pages: &[Addressed]) -> Vec<(File, String)> {
-    let bundles = pages
+    let bundles: FxHashMap<&str, &str> = pages
         .iter()
-        .filter(|page| page.entry.role == Role::Bundle && urls::is_folder(&page.address.path));
-    let bundles: FxHashMap<&str, &str> = bundles
+        .filter(|page| page.entry.role == Role::Bundle && urls::is_folder(&page.address.path))
         .map(|page| (page.entry.folder(), page.address.path.as_str()))
         .collect();
     let with_path = |file: File| {
-        let moved = folders_of(&file.relative).find_map(|folder| {
-            Some([bundles.get(folder)?, &file.relative[folder.len() + 1..]].concat())
-        });
-        let path = moved.unwrap_or_else(|| file.relative.clone());
+        let path = asset_path(&file.relative, &bundles);
         (file, path)
     };
     files.into_iter().map(with_path).collect()
+}
+
+/// `bundles` has the site path for each bundle's folder.
+fn asset_path(relative: &str, bundles: &FxHashMap<&str, &str>) -> String {
+    for folder in folders_of(relative) {
+        if let Some(page_path) = bundles.get(folder) {
+            return [page_path, &relative[folder.len() + 1..]].concat();
+        }
+    }
+    relative.to_owned()
 }

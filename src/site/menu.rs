@@ -6,14 +6,24 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::address::NOT_FOUND;
-use super::entry::Role;
+use super::entry::{Entry, Role};
 use super::groups::Group;
 use super::links::site_url;
 use super::page::Page;
 use crate::config::{Config, MenuItem};
-use crate::formats::Node;
 
 const DEFAULT_MENU_ITEMS: usize = 6;
+const NO_WEIGHT: i64 = i64::MAX;
+
+/// The order of the fields ranks candidates for a place in the menu.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct MenuCandidate<'a> {
+    /// It didn't ask to be in the menu.
+    is_filler: bool,
+    weight: i64,
+    title: &'a str,
+    path: &'a str,
+}
 
 pub fn menu(
     config: &Config,
@@ -29,55 +39,71 @@ pub fn menu(
             })
             .collect();
     }
-    let weight = |page: &Page| {
-        page.entry
-            .text(&["weight"])
-            .and_then(|weight| weight.parse::<i64>().ok())
-            .unwrap_or(i64::MAX)
-    };
-    let mut items = BTreeSet::new();
-    for page in pages
-        .iter()
-        .filter(|page| !["", NOT_FOUND].contains(&page.path.as_str()))
-    {
-        let is_top = match page.entry.role {
-            Role::Section => !page.entry.folder().contains('/'),
-            _ => {
-                page.entry.section().is_empty()
-                    && page.entry.date.is_none()
-                    && !page.entry.is_noindex
-            }
+    // Pages that ask to be in the menu always are. The others fill it up.
+    let mut chosen = Vec::new();
+    for candidate in candidates(pages, sections) {
+        if !candidate.is_filler || chosen.len() < DEFAULT_MENU_ITEMS {
+            chosen.push(candidate);
+        }
+    }
+    chosen.sort_by_key(|candidate| (candidate.weight, candidate.title.to_lowercase()));
+    chosen
+        .into_iter()
+        .map(|candidate| MenuItem {
+            title: candidate.title.to_owned(),
+            url: config.base.rooted(candidate.path),
+        })
+        .collect()
+}
+
+fn candidates<'a>(
+    pages: &'a [Arc<Page>],
+    sections: &'a BTreeMap<String, Group>,
+) -> BTreeSet<MenuCandidate<'a>> {
+    let mut candidates = BTreeSet::new();
+    for page in pages {
+        if page.path.is_empty() || page.path == NOT_FOUND {
+            continue;
+        }
+        let menu_key = page.entry.front.root.get("menu");
+        let is_candidate = match menu_key {
+            Some(value) => value.truth() != Some(false),
+            None => is_top_level(&page.entry),
         };
-        let asked = page
-            .entry
-            .front
-            .root
-            .get("menu")
-            .map(|menu: &Node| menu.truth() != Some(false));
-        if asked.unwrap_or(is_top) {
-            items.insert((asked.is_none(), weight(page), &page.title, &page.path));
+        if is_candidate {
+            candidates.insert(MenuCandidate {
+                is_filler: menu_key.is_none(),
+                weight: weight(&page.entry),
+                title: &page.title,
+                path: &page.path,
+            });
         }
     }
     let authored: FxHashSet<&String> = pages.iter().map(|page| &page.path).collect();
-    items.extend(
-        sections
-            .values()
-            .filter(|section| !authored.contains(&section.path))
-            .map(|section| (true, i64::MAX, &section.title, &section.path)),
-    );
-    // Pages that ask to be in the menu always are. The others fill it up.
-    let mut items: Vec<_> = items
-        .into_iter()
-        .enumerate()
-        .filter(|(at, (is_filler, ..))| !is_filler || *at < DEFAULT_MENU_ITEMS)
-        .map(|(_, item)| item)
-        .collect();
-    items.sort_by_key(|(_, weight, title, _)| (*weight, title.to_lowercase()));
-    items
-        .into_iter()
-        .map(|(_, _, title, path)| MenuItem {
-            title: title.clone(),
-            url: config.base.rooted(path),
-        })
-        .collect()
+    for section in sections.values() {
+        if !authored.contains(&section.path) {
+            candidates.insert(MenuCandidate {
+                is_filler: true,
+                weight: NO_WEIGHT,
+                title: &section.title,
+                path: &section.path,
+            });
+        }
+    }
+    candidates
+}
+
+fn is_top_level(entry: &Entry) -> bool {
+    if entry.role == Role::Section {
+        !entry.folder().contains('/')
+    } else {
+        entry.section().is_empty() && entry.date.is_none() && !entry.is_noindex
+    }
+}
+
+fn weight(entry: &Entry) -> i64 {
+    entry
+        .text(&["weight"])
+        .and_then(|weight| weight.parse().ok())
+        .unwrap_or(NO_WEIGHT)
 }

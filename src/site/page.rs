@@ -127,23 +127,15 @@ impl Page {
     }
 
     pub fn twin(&self) -> String {
-        [
-            "# ",
-            &one_line(&self.title),
-            "\n\n",
-            &self.content.text.markdown,
-            "\n",
-        ]
-        .concat()
+        let title = one_line(&self.title);
+        ["# ", &title, "\n\n", &self.content.text.markdown, "\n"].concat()
     }
 }
 
 /// Undated pages come last, and ids decide between equals.
 pub fn sort_newest_first(pages: &mut [Arc<Page>]) {
     pages.sort_by_cached_key(|page| {
-        (
-            Reverse(page.date.as_ref().map(Zoned::timestamp)),
-            page.id().to_owned(),
-        )
+        let timestamp = page.date.as_ref().map(Zoned::timestamp);
+        (Reverse(timestamp), page.id().to_owned())
     });
 }
