@@ -20,24 +20,22 @@ pub enum Split {
 }
 
 pub fn split(text: &str) -> Split {
-    let start = text.len()
-        - text
-            .trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
-            .len();
-    let rest = &text[start..];
+    let rest = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let start = text.len() - rest.len();
     if rest.starts_with('{') {
-        // Hugo's JSON front matter. Anything else that starts with a brace, such as a shortcode, is text.
+        // Hugo's JSON front matter. Anything else that starts with a brace, such as a shortcode, is
+        // text.
         let mut values =
             serde_json::Deserializer::from_str(rest).into_iter::<serde::de::IgnoredAny>();
-        let end = values
-            .next()
-            .and_then(|value| value.ok())
-            .map(|_| start + values.byte_offset());
-        return end.map_or(Split::Absent, |end| Split::Found {
+        let Some(Ok(_)) = values.next() else {
+            return Split::Absent;
+        };
+        let end = start + values.byte_offset();
+        return Split::Found {
             format: Format::Json,
             matter: start..end,
             body: end,
-        });
+        };
     }
     let mut lines = rest.split_inclusive('\n');
     let opening = lines.next().unwrap_or_default();
@@ -46,19 +44,19 @@ pub fn split(text: &str) -> Split {
         "+++" => (Format::Toml, &["+++"]),
         _ => return Split::Absent,
     };
-    let from = start + opening.len();
-    let mut at = from;
+    let matter_start = start + opening.len();
+    let mut line_start = matter_start;
     for line in lines {
         if closers.contains(&line.trim_end()) {
             return Split::Found {
                 format,
-                matter: from..at,
-                body: at + line.len(),
+                matter: matter_start..line_start,
+                body: line_start + line.len(),
             };
         }
-        at += line.len();
+        line_start += line.len();
     }
-    if starts_with_key(&text[from..]) {
+    if starts_with_key(&text[matter_start..]) {
         Split::Unclosed(start..start + 3)
     } else {
         Split::Absent
@@ -83,17 +81,12 @@ pub fn starts_with_key(text: &str) -> bool {
 
 /// The front matter, which is empty if there is none, and the offset of the body.
 pub fn parse(source: &Arc<Source>) -> Result<(Document, usize)> {
-    let none = || {
-        Ok((
-            Document {
-                source: source.clone(),
-                root: Node::default(),
-            },
-            0,
-        ))
+    let empty = || Document {
+        source: source.clone(),
+        root: Node::default(),
     };
     match split(&source.text) {
-        Split::Absent => none(),
+        Split::Absent => Ok((empty(), 0)),
         Split::Unclosed(fence) => {
             let hint = format!(
                 "end it with a line that has only `{}`",
@@ -109,15 +102,16 @@ pub fn parse(source: &Arc<Source>) -> Result<(Document, usize)> {
             body,
         } => {
             let document = Document::parse(source, matter.clone(), format)?;
-            match document.root.kind {
-                Kind::Map(_) | Kind::Null => Ok((document, body)),
-                _ if !starts_with_key(&source.text[matter.clone()]) => none(),
-                _ => Err(
-                    Diagnostic::error("the front matter isn't a list of keys and values")
-                        .at(Span::new(source, matter))
-                        .hint("write `key: value`, with a plain colon and a plain space after it"),
-                ),
+            if matches!(document.root.kind, Kind::Map(_) | Kind::Null) {
+                return Ok((document, body));
             }
+            if !starts_with_key(&source.text[matter.clone()]) {
+                return Ok((empty(), 0));
+            }
+            let error = Diagnostic::error("the front matter isn't a list of keys and values")
+                .at(Span::new(source, matter))
+                .hint("write `key: value`, with a plain colon and a plain space after it");
+            Err(error)
         }
     }
 }

@@ -16,12 +16,14 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
         return Err(error.hint("export it again, or write `[]` for no records"));
     }
     let failed = |error: serde_json::Error| {
-        let at = range.start + line_start(text, error.line()) + error.column().saturating_sub(1);
-        Diagnostic::error(format!("invalid JSON: {}", without_position(&error.to_string())))
-            .at(Span::new(source, at..at + 1))
-            .hint(
-                "JSON holds one value, with straight double quotes, no comments and no comma before a closing bracket",
-            )
+        let line = range.start + line_start(text, error.line());
+        let offset = line + error.column().saturating_sub(1);
+        let message = format!("invalid JSON: {}", without_position(&error.to_string()));
+        let hint = "JSON holds one value, with straight double quotes, \
+                    no comments and no comma before a closing bracket";
+        Diagnostic::error(message)
+            .at(Span::new(source, offset..offset + 1))
+            .hint(hint)
     };
     let scan = Scan::new(&source.text, text.len(), Format::Json);
     let mut parser = serde_json::Deserializer::from_str(text);

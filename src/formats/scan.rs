@@ -5,11 +5,15 @@
 
 use std::cell::Cell;
 use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Range;
 
+use serde::Deserialize;
 use serde::de::{
     self, DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess, SeqAccess,
     VariantAccess, Visitor,
 };
+use serde_json::value::RawValue;
 
 use super::{Format, Kind, Node};
 use crate::base::limits;
@@ -51,11 +55,12 @@ impl<'s> Scan<'s> {
         Numbers { scan: self, node }.deserialize(parser)
     }
 
-    fn range(&self, text: &str) -> std::ops::Range<usize> {
-        let start = (text.as_ptr() as usize).checked_sub(self.file.as_ptr() as usize);
-        start
-            .filter(|start| start + text.len() <= self.file.len())
-            .map_or(0..0, |start| start..start + text.len())
+    /// Where `text` stands in the file, or `0..0` if it isn't a slice of it.
+    fn range(&self, text: &str) -> Range<usize> {
+        match (text.as_ptr() as usize).checked_sub(self.file.as_ptr() as usize) {
+            Some(start) if start + text.len() <= self.file.len() => start..start + text.len(),
+            _ => 0..0,
+        }
     }
 }
 
@@ -67,20 +72,18 @@ struct ShapeSeed<'a> {
 }
 
 impl ShapeSeed<'_> {
-    fn node<E: de::Error>(self, kind: Kind, range: std::ops::Range<usize>) -> Result<Node, E> {
-        let cost = NODE_COST
-            + if let Kind::Text(text) = &kind {
-                text.len()
-            } else {
-                0
-            };
-        let left = self.scan.budget.get().checked_sub(cost);
-        self.scan.budget.set(left.ok_or_else(|| {
-            E::custom(format!(
+    fn node<E: de::Error>(self, kind: Kind, range: Range<usize>) -> Result<Node, E> {
+        let cost = match &kind {
+            Kind::Text(text) => NODE_COST + text.len(),
+            _ => NODE_COST,
+        };
+        let Some(left) = self.scan.budget.get().checked_sub(cost) else {
+            return Err(E::custom(format!(
                 "aliases expand past the limit of {} MiB",
                 limits::ALIAS_BYTES >> 20
-            ))
-        })?);
+            )));
+        };
+        self.scan.budget.set(left);
         Ok(Node::new(kind, range))
     }
 
@@ -90,16 +93,16 @@ impl ShapeSeed<'_> {
     }
 
     fn inner<E: de::Error>(self) -> Result<Self, E> {
-        match self.depth < limits::NESTING {
-            true => Ok(Self {
-                depth: self.depth + 1,
-                ..self
-            }),
-            false => Err(E::custom(format!(
+        if self.depth >= limits::NESTING {
+            return Err(E::custom(format!(
                 "values are nested deeper than the limit of {}",
                 limits::NESTING
-            ))),
+            )));
         }
+        Ok(Self {
+            depth: self.depth + 1,
+            ..self
+        })
     }
 }
 
@@ -143,7 +146,8 @@ impl<'de> Visitor<'de> for ShapeSeed<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
-        let (inner, mut items) = (self.inner()?, Vec::new());
+        let inner = self.inner()?;
+        let mut items = Vec::new();
         while let Some(item) = list.next_element_seed(inner)? {
             items.push(item);
         }
@@ -151,14 +155,13 @@ impl<'de> Visitor<'de> for ShapeSeed<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
-        let (inner, mut entries) = (self.inner()?, Vec::new());
-        while let Some(entry) = map.next_entry_seed(
-            Self {
-                as_text: true,
-                ..inner
-            },
-            inner,
-        )? {
+        let value_seed = self.inner()?;
+        let key_seed = Self {
+            as_text: true,
+            ..value_seed
+        };
+        let mut entries = Vec::new();
+        while let Some(entry) = map.next_entry_seed(key_seed, value_seed)? {
             entries.push(entry);
         }
         let range = entries.first().map_or(0..0, |(key, _)| {
@@ -169,7 +172,8 @@ impl<'de> Visitor<'de> for ShapeSeed<'_> {
 
     /// A YAML tag means nothing here: the value under it counts.
     fn visit_enum<A: EnumAccess<'de>>(self, tagged: A) -> Result<Node, A::Error> {
-        tagged.variant::<IgnoredAny>()?.1.newtype_variant_seed(self)
+        let (_tag, value) = tagged.variant::<IgnoredAny>()?;
+        value.newtype_variant_seed(self)
     }
 }
 
@@ -186,13 +190,11 @@ impl<'de> DeserializeSeed<'de> for Numbers<'_> {
             Kind::Map(_) => parser.deserialize_map(self),
             Kind::Number(..) if self.scan.format == Format::Yaml => parser.deserialize_str(self),
             Kind::Number(..) => {
-                let typed =
-                    <&serde_json::value::RawValue as serde::Deserialize>::deserialize(parser)?
-                        .get();
+                let typed = <&RawValue>::deserialize(parser)?.get();
                 *self.node = Node::new(Kind::from_number(typed), self.scan.range(typed));
                 Ok(())
             }
-            _ => parser.deserialize_ignored_any(IgnoredAny).map(drop),
+            _ => parser.deserialize_ignored_any(IgnoredAny).map(|_| ()),
         }
     }
 }
@@ -224,20 +226,19 @@ impl<'de> Visitor<'de> for Numbers<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         if let Kind::Map(entries) = &mut self.node.kind {
             for (_, node) in entries {
-                map.next_entry_seed(
-                    std::marker::PhantomData::<IgnoredAny>,
-                    Numbers {
-                        scan: self.scan,
-                        node,
-                    },
-                )?;
+                let value_seed = Numbers {
+                    scan: self.scan,
+                    node,
+                };
+                map.next_entry_seed(PhantomData::<IgnoredAny>, value_seed)?;
             }
         }
         Ok(())
     }
 }
 
-/// A parser's message without its own "at line 3 column 7", which counts from the start of the parsed slice.
+/// A parser's message without its own "at line 3 column 7", which counts from the start of the
+/// parsed slice.
 pub fn without_position(message: &str) -> &str {
     message
         .split(" at line ")

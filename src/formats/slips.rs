@@ -1,4 +1,5 @@
-//! Names the causes of a syntax error that its message doesn't show: what pasting, typing aids and merges leave in a file.
+//! Names the causes of a syntax error that its message doesn't show: what pasting, typing aids and
+//! merges leave in a file.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,24 +10,27 @@ use crate::base::source::{Source, Span};
 /// A line that no data format has a use for.
 pub fn stray_line(source: &Arc<Source>, range: Range<usize>) -> Option<Diagnostic> {
     let text = &source.text[range.clone()];
-    let at = |offset: usize, length: usize| {
+    let span_at = |offset: usize, length: usize| {
         Span::new(source, range.start + offset..range.start + offset + length)
     };
-    if text.trim_start().starts_with("```") {
-        let error = Diagnostic::error("the data starts with a Markdown code fence");
-        return Some(
-            error
-                .at(at(text.len() - text.trim_start().len(), 3))
-                .hint("delete the lines that start with ```"),
-        );
+    let trimmed = text.trim_start();
+    if trimmed.starts_with("```") {
+        let error = Diagnostic::error("the data starts with a Markdown code fence")
+            .at(span_at(text.len() - trimmed.len(), 3))
+            .hint("delete the lines that start with ```");
+        return Some(error);
     }
     let mut markers = memchr::memmem::find_iter(text.as_bytes(), "<<<<<<< ");
     let marker = markers.find(|start| *start == 0 || text[..*start].ends_with('\n'))?;
-    text[marker..].contains("\n>>>>>>> ").then(|| {
-        Diagnostic::error("the file has an unresolved merge conflict")
-            .at(at(marker, 7))
-            .hint("keep one version, and delete the lines that start with <<<<<<<, ======= and >>>>>>>")
-    })
+    if !text[marker..].contains("\n>>>>>>> ") {
+        return None;
+    }
+    let error = Diagnostic::error("the file has an unresolved merge conflict")
+        .at(span_at(marker, 7))
+        .hint(
+            "keep one version, and delete the lines that start with <<<<<<<, ======= and >>>>>>>",
+        );
+    Some(error)
 }
 
 /// The error with a better hint, if it stands at a character that only looks like the right one.

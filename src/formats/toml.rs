@@ -11,16 +11,15 @@ use crate::base::source::{Source, Span};
 
 pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
     let table = DeTable::parse(&source.text[range.clone()]).map_err(|error| {
+        let fault = shifted(error.span().unwrap_or(0..0), range.start);
+        let hint = if error.message().contains("recurs") {
+            "flatten the data: it is nested past the limit"
+        } else {
+            "write each entry once, as `key = \"text\"` with straight quotes"
+        };
         Diagnostic::error(format!("invalid TOML: {}", error.message()))
-            .at(Span::new(
-                source,
-                shifted(error.span().unwrap_or(0..0), range.start),
-            ))
-            .hint(if error.message().contains("recurs") {
-                "flatten the data: it is nested past the limit"
-            } else {
-                "write each entry once, as `key = \"text\"` with straight quotes"
-            })
+            .at(Span::new(source, fault))
+            .hint(hint)
     })?;
     Ok(node(&DeValue::Table(table.into_inner()), 0..0, range.start))
 }

@@ -11,45 +11,33 @@ use crate::base::source::{Source, Span};
 
 pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
     let text = &source.text[range.clone()];
-    let at = |offset: usize| Span::new(source, range.start + offset..range.start + offset + 1);
+    let span_at = |offset: usize| Span::new(source, range.start + offset..range.start + offset + 1);
     if let Some(offset) = runaway_bracket(text) {
         let error = Diagnostic::error(format!(
             "values are nested deeper than the limit of {}",
             limits::NESTING
         ));
         return Err(error
-            .at(at(offset))
+            .at(span_at(offset))
             .hint("close the brackets, or flatten the data"));
     }
-    let failed = |error: serde_yaml::Error| {
-        let span = at(key_start(&error, text)
-            .or(error.location().map(|location| location.index()))
-            .unwrap_or(0));
-        let message = error
-            .to_string()
-            .replace("repetition limit exceeded", "aliases expand past the limit");
-        // The path to a value that is past a limit is as long as the nesting is deep.
-        let message = message
-            .rsplit(": ")
-            .next()
-            .filter(|end| end.contains("limit"))
-            .unwrap_or(&message);
-        let hint = hint(&span, message);
-        Diagnostic::error(format!("invalid YAML: {}", without_position(message)))
-            .at(span)
-            .hint(hint)
-    };
+    let failed =
+        |error: serde_yaml::Error| syntax_error(&error, span_at(fault_offset(&error, text)));
     let scan = Scan::new(&source.text, text.len(), Format::Yaml);
     // A closing `---` starts an empty second document, which is no reason to refuse the file.
     let mut found: Option<(usize, Node)> = None;
     for (index, document) in serde_yaml::Deserializer::from_str(text).enumerate() {
         let node = scan.shape(document).map_err(failed)?;
-        if !node.is_null() && found.replace((index, node)).is_some() {
+        if node.is_null() {
+            continue;
+        }
+        if found.is_some() {
             let second = text.find("\n---").map_or(0, |newline| newline + 1);
             return Err(Diagnostic::error("invalid YAML: more than one document")
-                .at(at(second))
+                .at(span_at(second))
                 .hint("write one list, without `---` between its items"));
         }
+        found = Some((index, node));
     }
     let (index, mut node) = found.unwrap_or_default();
     if scan.saw_number.get()
@@ -60,36 +48,56 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
     Ok(node)
 }
 
-/// A key without its `: ` is noticed only at the next token. The message has the line where it starts.
+fn syntax_error(error: &serde_yaml::Error, span: Span) -> Diagnostic {
+    let full = error
+        .to_string()
+        .replace("repetition limit exceeded", "aliases expand past the limit");
+    // The path to a value that is past a limit is as long as the nesting is deep.
+    let message = match full.rsplit_once(": ") {
+        Some((_path, cause)) if cause.contains("limit") => cause,
+        _ => &full,
+    };
+    let hint = hint(&span, message);
+    Diagnostic::error(format!("invalid YAML: {}", without_position(message)))
+        .at(span)
+        .hint(hint)
+}
+
+fn fault_offset(error: &serde_yaml::Error, text: &str) -> usize {
+    key_start(error, text)
+        .or(error.location().map(|location| location.index()))
+        .unwrap_or(0)
+}
+
+/// A key without its `: ` is noticed only at the next token. The message has the line where it
+/// starts.
 fn key_start(error: &serde_yaml::Error, text: &str) -> Option<usize> {
     let message = error.to_string();
-    let line: usize = message
-        .rsplit_once("a simple key at line ")?
-        .1
-        .split(' ')
-        .next()?
-        .parse()
-        .ok()?;
+    let (_, rest) = message.rsplit_once("a simple key at line ")?;
+    let line: usize = rest.split(' ').next()?.parse().ok()?;
     Some(line_start(text, line))
 }
 
-/// The parser takes quadratic time in open brackets, before it reports any depth. Brackets in text count
-/// too, so this threshold is far above the stated limit.
+/// The parser takes quadratic time in open brackets, before it reports any depth. Brackets in text
+/// count too, so this threshold is far above the stated limit.
 fn runaway_bracket(text: &str) -> Option<usize> {
     let mut depth = 0usize;
-    text.bytes().position(|byte| {
+    for (offset, byte) in text.bytes().enumerate() {
         match byte {
             b'[' | b'{' => depth += 1,
             b']' | b'}' => depth = depth.saturating_sub(1),
             _ => {}
         }
-        depth > 20 * limits::NESTING
-    })
+        if depth > 20 * limits::NESTING {
+            return Some(offset);
+        }
+    }
+    None
 }
 
 fn hint(span: &Span, message: &str) -> &'static str {
     // The parser often notices a fault one line late.
-    let line: String = span
+    let lines: String = span
         .source
         .text
         .lines()
@@ -100,11 +108,13 @@ fn hint(span: &Span, message: &str) -> &'static str {
         "flatten the data, and use fewer nested aliases"
     } else if message.contains("control characters") {
         "remove the control character, and save the file as UTF-8"
-    } else if line.contains('\t') {
+    } else if lines.contains('\t') {
         "indent with spaces: YAML doesn't allow tabs"
-    } else if line.contains(['\u{a0}', '\u{3000}', '：']) {
-        "this line or the one before has a no-break space, or a full-width space or colon: type a plain one"
+    } else if lines.contains(['\u{a0}', '\u{3000}', '：']) {
+        "this line or the one before has a no-break space, \
+         or a full-width space or colon: type a plain one"
     } else {
-        "check the indentation and the space after each `key:`, and quote text that has `: ` or starts with a symbol"
+        "check the indentation and the space after each `key:`, \
+         and quote text that has `: ` or starts with a symbol"
     }
 }

@@ -26,7 +26,8 @@ impl Client {
         Target::open(target).map(Self).map_err(Error)
     }
 
-    /// Each tool's entry in the manifest, with `name`, `description`, `inputSchema`, `outputSchema`, `annotations` and `url`.
+    /// Each tool's entry in the manifest, with `name`, `description`, `inputSchema`,
+    /// `outputSchema`, `annotations` and `url`.
     ///
     /// # Errors
     /// If the manifest can no longer be read.
@@ -52,10 +53,10 @@ impl fmt::Debug for Client {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.0.message)?;
-        self.0
-            .hint
-            .iter()
-            .try_for_each(|hint| write!(f, " ({hint})"))
+        if let Some(hint) = &self.0.hint {
+            write!(f, " ({hint})")?;
+        }
+        Ok(())
     }
 }
 

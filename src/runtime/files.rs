@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 /// A built site: in memory, in a folder or behind a URL.
 pub trait Files: Sync {
-    /// A file by its path below the base path. `None` if there is no such file; an error says why it couldn't be had.
+    /// A file by its path below the base path. `None` if there is no such file; an error says why
+    /// it couldn't be had.
     fn get(&self, path: &str) -> Result<Option<Bytes>, String>;
 
     fn is_remote(&self) -> bool {
@@ -40,7 +41,8 @@ impl Failure {
         Self {
             code: "unavailable",
             message: format!(
-                "Could not load agent/{path}. The site may be offline or just updated. Try the call again."
+                "Could not load agent/{path}. \
+                 The site may be offline or just updated. Try the call again."
             ),
         }
     }
@@ -59,21 +61,23 @@ impl Failure {
     }
 }
 
-/// The JSON at a path below `agent/`. A host may answer for a missing file with an HTML page, so that counts as absent.
+/// The JSON at a path below `agent/`. A host may answer for a missing file with an HTML page, so
+/// that counts as absent.
 pub fn load_if_present<T: DeserializeOwned>(
     files: &dyn Files,
     path: &str,
 ) -> Result<Option<T>, Failure> {
     let bytes = files.get(&format!("agent/{path}")).map_err(|cause| {
-        let failure = Failure::unavailable(path);
-        Failure {
-            message: format!("{} ({cause})", failure.message),
-            ..failure
-        }
+        let mut failure = Failure::unavailable(path);
+        failure.message = format!("{} ({cause})", failure.message);
+        failure
     })?;
-    Ok(bytes
-        .filter(|bytes| matches!(bytes.first(), Some(b'{' | b'[')))
-        .and_then(|bytes| serde_json::from_slice(&bytes).ok()))
+    match bytes {
+        Some(bytes) if matches!(bytes.first(), Some(b'{' | b'[')) => {
+            Ok(serde_json::from_slice(&bytes).ok())
+        }
+        _ => Ok(None),
+    }
 }
 
 pub fn load<T: DeserializeOwned>(files: &dyn Files, path: &str) -> Result<T, Failure> {

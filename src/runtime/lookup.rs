@@ -14,15 +14,16 @@ use crate::base::urls;
 
 /// Decodes all escapes or none, as `decodeURIComponent` does.
 fn percent_decoded(text: &str) -> String {
-    let is_sound = text.split('%').skip(1).all(|rest| {
+    let starts_with_hex = |rest: &str| {
         rest.get(..2)
             .is_some_and(|hex| hex.bytes().all(|byte| byte.is_ascii_hexdigit()))
-    });
-    let decoded = percent_encoding::percent_decode_str(text)
-        .decode_utf8()
-        .ok()
-        .filter(|_| is_sound);
-    decoded.as_deref().unwrap_or(text).nfc().collect()
+    };
+    if text.split('%').skip(1).all(starts_with_hex)
+        && let Ok(decoded) = percent_encoding::percent_decode_str(text).decode_utf8()
+    {
+        return decoded.nfc().collect();
+    }
+    text.nfc().collect()
 }
 
 fn host_and_path(url: &str) -> (Option<&str>, &str) {
@@ -34,40 +35,46 @@ fn host_and_path(url: &str) -> (Option<&str>, &str) {
     (Some(host), path)
 }
 
+fn is_foreign(host: &str, base_host: Option<&str>) -> bool {
+    let host = host.to_lowercase();
+    let is_local = matches!(host.split(':').next(), Some("localhost" | "127.0.0.1"));
+    Some(host.as_str()) != base_host && !is_local
+}
+
+/// The id of the page at a path, which may be that of its HTML file or its twin. The path has a
+/// slash added at each end.
+fn id_of_path(path: &str) -> String {
+    let folder = path
+        .strip_suffix("/index.html/")
+        .or(path.strip_suffix("/index.md/"));
+    let html_file = path.strip_suffix(".md/").filter(|file| urls::is_html(file));
+    let page = folder.or(html_file).unwrap_or(path);
+    urls::page_id(page.trim_matches('/')).to_owned()
+}
+
 /// The page ids that an id, a path or a URL may mean, likeliest first.
 fn page_ids(given: &str, base_url: &str) -> IndexSet<String> {
-    let ((base_host, base_path), (host, path)) =
-        (host_and_path(base_url), host_and_path(trimmed(given)));
-    let is_foreign = |host: String| {
-        Some(&*host) != base_host
-            && !matches!(host.split(':').next(), Some("localhost" | "127.0.0.1"))
-    };
-    if host.map(str::to_lowercase).is_some_and(is_foreign) {
+    let (base_host, base_path) = host_and_path(base_url);
+    let (host, path) = host_and_path(trimmed(given));
+    if host.is_some_and(|host| is_foreign(host, base_host)) {
         return [given.to_owned()].into();
     }
-    let (path, base_path) = (percent_decoded(path), percent_decoded(base_path));
+    let path = percent_decoded(path);
     let rooted = format!("/{}/", path.trim_start_matches('/'));
-    let to_id = |text: &str| {
-        let page = text
-            .strip_suffix("/index.html/")
-            .or(text.strip_suffix("/index.md/"));
-        let page = page
-            .or(text
-                .strip_suffix(".md/")
-                .filter(|file| crate::base::urls::is_html(file)))
-            .unwrap_or(text);
-        crate::base::urls::page_id(page.trim_matches('/')).to_owned()
-    };
-    let inside = rooted
-        .strip_prefix(&base_path)
-        .map(|rest| to_id(&format!("/{rest}")));
-    match host.is_none() && !path.starts_with('/') {
-        true => [given.to_owned(), to_id(&rooted)]
-            .into_iter()
-            .chain(inside)
-            .collect(),
-        false => inside.into_iter().chain([to_id(&rooted)]).collect(),
+    let is_relative = host.is_none() && !path.starts_with('/');
+
+    let mut ids = IndexSet::new();
+    if is_relative {
+        ids.insert(given.to_owned());
+        ids.insert(id_of_path(&rooted));
     }
+    if let Some(below_base) = rooted.strip_prefix(&percent_decoded(base_path)) {
+        ids.insert(id_of_path(&format!("/{below_base}")));
+    }
+    if !is_relative {
+        ids.insert(id_of_path(&rooted));
+    }
+    ids
 }
 
 /// Up to three keys that share the most pairs of characters with the wanted one.
@@ -90,12 +97,23 @@ fn near_keys<'a>(wanted: &str, keys: &'a [String]) -> Vec<&'a String> {
 }
 
 pub fn suggestion(wanted: &str, keys: &[String]) -> String {
-    match near_keys(wanted, keys) {
-        _ if keys.is_empty() => String::new(),
-        near if near.is_empty() => {
-            format!(" Some that exist: {}.", quoted_list(keys.iter().take(5)))
-        }
-        near => format!(" Near matches: {}.", quoted_list(near)),
+    if keys.is_empty() {
+        return String::new();
+    }
+    let near = near_keys(wanted, keys);
+    if near.is_empty() {
+        format!(" Some that exist: {}.", quoted_list(keys.iter().take(5)))
+    } else {
+        format!(" Near matches: {}.", quoted_list(near))
+    }
+}
+
+/// The key that equals `folded` but for case, if there is just one.
+fn only_caseless_match<'a>(folded: &str, keys: &'a [String]) -> Option<&'a String> {
+    let alike: Vec<&String> = keys.iter().filter(|key| caseless(key) == folded).collect();
+    match alike[..] {
+        [only] => Some(only),
+        _ => None,
     }
 }
 
@@ -106,10 +124,10 @@ pub fn look_up(
     keys: &Keys,
     given: &str,
 ) -> Result<(String, Value), Failure> {
-    let candidates = keys.base_url.as_ref().map_or_else(
-        || [given.to_owned()].into(),
-        |base_url| page_ids(given, base_url),
-    );
+    let candidates = match &keys.base_url {
+        Some(base_url) => page_ids(given, base_url),
+        None => [given.to_owned()].into(),
+    };
     for candidate in &candidates {
         let found = key_root(root, candidate);
         if let Some(answer) = load_if_present(files, &part_file(&found, 1))? {
@@ -121,23 +139,18 @@ pub fn look_up(
     let folded = caseless(wanted);
     let order = file_name(&folded);
     let block = keys.blocks.iter().filter(|first| **first <= order).count();
-    let known: Vec<String> = load(
-        files,
-        &index_file(root, &keys.stamp, format_args!("keys-{block}")),
-    )?;
-    let alike: Vec<&String> = known.iter().filter(|key| caseless(key) == folded).collect();
-    match candidates
-        .iter()
-        .find(|key| known.contains(key))
-        .or(alike.first().copied().filter(|_| alike.len() == 1))
-    {
-        Some(meant) => load(files, &part_file(&key_root(root, meant), 1))
-            .map(|answer| (key_root(root, meant), answer)),
-        None => Err(Failure::not_found(format!(
+    let block_file = index_file(root, &keys.stamp, format_args!("keys-{block}"));
+    let known: Vec<String> = load(files, &block_file)?;
+    let exact = candidates.iter().find(|key| known.contains(key));
+    let Some(meant) = exact.or_else(|| only_caseless_match(&folded, &known)) else {
+        return Err(Failure::not_found(format!(
             "Nothing has the {} {}.{}",
             keys.name,
             quoted(given),
             suggestion(wanted, &known)
-        ))),
-    }
+        )));
+    };
+    let found = key_root(root, meant);
+    let answer = load(files, &part_file(&found, 1))?;
+    Ok((found, answer))
 }

@@ -15,7 +15,8 @@ pub fn is_tool_name(name: &str) -> bool {
             .all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
 }
 
-/// A name for any key that is safe on every host and file system: lower-case ASCII, with `_xx` for other bytes.
+/// A name for any key that is safe on every host and file system: lower-case ASCII, with `_xx` for
+/// other bytes.
 pub fn file_name(key: &str) -> String {
     let key: std::borrow::Cow<str> = if key.is_ascii() {
         key.into()
@@ -26,24 +27,29 @@ pub fn file_name(key: &str) -> String {
     for byte in key.bytes() {
         match byte {
             b'a'..=b'z' | b'0'..=b'9' | b'-' => name.push(byte.into()),
-            _ => _ = write!(name, "_{byte:02x}"),
+            _ => {
+                let _ = write!(name, "_{byte:02x}");
+            }
         }
     }
-    match name.as_bytes() {
-        long if long.len() > 120 => format!(
+    if name.len() > 120 {
+        return format!(
             "{}__{:08x}{:08x}",
             &name[..80],
             hash_text(&name, 0),
             hash_text(&name, 1)
-        ),
-        // Windows reserves these for devices.
-        b""
-        | b"con"
-        | b"prn"
-        | b"aux"
-        | b"nul"
-        | [b'c', b'o', b'm', b'0'..=b'9']
-        | [b'l', b'p', b't', b'0'..=b'9'] => name + "_",
-        _ => name,
+        );
+    }
+    if name.is_empty() || is_device_name(&name) {
+        name.push('_');
+    }
+    name
+}
+
+/// Windows reserves these for devices.
+fn is_device_name(name: &str) -> bool {
+    match name.strip_prefix("com").or(name.strip_prefix("lpt")) {
+        Some(port) => matches!(port.as_bytes(), [b'0'..=b'9']),
+        None => matches!(name, "con" | "prn" | "aux" | "nul"),
     }
 }

@@ -58,7 +58,8 @@ pub fn fetch(client: &ureq::Agent, url: &str) -> std::result::Result<Option<Byte
 }
 
 impl Target {
-    /// Reads nothing yet. A site's source folder stands for its `public/`, and a manifest's URL for its site.
+    /// Reads nothing yet. A site's source folder stands for its `public/`, and a manifest's URL for
+    /// its site.
     pub fn locate(target: &str) -> Result<Self> {
         if is_url(target) {
             let base = BaseUrl::parse(target.strip_suffix("agent/tools.json").unwrap_or(target));
@@ -75,19 +76,18 @@ impl Target {
                     .hint("give a built folder, or an address that starts with https://"),
             );
         }
-        Ok(Self::Folder(
-            if config::find(&folder).is_some() && !folder.join("agent").is_dir() {
-                folder.join("public")
-            } else {
-                folder
-            },
-        ))
+        let is_source = config::find(&folder).is_some() && !folder.join("agent").is_dir();
+        if is_source {
+            return Ok(Self::Folder(folder.join("public")));
+        }
+        Ok(Self::Folder(folder))
     }
 
     /// A target that has a manifest.
     pub fn open(target: &str) -> Result<Self> {
         let site = Self::locate(target)?;
-        site.tools().map(|_| site)
+        site.tools()?;
+        Ok(site)
     }
 
     pub fn tools(&self) -> Result<Vec<Value>> {
@@ -95,16 +95,25 @@ impl Target {
             let (name, hint) = match self {
                 Self::Folder(folder) => (
                     folder.display().to_string(),
-                    "run `toolpress build` or `toolpress inject` first, and give the folder that it wrote",
+                    "run `toolpress build` or `toolpress inject` first, \
+                     and give the folder that it wrote",
                 ),
                 Self::Url(base, _) => (
                     base.as_str().to_owned(),
                     "give the home page's address of a site that was published with toolpress",
                 ),
             };
-            Diagnostic::error(format!("can't read the tools of {name}: {}", failure.message)).hint(hint)
+            let message = format!("can't read the tools of {name}: {}", failure.message);
+            Diagnostic::error(message).hint(hint)
         })
     }
+}
+
+fn is_absent(error: &std::io::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory
+    )
 }
 
 impl Files for Target {
@@ -117,14 +126,7 @@ impl Files for Target {
             Self::Url(base, client) => fetch(client, &base.absolute(&path)),
             Self::Folder(folder) => match std::fs::read(folder.join(path)) {
                 Ok(bytes) => Ok(Some(bytes.into())),
-                Err(error)
-                    if matches!(
-                        error.kind(),
-                        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory
-                    ) =>
-                {
-                    Ok(None)
-                }
+                Err(error) if is_absent(&error) => Ok(None),
                 Err(error) => Err(error.to_string()),
             },
         }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::packing::{SENTENCES, pack};
+use super::packing::{SENTENCES, pack, sentence_digits};
 use super::tokens::{is_unspaced, stem, tokens};
 use crate::base::text::{fold, hash_text, pairs, singles};
 
-/// BM25's usual constants: how soon repeats stop counting, and how much a field's length discounts them.
+/// BM25's usual constants: how soon repeats stop counting, and how much a field's length discounts
+/// them.
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
 /// Impacts and weights are integers in these steps.
@@ -37,7 +38,8 @@ struct Tally {
     sentences: u32,
 }
 
-/// The terms of a stretch of records. A term's id is its position in `forms`, `tallies` and `postings`.
+/// The terms of a stretch of records. A term's id is its position in `forms`, `tallies` and
+/// `postings`.
 #[derive(Default)]
 struct Batch {
     /// Most forms fit in a number, which is much quicker to look up than text.
@@ -55,20 +57,36 @@ fn offset(text: &str, part: &str) -> usize {
     part.as_ptr() as usize - text.as_ptr() as usize
 }
 
+/// The bytes of a form as one number, if they fit. `form` is a slice of `text`, which has `PADDING`
+/// after it.
+fn short_key(text: &str, form: &str) -> Option<u64> {
+    if form.len() > 8 {
+        return None;
+    }
+    let bytes = text.as_bytes()[offset(text, form)..].first_chunk::<8>()?;
+    let surplus_bits = 64 - 8 * form.len();
+    Some(u64::from_be_bytes(*bytes) >> surplus_bits)
+}
+
+/// Pushes `id` if `condition` holds. It always pushes and then cuts the list to length, since a
+/// branch would go either way at random.
+fn push_if(list: &mut Vec<u32>, id: u32, condition: bool) {
+    let length = list.len() + usize::from(condition);
+    list.push(id);
+    list.truncate(length);
+}
+
 impl Batch {
     /// `form` is a slice of `text`, which has `PADDING` after it.
     fn id(&mut self, text: &str, form: &str) -> u32 {
         let next = self.forms.len() as u32;
-        let id = match text.as_bytes()[offset(text, form)..].first_chunk::<8>() {
-            Some(bytes) if form.len() <= 8 => *self
-                .short_ids
-                .entry(u64::from_be_bytes(*bytes) >> (64 - 8 * form.len()))
-                .or_insert(next),
-            _ => self
-                .long_ids
-                .get(form)
-                .copied()
-                .unwrap_or_else(|| *self.long_ids.entry(form.into()).or_insert(next)),
+        let id = if let Some(key) = short_key(text, form) {
+            *self.short_ids.entry(key).or_insert(next)
+        } else if let Some(id) = self.long_ids.get(form) {
+            *id
+        } else {
+            self.long_ids.insert(form.into(), next);
+            next
         };
         if id == next {
             self.forms.push(form.into());
@@ -81,10 +99,8 @@ impl Batch {
     fn count(&mut self, text: &str, form: &str, weight: f32, sentence: u32) {
         let id = self.id(text, form);
         let tally = &mut self.tallies[id as usize];
-        // Without a branch, which would go either way at random.
-        self.seen.push(id);
-        self.seen
-            .truncate(self.seen.len() - usize::from(tally.sentences != 0));
+        let is_first_in_record = tally.sentences == 0;
+        push_if(&mut self.seen, id, is_first_in_record);
         tally.frequency += weight;
         tally.sentences |= 1 << (sentence % SENTENCES + 1);
     }
@@ -104,36 +120,42 @@ impl Batch {
             let folded = &padded[..padded.len() - PADDING.len()];
             for token in tokens(folded) {
                 if !token.as_bytes()[0].is_ascii() && is_unspaced(token) {
-                    singles(token)
-                        .chain(pairs(token))
-                        .for_each(|term| self.count(&padded, term, weight, sentence));
+                    for term in singles(token).chain(pairs(token)) {
+                        self.count(&padded, term, weight, sentence);
+                    }
                 } else if token.len() <= LONGEST_TERM {
                     self.count(&padded, token, weight, sentence);
                 }
-                sentence += u32::from(ends_sentence(
-                    &folded.as_bytes()[offset(folded, token) + token.len()..],
-                ));
+                let rest = &folded.as_bytes()[offset(folded, token) + token.len()..];
+                if ends_sentence(rest) {
+                    sentence += 1;
+                }
             }
         }
         for id in self.seen.drain(..) {
-            let Tally {
-                frequency,
-                sentences: mut bits,
-            } = std::mem::take(&mut self.tallies[id as usize]);
-            let impact =
-                ((IMPACT_STEPS * frequency * (K1 + 1.0) / (frequency + K1) + 0.5) as u16).max(1);
-            let mut sentences = 0;
-            while bits != 0 && bits.count_ones() <= 3 {
-                sentences = sentences * (SENTENCES + 1) + bits.trailing_zeros();
-                bits &= bits - 1;
-            }
+            let tally = std::mem::take(&mut self.tallies[id as usize]);
             self.postings[id as usize].push(Posting {
                 record,
-                impact,
-                sentences: sentences as u16,
+                impact: impact(tally.frequency),
+                sentences: sentence_digits(tally.sentences),
             });
         }
     }
+}
+
+/// BM25's discount of repeats, in `IMPACT_STEPS`.
+fn impact(frequency: f32) -> u16 {
+    let steps = IMPACT_STEPS * frequency * (K1 + 1.0) / (frequency + K1);
+    let rounded = (steps + 0.5) as u16;
+    rounded.max(1)
+}
+
+/// BM25's inverse document frequency, in `WEIGHT_STEPS`, of a term that `having` of `total` records
+/// have.
+fn term_weight(having: usize, total: usize) -> u32 {
+    let rarity = ((total - having) as f64 + 0.5) / (having as f64 + 0.5);
+    let steps = WEIGHT_STEPS * (1.0 + rarity).ln();
+    (steps.round() as u32).max(1)
 }
 
 /// Takes the bytes after a token. The last pattern is `。`.
@@ -146,44 +168,43 @@ fn ends_sentence(rest: &[u8]) -> bool {
 
 /// The bytes of each shard, for records that have one field for each weight.
 pub fn shards(records: &[Vec<Arc<str>>], weights: &[f32], count: u32) -> Vec<Vec<u8>> {
-    let average = |field: usize| {
-        records
-            .iter()
-            .map(|fields| fields[field].len())
-            .sum::<usize>() as f32
-            / records.len() as f32
-    };
-    let averages: Vec<f32> = (0..weights.len())
-        .map(|field| average(field).max(1.0))
-        .collect();
-    let batch_size = records.len().div_ceil(rayon::current_num_threads()).max(64);
-    let read = |(number, records): (usize, &[Vec<Arc<str>>])| {
-        let mut batch = Batch::default();
-        for (record, fields) in (number * batch_size..).zip(records) {
-            batch.add_record(record as u32, fields, weights, &averages);
-        }
-        batch
-    };
-    let batches: Vec<Batch> = records
-        .par_chunks(batch_size)
-        .enumerate()
-        .map(read)
-        .collect();
-
-    let pieces = batches
+    let batches = read_batches(records, weights);
+    let pieces: Vec<Piece> = batches
         .par_iter()
-        .flat_map(|batch| batch.forms.par_iter().zip(&batch.postings));
-    let pieces: Vec<Piece> = pieces
+        .flat_map(|batch| batch.forms.par_iter().zip(&batch.postings))
         .map(|(form, postings)| Piece::new(form, postings))
         .collect();
-    let mut sharded: Vec<Vec<&Piece>> = (0..count).map(|_| Vec::new()).collect();
-    pieces
-        .iter()
-        .for_each(|piece| sharded[(piece.hash % count) as usize].push(piece));
+    let mut sharded: Vec<Vec<&Piece>> = vec![Vec::new(); count as usize];
+    for piece in &pieces {
+        sharded[(piece.hash % count) as usize].push(piece);
+    }
     sharded
         .into_par_iter()
         .map(|pieces| write_shard(pieces, records.len()))
         .collect()
+}
+
+fn read_batches(records: &[Vec<Arc<str>>], weights: &[f32]) -> Vec<Batch> {
+    let average_lengths: Vec<f32> = (0..weights.len())
+        .map(|field| average_length(records, field))
+        .collect();
+    let batch_size = records.len().div_ceil(rayon::current_num_threads()).max(64);
+    records
+        .par_chunks(batch_size)
+        .enumerate()
+        .map(|(number, records)| {
+            let mut batch = Batch::default();
+            for (record, fields) in (number * batch_size..).zip(records) {
+                batch.add_record(record as u32, fields, weights, &average_lengths);
+            }
+            batch
+        })
+        .collect()
+}
+
+fn average_length(records: &[Vec<Arc<str>>], field: usize) -> f32 {
+    let total: usize = records.iter().map(|fields| fields[field].len()).sum();
+    (total as f32 / records.len() as f32).max(1.0)
 }
 
 /// One batch's postings for one form.
@@ -209,58 +230,56 @@ impl<'a> Piece<'a> {
 
 fn write_shard(mut pieces: Vec<&Piece>, total: usize) -> Vec<u8> {
     pieces.sort_unstable_by_key(|&piece| {
-        (
-            piece.hash,
-            &piece.stem,
-            piece.form,
-            piece.postings[0].record,
-        )
+        let first_record = piece.postings[0].record;
+        (piece.hash, &piece.stem, piece.form, first_record)
     });
-    let weight = |having: usize| {
-        ((WEIGHT_STEPS * (1.0 + ((total - having) as f64 + 0.5) / (having as f64 + 0.5)).ln())
-            .round() as u32)
-            .max(1)
-    };
-    let (mut out, mut packed, mut last_stem) = (vec![b'{'], String::new(), vec![usize::MAX; total]);
+    let mut out = vec![b'{'];
+    let mut packed = String::new();
+    let mut last_stems = vec![usize::MAX; total];
     // Terms have no character that JSON escapes, and writing to memory can't fail.
-    for (number, forms) in pieces.chunk_by(|a, b| a.stem == b.stem).enumerate() {
-        let records = forms
-            .iter()
-            .flat_map(|piece| piece.postings)
-            .map(|posting| posting.record as usize);
-        let having = records
-            .filter(|record| std::mem::replace(&mut last_stem[*record], number) != number)
-            .count();
-        let _ = write!(
-            out,
-            "{}\"{}\":[{}",
-            if number == 0 { "" } else { "," },
-            forms[0].stem,
-            weight(having)
-        );
-        for form in forms.chunk_by(|a, b| a.form == b.form) {
-            let mut last = 0;
+    for (number, of_stem) in pieces.chunk_by(|a, b| a.stem == b.stem).enumerate() {
+        if number > 0 {
+            out.push(b',');
+        }
+        let weight = term_weight(count_records(of_stem, number, &mut last_stems), total);
+        let _ = write!(out, "\"{}\":[{weight}", of_stem[0].stem);
+        for of_form in of_stem.chunk_by(|a, b| a.form == b.form) {
+            let having = of_form.iter().map(|piece| piece.postings.len()).sum();
+            let weight = term_weight(having, total);
             packed.clear();
-            for Posting {
-                record,
-                impact,
-                sentences,
-            } in form.iter().flat_map(|piece| piece.postings)
-            {
-                pack(record - std::mem::replace(&mut last, *record), &mut packed);
-                pack((*impact).into(), &mut packed);
-                pack((*sentences).into(), &mut packed);
-            }
-            let _ = write!(
-                out,
-                ",\"{}\",{},\"{packed}\"",
-                form[0].form,
-                weight(form.iter().map(|piece| piece.postings.len()).sum())
-            );
+            pack_postings(of_form, &mut packed);
+            let _ = write!(out, ",\"{}\",{weight},\"{packed}\"", of_form[0].form);
         }
         out.push(b']');
     }
     out.push(b'}');
     out.shrink_to_fit();
     out
+}
+
+/// How many records have any form of a stem. `last_stems` holds the number of the last stem that
+/// each record was counted for, which spares a set for each stem.
+fn count_records(pieces: &[&Piece], stem_number: usize, last_stems: &mut [usize]) -> usize {
+    let mut count = 0;
+    for piece in pieces {
+        for posting in piece.postings {
+            let last_stem = &mut last_stems[posting.record as usize];
+            if *last_stem != stem_number {
+                count += 1;
+            }
+            *last_stem = stem_number;
+        }
+    }
+    count
+}
+
+/// Three numbers for each posting: the gap from the record before, the impact and the sentences.
+fn pack_postings(pieces: &[&Piece], out: &mut String) {
+    let mut previous = 0;
+    for posting in pieces.iter().flat_map(|piece| piece.postings) {
+        pack(posting.record - previous, out);
+        pack(posting.impact.into(), out);
+        pack(posting.sentences.into(), out);
+        previous = posting.record;
+    }
 }

@@ -4,8 +4,20 @@ use unicode_normalization::char::is_combining_mark;
 
 /// Whether a character's script is written without spaces, and so matches by substring.
 fn is_unspaced_char(c: char) -> bool {
-    matches!(c as u32, 0xe00..=0xeff | 0x1000..=0x109f | 0x1780..=0x17ff | 0x3005 | 0x3041..=0x3096 | 0x30a1..=0x30fa | 0x30fc
-        | 0x3400..=0x9fff | 0xac00..=0xd7a3 | 0xf900..=0xfaff | 0x20000..=0x3ffff)
+    matches!(
+        c as u32,
+        0xe00..=0xeff // Thai and Lao
+            | 0x1000..=0x109f // Myanmar
+            | 0x1780..=0x17ff // Khmer
+            | 0x3005 // 々
+            | 0x3041..=0x3096 // Hiragana
+            | 0x30a1..=0x30fa // Katakana
+            | 0x30fc // ー
+            | 0x3400..=0x9fff // Han
+            | 0xac00..=0xd7a3 // Hangul
+            | 0xf900..=0xfaff // Han, compatibility forms
+            | 0x20000..=0x3ffff // Han, extensions
+    )
 }
 
 pub fn is_unspaced(token: &str) -> bool {
@@ -24,38 +36,51 @@ fn is_in_word(c: char) -> bool {
     }
 }
 
+fn starts_token(c: char) -> bool {
+    is_in_word(c) || (!c.is_ascii() && (is_unspaced_char(c) || is_emoji(c)))
+}
+
+/// The bytes in the token that `text` starts with. `None` if the text is empty.
+fn token_length(text: &str) -> Option<usize> {
+    let first = text.chars().next()?;
+    match text.as_bytes() {
+        [b'a'..=b'z', b'+', b'+', ..] => return Some(3),
+        [b'a'..=b'z', b'#', ..] => return Some(2),
+        _ => {}
+    }
+    let end = if is_in_word(first) {
+        text.find(|c| !is_in_word(c))
+    } else if is_emoji(first) {
+        Some(first.len_utf8())
+    } else {
+        text.find(|c| !is_unspaced_char(c))
+    };
+    Some(end.unwrap_or(text.len()))
+}
+
 /// The words, emoji and runs of unspaced script in folded text. `c++` and `c#` are words.
 pub fn tokens(folded: &str) -> impl Iterator<Item = &str> {
     let mut rest = folded;
     std::iter::from_fn(move || {
-        // Most words are ASCII and end at a space or a stop. This finds those without decoding characters.
+        // Most words are ASCII and end at a space or a stop. This finds those without decoding
+        // characters.
         let bytes = rest.as_bytes();
         let start = bytes
             .iter()
             .position(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())?;
-        let end = start
-            + bytes[start..]
-                .iter()
-                .take_while(|byte| byte.is_ascii_alphanumeric())
-                .count();
+        let length = bytes[start..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_alphanumeric())
+            .count();
+        let end = start + length;
         if !matches!(bytes.get(end), Some(b'+' | b'#' | 0x80..)) {
             let token = &rest[start..end];
             rest = &rest[end..];
             return Some(token);
         }
-        rest = rest.trim_start_matches(|c| {
-            !(is_in_word(c) || (!c.is_ascii() && (is_unspaced_char(c) || is_emoji(c))))
-        });
-        let first = rest.chars().next()?;
-        let length = match rest.as_bytes() {
-            [b'a'..=b'z', b'+', b'+', ..] => 3,
-            [b'a'..=b'z', b'#', ..] => 2,
-            _ if is_in_word(first) => rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()),
-            _ if is_emoji(first) => first.len_utf8(),
-            _ => rest.find(|c| !is_unspaced_char(c)).unwrap_or(rest.len()),
-        };
-        let token;
-        (token, rest) = rest.split_at(length);
+        rest = rest.trim_start_matches(|c| !starts_token(c));
+        let (token, tail) = rest.split_at(token_length(rest)?);
+        rest = tail;
         Some(token)
     })
 }
@@ -70,7 +95,8 @@ fn without_ending<'a>(word: &'a str, endings: &[&str], shortest: usize) -> &'a s
         .unwrap_or(word)
 }
 
-/// What the forms of an English word have in common. It is small because every browser has to load it too.
+/// What the forms of an English word have in common. It is small because every browser has to load
+/// it too.
 pub fn stem(token: &str) -> String {
     if token.len() < 3 || !token.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return token.to_owned();
@@ -80,24 +106,17 @@ pub fn stem(token: &str) -> String {
         .or(token.strip_suffix("ied"))
         .filter(|rest| rest.len() >= 2)
         .map(|rest| format!("{rest}y"));
-    let word = with_y.as_deref().unwrap_or(token);
-    let word = if ["ss", "us", "is"].iter().any(|end| word.ends_with(end)) {
-        word
-    } else {
-        without_ending(word, &["s"], 3)
-    };
-    let word = without_ending(word, &["ly"], 4);
-    let word = if word.ends_with("eed") {
-        word
-    } else {
-        without_ending(word, &["ing", "ed"], 2)
-    };
-    let word = without_ending(word, &["e"], 2);
-    let word = without_ending(
-        word,
-        &["ation", "ator", "at", "ion", "ment", "ness", "er"],
-        4,
-    );
+    let mut word = with_y.as_deref().unwrap_or(token);
+    if !["ss", "us", "is"].iter().any(|end| word.ends_with(end)) {
+        word = without_ending(word, &["s"], 3);
+    }
+    word = without_ending(word, &["ly"], 4);
+    if !word.ends_with("eed") {
+        word = without_ending(word, &["ing", "ed"], 2);
+    }
+    word = without_ending(word, &["e"], 2);
+    let suffixes = ["ation", "ator", "at", "ion", "ment", "ness", "er"];
+    word = without_ending(word, &suffixes, 4);
     match word.as_bytes() {
         [_, _, .., b'y'] => format!("{}i", &word[..word.len() - 1]),
         [_, _, .., a, b] if a == b && !b"aeiou".contains(b) => word[..word.len() - 1].to_owned(),
