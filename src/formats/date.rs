@@ -6,47 +6,51 @@ use jiff::{Zoned, fmt::strtime};
 
 pub const HINT: &str = "write the year first, and a day that exists: `2026-03-01`, `2026-03-01 09:05` or `2026-03-01 09:05:00 +0900`";
 
-/// The written day is kept: an offset in the text is the date's own zone, and `zone` serves where there is none.
+const DAY_FORMATS: [&str; 10] = [
+    "%Y-%m-%d",
+    "%Y/%m/%d",
+    "%Y.%m.%d",
+    "%Y年%m月%d日",
+    "%B %d, %Y",
+    "%b %d, %Y",
+    "%B %d %Y",
+    "%b %d %Y",
+    "%d %B %Y",
+    "%d %b %Y",
+];
+const TIME_FORMATS: [&str; 4] = ["%I:%M:%S %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"];
+const OFFSET_FORMATS: [&str; 3] = ["%:z", "%z", "%:::z"];
+
+/// The written day is kept: an offset in the text is the date's own zone, and `zone` serves where
+/// there is none.
 pub fn parse(text: &str, zone: &TimeZone) -> Option<Zoned> {
     let text = text.trim();
     if let Ok(zoned) = jiff::fmt::rfc2822::parse(text) {
         return Some(zoned);
     }
-    let (day, rest) = prefix(
-        text,
-        &[
-            "%Y-%m-%d",
-            "%Y/%m/%d",
-            "%Y.%m.%d",
-            "%Y年%m月%d日",
-            "%B %d, %Y",
-            "%b %d, %Y",
-            "%B %d %Y",
-            "%b %d %Y",
-            "%d %B %Y",
-            "%d %b %Y",
-        ],
-    )?;
+    let (day, rest) = prefix(text, &DAY_FORMATS)?;
     let day = day.to_date().ok().filter(|day| day.year() >= 1000)?;
     let rest = rest.trim_start_matches(['T', 't', ' ']);
-    let clock = prefix(rest, &["%I:%M:%S %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"]);
-    let (time, rest) = match clock {
+    let (time, rest) = match prefix(rest, &TIME_FORMATS) {
         Some((time, rest)) => (time.to_time().ok()?, rest.trim()),
         None => (Time::midnight(), rest),
     };
     let zone = match rest {
         "" => zone.clone(),
         "Z" | "z" | "UTC" | "GMT" => TimeZone::UTC,
-        // Go prints a zone's name after its offset.
-        _ => prefix(rest, &["%:z", "%z", "%:::z"])
-            .filter(|(_, name)| name.trim().chars().all(char::is_alphabetic))?
-            .0
-            .offset()?
-            .to_time_zone(),
+        _ => fixed_zone(rest)?,
     };
     day.to_datetime(time).to_zoned(zone).ok()
 }
 
+fn fixed_zone(text: &str) -> Option<TimeZone> {
+    let (parsed, rest) = prefix(text, &OFFSET_FORMATS)?;
+    // Go prints a zone's name after its offset.
+    let is_name = rest.trim().chars().all(char::is_alphabetic);
+    is_name.then_some(parsed.offset()?.to_time_zone())
+}
+
+/// What the first fitting format reads from the start of a text, and the rest.
 fn prefix<'a>(text: &'a str, formats: &[&str]) -> Option<(strtime::BrokenDownTime, &'a str)> {
     let (parsed, end) = formats
         .iter()
@@ -54,23 +58,21 @@ fn prefix<'a>(text: &'a str, formats: &[&str]) -> Option<(strtime::BrokenDownTim
     Some((parsed, text.get(end..)?))
 }
 
-/// The day that starts a name like `2026-03-01-hello`, and the rest.
+/// The day that starts a name like `2026-03-01-hello`, and the rest. A name that is only a day
+/// keeps it.
 pub fn split_name(name: &str) -> Option<(Date, &str)> {
-    let (day, rest) = name.split_at_checked(10)?;
-    let rest = if rest.is_empty() {
-        day
-    } else {
-        rest.strip_prefix(['-', '_', ' '])?
+    let (day, rest) = name.split_at_checked("2026-03-01".len())?;
+    let rest = match rest {
+        "" | "-" | "_" | " " => day,
+        _ => rest.strip_prefix(['-', '_', ' '])?,
     };
-    Some((iso_day(day)?, if rest.is_empty() { day } else { rest }))
+    Some((iso_day(day)?, rest))
 }
 
-/// The day of a text that starts with `YYYY-MM-DD`.
+/// Exactly `YYYY-MM-DD`, and a day that exists.
 pub fn iso_day(text: &str) -> Option<Date> {
-    text.get(..10)
-        .filter(|day| day.as_bytes()[4] == b'-')?
-        .parse()
-        .ok()
+    let has_shape = matches!(text.as_bytes(), [_, _, _, _, b'-', _, _, b'-', _, _]);
+    if has_shape { text.parse().ok() } else { None }
 }
 
 pub fn rfc3339(date: &Zoned) -> String {

@@ -7,21 +7,22 @@ pub mod front_matter;
 mod json;
 mod node;
 mod scan;
+mod settle;
 pub mod slips;
 mod toml;
 pub mod typed;
-
+pub mod values;
 mod yaml;
 
 use std::ops::Range;
-
 use std::sync::Arc;
 
 use crate::base::diagnostic::Result;
 use crate::base::source::{Source, Span};
 
 pub use self::csv::has_thousands_points;
-pub use node::{Kind, Node, is_label, is_like_number, truth_of};
+pub use self::node::{Kind, Node, truth_of};
+pub use self::settle::{is_label, is_like_number};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
@@ -59,11 +60,12 @@ impl Document {
             Format::Csv => csv::parse(source),
         };
         // Almost any text is valid CSV.
-        let stray = (parsed.is_err() || format == Format::Csv)
-            .then(|| slips::stray_line(source, range))
-            .flatten();
-        let mut root = stray.map_or(parsed, Err)?;
-        root.settle(source, format, "")?;
+        let is_suspect = parsed.is_err() || format == Format::Csv;
+        if is_suspect && let Some(error) = slips::stray_line(source, range) {
+            return Err(error);
+        }
+        let mut root = parsed?;
+        settle::settle(&mut root, "", source, format)?;
         Ok(Self {
             source: source.clone(),
             root,

@@ -8,9 +8,11 @@ use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
-const RUNTIME: [&str; 7] = [
+const RUNTIME: [&str; 9] = [
     "text",
     "files",
+    "time",
+    "compare",
     "arguments",
     "lookup",
     "search",

@@ -1,11 +1,17 @@
-//! How a field is compared with a wanted value, in `where` and in filters. `src/js/runtime/query.js` has the same rule.
+//! How a field is compared with a wanted value, in `where` and in filters.
+//! `src/js/runtime/compare.js` is the same rule in JavaScript.
+
+use std::cmp::Ordering;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::time::{self, SiteZone, WrittenTime};
+use super::types::Scalar;
 use crate::base::json::plain;
 use crate::base::text::{caseless, fold, trimmed};
+use crate::formats::date::iso_day;
 
 /// How a field is compared.
 #[derive(Clone, Copy, Default, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -14,9 +20,9 @@ pub enum Op {
     /// Equal, ignoring case. On a list, any element.
     #[default]
     Eq,
-    /// At least this number or date.
+    /// At least this number, date or time.
     Gte,
-    /// At most this number or date.
+    /// At most this number, date or time.
     Lte,
     /// Has this text.
     Contains,
@@ -24,46 +30,101 @@ pub enum Op {
     Excludes,
 }
 
-/// A test of a field's value. For `excludes` it finds the values to drop.
-pub fn filter_test(op: Op, dates: bool, wanted: &Value) -> impl Fn(&Value) -> bool + use<> {
-    let (text, amount) = (plain(wanted), wanted.as_f64());
-    let folded = if matches!(op, Op::Contains | Op::Excludes) {
-        fold(&text)
-    } else {
-        caseless(&text)
-    };
-    move |value| {
-        let own = plain(value);
-        let order = match (value.as_f64(), amount) {
-            _ if matches!(op, Op::Contains | Op::Excludes) => return fold(&own).contains(&folded),
-            // A year or a month stands for all its days.
-            _ if dates => Some(own.get(..text.len()).unwrap_or(&own).cmp(&text)),
-            (Some(own), Some(amount)) => own.partial_cmp(&amount),
-            _ => return op == Op::Eq && caseless(&own) == folded,
-        };
-        order.is_some_and(|order| {
-            order.is_eq() || (op == Op::Gte && order.is_gt()) || (op == Op::Lte && order.is_lt())
-        })
+impl Op {
+    pub fn is_substring(self) -> bool {
+        matches!(self, Self::Contains | Self::Excludes)
+    }
+
+    pub fn needs_order(self) -> bool {
+        matches!(self, Self::Gte | Self::Lte)
     }
 }
 
-/// A year, a month or a day, without any time after it.
-pub fn as_date(text: &str) -> Option<&str> {
-    let text = trimmed(text);
-    let date = text
-        .split_at_checked(10)
-        .filter(|(_, time)| time.starts_with(['T', ' ']))
-        .map_or(text, |(date, _)| date);
-    let parts: Vec<&str> = date.split('-').collect();
-    let fits = |(part, (digits, range)): (&&str, (usize, std::ops::RangeInclusive<u32>))| {
-        part.len() == digits
-            && !part.starts_with('+')
-            && part.parse().is_ok_and(|number| range.contains(&number))
+/// A value in the form that `Comparison` reads, and that a filter's file holds. A time of day is
+/// its milliseconds. An instant is `[day, wall, utc]`, as in `Moment`, unless it is a day alone.
+pub fn comparable(value: &Value, scalar: Scalar, zone: &SiteZone) -> Value {
+    let converted = match (scalar, value.as_str()) {
+        (Scalar::Time, Some(text)) => time::clock(text).map(Value::from),
+        (Scalar::Instant, Some(text)) if iso_day(text).is_none() => {
+            let moment = zone.moment(text);
+            moment.map(|moment| json!([moment.day, moment.wall, moment.utc]))
+        }
+        _ => None,
     };
-    (parts.len() <= 3
-        && parts
-            .iter()
-            .zip([(4, 0..=9999), (2, 1..=12), (2, 1..=31)])
-            .all(fits))
-    .then_some(date)
+    converted.unwrap_or_else(|| value.clone())
+}
+
+enum Wanted {
+    /// Folded.
+    Substring(String),
+    /// Its caseless text, and its amount if it has one.
+    Plain(String, Option<f64>),
+    /// A year or a month stands for all its days.
+    Period(String),
+    /// With the day that it was written with, for values that have no time.
+    Instant {
+        day: String,
+        wall: i64,
+        offset: Option<i64>,
+    },
+    Clock(i64),
+}
+
+pub struct Comparison {
+    op: Op,
+    wanted: Wanted,
+}
+
+impl Comparison {
+    /// `None` if the wanted value, given as its text and any amount, isn't of the column's type.
+    pub fn new(op: Op, scalar: Scalar, text: &str, amount: Option<f64>) -> Option<Self> {
+        let wanted = match scalar {
+            _ if op.is_substring() => Wanted::Substring(fold(text)),
+            Scalar::Text | Scalar::Boolean => Wanted::Plain(caseless(text), amount),
+            Scalar::Number | Scalar::Integer => Wanted::Plain(caseless(text), Some(amount?)),
+            Scalar::Date => Wanted::Period(time::period(text)?.to_owned()),
+            Scalar::Instant if time::is_period(trimmed(text)) => {
+                Wanted::Period(trimmed(text).to_owned())
+            }
+            Scalar::Instant => {
+                let WrittenTime { day, wall, offset } = WrittenTime::parse(trimmed(text))?;
+                Wanted::Instant {
+                    day: day.to_owned(),
+                    wall,
+                    offset,
+                }
+            }
+            Scalar::Time => Wanted::Clock(time::clock(trimmed(text))?),
+        };
+        Some(Self { op, wanted })
+    }
+
+    /// Takes a `comparable` value. For `excludes`, it finds the values to drop.
+    pub fn matches(&self, value: &Value) -> bool {
+        let order = match &self.wanted {
+            Wanted::Substring(part) => return fold(&plain(value)).contains(part),
+            Wanted::Plain(text, amount) => match value.as_f64().zip(*amount) {
+                Some((own, amount)) => own.partial_cmp(&amount),
+                None => return self.op == Op::Eq && caseless(&plain(value)) == *text,
+            },
+            Wanted::Period(period) => order_by_day(value, period),
+            Wanted::Instant { day, .. } if value.is_string() => order_by_day(value, day),
+            Wanted::Instant { wall, offset, .. } => match offset {
+                Some(offset) => value[2].as_i64().map(|own| own.cmp(&(wall - offset))),
+                None => value[1].as_i64().map(|own| own.cmp(wall)),
+            },
+            Wanted::Clock(time) => value.as_i64().map(|own| own.cmp(time)),
+        };
+        match order {
+            Some(Ordering::Equal) => true,
+            Some(Ordering::Greater) => self.op == Op::Gte,
+            Some(Ordering::Less) => self.op == Op::Lte,
+            None => false,
+        }
+    }
+}
+
+fn order_by_day(value: &Value, period: &str) -> Option<Ordering> {
+    let day = value.as_str().or(value[0].as_str())?;
+    Some(day.get(..period.len())?.cmp(period))
 }

@@ -2,139 +2,150 @@
 
 use serde_json::Value;
 
-use super::compare::{Op, as_date, filter_test};
+use super::column::Column;
+use super::compare::{Comparison, Op, comparable};
 use super::declaration::Declaration;
 use super::fields::values_at;
+use super::record::Record;
 use super::selection::Selection;
-use super::table::Record;
-use crate::base::diagnostic::{Diagnostic, Problems};
+use super::time::SiteZone;
+use super::types::Scalar;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::json::plain;
-use crate::formats::{Kind, Node, date, truth_of, typed};
+use crate::formats::{Kind, Node, truth_of, typed};
 
-type Test = Box<dyn Fn(&Value) -> bool>;
-
+/// One field against one value, or against any of a list.
 pub struct Condition<'a> {
-    field: &'a str,
+    pub field: &'a str,
     op: Op,
-    dates: bool,
-    /// Any may pass. With none, the field must be absent.
-    tests: Vec<Test>,
+    wanted: &'a Node,
+    declaration: &'a Declaration,
 }
 
+/// The conditions as written. Those that are wrong whatever the data are reported and left out.
 pub fn read<'a>(selection: &Selection<'a>, problems: &Problems) -> Vec<Condition<'a>> {
     let declaration = selection.declaration;
     let mut conditions = Vec::new();
     for (field, wanted) in selection.conditions() {
-        let comparisons: Vec<(Op, &Node)> = match &wanted.kind {
-            Kind::Map(entries) => entries
-                .iter()
-                .filter_map(|(op, wanted)| {
-                    Some((typed::read(op, &declaration.source, problems)?, wanted))
-                })
-                .collect(),
-            _ => vec![(Op::Eq, wanted)],
+        let condition = |op, wanted| Condition {
+            field,
+            op,
+            wanted,
+            declaration,
         };
-        if matches!(&wanted.kind, Kind::Map(entries) if entries.is_empty()) {
-            problems.push(
-                declaration
-                    .error(
-                        &["where", field],
-                        format_args!("compares `{field}` with nothing"),
-                    )
-                    .hint("give a value, or a comparison like `{gte: 2020}`"),
+        let Kind::Map(comparisons) = &wanted.kind else {
+            conditions.push(condition(Op::Eq, wanted));
+            continue;
+        };
+        if comparisons.is_empty() {
+            let error = declaration.error(
+                &["where", field],
+                format_args!("compares `{field}` with nothing"),
             );
+            problems.push(error.hint("give a value, or a comparison like `{gte: 2020}`"));
         }
         for (op, wanted) in comparisons {
-            let dates = matches!(&wanted.kind, Kind::Text(text) if as_date(text).is_some());
-            let is_ordered = dates || matches!(wanted.kind, Kind::Number(..));
-            if (matches!(op, Op::Gte | Op::Lte) && !is_ordered)
-                || wanted.items().iter().any(|item| item.text().is_none())
-            {
-                let error = declaration.error(
-                    &["where", field],
-                    format_args!("can't compare `{field}` with {}", wanted.describe()),
-                );
-                problems.push(
-                    error.hint("`gte` and `lte` take a number or a date like 2026-03-01; the others take plain values"),
-                );
-                continue;
+            if let Some(op) = typed::read(op, &declaration.source, problems) {
+                conditions.push(condition(op, wanted));
             }
-            conditions.push(Condition {
-                field,
-                op,
-                dates,
-                tests: wanted
-                    .items()
-                    .iter()
-                    .map(|item| test(op, dates, item))
-                    .collect(),
-            });
         }
     }
+    conditions.retain(|condition| problems.keep(condition.check()).is_some());
     conditions
 }
 
-fn test(op: Op, dates: bool, wanted: &Node) -> Test {
-    let (as_value, as_text) = (
-        filter_test(op, dates, &wanted.to_json()),
-        filter_test(op, dates, &wanted.text().into()),
-    );
-    // `{gte: 2020}` is a year where the field is a date.
-    let as_year = filter_test(op, true, &wanted.text().into());
-    let is_year = matches!(op, Op::Gte | Op::Lte) && wanted.text().and_then(as_date).is_some();
-    let truth = if let Kind::Bool(truth) = wanted.kind {
-        Some(truth).filter(|_| op == Op::Eq)
-    } else {
-        None
-    };
-    Box::new(move |value| match value {
-        // `no` stays text in data, but beside a boolean its meaning is clear.
-        _ if truth.is_some() => truth_of(&plain(value)) == truth,
-        Value::String(_) if is_year => as_year(value),
-        Value::String(_) => as_text(value),
-        _ => as_value(value),
-    })
+/// A test of one value against one of the wanted ones.
+enum ValueTest {
+    /// `no` stays text in data, but beside a boolean its meaning is clear.
+    Truth(bool),
+    Compare(Comparison),
 }
 
-impl Condition<'_> {
-    pub fn holds(&self, declaration: &Declaration, record: &Record, problems: &Problems) -> bool {
-        let values = values_at(&record.value, self.field);
-        let is_ordered = |value: &Value| {
-            value
-                .as_str()
-                .map_or(value.is_number() && !self.dates, |text| {
-                    date::iso_day(text).is_some()
-                })
-        };
-        if matches!(self.op, Op::Gte | Op::Lte)
-            && let Some(odd) = values.iter().find(|value| !is_ordered(value))
-        {
-            problems.push(unordered(declaration, self.field, odd, record));
+impl ValueTest {
+    fn passes(&self, value: &Value) -> bool {
+        match self {
+            Self::Truth(wanted) => truth_of(&plain(value)) == Some(*wanted),
+            Self::Compare(comparison) => comparison.matches(value),
         }
-        if self.tests.is_empty() {
-            return values.is_empty();
-        }
-        values
-            .iter()
-            .any(|value| self.tests.iter().any(|test| test(value)))
-            != (self.op == Op::Excludes)
     }
 }
 
-pub fn unordered(
-    declaration: &Declaration,
-    field: &str,
-    value: &Value,
-    record: &Record,
-) -> Diagnostic {
-    let error = declaration
-        .error(
-            &[],
-            format_args!(
-                "compares `{field}` by size, but here it is `{}`",
-                plain(value)
-            ),
-        )
-        .at(record.span.clone());
-    error.hint(format!("every `{field}` must be a number like 1234.5, or every one a date like 2026-03-01; `types: {{{field}: number}}` names the rows that aren't"))
+impl Condition<'_> {
+    fn check(&self) -> Result<()> {
+        let is_usable = if self.op.needs_order() {
+            let fits = |scalar| self.test(self.wanted, scalar).is_some();
+            [Scalar::Number, Scalar::Date, Scalar::Instant, Scalar::Time]
+                .into_iter()
+                .any(fits)
+        } else {
+            self.wanted.items().iter().all(|item| item.text().is_some())
+        };
+        if is_usable {
+            return Ok(());
+        }
+        let hint = "`gte` and `lte` take a number, a date like 2026-03-01 or a time like \
+                    2026-03-01T14:10; the others take plain values";
+        Err(self.refusal(self.wanted.describe()).hint(hint))
+    }
+
+    fn refusal(&self, wanted: &str) -> Diagnostic {
+        let problem = format!("can't compare `{}` with {wanted}", self.field);
+        self.declaration.error(&["where", self.field], problem)
+    }
+
+    /// `None` if the wanted value isn't of this type.
+    fn test(&self, wanted: &Node, scalar: Scalar) -> Option<ValueTest> {
+        let is_about_truth = scalar == Scalar::Boolean || matches!(wanted.kind, Kind::Bool(_));
+        if self.op == Op::Eq && is_about_truth {
+            return wanted.truth().map(ValueTest::Truth);
+        }
+        let text = wanted.text()?;
+        let amount = match &wanted.kind {
+            Kind::Number(number, _) => number.as_f64(),
+            _ if scalar == Scalar::Text => None,
+            _ => text
+                .trim()
+                .parse()
+                .ok()
+                .filter(|amount: &f64| amount.is_finite()),
+        };
+        Comparison::new(self.op, scalar, text, amount).map(ValueTest::Compare)
+    }
+
+    /// Whether it holds for each record of the column.
+    pub fn judge(&self, column: Column, zone: &SiteZone) -> Result<Vec<bool>> {
+        let compared_as = column
+            .compared_as(self.op, self.declaration)?
+            .unwrap_or(Scalar::Text);
+        let wanted = self.wanted.items();
+        let tests: Vec<ValueTest> = wanted
+            .iter()
+            .filter_map(|item| self.test(item, compared_as))
+            .collect();
+        if self.op.needs_order() && tests.is_empty() {
+            let hint = format!(
+                "each `{}` is {}: give one of those",
+                self.field,
+                compared_as.describe()
+            );
+            return Err(self.refusal(&self.wanted.shown()).hint(hint));
+        }
+
+        let holds = |record: &Record| {
+            let values = values_at(&record.value, self.field);
+            if wanted.is_empty() {
+                return values.is_empty();
+            }
+            let is_found = values.into_iter().any(|value| {
+                let value = comparable(value, compared_as, zone);
+                tests.iter().any(|test| test.passes(&value))
+            });
+            if self.op == Op::Excludes {
+                !is_found
+            } else {
+                is_found
+            }
+        };
+        Ok(column.records.iter().map(holds).collect())
+    }
 }

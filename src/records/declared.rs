@@ -7,11 +7,12 @@ use jiff::tz::TimeZone;
 use serde_json::Value;
 
 use super::selection::{FieldType, Selection};
+use super::types::Scalar;
 use crate::base::diagnostic::Problems;
 use crate::base::source::Source;
 use crate::formats::{Kind, Node, date};
 
-/// Converts the typed fields of `value`, which was read from `node`.
+/// Converts the declared fields of `value`, which was read from `node`.
 pub fn apply(
     selection: &Selection,
     node: &Node,
@@ -19,18 +20,26 @@ pub fn apply(
     value: &mut Value,
     problems: &Problems,
 ) {
-    for (path, kind) in selection.types {
-        convert_at(node, value, path, *kind, &mut |cell| {
-            let (shown, wanted) = (cell.shown(), describe(*kind));
-            let error = selection.declaration.error(
-                &[],
-                format_args!("needs `{path}` to be {wanted}, but here it is {shown}"),
+    let declaration = selection.declaration;
+    for (path, declared) in selection.types {
+        let refuse = |cell: &Node| {
+            let wanted = declared.scalar().map_or("a list", Scalar::describe);
+            let problem = format!(
+                "needs `{path}` to be {wanted}, but here it is {}",
+                cell.shown()
             );
-            problems.push(error.at(cell.span(source)).hint(format!(
+            let hint = format!(
                 "correct the value, or the type at {}",
-                selection.declaration.span(&["types", path])
-            )));
-        });
+                declaration.span(&["types", path])
+            );
+            problems.push(
+                declaration
+                    .error(&[], problem)
+                    .at(cell.span(source))
+                    .hint(hint),
+            );
+        };
+        convert_at(node, value, path, *declared, &refuse);
     }
 }
 
@@ -38,82 +47,67 @@ fn convert_at(
     node: &Node,
     value: &mut Value,
     path: &str,
-    kind: FieldType,
-    refuse: &mut dyn FnMut(&Node),
+    declared: FieldType,
+    refuse: &dyn Fn(&Node),
 ) {
     if let Value::Array(items) = value {
         let nodes = node.items().iter().filter(|node| !node.is_null());
-        return nodes
-            .zip(items)
-            .for_each(|(node, item)| convert_at(node, item, path, kind, refuse));
+        for (node, item) in nodes.zip(items) {
+            convert_at(node, item, path, declared, refuse);
+        }
+        return;
     }
-    let (key, rest) = path
-        .split_once('.')
-        .filter(|_| node.get(path).is_none())
-        .unwrap_or((path, ""));
+    let (key, rest) = match path.split_once('.') {
+        Some((key, rest)) if node.get(path).is_none() => (key, Some(rest)),
+        _ => (path, None),
+    };
     let (Some(node), Some(value)) = (node.get(key), value.get_mut(key)) else {
         return;
     };
-    match rest {
-        "" => convert(node, kind).map_or_else(|| refuse(node), |converted| *value = converted),
-        _ => convert_at(node, value, rest, kind, refuse),
+    if let Some(rest) = rest {
+        convert_at(node, value, rest, declared, refuse);
+    } else if let Some(converted) = convert(node, declared) {
+        *value = converted;
+    } else {
+        refuse(node);
     }
 }
 
-fn describe(kind: FieldType) -> &'static str {
-    match kind {
-        FieldType::String => "text",
-        FieldType::Integer => "a whole number like 1234",
-        FieldType::Number => "a number like 1234.5",
-        FieldType::Boolean => "true or false",
-        FieldType::Date => "a date like 2026-03-01",
-        FieldType::List => "a list",
-    }
-}
-
-fn convert(node: &Node, kind: FieldType) -> Option<Value> {
+fn convert(node: &Node, declared: FieldType) -> Option<Value> {
     if let Kind::List(items) = &node.kind {
+        if declared == FieldType::List {
+            return Some(node.published());
+        }
         let items = items.iter().filter(|item| !item.is_null());
-        return if kind == FieldType::List {
-            Some(node.published())
-        } else {
-            items.map(|item| convert(item, kind)).collect()
-        };
+        return items.map(|item| convert(item, declared)).collect();
     }
     let text = node.text()?;
-    match kind {
+    match declared {
         FieldType::String => Some(text.into()),
         FieldType::Boolean => node.truth().map(Value::from),
-        FieldType::Date => {
-            date::parse(text, &TimeZone::UTC).map(|date| date.date().to_string().into())
-        }
-        FieldType::List => {
-            let separator = [';', '|', '\n']
-                .into_iter()
-                .find(|separator| text.contains(*separator))
-                .unwrap_or(',');
-            Some(
-                text.split(separator)
-                    .map(str::trim)
-                    .filter(|item| !item.is_empty())
-                    .collect(),
-            )
-        }
-        FieldType::Integer | FieldType::Number => {
-            match if let Kind::Number(..) = node.kind {
-                node.kind.clone()
-            } else {
-                Kind::from_number(text.trim())
-            } {
-                Kind::Number(number, _) if kind == FieldType::Number || number.is_i64() => {
-                    Some(number.into())
-                }
-                // Too large for a browser's numbers.
-                Kind::Text(digits) if digits.trim().parse::<i128>().is_ok() => {
-                    Some(text.trim().into())
-                }
-                _ => None,
-            }
-        }
+        FieldType::Date => Some(date::parse(text, &TimeZone::UTC)?.date().to_string().into()),
+        FieldType::List => Some(split_list(text)),
+        FieldType::Number => number(node),
+        FieldType::Integer => number(node).filter(|value| !value.is_f64()),
+    }
+}
+
+fn split_list(text: &str) -> Value {
+    let separator = [';', '|', '\n']
+        .into_iter()
+        .find(|mark| text.contains(*mark));
+    let items = text.split(separator.unwrap_or(',')).map(str::trim);
+    items.filter(|item| !item.is_empty()).collect()
+}
+
+/// A whole number that is too large for a browser stays text.
+fn number(node: &Node) -> Option<Value> {
+    if let Kind::Number(number, _) = &node.kind {
+        return Some(number.clone().into());
+    }
+    let text = node.text()?.trim();
+    match Kind::from_number(text) {
+        Kind::Number(number, _) => Some(number.into()),
+        _ => text.parse::<i128>().is_ok().then(|| text.into()),
     }
 }

@@ -1,8 +1,12 @@
-//! Field paths like `location.city`. A path passes through lists, and a key that itself has a dot wins.
+//! Field paths like `location.city`.
+//!
+//! A path passes through lists, and a key that itself has a dot wins.
 
 use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
+
+use crate::base::json::plain;
 
 /// The values at a path, with lists flattened.
 pub fn values_at<'a>(value: &'a Value, path: &str) -> Vec<&'a Value> {
@@ -13,55 +17,61 @@ pub fn values_at<'a>(value: &'a Value, path: &str) -> Vec<&'a Value> {
 
 fn visit<'a>(value: &'a Value, path: Option<&str>, found: &mut Vec<&'a Value>) {
     match (value, path) {
-        (Value::Array(items), _) => items.iter().for_each(|item| visit(item, path, found)),
+        (Value::Array(items), _) => {
+            for item in items {
+                visit(item, path, found);
+            }
+        }
         (_, None) => found.push(value),
-        (Value::Object(map), Some(path)) => {
-            let (key, rest) = step(map, path);
-            map.get(key)
-                .into_iter()
-                .for_each(|inner| visit(inner, rest, found));
+        (Value::Object(fields), Some(path)) => {
+            let (key, rest) = first_step(fields, path);
+            if let Some(inner) = fields.get(key) {
+                visit(inner, rest, found);
+            }
         }
         _ => {}
     }
 }
 
-fn step<'p>(map: &Map<String, Value>, path: &'p str) -> (&'p str, Option<&'p str>) {
-    path.split_once('.')
-        .filter(|_| !map.contains_key(path))
-        .map_or((path, None), |(key, rest)| (key, Some(rest)))
+/// The key that a path starts with in this record, and any rest of the path.
+fn first_step<'p>(fields: &Map<String, Value>, path: &'p str) -> (&'p str, Option<&'p str>) {
+    match path.split_once('.') {
+        Some((key, rest)) if !fields.contains_key(path) => (key, Some(rest)),
+        _ => (path, None),
+    }
 }
 
 /// Only the named fields, in that order. `None` for a value that has no fields.
 pub fn project(value: &Value, paths: &[&str]) -> Option<Value> {
-    let map = match value {
-        Value::Array(items) => {
-            return Some(
-                items
-                    .iter()
-                    .filter_map(|item| project(item, paths))
-                    .collect(),
-            );
-        }
-        other => other.as_object()?,
-    };
+    if let Value::Array(items) = value {
+        return Some(
+            items
+                .iter()
+                .filter_map(|item| project(item, paths))
+                .collect(),
+        );
+    }
+    let fields = value.as_object()?;
+    let steps: Vec<_> = paths.iter().map(|path| first_step(fields, path)).collect();
     let mut kept = Map::with_capacity(paths.len());
-    for path in paths {
-        let (key, _) = step(map, path);
-        let Some(inner) = map.get(key).filter(|_| !kept.contains_key(key)) else {
+    for &(key, _) in &steps {
+        let Some(inner) = fields.get(key) else {
             continue;
         };
-        let rests: Option<Vec<&str>> = paths
-            .iter()
-            .map(|path| step(map, path))
-            .filter(|(other, _)| *other == key)
-            .map(|(_, rest)| rest)
-            .collect();
-        let inner = match rests {
-            None => Some(inner.clone()),
-            Some(rests) => project(inner, &rests)
-                .filter(|inner| inner.as_object().is_none_or(|map| !map.is_empty())),
+        if kept.contains_key(key) {
+            continue;
+        }
+        // One path that ends at this key keeps all of it.
+        let within = steps.iter().filter(|(other, _)| *other == key);
+        let Some(rests) = within.map(|(_, rest)| *rest).collect::<Option<Vec<_>>>() else {
+            kept.insert(key.to_owned(), inner.clone());
+            continue;
         };
-        kept.extend(inner.map(|inner| (key.to_owned(), inner)));
+        if let Some(part) = project(inner, &rests)
+            && !part.as_object().is_some_and(Map::is_empty)
+        {
+            kept.insert(key.to_owned(), part);
+        }
     }
     Some(kept.into())
 }
@@ -100,8 +110,10 @@ pub fn push_text(value: &Value, out: &mut String) {
         Value::Array(items) => items.iter().for_each(|item| push_text(item, out)),
         Value::Object(map) => map.values().for_each(|item| push_text(item, out)),
         _ => {
-            out.push_str(if out.is_empty() { "" } else { ", " });
-            out.push_str(&crate::base::json::plain(value));
+            if !out.is_empty() {
+                out.push_str(", ");
+            }
+            out.push_str(&plain(value));
         }
     }
 }

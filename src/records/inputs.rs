@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::declaration::Declaration;
 use super::selection::Selection;
@@ -23,8 +23,8 @@ pub trait Pages: Sync {
     /// The listed pages in and below a section, newest first, or a hint if there is no such section.
     fn in_section(&self, section: &str) -> std::result::Result<Vec<usize>, String>;
 
-    /// Those of the named top-level fields that a page has, of its own or from its front matter.
-    fn fields(&self, page: usize, names: &[&str]) -> Map<String, Value>;
+    /// One of the fields that every page has, unless it is empty.
+    fn own_field(&self, page: usize, name: &str) -> Option<Value>;
 
     fn front_matter(&self, page: usize) -> &Document;
 

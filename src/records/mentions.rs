@@ -56,9 +56,7 @@ fn is_published(field: &str, selection: &Selection, loaded: &LoadedRecords) -> b
     if let Some(fields) = selection.fields {
         return fields.iter().any(|published| covers(published, field));
     }
-    let has_only_pages =
-        loaded.has_pages && loaded.records.iter().all(|record| record.page.is_some());
-    !has_only_pages || DEFAULT_PAGE_FIELDS.contains(&field)
+    !loaded.has_only_pages() || DEFAULT_PAGE_FIELDS.contains(&field)
 }
 
 fn hint(field: &str, loaded: &LoadedRecords, pages: &dyn Pages) -> String {

@@ -1,19 +1,24 @@
-//! A *selection* (`from`, `where`, `types`, `fields`, `sort`) gives a *table* of records.
+//! A *selection* (`from`, `where`, `types`, `fields`, `sort`) gives a *table*: records whose
+//! columns each have one type. Whatever compares, sorts or describes a field reads that type.
 //!
 //! A table holds what may be published, and nothing more: later stages never see the rest.
 
 mod ambiguity;
+pub mod column;
 pub mod compare;
-pub mod conditions;
+mod conditions;
 pub mod declaration;
 mod declared;
 pub mod fields;
 pub mod inputs;
 mod load;
 mod mentions;
+pub mod record;
 pub mod secrets;
 mod select;
 pub mod selection;
 pub mod table;
+pub mod time;
+pub mod types;
 
 pub use select::select;

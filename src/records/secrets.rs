@@ -1,11 +1,11 @@
 //! Notices a published field that looks like a secret.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
 use super::declaration::Declaration;
-use super::table::Record;
+use super::record::Record;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::lint::Lint;
 use crate::base::text::words;
@@ -61,48 +61,53 @@ fn is_secret_value(text: &str) -> bool {
         || (text.starts_with("-----BEGIN") && text.contains("PRIVATE KEY"))
 }
 
-/// Calls `found` with the name of each suspect field. `judged` spares judging one name for every record.
-fn visit<'a>(
-    value: &'a Value,
-    name: &'a str,
-    judged: &mut BTreeSet<&'a str>,
-    found: &mut dyn FnMut(&'a str),
-) {
-    match value {
-        Value::Array(items) => items
-            .iter()
-            .for_each(|item| visit(item, name, judged, found)),
-        Value::Object(map) => map
-            .iter()
-            .for_each(|(name, item)| visit(item, name, judged, found)),
-        Value::Bool(_) => {}
-        _ if (judged.insert(name) && is_secret_name(name))
-            || value.as_str().is_some_and(is_secret_value) =>
-        {
-            found(name)
+#[derive(Default)]
+struct Suspects<'a> {
+    /// Spares judging one name for every record.
+    judged_names: BTreeSet<&'a str>,
+    /// Each suspect field, with the first record that has it.
+    found: BTreeMap<&'a str, &'a Record>,
+}
+
+impl<'a> Suspects<'a> {
+    fn visit(&mut self, name: &'a str, value: &'a Value, record: &'a Record) {
+        match value {
+            Value::Array(items) => {
+                for item in items {
+                    self.visit(name, item, record);
+                }
+            }
+            Value::Object(fields) => {
+                for (name, field) in fields {
+                    self.visit(name, field, record);
+                }
+            }
+            Value::Bool(_) => {}
+            _ => {
+                let has_secret_name = self.judged_names.insert(name) && is_secret_name(name);
+                if has_secret_name || value.as_str().is_some_and(is_secret_value) {
+                    self.found.entry(name).or_insert(record);
+                }
+            }
         }
-        _ => {}
     }
 }
 
 pub fn lint(declaration: &Declaration, records: &[Record]) -> Vec<Diagnostic> {
-    let (mut judged, mut suspects) = (BTreeSet::new(), std::collections::BTreeMap::new());
+    let mut suspects = Suspects::default();
     for record in records {
-        visit(&record.value, "value", &mut judged, &mut |name| {
-            _ = suspects.entry(name).or_insert(record)
-        });
+        suspects.visit("value", &record.value, record);
     }
     // The span is the declaration's, so that no log shows the secret itself.
     let warn = |(name, record): (&str, &Record)| {
-        let warning = declaration.warning(
-            Lint::SecretField,
-            &["name"],
-            format_args!("publishes `{name}`, which looks like a secret"),
-        );
-        warning.hint(format!(
+        let problem = format!("publishes `{name}`, which looks like a secret");
+        let hint = format!(
             "anyone can read it (see {}): list only the public fields in `fields`",
             record.span
-        ))
+        );
+        declaration
+            .warning(Lint::SecretField, &["name"], problem)
+            .hint(hint)
     };
-    suspects.into_iter().map(warn).collect()
+    suspects.found.into_iter().map(warn).collect()
 }

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::declaration::Declaration;
+use super::types::Scalar;
 use crate::base::diagnostic::Diagnostic;
 use crate::formats::Node;
 
@@ -133,4 +134,18 @@ pub enum FieldType {
     Boolean,
     Date,
     List,
+}
+
+impl FieldType {
+    /// `None` for a list, which leaves the type of its elements open.
+    pub fn scalar(self) -> Option<Scalar> {
+        match self {
+            Self::String => Some(Scalar::Text),
+            Self::Integer => Some(Scalar::Integer),
+            Self::Number => Some(Scalar::Number),
+            Self::Boolean => Some(Scalar::Boolean),
+            Self::Date => Some(Scalar::Date),
+            Self::List => None,
+        }
+    }
 }

@@ -25,15 +25,13 @@ pub const MANIFEST: &str = "tools.json";
 
 /// A failure is an error answer.
 pub fn answer(files: &dyn Files, name: &str, input: &Value) -> Value {
-    let answer = load_spec(files, name).and_then(|spec| {
-        by_spec(
-            files,
-            &spec::tool_root(name),
-            &spec,
-            arguments::given(input, &spec.input)?,
-        )
-    });
-    answer.unwrap_or_else(|failure| failure.to_json())
+    try_answer(files, name, input).unwrap_or_else(|failure| failure.to_json())
+}
+
+fn try_answer(files: &dyn Files, name: &str, input: &Value) -> Result<Value, Failure> {
+    let spec = load_spec(files, name)?;
+    let given = arguments::given(input, &spec.input)?;
+    answer_by_spec(files, &spec::tool_root(name), &spec, given)
 }
 
 /// The code of an error answer.
@@ -56,74 +54,78 @@ pub fn tools(files: &dyn Files) -> Result<Vec<Value>, Failure> {
 fn load_spec(files: &dyn Files, name: &str) -> Result<Spec, Failure> {
     let path = spec::spec_file(&spec::tool_root(name));
     if is_tool_name(name)
-        && let Some(spec) = load_if_present::<Value>(files, &path)?
+        && let Some(spec) = read_spec(files, &path)?
     {
-        let is_too_new = spec["format"].as_u64() > Some(spec::FORMAT);
-        return if is_too_new {
-            Err(Failure::too_new())
-        } else {
-            serde_json::from_value(spec).map_err(|_| Failure::unavailable(&path))
-        };
+        return Ok(spec);
     }
+    // The manifest tells a wrong name from a lost file, and from a site that is too new.
     let names: Vec<String> = tools(files)?
         .iter()
         .map(|tool| plain(&tool["name"]))
         .collect();
-    Err(match names.iter().any(|known| known == name) {
-        true => Failure::unavailable(&path),
-        false => Failure::not_found(format!(
-            "The site has no tool {}.{}",
-            quoted(name),
-            lookup::suggestion(name, &names)
-        )),
-    })
+    if names.iter().any(|known| known == name) {
+        return Err(Failure::unavailable(&path));
+    }
+    let suggestion = lookup::suggestion(name, &names);
+    Err(Failure::not_found(format!(
+        "The site has no tool {}.{suggestion}",
+        quoted(name)
+    )))
 }
 
-fn by_spec(
+/// `None` if it is absent or malformed.
+fn read_spec(files: &dyn Files, path: &str) -> Result<Option<Spec>, Failure> {
+    let Some(json) = load_if_present::<Value>(files, path)? else {
+        return Ok(None);
+    };
+    if json["format"].as_u64() > Some(spec::NEWEST_SPEC_FORMAT) {
+        return Err(Failure::too_new());
+    }
+    Ok(serde_json::from_value(json).ok())
+}
+
+fn answer_by_spec(
     files: &dyn Files,
     root: &str,
     spec: &Spec,
     mut given: Arguments,
 ) -> Result<Value, Failure> {
-    if spec.only_page.is_some()
-        && given.get("page_id").and_then(Value::as_str) == spec.only_page.as_deref()
+    if let Some(page) = &spec.only_page
+        && given.get("page_id").is_some_and(|id| id == page)
     {
         given.shift_remove("page_id");
     }
-    let own = match spec.keys.as_ref().filter(|keys| keys.nested) {
-        Some(keys) => given.shift_remove_entry(&keys.name).into_iter().collect(),
-        None => std::mem::take(&mut given),
-    };
-    let checked = arguments::check(
-        &own,
-        &spec.input,
-        spec.keys.as_ref().map(|keys| keys.name.as_str()),
-    )?;
     if let Some(list) = &spec.list {
-        return query::answer_list(files, root, list, checked);
+        return query::answer_list(files, root, list, arguments::check(&given, spec)?);
     }
     let Some(keys) = &spec.keys else {
+        arguments::check(&given, spec)?;
         return load(files, &spec::page_file(root, 1));
     };
+    let look_up = |checked: &Arguments| match checked.get(&keys.name) {
+        Some(key) => lookup::look_up(files, root, keys, &plain(key)),
+        None => Err(Failure::unavailable(&spec::spec_file(root))),
+    };
 
-    let key = checked
-        .get(&keys.name)
-        .ok_or_else(|| Failure::unavailable(&spec::spec_file(root)))?;
-    let (root, answer) = lookup::look_up(files, root, keys, &plain(key))?;
     if keys.nested {
-        return by_spec(files, &root, &load(files, &spec::spec_file(&root))?, given);
+        // The other arguments are for the tool that the key leads to.
+        let key: Arguments = given.shift_remove_entry(&keys.name).into_iter().collect();
+        let (key_root, _) = look_up(&arguments::check(&key, spec)?)?;
+        let path = spec::spec_file(&key_root);
+        let inner = read_spec(files, &path)?.ok_or_else(|| Failure::unavailable(&path))?;
+        return answer_by_spec(files, &key_root, &inner, given);
     }
-    let parts = answer["parts"].as_u64().unwrap_or(1);
-    match checked
-        .get("part")
-        .and_then(Value::as_u64)
-        .filter(|_| keys.name != "part")
-    {
-        None | Some(1) => Ok(answer),
-        Some(part) if part <= parts => load(files, &spec::part_file(&root, part)),
-        Some(_) => Err(arguments::invalid(
-            &format!("Argument \"part\" must be at most {parts} for this page."),
-            &spec.input,
-        )),
+
+    let checked = arguments::check(&given, spec)?;
+    let (key_root, first_part) = look_up(&checked)?;
+    let part = checked.get("part").and_then(Value::as_u64).unwrap_or(1);
+    if part == 1 || keys.name == "part" {
+        return Ok(first_part);
     }
+    let parts = first_part["parts"].as_u64().unwrap_or(1);
+    if part > parts {
+        let problem = format!("Argument \"part\" must be at most {parts} for this page.");
+        return Err(arguments::invalid(&problem, &spec.input));
+    }
+    load(files, &spec::part_file(&key_root, part))
 }

@@ -10,9 +10,12 @@ use serde::{Deserialize, Serialize};
 
 use super::names::file_name;
 use crate::records::compare::Op;
+use crate::records::types::Scalar;
 
-/// Of the manifest and of every spec.
+/// Of the manifest, and of a spec that needs nothing newer.
 pub const FORMAT: u64 = 1;
+/// Of a spec with a filter on instants or times of day, which a reader of format 1 would misjudge.
+pub const NEWEST_SPEC_FORMAT: u64 = 2;
 /// Room for the keys and numbers around a list's items.
 pub const ENVELOPE_CHARS: usize = 100;
 
@@ -27,6 +30,26 @@ pub struct Spec {
     pub list: Option<List>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub keys: Option<Keys>,
+}
+
+impl Spec {
+    pub fn filters(&self) -> &[Filter] {
+        let index = self.list.as_ref().and_then(|list| list.index.as_ref());
+        index.map_or(&[], |index| &index.filters)
+    }
+
+    /// The oldest format that can hold it, so that older clients go on reading what they can.
+    pub fn oldest_format(&self) -> u64 {
+        if self
+            .filters()
+            .iter()
+            .any(|filter| filter.newer_type.is_some())
+        {
+            NEWEST_SPEC_FORMAT
+        } else {
+            FORMAT
+        }
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -130,7 +153,8 @@ pub struct List {
 ///
 /// - `terms-<n>.json`: `{stem: [weight, form, weight, postings, form, ...]}`, for the stems that hash to `n`.
 ///   Postings are packed triples: a gap between records, an impact, and the term's sentences in that record.
-/// - `filter-<n>.json`: `[[value, packed gaps], ...]` for the nth filter.
+/// - `filter-<n>.json`: `[[value, packed gaps], ...]` for the nth filter, with each value as
+///   `comparable` gives it.
 /// - `records-<n>.json`: `[[item, passages], ...]`.
 /// - `sizes.json`: `[packed sizes]`, read only when a full page might not fit.
 #[derive(Serialize, Deserialize)]
@@ -153,7 +177,31 @@ pub struct Index {
 pub struct Filter {
     pub name: String,
     pub op: Op,
-    pub dates: bool,
+    /// All that format 1 says of the type.
+    dates: bool,
+    #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
+    newer_type: Option<Scalar>,
+}
+
+impl Filter {
+    pub fn new(name: &str, op: Op, scalar: Scalar) -> Self {
+        Self {
+            name: name.to_owned(),
+            op,
+            dates: scalar == Scalar::Date,
+            newer_type: matches!(scalar, Scalar::Instant | Scalar::Time).then_some(scalar),
+        }
+    }
+
+    /// What its column is compared as. Numbers and booleans show their type themselves, so `Text`
+    /// stands for those too.
+    pub fn scalar(&self) -> Scalar {
+        match self.newer_type {
+            Some(scalar) => scalar,
+            None if self.dates => Scalar::Date,
+            None => Scalar::Text,
+        }
+    }
 }
 
 /// A lookup. Its keys stand in `keys-<n>.json`, sorted by the file name of their caseless form.
@@ -203,12 +251,17 @@ pub fn index_file(root: &str, stamp: &str, name: impl std::fmt::Display) -> Stri
     format!("{root}/index/{stamp}/{name}.json")
 }
 
-/// Where the page that starts at `start` ends: at the page size, or before the item that wouldn't fit.
+/// Where the page that starts at `start` ends: at the page size, or before the item that wouldn't
+/// fit. Its first item always counts.
 pub fn page_end(sizes: &[usize], start: usize, page_size: usize, room: usize) -> usize {
+    let mut end = start;
     let mut used = 0usize;
-    let fitting = sizes[start..].iter().take(page_size).take_while(|size| {
-        used = used.saturating_add(**size);
-        used <= room
-    });
-    (start + fitting.count().max(1)).min(sizes.len())
+    while let Some(size) = sizes.get(end) {
+        used = used.saturating_add(*size);
+        if end > start && (end - start >= page_size || used > room) {
+            break;
+        }
+        end += 1;
+    }
+    end
 }

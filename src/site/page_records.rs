@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::page::{Page, Visibility};
 use crate::base::diagnostic::suggest;
 use crate::base::memo::Fingerprint;
 use crate::base::urls::{self, BaseUrl};
-use crate::formats::{Document, Node};
+use crate::formats::Document;
 use crate::records::inputs::Pages;
 
 pub struct PageRecords<'a> {
@@ -19,22 +19,6 @@ pub struct PageRecords<'a> {
 }
 
 impl PageRecords<'_> {
-    fn field(&self, page: &Page, name: &str) -> Option<Value> {
-        let unless_empty = |text: &str| (!text.is_empty()).then(|| text.into());
-        match name {
-            "id" => unless_empty(page.id()),
-            "title" => unless_empty(&page.title),
-            "url" => Some(self.base.absolute(&page.path).into()),
-            "date" => page.day().map(Value::from),
-            "tags" => Some(page.tags.clone().into()),
-            "summary" => unless_empty(&page.summary),
-            "lang" => unless_empty(&page.lang),
-            "section" => unless_empty(&page.section),
-            "text" => unless_empty(&page.content.text.markdown),
-            _ => page.entry.front.root.get(name).map(Node::published),
-        }
-    }
-
     fn unknown_section_hint(&self, section: &str) -> String {
         let written = |section: &str| format!("pages/{section}").trim_end_matches('/').to_owned();
         let known: BTreeSet<String> = self.all.iter().map(|page| written(&page.section)).collect();
@@ -54,9 +38,21 @@ impl Pages for PageRecords<'_> {
         Ok(numbers)
     }
 
-    fn fields(&self, page: usize, names: &[&str]) -> Map<String, Value> {
-        let field = |name: &&str| Some(((*name).to_owned(), self.field(&self.all[page], name)?));
-        names.iter().filter_map(field).collect()
+    fn own_field(&self, page: usize, name: &str) -> Option<Value> {
+        let page = &self.all[page];
+        let text: &str = match name {
+            "url" => return Some(self.base.absolute(&page.path).into()),
+            "date" => return page.day().map(Value::from),
+            "tags" => return Some(page.tags.clone().into()),
+            "id" => page.id(),
+            "title" => &page.title,
+            "summary" => &page.summary,
+            "lang" => &page.lang,
+            "section" => &page.section,
+            "text" => &page.content.text.markdown,
+            _ => return None,
+        };
+        (!text.is_empty()).then(|| text.into())
     }
 
     fn front_matter(&self, page: usize) -> &Document {

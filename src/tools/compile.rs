@@ -3,20 +3,22 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::answers::{self, Contract, ToolKind};
+use super::contract::Contract;
 use super::definition::{Definition, Scope};
 use super::layout::Layout;
-use super::{page_text, schema};
+use super::per_page::{self, PageTable};
+use super::{answers, page_text};
 use crate::base::diagnostic::{Diagnostic, Problems};
-use crate::base::memo::{Memo, fingerprint};
+use crate::base::memo::{Fingerprint, Memo, fingerprint};
 use crate::config::{Builtin, Config};
 use crate::formats::data::Data;
 use crate::records;
 use crate::records::inputs::{self, Input, Pages};
 use crate::records::table::Table;
-use crate::runtime::spec::{self, InputSchema, Property, Spec, Type};
+use crate::records::time::SiteZone;
+use crate::runtime::spec::{self, InputSchema};
 use crate::site::page::Page;
 use crate::site::page_records::PageRecords;
 
@@ -51,7 +53,7 @@ pub struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     pub fn compile(
         &self,
-        definitions: &'a [Definition],
+        mut definitions: &'a [Definition],
         problems: &Problems,
     ) -> Option<Arc<Compiled>> {
         let first = &definitions[0];
@@ -59,84 +61,85 @@ impl<'a> Compiler<'a> {
             .iter()
             .filter_map(|other| duplicate(first, other))
             .collect();
-        problems.extend(&repeats);
-        let definitions = if repeats.is_empty() {
-            definitions
-        } else {
-            &definitions[..1]
-        };
-        let scope = match &first.scope {
-            Scope::Section(section) => {
-                problems.keep(self.pages.in_section(section).map_err(|hint| {
-                    first
-                        .error(&["scope"], "has a scope that doesn't exist")
-                        .hint(hint)
-                }))
+        if !repeats.is_empty() {
+            problems.extend(&repeats);
+            definitions = &definitions[..1];
+        }
+        let first_in_scope = problems.keep(self.first_in_section(first));
+        let mut inputs = Vec::new();
+        for definition in definitions {
+            match self.inputs_of(definition) {
+                Ok(found) => inputs.push(found),
+                Err(errors) => problems.extend(&errors),
             }
-            _ => Some(Vec::new()),
-        };
-        let inputs: Vec<_> = definitions
-            .iter()
-            .map(|definition| {
-                self.inputs_of(definition)
-                    .map_err(|errors| problems.extend(&errors))
-                    .ok()
-            })
-            .collect();
-        let (inputs, scope): (Vec<Vec<Input>>, _) =
-            (inputs.into_iter().collect::<Option<_>>()?, scope?);
+        }
+        if inputs.len() < definitions.len() {
+            return None;
+        }
+        let first_in_scope = first_in_scope?;
 
-        let first_in_scope = scope.first().map(|page| &*self.pages.all[*page]);
-        let own = definitions.iter().map(|definition| {
-            let page = self.declaring_page(definition).map(|page| page.fingerprint);
-            (
-                definition.declaration.source.fingerprint,
-                &definition.name,
-                page,
-            )
-        });
-        let read = inputs
-            .iter()
-            .flatten()
-            .map(|input| input.fingerprint(&self.pages));
-        let key = fingerprint(&(
-            self.config.fingerprint,
-            own.collect::<Vec<_>>(),
-            read.collect::<Vec<_>>(),
-            first_in_scope.map(|page| &page.path),
-        ));
+        let key = self.fingerprint(definitions, &inputs, first_in_scope);
         let compiled = self.memo.try_get(key, || {
             let found = Problems::default();
-            let compiled = self
-                .compile_anew(definitions, &inputs, first_in_scope, &found)
-                .filter(|_| !found.has_errors());
-            let warnings = found.into_vec();
-            match compiled {
-                Some(compiled) => Ok(Arc::new(Compiled {
-                    warnings,
+            match self.compile_anew(definitions, &inputs, first_in_scope, &found) {
+                Some(compiled) if !found.has_errors() => Ok(Arc::new(Compiled {
+                    warnings: found.into_vec(),
                     ..compiled
                 })),
-                None => Err(warnings),
+                _ => Err(found.into_vec()),
             }
         });
-        problems.extend(
-            compiled
-                .as_ref()
-                .map_or_else(|errors| errors, |compiled| &compiled.warnings),
-        );
+        match &compiled {
+            Ok(compiled) => problems.extend(&compiled.warnings),
+            Err(diagnostics) => problems.extend(diagnostics),
+        }
         compiled.ok()
     }
 
+    /// The newest page of the section that a definition is scoped to, if it is scoped to one.
+    fn first_in_section(&self, definition: &Definition) -> Result<Option<&'a Page>, Diagnostic> {
+        let Scope::Section(section) = &definition.scope else {
+            return Ok(None);
+        };
+        let numbers = self.pages.in_section(section).map_err(|hint| {
+            let error = definition.error(&["scope"], "has a scope that doesn't exist");
+            error.hint(hint)
+        })?;
+        Ok(numbers.first().map(|page| &*self.pages.all[*page]))
+    }
+
     fn inputs_of(&self, definition: &'a Definition) -> Result<Vec<Input<'a>>, Vec<Diagnostic>> {
+        if !definition.is_from_page() {
+            return inputs::find(&definition.selection(), self.data, &self.pages);
+        }
         let pages = match &definition.scope {
-            _ if !definition.is_from_page() => {
-                return inputs::find(&definition.selection(), self.data, &self.pages);
-            }
             Scope::Page => definition.page.iter().map(|page| page.number).collect(),
             Scope::Site => self.pages.in_section("").unwrap_or_default(),
             Scope::Section(section) => self.pages.in_section(section).unwrap_or_default(),
         };
         Ok(vec![Input::Pages(pages)])
+    }
+
+    /// Of all that `compile_anew` reads.
+    fn fingerprint(
+        &self,
+        definitions: &[Definition],
+        inputs: &[Vec<Input>],
+        first_in_scope: Option<&Page>,
+    ) -> Fingerprint {
+        let mut read = Vec::new();
+        for (definition, inputs) in definitions.iter().zip(inputs) {
+            read.push(definition.declaration.source.fingerprint);
+            read.extend(self.declaring_page(definition).map(|page| page.fingerprint));
+            read.extend(inputs.iter().map(|input| input.fingerprint(&self.pages)));
+        }
+        let scope_path = first_in_scope.map(|page| &page.path);
+        fingerprint(&(
+            self.config.fingerprint,
+            &definitions[0].name,
+            read,
+            scope_path,
+        ))
     }
 
     fn declaring_page(&self, definition: &Definition) -> Option<&'a Arc<Page>> {
@@ -156,225 +159,130 @@ impl<'a> Compiler<'a> {
             problems.push(selection.not_a_list(key));
             return None;
         }
-        records::select(&selection, inputs, &self.pages, problems)
+        let zone = SiteZone::of(self.config);
+        let mut table = records::select(&selection, inputs, &self.pages, zone, problems)?;
+        if definition.is_from_page() {
+            table.is_list = false;
+        }
+        Some(table)
     }
 
     fn compile_anew(
         &self,
-        definitions: &[Definition],
+        definitions: &'a [Definition],
         inputs: &[Vec<Input>],
         first_in_scope: Option<&Page>,
         problems: &Problems,
     ) -> Option<Compiled> {
-        let (first, base) = (&definitions[0], &self.config.base);
+        let first = &definitions[0];
+        if definitions.len() > 1 || (first.is_from_page() && first.scope != Scope::Page) {
+            return self.compile_per_page(definitions, inputs, problems);
+        }
         let mut layout = Layout::new(spec::tool_root(&first.name), self.config);
         let (contract, mut spec) = match &inputs[0][..] {
-            [Input::Pages(pages)] if first.builtin == Some(Builtin::GetPage) => {
-                let pages: Vec<_> = pages.iter().map(|page| &self.pages.all[*page]).collect();
-                page_text::add(first, &pages, base, &mut layout, problems)
+            [Input::Pages(numbers)] if first.builtin == Some(Builtin::GetPage) => {
+                let pages: Vec<_> = numbers.iter().map(|page| &self.pages.all[*page]).collect();
+                page_text::add(first, &pages, &self.config.base, &mut layout, problems)
             }
-            _ if definitions.len() > 1 || (first.is_from_page() && first.scope != Scope::Page) => {
-                return self.each_page(definitions, inputs, layout, problems);
-            }
-            own => {
-                let mut table = self.table(first, own, problems)?;
-                table.is_list &= !first.is_from_page();
+            inputs => {
+                let table = self.table(first, inputs, problems)?;
                 answers::add(first, &table, self.pages.all, &mut layout, problems)?
             }
         };
-        let (registration, page_path) = match (&first.scope, self.declaring_page(first)) {
-            (Scope::Page, Some(page)) => (
-                Registration::Page(page.id().to_owned()),
-                Some(page.path.clone()),
-            ),
-            (Scope::Section(section), _) => (
-                Registration::Section(section.clone()),
-                first_in_scope.map(|page| page.path.clone()),
-            ),
+        let (registration, page) = match (&first.scope, self.declaring_page(first)) {
+            (Scope::Page, Some(page)) => {
+                spec.only_page = Some(page.id().to_owned());
+                (Registration::Page(page.id().to_owned()), Some(&**page))
+            }
+            (Scope::Section(section), _) => {
+                (Registration::Section(section.clone()), first_in_scope)
+            }
             _ => (Registration::Site, None),
-        };
-        spec.only_page = if let Registration::Page(id) = &registration {
-            Some(id.clone())
-        } else {
-            None
         };
         layout.add_spec(spec);
         Some(Compiled {
             contract,
             registration,
-            page_path,
+            page_path: page.map(|page| page.path.clone()),
             layout,
             warnings: Vec::new(),
         })
     }
 
-    /// A tool that answers differently on each page is a lookup by `page_id`, whose answers may be whole tools.
-    fn each_page(
+    fn compile_per_page(
         &self,
-        definitions: &[Definition],
+        definitions: &'a [Definition],
         inputs: &[Vec<Input>],
-        mut layout: Layout,
         problems: &Problems,
     ) -> Option<Compiled> {
-        let tables = self.page_tables(definitions, inputs, problems);
-        let nested = tables.iter().any(|(.., table)| table.is_list);
-        let mut contracts = Vec::new();
-        for (definition, page, table) in &tables {
-            let mut own = Layout::new(spec::key_root(&layout.root, page.id()), self.config);
-            let Some((contract, spec)) =
-                answers::add(definition, table, self.pages.all, &mut own, problems)
-            else {
-                continue;
-            };
-            if nested {
-                own.add_spec(spec);
-            }
-            layout.files.extend(own.files);
-            layout.shared_work.extend(own.shared_work);
-            contracts.push((*definition, page, contract));
-        }
-        let Some((first, first_page, mut contract)) = contracts.first().cloned() else {
-            let error = definitions[0]
-                .error(&["from"], "has no page to answer for")
-                .hint("check its `scope`, `where` and `fields`");
-            problems.extend((!problems.has_errors()).then_some(error).as_slice());
-            return None;
-        };
-        for (definition, _, other) in &contracts[1..] {
-            if !widen(&mut contract, other) {
-                let error =
-                    definition.error(&["name"], "takes other arguments here than on another page");
-                problems.push(error.hint(format!(
-                    "make it like the one at {}, or give it another name",
-                    first.span(&["name"])
-                )));
-            }
-        }
-
-        let pages: Vec<&Arc<Page>> = contracts.iter().map(|(_, page, _)| *page).collect();
-        let mut page_id = Property::new(
-            Type::String,
-            "The id, path or URL of the page to answer for.",
-        );
-        page_id.choices = Some(super::filters::choices(pages.iter().map(|page| page.id())))
-            .filter(|ids| ids.len() == pages.len())
-            .unwrap_or_default();
-        let keys = spec::Keys {
-            nested,
-            ..page_text::page_keys(&mut layout, "page_id", &pages, &self.config.base)
-        };
-        layout.add_spec(Spec {
-            input: InputSchema::requiring("page_id", page_id.clone()),
-            keys: Some(keys),
-            ..Spec::default()
-        });
-        contract
-            .input
-            .properties
-            .shift_insert(0, "page_id".into(), page_id);
-        contract.input.required.insert(0, "page_id".into());
-        contract.sample["page_id"] = first_page.id().into();
-        let registration = Registration::EachPage(
-            contracts
-                .iter()
-                .map(|(_, page, own)| (page.id().to_owned(), own.input.clone()))
-                .collect(),
-        );
-        Some(Compiled {
-            contract,
-            registration,
-            page_path: Some(first_page.path.clone()),
-            layout,
-            warnings: Vec::new(),
-        })
-    }
-
-    fn page_tables<'d>(
-        &self,
-        definitions: &'d [Definition],
-        inputs: &[Vec<Input>],
-        problems: &Problems,
-    ) -> Vec<(&'d Definition, Arc<Page>, Table)> {
+        let first = &definitions[0];
         let mut tables = Vec::new();
         for (definition, inputs) in definitions.iter().zip(inputs) {
             // Each definition is judged alone, so that one page's fault doesn't hide another's.
-            let own = Problems::default();
-            match self.table(definition, inputs, &own) {
-                Some(table) if definition.is_from_page() => {
-                    let answering = table
-                        .records
-                        .into_iter()
-                        .filter(|record| record.value != json!({}));
-                    tables.extend(answering.filter_map(|record| {
-                        Some((
-                            definition,
-                            self.pages.all[record.page?].clone(),
-                            Table {
-                                records: vec![record],
-                                is_list: false,
-                            },
-                        ))
-                    }));
-                }
-                table => tables.extend(
-                    table
-                        .zip(self.declaring_page(definition).cloned())
-                        .map(|(table, page)| (definition, page, table)),
-                ),
+            let own_problems = Problems::default();
+            if let Some(table) = self.table(definition, inputs, &own_problems) {
+                tables.extend(self.page_tables(definition, table));
             }
-            problems.extend(&own.into_vec());
+            problems.extend(&own_problems.into_vec());
+        }
+
+        let mut layout = Layout::new(spec::tool_root(&first.name), self.config);
+        let Some(tool) = per_page::add(&tables, self.pages.all, self.config, &mut layout, problems)
+        else {
+            if !problems.has_errors() {
+                let error = first.error(&["from"], "has no page to answer for");
+                problems.push(error.hint("check its `scope`, `where` and `fields`"));
+            }
+            return None;
+        };
+        Some(Compiled {
+            contract: tool.contract,
+            registration: Registration::EachPage(tool.inputs),
+            page_path: Some(tool.first_page.path.clone()),
+            layout,
+            warnings: Vec::new(),
+        })
+    }
+
+    /// With `from: page`, each page that has any of the fields answers with its own. Otherwise the
+    /// declaring page answers with the whole table.
+    fn page_tables(&self, definition: &'a Definition, table: Table) -> Vec<PageTable<'a>> {
+        let mut tables = Vec::new();
+        if definition.is_from_page() {
+            for table in table.split() {
+                let record = &table.records[0];
+                if let Some(number) = record.page
+                    && record.value != json!({})
+                {
+                    tables.push(PageTable {
+                        definition,
+                        page: &self.pages.all[number],
+                        table,
+                    });
+                }
+            }
+        } else if let Some(page) = self.declaring_page(definition) {
+            tables.push(PageTable {
+                definition,
+                page,
+                table,
+            });
         }
         tables
     }
 }
 
+/// The error for a second definition of a name, unless two pages may share it.
 pub fn duplicate(first: &Definition, other: &Definition) -> Option<Diagnostic> {
     let on_two_pages =
         first.scope == Scope::Page && other.scope == Scope::Page && !first.is_in_same_file(other);
-    let advice = match on_two_pages {
-        true if first.description == other.description && first.untrusted == other.untrusted => {
-            return None;
-        }
-        true => "pages can share a name only with the same description and `untrusted`",
-        false => "a browser rejects the second, so rename one",
+    let advice = if !on_two_pages {
+        "a browser rejects the second, so rename one"
+    } else if first.description != other.description || first.untrusted != other.untrusted {
+        "pages can share a name only with the same description and `untrusted`"
+    } else {
+        return None;
     };
-    Some(
-        other
-            .error(&["name"], "is defined twice")
-            .hint(format!("it is also at {}: {advice}", first.span(&["name"]))),
-    )
-}
-
-/// Makes a contract cover another page's too, if they take the same arguments.
-fn widen(contract: &mut Contract, other: &Contract) -> bool {
-    if contract
-        .input
-        .sorted()
-        .keys()
-        .ne(other.input.sorted().keys())
-        || (contract.kind == ToolKind::Value) != (other.kind == ToolKind::Value)
-    {
-        return false;
-    }
-    for (name, property) in &mut contract.input.properties {
-        let theirs = &other.input.properties[name];
-        if theirs.choices != property.choices {
-            property.choices.clear();
-        }
-        property.kind = match (property.kind, theirs.kind) {
-            (a, b) if a == b => a,
-            (Type::Integer | Type::Number, Type::Integer | Type::Number) => Type::Number,
-            _ => Type::String,
-        };
-    }
-    let output: Value = schema::either(&contract.output, &other.output);
-    contract.output = output;
-    let new_fields: Vec<String> = other
-        .fields
-        .iter()
-        .filter(|field| !contract.fields.contains(field))
-        .cloned()
-        .collect();
-    contract.fields.extend(new_fields);
-    true
+    let hint = format!("it is also at {}: {advice}", first.span(&["name"]));
+    Some(other.error(&["name"], "is defined twice").hint(hint))
 }

@@ -1,15 +1,14 @@
 //! Lays out the files that a query tool's calls load.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use super::definition::Definition;
 use super::filters::FilterColumn;
-use super::layout::{Items, Layout};
-use crate::base::json::to_json;
+use super::layout::{self, Items, Layout};
 use crate::base::memo::fingerprint;
 use crate::output::Body;
 use crate::records::fields::{push_text, values_at};
-use crate::records::table::Record;
+use crate::records::record::Record;
 use crate::runtime::spec::{Index, index_file};
 use crate::search::packing::pack;
 use crate::search::passages::passages;
@@ -33,29 +32,44 @@ pub fn excerpt_chars(definition: &Definition, budget: usize) -> usize {
     }
 }
 
-fn weight(definition: &Definition, at: usize) -> f32 {
-    let has_text = definition.search.iter().any(|field| field == "text");
-    match definition.search[at].as_str() {
+fn weight(searched: &[String], position: usize) -> f32 {
+    let has_text = searched.iter().any(|field| field == "text");
+    match searched[position].as_str() {
         "text" => 1.0,
         // A page's summary mostly repeats its text.
         "summary" if has_text => 0.25,
-        _ if at == 0 && definition.search.len() > 1 => 6.0,
+        _ if position == 0 && searched.len() > 1 => 6.0,
         _ => 1.0,
     }
 }
 
-fn searched_fields(definition: &Definition, record: &Record, pages: &[Arc<Page>]) -> Vec<Arc<str>> {
-    let field = |name: &String| match record.page {
-        Some(page) if name == "text" => pages[page].content.text.plain.clone(),
-        _ => {
-            let mut text = String::new();
-            values_at(&record.value, name)
-                .into_iter()
-                .for_each(|value| push_text(value, &mut text));
-            text.into()
+/// The text of each field that is searched.
+type SearchedTexts = Vec<Arc<str>>;
+
+fn searched_texts(searched: &[String], record: &Record, pages: &[Arc<Page>]) -> SearchedTexts {
+    let text_of = |field: &String| {
+        if let Some(page) = record.page
+            && field == "text"
+        {
+            return pages[page].content.text.plain.clone();
         }
+        let mut text = String::new();
+        for value in values_at(&record.value, field) {
+            push_text(value, &mut text);
+        }
+        text.into()
     };
-    definition.search.iter().map(field).collect()
+    searched.iter().map(text_of).collect()
+}
+
+/// Adds the files of one index to a tool's layout.
+struct IndexWriter<'a> {
+    layout: &'a mut Layout,
+    stamp: &'a str,
+    items: &'a Arc<Items>,
+    /// By record.
+    texts: Arc<Vec<SearchedTexts>>,
+    text_bytes: usize,
 }
 
 pub fn add(
@@ -67,129 +81,136 @@ pub fn add(
     columns: Vec<FilterColumn>,
     page_size: usize,
 ) -> Index {
-    let fields: Arc<Vec<Vec<Arc<str>>>> = Arc::new(
-        records
-            .iter()
-            .map(|record| searched_fields(definition, record, pages))
-            .collect(),
-    );
-    let weights: Vec<f32> = (0..definition.search.len())
-        .map(|at| weight(definition, at))
-        .collect();
-    let excerpt = excerpt_chars(definition, layout.budget);
-    let texts: Vec<_> = records
+    let searched = &definition.search;
+    let budget = layout.budget;
+    let excerpt = excerpt_chars(definition, budget);
+    let page_texts: Vec<_> = records
         .iter()
         .filter_map(|record| Some(pages[record.page?].content.text.fingerprint))
         .collect();
-    let filters: Vec<_> = columns
+    let filter_files: Vec<_> = columns
         .iter()
         .map(|column| (&column.filter, &column.file))
         .collect();
-    let stamp = super::layout::stamp(fingerprint(&(
+    let content = (
         LAYOUT_VERSION,
         &items.json,
-        texts,
-        &definition.search,
-        filters,
+        page_texts,
+        searched,
+        filter_files,
         excerpt,
-    )));
-    let root = layout.root.clone();
-    let path = |name: std::fmt::Arguments| index_file(&root, &stamp, name);
-
-    let text_bytes: usize = fields.iter().flatten().map(|field| field.len()).sum();
-    // Unspaced scripts give more terms for their size, and so do short records.
-    let dense_bytes: usize = fields
-        .iter()
-        .filter_map(|fields| fields.last())
-        .map(|field| density_bonus(field))
-        .sum();
-    let shards = if weights.is_empty() {
-        0
-    } else {
-        ((text_bytes + dense_bytes) / TEXT_BYTES_PER_SHARD + 1) as u32
-    };
-    let built = Arc::new(OnceLock::new());
-    let with_shards = {
-        let fields = fields.clone();
-        Arc::new(move |number: usize| {
-            built
-                .get_or_init(|| shards::shards(&fields, &weights, shards))
-                .get(number)
-                .cloned()
-                .unwrap_or_default()
-        })
-    };
-    for number in 0..shards as usize {
-        let with_shards = with_shards.clone();
-        layout.add(
-            path(format_args!("terms-{number}")),
-            Body::lazy(move || with_shards(number)),
-        );
-    }
-    if shards > 0 {
-        layout
-            .shared_work
-            .push(Arc::new(move || drop(with_shards(0))));
-    }
-
-    let record_bytes = text_bytes + items.json.iter().map(String::len).sum::<usize>();
-    let chunk = (RECORD_FILE_BYTES * records.len() / record_bytes.max(1)).max(1);
-    for (number, start) in (0..records.len()).step_by(chunk).enumerate() {
-        let (items, fields) = (items.clone(), fields.clone());
-        let (ids, limit) = (
-            start..records.len().min(start + chunk),
-            excerpt.saturating_sub(EXCERPT_KEY_CHARS),
-        );
-        let file = move || records_file(&items.json[ids.clone()], &fields[ids.clone()], limit);
-        layout.add(path(format_args!("records-{number}")), Body::lazy(file));
-    }
-
-    let mut sizes = String::new();
-    items
-        .sizes
-        .iter()
-        .for_each(|size| pack(*size as u32, &mut sizes));
-    layout.add(
-        path(format_args!("sizes")),
-        Body::Bytes(to_json(&[sizes]).into()),
     );
+    let stamp = layout::stamp(fingerprint(&content));
+
+    let texts: Vec<_> = records
+        .iter()
+        .map(|record| searched_texts(searched, record, pages))
+        .collect();
+    let mut writer = IndexWriter {
+        layout,
+        stamp: &stamp,
+        items,
+        text_bytes: texts.iter().flatten().map(|text| text.len()).sum(),
+        texts: Arc::new(texts),
+    };
+    let shards = writer.add_shards(searched);
+    let chunk = writer.add_records(excerpt.saturating_sub(EXCERPT_KEY_CHARS));
+    writer.add_sizes();
     let mut filters = Vec::new();
     for (number, column) in columns.into_iter().enumerate() {
-        layout.add(
-            path(format_args!("filter-{number}")),
-            Body::Bytes(column.file.into()),
-        );
+        writer.add(&format!("filter-{number}"), Body::Bytes(column.file.into()));
         filters.push(column.filter);
     }
     let largest = items.sizes.iter().copied().max().unwrap_or(0);
     Index {
         stamp,
         page_size,
-        budget: layout.budget,
+        budget,
         largest,
         excerpt,
         shards,
-        chunk: chunk as u32,
+        chunk,
         filters,
+    }
+}
+
+impl IndexWriter<'_> {
+    fn add(&mut self, name: &str, body: Body) {
+        let path = index_file(&self.layout.root, self.stamp, name);
+        self.layout.add(path, body);
+    }
+
+    /// Gives their number. They are all built when the first is asked for.
+    fn add_shards(&mut self, searched: &[String]) -> u32 {
+        if searched.is_empty() {
+            return 0;
+        }
+        // Unspaced scripts give more terms for their size, and so do short records.
+        let last_texts = self.texts.iter().filter_map(|texts| texts.last());
+        let dense_bytes: usize = last_texts.map(|text| density_bonus(text)).sum();
+        let count = ((self.text_bytes + dense_bytes) / TEXT_BYTES_PER_SHARD + 1) as u32;
+
+        let weights: Vec<f32> = (0..searched.len())
+            .map(|position| weight(searched, position))
+            .collect();
+        let texts = self.texts.clone();
+        let built = Arc::new(LazyLock::new(move || {
+            shards::shards(&texts, &weights, count)
+        }));
+        for number in 0..count as usize {
+            let built = built.clone();
+            self.add(
+                &format!("terms-{number}"),
+                Body::lazy(move || built[number].clone()),
+            );
+        }
+        self.layout.shared_work.push(Arc::new(move || {
+            LazyLock::force(&built);
+        }));
+        count
+    }
+
+    /// Gives the number of records in each file.
+    fn add_records(&mut self, passage_chars: usize) -> u32 {
+        let total = self.texts.len();
+        let bytes = self.text_bytes + self.items.json.iter().map(String::len).sum::<usize>();
+        let chunk = (RECORD_FILE_BYTES * total / bytes.max(1)).max(1);
+        for (number, start) in (0..total).step_by(chunk).enumerate() {
+            let end = total.min(start + chunk);
+            let items = self.items.clone();
+            let texts = self.texts.clone();
+            let file =
+                move || records_file(&items.json[start..end], &texts[start..end], passage_chars);
+            self.add(&format!("records-{number}"), Body::lazy(file));
+        }
+        chunk as u32
+    }
+
+    fn add_sizes(&mut self) {
+        let mut sizes = String::new();
+        for size in &self.items.sizes {
+            pack(*size as u32, &mut sizes);
+        }
+        self.add("sizes", Body::json(&[sizes]));
     }
 }
 
 /// An estimate from the start of the text, which is enough to size shards.
 fn density_bonus(text: &str) -> usize {
     let sample = &text.as_bytes()[..text.len().min(256)];
-    200 + 3 * text.len() * sample.iter().filter(|byte| !byte.is_ascii()).count()
-        / sample.len().max(1)
+    let non_ascii = sample.iter().filter(|byte| !byte.is_ascii()).count();
+    200 + 3 * text.len() * non_ascii / sample.len().max(1)
 }
 
 /// `[[item, passages], ...]`
-fn records_file(items: &[String], fields: &[Vec<Arc<str>>], passage_chars: usize) -> Vec<u8> {
+fn records_file(items: &[String], texts: &[SearchedTexts], passage_chars: usize) -> Vec<u8> {
     let mut out = Vec::with_capacity(RECORD_FILE_BYTES);
-    for (item, fields) in items.iter().zip(fields) {
+    for (item, texts) in items.iter().zip(texts) {
         out.extend_from_slice(if out.is_empty() { b"[[" } else { b",[" });
         out.extend_from_slice(item.as_bytes());
         out.push(b',');
         // Writing text to memory can't fail.
-        let _ = serde_json::to_writer(&mut out, &passages(fields, passage_chars));
+        let _ = serde_json::to_writer(&mut out, &passages(texts, passage_chars));
         out.push(b']');
     }
     out.push(b']');

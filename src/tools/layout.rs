@@ -67,7 +67,7 @@ impl Layout {
 
     pub fn add_spec(&mut self, spec: Spec) {
         let spec = Spec {
-            format: spec::FORMAT,
+            format: spec.oldest_format(),
             ..spec
         };
         self.add(spec::spec_file(&self.root), Body::json(&spec));

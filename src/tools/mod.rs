@@ -3,12 +3,15 @@
 mod answers;
 pub mod collect;
 mod compile;
+mod contract;
 pub mod definition;
 mod describe;
 mod filters;
 mod index;
+mod keyed;
 mod layout;
 mod page_text;
+mod per_page;
 pub mod schema;
 pub mod wording;
 
@@ -20,7 +23,7 @@ use serde_json::{Value, json};
 
 use self::compile::{Compiled, Compiler};
 use self::definition::Definition;
-use crate::base::diagnostic::Problems;
+use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::urls::{self, BaseUrl};
 use crate::config::Config;
 use crate::formats::Node;
@@ -31,8 +34,8 @@ use crate::runtime::{self, spec};
 use crate::site::page::Page;
 use crate::site::page_records::PageRecords;
 
-pub use answers::ToolKind;
 pub use compile::{Registration, ToolMemo};
+pub use contract::ToolKind;
 
 pub struct Tool {
     /// One, or one for each page that declares it.
@@ -86,54 +89,64 @@ impl Tool {
         ))
     }
 
-    /// Each example's arguments as a caller outside the page gives them, with its definition and its node.
+    /// Each example's arguments as a caller outside the page gives them, with its definition and
+    /// its node.
     fn examples(&self) -> impl Iterator<Item = (Value, &Definition, &Node)> {
         self.definitions.iter().flat_map(move |definition| {
-            definition
-                .declaration
-                .node
-                .get("examples")
-                .map_or(&[][..], Node::items)
-                .iter()
+            let list = definition.declaration.node.get("examples");
+            let nodes = list.map_or(&[][..], Node::items).iter();
+            nodes
                 .filter(|node| !node.is_null())
-                .map(move |node| {
-                    let mut arguments = node.published();
-                    if let (Registration::EachPage(_), Some(map)) =
-                        (self.registration(), arguments.as_object_mut())
-                    {
-                        let own = definition
-                            .page
-                            .as_ref()
-                            .filter(|_| self.definitions.len() > 1)
-                            .map(|page| json!(page.id));
-                        map.entry("page_id").or_insert(
-                            own.unwrap_or_else(|| self.compiled.contract.sample["page_id"].clone()),
-                        );
-                    }
-                    (arguments, definition, node)
-                })
+                .map(move |node| (self.example_arguments(definition, node), definition, node))
         })
+    }
+
+    fn example_arguments(&self, definition: &Definition, node: &Node) -> Value {
+        let mut arguments = node.published();
+        if matches!(self.registration(), Registration::EachPage(_))
+            && let Some(given) = arguments.as_object_mut()
+        {
+            let page_id = match &definition.page {
+                Some(page) if self.definitions.len() > 1 => page.id.as_str().into(),
+                _ => self.compiled.contract.sample["page_id"].clone(),
+            };
+            given.entry("page_id").or_insert(page_id);
+        }
+        arguments
     }
 
     fn run_examples(&self, outputs: &Outputs, problems: &Problems) {
         for (arguments, definition, node) in self.examples() {
             let found = runtime::answer(outputs, self.name(), &arguments);
-            let is_empty = matches!(self.kind(), ToolKind::List | ToolKind::Query)
-                && found["items"] == json!([]);
+            let is_list = matches!(self.kind(), ToolKind::List | ToolKind::Query);
             let hint = match found["error"]["message"].as_str() {
                 Some(message) => message,
-                None if is_empty => "change the example, or the data that it should find",
+                None if is_list && found["items"] == json!([]) => {
+                    "change the example, or the data that it should find"
+                }
                 None => continue,
             };
-            problems.push(
-                definition
-                    .error(
-                        &[],
-                        format_args!("finds nothing for the example {arguments}"),
-                    )
-                    .at(node.span(&definition.declaration.source))
-                    .hint(hint),
-            );
+            let problem = format!("finds nothing for the example {arguments}");
+            let span = node.span(&definition.declaration.source);
+            problems.push(definition.error(&[], problem).at(span).hint(hint));
+        }
+    }
+
+    /// Of the paths that are taken, only one is reported.
+    fn add_files(&self, outputs: &mut Outputs) -> Result<(), Diagnostic> {
+        let layout = &self.compiled.layout;
+        let origin = Origin::Source(self.definition().span(&["name"]));
+        let clashes = Problems::default();
+        for (path, body) in &layout.files {
+            let path = format!("agent/{path}");
+            outputs.add(path, body.clone(), origin.clone(), &clashes);
+        }
+        for work in &layout.shared_work {
+            outputs.add_shared_work(work.clone());
+        }
+        match clashes.into_vec().pop() {
+            Some(clash) => Err(clash),
+            None => Ok(()),
         }
     }
 }
@@ -154,65 +167,56 @@ pub fn compile(
     outputs: &mut Outputs,
     problems: &Problems,
 ) -> Vec<Tool> {
-    let mut by_name = IndexMap::<String, Vec<Definition>>::new();
-    for definition in collect::definitions(config, data, pages, problems) {
-        let same = by_name.entry(definition.name.clone()).or_default();
-        // A page's definitions are neighbours, so a name that it repeats is compared with its own first use.
-        match same
-            .last()
-            .filter(|last| same.len() > 1 && last.is_in_same_file(&definition))
-        {
-            Some(last) => problems.extend(compile::duplicate(last, &definition).as_slice()),
-            None => same.push(definition),
-        }
-    }
-    let groups: Vec<Vec<Definition>> = by_name.into_values().collect();
+    let groups = group_by_name(
+        collect::definitions(config, data, pages, problems),
+        problems,
+    );
+    let pages = PageRecords {
+        all: pages,
+        base: &config.base,
+    };
     let compiler = Compiler {
         config,
         data,
-        pages: PageRecords {
-            all: pages,
-            base: &config.base,
-        },
+        pages,
         memo,
     };
-    let compiled: Vec<_> = groups
-        .par_iter()
-        .map(|definitions| compiler.compile(definitions, problems))
-        .collect();
     let tools: Vec<Tool> = groups
-        .into_iter()
-        .zip(compiled)
-        .filter_map(|(definitions, compiled)| {
+        .into_par_iter()
+        .filter_map(|definitions| {
+            let compiled = compiler.compile(&definitions, problems)?;
             Some(Tool {
                 definitions,
-                compiled: compiled?,
+                compiled,
             })
         })
         .collect();
 
+    // A name that is refused can't be a path either.
     for tool in tools.iter().filter(|tool| is_tool_name(tool.name())) {
-        let (layout, origin) = (
-            &tool.compiled.layout,
-            Origin::Source(tool.definition().span(&["name"])),
-        );
-        let clashes = Problems::default();
-        for (path, body) in &layout.files {
-            outputs.add(
-                format!("agent/{path}"),
-                body.clone(),
-                origin.clone(),
-                &clashes,
-            );
-        }
-        layout
-            .shared_work
-            .iter()
-            .for_each(|work| outputs.add_shared_work(work.clone()));
-        match clashes.into_vec().pop() {
-            Some(clash) => problems.push(clash),
-            None => tool.run_examples(outputs, problems),
+        match tool.add_files(outputs) {
+            Ok(()) => tool.run_examples(outputs, problems),
+            Err(clash) => problems.push(clash),
         }
     }
     tools
+}
+
+fn group_by_name(definitions: Vec<Definition>, problems: &Problems) -> Vec<Vec<Definition>> {
+    let mut groups = IndexMap::<String, Vec<Definition>>::new();
+    for definition in definitions {
+        let group = groups.entry(definition.name.clone()).or_default();
+        // The compiler compares each definition with the first. A page's own are neighbours, so a
+        // name that a later page repeats is caught here.
+        if let [_, .., last] = &group[..]
+            && last.is_in_same_file(&definition)
+        {
+            if let Some(error) = compile::duplicate(last, &definition) {
+                problems.push(error);
+            }
+        } else {
+            group.push(definition);
+        }
+    }
+    groups.into_values().collect()
 }

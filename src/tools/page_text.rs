@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::answers::{Contract, ToolKind};
+use super::contract::{Contract, ToolKind};
 use super::definition::Definition;
 use super::layout::Layout;
 use crate::base::diagnostic::Problems;

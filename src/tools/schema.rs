@@ -1,99 +1,55 @@
-//! Output schemas, derived from what is published.
+//! Output schemas, derived from a table's types.
 //!
-//! They name types but not values or required fields, so that a client's cached schema still accepts tomorrow's records.
+//! They name types but not values or required fields, so that a client's cached schema still
+//! accepts tomorrow's records.
 
-use indexmap::IndexMap;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
+
+use crate::records::types::{ColumnType, Scalar};
 
 /// An object with more keys than this is a map of data rather than a record.
 const MOST_PROPERTIES: usize = 100;
 
-/// What a set of values have in common.
-#[derive(Default)]
-pub struct Shape {
-    kind: Option<&'static str>,
-    is_mixed: bool,
-    properties: IndexMap<String, Shape>,
-    items: Option<Box<Shape>>,
+pub fn of(column: &ColumnType) -> Value {
+    match column {
+        ColumnType::Unknown | ColumnType::Mixed(_) => json!({}),
+        ColumnType::Scalar(scalar) => {
+            let name = match scalar {
+                Scalar::Number => "number",
+                Scalar::Integer => "integer",
+                Scalar::Boolean => "boolean",
+                Scalar::Text | Scalar::Date | Scalar::Instant | Scalar::Time => "string",
+            };
+            json!({ "type": name })
+        }
+        ColumnType::List(item) => json!({ "type": "array", "items": of(item) }),
+        ColumnType::Record(fields) if fields.len() > MOST_PROPERTIES => json!({ "type": "object" }),
+        ColumnType::Record(fields) => {
+            let properties = fields.iter().map(|(name, field)| (name, of(field)));
+            json!({ "type": "object", "properties": properties.collect::<Value>() })
+        }
+    }
 }
 
-impl Shape {
-    pub fn of<'a>(values: impl IntoIterator<Item = &'a Value>) -> Self {
-        let mut shape = Self::default();
-        values.into_iter().for_each(|value| shape.add(value));
-        shape
-    }
-
-    fn add(&mut self, value: &Value) {
-        let kind = match value {
-            Value::Null => return,
-            Value::Bool(_) => "boolean",
-            Value::Number(number) if number.is_f64() => "number",
-            Value::Number(_) => "integer",
-            Value::String(_) => "string",
-            Value::Array(items) => {
-                items
-                    .iter()
-                    .for_each(|item| self.items.get_or_insert_default().add(item));
-                "array"
-            }
-            Value::Object(map) => {
-                for (key, value) in map {
-                    let has_room = self.properties.len() <= MOST_PROPERTIES;
-                    match self.properties.get_mut(key) {
-                        Some(shape) => shape.add(value),
-                        None if has_room => {
-                            drop(self.properties.insert(key.clone(), Self::of([value])))
-                        }
-                        None => {}
-                    }
-                }
-                "object"
-            }
-        };
-        match (self.kind.replace(kind), kind) {
-            (Some("number"), "integer") | (Some("integer"), "number") => self.kind = Some("number"),
-            (earlier, _) => self.is_mixed |= earlier.is_some_and(|earlier| earlier != kind),
-        }
-    }
-
-    pub fn field_names(&self) -> Vec<String> {
-        self.properties.keys().cloned().collect()
-    }
-
-    pub fn schema(&self) -> Value {
-        match self.kind.filter(|_| !self.is_mixed) {
-            None => json!({}),
-            Some("array") => {
-                json!({ "type": "array", "items": self.items.as_ref().map_or(json!({}), |items| items.schema()) })
-            }
-            Some("object") if self.properties.len() <= MOST_PROPERTIES => {
-                json!({ "type": "object", "properties": self.properties.iter().map(|(key, shape)| (key, shape.schema())).collect::<Value>() })
-            }
-            Some(kind) => json!({ "type": kind }),
-        }
-    }
-
-    /// For an answer, whose root is an object even when there are no records to learn from.
-    pub fn object_schema(&self) -> Value {
-        if self.kind.is_none() {
-            json!({ "type": "object" })
-        } else {
-            self.schema()
-        }
+/// For a record as a whole answer, which is an object even when there is none to learn from.
+pub fn of_answer(row: &ColumnType) -> Value {
+    match row {
+        ColumnType::Unknown => json!({ "type": "object" }),
+        _ => of(row),
     }
 }
 
 pub fn list(item: Value) -> Value {
+    let described = |kind: &str, text: &str| json!({ "type": kind, "description": text });
     json!({
         "type": "object",
         "properties": {
             "items": { "type": "array", "items": item },
-            "total": { "type": "integer", "description": "Items on all pages." },
+            "total": described("integer", "Items on all pages."),
             "page": { "type": "integer" },
-            "next_page": { "type": "integer", "description": "Absent on the last page." },
-            "arguments": { "type": "object", "description": "The query and filters that were applied." },
-            "next_href": { "type": "string", "description": "The next page as a file." },
+            "next_page": described("integer", "Absent on the last page."),
+            "arguments": described("object", "The query and filters that were applied."),
+            "next_href": described("string", "The next page as a file."),
         },
         "required": ["items", "total", "page", "arguments"],
     })
@@ -102,28 +58,35 @@ pub fn list(item: Value) -> Value {
 /// A schema that accepts whatever either accepts.
 pub fn either(a: &Value, b: &Value) -> Value {
     let is_number = |schema: &Value| schema["type"] == "integer" || schema["type"] == "number";
-    match (a["properties"].as_object(), b["properties"].as_object()) {
-        _ if a == b => a.clone(),
-        (Some(ours), Some(theirs)) => {
-            let mut all = ours.clone();
-            for (key, schema) in theirs {
-                all.insert(
-                    key.clone(),
-                    ours.get(key)
-                        .map_or_else(|| schema.clone(), |own| either(own, schema)),
-                );
-            }
-            let mut merged = json!({ "type": "object", "properties": all });
-            if a["required"].is_array() && a["required"] == b["required"] {
-                merged["required"] = a["required"].clone();
-            }
-            merged
+    if a == b {
+        a.clone()
+    } else if let (Some(ours), Some(theirs)) =
+        (a["properties"].as_object(), b["properties"].as_object())
+    {
+        let mut merged = json!({ "type": "object", "properties": merged_properties(ours, theirs) });
+        if a["required"].is_array() && a["required"] == b["required"] {
+            merged["required"] = a["required"].clone();
         }
-        _ if a["type"] == "array" && b["type"] == "array" => {
-            json!({ "type": "array", "items": either(&a["items"], &b["items"]) })
-        }
-        _ if a["type"] == b["type"] && a["type"].is_string() => json!({ "type": a["type"] }),
-        _ if is_number(a) && is_number(b) => json!({ "type": "number" }),
-        _ => json!({}),
+        merged
+    } else if a["type"] == "array" && b["type"] == "array" {
+        json!({ "type": "array", "items": either(&a["items"], &b["items"]) })
+    } else if a["type"] == b["type"] && a["type"].is_string() {
+        json!({ "type": a["type"] })
+    } else if is_number(a) && is_number(b) {
+        json!({ "type": "number" })
+    } else {
+        json!({})
     }
+}
+
+fn merged_properties(ours: &Map<String, Value>, theirs: &Map<String, Value>) -> Map<String, Value> {
+    let mut all = ours.clone();
+    for (name, schema) in theirs {
+        let merged = match ours.get(name) {
+            Some(own) => either(own, schema),
+            None => schema.clone(),
+        };
+        all.insert(name.clone(), merged);
+    }
+    all
 }

@@ -28,4 +28,5 @@ mod search;
 mod selection;
 mod server;
 mod support;
+mod types;
 mod urls;

@@ -66,6 +66,12 @@ test("the calls reach many shards, and every kind of outcome", () => {
   assert.ok(share(({ items }) => items?.[0]?.excerpt) > 0.15);
   assert.ok(share(({ error }) => error?.code === "invalid_arguments") > 0.1);
   assert.ok(share(({ error }) => error?.code === "not_found") > 0.01);
+  assert.ok(
+    share(
+      ({ items, arguments: applied }) => items?.length && applied.restocked_from?.includes(":"),
+    ) > 0.005,
+  );
+  assert.ok(share(({ items, arguments: applied }) => items?.length && applied.opens_by) > 0.003);
   assert.ok(share(({ parts }) => parts > 1) > 0);
   assert.equal(
     share(({ error }) => error?.code === "unavailable"),
@@ -100,6 +106,12 @@ test("paging through each kind of filter gives exactly the matching records", as
     [
       { name_has: "RUN", name_lacks: "Running" },
       (p) => p.name.includes("run") && !p.name.includes("running"),
+    ],
+    [
+      { checked_from: "2026-10-25T09:00+09:00", checked_to: "2026-10-25T06:00" },
+      (p) =>
+        new Date(p.checked) >= new Date("2026-10-25T00:00Z") &&
+        new Date(p.checked) <= new Date("2026-10-25T05:00Z"),
     ],
     [{ city: site.products[0].maker.city }, (p) => p.maker.city === site.products[0].maker.city],
   ];

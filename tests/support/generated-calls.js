@@ -1,5 +1,5 @@
 // Seeded calls to the tools of a generated site: right ones, the slips that models make, and nonsense.
-import { CATEGORIES, TAGS, date, phrase, word } from "./generated-site.js";
+import { CATEGORIES, TAGS, clock, date, instant, phrase, word } from "./generated-site.js";
 import { seeded } from "./random.js";
 
 const NONSENSE = [
@@ -35,6 +35,16 @@ const NONSENSE = [
     "\ufeff2",
     "\u00852",
     "a\nb",
+  ],
+  ...[
+    "2026-02-30T10:00",
+    "2026-10-25T24:00",
+    "2026-10-25T24:01",
+    "2026-10-25 13:00 pm",
+    "0:00 am",
+    "9:60",
+    "0000-01-01T00:00+23:59",
+    "9999-12-31T24:00-12",
   ],
   ...["constructor", "__proto__", "🧸".repeat(150), "long ".repeat(400)],
 ];
@@ -113,6 +123,11 @@ function argumentsOfTools(random, { products, pages }, siteUrl) {
       city: [5, () => pick(products).maker.city],
       since: [12, () => date(random)],
       until: [12, () => pick(products).released],
+      restocked: [8, () => pick([instant(random), pick(products).restocked])],
+      restocked_from: [12, () => instant(random)],
+      restocked_to: [12, () => instant(random)],
+      opens: [6, () => clock(random)],
+      opens_by: [8, () => clock(random)],
       name_has: [10, () => word(random)],
       name_lacks: [10, () => word(random)],
     },

@@ -50,6 +50,33 @@ export const phrase = (random, least, most) =>
 export const date = (random) =>
   new Date(Date.UTC(2020, 0, 1 + random.below(2000))).toISOString().slice(0, 10);
 
+const twoDigits = (number) => String(number).padStart(2, "0");
+
+/** A time of day on the quarter hour, in the ways that people write one. */
+export function clock(random) {
+  const hours = random.below(24);
+  const minutes = twoDigits(15 * random.below(4));
+  return random.pick([
+    `${hours}:${minutes}`,
+    `${twoDigits(hours)}:${minutes}`,
+    `${twoDigits(hours)}:${minutes}:00.0`,
+    `${hours % 12 || 12}:${minutes} ${hours < 12 ? "AM" : "pm"}`,
+  ]);
+}
+
+/** Around the night on which Berlin's clocks go back, as a day alone or with a time. */
+export function instant(random) {
+  const day = `2026-10-${24 + random.below(3)}`;
+  const offset = random.pick(["", "", "Z", " UTC", "+02:00", "+01", " -0800", "+05:30"]);
+  return random.chance(10) ? day : day + random.pick(["T", " "]) + clock(random) + offset;
+}
+
+/** With its offset, in the one form that JavaScript's own `Date` is sure to read. */
+function isoInstant(random) {
+  const time = `${twoDigits(random.below(24))}:${twoDigits(random.below(60))}:00`;
+  return `2026-10-${24 + random.below(3)}T${time}${random.pick(["Z", "+02:00", "-08:00", "+05:30"])}`;
+}
+
 function product(random, number) {
   return {
     id: `${random.pick(["p", "P", "é", "品", "a/b ", "🧸"])}${number}`,
@@ -60,6 +87,9 @@ function product(random, number) {
     price: random.chance(90) ? random.below(20000) / 100 : null,
     stock: random.below(60) - 5,
     released: date(random),
+    restocked: instant(random),
+    checked: isoInstant(random),
+    opens: clock(random),
     tags: [...new Set(random.several(0, 3, () => random.pick(TAGS)))],
     boxed: random.chance(50),
     maker: { city: `${word(random)} ${random.below(40)}` },
@@ -99,6 +129,13 @@ const filters = {
   max_price: { field: "price", op: "lte" },
   since: { field: "released", op: "gte" },
   until: { field: "released", op: "lte" },
+  restocked: { field: "restocked" },
+  restocked_from: { field: "restocked", op: "gte" },
+  restocked_to: { field: "restocked", op: "lte" },
+  checked_from: { field: "checked", op: "gte" },
+  checked_to: { field: "checked", op: "lte" },
+  opens: { field: "opens" },
+  opens_by: { field: "opens", op: "lte" },
   name_has: { field: "name", op: "contains" },
   name_lacks: { field: "name", op: "excludes" },
 };
@@ -140,7 +177,7 @@ export function generatedSite(seed, { productCount = 1200, pageCount = 100 } = {
     ...tool,
   }));
   const root = scratch({
-    "toolpress.yaml": `title: Generated\nbase_url: https://example.org/\nmax_answer_chars: ${MAX_ANSWER_CHARS}\nhost: cloudflare\nmcp: true\n`,
+    "toolpress.yaml": `title: Generated\nbase_url: https://example.org/\nmax_answer_chars: ${MAX_ANSWER_CHARS}\ntimezone: Europe/Berlin\nhost: cloudflare\nmcp: true\n`,
     "data/agent_tools.json": JSON.stringify(tools),
     "data/shop.json":
       '{"name": "雑貨 Café", "rating": 4.50, "closed": null, "serial": 9007199254740993, "tiny": 1e-7}',

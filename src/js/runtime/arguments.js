@@ -1,7 +1,9 @@
-// Checks a call's arguments, since the browser doesn't. src/runtime/arguments.rs is the same rule in Rust.
-/** @import { Arguments, InputSchema, Property, Scalar } from "./types.d.ts" */
+// Checks a call's arguments, since the browser doesn't.
+// src/runtime/arguments.rs is the same rule in Rust.
+/** @import { ArgumentRule, Arguments, InputSchema, Property, Scalar, Spec } from "./types.d.ts" */
 import { failure } from "./files.js";
 import { caseless, fileName, trimmed } from "./text.js";
+import { isPeriod, readClock, readInstant, readPeriod } from "./time.js";
 
 const ARGUMENT_CHARS = 2000;
 
@@ -13,14 +15,21 @@ export function quoted(text) {
   return JSON.stringify(Array.from(text.slice(0, 400)).slice(0, 200).join(""));
 }
 
-/** @param {Property} property */
-function accepted(property) {
+/** @param {ArgumentRule} rule */
+function accepted(rule) {
+  const property = rule.property;
   if (property.enum) return "one of " + property.enum.map(quoted).join(", ");
-  if (property.format) return 'a date like "2026-03-01"';
-  if (property.type === "integer")
+  if (rule.filter?.dates) return 'a date like "2026-03-01"';
+  if (rule.filter?.type === "instant") {
+    return 'a date like "2026-03-01", or a time like "2026-03-01T14:10+01:00"';
+  }
+  if (rule.filter?.type === "time") return 'a time of day like "14:10"';
+  if (property.type === "integer") {
     return "a whole number" + (property.minimum ? " from " + property.minimum : "");
-  if (property.type === "string")
+  }
+  if (property.type === "string") {
     return "text of at most " + (property.maxLength || ARGUMENT_CHARS) + " characters";
+  }
   return property.type === "number" ? "a number" : "true or false";
 }
 
@@ -36,41 +45,47 @@ function asNumber(value, property) {
   const number = isNumeral ? Number(trimmed(value)) : value;
   if (typeof number !== "number" || !Number.isFinite(number)) return undefined;
   const isWhole = Number.isSafeInteger(number) && (!property.minimum || number >= property.minimum);
+  // Adding 0 makes -0 a plain 0.
   return property.type === "number" || isWhole ? number + 0 : undefined;
 }
 
 /**
  * @param {unknown} value
- * @param {Property} property
- * @param {boolean} isKey An unknown key is the lookup's to report.
+ * @param {ArgumentRule} rule
  */
-function asText(value, property, isKey) {
+function asText(value, rule) {
   // Outside this range, languages disagree on how a number is written.
   const isPlain =
     typeof value === "number" &&
     Math.abs(value) < 1e15 &&
     (value === 0 || Math.abs(value) >= 0.0001);
   const text = isPlain || typeof value === "boolean" ? String(value) : value;
-  const limit = property.maxLength || ARGUMENT_CHARS;
-  if (typeof text !== "string" || text.length > 2 * limit || Array.from(text).length > limit)
-    return undefined;
-  if (property.enum && !isKey)
-    return property.enum.find((choice) => caseless(choice) === caseless(text));
-  if (!property.format) return text;
-  const date = trimmed(text).replace(/^(.{10})[T ][\s\S]*/, "$1");
-  return /^\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?$/.test(date) ? date : undefined;
+  if (typeof text !== "string") return undefined;
+  const limit = rule.property.maxLength || ARGUMENT_CHARS;
+  if (text.length > 2 * limit || Array.from(text).length > limit) return undefined;
+
+  const bare = trimmed(text);
+  const type = rule.filter?.type;
+  if (rule.property.enum && !rule.isKey) {
+    const isMeant = (/** @type {string} */ choice) =>
+      type === "time" ? readClock(choice) === readClock(bare) : caseless(choice) === caseless(text);
+    return rule.property.enum.find(isMeant);
+  }
+  if (rule.filter?.dates) return readPeriod(bare);
+  if (type === "instant") return isPeriod(bare) || readInstant(bare) ? bare : undefined;
+  if (type === "time") return readClock(bare) === undefined ? undefined : bare;
+  return text;
 }
 
 /**
  * The value as its type wants it, or undefined if it is no harmless slip.
  * @param {unknown} value
- * @param {Property} property
- * @param {boolean} isKey
+ * @param {ArgumentRule} rule
  * @returns {Scalar | undefined}
  */
-function coerce(value, property, isKey) {
-  if (property.type === "string") return asText(value, property, isKey);
-  if (property.type !== "boolean") return asNumber(value, property);
+function coerce(value, rule) {
+  if (rule.property.type === "string") return asText(value, rule);
+  if (rule.property.type !== "boolean") return asNumber(value, rule.property);
   const word = typeof value === "string" ? caseless(value) : value;
   return [true, false].find((truth) => word === truth || word === String(truth));
 }
@@ -98,38 +113,44 @@ export function invalidArguments(problem, schema) {
  */
 export function givenArguments(input, schema) {
   const object = input ?? {};
-  if (typeof object !== "object" || Array.isArray(object))
+  if (typeof object !== "object" || Array.isArray(object)) {
     throw invalidArguments("Give the arguments as a JSON object.", schema);
-  const isGiven = (/** @type {unknown} */ value) =>
-    (typeof value === "string" ? trimmed(value) : (value ?? "")) !== "";
-  return new Map(Object.entries(object).filter((entry) => isGiven(entry[1])));
+  }
+  return new Map(Object.entries(object).filter((entry) => !isAbsent(entry[1])));
+}
+
+/** @param {unknown} value */
+function isAbsent(value) {
+  return typeof value === "string" ? trimmed(value) === "" : value === null || value === undefined;
 }
 
 /**
  * @param {Map<string, unknown>} given
- * @param {InputSchema} schema
- * @param {string | undefined} keyName
+ * @param {Spec} spec
  * @returns {Arguments}
  */
-export function checkArguments(given, schema, keyName) {
+export function checkArguments(given, spec) {
+  const schema = spec.input;
   const names = Object.keys(schema.properties).sort();
   const unknown = Array.from(given.keys()).filter((name) => !names.includes(name));
-  // Engines order an object's keys differently, so the one to report is chosen by a rule.
-  const order = (/** @type {string} */ name) => fileName(quoted(name));
   if (unknown.length) {
-    throw invalidArguments(
-      "Unknown argument " + quoted(unknown.reduce((a, b) => (order(b) < order(a) ? b : a))) + ".",
-      schema,
-    );
+    // Engines order an object's keys differently, so the one to report is chosen by a rule.
+    const order = (/** @type {string} */ name) => fileName(quoted(name));
+    const first = unknown.reduce((a, b) => (order(b) < order(a) ? b : a));
+    throw invalidArguments("Unknown argument " + quoted(first) + ".", schema);
   }
   const checked = Object.create(null);
   names.forEach((name) => {
-    const property = schema.properties[name];
     if (!given.has(name) && !schema.required?.includes(name)) return;
-    checked[name] = coerce(given.get(name), property, name === keyName);
+    const rule = {
+      property: schema.properties[name],
+      isKey: name === spec.keys?.name,
+      filter: spec.list?.index?.filters.find((filter) => filter.name === name),
+    };
+    checked[name] = coerce(given.get(name), rule);
+    if (checked[name] !== undefined) return;
     const fault = given.has(name) ? " must be " : " is missing. It must be ";
-    if (checked[name] === undefined)
-      throw invalidArguments("Argument " + quoted(name) + fault + accepted(property) + ".", schema);
+    throw invalidArguments("Argument " + quoted(name) + fault + accepted(rule) + ".", schema);
   });
   return checked;
 }

@@ -1,11 +1,23 @@
-// Answers a tool call from a site's static files, in a page or an edge function. src/runtime/mod.rs does so in Rust.
+// Answers a tool call from a site's static files, in a page or an edge function.
+// src/runtime/mod.rs does so in Rust.
 /** @import { Answer, Get, Spec } from "./types.d.ts" */
 import { checkArguments, givenArguments, invalidArguments, quoted } from "./arguments.js";
 import { failure, loadFile, loadIfPresent, unavailable } from "./files.js";
 import { lookUp, suggestion } from "./lookup.js";
 import { answerList } from "./query.js";
 
-const SPEC_FORMAT = 1;
+const NEWEST_SPEC_FORMAT = 2;
+
+/** @param {Spec} spec */
+function readableSpec(spec) {
+  if (spec.format > NEWEST_SPEC_FORMAT) {
+    throw failure(
+      "unavailable",
+      "The site was built by a newer toolpress. Reload the page, or upgrade toolpress.",
+    );
+  }
+  return spec;
+}
 
 /**
  * @param {Get} get
@@ -20,14 +32,15 @@ async function answerBySpec(get, root, spec, given) {
   const own = keys?.nested
     ? new Map(Array.from(given).filter((entry) => entry[0] === keys.name))
     : given;
-  const checked = checkArguments(own, spec.input, keys?.name);
+  const checked = checkArguments(own, spec);
   if (spec.list) return answerList(get, root, spec.list, checked);
   if (!keys) return loadFile(get, root + ".json");
 
   const found = await lookUp(get, root, keys, String(checked[keys.name]));
   if (keys.nested) {
     given.delete(keys.name);
-    return answerBySpec(get, found.root, await loadFile(get, found.root + "/spec.json"), given);
+    const inner = readableSpec(await loadFile(get, found.root + "/spec.json"));
+    return answerBySpec(get, found.root, inner, given);
   }
   const part = keys.name === "part" ? 1 : Number(checked.part ?? 1);
   if (part === 1) return found.answer;
@@ -48,12 +61,7 @@ async function answerBySpec(get, root, spec, given) {
 async function loadSpec(get, name) {
   const path = "tools/" + name + "/spec.json";
   const spec = /^[\w-][\w.-]{0,127}$/.test(name) ? await loadIfPresent(get, path) : undefined;
-  if (spec && spec.format > SPEC_FORMAT)
-    throw failure(
-      "unavailable",
-      "The site was built by a newer toolpress. Reload the page, or upgrade toolpress.",
-    );
-  if (spec) return spec;
+  if (spec) return readableSpec(spec);
   /** @type {{tools: {name: string}[]}} */
   const manifest = await loadFile(get, "tools.json");
   const names = manifest.tools.map((tool) => tool.name);

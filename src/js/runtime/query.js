@@ -1,35 +1,19 @@
 // Answers list and query tools. src/runtime/query.rs is the same rule in Rust.
-/** @import { Answer, Arguments, Get, Index, List, Scalar } from "./types.d.ts" */
+/** @import { Answer, Arguments, Comparable, Filter, Get } from "./types.d.ts" */
+/** @import { Index, List, Scalar } from "./types.d.ts" */
+import { filterTest } from "./compare.js";
 import { loadFile } from "./files.js";
 import { excerpt, rankQuery, unpack } from "./search.js";
-import { caseless, fold } from "./text.js";
 
 /** Room for the keys and numbers around a list's items. */
 const ENVELOPE_CHARS = 100;
-
-/**
- * A test of a field's value. For `excludes` it finds the values to drop.
- * @param {Index["filters"][number]} filter
- * @param {Scalar} wanted
- * @returns {(value: Scalar) => boolean}
- */
-function filterTest(filter, wanted) {
-  const text = String(wanted);
-  const isSubstring = filter.op === "contains" || filter.op === "excludes";
-  const folded = isSubstring ? fold(text) : caseless(text);
-  return (value) => {
-    if (isSubstring) return fold(String(value)).includes(folded);
-    // A year or a month stands for all its days.
-    const own = filter.dates ? String(value).slice(0, text.length) : value;
-    if (filter.op !== "eq") return filter.op === "gte" ? own >= wanted : own <= wanted;
-    return typeof own === "string" ? caseless(own) === folded : own === wanted;
-  };
-}
+const AROUND_A_NAME = 6;
+const LONGEST_NUMBER = 24;
 
 /**
  * Whether each record passes one filter.
- * @param {[Scalar, string][]} column Each distinct value with the records that have it.
- * @param {Index["filters"][number]} filter
+ * @param {[Comparable, string][]} column Each distinct value with the records that have it.
+ * @param {Filter} filter
  * @param {Scalar} wanted
  * @param {number} total
  */
@@ -71,6 +55,21 @@ function pageEnd(sizes, start, pageSize, room) {
 }
 
 /**
+ * What the items of a page may take, beside the echo of the arguments.
+ * @param {Index} index
+ * @param {Arguments} applied
+ */
+function roomForItems(index, applied) {
+  let used = ENVELOPE_CHARS;
+  Object.keys(applied).forEach((name) => {
+    const value = applied[name];
+    const valueChars = typeof value === "string" ? JSON.stringify(value).length : LONGEST_NUMBER;
+    used += name.length + AROUND_A_NAME + valueChars;
+  });
+  return index.budget - used;
+}
+
+/**
  * @param {(name: string) => Promise<any>} load
  * @param {Index} index
  * @param {number} total
@@ -80,46 +79,37 @@ function pageEnd(sizes, start, pageSize, room) {
  */
 async function runQuery(load, index, total, applied, page) {
   const filters = index.filters.filter((filter) => Object.hasOwn(applied, filter.name));
-  const loadColumn = (/** @type {Index["filters"][number]} */ filter) =>
-    load("filter-" + index.filters.indexOf(filter));
   const loaded = await Promise.all([
     applied.query ? rankQuery(load, index, total, String(applied.query)) : undefined,
-    Promise.all(filters.map(loadColumn)),
+    Promise.all(filters.map((filter) => load("filter-" + index.filters.indexOf(filter)))),
   ]);
   const found = loaded[0];
-  const masks = filters.map((filter, at) =>
-    passing(loaded[1][at], filter, applied[filter.name], total),
-  );
-  const candidates = found ? found.hits : Array.from(new Array(total).keys());
-  const hits = masks.reduce((kept, mask) => kept.filter((id) => mask[id]), candidates);
+  const columns = loaded[1];
+  let hits = found ? found.hits : Array.from(new Array(total).keys());
+  filters.forEach((filter, number) => {
+    const passes = passing(columns[number], filter, applied[filter.name], total);
+    hits = hits.filter((id) => passes[id]);
+  });
 
-  const argumentChars = (/** @type {string} */ name) =>
-    name.length +
-    6 +
-    (typeof applied[name] === "string" ? JSON.stringify(applied[name]).length : 24);
-  const room = Object.keys(applied).reduce(
-    (left, name) => left - argumentChars(name),
-    index.budget - ENVELOPE_CHARS,
-  );
-  const extra = found ? index.excerpt : 0;
-  const allFit = Math.min(index.page_size, hits.length) * (index.largest + extra) <= room;
+  const room = roomForItems(index, applied);
+  const excerptChars = found ? index.excerpt : 0;
+  // If a page of the largest would fit, the true sizes make no difference and aren't loaded.
+  const allFit = Math.min(index.page_size, hits.length) * (index.largest + excerptChars) <= room;
   const ownSizes = allFit ? undefined : unpack((await load("sizes"))[0]);
-  const sizes = hits.map((id) => extra + (ownSizes ? ownSizes[id] : index.largest));
+  const sizes = hits.map((id) => excerptChars + (ownSizes ? ownSizes[id] : index.largest));
   let start = 0;
-  for (let skipped = 1; skipped < page && start < hits.length; skipped++)
+  for (let skipped = 1; skipped < page && start < hits.length; skipped++) {
     start = pageEnd(sizes, start, index.page_size, room);
+  }
   const end = pageEnd(sizes, start, index.page_size, room);
 
-  const shown = hits.slice(start, end);
-  const chunks = await Promise.all(
-    shown.map((id) => load("records-" + Math.floor(id / index.chunk))),
-  );
-  const items = shown.map((id, at) => {
-    const record = chunks[at][id % index.chunk];
-    return found
-      ? { ...record[0], excerpt: record[0].excerpt ?? excerpt(record[1], found.matches) }
-      : record[0];
-  });
+  const loadItem = async (/** @type {number} */ id) => {
+    const records = await load("records-" + Math.floor(id / index.chunk));
+    const item = records[id % index.chunk][0];
+    const passages = records[id % index.chunk][1];
+    return found ? { ...item, excerpt: item.excerpt ?? excerpt(passages, found.matches) } : item;
+  };
+  const items = await Promise.all(hits.slice(start, end).map(loadItem));
   const more = end < hits.length ? { next_page: page + 1 } : {};
   return { items: items, total: hits.length, page: page, ...more, arguments: applied };
 }
@@ -141,8 +131,8 @@ export async function answerList(get, root, list, checked) {
     // Every file of one query comes from one stamped folder, so two builds can't mix.
     const files = new Map();
     const load = (/** @type {string} */ name) => {
-      if (!files.has(name))
-        files.set(name, loadFile(get, root + "/index/" + index.stamp + "/" + name + ".json"));
+      const path = root + "/index/" + index.stamp + "/" + name + ".json";
+      if (!files.has(name)) files.set(name, loadFile(get, path));
       return files.get(name);
     };
     return runQuery(load, index, list.total, applied, page);

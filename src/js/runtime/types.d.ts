@@ -8,7 +8,7 @@ export type Get = (path: string, immutable: boolean) => Promise<Response>;
 export interface Property {
   type: string;
   enum?: string[];
-  format?: string;
+
   minimum?: number;
   maxLength?: number;
 }
@@ -26,6 +26,24 @@ export interface Keys {
   base_url?: string;
 }
 
+export interface Filter {
+  name: string;
+  op: string;
+  dates: boolean;
+  type?: "instant" | "time";
+}
+
+/** A value in a filter's file. An instant is its day, its time on the site's clocks, and in UTC. */
+export type Comparable = Scalar | [string, number, number];
+
+/** What one argument must be. */
+export interface ArgumentRule {
+  property: Property;
+  /** An unknown key is the lookup's to report, so a key isn't held to its enum. */
+  isKey: boolean;
+  filter: Filter | undefined;
+}
+
 export interface Index {
   stamp: string;
   page_size: number;
@@ -34,7 +52,7 @@ export interface Index {
   excerpt: number;
   shards: number;
   chunk: number;
-  filters: { name: string; op: string; dates: boolean }[];
+  filters: Filter[];
 }
 
 export interface List {

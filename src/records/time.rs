@@ -1,0 +1,197 @@
+//! Days, times of day and instants, as data and arguments give them. Each reading takes the whole
+//! text or nothing. `src/js/runtime/time.js` reads arguments by the same rules.
+
+use std::sync::LazyLock;
+
+use jiff::civil::DateTime;
+use jiff::tz::{AmbiguousOffset, TimeZone};
+use jiff::{SignedDuration, Timestamp};
+use regex::Regex;
+
+use crate::base::text::trimmed;
+use crate::config::Config;
+use crate::formats::date::iso_day;
+
+const MINUTE_MS: i64 = 60_000;
+const HOUR_MS: i64 = 60 * MINUTE_MS;
+/// Of `2026-03-01`.
+const DAY_BYTES: usize = 10;
+
+static PERIOD: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\d{4}(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12]\d|3[01]))?)?"));
+static CLOCK: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(\d\d?):([0-5]\d)(?::([0-5]\d)(?:\.(\d+))?)?(?: ?([ap])m)?"));
+/// A day, a clock, and UTC or an offset. A zone's name may follow an offset.
+static DAY_AND_TIME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"(\d{4}-\d\d-\d\d)[T ]+([\d:.]+(?: ?[ap]m)?) *",
+        r"(?:(Z|UTC|GMT)|([+-])([01]\d|2[0-3])(?::?([0-5]\d))?(?: [a-z]+|\[[\w/+-]+\])?)?",
+    ))
+});
+
+/// Matches a whole text, in ASCII of either case.
+fn pattern(text: &str) -> Regex {
+    Regex::new(&format!("(?i-u)^{text}$")).expect("the patterns are valid")
+}
+
+/// A year, a month or a day.
+pub fn is_period(text: &str) -> bool {
+    PERIOD.is_match(text)
+}
+
+/// A year, a month or a day, without any time after it.
+pub fn period(text: &str) -> Option<&str> {
+    let text = trimmed(text);
+    let date = match text.split_at_checked(DAY_BYTES) {
+        Some((day, time)) if time.starts_with(['T', ' ']) => day,
+        _ => text,
+    };
+    is_period(date).then_some(date)
+}
+
+/// A time of day like `9:05`, `14:10:30` or `2:10 pm`, in milliseconds from midnight.
+pub fn clock(text: &str) -> Option<i64> {
+    let parts = CLOCK.captures(text)?;
+    let part = |index: usize| parts.get(index).map_or("0", |part| part.as_str());
+    let number = |digits: &str| digits.parse::<i64>().ok();
+    let mut hours = number(part(1))?;
+    if let Some(half) = parts.get(5) {
+        if !(1..=12).contains(&hours) {
+            return None;
+        }
+        let is_afternoon = half.as_str().eq_ignore_ascii_case("p");
+        hours = hours % 12 + if is_afternoon { 12 } else { 0 };
+    }
+    let fraction = number(&format!("{:0<3.3}", part(4)))?;
+    let time = hours * HOUR_MS + number(part(2))? * MINUTE_MS + number(part(3))? * 1000 + fraction;
+    (time <= 24 * HOUR_MS).then_some(time)
+}
+
+/// A day with a time, as it was written.
+pub struct WrittenTime<'a> {
+    pub day: &'a str,
+    /// What a clock on the wall shows, as milliseconds from 1970.
+    pub wall: i64,
+    /// In milliseconds east of UTC.
+    pub offset: Option<i64>,
+}
+
+impl<'a> WrittenTime<'a> {
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let parts = DAY_AND_TIME.captures(text)?;
+        let number = |index: usize| {
+            parts
+                .get(index)
+                .map_or(Some(0), |part| part.as_str().parse::<i64>().ok())
+        };
+        let east = number(5)? * HOUR_MS + number(6)? * MINUTE_MS;
+        let offset = match parts.get(4).map(|sign| sign.as_str()) {
+            Some("-") => Some(-east),
+            Some(_) => Some(east),
+            None => parts.get(3).map(|_| 0),
+        };
+        let day_text = parts.get(1)?.as_str();
+        let wall = wall_ms(iso_day(day_text)?.into()) + clock(&parts[2])?;
+        Some(Self {
+            day: day_text,
+            wall,
+            offset,
+        })
+    }
+
+    /// As `parse`, but in data `2026-03-01 09:00-10:00` is an hour's slot, and has no offset.
+    pub fn of_cell(text: &'a str) -> Option<Self> {
+        let slot = text
+            .split_once(' ')
+            .and_then(|(_, times)| times.split_once('-'));
+        if let Some((start, end)) = slot
+            && start.len() <= "09:00".len()
+            && let (Some(start), Some(end)) = (clock(start), clock(end))
+            && start < end
+        {
+            return None;
+        }
+        Self::parse(text)
+    }
+}
+
+const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
+
+fn wall_ms(time: DateTime) -> i64 {
+    time.duration_since(EPOCH).as_millis() as i64
+}
+
+/// All that a comparison needs of an instant, so that no runtime has to know the site's zone.
+pub struct Moment {
+    pub day: String,
+    /// On the site's clocks, for a time without an offset to be compared with.
+    pub wall: i64,
+    /// Milliseconds from 1970.
+    pub utc: i64,
+}
+
+#[derive(Clone)]
+pub struct SiteZone {
+    zone: TimeZone,
+    /// Without a `timezone` in the config, an instant's day is the one that was written.
+    is_chosen: bool,
+}
+
+impl SiteZone {
+    pub fn of(config: &Config) -> Self {
+        Self {
+            zone: config.zone().clone(),
+            is_chosen: config.document().root.get("timezone").is_some(),
+        }
+    }
+
+    /// A day alone stands for its start.
+    pub fn moment(&self, cell: &str) -> Option<Moment> {
+        let written = match iso_day(cell) {
+            Some(day) => WrittenTime {
+                day: cell,
+                wall: wall_ms(day.into()),
+                offset: None,
+            },
+            None => WrittenTime::of_cell(cell)?,
+        };
+        let instant = match written.offset {
+            Some(offset) => Timestamp::from_millisecond(written.wall - offset).ok()?,
+            None => {
+                let wall = EPOCH
+                    .checked_add(SignedDuration::from_millis(written.wall))
+                    .ok()?;
+                self.zone.to_timestamp(wall).ok()?
+            }
+        };
+        let local = self.zone.to_datetime(instant);
+        let is_moved = self.is_chosen && written.offset.is_some();
+        Some(Moment {
+            day: if is_moved {
+                local.date().to_string()
+            } else {
+                written.day.to_owned()
+            },
+            wall: self
+                .end_of_repeated_hour(instant, local)
+                .unwrap_or_else(|| wall_ms(local)),
+            utc: instant.as_millisecond(),
+        })
+    }
+
+    /// When clocks go back, a time without an offset means its first occurrence. So an instant in
+    /// the second comes after every time of that hour.
+    fn end_of_repeated_hour(&self, instant: Timestamp, local: DateTime) -> Option<i64> {
+        let AmbiguousOffset::Fold { before, after } =
+            self.zone.to_ambiguous_timestamp(local).offset()
+        else {
+            return None;
+        };
+        if self.zone.to_offset(instant) != after {
+            return None;
+        }
+        let just_after = instant.checked_add(SignedDuration::from_nanos(1)).ok()?;
+        let change = self.zone.preceding(just_after).next()?.timestamp();
+        Some(wall_ms(before.to_datetime(change)) - 1)
+    }
+}
