@@ -1,11 +1,13 @@
 //! Feeds arbitrary bytes to the parsers that we wrote. `tests/fuzz/run` drives these, and so do the property tests.
 
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bytes::Bytes;
 use serde_json::{Value, json};
 
 use crate::base::diagnostic::plain_text;
+use crate::base::json::plain;
 use crate::base::source::Source;
 use crate::base::walk::File;
 use crate::commands::pipeline::Pipeline;
@@ -15,6 +17,7 @@ use crate::markdown::{self, Parsed};
 use crate::runtime::files::Files;
 use crate::runtime::{answer, error_code};
 use crate::site::entry::{Entry, Generator};
+use crate::tools::{Tool, ToolKind};
 
 /// A scratch site from `(path, text)` pairs, and a request for it.
 fn scratch(files: &[(&str, &str)]) -> (tempfile::TempDir, Request) {
@@ -48,16 +51,27 @@ pub const TOOLS: &str = "
   from: data/things
   search: [id, text]
   page_size: 2
-  filters: { max: { field: price, op: lte }, day: { op: gte }, text: { op: excludes }, id: {}, sold: {} }
+  filters:
+    max: { field: price, op: lte }
+    day: { op: gte }
+    start: { op: gte }
+    opens: { op: lte }
+    text: { op: excludes }
+    id: {}
+    sold: {}
 ";
 pub const THINGS: &str = "
-- { id: C++, text: running trains 新幹線, price: 1.5, day: 2026-01-01, sold: true }
+- { id: C++, text: running trains 新幹線, price: 1.5, day: 2026-01-01, sold: true, opens: '9:30' }
 - { id: 東京, text: a train runs to the café, price: 20, day: 2025-06-30, sold: false }
-- { id: a/b, text: trains, price: 3, day: 2024-02-29, sold: false }
+- { id: a/b, text: trains, price: 3, day: 2024-02-29, sold: false, start: 2026-01-01T09:00Z }
 ";
 
-const CONFIG: &str =
-    "base_url: https://example.org/repo/\nmax_answer_chars: 700\nhighlight: false\ntheme: minimal";
+const CONFIG: &str = "
+base_url: https://example.org/repo/
+max_answer_chars: 700
+highlight: false
+theme: minimal
+";
 
 static SITE: LazyLock<Built> = LazyLock::new(|| {
     let post = "A paragraph about trains.\n\n".repeat(40);
@@ -73,9 +87,12 @@ static SITE: LazyLock<Built> = LazyLock::new(|| {
 pub fn front_matter(bytes: &[u8]) {
     let source = Source::new("content/page.md", String::from_utf8_lossy(bytes));
     for format in [Format::Yaml, Format::Json, Format::Toml, Format::Csv] {
-        _ = Document::whole(&source, format)
-            .map(|document| document.root.published())
-            .map_err(|error| plain_text([&error]));
+        match Document::whole(&source, format) {
+            Ok(document) => {
+                assert!(!document.root.published().is_null() || document.root.is_null())
+            }
+            Err(error) => assert!(error.span.is_some() && !plain_text([&error]).is_empty()),
+        }
     }
     let file = File {
         path: "page.md".into(),
@@ -143,78 +160,120 @@ pub fn token(bytes: &[u8]) {
 struct Damaged<'a> {
     part: &'a str,
     bytes: Bytes,
+    was_read: AtomicBool,
 }
 
 impl Files for Damaged<'_> {
     fn get(&self, path: &str) -> Result<Option<Bytes>, String> {
-        if path.contains(self.part) {
-            Ok(Some(self.bytes.clone()))
-        } else {
-            Files::get(&SITE.outputs, path)
+        if !path.contains(self.part) {
+            return Files::get(&SITE.outputs, path);
         }
+        self.was_read.store(true, Ordering::Relaxed);
+        Ok(Some(self.bytes.clone()))
     }
 }
 
-const INDEX_FILES: [&str; 7] = [
-    "/terms-",
-    "/records-",
-    "/filter-",
-    "/sizes",
-    "/keys-",
-    "find/spec",
-    "one/spec",
-];
+/// Each kind of file that a runtime reads, by a part of its name, with a call that reads it.
+fn index_calls() -> [(&'static str, &'static str, Value); 10] {
+    let search = json!({ "query": "train 新幹線", "max": 30, "page": 2 });
+    // Its echo leaves so little room that the items' sizes matter.
+    let long_search = json!({ "query": format!("train{}", " ".repeat(350)) });
+    [
+        ("/terms-", "find", search.clone()),
+        ("/records-", "find", search.clone()),
+        ("/filter-", "find", search.clone()),
+        ("/filter-", "find", json!({ "text": "x" })),
+        ("/filter-", "find", json!({ "day": "2025" })),
+        ("/filter-", "find", json!({ "start": "2026-01-01T08:00Z" })),
+        ("/sizes", "find", long_search),
+        ("find/spec", "find", search),
+        ("/keys-", "one", json!({ "id": "c++" })),
+        ("one/spec", "one", json!({ "id": "c++" })),
+    ]
+}
 
 /// Real files of each kind, for a fuzzer to start from.
 pub fn index_samples() -> Vec<Bytes> {
-    let samples = SITE
-        .outputs
-        .iter()
-        .filter(|output| INDEX_FILES.iter().any(|part| output.path.contains(part)));
+    let calls = index_calls();
+    let is_read = |path: &str| calls.iter().any(|(part, ..)| path.contains(part));
+    let samples = SITE.outputs.iter().filter(|output| is_read(&output.path));
     samples
         .filter_map(|output| output.body.read().ok())
         .collect()
 }
 
+/// Panics unless the answer has the shape of this tool's, or is an error with one of these codes.
+fn assert_sound(answer: &Value, tool: &Tool, codes: &[&str]) {
+    if let Some(code) = error_code(answer) {
+        assert!(codes.contains(&code), "{answer}");
+        assert!(answer["error"]["message"].is_string(), "{answer}");
+        return;
+    }
+    assert!(answer.is_object(), "{answer}");
+    for field in tool.output()["required"].as_array().into_iter().flatten() {
+        assert!(answer.get(plain(field)).is_some(), "{answer}");
+    }
+    if let Some(items) = answer["items"].as_array() {
+        assert!(
+            answer["total"].as_u64() >= Some(items.len() as u64),
+            "{answer}"
+        );
+    }
+}
+
+/// As each file of an index. Bytes that aren't JSON must fail the call as `unavailable`.
 pub fn index_file(bytes: &[u8]) {
-    for part in INDEX_FILES {
+    let is_json = serde_json::from_slice::<Value>(bytes).is_ok();
+    for (part, name, input) in index_calls() {
+        let tool = SITE
+            .tools
+            .iter()
+            .find(|tool| tool.name() == name)
+            .expect("a tool of the site");
+        assert_sound(&answer(&SITE.outputs, name, &input), tool, &[]);
+
         let files = Damaged {
             part,
             bytes: Bytes::copy_from_slice(bytes),
+            was_read: AtomicBool::new(false),
         };
-        for (tool, input) in [
-            (
-                "find",
-                json!({ "query": "train 新幹線", "max": 30, "page": 2 }),
-            ),
-            ("find", json!({ "text": "x" })),
-            ("one", json!({ "id": "c++" })),
-        ] {
-            assert!(answer(&files, tool, &input).is_object());
+        let found = answer(&files, name, &input);
+        assert!(files.was_read.into_inner(), "{input} doesn't read {part}");
+        if !is_json {
+            assert_eq!(error_code(&found), Some("unavailable"), "{part}: {found}");
+        } else if part.ends_with("spec") {
+            // A spec says what kind of tool it is, and which arguments it takes.
+            assert!(found.is_object(), "{found}");
+        } else if part == "/keys-" {
+            assert_sound(&found, tool, &["unavailable", "not_found"]);
+        } else {
+            assert_sound(&found, tool, &["unavailable"]);
         }
     }
 }
 
-/// As the whole input, and as the text of each argument.
+/// As the whole input, as the text of each argument, and as a tool's name.
 pub fn arguments(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let whole: Value = serde_json::from_str(&text).unwrap_or_default();
     for tool in &SITE.tools {
-        for input in tool
-            .input()
-            .properties
-            .keys()
-            .map(|name| json!({ name: text }))
-            .chain([whole.clone()])
-        {
-            let answer = answer(&SITE.outputs, tool.name(), &input);
-            assert!(
-                answer.is_object() && error_code(&answer) != Some("unavailable"),
-                "{answer}"
-            );
+        let call = |input: &Value| answer(&SITE.outputs, tool.name(), input);
+        let codes: &[&str] = match tool.kind() {
+            ToolKind::Lookup => &["invalid_arguments", "not_found"],
+            _ => &["invalid_arguments"],
+        };
+        assert_sound(&call(&whole), tool, codes);
+        for (name, property) in &tool.input().properties {
+            // Any short text is a fine query, so that one can't fail.
+            let is_query = name == "query" && property.max_length >= Some(text.chars().count());
+            let codes = if is_query { &[] } else { codes };
+            assert_sound(&call(&json!({ name: text })), tool, codes);
         }
     }
-    _ = answer(&SITE.outputs, &text, &whole);
+    if SITE.tools.iter().all(|tool| tool.name() != text) {
+        let found = answer(&SITE.outputs, &text, &whole);
+        assert_eq!(error_code(&found), Some("not_found"), "{found}");
+    }
 }
 
 /// As tool definitions, their data and a page, with a form feed between them, through a whole build.

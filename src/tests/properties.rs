@@ -191,10 +191,17 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_index_file_still_gives_an_answer(sample in select(fuzzing::index_samples()), changes in vec((any::<prop::sample::Index>(), select(&b"09[]{},\"~#|"[..])), 1..4)) {
+    fn a_damaged_index_file_gives_a_sound_answer_or_unavailable(sample in select(fuzzing::index_samples()), changes in vec((any::<prop::sample::Index>(), select(&b"09[]{},\"~#|"[..])), 1..4)) {
         let mut bytes = sample.to_vec();
         changes.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
         fuzzing::index_file(&bytes);
+    }
+}
+
+#[test]
+fn a_file_of_an_index_that_is_lost_or_cut_short_fails_the_call() {
+    for bytes in ["", "<!doctype html>", "[[", r#"{"format":1,"#] {
+        fuzzing::index_file(bytes.as_bytes());
     }
 }
 

@@ -33,6 +33,7 @@ fn seed() {
         "sep=;\nid;price\n007;\"1,5\"\n",
         r#"{"origin":"https://example.org:443","feature":"WebMCP","expiry":1800000000,"isSubdomain":true}"#,
         r#"{"query":"running 新幹線","max":"20","day":"2026-01","page":2,"sold":"TRUE"}"#,
+        "2026-03-01 2:10:05.5 pm +09:00[Asia/Tokyo]",
         r#"{"id":"https://example.org/repo/a/index.md#x","part":2}"#,
     ];
     let samples = texts
