@@ -1,5 +1,7 @@
 //! Builds that are killed, run out of disk, race each other or meet a loop.
 
+use std::collections::BTreeMap;
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Stdio};
 
 use crate::support::*;
@@ -30,11 +32,12 @@ fn start(site: &Site, arguments: &[&str]) -> Child {
         .unwrap()
 }
 
-#[test]
-fn a_killed_build_leaves_whole_files_and_the_next_gives_the_clean_result() {
-    let clean = edited().built().outputs();
-    // The first appears while files are staged, and the second while they are moved into place.
-    for sign in [".toolpress/stage", "only-new"] {
+/// A site whose build was killed after `sign` appeared in its output, and before the build had
+/// cleared its stage, which is its last step. With it come the files from before that build.
+fn killed_after(sign: &str) -> (Site, BTreeMap<String, Vec<u8>>) {
+    const SIGKILL: i32 = 9;
+    // The build may win the race, and then it has shown nothing.
+    for _ in 0..100 {
         let site = edited();
         let old = site.outputs();
         let mut build = start(&site, &[]);
@@ -42,14 +45,24 @@ fn a_killed_build_leaves_whole_files_and_the_next_gives_the_clean_result() {
             std::thread::yield_now();
         }
         build.kill().unwrap();
-        build.wait().unwrap();
-        for (path, bytes) in site
-            .outputs()
-            .iter()
-            .filter(|(path, _)| !path.starts_with(".toolpress/"))
-        {
+        let was_killed = build.wait().unwrap().signal() == Some(SIGKILL);
+        if was_killed && site.has(".toolpress/stage") {
+            return (site, old);
+        }
+    }
+    panic!("no build was still writing once {sign} had appeared");
+}
+
+#[test]
+fn a_killed_build_leaves_whole_files_and_the_next_gives_the_clean_result() {
+    let clean = edited().built().outputs();
+    // The first appears while files are staged, and the second while they are moved into place.
+    for sign in [".toolpress/stage", "only-new"] {
+        let (site, old) = killed_after(sign);
+        for (path, bytes) in site.outputs() {
+            let is_whole = [old.get(&path), clean.get(&path)].contains(&Some(&bytes));
             assert!(
-                [old.get(path), clean.get(path)].contains(&Some(bytes)),
+                is_whole || path.starts_with(".toolpress/"),
                 "{path} is neither old nor new"
             );
         }
