@@ -72,6 +72,9 @@ test("the calls reach many shards, and every kind of outcome", () => {
     ) > 0.005,
   );
   assert.ok(share(({ items, arguments: applied }) => items?.length && applied.opens_by) > 0.003);
+  const isFullWithEmoji = (text) =>
+    text.length > 0.8 * MAX_ANSWER_CHARS && /\p{Extended_Pictographic}/u.test(text);
+  assert.ok(share((answer) => isFullWithEmoji(JSON.stringify(answer))) > 0.02);
   assert.ok(share(({ parts }) => parts > 1) > 0);
   assert.equal(
     share(({ error }) => error?.code === "unavailable"),
@@ -86,8 +89,10 @@ test("every success fits its outputSchema, and every answer max_answer_chars", (
     if (!answer.error)
       assertFits(tools.find((tool) => tool.name === name).outputSchema, answer, label);
     // An answer echoes its arguments, so no paging can make up for very long ones.
-    if (JSON.stringify(input).length < 300)
-      assert.ok([...JSON.stringify(answer)].length <= MAX_ANSWER_CHARS, label);
+    if (JSON.stringify(input).length < 300) {
+      // The limit is in UTF-16 units, in which an emoji counts twice.
+      assert.ok(JSON.stringify(answer).length <= MAX_ANSWER_CHARS, label);
+    }
   }
 });
 

@@ -82,7 +82,10 @@ function product(random, number) {
     id: `${random.pick(["p", "P", "é", "品", "a/b ", "🧸"])}${number}`,
     number,
     name: phrase(random, 1, 4),
-    summary: random.chance(95) ? phrase(random, 4, 45) : null,
+    // Answers with many emoji fill up sooner than their count of characters suggests.
+    summary: random.chance(95)
+      ? phrase(random, 4, 45) + (number % 4 ? "" : " " + "🧸".repeat(80))
+      : null,
     category: random.pick(CATEGORIES),
     price: random.chance(90) ? random.below(20000) / 100 : null,
     stock: random.below(60) - 5,
