@@ -1,6 +1,6 @@
 // What makes the dev server rebuild, and what it serves meanwhile.
 import assert from "node:assert/strict";
-import { renameSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { devSite, eventually } from "../support/dev-site.js";
@@ -11,7 +11,6 @@ const SITE = {
   "toolpress.yaml": config("First"),
   "content/a.md": "Alpha.\n",
   "content/b.md": "Beta.\n",
-  "content/mark.md": "Mark.\n",
 };
 
 /** Saves as careful editors do: the new text goes to another name, which then replaces the file. */
@@ -21,50 +20,52 @@ function saveByRename(site, name, text) {
 }
 
 /**
- * Makes a change, and gives the rebuilds that it caused. Events arrive in order, so once a
- * later change to a marker page has been rebuilt, there are no more to come.
+ * Makes a change, and gives the cause of each rebuild that followed. Events arrive in order, so
+ * once a later marker has been rebuilt, there are no more to come. That is a new folder, which
+ * is a single event.
  */
 async function rebuildsOf(site, change) {
   const before = site.rebuilds().length;
+  const causes = () =>
+    site
+      .rebuilds()
+      .slice(before)
+      .map((line) => line.split(" after ")[1]);
   await change();
-  saveByRename(site, "content/mark.md", `Mark ${before}.\n`);
-  await eventually(() =>
-    assert.match(
-      site.rebuilds().slice(before).at(-1) ?? "",
-      /after content\/mark\.md$/,
-      site.stderr(),
-    ),
-  );
-  return site.rebuilds().slice(before, -1);
+  const marker = `content/mark-${before}`;
+  mkdirSync(path.join(site.root, marker));
+  await eventually(() => assert.ok(causes().includes(marker), site.stderr()));
+  return causes().filter((cause) => cause !== marker);
 }
 
 const isGone = (site, page) =>
   eventually(async () => assert.equal((await site.get(page)).status, 404));
 
-test("each real change is one rebuild", async (t) => {
+test("each real change is rebuilt, and nothing else is", async (t) => {
   const site = await devSite(t, SITE);
   const inSite = (name) => path.join(site.root, name);
-  const once = (name, change) =>
+  // One save is several events, and on a busy machine each may get a rebuild of its own.
+  const rebuilds = (name, source, change) =>
     t.test(name, async () =>
-      assert.equal((await rebuildsOf(site, change)).length, 1, site.stderr()),
+      assert.deepEqual(new Set(await rebuildsOf(site, change)), new Set([source])),
     );
 
   for (const title of ["Second", "Third"]) {
-    await once(`the config saved by rename: ${title}`, () => {
+    await rebuilds(`the config saved by rename: ${title}`, "toolpress.yaml", () => {
       saveByRename(site, "toolpress.yaml", config(title));
       return site.shows("/", title);
     });
   }
-  await once("a new folder", () => {
+  await rebuilds("a new folder", "content/new", () => {
     site.write({ "staged/deep/c.md": "Gamma.\n" });
     renameSync(inSite("staged"), inSite("content/new"));
     return site.shows("/new/deep/c/", "Gamma.");
   });
-  await once("a file in that folder", () => {
+  await rebuilds("a file in that folder", "content/new/deep/c.md", () => {
     saveByRename(site, "content/new/deep/c.md", "Delta.\n");
     return site.shows("/new/deep/c/", "Delta.");
   });
-  await once("a deleted file", () => {
+  await rebuilds("a deleted file", "content/b.md", () => {
     rmSync(inSite("content/b.md"));
     return isGone(site, "/b/");
   });
@@ -79,21 +80,37 @@ test("each real change is one rebuild", async (t) => {
       ".DS_Store",
       "a.md___jb_tmp___",
     ].map((name) => `content/${name}`);
-    const rebuilds = await rebuildsOf(site, () => {
+    const causes = await rebuildsOf(site, () => {
       litter.forEach((name) => site.write({ [name]: "litter" }));
       symlinkSync("user@host.1234", inSite("content/.#a.md"));
       litter.slice(0, 4).forEach((name) => rmSync(inSite(name)));
     });
-    assert.deepEqual(rebuilds, []);
+    assert.deepEqual(causes, []);
   });
 
   await t.test("builds into the site's own folder are none", async () => {
-    const rebuilds = await rebuildsOf(site, async () => {
+    const causes = await rebuildsOf(site, async () => {
       await build(site.root);
       await build(site.root, "--out", inSite("dist"));
     });
-    assert.deepEqual(rebuilds, []);
+    assert.deepEqual(causes, []);
   });
+});
+
+test("changes that arrive together share their rebuilds", async (t) => {
+  const site = await devSite(t, SITE);
+  const saves = 50;
+  const causes = await rebuildsOf(site, () => {
+    // While the server is stopped the events queue up, however slowly this test writes.
+    process.kill(site.pid, "SIGSTOP");
+    try {
+      for (let n = 1; n <= saves; n++) site.write({ [`content/post-${n}.md`]: "Saved.\n" });
+    } finally {
+      process.kill(site.pid, "SIGCONT");
+    }
+    return site.shows(`/post-${saves}/`, "Saved.");
+  });
+  assert.ok(causes.length >= 1 && causes.length < saves / 2, causes.join("\n"));
 });
 
 test("a source folder stays watched when it is new, replaced or renamed", async (t) => {
