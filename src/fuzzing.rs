@@ -1,4 +1,5 @@
-//! Feeds arbitrary bytes to the parsers that we wrote. `tests/fuzz/run` drives these, and so do the property tests.
+//! Feeds arbitrary bytes to the parsers that we wrote. `tests/fuzz/run` drives these, and so do the
+//! property tests.
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -276,7 +277,8 @@ pub fn arguments(bytes: &[u8]) {
     }
 }
 
-/// As tool definitions, their data and a page, with a form feed between them, through a whole build.
+/// As tool definitions, their data and a page, with a form feed between them, through a whole
+/// build.
 pub fn site(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let parts = ["data/agent_tools.yaml", "data/things.yaml", "content/a.md"]
@@ -307,7 +309,8 @@ pub fn site(bytes: &[u8]) {
 
 /// As another generator's page, beside a hidden one. A second `inject` changes nothing.
 pub fn html(bytes: &[u8]) {
-    let hidden = "<title>B</title><meta name=robots content=noindex><p>A paragraph about trains, and no more.";
+    let hidden = "<title>B</title><meta name=robots content=noindex>\
+                  <p>A paragraph about trains, and no more.";
     let (folder, request) = scratch(&[("toolpress.yaml", CONFIG), ("public/b.html", hidden)]);
     let public = folder.path().join("public");
     std::fs::write(public.join("index.html"), bytes).expect("a file");

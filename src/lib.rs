@@ -1,6 +1,8 @@
-//! A static site generator and plugin that publishes read-only tools through WebMCP, static JSON and MCP.
+//! A static site generator and plugin that publishes read-only tools through WebMCP, static JSON
+//! and MCP.
 //!
-//! The library's API is small on purpose: [`Client`] calls the tools of a built site, and [`run`] is the command line.
+//! The library's API is small on purpose: [`Client`] calls the tools of a built site, and [`run`]
+//! is the command line.
 //!
 //! ```no_run
 //! let site = toolpress::Client::open("https://example.org/")?;
@@ -9,7 +11,8 @@
 //! # Ok::<(), toolpress::Error>(())
 //! ```
 
-// The layers. Each imports only those above it, as docs/architecture.md says and tests/architecture.rs checks.
+// The layers. Each imports only those above it, as docs/architecture.md says and
+// tests/architecture.rs checks.
 mod base;
 
 mod formats;

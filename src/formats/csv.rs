@@ -172,7 +172,8 @@ pub fn has_thousands_points(cell: &str) -> bool {
 }
 
 fn value(cell: &str, separator: u8) -> Kind {
-    // Spreadsheets that separate with semicolons write `12,5`. With three digits, the comma may mark thousands.
+    // Spreadsheets that separate with semicolons write `12,5`. With three digits, the comma may
+    // mark thousands.
     if separator == b';'
         && let Some((whole, fraction)) = cell.split_once(',')
         && (fraction.len() != 3 || whole == "0")

@@ -30,24 +30,26 @@ pub struct Data<'a> {
 impl<'a> Data<'a> {
     pub fn list(root: &Root, folders: &[String], memo: &'a DataMemo, problems: &Problems) -> Self {
         let mut entries = BTreeMap::<String, DataFile>::new();
-        for file in folders
+        let files = folders
             .iter()
-            .flat_map(|folder| root.list(folder, problems))
-        {
+            .flat_map(|folder| root.list(folder, problems));
+        for file in files {
             let (path, extension) = file.split_extension();
             let Some(format) = Format::of_extension(extension) else {
                 continue;
             };
+            if let Some(first) = entries.get_mut(path) {
+                first.rival = Some(file.name);
+                continue;
+            }
+            let path = path.to_owned();
             let entry = DataFile {
-                file: file.clone(),
+                file,
                 format,
                 rival: None,
                 parsed: OnceLock::new(),
             };
-            entries
-                .entry(path.to_owned())
-                .and_modify(|first| first.rival = Some(file.name.clone()))
-                .or_insert(entry);
+            entries.insert(path, entry);
         }
         Self { entries, memo }
     }
@@ -62,23 +64,21 @@ impl<'a> Data<'a> {
     }
 
     pub fn file(&self, path: &str) -> Option<Result<&Arc<Document>>> {
-        let DataFile {
-            file,
-            format,
-            rival,
-            parsed,
-        } = self.entries.get(path)?;
-        let parse = || match rival {
-            Some(rival) => Err(Diagnostic::error(format!(
-                "{} and {rival} are both `data/{path}`",
-                file.name
-            ))
-            .hint("rename or remove one")),
-            None => self.memo.try_get(file.version(), || {
-                Document::whole(&read_source(&file.path, &file.name)?, *format).map(Arc::new)
-            }),
-        };
-        Some(parsed.get_or_init(parse).as_ref().map_err(Clone::clone))
+        let entry = self.entries.get(path)?;
+        let parsed = entry.parsed.get_or_init(|| self.parse(path, entry));
+        Some(parsed.as_ref().map_err(Clone::clone))
+    }
+
+    fn parse(&self, path: &str, entry: &DataFile) -> Result<Arc<Document>> {
+        let file = &entry.file;
+        if let Some(rival) = &entry.rival {
+            let message = format!("{} and {rival} are both `data/{path}`", file.name);
+            return Err(Diagnostic::error(message).hint("rename or remove one"));
+        }
+        self.memo.try_get(file.version(), || {
+            let source = read_source(&file.path, &file.name)?;
+            Document::whole(&source, entry.format).map(Arc::new)
+        })
     }
 
     /// The files below a folder, each with its path within that folder.
@@ -98,16 +98,24 @@ impl<'a> Data<'a> {
         let mut root = Map::new();
         for (path, document) in documents {
             let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
-            let mut folders = folders.split('/').filter(|folder| !folder.is_empty());
-            // A list in `a.yaml` leaves `a/b.yaml` no place in the tree; tools still reach it by its path.
-            if let Some(map) = folders.try_fold(&mut root, |map, folder| {
-                map.entry(folder)
-                    .or_insert_with(|| Map::new().into())
-                    .as_object_mut()
-            }) {
-                map.insert(name.to_owned(), document.root.to_json());
+            if let Some(folder) = folder_in_tree(&mut root, folders) {
+                folder.insert(name.to_owned(), document.root.to_json());
             }
         }
         root.into()
     }
+}
+
+/// `None` where a file is in the way. A list in `a.yaml` leaves no room for `a/b.yaml`, which tools
+/// still reach by its path.
+fn folder_in_tree<'t>(
+    root: &'t mut Map<String, Value>,
+    path: &str,
+) -> Option<&'t mut Map<String, Value>> {
+    let mut folder = root;
+    for name in path.split('/').filter(|name| !name.is_empty()) {
+        let inner = folder.entry(name).or_insert_with(|| Map::new().into());
+        folder = inner.as_object_mut()?;
+    }
+    Some(folder)
 }

@@ -4,7 +4,8 @@ use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
 use jiff::{Zoned, fmt::strtime};
 
-pub const HINT: &str = "write the year first, and a day that exists: `2026-03-01`, `2026-03-01 09:05` or `2026-03-01 09:05:00 +0900`";
+pub const HINT: &str = "write the year first, and a day that exists: `2026-03-01`, \
+                        `2026-03-01 09:05` or `2026-03-01 09:05:00 +0900`";
 
 const DAY_FORMATS: [&str; 10] = [
     "%Y-%m-%d",

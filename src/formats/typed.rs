@@ -32,11 +32,8 @@ pub fn read<T: DeserializeOwned>(
         source,
         problems,
     };
-    problems.keep(
-        reader
-            .with_span(T::deserialize(reader))
-            .map_err(|error| error.0),
-    )
+    let read = reader.with_span(T::deserialize(reader));
+    problems.keep(read.map_err(|error| error.0))
 }
 
 #[derive(Debug)]
@@ -143,41 +140,29 @@ impl<'de> Deserializer<'de> for NodeReader<'_> {
     type Error = ReadError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
-        self.with_span(
-            self.node
-                .to_json()
-                .deserialize_any(visitor)
-                .map_err(de::Error::custom),
-        )
+        let read = self.node.to_json().deserialize_any(visitor);
+        self.with_span(read.map_err(de::Error::custom))
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
-        visitor.visit_bool(
-            self.node
-                .truth()
-                .ok_or_else(|| self.expected("true or false", "true"))?,
-        )
+        match self.node.truth() {
+            Some(truth) => visitor.visit_bool(truth),
+            None => Err(self.expected("true or false", "true")),
+        }
     }
 
     fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
-        let number = self
-            .node
-            .text()
-            .and_then(|text| text.trim().parse().ok())
-            .filter(|number| *number > 0);
-        self.with_span(
-            visitor.visit_u64(number.ok_or_else(|| self.expected("a whole number above 0", "10"))?),
-        )
+        match self.node.text().unwrap_or_default().trim().parse() {
+            Ok(number @ 1..) => self.with_span(visitor.visit_u64(number)),
+            _ => Err(self.expected("a whole number above 0", "10")),
+        }
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
-        self.with_span(
-            visitor.visit_str(
-                self.node
-                    .text()
-                    .ok_or_else(|| self.expected("text", "\"some text\""))?,
-            ),
-        )
+        match self.node.text() {
+            Some(text) => self.with_span(visitor.visit_str(text)),
+            None => Err(self.expected("text", "\"some text\"")),
+        }
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
@@ -230,6 +215,7 @@ impl<'de> Deserializer<'de> for NodeReader<'_> {
     }
 
     serde::forward_to_deserialize_any! {
-        i8 i16 i32 i64 u8 u16 u32 f32 f64 char str bytes byte_buf unit unit_struct newtype_struct tuple tuple_struct identifier ignored_any
+        i8 i16 i32 i64 u8 u16 u32 f32 f64 char str bytes byte_buf unit unit_struct
+        newtype_struct tuple tuple_struct identifier ignored_any
     }
 }

@@ -1,4 +1,5 @@
-//! The build script: joins and minifies the shipped JavaScript, so that building toolpress needs only cargo.
+//! The build script: joins and minifies the shipped JavaScript, so that building toolpress needs
+//! only cargo.
 //!
 //! The modules are joined by dropping `import` statements and `export` keywords, so top-level names
 //! are unique across files. minify-js miscompiles some syntax and panics on a plain `if`-`else`,

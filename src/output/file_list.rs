@@ -23,7 +23,7 @@ pub enum Writer {
 
 impl Writer {
     /// Where this writer's file list is, below the output folder.
-    pub fn record_path(self) -> String {
+    pub fn list_path(self) -> String {
         match self {
             Self::Build => format!("{FOLDER}/built"),
             Self::Inject => format!("{FOLDER}/injected"),
@@ -50,7 +50,7 @@ impl FromIterator<(String, u64)> for FileList {
 
 impl FileList {
     pub fn read(folder: &Path, writer: Writer) -> Result<Self> {
-        let path = folder.join(writer.record_path());
+        let path = folder.join(writer.list_path());
         let text = match std::fs::read_to_string(&path) {
             Ok(text) => text,
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),

@@ -175,7 +175,7 @@ impl Destination {
             return Ok(());
         }
         let draft = self.folder.join(file_list::FOLDER).join("record");
-        let path = self.folder.join(self.writer.record_path());
+        let path = self.folder.join(self.writer.list_path());
         fs::write(&draft, list.text())
             .and_then(|()| fs::rename(&draft, &path))
             .map_err(|error| failed(&path, error))

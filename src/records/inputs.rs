@@ -20,7 +20,8 @@ pub const OTHER_PAGE_FIELDS: [&str; 2] = ["section", "text"];
 
 /// A site's pages as a source of records. Each has a number.
 pub trait Pages: Sync {
-    /// The listed pages in and below a section, newest first, or a hint if there is no such section.
+    /// The listed pages in and below a section, newest first, or a hint if there is no such
+    /// section.
     fn in_section(&self, section: &str) -> std::result::Result<Vec<usize>, String>;
 
     /// One of the fields that every page has, unless it is empty.

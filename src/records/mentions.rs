@@ -1,4 +1,5 @@
-//! Checks that each field that a selection names exists, and is published if its use would reveal it.
+//! Checks that each field that a selection names exists, and is published if its use would reveal
+//! it.
 
 use super::fields::{collect_paths, covers, values_at};
 use super::inputs::{DEFAULT_PAGE_FIELDS, Pages};

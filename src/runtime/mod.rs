@@ -1,7 +1,8 @@
-//! Answers a tool call from a site's files, for `call`, `mcp`, `serve` and the build's own examples.
+//! Answers a tool call from a site's files, for `call`, `mcp`, `serve` and the build's own
+//! examples.
 //!
-//! `src/js/runtime/` does the same in pages and edge functions. The two must give equal answers, error
-//! messages included: change them together, and the differential test will tell.
+//! `src/js/runtime/` does the same in pages and edge functions. The two must give equal answers,
+//! error messages included: change them together, and the differential test will tell.
 
 pub mod arguments;
 pub mod client;

@@ -1,8 +1,9 @@
 //! The format of a tool's files, which the build writes and both runtimes read.
 //!
 //! A tool's *root* is `tools/<name>` below `agent/`. `<root>.json` is its first answer, and
-//! `<root>/spec.json` says how to find the others. What a query needs lies in `<root>/index/<stamp>/`,
-//! where the stamp is a hash of the content: files of two builds never share a path.
+//! `<root>/spec.json` says how to find the others. What a query needs lies in
+//! `<root>/index/<stamp>/`, where the stamp is a hash of the content: files of two builds never
+//! share a path.
 
 use std::collections::BTreeMap;
 
@@ -151,8 +152,9 @@ pub struct List {
 
 /// The files of a query tool. Records are numbered in their sorted order.
 ///
-/// - `terms-<n>.json`: `{stem: [weight, form, weight, postings, form, ...]}`, for the stems that hash to `n`.
-///   Postings are packed triples: a gap between records, an impact, and the term's sentences in that record.
+/// - `terms-<n>.json`: `{stem: [weight, form, weight, postings, form, ...]}`, for the stems that
+///   hash to `n`. Postings are packed triples: a gap between records, an impact, and the term's
+///   sentences in that record.
 /// - `filter-<n>.json`: `[[value, packed gaps], ...]` for the nth filter, with each value as
 ///   `comparable` gives it.
 /// - `records-<n>.json`: `[[item, passages], ...]`.

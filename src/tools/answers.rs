@@ -123,7 +123,8 @@ fn add_value(table: &Table, contract: &mut Contract, layout: &mut Layout) {
         None => json!({}),
         Some(value) if value.is_object() => value.clone(),
         Some(value) => {
-            contract.output = json!({ "type": "object", "properties": { "value": schema::of(&table.types.row) } });
+            let properties = json!({ "value": schema::of(&table.types.row) });
+            contract.output = json!({ "type": "object", "properties": properties });
             json!({ "value": value })
         }
     };

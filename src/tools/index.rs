@@ -15,8 +15,8 @@ use crate::search::passages::passages;
 use crate::search::shards;
 use crate::site::page::Page;
 
-/// A search loads one shard for each term and one file of records for each hit. These sizes keep both small
-/// without making so many files that writing them dominates a build.
+/// A search loads one shard for each term and one file of records for each hit. These sizes keep
+/// both small without making so many files that writing them dominates a build.
 const TEXT_BYTES_PER_SHARD: usize = 64 << 10;
 const RECORD_FILE_BYTES: usize = 14 << 10;
 /// `,"excerpt":""`

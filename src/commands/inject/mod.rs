@@ -46,7 +46,7 @@ pub fn run(
     folder: &Path,
     progress: &Progress,
 ) -> Result<Outcome<(Built, Written)>> {
-    if folder.join(Writer::Build.record_path()).exists() {
+    if folder.join(Writer::Build.list_path()).exists() {
         return Err(Diagnostic::error(format!(
             "{} was built by toolpress, and has its tools already",
             folder.display()

@@ -34,7 +34,8 @@ function passing(column, filter, wanted, total) {
 }
 
 /**
- * Where the page that starts at `start` ends: at the page size, or before the item that wouldn't fit.
+ * Where the page that starts at `start` ends: at the page size, or before the item that wouldn't
+ * fit.
  * @param {number[]} sizes
  * @param {number} start
  * @param {number} pageSize
