@@ -31,7 +31,9 @@ export function fold(text) {
 
 /** @param {string} text */
 export function trimmed(text) {
-  return text.replace(/\u0085/g, " ").trim();
+  // Rust counts U+0085 as white space, and JavaScript doesn't.
+  const spaced = text.replace(/\u0085/g, " ");
+  return text.slice(text.length - spaced.trimStart().length, spaced.trimEnd().length);
 }
 
 /**
@@ -39,7 +41,10 @@ export function trimmed(text) {
  * @param {string} text
  */
 export function caseless(text) {
-  return trimmed(text).normalize("NFC").toLowerCase();
+  return trimmed(text)
+    .replace(/\u0085/g, " ")
+    .normalize("NFC")
+    .toLowerCase();
 }
 
 /**
