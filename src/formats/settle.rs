@@ -54,19 +54,26 @@ fn fill_position(node: &mut Node, nearest: &Range<u32>) {
 
 /// Whether a key names its values rather than measures them, so that `1.10` under it isn't 1.1.
 ///
-/// Its last word says which: `product_code` is a label, and `code_coverage` an amount.
+/// `code_postal` is a label, but `code_coverage` ends in a measure.
 pub fn is_label(key: &str) -> bool {
     const LABELS: [&str; 9] = [
         "id", "title", "name", "tag", "tags", "release", "code", "sku", "slug",
     ];
-    // As in `release_number`, `sku_2` and `name_en`.
-    let is_qualifier = |word: &str| {
-        !LABELS.contains(&word) && (word.len() <= 2 || ["number", "num"].contains(&word))
-    };
-    let words = words(&key.replace(|c: char| c.is_ascii_digit(), " "));
-    let last = words.iter().rfind(|word| !is_qualifier(word));
-    last.is_some_and(|word| LABELS.contains(&word.as_str()))
-        || words.iter().any(|word| is_version(word))
+    const MEASURES: [&str; 12] = [
+        "amount", "cost", "coverage", "fee", "percent", "price", "rate", "rating", "ratio",
+        "score", "share", "weight",
+    ];
+    let all = words(key);
+    if all
+        .last()
+        .is_some_and(|last| MEASURES.contains(&last.as_str()))
+    {
+        return false;
+    }
+    // A label stands apart: `priceTag` is a price.
+    let lower_case = key.to_ascii_lowercase();
+    let mut parts = lower_case.split(|c: char| !c.is_ascii_alphabetic());
+    parts.any(|part| LABELS.contains(&part)) || all.iter().any(|word| is_version(word))
 }
 
 /// Keys often join it to another word, as in `minversion`.

@@ -1,19 +1,17 @@
 //! Nodes as JSON values.
 //!
-//! YAML and CSV don't say whether `123` is a number or a code, but its neighbours can: beside
-//! `007`, it is the text `"123"`. So nodes that belong together are converted together.
+//! YAML and CSV don't say whether `123` is a number or a code, but the other records of its list
+//! can: beside `007`, it is the text `"123"`. This happens as a list becomes values, not as it is
+//! parsed, since a list of tool definitions is no table.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
 use super::node::{Kind, Node};
 
-/// The fields, at any depth, that are text in every one of some records.
+/// The fields that are text in every record of one list.
 #[derive(Default)]
-pub struct TextColumns {
-    is_text: bool,
-    fields: FxHashMap<String, TextColumns>,
-}
+pub struct TextColumns<'a>(FxHashSet<&'a str>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Nulls {
@@ -21,43 +19,20 @@ enum Nulls {
     Drop,
 }
 
-impl TextColumns {
-    pub fn of<'a>(records: impl IntoIterator<Item = &'a Node>) -> Self {
-        let mut columns = Self::default();
-        for record in records {
-            columns.note(record);
-        }
-        columns
+impl<'a> TextColumns<'a> {
+    /// None, unless the node is a list.
+    pub fn of(list: &'a Node) -> Self {
+        let Kind::List(records) = &list.kind else {
+            return Self::default();
+        };
+        let cells = records.iter().flat_map(Node::entries);
+        let texts = cells.filter(|(_, cell)| matches!(cell.kind, Kind::ColumnText(_)));
+        Self(texts.filter_map(|(key, _)| key.text()).collect())
     }
 
-    fn note(&mut self, node: &Node) {
-        if let Kind::List(items) = &node.kind {
-            for item in items {
-                self.note(item);
-            }
-        }
-        for (key, value) in node.entries() {
-            match value.kind {
-                Kind::ColumnText(_) => self.field_mut(key).is_text = true,
-                Kind::List(_) | Kind::Map(_) => self.field_mut(key).note(value),
-                _ => {}
-            }
-        }
-    }
-
-    fn field_mut(&mut self, key: &Node) -> &mut Self {
-        let name = key.text().unwrap_or_default();
-        self.fields.entry(name.to_owned()).or_default()
-    }
-
-    /// One of the records, without its nulls.
+    /// One record of the list, without its nulls.
     pub fn published(&self, record: &Node) -> Value {
         self.convert(record, Nulls::Drop)
-    }
-
-    /// One field of one of the records, without its nulls.
-    pub fn published_field(&self, record: &Node, name: &str) -> Option<Value> {
-        Some(self.convert_field(name, record.get(name)?, Nulls::Drop))
     }
 
     fn convert(&self, node: &Node, nulls: Nulls) -> Value {
@@ -68,27 +43,22 @@ impl TextColumns {
             Kind::Number(number, _) => number.clone().into(),
             Kind::Text(text) | Kind::ColumnText(text) => (**text).into(),
             Kind::List(items) => {
+                let columns = TextColumns::of(node);
                 let kept = items.iter().filter(|item| is_kept(item));
-                kept.map(|item| self.convert(item, nulls)).collect()
+                kept.map(|item| columns.convert(item, nulls)).collect()
             }
             Kind::Map(entries) => {
                 let mut fields = Map::with_capacity(entries.len());
-                for (key, value) in entries.iter().filter(|(_, value)| is_kept(value)) {
+                for (key, cell) in entries.iter().filter(|(_, cell)| is_kept(cell)) {
                     let name = key.text().unwrap_or_default();
-                    fields.insert(name.to_owned(), self.convert_field(name, value, nulls));
+                    let value = match cell.text() {
+                        Some(typed) if self.0.contains(name) => typed.into(),
+                        _ => TextColumns::default().convert(cell, nulls),
+                    };
+                    fields.insert(name.to_owned(), value);
                 }
                 fields.into()
             }
-        }
-    }
-
-    fn convert_field(&self, name: &str, value: &Node, nulls: Nulls) -> Value {
-        let Some(column) = self.fields.get(name) else {
-            return Self::default().convert(value, nulls);
-        };
-        match value.text() {
-            Some(typed) if column.is_text => typed.into(),
-            _ => column.convert(value, nulls),
         }
     }
 }
@@ -96,11 +66,11 @@ impl TextColumns {
 impl Node {
     /// The value for templates, nulls included.
     pub fn to_json(&self) -> Value {
-        TextColumns::of([self]).convert(self, Nulls::Keep)
+        TextColumns::default().convert(self, Nulls::Keep)
     }
 
     /// The value for answers, which leave nulls out.
     pub fn published(&self) -> Value {
-        TextColumns::of([self]).published(self)
+        TextColumns::default().published(self)
     }
 }

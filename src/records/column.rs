@@ -4,12 +4,15 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::compare::Op;
-use super::declaration::Declaration;
 use super::fields::values_at;
 use super::record::Record;
+use super::selection::Selection;
+use super::time::DAY_BYTES;
 use super::types::{ColumnType, Scalar};
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Problems, Result};
 use crate::base::json::plain;
+use crate::base::lint::Lint;
+use crate::formats::date::iso_day;
 
 #[derive(Clone, Copy)]
 pub struct Column<'a> {
@@ -48,39 +51,53 @@ impl<'a> Column<'a> {
     }
 
     /// The type by which an operator compares its values, or why it can't.
-    pub fn compared_as(self, op: Op, declaration: &Declaration) -> Result<Option<Scalar>> {
+    pub fn compared_as(
+        self,
+        op: Op,
+        selection: &Selection,
+        problems: &Problems,
+    ) -> Result<Option<Scalar>> {
         if op.is_substring() {
             return Ok(Some(Scalar::Text));
         }
         if !op.needs_order() || self.scalar.is_none_or(Scalar::has_order) {
             return Ok(self.scalar);
         }
-        // Dates that are declared as text still have their order.
-        let undeclared = Self::infer(self.field, self.records, None).scalar;
-        let Some((index, value)) = self
-            .odd_cell()
-            .filter(|_| !undeclared.is_some_and(Scalar::has_order))
-        else {
-            return Ok(undeclared);
-        };
         let field = self.field;
+        let declaration = selection.declaration;
+        let Some((index, value)) = self.odd_cell() else {
+            return Ok(None);
+        };
+        let span = self.records[index].span.clone();
+
+        // Text like `2026-03-01 at dawn` is no date, but has the order of the day that starts it.
+        if self.cells().all(|(_, value)| starts_with_day(value)) {
+            if !selection.types.contains_key(field) {
+                let problem =
+                    format!("compares `{field}` by its first day alone, as {value} is text");
+                let hint = format!(
+                    "write it like 2026-03-01 or 2026-03-01T14:10+01:00 with nothing after it, \
+                     or keep this with `types: {{{field}: string}}`"
+                );
+                let warning = declaration.warning(Lint::AmbiguousValue, &[], problem);
+                problems.push(warning.at(span).hint(hint));
+            }
+            return Ok(Some(Scalar::Date));
+        }
         let problem = format!(
             "compares `{field}` by size, but here it is `{}`",
             plain(value)
         );
         let hint = format!(
             "every `{field}` must be a number like 1234.5, or every one a date like 2026-03-01 or \
-             a time like 2026-03-01T14:10 with nothing after it; `types: {{{field}: number}}` \
-             names the rows that aren't"
+             a time like 14:10; `types: {{{field}: number}}` or `date` reads other spellings, and \
+             names the rows that don't fit"
         );
-        Err(declaration
-            .error(&[], problem)
-            .at(self.records[index].span.clone())
-            .hint(hint))
+        Err(declaration.error(&[], problem).at(span).hint(hint))
     }
 
     /// The first value that keeps the column from having an order.
-    fn odd_cell(self) -> Option<(usize, &'a Value)> {
+    pub(super) fn odd_cell(self) -> Option<(usize, &'a Value)> {
         // One cell such as `n/a` makes a whole CSV column text, so its numerals aren't to blame.
         let looks_like = |value: &Value| match Scalar::of(value) {
             Some(Scalar::Text) if plain(value).parse::<f64>().is_ok() => Scalar::Number,
@@ -101,4 +118,9 @@ impl<'a> Column<'a> {
             .find(|(_, value)| Some(looks_like(value)) != usual);
         unusual.or_else(|| self.cells().find(|(_, value)| value.is_string()))
     }
+}
+
+fn starts_with_day(value: &Value) -> bool {
+    let start = value.as_str().and_then(|text| text.get(..DAY_BYTES));
+    start.and_then(iso_day).is_some()
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::time::{self, SiteZone, WrittenTime};
 use super::types::Scalar;
-use crate::base::json::plain;
+use crate::base::json::{number, plain};
 use crate::base::text::{caseless, fold, trimmed};
 use crate::formats::date::iso_day;
 
@@ -55,8 +55,11 @@ pub fn comparable(value: &Value, scalar: Scalar, zone: &SiteZone) -> Value {
 }
 
 enum Wanted {
-    /// Folded.
-    Substring(String),
+    /// Folded, and as a number is written if it is one: `9.50` stands in answers as `9.5`.
+    Substring {
+        text: String,
+        numeral: Option<String>,
+    },
     /// Its caseless text, and its amount if it has one.
     Plain(String, Option<f64>),
     /// A year or a month stands for all its days.
@@ -79,11 +82,18 @@ impl Comparison {
     /// `None` if the wanted value, given as its text and any amount, isn't of the column's type.
     pub fn new(op: Op, scalar: Scalar, text: &str, amount: Option<f64>) -> Option<Self> {
         let wanted = match scalar {
-            _ if op.is_substring() => Wanted::Substring(fold(text)),
+            _ if op.is_substring() => Wanted::Substring {
+                text: fold(text),
+                numeral: amount.and_then(number).map(|number| number.to_string()),
+            },
             Scalar::Text | Scalar::Boolean => Wanted::Plain(caseless(text), amount),
             Scalar::Number | Scalar::Integer => Wanted::Plain(caseless(text), Some(amount?)),
-            Scalar::Date => Wanted::Period(time::period(text)?.to_owned()),
-            Scalar::Instant if time::is_period(trimmed(text)) => {
+            Scalar::Date | Scalar::Instant if time::is_period(trimmed(text)) => {
+                Wanted::Period(trimmed(text).to_owned())
+            }
+            // Only `where` gets here, as an argument loses its time. A day then counts as its start.
+            Scalar::Date => {
+                WrittenTime::parse(trimmed(text))?;
                 Wanted::Period(trimmed(text).to_owned())
             }
             Scalar::Instant => {
@@ -102,7 +112,13 @@ impl Comparison {
     /// Takes a `comparable` value. For `excludes`, it finds the values to drop.
     pub fn matches(&self, value: &Value) -> bool {
         let order = match &self.wanted {
-            Wanted::Substring(part) => return fold(&plain(value)).contains(part),
+            Wanted::Substring { text, numeral } => {
+                let part = match numeral {
+                    Some(numeral) if value.is_number() => numeral,
+                    _ => text,
+                };
+                return fold(&plain(value)).contains(part);
+            }
             Wanted::Plain(text, amount) => match value.as_f64().zip(*amount) {
                 Some((own, amount)) => own.partial_cmp(&amount),
                 None => return self.op == Op::Eq && caseless(&plain(value)) == *text,
@@ -126,5 +142,5 @@ impl Comparison {
 
 fn order_by_day(value: &Value, period: &str) -> Option<Ordering> {
     let day = value.as_str().or(value[0].as_str())?;
-    Some(day.get(..period.len())?.cmp(period))
+    Some(day.get(..period.len()).unwrap_or(day).cmp(period))
 }

@@ -4,14 +4,14 @@ use serde_json::Value;
 
 use super::column::Column;
 use super::compare::{Comparison, Op, comparable};
-use super::declaration::Declaration;
 use super::fields::values_at;
 use super::record::Record;
 use super::selection::Selection;
-use super::time::SiteZone;
+use super::time::{self, SiteZone, WrittenTime};
 use super::types::Scalar;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::json::plain;
+use crate::base::lint::Lint;
 use crate::formats::{Kind, Node, truth_of, typed};
 
 /// One field against one value, or against any of a list.
@@ -19,11 +19,11 @@ pub struct Condition<'a> {
     pub field: &'a str,
     op: Op,
     wanted: &'a Node,
-    declaration: &'a Declaration,
+    selection: &'a Selection<'a>,
 }
 
 /// The conditions as written. Those that are wrong whatever the data are reported and left out.
-pub fn read<'a>(selection: &Selection<'a>, problems: &Problems) -> Vec<Condition<'a>> {
+pub fn read<'a>(selection: &'a Selection<'a>, problems: &Problems) -> Vec<Condition<'a>> {
     let declaration = selection.declaration;
     let mut conditions = Vec::new();
     for (field, wanted) in selection.conditions() {
@@ -31,7 +31,7 @@ pub fn read<'a>(selection: &Selection<'a>, problems: &Problems) -> Vec<Condition
             field,
             op,
             wanted,
-            declaration,
+            selection,
         };
         let Kind::Map(comparisons) = &wanted.kind else {
             conditions.push(condition(Op::Eq, wanted));
@@ -90,7 +90,9 @@ impl Condition<'_> {
 
     fn refusal(&self, wanted: &str) -> Diagnostic {
         let problem = format!("can't compare `{}` with {wanted}", self.field);
-        self.declaration.error(&["where", self.field], problem)
+        self.selection
+            .declaration
+            .error(&["where", self.field], problem)
     }
 
     /// `None` if the wanted value isn't of this type.
@@ -112,10 +114,44 @@ impl Condition<'_> {
         Comparison::new(self.op, scalar, text, amount).map(ValueTest::Compare)
     }
 
+    /// A date that can't be compared as its author likely meant.
+    fn likely_slip(&self, wanted: &Node, column: Column, scalar: Scalar) -> Option<Diagnostic> {
+        let field = self.field;
+        let text = wanted.text()?;
+        let warning = |problem: String| {
+            let declaration = self.selection.declaration;
+            declaration.warning(Lint::AmbiguousValue, &["where", field], problem)
+        };
+        if scalar == Scalar::Date && WrittenTime::parse(text).is_some() {
+            let problem = format!("compares `{field}` with a time, but it holds only days");
+            return Some(warning(problem).hint("give a day like 2026-03-01"));
+        }
+        let is_plain_text = scalar == Scalar::Text && self.op == Op::Eq;
+        if !is_plain_text || !time::is_period(text) || self.selection.types.contains_key(field) {
+            return None;
+        }
+        let lies_within = |value: &Value| {
+            let own = plain(value);
+            let is_dated = matches!(Scalar::of(value), Some(Scalar::Date | Scalar::Instant));
+            is_dated && own != text && own.starts_with(text)
+        };
+        let (_, missed) = column.cells().find(|(_, value)| lies_within(value))?;
+        let (index, odd) = column.odd_cell()?;
+        let problem = format!("leaves out {missed}, since {odd} makes `{field}` text");
+        let hint = format!(
+            "make it a date or leave it empty, or keep this with `types: {{{field}: string}}`"
+        );
+        Some(
+            warning(problem)
+                .at(column.records[index].span.clone())
+                .hint(hint),
+        )
+    }
+
     /// Whether it holds for each record of the column.
-    pub fn judge(&self, column: Column, zone: &SiteZone) -> Result<Vec<bool>> {
+    pub fn judge(&self, column: Column, zone: &SiteZone, problems: &Problems) -> Result<Vec<bool>> {
         let compared_as = column
-            .compared_as(self.op, self.declaration)?
+            .compared_as(self.op, self.selection, problems)?
             .unwrap_or(Scalar::Text);
         let wanted = self.wanted.items();
         let tests: Vec<ValueTest> = wanted
@@ -129,6 +165,12 @@ impl Condition<'_> {
                 compared_as.describe()
             );
             return Err(self.refusal(&self.wanted.shown()).hint(hint));
+        }
+
+        for item in wanted {
+            if let Some(warning) = self.likely_slip(item, column, compared_as) {
+                problems.push(warning);
+            }
         }
 
         let holds = |record: &Record| {

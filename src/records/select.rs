@@ -48,7 +48,7 @@ pub fn select(
             &records,
             known.get(condition.field).copied(),
         );
-        let Some(verdicts) = problems.keep(condition.judge(column, &zone)) else {
+        let Some(verdicts) = problems.keep(condition.judge(column, &zone, problems)) else {
             continue;
         };
         for (record, holds) in std::mem::take(&mut records).into_iter().zip(verdicts) {

@@ -142,7 +142,7 @@ fn add_list(
 ) -> Option<spec::List> {
     let mut columns = Vec::new();
     for (name, keys) in &definition.filters {
-        columns.extend(problems.keep(filters::column(definition, name, keys, table)));
+        columns.extend(problems.keep(filters::column(definition, name, keys, table, problems)));
     }
     if columns.len() < definition.filters.len() {
         return None;

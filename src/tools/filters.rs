@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use serde_json::Value;
 
 use super::definition::{Definition, FilterKeys};
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Problems, Result};
 use crate::base::json::{plain, to_json};
 use crate::base::text::caseless;
 use crate::records::column::Column;
@@ -61,6 +61,7 @@ pub fn column(
     name: &str,
     keys: &FilterKeys,
     table: &Table,
+    problems: &Problems,
 ) -> Result<FilterColumn> {
     let field = keys.field.as_deref().unwrap_or(name);
     let column = table.column(field);
@@ -72,7 +73,7 @@ pub fn column(
     }
     // Where nothing shows the type, there is nothing to find, and text accepts any argument.
     let scalar = column
-        .compared_as(keys.op, &definition.declaration)?
+        .compared_as(keys.op, &definition.selection(), problems)?
         .unwrap_or(Scalar::Text);
 
     let description = keys

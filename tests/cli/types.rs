@@ -98,6 +98,7 @@ fn a_key_is_a_label_by_its_words_and_not_by_its_letters() {
         "code_coverage",
         "release_rate",
         "paid",
+        "priceTag",
     ];
     let labels = [
         "version",
@@ -106,7 +107,7 @@ fn a_key_is_a_label_by_its_words_and_not_by_its_letters() {
         "minversion",
         "version_added",
         "product_code",
-        "productId",
+        "code_postal",
         "release_number",
         "name_en",
         "sku2",
@@ -139,7 +140,7 @@ fn a_value_is_a_date_only_if_all_of_it_is_one() {
         ["2026-03-01-01", "2026-03-01-02"],
         ["2026-03-01T09:00 in the hall", "2026-03-01T09:00 outside"],
         ["2026-03-01 09:00-10:00", "2026-03-01 10:00-11:00"],
-        ["2026-02-30", "2026-02-31"],
+        ["2026-03-01 09:00 CET", "2026-03-01 10:00 CET"],
     ] {
         let filtered = site(&ids, "filters: { v: {} }").built();
         assert_eq!(found(&filtered, json!({ "v": ids[1] })), "b", "{ids:?}");
@@ -151,8 +152,19 @@ fn a_value_is_a_date_only_if_all_of_it_is_one() {
             &["2026-01-01", ids[0], "2026-01-02"],
             "filters: { v: { op: gte } }",
         );
-        among_dates.refused(&["compares `v` by size", ids[0], "data/d.yaml:2:"]);
+        among_dates.run(&["build"]).exits(0).says(&[
+            "warning[ambiguous-value]",
+            "first day alone",
+            ids[0],
+            "data/d.yaml:2:",
+        ]);
+        assert_eq!(found(&among_dates, json!({ "v": "2026-01-02" })), "bc");
     }
+    site(
+        &["2026-01-01", "2026-02-30", "2026-01-02"],
+        "filters: { v: { op: gte } }",
+    )
+    .refused(&["compares `v` by size", "2026-02-30", "data/d.yaml:2:"]);
 }
 
 #[test]
@@ -339,22 +351,57 @@ fn a_page_s_own_fields_have_fixed_types() {
 }
 
 #[test]
-fn a_column_of_codes_is_text_wherever_its_records_are() {
-    let list = Site::new().data_tool("yaml", "- zip: 01234\n- zip: 12345", "");
-    let folder = Site::new()
-        .file("data/d/a.yaml", "zip: 01234")
-        .file("data/d/b.yaml", "zip: 12345")
-        .tool("from: data/d");
-    let pages = Site::new()
-        .page("a.md", "zip: 01234", "")
-        .page("b.md", "zip: 12345", "")
-        .tool("from: pages\nfields: zip");
-    for site in [list, folder, pages] {
-        assert_eq!(
-            column(&site.built().call("t", json!({}))["items"], "zip"),
-            ["01234", "12345"]
-        );
+fn a_code_makes_numbers_text_only_within_its_own_list() {
+    let list = Site::new()
+        .data_tool("yaml", "- zip: 01234\n- zip: 12345", "")
+        .built();
+    assert_eq!(
+        column(&list.call("t", json!({}))["items"], "zip"),
+        ["01234", "12345"]
+    );
+
+    let recipes = Site::new()
+        .page("a.md", "serves: 4-6", "")
+        .page("b.md", "serves: 10", "")
+        .page("c.md", "serves: 2", "");
+    let recipes = recipes
+        .tool("from: pages\nfields: serves\nsort: serves")
+        .built();
+    assert_eq!(
+        recipes.call("t", json!({}))["items"],
+        json!([{ "serves": 2 }, { "serves": 10 }, { "serves": "4-6" }])
+    );
+}
+
+#[test]
+fn where_finds_a_number_however_it_was_typed() {
+    assert_eq!(selected(&["0.00", "12.50"], "{ excludes: 0.00 }"), "b");
+    assert_eq!(selected(&["9.50", "12"], "{ contains: 9.50 }"), "a");
+}
+
+#[test]
+fn where_warns_of_a_date_that_it_cannot_compare_as_meant() {
+    for (values, wanted, ids, warning) in [
+        (
+            ["2026-03-01", "2026-03-02"],
+            "{ gte: 2026-03-01T12:00Z }",
+            "b",
+            "holds only days",
+        ),
+        (
+            ["2026-03-01", "TBD"],
+            "[2026-03, TBD]",
+            "b",
+            r#""TBD" makes `v` text"#,
+        ),
+    ] {
+        let site = site(&values, &format!("where: {{ v: {wanted} }}"));
+        site.run(&["build"])
+            .exits(0)
+            .says(&["warning[ambiguous-value]", warning]);
+        assert_eq!(found(&site, json!({})), ids);
     }
+    assert_eq!(selected(&["2026-03-01"], "2026-03-01 private"), "");
 }
 
 #[test]
