@@ -40,15 +40,15 @@ pub struct Link {
     pub offset: usize,
 }
 
+/// Its texts are copied to their exact size, since every page's stay in memory.
 pub struct Rendered {
-    /// Copied to its exact size, since every page's stays in memory.
     pub html: Box<str>,
     pub text: Text,
     /// Its first heading.
     pub heading: Option<String>,
     pub toc: Vec<Heading>,
-    pub summary: String,
-    pub summary_html: String,
+    pub summary: Arc<str>,
+    pub summary_html: Box<str>,
     pub links: Vec<Link>,
     pub has_math: bool,
     /// Of all the above.
@@ -192,8 +192,8 @@ impl<'a> Parsed<'a> {
             text,
             heading: None,
             toc: Vec::new(),
-            summary,
-            summary_html: String::new(),
+            summary: summary.into(),
+            summary_html: Box::default(),
             links: Vec::new(),
             has_math: false,
         }
@@ -244,8 +244,8 @@ impl<'a> Parsed<'a> {
                 .iter()
                 .any(|(event, _)| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_))),
             toc,
-            summary,
-            summary_html,
+            summary: summary.into(),
+            summary_html: summary_html.as_str().into(),
             links,
         }
     }

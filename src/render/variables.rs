@@ -80,7 +80,7 @@ fn reading_minutes(page: &Page) -> usize {
 pub fn summary_html(page: &Page) -> String {
     match page.entry.summary() {
         Some(own) => format!("<p>{}</p>\n", escape(own)),
-        None => page.content.summary_html.clone(),
+        None => page.content.summary_html.to_string(),
     }
 }
 
@@ -125,7 +125,7 @@ pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value
         ("updated", entry.updated.as_ref().map(rfc3339).into()),
         ("lang", page.lang.as_str().into()),
         ("description", entry.text(&["description"]).into()),
-        ("summary", page.summary.as_str().into()),
+        ("summary", (&*page.summary).into()),
         ("summary_html", Value::safe_string(&summary_html(page))),
         ("tags", page.tags.iter().map(tag).collect::<Vec<_>>().into()),
         ("reading_minutes", reading_minutes(page).into()),

@@ -47,7 +47,7 @@ pub struct Page {
     pub title: String,
     pub date: Option<Zoned>,
     pub tags: Vec<String>,
-    pub summary: String,
+    pub summary: Arc<str>,
     pub lang: String,
     /// The folder of its source.
     pub section: String,
@@ -69,7 +69,7 @@ impl Page {
         defaults: Defaults,
     ) -> Self {
         let summary = match entry.summary().or(defaults.summary.as_deref()) {
-            Some(stated) => shortened(stated, 2 * SUMMARY_CHARS),
+            Some(stated) => shortened(stated, 2 * SUMMARY_CHARS).into(),
             None => content.summary.clone(),
         };
         let lang = entry.lang().or(defaults.lang);
