@@ -81,6 +81,14 @@ pub fn hash_text(text: &str, seed: u32) -> u32 {
     })
 }
 
+/// The offset at which a line starts, counted from 1.
+pub fn line_start(text: &str, line: usize) -> usize {
+    text.split_inclusive('\n')
+        .take(line.saturating_sub(1))
+        .map(str::len)
+        .sum()
+}
+
 pub fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for word in text.split_whitespace() {

@@ -12,8 +12,7 @@ use crate::base::diagnostic::{Diagnostic, Result, counted};
 use crate::base::progress::Progress;
 use crate::config;
 use crate::output::file_list::Writer;
-use crate::output::write::{Destination, Written};
-use crate::publish::hosts;
+use crate::output::write::Written;
 
 pub fn build(mut request: Request, out: Option<PathBuf>) -> Result<bool> {
     let started = Instant::now();
@@ -28,7 +27,7 @@ pub fn build(mut request: Request, out: Option<PathBuf>) -> Result<bool> {
     let written = outcome
         .value
         .as_ref()
-        .map(|built| write(built, &out, &progress));
+        .map(|built| built.write(&out, Writer::Build, &[], &progress));
     drop(progress);
     report::diagnostics(&outcome.diagnostics);
     let (Some(built), Some(written)) = (outcome.value, written.transpose()?) else {
@@ -38,12 +37,6 @@ pub fn build(mut request: Request, out: Option<PathBuf>) -> Result<bool> {
     // The process is about to end, and freeing a large site piece by piece takes time.
     std::mem::forget(built);
     Ok(true)
-}
-
-fn write(built: &Built, out: &Path, progress: &Progress) -> Result<Written> {
-    let written = Destination::open(out, Writer::Build)?.write(&built.outputs, &[], progress)?;
-    hosts::write_netlify_function(&built.config)?;
-    Ok(written)
 }
 
 pub fn inject(request: &Request, folder: &Path) -> Result<bool> {

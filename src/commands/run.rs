@@ -1,13 +1,16 @@
 //! What a run of `build`, `check`, `serve` or `inject` is asked, and what it gives.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::progress::Progress;
 use crate::config::Config;
-use crate::output::Outputs;
-use crate::publish::Publication;
+use crate::output::file_list::Writer;
+use crate::output::write::{Destination, Written};
+use crate::output::{Body, Outputs};
+use crate::publish::{Publication, hosts};
 use crate::tools::Tool;
 
 #[derive(Clone, Default)]
@@ -48,6 +51,19 @@ impl Built {
             held_back,
             token_expiry,
         }
+    }
+
+    /// Writes the site, and `edits` of files that aren't ours.
+    pub fn write(
+        &self,
+        folder: &Path,
+        writer: Writer,
+        edits: &[(String, Body)],
+        progress: &Progress,
+    ) -> Result<Written> {
+        let written = Destination::open(folder, writer)?.write(&self.outputs, edits, progress)?;
+        hosts::write_netlify_function(&self.config)?;
+        Ok(written)
     }
 }
 

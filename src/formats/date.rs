@@ -7,6 +7,9 @@ use jiff::{Zoned, fmt::strtime};
 pub const HINT: &str = "write the year first, and a day that exists: `2026-03-01`, \
                         `2026-03-01 09:05` or `2026-03-01 09:05:00 +0900`";
 
+/// Of `2026-03-01`.
+pub const DAY_BYTES: usize = 10;
+
 const DAY_FORMATS: [&str; 10] = [
     "%Y-%m-%d",
     "%Y/%m/%d",
@@ -62,7 +65,7 @@ fn prefix<'a>(text: &'a str, formats: &[&str]) -> Option<(strtime::BrokenDownTim
 /// The day that starts a name like `2026-03-01-hello`, and the rest. A name that is only a day
 /// keeps it.
 pub fn split_name(name: &str) -> Option<(Date, &str)> {
-    let (day, rest) = name.split_at_checked("2026-03-01".len())?;
+    let (day, rest) = name.split_at_checked(DAY_BYTES)?;
     let rest = match rest {
         "" | "-" | "_" | " " => day,
         _ => rest.strip_prefix(['-', '_', ' '])?,

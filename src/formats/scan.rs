@@ -246,11 +246,3 @@ pub fn without_position(message: &str) -> &str {
         .and_then(|rest| rest.split(" at position ").next())
         .unwrap_or(message)
 }
-
-/// The offset of a line that a parser names, counted from 1.
-pub fn line_start(text: &str, line: usize) -> usize {
-    text.split_inclusive('\n')
-        .take(line.saturating_sub(1))
-        .map(str::len)
-        .sum()
-}

@@ -12,6 +12,7 @@ use super::stage::{self, Stage};
 use super::{Body, Outputs};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::progress::Progress;
+use crate::base::urls::folders_of;
 
 /// An output folder that no other run is writing to.
 pub struct Destination {
@@ -209,11 +210,7 @@ impl Destination {
 
     /// The folders between a file and the destination, nearest first.
     fn folders_above(&self, path: &str) -> impl Iterator<Item = PathBuf> {
-        Path::new(path)
-            .ancestors()
-            .skip(1)
-            .filter(|folder| *folder != Path::new(""))
-            .map(|folder| self.folder.join(folder))
+        folders_of(path.trim_end_matches('/')).map(|folder| self.folder.join(folder))
     }
 }
 

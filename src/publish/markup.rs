@@ -15,7 +15,7 @@ use crate::base::lint::Lint;
 use crate::base::source::Span;
 use crate::base::urls::BaseUrl;
 use crate::runtime::names::is_tool_name;
-use crate::tools::{Position, Tool};
+use crate::tools::{Position, Tool, is_registered};
 
 /// A page that has none of these isn't worth parsing.
 const NEEDLES: [&str; 6] = [
@@ -48,10 +48,7 @@ pub fn check(
     let mut form_names = Vec::new();
     let on_form = element!("form[toolname]", |form| {
         let name = attribute(form, "toolname").unwrap_or_default();
-        let is_name_taken = form_names.contains(&name)
-            || tools
-                .iter()
-                .any(|tool| tool.name() == name && tool.input_on(position).is_some());
+        let is_name_taken = form_names.contains(&name) || is_registered(tools, &name, position);
         for warning in check_form(form, &name, is_name_taken) {
             report(form, warning);
         }

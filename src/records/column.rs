@@ -7,12 +7,11 @@ use super::compare::Op;
 use super::fields::values_at;
 use super::record::Record;
 use super::selection::Selection;
-use super::time::DAY_BYTES;
 use super::types::{ColumnType, Scalar};
 use crate::base::diagnostic::{Problems, Result};
 use crate::base::json::plain;
 use crate::base::lint::Lint;
-use crate::formats::date::iso_day;
+use crate::formats::date::{DAY_BYTES, iso_day};
 
 #[derive(Clone, Copy)]
 pub struct Column<'a> {

@@ -81,6 +81,7 @@ pub struct Comparison {
 impl Comparison {
     /// `None` if the wanted value, given as its text and any amount, isn't of the column's type.
     pub fn new(op: Op, scalar: Scalar, text: &str, amount: Option<f64>) -> Option<Self> {
+        let bare = trimmed(text);
         let wanted = match scalar {
             _ if op.is_substring() => Wanted::Substring {
                 text: fold(text),
@@ -88,23 +89,23 @@ impl Comparison {
             },
             Scalar::Text | Scalar::Boolean => Wanted::Plain(caseless(text), amount),
             Scalar::Number | Scalar::Integer => Wanted::Plain(caseless(text), Some(amount?)),
-            Scalar::Date | Scalar::Instant if time::is_period(trimmed(text)) => {
-                Wanted::Period(trimmed(text).to_owned())
+            Scalar::Date | Scalar::Instant if time::is_period(bare) => {
+                Wanted::Period(bare.to_owned())
             }
             // Only `where` gets here, as an argument loses its time. A day then counts as its start.
             Scalar::Date => {
-                WrittenTime::parse(trimmed(text))?;
-                Wanted::Period(trimmed(text).to_owned())
+                WrittenTime::parse(bare)?;
+                Wanted::Period(bare.to_owned())
             }
             Scalar::Instant => {
-                let WrittenTime { day, wall, offset } = WrittenTime::parse(trimmed(text))?;
+                let WrittenTime { day, wall, offset } = WrittenTime::parse(bare)?;
                 Wanted::Instant {
                     day: day.to_owned(),
                     wall,
                     offset,
                 }
             }
-            Scalar::Time => Wanted::Clock(time::clock(trimmed(text))?),
+            Scalar::Time => Wanted::Clock(time::clock(bare)?),
         };
         Some(Self { op, wanted })
     }

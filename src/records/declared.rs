@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use jiff::tz::TimeZone;
-
 use serde_json::Value;
 
+use super::fields::first_step;
 use super::selection::{FieldType, Selection};
 use super::types::Scalar;
 use crate::base::diagnostic::Problems;
@@ -57,11 +57,11 @@ fn convert_at(
         }
         return;
     }
-    let (key, rest) = match path.split_once('.') {
-        Some((key, rest)) if node.get(path).is_none() => (key, Some(rest)),
-        _ => (path, None),
+    let Value::Object(fields) = value else {
+        return;
     };
-    let (Some(node), Some(value)) = (node.get(key), value.get_mut(key)) else {
+    let (key, rest) = first_step(fields, path);
+    let (Some(node), Some(value)) = (node.get(key), fields.get_mut(key)) else {
         return;
     };
     if let Some(rest) = rest {

@@ -34,7 +34,10 @@ fn visit<'a>(value: &'a Value, path: Option<&str>, found: &mut Vec<&'a Value>) {
 }
 
 /// The key that a path starts with in this record, and any rest of the path.
-fn first_step<'p>(fields: &Map<String, Value>, path: &'p str) -> (&'p str, Option<&'p str>) {
+pub(super) fn first_step<'p>(
+    fields: &Map<String, Value>,
+    path: &'p str,
+) -> (&'p str, Option<&'p str>) {
     match path.split_once('.') {
         Some((key, rest)) if !fields.contains_key(path) => (key, Some(rest)),
         _ => (path, None),

@@ -31,6 +31,7 @@ impl LoadedRecords {
     fn add_pages(
         &mut self,
         selection: &Selection,
+        mentions: &[Mention],
         numbers: &[usize],
         pages: &dyn Pages,
         problems: &Problems,
@@ -41,7 +42,7 @@ impl LoadedRecords {
             .extend(DEFAULT_PAGE_FIELDS.map(String::from));
         self.known_fields
             .extend(OTHER_PAGE_FIELDS.map(String::from));
-        let names = page_fields(&selection.mentions());
+        let names = page_fields(mentions);
         for &page in numbers {
             let front = pages.front_matter(page);
             let mut value = page_value(page, &names, pages);
@@ -76,7 +77,9 @@ pub fn records(
     let wants_id = mentions.iter().any(|mention| mention.field == "id");
     for input in inputs {
         match *input {
-            Input::Pages(ref numbers) => loaded.add_pages(selection, numbers, pages, problems),
+            Input::Pages(ref numbers) => {
+                loaded.add_pages(selection, &mentions, numbers, pages, problems)
+            }
             Input::Data {
                 node,
                 source,

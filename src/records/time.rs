@@ -10,12 +10,10 @@ use regex::Regex;
 
 use crate::base::text::trimmed;
 use crate::config::Config;
-use crate::formats::date::iso_day;
+use crate::formats::date::{DAY_BYTES, iso_day};
 
 const MINUTE_MS: i64 = 60_000;
 const HOUR_MS: i64 = 60 * MINUTE_MS;
-/// Of `2026-03-01`.
-pub const DAY_BYTES: usize = 10;
 
 static PERIOD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\d{4}(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12]\d|3[01]))?)?"));

@@ -10,7 +10,7 @@ use tera::{Context, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
 use crate::base::source::{Source, Span};
-use crate::base::text::shell_quote;
+use crate::base::text::{line_start, shell_quote};
 use crate::base::urls::BaseUrl;
 use crate::formats::slips;
 use crate::markdown::{self, Parsed};
@@ -41,8 +41,7 @@ impl TemplateSource<'_> {
     /// The span of one of the template's lines, counted from 1.
     fn line_span(self, line: usize) -> Span {
         let text = &self.source.text[self.offset..];
-        let lines_before = text.split_inclusive('\n').take(line.saturating_sub(1));
-        let start: usize = lines_before.map(str::len).sum();
+        let start = line_start(text, line);
         let length = text[start..].find('\n').unwrap_or(0);
         self.span(&(start..start + length))
     }

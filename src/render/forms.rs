@@ -9,7 +9,7 @@ use crate::formats::{Node, typed};
 use crate::runtime::names::is_tool_name;
 use crate::site::links::site_url;
 use crate::site::page::Page;
-use crate::tools::{Position, Registration, Tool, ToolKind};
+use crate::tools::{Position, Registration, Tool, ToolKind, is_registered};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -74,10 +74,8 @@ pub fn read(page: &Page, tools: &[Tool], base: &BaseUrl, problems: &Problems) ->
                     .hint(hint),
             )
         };
-        let is_name_taken = forms.iter().any(|other| other.name == name)
-            || tools
-                .iter()
-                .any(|tool| tool.name() == name && tool.input_on(position).is_some());
+        let is_name_taken =
+            forms.iter().any(|other| other.name == name) || is_registered(tools, &name, position);
         if is_name_taken {
             refuse(
                 "name",

@@ -158,6 +158,13 @@ pub struct Position<'a> {
     pub section: Option<&'a str>,
 }
 
+/// Whether a tool of this name registers on a page, so that no form there may take the name.
+pub fn is_registered(tools: &[Tool], name: &str, page: Position) -> bool {
+    tools
+        .iter()
+        .any(|tool| tool.name() == name && tool.input_on(page).is_some())
+}
+
 /// Compiles every tool and adds its files. `pages` are newest first.
 pub fn compile(
     config: &Config,

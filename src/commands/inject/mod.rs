@@ -31,10 +31,10 @@ use crate::base::walk::{File, Root};
 use crate::config::{Config, Loaded};
 use crate::formats::data::{Data, DataMemo};
 use crate::output::file_list::Writer;
-use crate::output::write::{Destination, Written};
+use crate::output::write::Written;
 use crate::output::{Body, Outputs};
 use crate::publish::paths::{Endpoints, twin_path};
-use crate::publish::{Publisher, head, hosts, markup};
+use crate::publish::{Publisher, head, markup};
 use crate::site::entry::{Entry, TOOLS_KEY};
 use crate::site::page::{Page, Visibility, sort_newest_first};
 use crate::tools::{Position, Tool, ToolMemo};
@@ -74,9 +74,7 @@ pub fn run(
             diagnostics,
         });
     };
-    let written =
-        Destination::open(folder, Writer::Inject)?.write(&built.outputs, &edits, progress)?;
-    hosts::write_netlify_function(&built.config)?;
+    let written = built.write(folder, Writer::Inject, &edits, progress)?;
     Ok(Outcome {
         value: Some((built, written)),
         diagnostics,
