@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -47,6 +48,8 @@ pub struct Settings {
     pub highlight: bool,
     /// URL patterns by section, with `:year`, `:month`, `:day`, `:section` and `:slug`. `/` stands for all.
     pub permalinks: BTreeMap<String, String>,
+    /// Whether to hold back pages before their date and after their `expiryDate`.
+    pub schedule: bool,
     /// The navigation. Default: top-level sections and undated top-level pages.
     pub menu: Option<Vec<MenuItem>>,
     /// Pages on one page of a listing.
@@ -84,6 +87,7 @@ impl Default for Settings {
             theme: "default".into(),
             highlight: true,
             permalinks: BTreeMap::new(),
+            schedule: false,
             menu: None,
             paginate: 10,
             builtin_tools: vec![Builtin::SearchPages, Builtin::GetPage],
@@ -167,6 +171,20 @@ fn time_zone(name: &str, document: &Document) -> Result<TimeZone, Diagnostic> {
     })
 }
 
+/// The time that a schedule goes by. A reproducible build names it.
+fn build_time() -> Result<Timestamp, Diagnostic> {
+    let written = std::env::var("SOURCE_DATE_EPOCH").unwrap_or_default();
+    if written.trim().is_empty() {
+        return Ok(Timestamp::now());
+    }
+    let seconds = written.trim().parse().ok();
+    let time = seconds.and_then(|seconds| Timestamp::from_second(seconds).ok());
+    time.ok_or_else(|| {
+        Diagnostic::error(format!("SOURCE_DATE_EPOCH can't be `{written}`"))
+            .hint("give the seconds since 1970, as `date +%s` prints them, or unset it")
+    })
+}
+
 fn is_http_url(text: &str) -> bool {
     url::Url::parse(text).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
 }
@@ -184,6 +202,7 @@ pub struct Loaded {
     pub settings: Settings,
     document: Arc<Document>,
     zone: TimeZone,
+    now: Timestamp,
     root: Root,
 }
 
@@ -219,6 +238,7 @@ impl Loaded {
         let mut settings: Settings = typed::read(&document.root, &source, problems)?;
         settings.language = language_tag(&settings.language);
         let zone = problems.keep(time_zone(&settings.timezone, &document));
+        let now = problems.keep(build_time());
         let root = Root {
             path: site.to_owned(),
             follow_outside: settings.allow.contains(&Lint::OutsideSymlink),
@@ -227,6 +247,7 @@ impl Loaded {
             settings,
             document,
             zone: zone.unwrap_or(TimeZone::UTC),
+            now: now.unwrap_or_else(Timestamp::now),
             root,
         };
         loaded.check_answer_size(problems);
@@ -323,6 +344,10 @@ impl Config {
 
     pub fn zone(&self) -> &TimeZone {
         &self.loaded.zone
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.loaded.now
     }
 
     pub fn document(&self) -> &Document {

@@ -315,10 +315,11 @@ pub fn html(bytes: &[u8]) {
     let public = folder.path().join("public");
     std::fs::write(public.join("index.html"), bytes).expect("a file");
     let inject = || {
-        crate::commands::inject::run(&request, &public, &Default::default())
-            .ok()?
-            .value
+        let progress = Default::default();
+        let (built, edits) = crate::commands::inject::prepare(&request, &public, &progress).value?;
+        let writer = crate::output::file_list::Writer::Inject;
+        built.write(&public, writer, &edits, &progress).ok()
     };
     assert!(inject().is_some());
-    assert_eq!(inject().map(|(_, written)| written.changed), Some(0));
+    assert_eq!(inject().map(|written| written.changed), Some(0));
 }

@@ -68,6 +68,12 @@ impl Diagnostic {
         self
     }
 
+    /// Makes a warning stop the run, unless its lint is allowed.
+    pub fn fatal(mut self) -> Self {
+        self.0.is_error = true;
+        self
+    }
+
     pub fn about(mut self, tool: &str) -> Self {
         self.0.tool = Some(tool.to_owned());
         self

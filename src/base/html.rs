@@ -57,7 +57,7 @@ impl Edits {
     }
 
     /// The edited text, and `marks` moved to where they then stand. Of two overlapping edits, the
-    /// first wins.
+    /// first wins, but all that a deletion covers goes.
     pub fn apply(mut self, text: &str, marks: &mut [usize]) -> String {
         let edits = &mut self.0;
         edits.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
@@ -72,6 +72,9 @@ impl Edits {
                 continue;
             }
             let Some(kept) = text.get(done..range.start) else {
+                if with.is_empty() && range.start < done {
+                    done = done.max(range.end);
+                }
                 continue;
             };
             while let Some(mark) = marks.next_if(|mark| **mark <= range.start) {

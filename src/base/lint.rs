@@ -37,13 +37,16 @@ pub enum Lint {
     MissingTemplate,
     MisplacedFrontMatter,
     MisspelledKey,
+    NotHidden,
     IgnoredValue,
+    UnevenRow,
     UnusedPermalink,
     OutsideSymlink,
     BrokenSymlink,
     HostLimit,
     HostFile,
     UnreadablePage,
+    UnmatchedExclude,
 }
 
 impl Lint {

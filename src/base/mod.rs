@@ -10,5 +10,6 @@ pub mod progress;
 pub mod read;
 pub mod source;
 pub mod text;
+pub mod unseen;
 pub mod urls;
 pub mod walk;

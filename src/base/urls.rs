@@ -31,7 +31,8 @@ impl BaseUrl {
         let is_plain = matches!(url.scheme(), "http" | "https")
             && url.query().is_none()
             && url.fragment().is_none()
-            && url.username().is_empty();
+            && url.username().is_empty()
+            && url.password().is_none();
         if !is_plain {
             return None;
         }
@@ -176,6 +177,13 @@ pub fn twin_file(site_path: &str) -> String {
     } else {
         [site_path, ".md"].concat()
     }
+}
+
+/// A path without its extension, and that extension.
+pub fn split_extension(path: &str) -> (&str, &str) {
+    path.rsplit_once('.')
+        .filter(|(_, extension)| !extension.contains('/'))
+        .unwrap_or((path, ""))
 }
 
 /// The folder part of a path, without a slash at its end.

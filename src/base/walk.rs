@@ -9,6 +9,7 @@ use super::diagnostic::{Diagnostic, Problems};
 use super::lint::Lint;
 use super::memo::{Fingerprint, fingerprint};
 use super::source::Span;
+use super::urls;
 
 /// The dot-files that hosts read. Others, such as `.env` and `.git`, are never published.
 const PUBLIC_DOT_FILES: [&str; 5] = [
@@ -44,10 +45,7 @@ impl File {
 
     /// The relative path without its extension, and that extension.
     pub fn split_extension(&self) -> (&str, &str) {
-        self.relative
-            .rsplit_once('.')
-            .filter(|(_, extension)| !extension.contains('/'))
-            .unwrap_or((&self.relative, ""))
+        urls::split_extension(&self.relative)
     }
 
     /// Differs whenever the file may have changed. File clocks are coarse, so one saved moments ago

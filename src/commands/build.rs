@@ -1,13 +1,11 @@
-//! `build`, `check` and `inject`: run a pipeline, report, and write.
+//! `build` and `inject`: run a pipeline, report, and write.
 
 use std::path::{Component, Path, PathBuf};
 use std::time::Instant;
 
-use serde_json::{Value, json};
-
 use super::pipeline::{Pipeline, SOURCE_FOLDERS};
 use super::report::{self, say};
-use super::run::{Built, Outcome, Request};
+use super::run::{Built, Request};
 use crate::base::diagnostic::{Diagnostic, Result, counted};
 use crate::base::progress::Progress;
 use crate::config;
@@ -42,51 +40,18 @@ pub fn build(mut request: Request, out: Option<PathBuf>) -> Result<bool> {
 pub fn inject(request: &Request, folder: &Path) -> Result<bool> {
     let started = Instant::now();
     let progress = Progress::on_terminal();
-    let outcome = crate::commands::inject::run(request, folder, &progress);
+    let outcome = super::inject::prepare(request, folder, &progress);
+    let written = outcome
+        .value
+        .as_ref()
+        .map(|(built, edits)| built.write(folder, Writer::Inject, edits, &progress));
     drop(progress);
-    let outcome = outcome?;
     report::diagnostics(&outcome.diagnostics);
-    let Some((built, written)) = outcome.value else {
+    let (Some((built, _)), Some(written)) = (outcome.value, written.transpose()?) else {
         return Ok(false);
     };
     summarize("Added tools to", &built, folder, &written, started);
     Ok(true)
-}
-
-pub fn check(mut request: Request, as_json: bool) -> bool {
-    request.out = Some(request.site.join("public"));
-    let outcome = Pipeline::default().run(&request, &Progress::on_terminal());
-    if as_json {
-        say(format_args!("{:#}", json_report(&outcome)));
-    } else {
-        report::diagnostics(&outcome.diagnostics);
-        if let Some(built) = &outcome.value {
-            let pages = report::pages(built);
-            let warnings = counted(outcome.diagnostics.len(), "warning");
-            say(format_args!("Checked {pages}: {warnings}."));
-            report::tools(built, true);
-        }
-    }
-    outcome.value.is_some()
-}
-
-fn json_report(outcome: &Outcome<Built>) -> Value {
-    let mut tools = Vec::new();
-    if let Some(built) = &outcome.value {
-        for tool in &built.tools {
-            tools.push(tool.report(&built.config.base, None));
-        }
-    }
-    let diagnostics: Vec<_> = outcome
-        .diagnostics
-        .iter()
-        .map(Diagnostic::to_json)
-        .collect();
-    json!({
-        "ok": outcome.value.is_some(),
-        "diagnostics": diagnostics,
-        "tools": tools,
-    })
 }
 
 fn summarize(verb: &str, built: &Built, folder: &Path, written: &Written, started: Instant) {

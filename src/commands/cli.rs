@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::report::{self, say};
 use super::run::Request;
-use super::{build, init, mcp, serve, verify};
+use super::{build, check, init, mcp, serve, verify};
 use crate::base::diagnostic::Result;
 use crate::config::{Host, Settings};
 use crate::runtime;
@@ -85,12 +85,15 @@ enum Command {
         #[arg(long)]
         open: bool,
     },
-    /// Run every build check and lint, and write nothing
+    /// Run every check and lint, show what is published and what isn't, and write nothing
     Check {
         #[command(flatten)]
         site: SiteArgs,
         #[command(flatten)]
         checks: CheckArgs,
+        /// Check what `inject` would add to this folder [default: another generator's output in SITE]
+        #[arg(long, value_name = "HTML_DIR", conflicts_with = "drafts")]
+        inject: Option<PathBuf>,
         /// Print the result as JSON
         #[arg(long)]
         json: bool,
@@ -171,8 +174,13 @@ fn request(site: SiteArgs, checks: CheckArgs) -> Request {
 fn execute(command: Command) -> Result<bool> {
     match command {
         Command::Build { site, out, checks } => return build::build(request(site, checks), out),
-        Command::Check { site, checks, json } => {
-            return Ok(build::check(request(site, checks), json));
+        Command::Check {
+            site,
+            checks,
+            inject,
+            json,
+        } => {
+            return Ok(check::run(request(site, checks), inject, json));
         }
         Command::Inject {
             html_dir,

@@ -1,6 +1,6 @@
 //! `init`: a starter site, and a host's deploy config. It never replaces a file.
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
@@ -20,7 +20,7 @@ const CONFIG_FOR_INJECT: &str = "\
     # base_url: https://example.org/\n";
 
 /// The name of a config file of Hugo, Zola, Jekyll, Eleventy or Astro.
-fn other_generator(folder: &Path) -> Option<String> {
+pub fn other_generator(folder: &Path) -> Option<String> {
     const STARTS: [&str; 7] = [
         "hugo.",
         "config.",
@@ -154,7 +154,7 @@ fn write_or_keep(folder: &Path, name: &str, bytes: &[u8]) -> Result<()> {
     let path = folder.join(name);
     match write_new(&path, bytes) {
         Ok(()) => say(format_args!("Wrote {name}")),
-        Err(_) if path.metadata().is_ok_and(|meta| meta.len() > 0) => {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists && path.is_file() => {
             say(format_args!("Kept your {name}"))
         }
         Err(error) => {
@@ -170,5 +170,10 @@ fn write_new(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     if let Some(parent) = path.parent() {
         std::fs::create_dir_all(parent)?;
     }
-    std::fs::File::create_new(path)?.write_all(bytes)
+    let written = std::fs::File::create_new(path)?.write_all(bytes);
+    if written.is_err() {
+        // The next run would keep half a file as the author's.
+        std::fs::remove_file(path)?;
+    }
+    written
 }

@@ -1,6 +1,7 @@
 //! The command line, and what each command does with the stages.
 
 mod build;
+mod check;
 pub mod cli;
 mod init;
 pub mod inject;

@@ -21,7 +21,7 @@ use crate::output::{Body, Origin, Outputs};
 use crate::publish::paths::Endpoints;
 use crate::publish::{Publisher, headers, hosts};
 use crate::render::engine::Engine;
-use crate::render::theme::{Static, Theme};
+use crate::render::theme::Theme;
 use crate::render::{RenderMemo, Renderer, Variable, broken_links, redirects, variables};
 use crate::site::entry::Entry;
 use crate::site::load::{Loader, SiteMemo};
@@ -99,11 +99,15 @@ impl Pipeline {
                 progress,
                 problems,
             };
-            rayon::join(|| loader.load(), || (*engine).clone())
+            let statics = theme.as_ref().map(|theme| theme.static_files.clone());
+            rayon::join(
+                || loader.load(statics.unwrap_or_default()),
+                || (*engine).clone(),
+            )
         };
         let mut outputs = Outputs::default();
-        let statics = theme.map(|theme| theme.statics).unwrap_or_default();
-        self.add_files(statics, site.assets, request, &mut outputs, problems);
+        let built_in = theme.map(|theme| theme.built_in_files).unwrap_or_default();
+        self.add_files(built_in, site.files, request, &mut outputs, problems);
         collect::report_misplaced_files(&config, problems);
 
         let pages = &site.pages;
@@ -135,7 +139,7 @@ impl Pipeline {
             redirects::add(&config, pages, outputs, problems);
             broken_links::check(&config, pages, outputs, problems);
         })?;
-        Some(Built::new(config, publication, pages.len(), site.held_back))
+        Some(Built::new(config, publication, pages.len(), site.withheld))
     }
 
     fn engine(&self, theme: &Theme, config: &Config) -> Result<Arc<Engine>, Diagnostic> {
@@ -170,28 +174,23 @@ impl Pipeline {
 
     fn add_files(
         &self,
-        statics: impl IntoIterator<Item = (String, Static)>,
-        assets: Vec<(File, String)>,
+        built_in: Vec<(String, &'static [u8])>,
+        files: Vec<(File, String)>,
         request: &Request,
         outputs: &mut Outputs,
         problems: &Problems,
     ) {
-        let assets = assets
-            .into_iter()
-            .map(|(file, path)| (path, Static::File(file)));
-        for (path, source) in statics.into_iter().chain(assets) {
-            let (body, origin) = match source {
-                Static::BuiltIn(bytes) => (
-                    Body::Bytes(bytes.into()),
-                    Origin::Generated("a file of the built-in theme"),
-                ),
-                Static::File(file) if request.served_at.is_some() => (
-                    self.files.get(file.version(), || served_body(&file)),
-                    Origin::File(file.name.into()),
-                ),
-                Static::File(file) => (Body::File(file.path), Origin::File(file.name.into())),
+        for (path, bytes) in built_in {
+            let origin = Origin::Generated("a file of the built-in theme");
+            outputs.add(path, Body::Bytes(bytes.into()), origin, problems);
+        }
+        for (file, path) in files {
+            let body = if request.served_at.is_some() {
+                self.files.get(file.version(), || served_body(&file))
+            } else {
+                Body::File(file.path)
             };
-            outputs.add(path, body, origin, problems);
+            outputs.add(path, body, Origin::File(file.name.into()), problems);
         }
     }
 }

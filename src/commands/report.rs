@@ -10,6 +10,7 @@ use crate::base::diagnostic::{Diagnostic, counted, draw_all, printable};
 use crate::base::json::plain;
 use crate::publish::origin_trial::day;
 use crate::publish::paths::Endpoints;
+use crate::site::hiding::exposure::Withheld;
 
 /// Prints a line. A closed pipe, as in `toolpress call . | head`, is no failure.
 pub fn say(line: impl Display) {
@@ -37,10 +38,41 @@ pub fn diagnostics(all: &[Diagnostic]) {
 
 pub fn pages(built: &Built) -> String {
     let pages = counted(built.pages, "page");
-    if built.held_back == 0 {
-        return pages;
+    let held_back = || built.withheld.iter().filter(|source| source.is_held_back());
+    let drafts = held_back().filter(|source| source.is_page).count();
+    let files = held_back().count() - drafts;
+    let held_back = match (drafts, files) {
+        (0, 0) => return pages,
+        (_, 0) => counted(drafts, "draft"),
+        (0, _) => counted(files, "file"),
+        _ => format!(
+            "{} and {}",
+            counted(drafts, "draft"),
+            counted(files, "file")
+        ),
+    };
+    format!("{pages} ({held_back} held back)")
+}
+
+/// Lists each source that agents don't get, with the reason.
+pub fn withheld(built: &Built) {
+    let (held_back, hidden): (Vec<_>, Vec<_>) = built
+        .withheld
+        .iter()
+        .partition(|source| source.is_held_back());
+    for (heading, sources) in [("Held back", held_back), ("Hidden from agents", hidden)] {
+        if sources.is_empty() {
+            continue;
+        }
+        say(format_args!("{heading}:"));
+        for Withheld { name, mark, .. } in sources {
+            let mut line = format!("  {name}: {}", mark.reason);
+            if mark.span.source.name != *name {
+                line += &format!(", from {}", mark.span);
+            }
+            say(printable(&line));
+        }
     }
-    format!("{pages} ({} held back)", counted(built.held_back, "draft"))
 }
 
 /// Lists the tools with their cost, and says who can reach them.

@@ -11,6 +11,7 @@ use crate::output::file_list::Writer;
 use crate::output::write::{Destination, Written};
 use crate::output::{Body, Outputs};
 use crate::publish::{Publication, hosts};
+use crate::site::hiding::exposure::Withheld;
 use crate::tools::Tool;
 
 #[derive(Clone, Default)]
@@ -31,13 +32,20 @@ pub struct Built {
     pub outputs: Outputs,
     pub tools: Vec<Tool>,
     pub pages: usize,
-    pub held_back: usize,
+    /// By name.
+    pub withheld: Vec<Withheld>,
     /// The last moment at which an origin-trial token works.
     pub token_expiry: Option<Timestamp>,
 }
 
 impl Built {
-    pub fn new(config: Config, publication: Publication, pages: usize, held_back: usize) -> Self {
+    pub fn new(
+        config: Config,
+        publication: Publication,
+        pages: usize,
+        mut withheld: Vec<Withheld>,
+    ) -> Self {
+        withheld.sort_by(|a, b| a.name.cmp(&b.name));
         let Publication {
             outputs,
             tools,
@@ -48,7 +56,7 @@ impl Built {
             outputs,
             tools,
             pages,
-            held_back,
+            withheld,
             token_expiry,
         }
     }

@@ -82,3 +82,8 @@ pub fn iso_day(text: &str) -> Option<Date> {
 pub fn rfc3339(date: &Zoned) -> String {
     date.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
 }
+
+/// Whether a text was likely meant as a date, and isn't one.
+pub fn is_failed(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit()) && parse(text, &TimeZone::UTC).is_none()
+}

@@ -1,5 +1,4 @@
-//! What agents get of a page: its Markdown with absolute links and without comments, and its plain
-//! text.
+//! What agents get of a page: its Markdown with absolute links, and its plain text.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,7 +7,7 @@ use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
 use super::raw::{Raw, may_have_address};
 use super::text::{Markdown, Text};
-use super::{Parsed, Spanned};
+use super::{Parsed, Spanned, unseen};
 use crate::base::html::Edits;
 use crate::base::memo::fingerprint;
 use crate::base::source::Source;
@@ -18,9 +17,6 @@ struct Digest<'a> {
     absolute: &'a mut dyn FnMut(&str) -> Option<String>,
     edits: Edits,
     plain: String,
-    /// The end of a comment that outlasts its HTML block.
-    hidden_until: usize,
-    in_script: bool,
 }
 
 /// `absolute` gives the URL for a link that needs another. `cut` is source to leave out, such as
@@ -38,11 +34,9 @@ pub fn digest(
         absolute,
         edits: Edits::default(),
         plain: String::with_capacity(source.len()),
-        hidden_until: 0,
-        in_script: false,
     };
     digest.edits.replace(cut, "");
-    digest.remove_definitions(&parsed.definitions);
+    digest.remove_definitions(&unseen::definitions(source, &parsed.events));
     let mut blocks = digest.walk(events);
     blocks.sort_unstable();
     let mut edited = digest.edits.apply(source, &mut blocks);
@@ -99,17 +93,8 @@ impl Digest<'_> {
     }
 
     fn leaf(&mut self, event: &Event, range: &Range<usize>) {
-        if range.start < self.hidden_until {
-            return;
-        }
-        if let Event::InlineHtml(html) = event {
-            self.inline_html(html, range);
-            return;
-        }
-        if self.in_script {
-            return;
-        }
         match event {
+            Event::InlineHtml(html) => self.inline_html(html, range),
             Event::Text(text)
             | Event::Code(text)
             | Event::InlineMath(text)
@@ -122,7 +107,6 @@ impl Digest<'_> {
     }
 
     fn inline_html(&mut self, html: &str, range: &Range<usize>) {
-        self.in_script = html.starts_with("<script") || html.starts_with("<style");
         if html.starts_with("<br") {
             self.plain.push(' ');
         }
@@ -136,9 +120,6 @@ impl Digest<'_> {
         let [(Event::Start(tag), range), inner @ .., _] = events else {
             return;
         };
-        if range.end <= self.hidden_until {
-            return;
-        }
         match tag {
             Tag::Link {
                 link_type,
@@ -166,9 +147,8 @@ impl Digest<'_> {
             Tag::Emphasis | Tag::Strong | Tag::Strikethrough => {}
             _ => {
                 if *tag == Tag::HtmlBlock {
-                    self.raw(range.start.max(self.hidden_until)..range.end);
+                    self.raw(range.clone());
                 }
-                self.in_script = false;
                 if !self.plain.is_empty() && !self.plain.ends_with('\n') {
                     self.plain.push('\n');
                 }
@@ -208,16 +188,8 @@ impl Digest<'_> {
         let raw = Raw::read(&self.source[range.clone()]);
         raw.readdress(range.start, &mut self.edits, &mut self.absolute);
         for comment in &raw.comments {
-            let start = range.start + comment.start;
-            let mut end = range.start + comment.end;
-            let written = &self.source[start..end];
-            if written.starts_with("<!--") && !written.ends_with("-->") {
-                end = self.source[start..]
-                    .find("-->")
-                    .map_or(self.source.len(), |close| start + close + 3);
-                self.hidden_until = end;
-            }
-            self.edits.replace(start..end, "");
+            self.edits
+                .replace(range.start + comment.start..range.start + comment.end, "");
         }
         self.plain.push_str(&raw.text);
     }

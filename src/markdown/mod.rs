@@ -6,6 +6,7 @@ mod page_html;
 pub mod raw;
 mod summary;
 pub mod text;
+mod unseen;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -70,18 +71,12 @@ pub struct Context<'a> {
 pub struct Parsed<'a> {
     source: &'a str,
     events: Vec<Spanned<'a>>,
-    /// Link reference definitions.
-    definitions: Vec<Range<usize>>,
+    extensions: Options,
 }
 
 impl<'a> Parsed<'a> {
     pub fn new(source: &'a str, extensions: Options) -> Self {
         let parser = Parser::new_ext(source, extensions).into_offset_iter();
-        let definitions = parser
-            .reference_definitions()
-            .iter()
-            .map(|(_, definition)| definition.span.clone())
-            .collect();
         // `{{<note>}}` is another generator's shortcode, and stays text like the rest of them.
         let is_shortcode =
             |range: &Range<usize>| !extensions.is_empty() && source[..range.start].ends_with("{{");
@@ -104,7 +99,15 @@ impl<'a> Parsed<'a> {
         Self {
             source,
             events,
-            definitions,
+            extensions,
+        }
+    }
+
+    /// Runs `read` on what readers see of it, which is all that agents may get.
+    fn seen<T>(&self, read: impl FnOnce(&Parsed) -> T) -> T {
+        match unseen::removed(self.source, &self.events) {
+            Some(source) => read(&Parsed::new(&source, self.extensions)),
+            None => read(self),
         }
     }
 
@@ -132,6 +135,10 @@ impl<'a> Parsed<'a> {
 
     /// The text of the first heading, if it has any.
     pub fn heading(&self) -> Option<String> {
+        self.seen(|seen| seen.heading_text())
+    }
+
+    fn heading_text(&self) -> Option<String> {
         self.first_heading()
             .map(|(heading, _)| heading)
             .filter(|heading| !heading.is_empty())
@@ -152,7 +159,7 @@ impl<'a> Parsed<'a> {
 
     /// The words, without markup.
     pub fn plain(&self) -> Arc<str> {
-        digest::digest(self, &self.events, 0..0, None, &mut |_| None).plain
+        self.seen(|seen| digest::digest(seen, &seen.events, 0..0, None, &mut |_| None).plain)
     }
 
     /// What agents get: the text, and a summary of it.
@@ -166,15 +173,8 @@ impl<'a> Parsed<'a> {
             }
         };
         let text = digest::digest(self, events, cut, context.file, &mut absolute);
-        // The summary's words count only if agents may read them: an open comment can hide a whole
-        // paragraph.
         let opening = text_of(&events[summary::find(events)]);
-        let is_hidden = self.source.contains("<!--")
-            && !opening
-                .split_whitespace()
-                .take(SUMMARY_CHARS)
-                .all(|word| text.plain.contains(word));
-        let words: &str = if opening.trim().is_empty() || is_hidden {
+        let words: &str = if opening.trim().is_empty() {
             &text.plain
         } else {
             &opening
@@ -185,7 +185,7 @@ impl<'a> Parsed<'a> {
 
     /// For a page whose HTML another generator wrote: only what agents get.
     pub fn render_for_agents(&self, context: &Context) -> Rendered {
-        let (text, summary) = self.digest(context);
+        let (text, summary) = self.seen(|seen| seen.digest(context));
         Rendered {
             fingerprint: fingerprint(&(text.fingerprint, &summary)),
             html: Box::default(),
@@ -199,8 +199,25 @@ impl<'a> Parsed<'a> {
         }
     }
 
+    fn summary_html(&self, context: &Context) -> String {
+        let (events, _) = self.body(context.title);
+        let mut resolve = |url: &str, _| (context.resolve)(url);
+        let opening = &events[summary::find(events)];
+        summary::html(
+            Decorator::new(&mut resolve, None)
+                .decorate(opening)
+                .into_iter(),
+        )
+    }
+
     pub fn render(&self, context: &Context, code: Option<&CodeMemo>) -> Rendered {
-        let (text, summary) = self.digest(context);
+        let ((text, summary), mut summary_html, heading) = self.seen(|seen| {
+            (
+                seen.digest(context),
+                seen.summary_html(context),
+                seen.heading_text(),
+            )
+        });
         let (events, _) = self.body(context.title);
         let mut links = Vec::new();
         let mut resolve = |url: &str, offset| {
@@ -212,29 +229,14 @@ impl<'a> Parsed<'a> {
             });
             Some(href)
         };
-        let mut decorator = Decorator {
-            resolve: &mut resolve,
-            code,
-            toc: Vec::new(),
-            ids: Default::default(),
-        };
+        let mut decorator = Decorator::new(&mut resolve, code);
         let decorated = decorator.decorate(events);
         let toc = decorator.toc;
 
-        let opening = summary::find(events);
-        let opening_events = decorated
-            .iter()
-            .filter(|(index, _)| opening.contains(index))
-            .map(|(_, event)| event.clone());
-        let mut summary_html = summary::html(opening_events);
         if summary_html.is_empty() && !summary.is_empty() {
             summary_html = format!("<p>{}</p>\n", escape(&summary));
         }
-        let html = to_html(
-            decorated.into_iter().map(|(_, event)| event),
-            self.source.len(),
-        );
-        let heading = self.heading();
+        let html = to_html(decorated.into_iter(), self.source.len());
         Rendered {
             fingerprint: fingerprint(&(&html, text.fingerprint, &heading, &summary, &summary_html)),
             html: html.as_str().into(),

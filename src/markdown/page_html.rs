@@ -24,12 +24,12 @@ pub struct Heading {
 
 pub struct Decorator<'a> {
     /// The URL for a link at an offset, if it needs another.
-    pub resolve: &'a mut dyn FnMut(&str, usize) -> Option<String>,
+    resolve: &'a mut dyn FnMut(&str, usize) -> Option<String>,
     /// Present when code is highlighted.
-    pub code: Option<&'a CodeMemo>,
+    code: Option<&'a CodeMemo>,
     pub toc: Vec<Heading>,
     /// How often each id was wanted.
-    pub ids: FxHashMap<String, usize>,
+    ids: FxHashMap<String, usize>,
 }
 
 /// As on GitHub: lower case, with hyphens for spaces and without punctuation. Other scripts are
@@ -114,15 +114,26 @@ fn push_with_markup<'e>(event: Event<'e>, mut push: impl FnMut(Event<'e>)) {
     }
 }
 
-impl Decorator<'_> {
-    /// Gives each event with the index of the one that it came from.
-    pub fn decorate<'e>(&mut self, events: &[Spanned<'e>]) -> Vec<(usize, Event<'e>)> {
+impl<'a> Decorator<'a> {
+    pub fn new(
+        resolve: &'a mut dyn FnMut(&str, usize) -> Option<String>,
+        code: Option<&'a CodeMemo>,
+    ) -> Self {
+        Self {
+            resolve,
+            code,
+            toc: Vec::new(),
+            ids: FxHashMap::default(),
+        }
+    }
+
+    pub fn decorate<'e>(&mut self, events: &[Spanned<'e>]) -> Vec<Event<'e>> {
         let mut out = Vec::with_capacity(events.len() + 16);
         let mut index = 0;
         while let Some((event, range)) = events.get(index) {
             let following = &events[index + 1..];
             let mut next = index + 1;
-            let mut push = |event| out.push((index, event));
+            let mut push = |event| out.push(event);
             match event.clone() {
                 Event::Start(Tag::CodeBlock(kind)) => {
                     let lines = until(TagEnd::CodeBlock, following);

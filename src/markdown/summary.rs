@@ -8,10 +8,11 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use super::Spanned;
 use crate::formats::date;
 
-fn is_more(event: &Event) -> bool {
-    let (Event::Html(html) | Event::InlineHtml(html)) = event else {
-        return false;
-    };
+pub fn is_more(event: &Event) -> bool {
+    matches!(event, Event::Html(html) | Event::InlineHtml(html) if is_more_comment(html))
+}
+
+pub fn is_more_comment(html: &str) -> bool {
     html.trim()
         .strip_prefix("<!--")
         .and_then(|rest| rest.strip_suffix("-->"))

@@ -35,7 +35,7 @@ impl Deref for Markdown {
     }
 }
 
-/// What a page says, without its HTML comments.
+/// What a page says, without what readers can't see.
 pub struct Text {
     /// With absolute links.
     pub markdown: Markdown,

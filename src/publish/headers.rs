@@ -133,7 +133,8 @@ fn author_headers(text: &str) -> Vec<AuthorHeader<'_>> {
 
 fn without_our_rules(text: &str) -> String {
     let (before, rest) = text.split_once(OPENING).unwrap_or((text, ""));
-    let (_, after) = rest.split_once(CLOSING).unwrap_or_default();
+    // Without the closing line, all that follows may be the author's.
+    let (_, after) = rest.split_once(CLOSING).unwrap_or(("", rest));
     [before, after.trim_start()].concat()
 }
 

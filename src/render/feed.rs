@@ -60,13 +60,14 @@ pub fn add(
 fn sitemap_items(config: &Config, pages: &[Arc<Page>], outline: &Outline) -> Vec<SitemapItem> {
     let mut items = Vec::new();
     for html_page in &outline.html_pages {
-        let entry = html_page.page.map(|index| &*pages[index].entry);
+        let page = html_page.page.map(|index| &*pages[index]);
         if matches!(html_page.kind, "404" | "search")
             || html_page.is_continuation()
-            || entry.is_some_and(|entry| entry.is_noindex)
+            || page.is_some_and(|page| page.exposure.is_noindex())
         {
             continue;
         }
+        let entry = page.map(|page| &page.entry);
         let modified = entry.and_then(|entry| entry.updated.as_ref().or(entry.date.as_ref()));
         items.push(SitemapItem {
             url: config.base.absolute(&html_page.path),
@@ -179,7 +180,7 @@ fn feed(config: &Config, pages: &[Arc<Page>], outline: &Outline) -> Body {
         .ordinary
         .iter()
         .map(|&index| &*pages[index])
-        .filter(|page| !page.entry.is_noindex)
+        .filter(|page| !page.exposure.is_noindex())
         .filter_map(FeedPost::of)
         .take(FEED_ENTRIES)
         .collect();

@@ -89,7 +89,10 @@ impl Outline {
     ) -> Self {
         let ordinary: Vec<usize> = (0..pages.len())
             .filter(|&index| {
-                pages[index].entry.role != Role::Section && pages[index].path != NOT_FOUND
+                let page = &pages[index];
+                page.entry.role != Role::Section
+                    && page.path != NOT_FOUND
+                    && !page.exposure.is_unlisted()
             })
             .collect();
         let sections = sections(pages, &ordinary);

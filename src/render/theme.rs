@@ -15,15 +15,12 @@ use crate::config::Config;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/themes");
 
-pub enum Static {
-    BuiltIn(&'static [u8]),
-    File(File),
-}
-
 pub struct Theme {
     pub templates: BTreeMap<String, Arc<Source>>,
-    /// With the site's own static files.
-    pub statics: BTreeMap<String, Static>,
+    /// The built-in static files that no file on disk replaces.
+    pub built_in_files: Vec<(String, &'static [u8])>,
+    /// With the site's own.
+    pub static_files: Vec<File>,
 }
 
 /// Every file of an embedded folder, by its path below that folder.
@@ -65,20 +62,23 @@ impl Theme {
             }
         }
 
-        let mut statics = BTreeMap::new();
-        for (path, bytes) in built_in_files(name, "static") {
-            statics.insert(path, Static::BuiltIn(bytes));
-        }
-        for file in files_on_disk(config, "static", problems) {
-            statics.insert(file.relative.clone(), Static::File(file));
-        }
+        let on_disk: BTreeMap<String, File> = files_on_disk(config, "static", problems)
+            .into_iter()
+            .map(|file| (file.relative.clone(), file))
+            .collect();
+        let mut built_in_files = built_in_files(name, "static");
+        built_in_files.retain(|(path, _)| !on_disk.contains_key(path));
 
         if !templates.contains_key("page.html") {
             let hint = format!("add themes/{name}/templates/page.html");
             refuse(format!("the theme `{name}` has no page.html"), hint);
             return None;
         }
-        Some(Self { templates, statics })
+        Some(Self {
+            templates,
+            built_in_files,
+            static_files: on_disk.into_values().collect(),
+        })
     }
 }
 

@@ -192,7 +192,7 @@ fn fill_authored(all: &mut Map, config: &Config, html_page: &HtmlPage, authored:
         .image
         .as_ref()
         .and_then(|(href, _)| base.url().join(href).ok());
-    let is_noindex = page.entry.is_noindex || html_page.kind == "404";
+    let is_noindex = page.exposure.is_noindex() || html_page.kind == "404";
     let twin_url = twin_path(config, page).map(|path| base.rooted(&path));
     let [older, newer] = authored.neighbours;
     let link = |other: &Page| {

@@ -18,9 +18,10 @@ use crate::formats::{Document, Kind, Node, date, front_matter};
 /// Where front matter declares tools, and the name of the data file that does.
 pub const TOOLS_KEY: &str = "agent_tools";
 /// Other generators' names for `date`.
-pub const DATE_KEYS: [&str; 2] = ["pubDate", "publishDate"];
+const DATE_KEYS: [&str; 2] = ["pubDate", "publishDate"];
 pub const UPDATED_KEYS: [&str; 4] = ["updated", "lastmod", "last_modified_at", "updatedDate"];
 pub const SUMMARY_KEYS: [&str; 3] = ["summary", "description", "excerpt"];
+pub const MARKDOWN_EXTENSIONS: [&str; 4] = ["md", "markdown", "mdown", "mkd"];
 pub const ALIAS_KEYS: [&str; 2] = ["aliases", "redirect_from"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,23 +54,55 @@ pub struct Entry {
     pub date: Option<Zoned>,
     pub updated: Option<Zoned>,
     pub tags: Vec<String>,
-    pub is_draft: bool,
-    pub is_noindex: bool,
-    pub is_for_agents: bool,
     pub is_templated: bool,
 }
 
 pub fn is_markdown(file: &File) -> bool {
     let (_, extension) = file.split_extension();
-    matches!(
-        extension.to_ascii_lowercase().as_str(),
-        "md" | "markdown" | "mdown" | "mkd"
-    )
+    MARKDOWN_EXTENSIONS.contains(&extension.to_ascii_lowercase().as_str())
 }
 
-/// Jekyll's folder for drafts.
-pub fn is_in_drafts(file: &File) -> bool {
-    file.relative.split('/').any(|name| name == "_drafts")
+/// Whether other generators would make a page of a file that isn't Markdown.
+pub fn has_other_page_format(file: &File) -> bool {
+    const FORMATS: [&str; 9] = [
+        "html", "htm", "mdx", "njk", "liquid", "adoc", "textile", "org", "rst",
+    ];
+    let (_, extension) = file.split_extension();
+    FORMATS.contains(&extension.to_ascii_lowercase().as_str())
+}
+
+/// What a source's path says to a generator that takes `post.fr.md` for a translation.
+pub struct SourceName<'a> {
+    /// Without its extension and its language. That of an index is its folder.
+    pub path: &'a str,
+    pub role: Role,
+    pub language: Option<&'a str>,
+}
+
+impl<'a> SourceName<'a> {
+    pub fn of(relative: &'a str) -> Self {
+        let (stem, _) = urls::split_extension(relative);
+        let (path, language) = match urls::split_extension(stem) {
+            (path, suffix) if Self::is_language(suffix) => (path, Some(suffix)),
+            _ => (stem, None),
+        };
+        let (role, _) = role_and_name(path);
+        Self {
+            path: if role == Role::Page {
+                path
+            } else {
+                urls::parent(path)
+            },
+            role,
+            language,
+        }
+    }
+
+    /// Like `en`, `fil` or `pt-BR`.
+    pub fn is_language(text: &str) -> bool {
+        let language = text.split(['-', '_']).next().unwrap_or_default();
+        (2..=3).contains(&language.len()) && language.bytes().all(|byte| byte.is_ascii_alphabetic())
+    }
 }
 
 impl Entry {
@@ -87,7 +120,7 @@ impl Entry {
         let (mut front, body) = front_matter::parse(source)?;
         respell_keys(&mut front.root);
         lift_keys(&mut front.root);
-        let (role, name) = role_and_name(file);
+        let (role, name) = role_and_name(file.split_extension().0);
         let dated_name = if role == Role::Section {
             None
         } else {
@@ -109,11 +142,6 @@ impl Entry {
             updated: keys.first_date(&UPDATED_KEYS, zone),
             name: dated_name.map_or(name, |(_, rest)| rest).to_owned(),
             tags: keys.tags(),
-            is_draft: keys.flag("draft")? == Some(true)
-                || keys.switch("published", zone)? == Some(false)
-                || is_in_drafts(file),
-            is_noindex: keys.has_noindex(),
-            is_for_agents: keys.switch("agents", zone)? != Some(false),
             is_templated: keys.flag("templated")? == Some(true),
             front,
             role,
@@ -136,15 +164,13 @@ impl Entry {
             date: None,
             updated: None,
             tags: Vec::new(),
-            is_draft: false,
-            is_noindex: false,
-            is_for_agents: true,
             is_templated: false,
         }
     }
 
-    pub fn hides_from_agents(&self) -> bool {
-        !self.is_for_agents || self.is_noindex
+    /// Whether it stands for its folder, in any language.
+    pub fn is_index(&self) -> bool {
+        SourceName::of(&self.relative).role != Role::Page
     }
 
     /// The folder of its file.
@@ -196,9 +222,8 @@ impl Entry {
     }
 }
 
-/// The name may still start with a date.
-fn role_and_name(file: &File) -> (Role, &str) {
-    let (path, _) = file.split_extension();
+/// `path` has no extension. The name may still start with a date.
+fn role_and_name(path: &str) -> (Role, &str) {
     let folder_name = last_segment(urls::parent(path));
     match last_segment(path) {
         "_index" => (Role::Section, folder_name),
@@ -272,7 +297,7 @@ pub fn tags_node(front: &Node) -> Option<&Node> {
 
 pub fn is_noindex(robots: &str) -> bool {
     robots
-        .split([',', ' '])
+        .split([',', ' ', ';'])
         .any(|word| word.eq_ignore_ascii_case("noindex") || word.eq_ignore_ascii_case("none"))
 }
 
@@ -311,16 +336,6 @@ impl<'a> FrontMatter<'a> {
         self.typed(key, "write `true` or `false`", Node::truth)
     }
 
-    /// A flag whose key some sites use for a date or a list of their own. A slip in it mustn't
-    /// publish a page.
-    fn switch(&self, key: &str, zone: &TimeZone) -> Result<Option<bool>> {
-        let is_data = self.document.root.get(key).is_some_and(|node| {
-            node.text()
-                .is_none_or(|text| date::parse(text, zone).is_some())
-        });
-        if is_data { Ok(None) } else { self.flag(key) }
-    }
-
     fn date(&self, zone: &TimeZone) -> Result<Option<Zoned>> {
         self.typed("date", date::HINT, |node| date::parse(node.text()?, zone))
     }
@@ -329,13 +344,6 @@ impl<'a> FrontMatter<'a> {
     fn first_date(&self, keys: &[&str], zone: &TimeZone) -> Option<Zoned> {
         keys.iter()
             .find_map(|key| date::parse(self.document.root.get(key)?.text()?, zone))
-    }
-
-    fn has_noindex(&self) -> bool {
-        let Some(robots) = self.document.root.get("robots") else {
-            return false;
-        };
-        robots.items().iter().filter_map(Node::text).any(is_noindex)
     }
 
     /// One text may hold several, between commas.

@@ -4,26 +4,23 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use jiff::tz::TimeZone;
-
-use super::entry::{ALIAS_KEYS, DATE_KEYS, Entry, SUMMARY_KEYS, UPDATED_KEYS, tags_node};
+use super::entry::{
+    ALIAS_KEYS, Entry, SUMMARY_KEYS, UPDATED_KEYS, has_other_page_format, tags_node,
+};
 use crate::base::diagnostic::{Diagnostic, Problems, suggest};
 use crate::base::lint::Lint;
-use crate::base::read::read_source;
 use crate::base::source::{Source, Span};
 use crate::base::urls::folders_of;
 use crate::base::walk::File;
 use crate::config::Config;
-use crate::formats::front_matter::{Split, split};
 use crate::formats::{Kind, Node, date};
 
 pub fn front_matter(entry: &Entry) -> Vec<Diagnostic> {
-    let slip = if entry.body == 0 {
-        misplaced(&entry.front.source)
-    } else {
-        misspelled(entry)
-    };
-    slip.into_iter().chain(ignored(entry)).collect()
+    let mut warnings = ignored(entry);
+    if entry.body == 0 {
+        warnings.extend(misplaced(&entry.front.source));
+    }
+    warnings
 }
 
 /// Front matter that isn't at the very top, lacks its opening line, or whose dashes an editor has
@@ -70,48 +67,19 @@ fn is_fence(line: &str) -> bool {
 }
 
 fn starts_with_key(line: &str) -> bool {
-    ["title", "date", "draft", "layout", "agent_tools"]
-        .iter()
-        .filter_map(|key| line.strip_prefix(key))
-        .any(|rest| rest.trim_start().starts_with([':', '=']))
-}
-
-/// Unknown keys are the author's own, so a slip in one that hides a page would otherwise have no
-/// symptom.
-fn misspelled(entry: &Entry) -> Option<Diagnostic> {
-    for (key, value) in entry.front.root.entries() {
-        if let Kind::Bool(truth) = value.kind
-            && let Some(name) = key.text()
-            && let Some(meant) = meant_to_hide(entry, name, truth)
-        {
-            let message = format!("`{name}: {truth}` doesn't hide this page");
-            let warning = Diagnostic::warning(Lint::MisspelledKey, message)
-                .at(entry.front.span(key))
-                .hint(format!("did you mean `{meant}`?"));
-            return Some(warning);
-        }
-    }
-    None
-}
-
-/// The line that would hide the page, if `name: truth` looks like an attempt at it.
-fn meant_to_hide(entry: &Entry, name: &str, truth: bool) -> Option<String> {
-    const HIDING: [(&str, bool); 3] = [("draft", true), ("agents", false), ("published", false)];
-    if name == "publish" && !truth {
-        return Some("published: false".to_owned());
-    }
-    if name == "noindex" && truth && !entry.hides_from_agents() {
-        return Some("robots: noindex".to_owned());
-    }
-    let is_near = |known: &str| {
-        name.len() <= known.len() + 1
-            && strsim::damerau_levenshtein(name, known) == 1
-            && entry.front.root.entry(known).is_none()
-    };
-    HIDING
-        .into_iter()
-        .find(|&(known, hides)| hides == truth && is_near(known))
-        .map(|(known, _)| format!("{known}: {truth}"))
+    [
+        "title",
+        "date",
+        "draft",
+        "published",
+        "agents",
+        "robots",
+        "layout",
+        "agent_tools",
+    ]
+    .iter()
+    .filter_map(|key| line.strip_prefix(key))
+    .any(|rest| rest.trim_start().starts_with([':', '=']))
 }
 
 /// Values that can't be read, under keys that some sites use for data of their own, so they are no
@@ -146,9 +114,10 @@ fn ignored(entry: &Entry) -> Vec<Diagnostic> {
         }
     }
 
-    let date_keys = DATE_KEYS.into_iter().chain(UPDATED_KEYS);
+    // In a page of our own, such a `date` is an error before this.
+    let date_keys = UPDATED_KEYS.into_iter().chain(["date"]);
     for (key, node) in date_keys.filter_map(with_value) {
-        if node.text().is_some_and(is_failed_date) {
+        if node.text().is_some_and(date::is_failed) {
             warnings.push(warning(key, node, "a date").hint(date::HINT));
         }
     }
@@ -160,25 +129,15 @@ fn has_parts(node: &Node) -> bool {
     matches!(&node.kind, Kind::List(items) if !items.is_empty()) || !node.entries().is_empty()
 }
 
-fn is_failed_date(text: &str) -> bool {
-    text.contains(|c: char| c.is_ascii_digit()) && date::parse(text, &TimeZone::UTC).is_none()
-}
-
-/// Other generators make pages of more formats than Markdown.
-pub fn in_copied_file(file: &File) -> Option<Diagnostic> {
-    const PAGE_FORMATS: [&str; 7] = ["html", "htm", "mdx", "njk", "liquid", "adoc", "textile"];
-    let (_, extension) = file.split_extension();
-    if !PAGE_FORMATS.contains(&extension) {
-        return None;
-    }
-    let source = read_source(&file.path, &file.name).ok()?;
-    if !matches!(split(&source.text), Split::Found { .. }) {
+/// Other generators make pages of more formats than Markdown. `start` is the file's front matter.
+pub fn in_copied_file(file: &File, start: &Arc<Source>) -> Option<Diagnostic> {
+    if !has_other_page_format(file) {
         return None;
     }
     let message = "only Markdown files are pages, so this one is published as it is, \
                    front matter included";
     let warning = Diagnostic::warning(Lint::MisplacedFrontMatter, message)
-        .at(Span::new(&source, 0..3))
+        .at(Span::new(start, 0..3))
         .hint("rename it to end in .md, which may hold HTML too, or move it out of content/");
     Some(warning)
 }

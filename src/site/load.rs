@@ -1,14 +1,16 @@
 //! Reads the content folder as pages, with their addresses and rendered Markdown.
 
-use std::cell::LazyCell;
 use std::collections::hash_map;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::address::{self, Address};
+use super::copies::{Copier, FileStartMemo};
 use super::entry::{self, Entry, Role};
+use super::hiding::exposure::{Exposure, Withheld};
+use super::hiding::{Judge, Verdict};
 use super::links::Links;
 use super::lints;
 use super::page::{Defaults, Page, Visibility, sort_newest_first};
@@ -25,6 +27,7 @@ use crate::markdown::{self, CodeMemo, Parsed, Rendered};
 /// A source that has its address.
 struct Addressed {
     entry: Arc<Entry>,
+    exposure: Exposure,
     address: Address,
 }
 
@@ -33,6 +36,7 @@ pub struct SiteMemo {
     entries: Memo<Arc<Entry>>,
     markdown: Memo<Arc<Rendered>>,
     code: CodeMemo,
+    file_starts: FileStartMemo,
 }
 
 impl SiteMemo {
@@ -40,15 +44,16 @@ impl SiteMemo {
         self.entries.sweep();
         self.markdown.sweep();
         self.code.sweep();
+        self.file_starts.sweep();
     }
 }
 
 pub struct Site {
     /// Newest first.
     pub pages: Vec<Arc<Page>>,
-    /// The files beside the pages, each with its site path.
-    pub assets: Vec<(File, String)>,
-    pub held_back: usize,
+    /// The files to copy, each with its site path.
+    pub files: Vec<(File, String)>,
+    pub withheld: Vec<Withheld>,
 }
 
 pub struct Loader<'a> {
@@ -62,7 +67,8 @@ pub struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    pub fn load(&self) -> Site {
+    /// `statics` are the site's and the theme's static files.
+    pub fn load(&self, statics: Vec<File>) -> Site {
         let config = self.config;
         let problems = self.problems;
         let content = config.root().list("content", problems);
@@ -70,11 +76,10 @@ impl Loader<'_> {
             content.into_iter().partition(entry::is_markdown);
         let entries = self.read_entries(&files);
         lints::unused_permalinks(config, &entries, problems);
-        let (entries, drafts): (Vec<_>, Vec<_>) = entries
-            .into_iter()
-            .partition(|entry| self.drafts || !entry.is_draft);
-        let addressed = self.assign_addresses(entries);
-        let mut assets = address_assets(others, &addressed);
+        let judge = Judge::new(config, &entries, Vec::new(), problems);
+        let (published, mut withheld) = self.judge_pages(&judge, &entries);
+        let addressed = self.assign_addresses(published);
+        let assets = address_assets(others, &addressed);
         let links = self.links(&addressed, &assets);
 
         self.progress.start("Markdown", addressed.len());
@@ -84,19 +89,38 @@ impl Loader<'_> {
             .collect();
         sort_newest_first(&mut pages);
 
-        if !self.drafts {
-            hold_back(&mut assets, &drafts, &pages, config);
-        }
-        for (file, _) in &assets {
-            if let Some(warning) = lints::in_copied_file(file) {
-                problems.push(warning);
-            }
-        }
+        let copier = Copier {
+            config,
+            judge: &judge,
+            drafts: self.drafts,
+            memo: &self.memo.file_starts,
+            problems,
+        };
+        let files = copier.choose(statics, assets, &pages, &mut withheld);
         Site {
             pages,
-            assets,
-            held_back: drafts.len(),
+            files,
+            withheld,
         }
+    }
+
+    /// The pages to publish, and those that agents don't get.
+    fn judge_pages(&self, judge: &Judge, entries: &[Arc<Entry>]) -> (Vec<Verdict>, Vec<Withheld>) {
+        let verdicts: Vec<Verdict> = entries.par_iter().map(|entry| judge.page(entry)).collect();
+        let mut published = Vec::with_capacity(verdicts.len());
+        let mut withheld = Vec::new();
+        for mut verdict in verdicts {
+            if self.drafts {
+                verdict.exposure.show_drafts();
+            }
+            let name = &verdict.entry.front.source.name;
+            withheld.extend(Withheld::page(name, &verdict.exposure));
+            if !verdict.exposure.is_held_back() {
+                self.problems.extend(&verdict.doubts);
+                published.push(verdict);
+            }
+        }
+        (published, withheld)
     }
 
     fn read_entries(&self, files: &[File]) -> Vec<Arc<Entry>> {
@@ -115,10 +139,13 @@ impl Loader<'_> {
     }
 
     /// Gives each page its URL, and refuses the second at any URL.
-    fn assign_addresses(&self, entries: Vec<Arc<Entry>>) -> Vec<Addressed> {
+    fn assign_addresses(&self, published: Vec<Verdict>) -> Vec<Addressed> {
         let mut addressed: Vec<Addressed> = Vec::new();
         let mut index_by_id: FxHashMap<String, usize> = FxHashMap::default();
-        for entry in entries {
+        for Verdict {
+            entry, exposure, ..
+        } in published
+        {
             self.problems.extend(&lints::front_matter(&entry));
             let address = address::of_page(&entry, &self.config.permalinks);
             let Some(address) = self.problems.keep(address) else {
@@ -131,7 +158,11 @@ impl Loader<'_> {
                 }
                 hash_map::Entry::Vacant(free) => {
                     free.insert(addressed.len());
-                    addressed.push(Addressed { entry, address });
+                    addressed.push(Addressed {
+                        entry,
+                        exposure,
+                        address,
+                    });
                 }
             }
         }
@@ -187,7 +218,12 @@ impl Loader<'_> {
         })
     }
 
-    fn page(&self, Addressed { entry, address }: Addressed, links: &Links) -> Result<Arc<Page>> {
+    fn page(&self, source: Addressed, links: &Links) -> Result<Arc<Page>> {
+        let Addressed {
+            entry,
+            exposure,
+            address,
+        } = source;
         self.progress.advance();
         let config = self.config;
         let path = address.path.as_str();
@@ -208,6 +244,7 @@ impl Loader<'_> {
             lang: None,
             section: entry.folder().to_owned(),
             visibility,
+            exposure,
         };
         let page = Page::new(config, entry, address, rendered, image, defaults);
         Ok(Arc::new(page))
@@ -253,40 +290,6 @@ fn preview_image(entry: &Entry, path: &str, links: &Links) -> Option<(String, Sp
             .unwrap_or_else(|| written.to_owned());
         Some((href, entry.front.span(node)))
     })
-}
-
-/// A draft's own files are held back with it, unless a published page shows them.
-fn hold_back(
-    assets: &mut Vec<(File, String)>,
-    drafts: &[Arc<Entry>],
-    pages: &[Arc<Page>],
-    config: &Config,
-) {
-    let held: FxHashSet<&str> = drafts
-        .iter()
-        .filter(|draft| draft.role == Role::Bundle)
-        .map(|draft| draft.folder())
-        .collect();
-    let linked = LazyCell::new(|| linked_urls(pages));
-    assets.retain(|(file, path)| {
-        let is_held = entry::is_in_drafts(file)
-            || folders_of(&file.relative).any(|folder| held.contains(folder));
-        !is_held || linked.contains(config.base.rooted(path).as_str())
-    });
-}
-
-/// What the pages link to or name as their image, without any query.
-fn linked_urls(pages: &[Arc<Page>]) -> FxHashSet<&str> {
-    let mut linked = FxHashSet::default();
-    for page in pages {
-        for link in &page.content.links {
-            linked.insert(urls::without_query(&link.href));
-        }
-        if let Some((href, _)) = &page.image {
-            linked.insert(urls::without_query(href));
-        }
-    }
-    linked
 }
 
 /// A bundle's files follow its page. Others keep their own path.

@@ -68,7 +68,7 @@ fn candidates<'a>(
         let menu_key = page.entry.front.root.get("menu");
         let is_candidate = match menu_key {
             Some(value) => value.truth() != Some(false),
-            None => is_top_level(&page.entry),
+            None => is_top_level(page) && !page.exposure.is_unlisted(),
         };
         if is_candidate {
             candidates.insert(MenuCandidate {
@@ -93,11 +93,12 @@ fn candidates<'a>(
     candidates
 }
 
-fn is_top_level(entry: &Entry) -> bool {
+fn is_top_level(page: &Page) -> bool {
+    let entry = &page.entry;
     if entry.role == Role::Section {
         !entry.folder().contains('/')
     } else {
-        entry.section().is_empty() && entry.date.is_none() && !entry.is_noindex
+        entry.section().is_empty() && entry.date.is_none() && !page.exposure.is_noindex()
     }
 }
 

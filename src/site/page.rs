@@ -7,6 +7,7 @@ use jiff::Zoned;
 
 use super::address::Address;
 use super::entry::Entry;
+use super::hiding::exposure::Exposure;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::Span;
 use crate::base::text::{one_line, shortened};
@@ -34,7 +35,9 @@ pub struct Defaults {
     pub summary: Option<String>,
     pub lang: Option<String>,
     pub section: String,
+    /// For the case that `exposure` doesn't hide it.
     pub visibility: Visibility,
+    pub exposure: Exposure,
 }
 
 pub struct Page {
@@ -52,6 +55,7 @@ pub struct Page {
     /// The folder of its source.
     pub section: String,
     pub visibility: Visibility,
+    pub exposure: Exposure,
     pub content: Arc<Rendered>,
     /// For link previews: a full URL, or one without the origin, and where it is named.
     pub image: Option<(String, Span)>,
@@ -86,11 +90,12 @@ impl Page {
             summary,
             lang: lang.unwrap_or_else(|| config.language.clone()),
             section: defaults.section,
-            visibility: if entry.hides_from_agents() {
+            visibility: if defaults.exposure.hides_from_agents() {
                 Visibility::Hidden
             } else {
                 defaults.visibility
             },
+            exposure: defaults.exposure,
             entry,
             content,
             image,
@@ -106,6 +111,7 @@ impl Page {
             &page.lang,
             &page.section,
             page.visibility,
+            page.exposure.is_noindex(),
             page.content.fingerprint,
             page.image.as_ref().map(|(href, _)| href),
         ));

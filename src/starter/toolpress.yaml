@@ -7,6 +7,9 @@ base_url: https://example.org/
 # author: Your Name
 language: en
 
+# Hold back pages before their date, and after their expiryDate.
+schedule: true
+
 # Keep the URLs of a blog that you are moving here.
 # permalinks: { blog: "/:year/:month/:day/:slug/" }
 

@@ -85,7 +85,9 @@ fn in_front_matter(number: usize, page: &Page, problems: &Problems) -> Vec<Defin
         problems.push(
             Diagnostic::warning(Lint::HiddenPageTools, message)
                 .at(front.span(list))
-                .hint("remove `agents: false` or `noindex`, or move the tools to another page"),
+                .hint(
+                    "move the tools to another page; `toolpress check` says why this one is hidden",
+                ),
         );
         return Vec::new();
     }

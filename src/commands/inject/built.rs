@@ -9,15 +9,19 @@ use jiff::tz::TimeZone;
 use serde_json::Value;
 
 use super::extract::{Extracted, Region, Selectors};
+use super::nesting;
 use crate::base::html::unescape;
 use crate::base::text::one_line;
 use crate::base::walk::File;
-use crate::base::{limits, urls};
+use crate::base::{limits, unseen, urls};
+use crate::config::Config;
 use crate::formats::date;
 use crate::markdown::raw::Raw;
 use crate::publish::head;
 use crate::records::fields::values_at;
 use crate::site::entry::is_noindex;
+use rustc_hash::FxHashSet;
+use url::Url;
 
 pub struct BuiltPage {
     pub file: File,
@@ -41,12 +45,17 @@ pub struct Content {
     pub lang: Option<String>,
     pub summary: Option<String>,
     pub canonical: Option<String>,
+    /// The link to its AMP version.
+    pub amp: Option<String>,
     /// Its `<base href>`.
     pub base: Option<String>,
     pub markdown: String,
     pub is_noindex: bool,
     pub has_chosen_region: bool,
-    pub has_many_articles: bool,
+    /// The indexes of the entries of `inject.exclude` that match an element of it.
+    pub matched_excludes: FxHashSet<usize>,
+    /// Whether it looks like a list of other pages.
+    pub is_listing: bool,
 }
 
 impl BuiltPage {
@@ -93,6 +102,13 @@ impl BuiltPage {
     pub fn id(&self) -> &str {
         self.path.trim_end_matches('/')
     }
+
+    /// What its links are relative to.
+    pub fn link_base(&self, config: &Config) -> Option<Url> {
+        let base = self.content.as_ref().ok()?.base.as_deref();
+        let url = Url::parse(&config.base.absolute(&self.path)).ok()?;
+        url.join(base.unwrap_or_default()).ok()
+    }
 }
 
 impl Content {
@@ -102,12 +118,7 @@ impl Content {
         converter: &HtmlToMarkdown,
         zone: &TimeZone,
     ) -> Result<Self, String> {
-        if found.is_too_deep {
-            return Err(format!(
-                "its elements are nested deeper than the limit of {}",
-                limits::HTML_NESTING
-            ));
-        }
+        let markdown = main_text(html, found, converter)?;
         let linked_data: Vec<Value> = found
             .contents(Region::LinkedData, html)
             .filter_map(|json| serde_json::from_str(json).ok())
@@ -154,13 +165,13 @@ impl Content {
             lang: meta(&["lang", "content-language"]),
             summary: meta(&["description", "og:description"]),
             canonical: meta(&["canonical", "og:url"]),
+            amp: meta(&["amphtml"]),
             base: meta(&["base"]),
-            markdown: converter
-                .convert(found.main_html(html).as_str())
-                .map_err(|error| error.to_string())?,
             is_noindex: found.values("robots").any(is_noindex),
             has_chosen_region: found.count(Region::Chosen) > 0,
-            has_many_articles: found.count(Region::Article) > 1,
+            matched_excludes: found.matched_excludes(),
+            is_listing: found.count(Region::Article) > 1 || is_mostly_links(&markdown),
+            markdown,
             title,
             tab_title,
             site_name,
@@ -168,11 +179,40 @@ impl Content {
     }
 }
 
+fn main_text(html: &str, found: &Extracted, converter: &HtmlToMarkdown) -> Result<String, String> {
+    let too_deep = || {
+        let limit = limits::HTML_NESTING;
+        Err(format!(
+            "its elements are nested deeper than the limit of {limit}"
+        ))
+    };
+    if found.is_too_deep {
+        return too_deep();
+    }
+    let tree = converter.html_to_tree(&found.main_html(html));
+    let tree = tree.map_err(|error| error.to_string())?;
+    if nesting::is_too_deep(tree.root()) {
+        return too_deep();
+    }
+    converter.convert(&tree).map_err(|error| error.to_string())
+}
+
+/// Whether it has several linked headings, or most of its lines are links.
+fn is_mostly_links(markdown: &str) -> bool {
+    let lines = || {
+        let lines = markdown.lines();
+        lines.filter(|line| !line.trim().is_empty() && !line.starts_with("# "))
+    };
+    let links = || lines().filter(|line| line.starts_with(['-', '#', '[']) && line.contains("]("));
+    let teasers = links().filter(|line| line.starts_with('#') && !line.contains("](#"));
+    teasers.count() > 1 || 2 * links().count() >= lines().count()
+}
+
 /// The plain text of each element of a region that has any.
 fn texts(found: &Extracted, region: Region, html: &str) -> impl Iterator<Item = String> {
     let plain_text = |inner: &str| {
         if inner.contains(['<', '&', '\n']) {
-            Raw::read(inner).text
+            Raw::read(&unseen::removed(inner)).text
         } else {
             inner.trim().to_owned()
         }

@@ -1,27 +1,24 @@
 //! Reads one built page in a single streaming pass: its metadata, and where its main text lies.
 
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
 use lol_html::html_content::Element;
 use lol_html::{ElementContentHandlers, Selector, Settings, doctype, end_tag};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::nesting::{OPEN_ENDED, OpenElements};
 use crate::base::html::{self, Edits, attribute};
-use crate::base::limits;
+use crate::base::{limits, unseen};
 
-/// What is never a page's own text: navigation, scripts, footers, and the gutters and anchors that
+/// What is never a page's own text: navigation, footers, and the gutters and anchors that
 /// generators add.
-const NOISE: &str = "nav, footer, script, style, noscript, template, svg, button, select, dialog, \
-    title, [hidden], [aria-hidden=true], [role=navigation], [role=contentinfo], [role=banner], \
+const NOISE: &str = "nav, footer, svg, button, select, dialog, \
+    title, [aria-hidden=true], [role=navigation], [role=contentinfo], [role=banner], \
     [role=search], .lnt, .ln, .lineno, .linenos, .giallo-ln, pre [style*='user-select:none'], \
     .headerlink, .header-anchor, .zola-anchor";
-/// Elements whose end tag minifiers leave out.
-const OPEN_ENDED: [&str; 12] = [
-    "p", "li", "dt", "dd", "tr", "td", "th", "option", "thead", "tbody", "html", "head",
-];
 const ENDS_A_PARAGRAPH: [&str; 22] = [
     "p",
     "div",
@@ -57,6 +54,9 @@ pub enum Region {
     /// A header or sidebar, which is noise where the whole body has to serve.
     Frame,
     Noise,
+    Invisible,
+    /// What the entry of `inject.exclude` at this index matches.
+    Excluded(usize),
     Title,
     Heading,
     Tag,
@@ -70,7 +70,7 @@ pub struct Selectors {
 
 impl Selectors {
     /// `None` only if a selector of our own doesn't parse.
-    pub fn new(chosen: Option<Selector>, excluded: Vec<Selector>) -> Option<Self> {
+    pub fn new(chosen: Option<Selector>, excluded: Vec<(usize, Selector)>) -> Option<Self> {
         let own = [
             (Region::Main, "main, [role=main]"),
             (Region::Article, "article"),
@@ -89,8 +89,8 @@ impl Selectors {
         if let Some(selector) = chosen {
             regions.push((Region::Chosen, selector));
         }
-        for selector in excluded {
-            regions.push((Region::Noise, selector));
+        for (index, selector) in excluded {
+            regions.push((Region::Excluded(index), selector));
         }
         Some(Self {
             regions,
@@ -134,22 +134,25 @@ impl Extracted {
             length: page.len(),
             ..Self::default()
         }));
-        let depth = Rc::new(Cell::new(0));
+        let open = Rc::new(RefCell::new(OpenElements::default()));
         let on_any = |element: &mut Element| {
             let name = element.tag_name();
             found.borrow_mut().note(&name, element);
-            if element.can_have_content() && !OPEN_ENDED.contains(&name.as_str()) {
-                if depth.get() > limits::HTML_NESTING {
-                    found.borrow_mut().is_too_deep = true;
-                }
-                depth.set(depth.get() + 1);
-                let depth = depth.clone();
-                element.on_end_tag(end_tag!(move |_| {
-                    depth.set(depth.get().saturating_sub(1));
-                    Ok(())
-                }))?;
+            // Some pages hide themselves whole until a script has run.
+            if unseen::is_invisible(element) && !matches!(name.as_str(), "html" | "body") {
+                track(&found, Region::Invisible, element)?;
             }
-            Ok(())
+            if !element.can_have_content() {
+                return Ok(());
+            }
+            let depth = open.borrow_mut().open(name);
+            // `html` doesn't count.
+            found.borrow_mut().is_too_deep |= depth > limits::HTML_NESTING + 1;
+            let open = open.clone();
+            element.on_end_tag(end_tag!(move |_| {
+                open.borrow_mut().close(depth);
+                Ok(())
+            }))
         };
         let mut settings = Settings::new().append_element_content_handler((
             Cow::Borrowed(&selectors.any_element),
@@ -170,7 +173,30 @@ impl Extracted {
             settings.append_document_content_handler(on_doctype),
             || found.borrow().is_too_deep,
         );
-        found.take()
+        let mut found = found.take();
+        found.drop_invisible();
+        found
+    }
+
+    /// An article, a heading or a tag that readers can't see is none of the page's.
+    fn drop_invisible(&mut self) {
+        let invisible = self.outermost(Region::Invisible);
+        self.extents.retain(|extent| {
+            let is_said = matches!(
+                extent.region,
+                Region::Article | Region::Heading | Region::Tag
+            );
+            !(is_said && has(&invisible, extent.start))
+        });
+    }
+
+    /// The indexes of the entries of `inject.exclude` that match an element.
+    pub fn matched_excludes(&self) -> FxHashSet<usize> {
+        let index = |extent: &Extent| match extent.region {
+            Region::Excluded(index) => Some(index),
+            _ => None,
+        };
+        self.extents.iter().filter_map(index).collect()
     }
 
     fn note(&mut self, name: &str, element: &Element) {
@@ -270,10 +296,16 @@ impl Extracted {
         }
     }
 
-    /// A region's elements but for those inside another, or the whole page if it has none.
-    fn outermost_ranges(&self, region: Region) -> Vec<Range<usize>> {
+    /// A region's elements but for those inside another, in order.
+    fn outermost(&self, region: Region) -> Vec<Range<usize>> {
         let mut ranges: Vec<_> = self.ranges(region).collect();
         ranges.dedup_by(|inner, outer| inner.start < outer.end);
+        ranges
+    }
+
+    /// Where the main text lies, which is the whole page if it has no such element.
+    fn main_ranges(&self, region: Region) -> Vec<Range<usize>> {
+        let mut ranges = self.outermost(region);
         if ranges.is_empty() {
             ranges.push(0..self.length);
         }
@@ -287,42 +319,46 @@ impl Extracted {
         if self.count(Region::Article) > 1 {
             return None;
         }
-        let main = self.outermost_ranges(self.main_region());
-        times
-            .iter()
-            .find(|time| main.iter().any(|range| range.contains(&time.offset)))
-            .map(|time| time.text.as_str())
+        let main = self.main_ranges(self.main_region());
+        let own = times.iter().find(|time| has(&main, time.offset))?;
+        Some(&own.text)
     }
 
     pub fn main_html(&self, page: &str) -> String {
         let region = self.main_region();
-        let mut noise: Vec<_> = self.ranges(Region::Noise).collect();
-        if region == Region::Body {
-            let in_article = |frame: &Range<usize>| {
-                self.ranges(Region::Article)
-                    .any(|article| article.contains(&frame.start))
-            };
-            noise.extend(
-                self.ranges(Region::Frame)
-                    .filter(|frame| !in_article(frame)),
-            );
-        }
-        self.outermost_ranges(region)
+        let articles = self.outermost(Region::Article);
+        let is_noise = |extent: &&Extent| match extent.region {
+            Region::Noise | Region::Invisible | Region::Excluded(_) => true,
+            Region::Frame => region == Region::Body && !has(&articles, extent.start),
+            _ => false,
+        };
+        let noise = self.extents.iter().filter(is_noise);
+        let noise: Vec<_> = noise.map(|extent| self.outer(extent)).collect();
+        self.main_ranges(region)
             .into_iter()
             .map(|range| without_noise(page, range, &noise))
             .collect()
     }
 }
 
-/// A range of the page, without the noise that starts inside it.
+/// `ranges` are in order, and don't overlap.
+fn has(ranges: &[Range<usize>], offset: usize) -> bool {
+    let index = ranges.partition_point(|range| range.end <= offset);
+    ranges
+        .get(index)
+        .is_some_and(|range| range.contains(&offset))
+}
+
+/// A range of the page, without the noise that starts inside it. `noise` is in order of its starts.
 fn without_noise(page: &str, range: Range<usize>, noise: &[Range<usize>]) -> String {
+    let first = noise.partition_point(|cut| cut.start <= range.start);
     let mut edits = Edits::default();
-    for cut in noise {
-        if range.start < cut.start && cut.start < range.end {
-            let start = cut.start - range.start;
-            let end = cut.end.min(range.end) - range.start;
-            edits.replace(start..end, "");
-        }
+    for cut in noise[first..]
+        .iter()
+        .take_while(|cut| cut.start < range.end)
+    {
+        let end = cut.end.min(range.end);
+        edits.replace(cut.start - range.start..end - range.start, "");
     }
     edits.apply(page.get(range).unwrap_or_default(), &mut [])
 }

@@ -5,19 +5,19 @@
 //! another's page.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 use super::built::BuiltPage;
-use super::sources::may_be_unpublished;
 use crate::base::text::fold;
 use crate::base::urls;
 use crate::config::Config;
 use crate::search::tokens::tokens;
 use crate::site::address::{self, Address};
 use crate::site::entry::{Entry, Role};
+use crate::site::hiding::Verdict;
+use crate::site::hiding::exposure::Effect;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Clue {
@@ -28,7 +28,7 @@ enum Clue {
 }
 
 /// Only letters and digits, since generators differ in how they make a name into a slug.
-fn loose(text: &str) -> String {
+pub fn loose(text: &str) -> String {
     fold(text)
         .chars()
         .filter(|c| c.is_alphanumeric() || *c == '/')
@@ -132,6 +132,17 @@ fn has_title_of(entry: &Entry, page: &BuiltPage) -> bool {
     titles(page).any(|other| loose(other).contains(&title))
 }
 
+/// Whether the source's title is one heading among others, and not the page's own title.
+fn only_lists(entry: &Entry, page: &BuiltPage) -> bool {
+    let own = page
+        .content
+        .as_ref()
+        .ok()
+        .and_then(|content| content.title.as_deref());
+    let titles = own.zip(entry.title.as_deref());
+    titles.is_some_and(|(own, title)| !loose(own).contains(&loose(title)))
+}
+
 /// Whether the page has the source's day in its path, or states it.
 fn has_date_of(entry: &Entry, page: &BuiltPage) -> bool {
     let Some(date) = &entry.date else {
@@ -169,23 +180,39 @@ fn shared_fifths(entry: &Entry, page: &BuiltPage) -> Option<usize> {
     Some(5 * shared / words.len())
 }
 
-/// For each built page, the index of its source.
-pub fn pair(entries: &[Arc<Entry>], pages: &[BuiltPage], config: &Config) -> Vec<Option<usize>> {
-    let mut pairing = Pairing::new(entries, pages, config);
+/// For each built page, the index of a source.
+pub struct Pairs {
+    pub source_of_page: Vec<Option<usize>>,
+    /// For a page that has no source: a hidden one that it is a copy of, or was once made from.
+    pub original_of_page: Vec<Option<usize>>,
+}
+
+const CLUES: [Clue; 4] = [Clue::Path, Clue::LoosePath, Clue::Slug, Clue::Title];
+
+pub fn pair(verdicts: &[Verdict], pages: &[BuiltPage], config: &Config) -> Pairs {
+    let mut pairing = Pairing::new(verdicts, pages, config);
     // Sources that are surely published choose first.
     for is_doubtful in [false, true] {
-        for clue in [Clue::Path, Clue::LoosePath, Clue::Slug, Clue::Title] {
+        for clue in CLUES {
             pairing.pair_by(clue, is_doubtful);
         }
     }
-    pairing.source_of_page
+    Pairs {
+        original_of_page: pairing.originals(),
+        source_of_page: pairing.source_of_page,
+    }
 }
 
-/// Sources and pages go by their indexes in `entries` and `pages`.
+/// The id of the page that a URL would lead to.
+pub fn id_at(url: &Url, config: &Config) -> Option<String> {
+    let path = urls::page_path(&config.base.site_path(url.path())?)?;
+    Some(path.trim_end_matches('/').to_owned())
+}
+
+/// Sources and pages go by their indexes in `verdicts` and `pages`.
 struct Pairing<'a> {
-    entries: &'a [Arc<Entry>],
+    verdicts: &'a [Verdict],
     pages: &'a [BuiltPage],
-    config: &'a Config,
     pages_by_key: FxHashMap<(Clue, String), Vec<usize>>,
     source_keys: Vec<Vec<(Clue, String)>>,
     source_of_page: Vec<Option<usize>>,
@@ -193,7 +220,7 @@ struct Pairing<'a> {
 }
 
 impl<'a> Pairing<'a> {
-    fn new(entries: &'a [Arc<Entry>], pages: &'a [BuiltPage], config: &'a Config) -> Self {
+    fn new(verdicts: &'a [Verdict], pages: &'a [BuiltPage], config: &Config) -> Self {
         let mut pages_by_key = FxHashMap::<_, Vec<usize>>::default();
         for (index, page) in pages.iter().enumerate() {
             for key in keys_of_page(page) {
@@ -201,16 +228,15 @@ impl<'a> Pairing<'a> {
             }
         }
         Self {
-            entries,
+            verdicts,
             pages,
-            config,
             pages_by_key,
-            source_keys: entries
+            source_keys: verdicts
                 .iter()
-                .map(|entry| keys_of_source(entry, config))
+                .map(|verdict| keys_of_source(&verdict.entry, config))
                 .collect(),
             source_of_page: vec![None; pages.len()],
-            source_is_paired: vec![false; entries.len()],
+            source_is_paired: vec![false; verdicts.len()],
         }
     }
 
@@ -218,14 +244,17 @@ impl<'a> Pairing<'a> {
     /// `is_doubtful` says whose turn it is: the sources that may be unpublished, or the others.
     fn pair_by(&mut self, clue: Clue, is_doubtful: bool) {
         let judge = |source: usize, page: usize| {
-            evidence(&self.entries[source], &self.pages[page], clue, is_doubtful)
+            evidence(
+                &self.verdicts[source].entry,
+                &self.pages[page],
+                clue,
+                is_doubtful,
+            )
         };
         let needs_evidence = is_doubtful || clue >= Clue::Slug;
         let mut claims = FxHashMap::<usize, Vec<usize>>::default();
-        for (source, entry) in self.entries.iter().enumerate() {
-            if self.source_is_paired[source]
-                || may_be_unpublished(entry, self.config) != is_doubtful
-            {
+        for (source, verdict) in self.verdicts.iter().enumerate() {
+            if self.source_is_paired[source] || verdict.may_be_unpublished != is_doubtful {
                 continue;
             }
             let candidates = self.unpaired_pages(source, clue);
@@ -241,10 +270,40 @@ impl<'a> Pairing<'a> {
         }
     }
 
+    /// A page at a hidden source's path counts whatever it says, since it may be from an earlier
+    /// build.
+    fn originals(&self) -> Vec<Option<usize>> {
+        let mut originals = vec![None; self.pages.len()];
+        for (
+            source,
+            Verdict {
+                entry, exposure, ..
+            },
+        ) in self.verdicts.iter().enumerate()
+        {
+            let is_copy = |page: &BuiltPage, clue: Clue| {
+                clue < Clue::Slug
+                    || (evidence(entry, page, clue, true).is_enough && !only_lists(entry, page))
+            };
+            for clue in CLUES.into_iter().filter(|_| exposure.hides_from_agents()) {
+                for page in self.unpaired_pages(source, clue) {
+                    if is_copy(&self.pages[page], clue) {
+                        originals[page].get_or_insert(source);
+                    }
+                }
+            }
+        }
+        originals
+    }
+
     /// The pages that a clue of this source leads to, and that have no source yet.
     fn unpaired_pages(&self, source: usize, clue: Clue) -> Vec<usize> {
         /// A title or slug that more pages share than this says nothing.
         const MOST_CANDIDATES: usize = 50;
+        // Another page may show the words of one that is never built, such as a headless bundle.
+        if clue >= Clue::Slug && self.verdicts[source].exposure.has(Effect::Unpublished) {
+            return Vec::new();
+        }
         let pages: FxHashSet<usize> = self.source_keys[source]
             .iter()
             .filter(|(kind, _)| *kind == clue)

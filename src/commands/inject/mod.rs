@@ -3,10 +3,15 @@
 
 mod built;
 mod convert;
+mod defaults;
+mod exclude;
 mod extract;
+mod hidden;
 mod host_files;
 mod matching;
+mod nesting;
 mod pages;
+mod reports;
 mod sources;
 mod teasers;
 mod titles;
@@ -14,15 +19,14 @@ mod titles;
 use std::path::Path;
 use std::sync::Arc;
 
-use globset::{Glob, GlobSet, GlobSetBuilder};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use self::built::{BuiltPage, Content};
+use self::exclude::ExcludedPaths;
 use self::extract::Selectors;
+use self::pages::{HostPage, Overview};
 use super::run::{Built, Outcome, Request};
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::lint::Lint;
+use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::progress::Progress;
 use crate::base::read::read_bytes;
 use crate::base::source::{Source, Span};
@@ -31,27 +35,31 @@ use crate::base::walk::{File, Root};
 use crate::config::{Config, Loaded};
 use crate::formats::data::{Data, DataMemo};
 use crate::output::file_list::Writer;
-use crate::output::write::Written;
 use crate::output::{Body, Outputs};
 use crate::publish::paths::{Endpoints, twin_path};
 use crate::publish::{Publisher, head, markup};
-use crate::site::entry::{Entry, TOOLS_KEY};
+use crate::site::hiding::exposure::Withheld;
+use crate::site::hiding::{Judge, Verdict};
 use crate::site::page::{Page, Visibility, sort_newest_first};
 use crate::tools::{Position, Tool, ToolMemo};
 
 type EditedFiles = Vec<(String, Body)>;
 
-pub fn run(
+/// All that would be written to `folder`.
+pub fn prepare(
     request: &Request,
     folder: &Path,
     progress: &Progress,
-) -> Result<Outcome<(Built, Written)>> {
+) -> Outcome<(Built, EditedFiles)> {
     if folder.join(Writer::Build.list_path()).exists() {
-        return Err(Diagnostic::error(format!(
-            "{} was built by toolpress, and has its tools already",
-            folder.display()
-        ))
-        .hint("`inject` is for another generator's output"));
+        let folder = folder.display();
+        let error = Diagnostic::error(format!(
+            "{folder} was built by toolpress, and has its tools already"
+        ));
+        return Outcome::new(
+            None,
+            vec![error.hint("`inject` is for another generator's output")],
+        );
     }
     let problems = Problems::default();
     let loaded = Loaded::read(&request.site, false, &problems);
@@ -66,19 +74,7 @@ pub fn run(
         problems: &problems,
     };
     let prepared = loaded.and_then(|loaded| injection.prepare(loaded));
-    let Outcome { value, diagnostics } =
-        Outcome::new(prepared, problems.finish(&allowed, request.strict));
-    let Some((built, edits)) = value else {
-        return Ok(Outcome {
-            value: None,
-            diagnostics,
-        });
-    };
-    let written = built.write(folder, Writer::Inject, &edits, progress)?;
-    Ok(Outcome {
-        value: Some((built, written)),
-        diagnostics,
-    })
+    Outcome::new(prepared, problems.finish(&allowed, request.strict))
 }
 
 struct Injection<'a> {
@@ -91,7 +87,7 @@ struct Injection<'a> {
 impl Injection<'_> {
     fn prepare(&self, loaded: Loaded) -> Option<(Built, EditedFiles)> {
         let problems = self.problems;
-        let (selectors, excluded) = self.read_settings(&loaded)?;
+        let selectors = exclude::selectors(&loaded, problems)?;
         let root = Root {
             path: self.folder.to_owned(),
             follow_outside: true,
@@ -101,8 +97,7 @@ impl Injection<'_> {
         let built = self.read_pages(&files, &selectors, &loaded)?;
         let config = self.settle(loaded, &built)?;
 
-        let entries = sources::read(&config, self.folder, problems);
-        let by_file = make_pages(&built, &entries, &config, &excluded, problems);
+        let (by_file, withheld) = self.make_pages(&config, &files, &built);
         let mut pages: Vec<Arc<Page>> = by_file.iter().flatten().cloned().collect();
         sort_newest_first(&mut pages);
 
@@ -129,49 +124,45 @@ impl Injection<'_> {
             edits = built.par_iter().zip(&by_file).filter_map(edit).collect();
             edits.extend(host_files::headers(&config, self.folder, problems));
         })?;
-        Some((Built::new(config, publication, built.len(), 0), edits))
+        Some((
+            Built::new(config, publication, built.len(), withheld),
+            edits,
+        ))
     }
 
-    /// `inject.selector`, and `inject.exclude` split into elements and pages.
-    fn read_settings(&self, loaded: &Loaded) -> Option<(Selectors, GlobSet)> {
-        let settings = &loaded.settings.inject;
-        let source = loaded.span_of("inject").source;
-        let refuse = |text: &str, error: String| {
-            Diagnostic::error(format!("`{text}` can't be used: {error}"))
-                .at(source.find(text))
-                .hint(
-                    "give a simple CSS selector like `div.post`, \
-                     or in `exclude` a path like `/private/*`",
-                )
+    /// For each built page, the page that tools see unless it can't be read, and all that agents
+    /// don't get.
+    fn make_pages(
+        &self,
+        config: &Config,
+        files: &[File],
+        built: &[BuiltPage],
+    ) -> (Vec<Option<Arc<Page>>>, Vec<Withheld>) {
+        let problems = self.problems;
+        let entries = sources::read(config, self.folder, problems);
+        let inherited = defaults::read(config, &entries, problems);
+        let judge = Judge::new(config, &entries, inherited, problems);
+        let verdicts: Vec<Verdict> = entries.par_iter().map(|entry| judge.page(entry)).collect();
+        let pairs = matching::pair(&verdicts, built, config);
+        reports::sources(&verdicts, &pairs, problems);
+
+        let excluded = ExcludedPaths::new(config, files, built, problems);
+        let causes = hidden::causes(config, built, &verdicts, &pairs, &excluded);
+        let host_page = |index: usize| {
+            Some(HostPage {
+                built: &built[index],
+                content: built[index].content.as_ref().ok()?,
+                source: pairs.source_of_page[index].map(|source| &entries[source]),
+                cause: causes[index].as_ref(),
+            })
         };
-        let parse_selector = |text: &str| {
-            let parsed = text.parse::<lol_html::Selector>();
-            self.problems
-                .keep(parsed.map_err(|error| refuse(text, error.to_string())))
-        };
-        let mut elements = Vec::new();
-        let mut paths = GlobSetBuilder::new();
-        for text in &settings.exclude {
-            if !is_path_pattern(text) {
-                elements.extend(parse_selector(text));
-                continue;
-            }
-            // A folder stands for all below it.
-            let path = format!("/{}", text.trim_matches('/'));
-            for pattern in [path.clone(), path + "/**"] {
-                let glob =
-                    Glob::new(&pattern).map_err(|error| refuse(text, error.kind().to_string()));
-                if let Some(glob) = self.problems.keep(glob) {
-                    paths.add(glob);
-                }
-            }
-        }
-        let chosen = settings.selector.as_deref().and_then(parse_selector);
-        let selectors = Selectors::new(chosen, elements)?;
-        let paths = paths
-            .build()
-            .map_err(|error| refuse("exclude", error.to_string()));
-        Some((selectors, self.problems.keep(paths)?))
+        let readable: Vec<HostPage> = (0..built.len()).filter_map(host_page).collect();
+        let overview = Overview::new(config, &readable, &verdicts);
+        let pages = (0..built.len())
+            .into_par_iter()
+            .map(|index| Some(Arc::new(overview.page(&host_page(index)?))))
+            .collect();
+        (pages, reports::withheld(&verdicts, &readable))
     }
 
     fn read_pages(
@@ -207,8 +198,8 @@ impl Injection<'_> {
             );
             return None;
         }
-        report_unreadable(&pages, self.problems);
-        report_unmatched_selector(&pages, loaded, self.problems);
+        reports::unreadable(&pages, self.problems);
+        reports::unmatched_selector(&pages, loaded, self.problems);
         Some(pages)
     }
 
@@ -267,11 +258,6 @@ impl Injection<'_> {
     }
 }
 
-/// Tells a path from a CSS selector, which may have a slash in an attribute's value.
-fn is_path_pattern(text: &str) -> bool {
-    text.starts_with('/') || text.contains("/*") || (text.contains('/') && !text.contains('['))
-}
-
 fn fill_in_from_home(loaded: &mut Loaded, home: &Content) {
     if loaded.settings.title.is_empty()
         && let Some(title) = home.site_name.as_ref().or(home.title.as_ref())
@@ -284,88 +270,5 @@ fn fill_in_from_home(loaded: &mut Loaded, home: &Content) {
     }
     if loaded.settings.description.is_none() {
         loaded.settings.description = home.summary.clone();
-    }
-}
-
-/// For each built page, the page that tools see, unless it can't be read.
-fn make_pages(
-    built: &[BuiltPage],
-    entries: &[Arc<Entry>],
-    config: &Config,
-    excluded: &GlobSet,
-    problems: &Problems,
-) -> Vec<Option<Arc<Page>>> {
-    let paired = matching::pair(entries, built, config);
-    report_unpaired(entries, &paired, config, problems);
-    let sources: Vec<_> = paired
-        .into_iter()
-        .map(|source| source.map(|index| &entries[index]))
-        .collect();
-    let overview = pages::Overview::new(config, excluded, built, &sources);
-    built
-        .par_iter()
-        .zip(&sources)
-        .map(|(built, source)| {
-            let content = built.content.as_ref().ok()?;
-            Some(Arc::new(overview.page(built, content, *source)))
-        })
-        .collect()
-}
-
-fn report_unreadable(pages: &[BuiltPage], problems: &Problems) {
-    for page in pages {
-        if let Err(why) = &page.content {
-            let name = &page.file.name;
-            let warning = Diagnostic::warning(
-                Lint::UnreadablePage,
-                format!("{name} registers the site's tools, but is in no answer: {why}"),
-            );
-            problems.push(warning.hint("have the generator write UTF-8 with its elements closed"));
-        }
-    }
-}
-
-fn report_unmatched_selector(pages: &[BuiltPage], loaded: &Loaded, problems: &Problems) {
-    let Some(selector) = &loaded.settings.inject.selector else {
-        return;
-    };
-    let mut contents = pages.iter().flat_map(|page| &page.content);
-    if !contents.any(|content| content.has_chosen_region) {
-        let error = Diagnostic::error(format!("the selector `{selector}` matches on no page"))
-            .at(loaded.span_of("inject").source.find(selector));
-        problems.push(error.hint("correct it, or remove it to use <main>, <article> or <body>"));
-    }
-}
-
-fn report_unpaired(
-    entries: &[Arc<Entry>],
-    paired: &[Option<usize>],
-    config: &Config,
-    problems: &Problems,
-) {
-    const HINT: &str = "name its address in the front matter, as in `url: /2026/hello/`, \
-        or mark it `draft: true` if it isn't published";
-    let paired: FxHashSet<usize> = paired.iter().flatten().copied().collect();
-    for (index, entry) in entries.iter().enumerate() {
-        if paired.contains(&index) || sources::may_be_unpublished(entry, config) {
-            continue;
-        }
-        let front = &entry.front;
-        let name = &front.source.name;
-        if let Some((key, _)) = front.root.entry(TOOLS_KEY) {
-            problems.push(
-                Diagnostic::error(format!(
-                    "{name} declares tools, but no built page is clearly made from it"
-                ))
-                .at(front.span(key))
-                .hint(HINT),
-            );
-        } else if !entry.is_for_agents {
-            let warning = Diagnostic::warning(
-                Lint::UnreadablePage,
-                format!("{name} hides from agents, but no built page is clearly made from it"),
-            );
-            problems.push(warning.at(front.span_of("agents")).hint(HINT));
-        }
     }
 }

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use globset::GlobSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 use super::built::{BuiltPage, Content};
+use super::matching;
 use super::teasers::{self, Words};
 use crate::base::source::Span;
 use crate::base::urls::{self, folders_of};
@@ -15,6 +15,8 @@ use crate::config::Config;
 use crate::markdown::{self, Parsed};
 use crate::site::address::Address;
 use crate::site::entry::{Entry, Role};
+use crate::site::hiding::Verdict;
+use crate::site::hiding::exposure::{Effect, Exposure, Mark};
 use crate::site::links::is_local;
 use crate::site::page::{Defaults, Page, Visibility};
 
@@ -23,7 +25,6 @@ const TAXONOMIES: [&str; 4] = ["tags", "tag", "categories", "category"];
 /// What one page's visibility depends on among the others.
 pub struct Overview<'a> {
     config: &'a Config,
-    excluded: &'a GlobSet,
     /// Each id, with its page's title.
     titles: FxHashMap<&'a str, Option<&'a str>>,
     /// The ids that have pages below them.
@@ -33,43 +34,57 @@ pub struct Overview<'a> {
     has_sources: bool,
     /// The pages that their author hid, by id.
     hidden: FxHashMap<&'a str, Words>,
+    /// The hidden sources, by the letters of a title that no public page has.
+    hidden_by_title: FxHashMap<String, Words>,
+}
+
+/// A built page that can be read, and what is known of it.
+#[derive(Clone, Copy)]
+pub struct HostPage<'a> {
+    pub built: &'a BuiltPage,
+    pub content: &'a Content,
+    pub source: Option<&'a Arc<Entry>>,
+    /// Why it is hidden.
+    pub cause: Option<&'a Mark>,
+}
+
+impl<'a> HostPage<'a> {
+    fn entry(&self) -> Option<&'a Entry> {
+        self.source.map(Arc::as_ref)
+    }
 }
 
 impl<'a> Overview<'a> {
-    /// `sources` has each page's source.
-    pub fn new(
-        config: &'a Config,
-        excluded: &'a GlobSet,
-        pages: &'a [BuiltPage],
-        sources: &[Option<&Arc<Entry>>],
-    ) -> Self {
-        let title = |page: &'a BuiltPage| page.content.as_ref().ok()?.title.as_deref();
-        let titles: FxHashMap<_, _> = pages.iter().map(|page| (page.id(), title(page))).collect();
+    pub fn new(config: &'a Config, pages: &[HostPage<'a>], verdicts: &[Verdict]) -> Self {
+        let titles: FxHashMap<_, _> = (pages.iter())
+            .map(|page| (page.built.id(), page.content.title.as_deref()))
+            .collect();
         let mut parents: FxHashSet<_> = titles.keys().flat_map(|id| folders_of(id)).collect();
         if titles.len() > 1 {
             parents.insert("");
         }
         let mut overview = Self {
             config,
-            excluded,
             titles,
             parents,
             stock_summaries: stock_summaries(pages),
-            has_sources: sources.iter().any(Option::is_some),
+            has_sources: pages.iter().any(|page| page.source.is_some()),
             hidden: FxHashMap::default(),
+            hidden_by_title: hidden_by_title(pages, verdicts),
         };
-        let hidden = pages
+        overview.hidden = pages
             .iter()
-            .zip(sources)
-            .filter_map(|(page, entry)| overview.hidden_words(page, entry.map(Arc::as_ref)));
-        overview.hidden = hidden.collect();
+            .filter_map(|page| overview.hidden_words(page))
+            .collect();
         overview
     }
 
-    fn hidden_words(&self, page: &'a BuiltPage, entry: Option<&Entry>) -> Option<(&'a str, Words)> {
-        let id = page.id();
-        let content = page.content.as_ref().ok()?;
-        if !self.is_hidden(page, content, entry) || (entry.is_none() && is_taxonomy(id)) {
+    fn hidden_words(&self, page: &HostPage<'a>) -> Option<(&'a str, Words)> {
+        let (id, content, entry) = (page.built.id(), page.content, page.entry());
+        // Themes mark every tag's page `noindex`, and the tag is public all the same.
+        let is_public_tag =
+            entry.is_none() && is_taxonomy(id) && page.cause?.effect == Effect::Noindex;
+        if page.cause.is_none() || is_public_tag {
             return None;
         }
         // A listing's words are those of the pages that it lists, but for what its source says.
@@ -87,7 +102,7 @@ impl<'a> Overview<'a> {
     }
 
     fn lists_pages(&self, id: &str, content: &Content) -> bool {
-        self.parents.contains(id) || is_listing(content)
+        self.parents.contains(id) || content.is_listing
     }
 
     fn own_summary<'c>(&self, content: &'c Content) -> Option<&'c str> {
@@ -95,15 +110,6 @@ impl<'a> Overview<'a> {
             .summary
             .as_deref()
             .filter(|summary| !self.stock_summaries.contains(summary))
-    }
-
-    fn is_hidden(&self, page: &BuiltPage, content: &Content, entry: Option<&Entry>) -> bool {
-        let paths = [page.id(), &page.path];
-        content.is_noindex
-            || entry.is_some_and(Entry::hides_from_agents)
-            || paths
-                .iter()
-                .any(|path| self.excluded.is_match(format!("/{path}")))
     }
 
     /// A page's Markdown without what its generator shows there of hidden pages.
@@ -116,7 +122,9 @@ impl<'a> Overview<'a> {
     ) -> Cow<'c, str> {
         // Without a source to compare with, a link on an ordinary page is taken for its author's
         // own.
-        if self.hidden.is_empty() || (entry.is_none() && !self.lists_pages(id, content)) {
+        let lists_pages = self.lists_pages(id, content);
+        let has_hidden = !self.hidden.is_empty() || !self.hidden_by_title.is_empty();
+        if !has_hidden || (entry.is_none() && !lists_pages) {
             return content.markdown.as_str().into();
         }
         let source = || {
@@ -124,13 +132,13 @@ impl<'a> Overview<'a> {
             Words::new(&Parsed::new(source, markdown::EXTENSIONS).plain())
         };
         let hidden = |link: &str| self.hidden_target(&link_base?.join(link).ok()?, content);
-        teasers::without(&content.markdown, &source, hidden).into()
+        let titled = |title: &str| self.hidden_by_title.get(title).filter(|_| lists_pages);
+        teasers::without(&content.markdown, &source, hidden, titled).into()
     }
 
     /// The words of the hidden page that a link in `content` leads to.
     fn hidden_target(&self, url: &Url, content: &Content) -> Option<&Words> {
-        let path = urls::page_path(&self.config.base.site_path(url.path())?)?;
-        let id = path.trim_end_matches('/');
+        let id = &*matching::id_at(url, self.config)?;
         let words = self.hidden.get(id)?;
         // A hidden page with the same title is a copy of this one, as for printing.
         let is_copy = self.titles.get(id) == Some(&content.title.as_deref());
@@ -158,13 +166,13 @@ impl<'a> Overview<'a> {
             .zip(content.title.as_deref())
             .is_some_and(|(first, own)| unnumbered(first) == unnumbered(own));
         let may_be_a_year = last.len() == 4;
-        !may_be_a_year && (repeats_title || is_listing(content))
+        !may_be_a_year && (repeats_title || content.is_listing)
     }
 
-    fn visibility(&self, page: &BuiltPage, content: &Content, entry: Option<&Entry>) -> Visibility {
-        let id = page.id();
+    fn visibility(&self, page: &HostPage) -> Visibility {
+        let (id, content, entry) = (page.built.id(), page.content, page.entry());
         if is_404_page(id)
-            || self.is_hidden(page, content, entry)
+            || page.cause.is_some()
             || (entry.is_none() && self.is_pagination(id, content))
         {
             return Visibility::Hidden;
@@ -175,7 +183,7 @@ impl<'a> Overview<'a> {
                 (entry.role == Role::Section || is_parent) && has_no_text(entry, content)
             }
             None => {
-                let is_generated = is_parent && (self.has_sources || is_listing(content));
+                let is_generated = is_parent && (self.has_sources || content.is_listing);
                 is_taxonomy(id) || (is_generated && !(id.is_empty() && is_own_home(content)))
             }
         };
@@ -186,19 +194,23 @@ impl<'a> Overview<'a> {
         }
     }
 
-    pub fn page(&self, built: &BuiltPage, content: &Content, source: Option<&Arc<Entry>>) -> Page {
-        let entry = source.map(Arc::as_ref);
+    pub fn page(&self, page: &HostPage) -> Page {
+        let HostPage {
+            built,
+            content,
+            source,
+            cause,
+        } = *page;
+        let entry = page.entry();
         let config = self.config;
         let id = built.id();
-        let visibility = self.visibility(built, content, entry);
+        let visibility = self.visibility(page);
         let title = entry
             .and_then(|entry| entry.title.as_ref())
             .or(content.title.as_ref())
             .map_or(urls::page_id(&built.path), String::as_str);
         let page_url = config.base.absolute(&built.path);
-        let link_base = Url::parse(&page_url)
-            .and_then(|url| url.join(content.base.as_deref().unwrap_or_default()))
-            .ok();
+        let link_base = built.link_base(config);
         let resolve = |url: &str| {
             if !is_local(url) {
                 return None;
@@ -232,6 +244,9 @@ impl<'a> Overview<'a> {
             lang: content.lang.clone(),
             section: section.to_owned(),
             visibility,
+            exposure: Exposure {
+                marks: cause.into_iter().cloned().collect(),
+            },
         };
         let address = Address {
             path: built.path.clone(),
@@ -244,10 +259,36 @@ impl<'a> Overview<'a> {
     }
 }
 
-fn stock_summaries(pages: &[BuiltPage]) -> FxHashSet<&str> {
+/// A generator may list a source that it makes no page of.
+fn hidden_by_title(pages: &[HostPage], verdicts: &[Verdict]) -> FxHashMap<String, Words> {
+    let mut hidden = FxHashMap::default();
+    for Verdict {
+        entry, exposure, ..
+    } in verdicts
+    {
+        if let Some(title) = entry
+            .title
+            .as_deref()
+            .filter(|_| exposure.hides_from_agents())
+        {
+            let text = Parsed::new(entry.markdown(), markdown::EXTENSIONS).plain();
+            let words = [title, entry.summary().unwrap_or_default(), &text].join("\n");
+            hidden.insert(teasers::letters(title), Words::new(&words));
+        }
+    }
+    hidden.remove("");
+    for page in pages.iter().filter(|page| page.cause.is_none()) {
+        if let Some(title) = &page.content.title {
+            hidden.remove(&teasers::letters(title));
+        }
+    }
+    hidden
+}
+
+fn stock_summaries<'a>(pages: &[HostPage<'a>]) -> FxHashSet<&'a str> {
     let mut counts = FxHashMap::<&str, usize>::default();
-    for content in pages.iter().flat_map(|page| &page.content) {
-        if let Some(summary) = &content.summary {
+    for page in pages {
+        if let Some(summary) = &page.content.summary {
             *counts.entry(summary).or_default() += 1;
         }
     }
@@ -269,7 +310,7 @@ fn is_page_number(text: &str) -> bool {
 /// A source may be no more than a template's loop over other pages.
 fn has_no_text(entry: &Entry, content: &Content) -> bool {
     let source = entry.markdown();
-    source.trim().is_empty() || (source.contains("endfor") && is_listing(content))
+    source.trim().is_empty() || (source.contains("endfor") && content.is_listing)
 }
 
 fn is_taxonomy(id: &str) -> bool {
@@ -278,24 +319,11 @@ fn is_taxonomy(id: &str) -> bool {
 
 /// A home page that a template alone makes may still say something.
 fn is_own_home(content: &Content) -> bool {
-    !is_listing(content)
+    !content.is_listing
         && content
             .markdown
             .lines()
             .any(|line| line.starts_with(char::is_alphabetic))
-}
-
-/// Whether it has several articles or linked headings, or most of its lines are links.
-fn is_listing(content: &Content) -> bool {
-    let lines = || {
-        content
-            .markdown
-            .lines()
-            .filter(|line| !line.trim().is_empty() && !line.starts_with("# "))
-    };
-    let links = || lines().filter(|line| line.starts_with(['-', '#', '[']) && line.contains("]("));
-    let teasers = links().filter(|line| line.starts_with('#') && !line.contains("](#"));
-    content.has_many_articles || teasers.count() > 1 || 2 * links().count() >= lines().count()
 }
 
 /// A title without what pagination adds to it, as in "Blog, page 2".

@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use jiff::Timestamp;
 use rayon::prelude::*;
 
 use crate::base::diagnostic::{Diagnostic, Problems};
@@ -11,8 +10,7 @@ use crate::base::lint::Lint;
 use crate::base::read::read_source;
 use crate::base::walk::File;
 use crate::config::{self, Config};
-use crate::formats::date;
-use crate::site::entry::{Entry, Generator, TOOLS_KEY, is_markdown};
+use crate::site::entry::{Entry, Generator, TOOLS_KEY, has_other_page_format, is_markdown};
 
 /// A site's top folder holds its pages only if our config or one of these shows that it is a site.
 const ROOT_MARKS: [&str; 9] = [
@@ -73,7 +71,7 @@ pub fn data_folders(config: &Config, problems: &Problems) -> Vec<String> {
     )
 }
 
-fn content_folders(config: &Config, problems: &Problems) -> Vec<String> {
+pub fn content_folders(config: &Config, problems: &Problems) -> Vec<String> {
     let has = |name: &str| config.root().path.join(name).exists();
     let usual: &[&str] = if has("_config.yml") || has("_posts") {
         &["."]
@@ -106,11 +104,7 @@ pub fn read(config: &Config, output: &Path, problems: &Problems) -> Vec<Arc<Entr
             || (is_one_of(&NEVER_PAGES_AT_THE_TOP) && path.parent() == Some(&top))
             || (path.extension().is_none() && path.canonicalize().ok() == output)
     };
-    let is_page = |file: &File| {
-        let (_, extension) = file.split_extension();
-        let is_other_format = matches!(extension, "mdx" | "html" | "njk" | "liquid" | "adoc");
-        is_markdown(file) || (is_other_format && !is_in_place)
-    };
+    let is_page = |file: &File| is_markdown(file) || (has_other_page_format(file) && !is_in_place);
     let files: Vec<File> = content_folders(config, problems)
         .iter()
         .flat_map(|folder| root.list_except(folder, &skip, problems))
@@ -126,23 +120,20 @@ pub fn read(config: &Config, output: &Path, problems: &Problems) -> Vec<Arc<Entr
 /// The host may accept front matter that we don't. That stops the run only if the page has
 /// something to say to us.
 fn read_one(file: &File, config: &Config) -> Result<Entry, Diagnostic> {
-    let downgrade = |error: Diagnostic| {
-        let warning = Diagnostic::warning(
-            Lint::UnreadablePage,
-            format!(
-                "the front matter of {} is ignored: {}",
-                file.name, error.message
-            ),
-        );
-        warning
-            .at(error.span.clone())
-            .hint(error.hint.clone().unwrap_or_default())
-    };
+    let downgrade = |error| ignored(&format!("the front matter of {}", file.name), error);
     let source = read_source(&file.path, &file.name).map_err(downgrade)?;
     match Entry::parse(file, &source, config.zone(), Generator::Foreign) {
         Err(error) if !source.text.lines().any(starts_with_our_key) => Err(downgrade(error)),
         result => result,
     }
+}
+
+/// A warning in place of the error that keeps `what` from being read.
+pub fn ignored(what: &str, error: Diagnostic) -> Diagnostic {
+    let message = format!("{what} is ignored: {}", error.message);
+    Diagnostic::warning(Lint::UnreadablePage, message)
+        .at(error.span.clone())
+        .hint(error.hint.clone().unwrap_or_default())
 }
 
 fn starts_with_our_key(line: &str) -> bool {
@@ -153,31 +144,4 @@ fn starts_with_our_key(line: &str) -> bool {
     [TOOLS_KEY, "agents:", "agents =", "agents="]
         .iter()
         .any(|key| line.starts_with(key))
-}
-
-/// Whether the host's rules may keep this page out of its output.
-pub fn may_be_unpublished(entry: &Entry, config: &Config) -> bool {
-    let front = &entry.front.root;
-    let now = Timestamp::now();
-    let time = |key: &str| {
-        date::parse(front.get(key)?.text()?, config.zone()).map(|date| date.timestamp())
-    };
-    let flag = |key: &str| front.get(key)?.truth();
-    let sets_render = |key: &str| {
-        front
-            .get(key)
-            .is_some_and(|build| build.get("render").is_some())
-    };
-    entry.is_draft
-        || flag("permalink") == Some(false)
-        || flag("render") == Some(false)
-        || flag("headless") == Some(true)
-        || sets_render("build")
-        || sets_render("_build")
-        || entry
-            .date
-            .as_ref()
-            .is_some_and(|date| date.timestamp() > now)
-        || time("publishDate").is_some_and(|date| date > now)
-        || time("expiryDate").is_some_and(|date| date <= now)
 }

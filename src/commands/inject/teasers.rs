@@ -1,6 +1,6 @@
 //! Takes a hidden page's title and words out of the pages on which the generator lists it.
 //!
-//! A teaser is a link to the hidden page, with the lines near it that show that page's words. Texts
+//! A teaser is a link to the hidden page or its title, with the lines near it that show that page's words. Texts
 //! are compared by their letters alone, so that markup, typography and numbering make no
 //! difference.
 
@@ -68,7 +68,7 @@ fn runs(text: &str) -> impl Iterator<Item = [u8; RUN]> {
 }
 
 /// Without the links' addresses, which differ from page to page.
-fn letters(markdown: &str) -> String {
+pub fn letters(markdown: &str) -> String {
     let mut pieces = markdown.split("](");
     let mut text = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -113,23 +113,31 @@ fn link_start(line: &str) -> usize {
     0
 }
 
-/// `hidden` gives the words of the hidden page that an address leads to. What the page's own
-/// `source` says is kept.
+/// `hidden` gives the words of the hidden page that an address leads to, and `titled` those of
+/// the one whose title has some letters. What the page's own `source` says is kept.
 pub fn without<'a>(
     markdown: &str,
     source: &dyn Fn() -> Words,
     hidden: impl Fn(&str) -> Option<&'a Words>,
+    titled: impl Fn(&str) -> Option<&'a Words>,
 ) -> String {
     let source = std::cell::LazyCell::new(source);
     let is_own = |line: &str| line.trim_start().starts_with("```") || source.has(&letters(line));
     let mut lines: Vec<String> = markdown.split_inclusive('\n').map(String::from).collect();
     let mut links = Vec::new();
     for (index, line) in lines.iter_mut().enumerate() {
-        let (pages, rest) = unlinked(line, &hidden);
+        let (mut pages, rest) = unlinked(line, &hidden);
+        if pages.is_empty() {
+            // A page that isn't built has no address, so its link is empty or missing.
+            let title = line
+                .split_once("]()")
+                .map_or(line.as_str(), |(before, _)| &before[link_start(before)..]);
+            pages.extend(titled(&letters(title)));
+        }
         if !pages.is_empty() && !is_own(line) {
             // A table's row has cells of its own. What is left of another line may be only a date.
             let says_more = rest.starts_with('|') || letters(&rest).len() >= RUN;
-            *line = if says_more && !pages.iter().any(|page| page.are_in(&rest)) {
+            *line = if says_more && rest != *line && !pages.iter().any(|page| page.are_in(&rest)) {
                 rest
             } else {
                 String::new()
@@ -148,8 +156,16 @@ pub fn without<'a>(
 
 /// Empties a teaser's lines, going away from its link until the teaser ends.
 fn clear_teaser<'a>(lines: impl Iterator<Item = &'a mut String>, is_teaser: impl Fn(&str) -> bool) {
-    let mut gap = 0;
-    for line in lines.filter(|line| !line.trim().is_empty()) {
+    /// So many empty lines in a row are other teasers, which are cleared already.
+    const MOST_EMPTY: usize = 100;
+    let (mut gap, mut empty) = (0, 0);
+    for line in lines {
+        empty = if line.trim().is_empty() { empty + 1 } else { 0 };
+        if empty > MOST_EMPTY {
+            break;
+        } else if empty > 0 {
+            continue;
+        }
         if is_teaser(line) {
             line.clear();
             gap = 0;

@@ -1,0 +1,103 @@
+//! `check`: all that `build` or `inject` would say, and what they would publish. It writes nothing.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::init::other_generator;
+use super::inject;
+use super::pipeline::Pipeline;
+use super::report::{self, say};
+use super::run::{Built, Outcome, Request};
+use crate::base::diagnostic::{Diagnostic, counted};
+use crate::base::progress::Progress;
+use crate::config;
+use crate::output::file_list::Writer;
+use crate::site::hiding::exposure::Withheld;
+
+/// `html` is the folder that `inject` would be given.
+pub fn run(mut request: Request, html: Option<PathBuf>, as_json: bool) -> bool {
+    let html = html.or_else(|| foreign_output(&request.site));
+    let progress = Progress::on_terminal();
+    let outcome = match &html {
+        Some(folder) => {
+            let Outcome { value, diagnostics } = inject::prepare(&request, folder, &progress);
+            Outcome::new(value.map(|(built, _)| built), diagnostics)
+        }
+        None => {
+            request.out = Some(request.site.join("public"));
+            Pipeline::default().run(&request, &progress)
+        }
+    };
+    drop(progress);
+    if as_json {
+        say(format_args!("{:#}", json_report(&outcome)));
+    } else {
+        print_report(&outcome, &request.site, html.as_deref());
+    }
+    outcome.value.is_some()
+}
+
+/// The folder that another generator has built for this site, if there is one.
+fn foreign_output(site: &Path) -> Option<PathBuf> {
+    let has_own_sources = config::find(site).is_some() && site.join("content").is_dir();
+    let is_foreign_site = !has_own_sources || other_generator(site).is_some();
+    let is_foreign = |folder: &PathBuf| {
+        let was_written_by = |writer: Writer| folder.join(writer.list_path()).exists();
+        let may_be_foreign = is_foreign_site || was_written_by(Writer::Inject);
+        folder.is_dir() && may_be_foreign && !was_written_by(Writer::Build)
+    };
+    // Astro and Eleventy keep static files in `public`, so that comes last.
+    let usual = ["_site", "dist", "public"].map(|name| site.join(name));
+    usual.into_iter().find(is_foreign)
+}
+
+fn print_report(outcome: &Outcome<Built>, site: &Path, html: Option<&Path>) {
+    report::diagnostics(&outcome.diagnostics);
+    if let Some(built) = &outcome.value {
+        let pages = report::pages(built);
+        let warnings = counted(outcome.diagnostics.len(), "warning");
+        let of = html.map_or(String::new(), |html| format!(" of {}", html.display()));
+        say(format_args!("Checked {pages}{of}: {warnings}."));
+        report::withheld(built);
+        report::tools(built, true);
+    }
+    if html.is_none()
+        && let Some(name) = other_generator(site)
+    {
+        report::note(format_args!(
+            "{name} is another generator's. To check what `inject` would publish, run that \
+             generator first, and name its output with --inject."
+        ));
+    }
+}
+
+fn json_report(outcome: &Outcome<Built>) -> Value {
+    let mut tools = Vec::new();
+    let mut withheld = Vec::new();
+    if let Some(built) = &outcome.value {
+        let base = &built.config.base;
+        tools.extend(built.tools.iter().map(|tool| tool.report(base, None)));
+        withheld.extend(built.withheld.iter().map(withheld_json));
+    }
+    let diagnostics: Vec<_> = outcome
+        .diagnostics
+        .iter()
+        .map(Diagnostic::to_json)
+        .collect();
+    json!({
+        "ok": outcome.value.is_some(),
+        "diagnostics": diagnostics,
+        "tools": tools,
+        "withheld": withheld,
+    })
+}
+
+fn withheld_json(source: &Withheld) -> Value {
+    json!({
+        "file": source.name,
+        "state": if source.is_held_back() { "held_back" } else { "hidden" },
+        "reason": source.mark.reason,
+        "stated_at": source.mark.span.to_string(),
+    })
+}

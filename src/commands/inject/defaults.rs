@@ -1,0 +1,152 @@
+//! The front matter that the host's own config gives to pages: Hugo's `cascade`, Jekyll's
+//! `defaults` and Eleventy's directory data.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::sources::{content_folders, ignored};
+use crate::base::diagnostic::Problems;
+use crate::base::read::read_source;
+use crate::base::urls::{self, folders_of};
+use crate::config::Config;
+use crate::formats::{Document, Format, Node};
+use crate::site::entry::Entry;
+use crate::site::hiding::cascade::{self, Inherited};
+use crate::site::hiding::statements::{StatementReader, value_of};
+
+pub fn read(config: &Config, entries: &[Arc<Entry>], problems: &Problems) -> Vec<Inherited> {
+    let host = HostConfig { config, problems };
+    let mut found = host.hugo();
+    found.extend(host.jekyll());
+    if config.root().path.join("package.json").exists() {
+        found.extend(host.eleventy(entries));
+    }
+    found
+}
+
+struct HostConfig<'a> {
+    config: &'a Config,
+    problems: &'a Problems,
+}
+
+impl HostConfig<'_> {
+    /// What `read` finds in a file, if that exists and has the word `key` in it.
+    fn in_file(
+        &self,
+        name: &str,
+        key: &str,
+        read: impl Fn(&Node, &StatementReader) -> Option<Vec<Inherited>>,
+    ) -> Option<Vec<Inherited>> {
+        let path = self.config.root().path.join(name);
+        let format = Format::of_extension(urls::split_extension(name).1)?;
+        if !path.is_file() {
+            return None;
+        }
+        let unreadable = |error| ignored(name, error);
+        let source = self
+            .problems
+            .keep(read_source(&path, name).map_err(unreadable))?;
+        if !source.text.to_lowercase().contains(key) {
+            return None;
+        }
+        let document = Document::whole(&source, format).map_err(unreadable);
+        let reader = StatementReader {
+            source: &source,
+            config: self.config,
+            problems: self.problems,
+        };
+        read(&self.problems.keep(document)?.root, &reader)
+    }
+
+    fn hugo(&self) -> Vec<Inherited> {
+        let in_config = |root: &Node, reader: &StatementReader| {
+            Some(cascade::read(value_of(root, "cascade")?, "", reader))
+        };
+        let in_own_file = |root: &Node, reader: &StatementReader| {
+            let cascade = value_of(root, "cascade").unwrap_or(root);
+            Some(cascade::read(cascade, "", reader))
+        };
+        let mut found = Vec::new();
+        for folder in ["config/production/", "config/_default/", ""] {
+            for extension in ["toml", "yaml", "yml", "json"] {
+                let name = |stem: &str| format!("{folder}{stem}.{extension}");
+                found.push(self.in_file(&name("hugo"), "cascade", in_config));
+                found.push(self.in_file(&name("config"), "cascade", in_config));
+                found.push(self.in_file(&name("cascade"), "", in_own_file));
+            }
+        }
+        found.into_iter().flatten().flatten().collect()
+    }
+
+    fn jekyll(&self) -> Vec<Inherited> {
+        let read = |root: &Node, reader: &StatementReader| {
+            // Of two for one path, the later wins.
+            let rules = root.get("defaults")?.items().iter().rev();
+            Some(rules.filter_map(|rule| jekyll_rule(rule, reader)).collect())
+        };
+        ["_config.yml", "_config.yaml", "_config.toml"]
+            .into_iter()
+            .filter_map(|name| self.in_file(name, "defaults", read))
+            .flatten()
+            .collect()
+    }
+
+    /// `posts/posts.json` is for a folder, and `about.json` for the page beside it.
+    fn eleventy(&self, entries: &[Arc<Entry>]) -> Vec<Inherited> {
+        let mut stems = BTreeSet::new();
+        for entry in entries {
+            let relative = entry.relative.as_str();
+            stems.insert((relative, urls::split_extension(relative).0.to_owned()));
+            for folder in folders_of(relative) {
+                let name = folder.rsplit('/').next().unwrap_or_default();
+                stems.insert((folder, format!("{folder}/{name}")));
+            }
+        }
+        let mut found = Vec::new();
+        for top in content_folders(self.config, self.problems) {
+            for (reach, stem) in &stems {
+                let read = |root: &Node, reader: &StatementReader| {
+                    let statements = cascade::read_values(root, reader);
+                    Some(vec![Inherited::by_all(reach, statements)])
+                };
+                for ending in ["11tydata.json", "json"] {
+                    let name = format!("{top}/{stem}.{ending}");
+                    found.push(self.in_file(name.trim_start_matches("./"), "", read));
+                }
+            }
+        }
+        found.into_iter().flatten().flatten().collect()
+    }
+}
+
+fn jekyll_rule(rule: &Node, reader: &StatementReader) -> Option<Inherited> {
+    let scope = |key: &str| rule.get("scope")?.get(key)?.text();
+    let path = scope("path").unwrap_or_default();
+    let path = path.trim_start_matches("./").trim_matches('/');
+    let pattern = cascade::glob(path).filter(|_| path.contains('*'));
+    let is_anywhere = pattern.is_some() || path == ".";
+    let kind = scope("type").map(String::from);
+    let applies_to = move |relative: &str| {
+        let mut names = folders_of(relative).chain([relative]);
+        let has_path = pattern
+            .as_ref()
+            .is_none_or(|glob| names.any(|name| glob.is_match(name)));
+        has_path
+            && kind
+                .as_ref()
+                .is_none_or(|kind| kind == jekyll_type(relative))
+    };
+    Some(Inherited {
+        folder: if is_anywhere { "" } else { path }.to_owned(),
+        applies_to: Box::new(applies_to),
+        statements: cascade::read_values(rule.get("values")?, reader),
+    })
+}
+
+/// The collection that a source is in, which a folder like `_posts` names.
+fn jekyll_type(relative: &str) -> &str {
+    let mut folders = urls::parent(relative).split('/');
+    folders
+        .find_map(|name| name.strip_prefix('_'))
+        .unwrap_or("pages")
+}

@@ -1,0 +1,99 @@
+//! What `inject` says of the pages and sources that it has read.
+
+use rustc_hash::FxHashSet;
+
+use super::built::BuiltPage;
+use super::matching::Pairs;
+use super::pages::HostPage;
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::lint::Lint;
+use crate::config::Loaded;
+use crate::site::entry::TOOLS_KEY;
+use crate::site::hiding::Verdict;
+use crate::site::hiding::exposure::{Effect, Mark, Withheld};
+use crate::site::lints;
+
+pub fn unreadable(pages: &[BuiltPage], problems: &Problems) {
+    for page in pages {
+        if let Err(why) = &page.content {
+            let name = &page.file.name;
+            let warning = Diagnostic::warning(
+                Lint::UnreadablePage,
+                format!("{name} registers the site's tools, but is in no answer: {why}"),
+            );
+            problems.push(warning.hint("have the generator write UTF-8 with its elements closed"));
+        }
+    }
+}
+
+pub fn unmatched_selector(pages: &[BuiltPage], loaded: &Loaded, problems: &Problems) {
+    let Some(selector) = &loaded.settings.inject.selector else {
+        return;
+    };
+    let mut contents = pages.iter().flat_map(|page| &page.content);
+    if !contents.any(|content| content.has_chosen_region) {
+        let error = Diagnostic::error(format!("the selector `{selector}` matches on no page"))
+            .at(loaded.span_of("inject").source.find(selector));
+        problems.push(error.hint("correct it, or remove it to use <main>, <article> or <body>"));
+    }
+}
+
+/// A source with a page gets the checks of `build`. Without one, it may be any file of the host's.
+pub fn sources(verdicts: &[Verdict], pairs: &Pairs, problems: &Problems) {
+    let paired: FxHashSet<&usize> = pairs.source_of_page.iter().flatten().collect();
+    let copied: FxHashSet<&usize> = pairs.original_of_page.iter().flatten().collect();
+    for (index, verdict) in verdicts.iter().enumerate() {
+        if paired.contains(&index) {
+            problems.extend(&verdict.doubts);
+            problems.extend(&lints::front_matter(&verdict.entry));
+        } else if !verdict.may_be_unpublished
+            && !copied.contains(&index)
+            && let Some(problem) = unpaired(verdict)
+        {
+            problems.push(problem.hint(
+                "name its address in the front matter, as in `url: /2026/hello/`, \
+                 or mark it `draft: true` if it isn't published",
+            ));
+        }
+    }
+}
+
+fn unpaired(verdict: &Verdict) -> Option<Diagnostic> {
+    let front = &verdict.entry.front;
+    let message = |does: &str| {
+        let name = &front.source.name;
+        format!("{name} {does}, but no built page is clearly made from it")
+    };
+    if let Some((key, _)) = front.root.entry(TOOLS_KEY) {
+        return Some(Diagnostic::error(message("declares tools")).at(front.span(key)));
+    }
+    let mark = verdict.exposure.cause(Effect::Hidden)?;
+    let warning = Diagnostic::warning(Lint::UnreadablePage, message("hides from agents"));
+    // Hugo makes no pages of the other files in a bundle.
+    (!verdict.is_in_bundle).then(|| warning.at(mark.span.clone()))
+}
+
+/// The hidden sources, and the hidden pages that none of those accounts for.
+pub fn withheld(verdicts: &[Verdict], pages: &[HostPage]) -> Vec<Withheld> {
+    let mut withheld: Vec<Withheld> = verdicts
+        .iter()
+        .filter_map(|verdict| Withheld::page(&verdict.entry.front.source.name, &verdict.exposure))
+        .collect();
+    let listed: FxHashSet<String> = withheld.iter().map(|source| source.name.clone()).collect();
+    for page in pages {
+        let is_listed = page
+            .source
+            .is_some_and(|entry| listed.contains(&entry.front.source.name));
+        if let Some(mark) = page.cause.filter(|_| !is_listed) {
+            withheld.push(Withheld {
+                name: page.built.file.name.clone(),
+                is_page: true,
+                mark: Mark {
+                    effect: Effect::Hidden,
+                    ..mark.clone()
+                },
+            });
+        }
+    }
+    withheld
+}

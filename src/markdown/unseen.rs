@@ -1,0 +1,171 @@
+//! Finds the parts of Markdown that no reader of its HTML sees.
+
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
+
+use super::{Spanned, summary};
+use crate::base::html::Edits;
+use crate::base::unseen;
+
+/// The source without its comments, hidden elements and surplus table cells, if it has any. The
+/// `<!--more-->` that ends the summary stays.
+pub fn removed(source: &str, events: &[Spanned]) -> Option<String> {
+    let mut ranges = in_html(source, events);
+    let mut cell_end = 0;
+    for (event, range) in events {
+        match event {
+            Event::End(TagEnd::TableCell) => cell_end = range.end,
+            Event::End(TagEnd::TableRow) => ranges.extend(surplus(source, cell_end..range.end)),
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) if info.contains("<!--") => {
+                let line = source[range.clone()].lines().next().unwrap_or_default();
+                let comment = line.find("<!--").unwrap_or(line.len());
+                ranges.push(range.start + comment..range.start + line.len());
+            }
+            _ => {}
+        }
+    }
+    if ranges.is_empty() {
+        return None;
+    }
+    let mut edits = Edits::default();
+    for range in ranges {
+        edits.replace(range, "");
+    }
+    Some(edits.apply(source, &mut []))
+}
+
+/// What follows the bar after a row's last cell. A table has only as many columns as its head.
+fn surplus(source: &str, tail: Range<usize>) -> Option<Range<usize>> {
+    let text = source.get(tail.clone())?.trim_end();
+    let start = text.find('|')? + 1;
+    (start < text.len()).then_some(tail.start + start..tail.start + text.len())
+}
+
+fn in_html(source: &str, events: &[Spanned]) -> Vec<Range<usize>> {
+    let Some(html) = skeleton(source, events) else {
+        return Vec::new();
+    };
+    let mut ranges = unseen::ranges(&html);
+    for range in &mut ranges {
+        let written = &html[range.clone()];
+        let is_in_paragraph = ["<p ", "<span "].iter().any(|tag| written.starts_with(tag));
+        if is_in_paragraph && range.end == html.len() && !written.contains("</") {
+            // It is never closed, so it ends with its paragraph.
+            let length = source[range.clone()].find("\n\n");
+            range.end = length.map_or(range.end, |length| range.start + length);
+        }
+        *range = with_its_line(&html, range.clone());
+    }
+    let more = events.iter().find(|(event, _)| summary::is_more(event));
+    if let Some((_, more)) = more {
+        ranges
+            .retain(|range| range.start != more.start + html[more.clone()].find('<').unwrap_or(0));
+    }
+    ranges
+}
+
+/// An empty line would end an HTML block, so there a line that has nothing else goes whole.
+fn with_its_line(html: &str, range: Range<usize>) -> Range<usize> {
+    let before = html[..range.start].trim_end_matches([' ', '\t']);
+    let has_own_line = html[range.end..].starts_with("\n") && before.ends_with(">\n");
+    let is_followed_by_html = || {
+        html[range.end + 1..]
+            .trim_start_matches([' ', '\t'])
+            .starts_with('<')
+    };
+    if has_own_line && is_followed_by_html() && !summary::is_more_comment(&html[range.clone()]) {
+        before.len()..range.end + 1
+    } else {
+        range
+    }
+}
+
+/// The source with all but its raw HTML blanked, byte for byte, since an element or a comment may
+/// reach over many blocks. `None` if it has no raw HTML.
+fn skeleton(source: &str, events: &[Spanned]) -> Option<String> {
+    let is_html = |(event, _): &&Spanned| matches!(event, Event::Html(_) | Event::InlineHtml(_));
+    let mut pieces = events.iter().filter(is_html).peekable();
+    pieces.peek()?;
+    let blank = |byte| if byte == b'\n' { byte } else { b' ' };
+    let mut bytes: Vec<u8> = source.bytes().map(blank).collect();
+    let mut keep = |start: usize, text: &str| {
+        bytes[start..start + text.len()].copy_from_slice(text.as_bytes());
+    };
+    // Markdown escapes the end of a comment that outlasts its block, but the author meant it.
+    for (start, end) in source.match_indices("-->") {
+        keep(start, end);
+    }
+    for (event, range) in pieces {
+        let written = &source[range.clone()];
+        let has_markers = matches!(event, Event::InlineHtml(html) if html.len() < written.len());
+        let mut start = range.start;
+        for line in written.split_inclusive('\n') {
+            // In a quotation, the later lines of a tag start with `>`.
+            let own = if has_markers {
+                line.trim_start_matches([' ', '>'])
+            } else {
+                line
+            };
+            keep(start + line.len() - own.len(), own);
+            start += line.len();
+        }
+    }
+    String::from_utf8(bytes).ok()
+}
+
+/// The link reference definitions. The parser gives no event for one, and forgets a repeated one,
+/// so they are what stands between the blocks.
+pub fn definitions(source: &str, events: &[Spanned]) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    if !source.contains("]:") {
+        return found;
+    }
+    let (mut done, mut depth) = (0, 0);
+    for (event, range) in events {
+        let position = match event {
+            Event::End(end) if is_container(end) => range.end,
+            _ => range.start,
+        };
+        if depth == 0 && done < position {
+            found.extend(definitions_in(source, done..position));
+        }
+        let end = match event {
+            Event::Start(Tag::FootnoteDefinition(_)) => {
+                range.start
+                    + source[range.clone()]
+                        .find("]:")
+                        .map_or(0, |label| label + 2)
+            }
+            Event::Start(tag) => {
+                depth += usize::from(!is_container(&tag.to_end()));
+                range.start
+            }
+            Event::End(end) => {
+                depth -= usize::from(!is_container(end));
+                range.end
+            }
+            _ => range.end,
+        };
+        done = done.max(end);
+    }
+    found.extend(definitions_in(source, done..source.len()));
+    found
+}
+
+fn is_container(tag: &TagEnd) -> bool {
+    matches!(
+        tag,
+        TagEnd::BlockQuote(_) | TagEnd::List(_) | TagEnd::Item | TagEnd::FootnoteDefinition
+    )
+}
+
+/// All of a gap but for the markers of lists and quotations around it.
+fn definitions_in(source: &str, gap: Range<usize>) -> Option<Range<usize>> {
+    let text = source.get(gap.clone()).filter(|text| text.contains("]:"))?;
+    let last = text.rfind(|c: char| c != '>' && !c.is_whitespace())?;
+    let end = text[last..]
+        .find('\n')
+        .map_or(text.len(), |rest| last + rest);
+    Some(gap.start + text.find('[')?..gap.start + end)
+}

@@ -1,0 +1,250 @@
+//! The keys that hide a page, ours and those of Hugo, Jekyll, Zola and Eleventy.
+
+use std::sync::Arc;
+
+use super::exposure::{Effect, Exposure, Mark};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::lint::Lint;
+use crate::base::source::Source;
+use crate::config::Config;
+use crate::formats::{Node, date};
+use crate::site::entry::is_noindex;
+
+/// A page's own answer to a question wins over an inherited one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Question {
+    Draft,
+    Published,
+    Render,
+    List,
+    Resources,
+    Agents,
+    Robots,
+    Search,
+    Start,
+    End,
+}
+
+#[derive(Clone)]
+pub struct Statement {
+    pub question: Question,
+    /// `None` if it says that the page is shown.
+    pub mark: Option<Mark>,
+}
+
+pub fn exposure_of(statements: &[Statement]) -> Exposure {
+    let marks = statements.iter().filter_map(|own| own.mark.clone());
+    Exposure {
+        marks: marks.collect(),
+    }
+}
+
+/// The mapping that a key stands in.
+#[derive(Clone, Copy, PartialEq)]
+enum Level {
+    Top,
+    /// Hugo's `params` or Zola's `extra`, where authors keep their own keys.
+    Own,
+    /// Hugo's `build`.
+    Build,
+}
+
+/// What a value does.
+enum Reading {
+    Hides(Effect),
+    Shows,
+    /// It is the author's own data, under a key that happens to be one of these.
+    Data,
+    /// With what would be understood.
+    Unclear(&'static str),
+}
+
+/// Hugo ignores the case of keys, and `expiry_date` can only mean `expiryDate`.
+pub fn plain_key(key: &Node) -> String {
+    let mut name = key.text().unwrap_or_default().trim().to_lowercase();
+    name.retain(|c| c != '_' && c != '-');
+    name
+}
+
+const START_KEYS: [&str; 3] = ["publishdate", "pubdate", "published"];
+const END_KEYS: [&str; 2] = ["expirydate", "unpublishdate"];
+
+/// `name` is a `plain_key`.
+pub fn is_schedule_key(name: &str) -> bool {
+    START_KEYS.contains(&name) || END_KEYS.contains(&name)
+}
+
+/// The value of a key, however that is spelled. `name` is a `plain_key`.
+pub fn value_of<'a>(mapping: &'a Node, name: &str) -> Option<&'a Node> {
+    let mut entries = mapping.entries().iter();
+    let (_, value) = entries.find(|(key, _)| plain_key(key) == name)?;
+    Some(value)
+}
+
+pub struct StatementReader<'a> {
+    pub source: &'a Arc<Source>,
+    pub config: &'a Config,
+    pub problems: &'a Problems,
+}
+
+impl StatementReader<'_> {
+    /// What front matter says, or values that pages inherit.
+    pub fn read(&self, mapping: &Node) -> Vec<Statement> {
+        let mut found = Vec::new();
+        self.read_level(mapping, Level::Top, &mut found);
+        found
+    }
+
+    fn read_level(&self, mapping: &Node, level: Level, found: &mut Vec<Statement>) {
+        for (key, value) in mapping.entries() {
+            let is_blank = value.text().is_some_and(|text| text.trim().is_empty());
+            if value.is_null() || is_blank {
+                continue;
+            }
+            match (level, plain_key(key).as_str()) {
+                (Level::Top, "params" | "extra") => self.read_level(value, Level::Own, found),
+                (Level::Top, "build") => self.read_level(value, Level::Build, found),
+                (_, name) => {
+                    if let Some((question, reading)) = self.understand(level, name, value) {
+                        found.extend(self.statement(level, question, reading, key, value));
+                    }
+                }
+            }
+        }
+    }
+
+    fn understand(&self, level: Level, name: &str, value: &Node) -> Option<(Question, Reading)> {
+        use Level::{Build, Own, Top};
+        let is_date = || value.text().and_then(|text| self.instant(text)).is_some();
+        Some(match (level, name) {
+            (Top | Own, "draft") => (Question::Draft, flag(value, true, Effect::Draft)),
+            (Top, "published") if is_date() => (Question::Start, self.start(value)),
+            // Some sites have a date or a list of their own under these two.
+            (_, "published" | "agents") if value.text().is_none() || is_date() => return None,
+            (Top | Own, "published") => (Question::Published, flag(value, false, Effect::Draft)),
+            (Top | Own, "agents") => (Question::Agents, flag(value, false, Effect::Hidden)),
+            (Top | Own, "robots") => (Question::Robots, robots(value)),
+            (Top, "insearchindex") => (Question::Search, flag(value, false, Effect::Hidden)),
+            (Top, "headless") => (Question::Render, flag(value, true, Effect::Unpublished)),
+            (Top, "render" | "permalink") => (Question::Render, switched_off(value)),
+            (Top, _) if START_KEYS.contains(&name) => (Question::Start, self.start(value)),
+            (Top, _) if END_KEYS.contains(&name) => (Question::End, self.end(value)),
+            (Build, "render") => (Question::Render, render(value)),
+            (Build, "list") => (Question::List, list(value)),
+            (Build, "publishresources") => {
+                (Question::Resources, flag(value, false, Effect::KeepsFiles))
+            }
+            _ => return None,
+        })
+    }
+
+    fn statement(
+        &self,
+        level: Level,
+        question: Question,
+        reading: Reading,
+        key: &Node,
+        value: &Node,
+    ) -> Option<Statement> {
+        let name = key.text().unwrap_or_default().trim();
+        let span = value.span(self.source);
+        let mark = match reading {
+            Reading::Hides(effect) => {
+                let typed: Vec<&str> = value.items().iter().filter_map(Node::text).collect();
+                let reason = format!("`{name}: {}`", typed.join(", "));
+                Some(Mark::new(effect, reason, span))
+            }
+            Reading::Shows => None,
+            Reading::Data => return None,
+            Reading::Unclear(hint) => {
+                let problem = self.unclear(level, question, name, value);
+                self.problems.push(problem.at(span).hint(hint));
+                return None;
+            }
+        };
+        Some(Statement { question, mark })
+    }
+
+    /// A slip under a key of ours stops the build. Under the others, it may be the author's data.
+    fn unclear(&self, level: Level, question: Question, name: &str, value: &Node) -> Diagnostic {
+        let is_ours = match question {
+            Question::Agents => true,
+            Question::Draft | Question::Published => level == Level::Top,
+            Question::Start | Question::End => self.config.schedule,
+            _ => false,
+        };
+        let shown = value.shown();
+        if is_ours {
+            return Diagnostic::error(format!("`{name}` can't be {shown}"));
+        }
+        let message = format!("{shown} in `{name}` isn't understood, so it is ignored");
+        Diagnostic::warning(Lint::IgnoredValue, message)
+    }
+
+    fn instant(&self, text: &str) -> Option<jiff::Timestamp> {
+        date::parse(text, self.config.zone()).map(|date| date.timestamp())
+    }
+
+    fn start(&self, value: &Node) -> Reading {
+        self.timed(value, |start| start > self.config.now())
+    }
+
+    fn end(&self, value: &Node) -> Reading {
+        self.timed(value, |end| end <= self.config.now())
+    }
+
+    fn timed(&self, value: &Node, hides: impl Fn(jiff::Timestamp) -> bool) -> Reading {
+        let text = value.text().unwrap_or_default();
+        // Hugo's templates for new pages write the year 1 for no date.
+        let is_no_date = text.starts_with("0001-") || value.truth().is_some();
+        match self.instant(text) {
+            Some(instant) if hides(instant) => Reading::Hides(Effect::Scheduled),
+            Some(_) => Reading::Shows,
+            None if is_no_date => Reading::Data,
+            None if self.config.schedule || date::is_failed(text) => Reading::Unclear(date::HINT),
+            None => Reading::Data,
+        }
+    }
+}
+
+fn flag(value: &Node, hiding: bool, effect: Effect) -> Reading {
+    match value.truth() {
+        Some(truth) if truth == hiding => Reading::Hides(effect),
+        Some(_) => Reading::Shows,
+        None => Reading::Unclear("write `true` or `false`"),
+    }
+}
+
+/// For a key that may also hold a name or a path.
+fn switched_off(value: &Node) -> Reading {
+    match value.text() {
+        Some("false") => Reading::Hides(Effect::Unpublished),
+        Some("true") => Reading::Shows,
+        _ => Reading::Data,
+    }
+}
+
+fn robots(value: &Node) -> Reading {
+    if value.items().iter().filter_map(Node::text).any(is_noindex) {
+        Reading::Hides(Effect::Noindex)
+    } else {
+        Reading::Shows
+    }
+}
+
+fn render(value: &Node) -> Reading {
+    match plain_key(value).as_str() {
+        "never" | "link" | "false" | "0" => Reading::Hides(Effect::Unpublished),
+        "always" | "true" | "1" => Reading::Shows,
+        _ => Reading::Unclear("write `always`, `link` or `never`"),
+    }
+}
+
+fn list(value: &Node) -> Reading {
+    match plain_key(value).as_str() {
+        "never" | "false" | "0" => Reading::Hides(Effect::Unlisted),
+        "local" => Reading::Hides(Effect::Hidden),
+        "always" | "true" | "1" => Reading::Shows,
+        _ => Reading::Unclear("write `always`, `local` or `never`"),
+    }
+}
