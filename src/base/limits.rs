@@ -24,6 +24,8 @@ pub const REPLY_BYTES: u64 = 32 << 20;
 pub const REPLY_SECONDS: u64 = 15;
 /// Bytes in one MCP request over HTTP.
 pub const REQUEST_BYTES: usize = 64 << 10;
+/// Bytes in one MCP message on stdin.
+pub const LINE_BYTES: usize = 16 << 20;
 /// Bytes of a request that are read before any reply. The same as `EDGE_READ_BYTES` in
 /// `src/js/edge/body.js`.
 pub const READ_BYTES: usize = 1 << 20;

@@ -11,6 +11,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 
+use super::stdio::Stdio;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json::plain;
 use crate::runtime::files::Files;
@@ -115,7 +116,7 @@ pub fn serve_stdio(target: Target) -> Result<()> {
     };
     let runtime = runtime()?;
     let ended = runtime.block_on(async {
-        match server.serve(rmcp::transport::stdio()).await {
+        match server.serve(Stdio::start()).await {
             Ok(session) => match session.waiting().await {
                 Ok(_) => Ok(()),
                 Err(error) => Err(error.to_string()),
@@ -124,7 +125,7 @@ pub fn serve_stdio(target: Target) -> Result<()> {
             Err(error) => Err(error.to_string()),
         }
     });
-    // A read of stdin can't be cancelled, so don't wait for it.
+    // A call to a published site may still be waiting, for a client that has gone.
     runtime.shutdown_background();
     ended.map_err(|error| {
         Diagnostic::error(format!("the MCP session failed: {error}"))

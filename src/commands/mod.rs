@@ -10,4 +10,5 @@ pub mod pipeline;
 mod report;
 pub mod run;
 mod serve;
+mod stdio;
 mod verify;

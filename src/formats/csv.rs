@@ -1,12 +1,14 @@
 //! CSV as spreadsheets save it: a list of records, named by the first row.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use csv::StringRecord;
 
-use super::{Kind, Node};
+use super::{Kind, Node, quotes};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
+use crate::base::lint::Lint;
 use crate::base::source::{Source, Span};
 
 struct CsvRow {
@@ -19,12 +21,14 @@ const HEADER_HINT: &str = "the first row must name every column: delete any titl
 
 struct CsvFile<'a> {
     source: &'a Arc<Source>,
+    /// As the parser needs it, with every byte offset kept.
+    text: Cow<'a, str>,
     /// After any `sep=` line.
     start: usize,
     separator: u8,
 }
 
-pub fn parse(source: &Arc<Source>) -> Result<Node> {
+pub fn parse(source: &Arc<Source>, warnings: &mut Vec<Diagnostic>) -> Result<Node> {
     let file = CsvFile::new(source);
     let mut rows = file.rows().peekable();
     let Some(header) = rows.next() else {
@@ -41,6 +45,7 @@ pub fn parse(source: &Arc<Source>) -> Result<Node> {
     let mut records = Vec::new();
     for row in rows {
         file.check_row(&row, &names)?;
+        warnings.extend(file.unevenness(&row, &names)?);
         records.push(file.record(&row, &header, &names)?);
     }
     Ok(Node::new(Kind::List(records), header.range))
@@ -52,6 +57,7 @@ impl<'a> CsvFile<'a> {
     fn new(source: &'a Arc<Source>) -> Self {
         let with = |start, separator| Self {
             source,
+            text: quotes::without_space_before(&source.text, separator),
             start,
             separator,
         };
@@ -64,12 +70,12 @@ impl<'a> CsvFile<'a> {
         candidates
             .into_iter()
             .max_by_key(columns)
-            .unwrap_or(with(0, b','))
+            .unwrap_or_else(|| with(0, b','))
     }
 
     /// The rows that aren't empty.
     fn rows(&self) -> impl Iterator<Item = CsvRow> {
-        let text = &self.source.text;
+        let text = &self.text;
         let mut reader = csv::ReaderBuilder::new()
             .delimiter(self.separator)
             .has_headers(false)
@@ -124,6 +130,50 @@ impl<'a> CsvFile<'a> {
             return Err(error.hint("delete it"));
         }
         Ok(())
+    }
+
+    /// A row with too few cells, or several rows that a stray quote has made into one. Either may
+    /// put a cell into another's column.
+    fn unevenness(&self, row: &CsvRow, names: &[&str]) -> Result<Option<Diagnostic>> {
+        const QUOTE_HINT: &str =
+            "write a quote inside a cell as \"\", with the whole cell in quotes";
+        let warning = |message: String| {
+            Diagnostic::warning(Lint::UnevenRow, message)
+                .at(Span::new(self.source, row.range.clone()))
+        };
+        let typed = self.text[row.range.clone()].trim_end_matches('\n');
+        let columns = names
+            .iter()
+            .rposition(|name| !name.is_empty())
+            .map_or(0, |last| last + 1);
+        if let Some(cell) = row.cells.iter().find(|cell| cell.contains('\n')) {
+            let separator = char::from(self.separator);
+            let mut lines = typed.lines().filter(|line| !line.trim().is_empty());
+            let has_whole_rows =
+                columns > 1 && lines.all(|line| line.split(separator).count() == names.len());
+            let is_closed = typed.contains(&format!(
+                "\"{}",
+                cell.trim_end_matches(' ').replace('"', "\"\"")
+            ));
+            let has_lone_quote = cell.starts_with(separator) || cell.ends_with(separator);
+            if !is_closed || (has_whole_rows && has_lone_quote) {
+                let error = self.error(row, "a stray quote joins this row with the next");
+                return Err(error.hint(QUOTE_HINT));
+            }
+            if has_whole_rows {
+                let message = "a quote joins lines that each look like a whole row".to_owned();
+                return Ok(Some(
+                    warning(message).hint(format!("if they are rows, {QUOTE_HINT}")),
+                ));
+            }
+        }
+        let cells = row.cells.len();
+        Ok((cells < columns).then(|| {
+            let message = format!("this row has {cells} of the header's {columns} cells");
+            warning(message).hint(
+                "add a separator for each empty cell, so that no value is in the wrong column",
+            )
+        }))
     }
 
     fn record(&self, row: &CsvRow, header: &CsvRow, names: &[&str]) -> Result<Node> {
@@ -184,9 +234,9 @@ fn value(cell: &str, separator: u8) -> Kind {
     if separator == b';' && has_thousands_points(cell) {
         return Kind::Text(cell.into());
     }
-    match cell {
-        "true" | "True" | "TRUE" => Kind::Bool(true),
-        "false" | "False" | "FALSE" => Kind::Bool(false),
-        _ => Kind::from_typed(cell),
+    let truths = ["true", "True", "TRUE", "false", "False", "FALSE"];
+    match truths.into_iter().find(|word| *word == cell) {
+        Some(word) => Kind::Bool(word.eq_ignore_ascii_case("true"), word),
+        None => Kind::from_typed(cell),
     }
 }

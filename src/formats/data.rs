@@ -25,10 +25,16 @@ pub struct Data<'a> {
     /// By path without extension.
     entries: BTreeMap<String, DataFile>,
     memo: &'a DataMemo,
+    problems: &'a Problems,
 }
 
 impl<'a> Data<'a> {
-    pub fn list(root: &Root, folders: &[String], memo: &'a DataMemo, problems: &Problems) -> Self {
+    pub fn list(
+        root: &Root,
+        folders: &[String],
+        memo: &'a DataMemo,
+        problems: &'a Problems,
+    ) -> Self {
         let mut entries = BTreeMap::<String, DataFile>::new();
         let files = folders
             .iter()
@@ -51,7 +57,11 @@ impl<'a> Data<'a> {
             };
             entries.insert(path, entry);
         }
-        Self { entries, memo }
+        Self {
+            entries,
+            memo,
+            problems,
+        }
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
@@ -75,10 +85,12 @@ impl<'a> Data<'a> {
             let message = format!("{} and {rival} are both `data/{path}`", file.name);
             return Err(Diagnostic::error(message).hint("rename or remove one"));
         }
-        self.memo.try_get(file.version(), || {
+        let document = self.memo.try_get(file.version(), || {
             let source = read_source(&file.path, &file.name)?;
             Document::whole(&source, entry.format).map(Arc::new)
-        })
+        })?;
+        self.problems.extend(&document.warnings);
+        Ok(document)
     }
 
     /// The files below a folder, each with its path within that folder.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Document, Format, Kind, Node};
+use super::{Document, Format, Kind};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::source::{Source, Span};
 
@@ -81,10 +81,7 @@ pub fn starts_with_key(text: &str) -> bool {
 
 /// The front matter, which is empty if there is none, and the offset of the body.
 pub fn parse(source: &Arc<Source>) -> Result<(Document, usize)> {
-    let empty = || Document {
-        source: source.clone(),
-        root: Node::default(),
-    };
+    let empty = || Document::empty(source.clone());
     match split(&source.text) {
         Split::Absent => Ok((empty(), 0)),
         Split::Unclosed(fence) => {

@@ -6,6 +6,7 @@ pub mod date;
 pub mod front_matter;
 mod json;
 mod node;
+mod quotes;
 mod scan;
 mod settle;
 pub mod slips;
@@ -17,7 +18,7 @@ mod yaml;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::source::{Source, Span};
 
 pub use self::csv::has_thousands_points;
@@ -49,15 +50,25 @@ impl Format {
 pub struct Document {
     pub source: Arc<Source>,
     pub root: Node,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Document {
+    pub fn empty(source: Arc<Source>) -> Self {
+        Self {
+            source,
+            root: Node::default(),
+            warnings: Vec::new(),
+        }
+    }
+
     pub fn parse(source: &Arc<Source>, range: Range<usize>, format: Format) -> Result<Self> {
+        let mut warnings = Vec::new();
         let parsed = match format {
             Format::Yaml => yaml::parse(source, range.clone()),
             Format::Json => json::parse(source, range.clone()).map_err(slips::with_lookalike),
             Format::Toml => toml::parse(source, range.clone()).map_err(slips::with_lookalike),
-            Format::Csv => csv::parse(source),
+            Format::Csv => csv::parse(source, &mut warnings),
         };
         // Almost any text is valid CSV.
         let is_suspect = parsed.is_err() || format == Format::Csv;
@@ -69,6 +80,7 @@ impl Document {
         Ok(Self {
             source: source.clone(),
             root,
+            warnings,
         })
     }
 

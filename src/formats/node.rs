@@ -19,7 +19,8 @@ pub struct Node {
 pub enum Kind {
     #[default]
     Null,
-    Bool(bool),
+    /// With its spelling, which a spreadsheet has in capitals.
+    Bool(bool, &'static str),
     Number(Number, Box<str>),
     Text(Box<str>),
     /// Text that shows its whole column to be text: any in CSV, and in YAML a code like `007`.
@@ -39,6 +40,10 @@ pub fn truth_of(text: &str) -> Option<bool> {
 }
 
 impl Kind {
+    pub fn from_bool(value: bool) -> Self {
+        Self::Bool(value, if value { "true" } else { "false" })
+    }
+
     /// A number if that loses nothing that matters: `+1555`, `007`, `0x1F` and `12e45` stay text.
     pub fn from_typed(typed: &str) -> Self {
         let digits = typed.strip_prefix('-').unwrap_or(typed).as_bytes();
@@ -97,7 +102,7 @@ impl Node {
     /// A scalar as it was typed.
     pub fn text(&self) -> Option<&str> {
         match &self.kind {
-            Kind::Bool(value) => Some(if *value { "true" } else { "false" }),
+            Kind::Bool(_, typed) => Some(typed),
             Kind::Number(_, text) | Kind::Text(text) | Kind::ColumnText(text) => Some(text),
             _ => None,
         }
@@ -140,7 +145,7 @@ impl Node {
     pub fn describe(&self) -> &'static str {
         match self.kind {
             Kind::Null => "nothing",
-            Kind::Bool(_) => "true or false",
+            Kind::Bool(..) => "true or false",
             Kind::Number(..) => "a number",
             Kind::Text(_) | Kind::ColumnText(_) => "text",
             Kind::List(_) => "a list",

@@ -139,7 +139,7 @@ impl<'de> Visitor<'de> for ShapeSeed<'_> {
         self.visit_unit()
     }
     fn visit_bool<E: de::Error>(self, value: bool) -> Result<Node, E> {
-        self.node(Kind::Bool(value), 0..0)
+        self.node(Kind::from_bool(value), 0..0)
     }
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
         self.node(Kind::Text(text.into()), self.scan.range(text))

@@ -38,7 +38,7 @@ fn node(value: &DeValue, range: Range<usize>, offset: usize) -> Node {
             }
         }
         DeValue::Float(float) => Kind::from_number(float.as_str()),
-        DeValue::Boolean(value) => Kind::Bool(*value),
+        DeValue::Boolean(value) => Kind::from_bool(*value),
         DeValue::Datetime(date) => Kind::Text(date.to_string().into()),
         DeValue::Array(items) => Kind::List(
             items

@@ -39,7 +39,7 @@ impl<'a> TextColumns<'a> {
         let is_kept = |node: &Node| nulls == Nulls::Keep || !node.is_null();
         match &node.kind {
             Kind::Null => Value::Null,
-            Kind::Bool(truth) => (*truth).into(),
+            Kind::Bool(truth, _) => (*truth).into(),
             Kind::Number(number, _) => number.clone().into(),
             Kind::Text(text) | Kind::ColumnText(text) => (**text).into(),
             Kind::List(items) => {

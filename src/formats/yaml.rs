@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::scan::{Scan, without_position};
-use super::{Format, Node};
+use super::{Format, Node, quotes};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
 use crate::base::source::{Source, Span};
@@ -22,8 +22,15 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
             .at(span_at(offset))
             .hint("close the brackets, or flatten the data"));
     }
-    let failed =
-        |error: serde_yaml::Error| syntax_error(&error, span_at(fault_offset(&error, text)));
+    let failed = |error: serde_yaml::Error| {
+        let fault = fault_offset(&error, text);
+        match quotes::unclosed_in_yaml(text).filter(|quote| *quote <= fault) {
+            Some(quote) => Diagnostic::error("invalid YAML: a quote opens here and never closes")
+                .at(span_at(quote))
+                .hint("close it at the end of the value, with the same straight quote"),
+            None => syntax_error(&error, span_at(fault)),
+        }
+    };
     let scan = Scan::new(&source.text, text.len(), Format::Yaml);
     // A closing `---` starts an empty second document, which is no reason to refuse the file.
     let mut found: Option<(usize, Node)> = None;

@@ -16,6 +16,7 @@ use super::{card, origin_trial};
 use crate::base::html::{self, escape};
 use crate::base::urls::BaseUrl;
 use crate::config::Config;
+use crate::tools::placement::Placement;
 use crate::tools::{Position, Registration, Tool};
 
 const LOADER: &str = include_str!(concat!(env!("OUT_DIR"), "/loader.js"));
@@ -66,6 +67,7 @@ fn block_start(config: &Config) -> String {
 pub struct Heads<'a> {
     /// Each with its contract, unless that differs by page.
     tools: Vec<(&'a Tool, Option<String>)>,
+    placement: Placement<'a>,
     base: &'a BaseUrl,
     start: String,
     /// The scripts of a page that has only the site-wide tools.
@@ -89,6 +91,7 @@ impl<'a> Heads<'a> {
                 .iter()
                 .map(|tool| (tool, shared_contract(tool)))
                 .collect(),
+            placement: Placement::new(tools),
             base: &config.base,
             start: block_start(config),
             usual_scripts: OnceLock::new(),
@@ -103,9 +106,8 @@ impl<'a> Heads<'a> {
             }
             None => String::new(),
         };
-        let is_usual = self.tools.iter().all(|(tool, _)| {
-            matches!(tool.registration(), Registration::Site) || tool.input_on(page).is_none()
-        });
+        let is_usual = (self.tools_on(page))
+            .all(|(tool, _)| matches!(tool.registration(), Registration::Site));
         let scripts = if is_usual {
             self.usual_scripts
                 .get_or_init(|| self.scripts(page))
@@ -119,12 +121,19 @@ impl<'a> Heads<'a> {
         }
     }
 
+    fn tools_on(&self, page: Position) -> impl Iterator<Item = &(&'a Tool, Option<String>)> {
+        self.placement
+            .on(page)
+            .into_iter()
+            .map(|index| &self.tools[index])
+    }
+
     fn scripts(&self, page: Position) -> Arc<str> {
         const START_TAG: &str = r#"<script type="application/json" id="toolpress-tools">"#;
         let base = self.base.path();
         let mut block = format!(r#"{START_TAG}{{"base":"{base}agent/","tools":["#);
         let mut separator = "";
-        for (tool, shared_contract) in &self.tools {
+        for (tool, shared_contract) in self.tools_on(page) {
             let Some(input) = tool.input_on(page) else {
                 continue;
             };

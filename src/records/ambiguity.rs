@@ -45,7 +45,7 @@ fn warning_at(record: &Record, selection: &Selection, problem: &str) -> Diagnost
     warning.at(record.span.clone())
 }
 
-fn is_from_csv(record: &Record) -> bool {
+pub(super) fn is_from_csv(record: &Record) -> bool {
     let extension = record.span.source.name.rsplit('.').next();
     extension.and_then(Format::of_extension) == Some(Format::Csv)
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::column::Column;
 use super::compare::{Comparison, Op, comparable};
-use super::fields::values_at;
+use super::fields::{list_above, values_at};
 use super::record::Record;
 use super::selection::Selection;
 use super::time::{self, SiteZone, WrittenTime};
@@ -34,6 +34,7 @@ pub fn read<'a>(selection: &'a Selection<'a>, problems: &Problems) -> Vec<Condit
             selection,
         };
         let Kind::Map(comparisons) = &wanted.kind else {
+            problems.extend(left_blank(selection, field, wanted).as_slice());
             conditions.push(condition(Op::Eq, wanted));
             continue;
         };
@@ -54,6 +55,22 @@ pub fn read<'a>(selection: &'a Selection<'a>, problems: &Problems) -> Vec<Condit
     conditions
 }
 
+/// `status:` with nothing after it reads as `null`, and is as likely a line half written.
+fn left_blank(selection: &Selection, field: &str, wanted: &Node) -> Option<Diagnostic> {
+    let declaration = selection.declaration;
+    let key = declaration.span(&["where", field]);
+    let (_, rest) = key.source.text[key.range.start..].split_once(':')?;
+    let is_blank = rest
+        .trim_start_matches(' ')
+        .starts_with(['\n', '#', ',', '}']);
+    if !(wanted.is_null() && is_blank) {
+        return None;
+    }
+    let problem = format!("has no value for `{field}`, so it publishes the records that lack one");
+    let warning = declaration.warning(Lint::AmbiguousValue, &["where", field], problem);
+    Some(warning.hint("give a value, or write `null` if that is meant"))
+}
+
 /// A test of one value against one of the wanted ones.
 enum ValueTest {
     /// `no` stays text in data, but beside a boolean its meaning is clear.
@@ -72,6 +89,15 @@ impl ValueTest {
 
 impl Condition<'_> {
     fn check(&self) -> Result<()> {
+        let is_blank = |item: &Node| item.text().is_some_and(|text| text.trim().is_empty());
+        let items = self.wanted.items();
+        let means_absent = self.op == Op::Eq && self.wanted.is_null();
+        if (items.is_empty() && !means_absent)
+            || (self.op.is_substring() && items.iter().any(is_blank))
+        {
+            let hint = "give a value, or `null` alone for the records that lack the field";
+            return Err(self.refusal("nothing").hint(hint));
+        }
         let is_usable = if self.op.needs_order() {
             let fits = |scalar| self.test(self.wanted, scalar).is_some();
             [Scalar::Number, Scalar::Date, Scalar::Instant, Scalar::Time]
@@ -97,7 +123,7 @@ impl Condition<'_> {
 
     /// `None` if the wanted value isn't of this type.
     fn test(&self, wanted: &Node, scalar: Scalar) -> Option<ValueTest> {
-        let is_about_truth = scalar == Scalar::Boolean || matches!(wanted.kind, Kind::Bool(_));
+        let is_about_truth = scalar == Scalar::Boolean || matches!(wanted.kind, Kind::Bool(..));
         if self.op == Op::Eq && is_about_truth {
             return wanted.truth().map(ValueTest::Truth);
         }
@@ -173,21 +199,73 @@ impl Condition<'_> {
             }
         }
 
+        let is_found = |value: &Value| {
+            let value = comparable(value, compared_as, zone);
+            tests.iter().any(|test| test.passes(&value))
+        };
         let holds = |record: &Record| {
             let values = values_at(&record.value, self.field);
             if wanted.is_empty() {
                 return values.is_empty();
             }
-            let is_found = values.into_iter().any(|value| {
-                let value = comparable(value, compared_as, zone);
-                tests.iter().any(|test| test.passes(&value))
-            });
-            if self.op == Op::Excludes {
-                !is_found
-            } else {
-                is_found
-            }
+            values.into_iter().any(is_found) != (self.op == Op::Excludes)
         };
-        Ok(column.records.iter().map(holds).collect())
+        let verdicts: Vec<bool> = column.records.iter().map(holds).collect();
+        if verdicts.iter().all(|holds| *holds) {
+            let has_unwanted = column.cells().any(|(_, value)| !is_found(value));
+            problems.extend(self.idle(column, has_unwanted).as_slice());
+        }
+        Ok(verdicts)
+    }
+
+    /// Why a condition that keeps every record may have been meant to do more. `has_unwanted` says
+    /// whether some value doesn't match.
+    fn idle(&self, column: Column, has_unwanted: bool) -> Option<Diagnostic> {
+        let field = self.field;
+        let hint = if self.op == Op::Excludes {
+            let text = self.wanted.text().filter(|text| text.contains(','))?;
+            format!("for several texts, write a list: `[{text}]`")
+        } else {
+            let list = self
+                .list_on_the_way(column.records)
+                .filter(|_| has_unwanted)?;
+            format!(
+                "it keeps a record with all of its `{list}` if one matches: make those the records"
+            )
+        };
+        let problem = format!("leaves out nothing by `{field}`");
+        let warning =
+            (self.selection.declaration).warning(Lint::NotHidden, &["where", field], problem);
+        Some(warning.hint(hint))
+    }
+
+    /// The start of the field's path, if that names a list of records.
+    fn list_on_the_way(&self, records: &[Record]) -> Option<&str> {
+        records
+            .iter()
+            .find_map(|record| list_above(&record.value, self.field))
+    }
+
+    /// `where` keeps or drops whole records, so on a single one it can't choose among the items.
+    pub fn check_on_single(&self, records: &[Record]) -> Result<()> {
+        let Some(list) = self.list_on_the_way(records) else {
+            return Ok(());
+        };
+        let inner = &self.field[list.len() + 1..];
+        let from = self
+            .selection
+            .from
+            .first()
+            .map_or("data/file", String::as_str);
+        let joint = if from.contains('#') { "/" } else { "#/" };
+        let pointer = list.replace('.', "/");
+        let problem = format!("has one record, so `where` can't choose among its `{list}`");
+        let error = self
+            .selection
+            .declaration
+            .error(&["where", self.field], problem);
+        Err(error.hint(format!(
+            "write `from: {from}{joint}{pointer}`, and `{inner}` in `where`"
+        )))
     }
 }

@@ -44,6 +44,17 @@ pub(super) fn first_step<'p>(
     }
 }
 
+/// The start of a path, up to the first list that the path goes on through.
+pub fn list_above<'p>(value: &Value, path: &'p str) -> Option<&'p str> {
+    let fields = value.as_object()?;
+    let (key, rest) = first_step(fields, path);
+    let (inner, rest) = (fields.get(key)?, rest?);
+    if inner.is_array() {
+        return Some(key);
+    }
+    Some(&path[..key.len() + 1 + list_above(inner, rest)?.len()])
+}
+
 /// Only the named fields, in that order. `None` for a value that has no fields.
 pub fn project(value: &Value, paths: &[&str]) -> Option<Value> {
     if let Value::Array(items) = value {

@@ -17,6 +17,7 @@ pub mod record;
 pub mod secrets;
 mod select;
 pub mod selection;
+mod serial_dates;
 pub mod table;
 pub mod time;
 pub mod types;

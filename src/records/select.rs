@@ -13,7 +13,7 @@ use super::selection::{Selection, SortKey};
 use super::table::{Table, TableTypes};
 use super::time::SiteZone;
 use super::types::{ColumnType, Scalar};
-use super::{ambiguity, conditions, load, mentions};
+use super::{ambiguity, conditions, load, mentions, secrets, serial_dates};
 use crate::base::diagnostic::Problems;
 
 /// The fields whose type is known whatever their values.
@@ -35,6 +35,7 @@ pub fn select(
         return None;
     }
     mentions::check(selection, &loaded, pages, problems);
+    problems.extend(&serial_dates::lint(selection, &loaded.records));
     if problems.has_errors() {
         return None;
     }
@@ -43,6 +44,9 @@ pub fn select(
     let mut records = loaded.records;
     let mut left_out = Vec::new();
     for condition in conditions::read(selection, problems) {
+        if !loaded.is_list && problems.keep(condition.check_on_single(&records)).is_none() {
+            continue;
+        }
         let column = Column::infer(
             condition.field,
             &records,
@@ -59,6 +63,7 @@ pub fn select(
             }
         }
     }
+    problems.extend(secrets::flagged(selection, &records).as_slice());
     keep_published_fields(selection, &mut records);
 
     let types = decide_types(selection, &records, &left_out, &known, zone);

@@ -85,6 +85,14 @@ impl Query<'_> {
         let shard_of = |stem: &str| hash_text(stem, 0) % self.index.shards;
         let numbers: Vec<u32> = plan.terms.iter().map(|term| shard_of(&term.stem)).collect();
         let shards: BTreeMap<u32, Value> = self.load_numbered("terms", numbers.iter().copied())?;
+        let is_whole = |shard: &Value| {
+            shard
+                .as_object()
+                .is_some_and(|stems| !(self.index.filled && stems.is_empty()))
+        };
+        if !shards.values().all(is_whole) {
+            return Err(self.malformed());
+        }
         let entries: Vec<_> = plan
             .terms
             .iter()
@@ -123,6 +131,9 @@ impl Query<'_> {
             Comparison::new(filter.op, filter.scalar(), &plain(wanted), wanted.as_f64());
         let comparison = comparison.ok_or_else(|| self.malformed())?;
         let column: Vec<(Value, String)> = self.load(format_args!("filter-{number}"))?;
+        if self.index.filled && column.is_empty() {
+            return Err(self.malformed());
+        }
         let mut matching = FxHashSet::default();
         for (_, gaps) in column.iter().filter(|(value, _)| comparison.matches(value)) {
             let mut record = 0u32;

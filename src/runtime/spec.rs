@@ -173,6 +173,9 @@ pub struct Index {
     /// Records in each file.
     pub chunk: u32,
     pub filters: Vec<Filter>,
+    /// Whether each file of terms or of a filter has an entry, so that an empty one is damaged.
+    #[serde(default)]
+    pub filled: bool,
 }
 
 #[derive(Clone, Hash, Serialize, Deserialize)]

@@ -229,6 +229,10 @@ impl<'a> Piece<'a> {
 }
 
 fn write_shard(mut pieces: Vec<&Piece>, total: usize) -> Vec<u8> {
+    if pieces.is_empty() {
+        // No term has this stem. It tells the shard from one that has lost its content.
+        return br#"{"":[0]}"#.to_vec();
+    }
     pieces.sort_unstable_by_key(|&piece| {
         let first_record = piece.postings[0].record;
         (piece.hash, &piece.stem, piece.form, first_record)

@@ -154,10 +154,7 @@ impl Entry {
         Self {
             relative: String::new(),
             role: Role::Page,
-            front: Document {
-                source: Source::new(name, ""),
-                root: Node::default(),
-            },
+            front: Document::empty(Source::new(name, "")),
             body: 0,
             name: String::new(),
             title: None,

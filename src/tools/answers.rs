@@ -35,7 +35,7 @@ pub fn add(
         kind: ToolKind::Value,
         input: InputSchema::default(),
         output: schema::of_answer(&table.types.row),
-        fields: table.types.row.field_names(),
+        fields: table.types.row.field_names().into_iter().collect(),
         sample: json!({}),
     };
     let mut spec = Spec::default();

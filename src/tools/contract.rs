@@ -1,5 +1,6 @@
 //! What a tool takes and gives.
 
+use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -21,7 +22,7 @@ pub struct Contract {
     pub input: InputSchema,
     pub output: Value,
     /// The published top-level fields.
-    pub fields: Vec<String>,
+    pub fields: IndexSet<String>,
     /// Arguments that give an answer.
     pub sample: Value,
 }
@@ -49,10 +50,6 @@ impl Contract {
             };
         }
         self.output = schema::either(&self.output, &other.output);
-        for field in &other.fields {
-            if !self.fields.contains(field) {
-                self.fields.push(field.clone());
-            }
-        }
+        self.fields.extend(other.fields.iter().cloned());
     }
 }

@@ -270,6 +270,7 @@ impl Definition {
 
     fn check_keys_agree(&self) -> Result<()> {
         let refuse = |key, problem: &str, hint: &str| Err(self.error(&[key], problem).hint(hint));
+        let has_key = |key| self.declaration.node.entry(key).is_some();
         if self.from.is_empty() && self.value.is_none() {
             let hint = "add `from: data/<file>`, `from: pages` or a literal `value:`";
             refuse("from", "has no data", hint)
@@ -278,9 +279,12 @@ impl Definition {
         } else if self.is_from_page() && self.fields.is_none() {
             let hint = "list the front-matter fields to publish, like `fields: [title]`";
             refuse("from", "has `from: page` without `fields`", hint)
-        } else if self.fields.as_ref().is_some_and(Vec::is_empty) {
-            let hint = "list some, or remove `fields`";
+        } else if has_key("fields") && self.fields.as_ref().is_none_or(Vec::is_empty) {
+            let hint = "list some, indented below it, or remove `fields` to publish all";
             refuse("fields", "publishes no field", hint)
+        } else if has_key("where") && self.conditions.is_empty() {
+            let hint = "indent a condition below it, or remove `where` to publish every record";
+            refuse("where", "has a `where` without a condition", hint)
         } else if self.key.is_some() && self.is_query() {
             let hint = "make two tools: a lookup and a query";
             refuse("key", "has `key` beside `search` or `filters`", hint)

@@ -68,8 +68,13 @@ impl Tool {
         }
     }
 
-    pub fn fields(&self) -> &[String] {
-        &self.compiled.contract.fields
+    pub fn fields(&self) -> Vec<&str> {
+        self.compiled
+            .contract
+            .fields
+            .iter()
+            .map(String::as_str)
+            .collect()
     }
 
     /// For templates. `call_url` is where a server answers any call.

@@ -97,6 +97,10 @@ pub fn column(
         };
         entries.push((value, distinct.gaps));
     }
+    if entries.is_empty() {
+        // No record has this value. It tells the file from one that has lost its content.
+        entries.push(("".into(), String::new()));
+    }
     Ok(FilterColumn {
         filter: Filter::new(name, keys.op, scalar),
         property,

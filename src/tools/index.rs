@@ -22,7 +22,7 @@ const RECORD_FILE_BYTES: usize = 14 << 10;
 /// `,"excerpt":""`
 const EXCERPT_KEY_CHARS: usize = 13;
 /// Part of every stamp. Change it when the same records give other index files.
-const LAYOUT_VERSION: u32 = 2;
+const LAYOUT_VERSION: u32 = 3;
 
 pub fn excerpt_chars(definition: &Definition, budget: usize) -> usize {
     if definition.search.is_empty() {
@@ -131,6 +131,7 @@ pub fn add(
         shards,
         chunk,
         filters,
+        filled: true,
     }
 }
 

@@ -12,6 +12,7 @@ mod keyed;
 mod layout;
 mod page_text;
 mod per_page;
+pub mod placement;
 pub mod schema;
 pub mod wording;
 

@@ -63,7 +63,11 @@ pub fn either(a: &Value, b: &Value) -> Value {
     } else if let (Some(ours), Some(theirs)) =
         (a["properties"].as_object(), b["properties"].as_object())
     {
-        let mut merged = json!({ "type": "object", "properties": merged_properties(ours, theirs) });
+        let properties = merged_properties(ours, theirs);
+        if properties.len() > MOST_PROPERTIES {
+            return json!({ "type": "object" });
+        }
+        let mut merged = json!({ "type": "object", "properties": properties });
         if a["required"].is_array() && a["required"] == b["required"] {
             merged["required"] = a["required"].clone();
         }

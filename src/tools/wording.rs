@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::definition::Definition;
+use super::placement::Placement;
 use super::{Position, Tool};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
@@ -265,10 +266,12 @@ fn too_many(tools: &[Tool], pages: &[Arc<Page>]) -> Option<Diagnostic> {
             section: Some(&page.section),
         })
         .chain([Position::default()]);
+    let placement = Placement::new(tools);
     let tools_on = |position| {
-        tools
-            .iter()
-            .filter(move |tool| tool.input_on(position).is_some())
+        placement
+            .on(position)
+            .into_iter()
+            .map(|index| &tools[index])
     };
     let fullest = positions.max_by_key(|position| tools_on(*position).count())?;
     let count = tools_on(fullest).count();

@@ -1,19 +1,18 @@
 //! Answers a request as a static host would. `serve` and `verify` share it.
 
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{Seek, SeekFrom};
 
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
+use http_range::HttpRange;
+use tokio::io::AsyncReadExt;
+use tokio_util::io::ReaderStream;
 
 use crate::base::urls::{self, BaseUrl};
 use crate::base::walk::is_ignored;
 use crate::output::Body;
 use crate::site::address::NOT_FOUND;
-
-/// An open-ended range gets this much at most, so that seeking in a long video doesn't load all of
-/// it.
-const RANGE_BYTES: u64 = 16 << 20;
 
 pub struct StaticHost<'a> {
     pub base: &'a BaseUrl,
@@ -83,10 +82,8 @@ impl StaticHost<'_> {
         let mut response = if urls::is_html(file) {
             let page = [&body.read()?, self.trailer.as_bytes()].concat();
             page.into_response()
-        } else if let Some(range) = single_range(headers) {
-            partial_content(body, range)?
         } else {
-            body.read()?.into_response()
+            content(body, single_range(headers))?
         };
         let headers = response.headers_mut();
         headers.insert(header::CONTENT_TYPE, content_type(file));
@@ -106,30 +103,46 @@ pub fn content_type(file: &str) -> HeaderValue {
     HeaderValue::from_str(&text).unwrap_or(HeaderValue::from_static("application/octet-stream"))
 }
 
-trait Seekable: Read + Seek {}
-impl<T: Read + Seek> Seekable for T {}
-
-fn partial_content(body: &Body, range: &str) -> std::io::Result<Response> {
-    let mut content: Box<dyn Seekable> = match body {
-        Body::File(path) => Box::new(std::fs::File::open(path)?),
-        other => Box::new(std::io::Cursor::new(other.read()?)),
+/// All of a body, or the range that a `Range` header asks for. A file is streamed.
+fn content(body: &Body, range: Option<&str>) -> std::io::Result<Response> {
+    let (file, bytes) = match body {
+        Body::File(path) => (Some(std::fs::File::open(path)?), Bytes::new()),
+        other => (None, other.read()?),
     };
-    let size = content.seek(SeekFrom::End(0))?;
-    let ranges = http_range::HttpRange::parse(range, size).unwrap_or_default();
-    let Some(wanted) = ranges.into_iter().find(|range| range.length > 0) else {
-        let headers = [(header::CONTENT_RANGE, format!("bytes */{size}"))];
-        return Ok((StatusCode::RANGE_NOT_SATISFIABLE, headers).into_response());
+    let size = match &file {
+        Some(file) => file.metadata()?.len(),
+        None => bytes.len() as u64,
     };
-    let length = if range.ends_with('-') {
-        wanted.length.min(RANGE_BYTES)
-    } else {
-        wanted.length
+    let mut wanted = HttpRange {
+        start: 0,
+        length: size,
     };
-    let mut bytes = vec![0; length as usize];
-    content.seek(SeekFrom::Start(wanted.start))?;
-    content.read_exact(&mut bytes)?;
-    let last = wanted.start + bytes.len() as u64 - 1;
-    let sent = format!("bytes {}-{last}/{size}", wanted.start);
-    let headers = [(header::CONTENT_RANGE, sent)];
-    Ok((StatusCode::PARTIAL_CONTENT, headers, Bytes::from(bytes)).into_response())
+    if let Some(range) = range {
+        let ranges = HttpRange::parse(range, size).unwrap_or_default();
+        let Some(first) = ranges.into_iter().find(|range| range.length > 0) else {
+            let headers = [(header::CONTENT_RANGE, format!("bytes */{size}"))];
+            return Ok((StatusCode::RANGE_NOT_SATISFIABLE, headers).into_response());
+        };
+        wanted = first;
+    }
+    let HttpRange { start, length } = wanted;
+    let content = match file {
+        Some(mut file) => {
+            file.seek(SeekFrom::Start(start))?;
+            let reader = tokio::fs::File::from_std(file).take(length);
+            axum::body::Body::from_stream(ReaderStream::with_capacity(reader, 64 << 10))
+        }
+        None => bytes
+            .slice(start as usize..(start + length) as usize)
+            .into(),
+    };
+    let response = ([(header::CONTENT_LENGTH, length)], content);
+    if range.is_none() {
+        return Ok(response.into_response());
+    }
+    let sent = [(
+        header::CONTENT_RANGE,
+        format!("bytes {start}-{}/{size}", start + length - 1),
+    )];
+    Ok((StatusCode::PARTIAL_CONTENT, sent, response).into_response())
 }

@@ -2,13 +2,22 @@
 /** @import { Answer, Arguments, Comparable, Filter, Get } from "./types.d.ts" */
 /** @import { Index, List, Scalar } from "./types.d.ts" */
 import { filterTest } from "./compare.js";
-import { loadFile } from "./files.js";
+import { loadFile, unavailable } from "./files.js";
 import { excerpt, rankQuery, unpack } from "./search.js";
 
 /** Room for the keys and numbers around a list's items. */
 const ENVELOPE_CHARS = 100;
 const AROUND_A_NAME = 6;
 const LONGEST_NUMBER = 24;
+
+/**
+ * Unlike `Object.keys`, it doesn't go through all of a shard.
+ * @param {object} file
+ */
+function isEmpty(file) {
+  for (const _ in file) return false;
+  return true;
+}
 
 /**
  * Whether each record passes one filter.
@@ -131,9 +140,13 @@ export async function answerList(get, root, list, checked) {
   if (index && Object.keys(applied).length) {
     // Every file of one query comes from one stamped folder, so two builds can't mix.
     const files = new Map();
+    const whole = (/** @type {object} */ file) => {
+      if (index.filled && isEmpty(file)) throw unavailable(root + "/");
+      return file;
+    };
     const load = (/** @type {string} */ name) => {
       const path = root + "/index/" + index.stamp + "/" + name + ".json";
-      if (!files.has(name)) files.set(name, loadFile(get, path));
+      if (!files.has(name)) files.set(name, loadFile(get, path).then(whole));
       return files.get(name);
     };
     return runQuery(load, index, list.total, applied, page);

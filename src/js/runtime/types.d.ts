@@ -52,6 +52,7 @@ export interface Index {
   excerpt: number;
   shards: number;
   chunk: number;
+  filled?: boolean;
   filters: Filter[];
 }
 

@@ -40,7 +40,7 @@ pub fn read(cascade: &Node, folder: &str, reader: &StatementReader) -> Vec<Inher
     let mut found = Vec::new();
     for values in cascade.items() {
         let mut statements = read_values(values, reader);
-        let target = Target::read(value_of(values, "target").unwrap_or(&Node::default()));
+        let target = PageMatcher::read(value_of(values, "target").unwrap_or(&Node::default()));
         // A target that is only partly understood may hide too much, but mustn't show too much.
         if !target.is_exact {
             statements.retain(|statement| statement.mark.is_some());
@@ -55,7 +55,7 @@ pub fn read(cascade: &Node, folder: &str, reader: &StatementReader) -> Vec<Inher
 }
 
 /// Hugo's page matcher.
-struct Target {
+struct PageMatcher {
     path: Option<GlobMatcher>,
     kind: Option<GlobMatcher>,
     language: Option<GlobMatcher>,
@@ -63,7 +63,7 @@ struct Target {
     is_exact: bool,
 }
 
-impl Target {
+impl PageMatcher {
     fn read(target: &Node) -> Self {
         let pattern = |name: &str| glob(value_of(target, name)?.text()?);
         let sites_language = || {

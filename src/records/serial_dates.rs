@@ -1,0 +1,104 @@
+//! Notices a date that a spreadsheet has saved as its count of days, like 46082.
+
+use std::ops::Range;
+
+use jiff::ToSpan;
+use jiff::civil::date;
+use serde_json::Value;
+
+use super::ambiguity::is_from_csv;
+use super::column::Column;
+use super::record::Record;
+use super::selection::{FieldType, Mention, Purpose, Selection};
+use super::types::Scalar;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::json::plain;
+use crate::base::lint::Lint;
+use crate::base::text::words;
+use crate::formats::Node;
+
+/// From 1954 to 2119.
+const LIKELY: Range<f64> = 20_000.0..80_000.0;
+
+pub fn lint(selection: &Selection, records: &[Record]) -> Vec<Diagnostic> {
+    let in_column = |mention: Mention| {
+        let column = Column {
+            field: mention.field,
+            records,
+            scalar: None,
+        };
+        let (index, days) = column
+            .cells()
+            .find_map(|(index, value)| Some((index, days(value)?)))?;
+        if !is_from_csv(&records[index]) || !is_meant_as_dates(selection, &mention, column) {
+            return None;
+        }
+        let (field, day) = (
+            mention.field,
+            date(1899, 12, 30).saturating_add(days.days()),
+        );
+        let problem =
+            format!("has {days} in `{field}`, which is how a spreadsheet keeps the date {day}");
+        let hint = format!(
+            "format the column as dates like {day} and save it again, \
+             or keep the number with `types: {{{field}: number}}`"
+        );
+        let warning = selection
+            .declaration
+            .warning(Lint::AmbiguousValue, &[], problem);
+        Some(warning.at(records[index].span.clone()).hint(hint))
+    };
+    if !records.iter().any(is_from_csv) {
+        return Vec::new();
+    }
+    let mentions = selection.mentions().into_iter();
+    mentions
+        .filter(|mention| mention.purpose != Purpose::Search)
+        .filter_map(in_column)
+        .collect()
+}
+
+fn days(value: &Value) -> Option<i32> {
+    let number = value.as_f64().or_else(|| value.as_str()?.parse().ok())?;
+    LIKELY.contains(&number).then_some(number as i32)
+}
+
+fn is_meant_as_dates(selection: &Selection, mention: &Mention, column: Column) -> bool {
+    const WORDS: [&str; 14] = [
+        "date",
+        "day",
+        "when",
+        "since",
+        "until",
+        "after",
+        "before",
+        "added",
+        "created",
+        "updated",
+        "published",
+        "released",
+        "due",
+        "deadline",
+    ];
+    if let Some(declared) = selection.types.get(mention.field) {
+        return *declared == FieldType::Date;
+    }
+    let is_date = |text: &str| {
+        matches!(
+            Scalar::of(&text.into()),
+            Some(Scalar::Date | Scalar::Instant)
+        )
+    };
+    let is_compared_with_date = selection.conditions().any(|(field, wanted)| {
+        let bounds = wanted.entries().iter().map(|(_, bound)| bound);
+        field == mention.field && bounds.chain([wanted]).filter_map(Node::text).any(is_date)
+    });
+    let mut names = mention
+        .path
+        .iter()
+        .chain([&mention.field])
+        .flat_map(|name| words(name));
+    let is_named_so = names.any(|word| WORDS.contains(&word.as_str()))
+        && column.cells().all(|(_, value)| days(value).is_some());
+    is_named_so || is_compared_with_date || column.cells().any(|(_, value)| is_date(&plain(value)))
+}
