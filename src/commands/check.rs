@@ -40,8 +40,10 @@ pub fn run(mut request: Request, html: Option<PathBuf>, as_json: bool) -> bool {
 
 /// The folder that another generator has built for this site, if there is one.
 fn foreign_output(site: &Path) -> Option<PathBuf> {
-    let has_own_sources = config::find(site).is_some() && site.join("content").is_dir();
-    let is_foreign_site = !has_own_sources || other_generator(site).is_some();
+    if site.join("public").join(Writer::Build.list_path()).exists() {
+        return None;
+    }
+    let is_foreign_site = config::find(site).is_none() || other_generator(site).is_some();
     let is_foreign = |folder: &PathBuf| {
         let was_written_by = |writer: Writer| folder.join(writer.list_path()).exists();
         let may_be_foreign = is_foreign_site || was_written_by(Writer::Inject);

@@ -515,7 +515,7 @@ fn misplaced_front_matter() {
     assert_lint(
         "misplaced-front-matter",
         "content/a.html:1:",
-        copied("---\ndraft: true\n---\n<p>"),
+        copied("---\ntitle: A\n---\n<p>"),
         copied("<p>"),
     );
 }

@@ -4,17 +4,6 @@ use serde_json::json;
 
 use crate::support::*;
 
-/// The files with this word that are written for agents: all but the pages for people, their feed and their sitemap.
-fn agent_files(site: &Site, word: &str) -> Vec<String> {
-    let is_for_people = |path: &String| {
-        path.ends_with(".html") || path.ends_with(".xml") || path.starts_with(".toolpress/")
-    };
-    site.mentioning(word)
-        .into_iter()
-        .filter(|path| !is_for_people(path))
-        .collect()
-}
-
 #[test]
 fn a_draft_takes_its_tags_aliases_tools_and_files_with_it() {
     let tool =
@@ -32,7 +21,7 @@ fn a_draft_takes_its_tags_aliases_tools_and_files_with_it() {
     assert_ne!(site.mentioning("zebra"), NONE);
     site.build();
     assert_eq!(site.mentioning("zebra"), NONE);
-    assert_ne!(agent_files(&site, "okapi"), NONE);
+    assert_ne!(site.agent_files("okapi"), NONE);
 }
 
 #[test]
@@ -47,7 +36,7 @@ fn a_slip_in_a_hiding_key_never_publishes_the_page() {
         let site = Site::new().page("a.md", slip, "Zebra");
         let run = site.run(&["build"]);
         if run.code == Some(0) {
-            assert_eq!(agent_files(&site, "zebra"), NONE, "{slip}");
+            assert_eq!(site.agent_files("zebra"), NONE, "{slip}");
         } else {
             run.exits(1).says(&["content/a.md:"]);
         }
@@ -105,8 +94,8 @@ fn a_hidden_page_is_for_people_only() {
             .page("zebra.md", &format!("{hiding}\ntags: zebra"), "Zebra")
             .page("b.md", "", "Okapi");
         let site = site.tool("from: page\nfields: [title, text]").built();
-        assert_eq!(agent_files(&site, "zebra"), NONE, "{hiding}");
-        assert_ne!(agent_files(&site, "okapi"), NONE);
+        assert_eq!(site.agent_files("zebra"), NONE, "{hiding}");
+        assert_ne!(site.agent_files("okapi"), NONE);
         assert_has(&site.read("zebra/index.html"), &["<p>Zebra</p>"]);
         assert_lacks(&site.registered("zebra/index.html").to_string(), &["zebra"]);
     }
@@ -126,7 +115,7 @@ fn html_comments_reach_no_agent_unless_they_are_code() {
         let site = Site::new()
             .page("a.md", "", &format!("{comment}\n\n`<!-- okapi -->`"))
             .built();
-        assert_eq!(agent_files(&site, "zebra"), NONE, "{comment}");
+        assert_eq!(site.agent_files("zebra"), NONE, "{comment}");
         assert_has(&site.read("a/index.md"), &["`<!-- okapi -->`"]);
     }
 }

@@ -207,6 +207,22 @@ impl Site {
         files(&self.path("public"))
     }
 
+    /// The files with this word that are written for agents: all but the pages for people, their feed and their sitemap.
+    pub fn agent_files(&self, word: &str) -> Vec<String> {
+        let is_for_people = |path: &String| {
+            path.ends_with(".html") || path.ends_with(".xml") || path.starts_with(".toolpress/")
+        };
+        let all = self.mentioning(word).into_iter();
+        all.filter(|path| !is_for_people(path)).collect()
+    }
+
+    /// Expects a build to succeed with a warning that has these texts, and to fail under `--strict`.
+    #[track_caller]
+    pub fn warned(&self, texts: &[&str]) {
+        self.run(&["build", "--strict"]).exits(1);
+        self.run(&["build"]).exits(0).says(texts).says(&["help: "]);
+    }
+
     /// The output files that have this text in their path or content, in any letter case.
     pub fn mentioning(&self, text: &str) -> Vec<String> {
         let has = |bytes: &[u8]| {

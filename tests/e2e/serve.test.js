@@ -152,6 +152,8 @@ test("the dev server is a static host", async (t) => {
       );
       const all = await site.get(`/repo/${name}`);
       assert.equal(all.headers["accept-ranges"], "bytes");
+      const head = await site.get(`/repo/${name}`, { method: "HEAD" });
+      assert.deepEqual([head.headers["content-length"], head.bytes.length], [`${whole.length}`, 0]);
       assert.ok(all.bytes.equals(whole));
     }
   });

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
 use super::built::{BuiltPage, Content};
-use super::matching;
+use super::matching::{self, loose};
 use super::teasers::{self, Words};
 use crate::base::source::Span;
 use crate::base::urls::{self, folders_of};
@@ -34,7 +34,7 @@ pub struct Overview<'a> {
     has_sources: bool,
     /// The pages that their author hid, by id.
     hidden: FxHashMap<&'a str, Words>,
-    /// The hidden sources, by the letters of a title that no public page has.
+    /// The hidden sources, by a `loose` title that no public page has.
     hidden_by_title: FxHashMap<String, Words>,
 }
 
@@ -132,7 +132,11 @@ impl<'a> Overview<'a> {
             Words::new(&Parsed::new(source, markdown::EXTENSIONS).plain())
         };
         let hidden = |link: &str| self.hidden_target(&link_base?.join(link).ok()?, content);
-        let titled = |title: &str| self.hidden_by_title.get(title).filter(|_| lists_pages);
+        let titled = |title: &str| {
+            self.hidden_by_title
+                .get(&loose(title))
+                .filter(|_| lists_pages)
+        };
         teasers::without(&content.markdown, &source, hidden, titled).into()
     }
 
@@ -261,7 +265,7 @@ impl<'a> Overview<'a> {
 
 /// A generator may list a source that it makes no page of.
 fn hidden_by_title(pages: &[HostPage], verdicts: &[Verdict]) -> FxHashMap<String, Words> {
-    let mut hidden = FxHashMap::default();
+    let mut texts = FxHashMap::<String, String>::default();
     for Verdict {
         entry, exposure, ..
     } in verdicts
@@ -272,17 +276,20 @@ fn hidden_by_title(pages: &[HostPage], verdicts: &[Verdict]) -> FxHashMap<String
             .filter(|_| exposure.hides_from_agents())
         {
             let text = Parsed::new(entry.markdown(), markdown::EXTENSIONS).plain();
-            let words = [title, entry.summary().unwrap_or_default(), &text].join("\n");
-            hidden.insert(teasers::letters(title), Words::new(&words));
+            let summary = entry.summary().unwrap_or_default();
+            *texts.entry(loose(title)).or_default() += &format!("{title}\n{summary}\n{text}\n");
         }
     }
-    hidden.remove("");
+    texts.remove("");
     for page in pages.iter().filter(|page| page.cause.is_none()) {
         if let Some(title) = &page.content.title {
-            hidden.remove(&teasers::letters(title));
+            texts.remove(&loose(title));
         }
     }
-    hidden
+    texts
+        .into_iter()
+        .map(|(title, text)| (title, Words::new(&text)))
+        .collect()
 }
 
 fn stock_summaries<'a>(pages: &[HostPage<'a>]) -> FxHashSet<&'a str> {

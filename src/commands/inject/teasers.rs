@@ -68,7 +68,7 @@ fn runs(text: &str) -> impl Iterator<Item = [u8; RUN]> {
 }
 
 /// Without the links' addresses, which differ from page to page.
-pub fn letters(markdown: &str) -> String {
+fn letters(markdown: &str) -> String {
     let mut pieces = markdown.split("](");
     let mut text = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -114,7 +114,7 @@ fn link_start(line: &str) -> usize {
 }
 
 /// `hidden` gives the words of the hidden page that an address leads to, and `titled` those of
-/// the one whose title has some letters. What the page's own `source` says is kept.
+/// the one with a title. What the page's own `source` says is kept.
 pub fn without<'a>(
     markdown: &str,
     source: &dyn Fn() -> Words,
@@ -132,7 +132,7 @@ pub fn without<'a>(
             let title = line
                 .split_once("]()")
                 .map_or(line.as_str(), |(before, _)| &before[link_start(before)..]);
-            pages.extend(titled(&letters(title)));
+            pages.extend(titled(title));
         }
         if !pages.is_empty() && !is_own(line) {
             // A table's row has cells of its own. What is left of another line may be only a date.

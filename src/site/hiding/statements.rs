@@ -177,7 +177,9 @@ impl StatementReader<'_> {
         if is_ours {
             return Diagnostic::error(format!("`{name}` can't be {shown}"));
         }
-        let message = format!("{shown} in `{name}` isn't understood, so it is ignored");
+        let is_date = matches!(question, Question::Start | Question::End);
+        let wanted = if is_date { "a date" } else { "understood" };
+        let message = format!("{shown} in `{name}` isn't {wanted}, so it is ignored");
         Diagnostic::warning(Lint::IgnoredValue, message)
     }
 

@@ -1,0 +1,78 @@
+//! What readers can't see in a page reaches no agent.
+
+use crate::support::*;
+
+#[test]
+fn comments_and_hidden_elements_reach_no_agent_in_any_construct() {
+    let cases = [
+        "|a|b|\n|-|-|\n|x|y| <!-- zebra -->",
+        "|a|b|\n|-|-|\n|x|y|zebra|",
+        "|a|b|\n|-|-|\n|x <!-- zebra -->|y|",
+        "# Title <!-- zebra -->",
+        "# Title <span hidden>zebra</span>",
+        "![a <!-- zebra --> b](https://example.com/a.png)",
+        "[a <!-- zebra -->](https://example.com/)",
+        "> a <!-- b\n> zebra -->",
+        "> a <span\n> hidden>zebra</span>",
+        "- <!-- a\n\n  zebra\n\nzebra -->",
+        "a[^1]\n\n[^1]: b <!-- zebra -->",
+        "[//]: # (zebra one)\n[//]: # (zebra two)",
+        "- a\n\n  [c]: <> (zebra)\n\n> [c]: <> (zebra)",
+        "```js <!-- zebra -->\ncode\n```",
+        "<?zebra ?>",
+        "<div hidden>\n\n# Zebra\n\n*zebra* [a](/zebra/)\n\n</div>",
+        "<div style=\"color: red; DISPLAY : none !important\"><div>a</div>zebra</div>",
+        "A <span style='visibility:hidden'>**zebra**</span> b",
+        "<p class=\"note d-none\">zebra",
+        "<template>zebra</template>",
+        "<script>let a = 'zebra';\n\nzebra()</script>",
+        "<form><input type=hidden value=zebra></form>",
+        "Some <i hidden>zebra</i> words\n\n<!--more-->\n\n<!-- zebra -->",
+    ];
+    let mut site = Site::new().config("allow: [broken-link]");
+    for (number, case) in cases.iter().enumerate() {
+        site = site.file(
+            &format!("content/p{number}.md"),
+            format!("{case}\n\nOkapi.\n"),
+        );
+    }
+    site.build();
+    assert_eq!(site.agent_files("zebra"), NONE);
+    for (number, case) in cases.iter().enumerate() {
+        assert!(
+            site.read(&format!("p{number}/index.md")).contains("Okapi."),
+            "{case}"
+        );
+    }
+}
+
+#[test]
+fn a_summary_in_a_listing_lacks_hidden_words_too() {
+    let site = Site::new()
+        .page("a.md", "date: 2026-01-01", "Okapi <b hidden>zebra</b>.")
+        .built();
+    assert_has(&site.read("index.html"), &["Okapi"]);
+    assert_lacks(&site.read("index.html"), &["zebra"]);
+}
+
+#[test]
+fn what_readers_do_see_stays() {
+    let text = "`<!-- one -->`\n\n```html\n<p hidden>two</p>\n```\n\n\
+                <p class=\"hidden md:block\">three</p>\n\n<p hidden=\"until-found\">four</p>\n\n\
+                <div>\n    <!-- zebra -->\n    <p>five</p>\n</div>\n\n[six][a]\n\n[a]: https://example.com/";
+    let twin = Site::new()
+        .page("a.md", "", text)
+        .built()
+        .read("a/index.md");
+    assert_has(
+        &twin,
+        &[
+            "one",
+            "two",
+            "three",
+            "four",
+            "<div>\n    <p>five",
+            "[six](https://example.com/)",
+        ],
+    );
+}

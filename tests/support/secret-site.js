@@ -1,0 +1,168 @@
+// Generates a site with a unique marker in every place that its author holds back.
+import { seeded } from "./random.js";
+
+/** Any marker. `zqz` is for what is held back from everyone, and `zhz` from agents. */
+export const MARKER = /z[qh]z[a-j]+x/gi;
+
+const HELD_BACK = [
+  { draft: true },
+  { Draft: true },
+  { params: { published: false } },
+  { params: { draft: true } },
+  { headless: true },
+  { build: { render: "never" } },
+  { build: { render: "link", list: "always" } },
+  { publishDate: "2999-01-01" },
+  { expiryDate: "2001-01-01" },
+  { date: "2999-01-01" },
+];
+const HIDDEN = [
+  { agents: false },
+  { params: { agents: false } },
+  { robots: "noindex, nofollow" },
+  { build: { list: "never" } },
+];
+const CASCADED = [{ draft: true }, { build: { render: "never", list: "never" } }];
+const UNSEEN = [
+  (word) => `<!-- ${word} -->`,
+  (word) => `Seen <!-- ${word} --> words.`,
+  (word) => `<!--\n\n${word}\n\n-->`,
+  (word) => `|a|b|\n|-|-|\n|x|y| <!-- ${word} -->`,
+  (word) => `## Heading <!-- ${word} -->`,
+  (word) => `> - Quoted <span hidden>${word}</span>`,
+  (word) => `<div style="display:none">\n\n**${word}**\n\n</div>`,
+  (word) => `[//]: # (${word})`,
+];
+const WORDS = "river stone lantern meadow copper violet harbour timber saffron willow".split(" ");
+
+const markdown = (front, text) => `${JSON.stringify(front, null, 1)}\n\n${text}\n`;
+
+/**
+ * Gives `files`, which Hugo and toolpress both read, and `shown`: words that agents must get.
+ * `forBuild` adds what only toolpress would leave out.
+ */
+export function secretSite(seed, forBuild) {
+  const { below, pick, chance, several } = seeded(seed);
+  const files = {};
+  const shown = [];
+  let count = 0;
+  const word = (start) => `${start}${`${++count}`.replace(/\d/g, (digit) => "abcdefghij"[digit])}x`;
+  const held = () => word("zqz");
+  const hidden = () => word("zhz");
+  const open = () => (shown.push(word("okz")), shown.at(-1));
+  const prose = (marker) => `${several(8, 12, () => pick(WORDS)).join(" ")} ${marker} at last.`;
+  const date = () => `2024-0${1 + below(9)}-1${below(9)}`;
+
+  const secretPage = (mark, keys) => {
+    const name = mark();
+    const front = {
+      title: `Notes on ${mark()}`,
+      date: date(),
+      description: prose(mark()),
+      tags: [mark(), "shared"],
+      series: [mark()],
+      aliases: [`/${mark()}/`],
+      minutes: below(90),
+      cook: mark(),
+      ...(chance(30) && { slug: mark() }),
+      ...keys,
+    };
+    return [name, markdown(front, `${prose(mark())}\n\n## ${mark()}\n\n${prose(mark())}`)];
+  };
+  const publicPage = () => {
+    const front = { title: `About ${open()}`, date: date(), tags: ["shared"], minutes: below(90) };
+    const unseen = several(1, 3, () => pick(UNSEEN)(hidden()));
+    const blocks = [prose(open()), ...unseen, prose(open())];
+    if (chance(30)) blocks.unshift(pick(UNSEEN)(hidden()));
+    return markdown({ ...front, cook: held() }, blocks.join("\n\n"));
+  };
+
+  files["content/_index.md"] = markdown({ title: "Home" }, prose(open()));
+  for (const section of ["posts", "notes"]) {
+    files[`content/${section}/_index.md`] = markdown({ title: section }, prose(open()));
+    several(2, 4, (_, number) => (files[`content/${section}/p${number}.md`] = publicPage()));
+    several(3, 6, () => {
+      const isHeld = chance(60);
+      const mark = isHeld ? held : hidden;
+      const [name, text] = secretPage(mark, pick(isHeld ? HELD_BACK : HIDDEN));
+      if (chance(60)) return (files[`content/${section}/${name}.md`] = text);
+      files[`content/${section}/${name}/index.md`] = text;
+      files[`content/${section}/${name}/${mark()}.md`] = markdown({ title: mark() }, prose(mark()));
+      if (isHeld) files[`content/${section}/${name}/${mark()}.png`] = mark();
+    });
+  }
+  for (const [mark, cascade] of [
+    [held, pick(CASCADED)],
+    [hidden, { params: { agents: false } }],
+  ]) {
+    const folder = `content/${pick(["", "posts/"])}${mark()}`;
+    files[`${folder}/_index.md`] = markdown({ title: mark(), cascade }, prose(mark()));
+    several(1, 3, () => {
+      const [name, text] = secretPage(mark, {});
+      files[`${folder}/${name}.md`] = text;
+    });
+  }
+  files["content/posts/p0_LOCAL_4711.md"] = markdown({ title: held() }, prose(held()));
+  if (forBuild) {
+    files["content/posts/p0.md.orig"] = held();
+    files[`static/${held()}.txt`] = markdown({ draft: true }, held());
+    files[`content/_drafts/${held()}.md`] = prose(held());
+  }
+
+  const isLive = (number) => number < 2 || chance(50);
+  const people = several(3, 6, (_, number) => {
+    const mark = isLive(number) ? open : held;
+    return { id: `w${number}`, name: mark(), phone: held(), live: mark === open };
+  });
+  const goods = several(4, 9, (_, number) => {
+    const mark = isLive(number) ? open : held;
+    const place = { city: mark(), street: held() };
+    const status = mark === open ? "active" : pick(["old", "draft"]);
+    const maker = pick(people).id;
+    return { id: mark(), name: mark(), kind: mark(), cost: held(), place, status, maker };
+  });
+  files["data/goods.json"] = JSON.stringify(goods);
+  files["data/people.json"] = JSON.stringify(people);
+  files["data/agent_tools.json"] = JSON.stringify(tools());
+  files["toolpress.yaml"] = "base_url: https://example.org/\nschedule: true\n";
+  return { files, shown };
+}
+
+function tools() {
+  const goods = {
+    from: "data/goods",
+    where: { status: "active" },
+    fields: ["id", "name", "kind", "place.city"],
+  };
+  return [
+    { name: "get_good", description: "Return one of the goods by its id.", ...goods, key: "id" },
+    {
+      name: "find_goods",
+      description: "Find goods by keyword, kind and city.",
+      ...goods,
+      search: ["name", "place.city"],
+      filters: { kind: {}, city: { field: "place.city" } },
+    },
+    {
+      name: "list_people",
+      description: "List the people who make the goods.",
+      from: "data/people",
+      where: { live: true },
+      fields: ["name"],
+    },
+    {
+      name: "find_recipes",
+      description: "Find recipes by the time that they take.",
+      from: "pages",
+      fields: ["title", "tags", "minutes", "summary"],
+      filters: { minutes: { op: "lte" }, tags: {} },
+    },
+    {
+      name: "get_timing",
+      description: "Say how long the open recipe takes.",
+      from: "page",
+      scope: "pages/posts",
+      fields: ["minutes"],
+    },
+  ];
+}
