@@ -128,9 +128,9 @@ pub fn without<'a>(
     for (index, line) in lines.iter_mut().enumerate() {
         let (mut pages, rest) = unlinked(line, &hidden);
         if pages.is_empty() {
-            // A page that isn't built has no address, so its link is empty or missing.
+            // The link to a page that isn't built is missing, or leads nowhere.
             let title = line
-                .split_once("]()")
+                .split_once("](")
                 .map_or(line.as_str(), |(before, _)| &before[link_start(before)..]);
             pages.extend(titled(title));
         }
