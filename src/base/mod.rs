@@ -6,6 +6,7 @@ pub mod json;
 pub mod limits;
 pub mod lint;
 pub mod memo;
+pub mod open_elements;
 pub mod progress;
 pub mod read;
 pub mod source;

@@ -8,6 +8,7 @@ use lol_html::html_content::Element;
 use lol_html::{Settings, doc_comments, element, end_tag};
 
 use super::html::{self, Edits, attribute};
+use super::open_elements::OpenElements;
 
 /// Goes by the element's own markup, since style sheets aren't read.
 pub fn is_invisible(element: &Element) -> bool {
@@ -54,46 +55,90 @@ fn class_hides(classes: &str) -> bool {
     classes().any(|class| HIDING.contains(&class)) && !classes().any(shows)
 }
 
-/// In order of their starts. One may lie inside another.
-pub fn ranges(html: &str) -> Vec<Range<usize>> {
-    let found = Rc::new(RefCell::new(Vec::new()));
+/// An invisible element whose end is yet to come.
+struct Unended {
+    start: usize,
+    depth: usize,
+    /// Where it ends at the latest, unless it has an end tag.
+    limit: usize,
+}
+
+#[derive(Default)]
+struct UnseenScan {
+    open: OpenElements,
+    unended: Vec<Unended>,
+    found: Vec<Range<usize>>,
+}
+
+impl UnseenScan {
+    /// Ends all that is open at this depth or deeper. `end_tag` is the end of one for that depth.
+    fn end(&mut self, depth: usize, offset: usize, end_tag: Option<usize>) {
+        while let Some(element) = self.unended.pop_if(|element| element.depth >= depth) {
+            let own_end = end_tag.filter(|_| element.depth == depth);
+            self.found
+                .push(element.start..own_end.unwrap_or(offset.min(element.limit)));
+        }
+    }
+}
+
+/// An element that has no end tag reaches as far as its parent, but a `p` or a `span` only to the
+/// next of the offsets in `breaks`. One range may lie inside another.
+pub fn ranges(html: &str, breaks: &[usize]) -> Vec<Range<usize>> {
+    let scan = Rc::new(RefCell::new(UnseenScan::default()));
     let on_element = element!("*", |element| {
-        if !is_invisible(element) {
-            return Ok(());
-        }
-        let tag = element.source_location().bytes();
+        let (name, tag) = (element.tag_name(), element.source_location().bytes());
+        let mut own = scan.borrow_mut();
         if !element.can_have_content() {
-            found.borrow_mut().push(tag);
+            if is_invisible(element) {
+                own.found.push(tag);
+            }
             return Ok(());
         }
-        let (name, index) = (element.tag_name(), found.borrow().len());
-        found.borrow_mut().push(tag.start..html.len());
-        let found = found.clone();
+        let depth = own.open.open(name.clone());
+        own.end(depth, tag.start, None);
+        if is_invisible(element) {
+            let next_break = breaks.get(breaks.partition_point(|offset| *offset < tag.end));
+            let limit = next_break
+                .filter(|_| name == "p" || name == "span")
+                .copied();
+            own.unended.push(Unended {
+                start: tag.start,
+                depth,
+                limit: limit.unwrap_or(html.len()),
+            });
+        }
+        let scan = scan.clone();
         element.on_end_tag(end_tag!(move |end_tag| {
             // Without an end tag of its own, the element is reported as ending with its parent.
             let tag = end_tag.source_location().bytes();
-            found.borrow_mut()[index].end = if end_tag.name() == name {
-                tag.end
-            } else {
-                tag.start
-            };
+            let mut scan = scan.borrow_mut();
+            scan.open.close(depth);
+            scan.end(
+                depth,
+                tag.start,
+                (end_tag.name() == name).then_some(tag.end),
+            );
             Ok(())
         }))
     });
     let on_comment = doc_comments!(|comment| {
-        found.borrow_mut().push(comment.source_location().bytes());
+        scan.borrow_mut()
+            .found
+            .push(comment.source_location().bytes());
         Ok(())
     });
     let settings = Settings::new()
         .append_element_content_handler(on_element)
         .append_document_content_handler(on_comment);
     html::scan(html.as_bytes(), settings, || false);
-    found.take()
+    let mut scan = scan.take();
+    scan.end(0, html.len(), None);
+    scan.found
 }
 
 pub fn removed(html: &str) -> String {
     let mut edits = Edits::default();
-    for range in ranges(html) {
+    for range in ranges(html, &[]) {
         edits.replace(range, "");
     }
     edits.apply(html, &mut [])

@@ -42,10 +42,15 @@ pub fn parse(source: &Arc<Source>, warnings: &mut Vec<Diagnostic>) -> Result<Nod
     }
     file.check_size(&header, &names)?;
 
+    let columns = names
+        .iter()
+        .rposition(|name| !name.is_empty())
+        .map_or(0, |last| last + 1);
     let mut records = Vec::new();
     for row in rows {
         file.check_row(&row, &names)?;
-        warnings.extend(file.unevenness(&row, &names)?);
+        let joined = file.joined_rows(&row, &header, columns)?;
+        warnings.extend(joined.or_else(|| file.short_row(&row, columns)));
         records.push(file.record(&row, &header, &names)?);
     }
     Ok(Node::new(Kind::List(records), header.range))
@@ -132,48 +137,59 @@ impl<'a> CsvFile<'a> {
         Ok(())
     }
 
-    /// A row with too few cells, or several rows that a stray quote has made into one. Either may
-    /// put a cell into another's column.
-    fn unevenness(&self, row: &CsvRow, names: &[&str]) -> Result<Option<Diagnostic>> {
-        const QUOTE_HINT: &str =
-            "write a quote inside a cell as \"\", with the whole cell in quotes";
-        let warning = |message: String| {
-            Diagnostic::warning(Lint::UnevenRow, message)
-                .at(Span::new(self.source, row.range.clone()))
+    fn warning(&self, row: &CsvRow, message: &str) -> Diagnostic {
+        Diagnostic::warning(Lint::UnevenRow, message).at(Span::new(self.source, row.range.clone()))
+    }
+
+    /// Rows that a stray quote has made into one, which puts their cells into another's column.
+    fn joined_rows(
+        &self,
+        row: &CsvRow,
+        header: &CsvRow,
+        columns: usize,
+    ) -> Result<Option<Diagnostic>> {
+        const HINT: &str = "write a quote inside a cell as \"\", with the whole cell in quotes";
+        let Some(cell) = row.cells.iter().find(|cell| cell.contains('\n')) else {
+            return Ok(None);
         };
         let typed = self.text[row.range.clone()].trim_end_matches('\n');
-        let columns = names
-            .iter()
-            .rposition(|name| !name.is_empty())
-            .map_or(0, |last| last + 1);
-        if let Some(cell) = row.cells.iter().find(|cell| cell.contains('\n')) {
-            let separator = char::from(self.separator);
-            let mut lines = typed.lines().filter(|line| !line.trim().is_empty());
-            let has_whole_rows =
-                columns > 1 && lines.all(|line| line.split(separator).count() == names.len());
-            let is_closed = typed.contains(&format!(
-                "\"{}",
-                cell.trim_end_matches(' ').replace('"', "\"\"")
-            ));
-            let has_lone_quote = cell.starts_with(separator) || cell.ends_with(separator);
-            if !is_closed || (has_whole_rows && has_lone_quote) {
-                let error = self.error(row, "a stray quote joins this row with the next");
-                return Err(error.hint(QUOTE_HINT));
-            }
-            if has_whole_rows {
-                let message = "a quote joins lines that each look like a whole row".to_owned();
-                return Ok(Some(
-                    warning(message).hint(format!("if they are rows, {QUOTE_HINT}")),
-                ));
-            }
+        let separator = char::from(self.separator);
+        // Prose has a space after its commas, so those count only if the header has one too.
+        let is_spaced = header.cells.iter().any(|name| name.starts_with(' '));
+        let is_whole_row = |line: &str| {
+            let later_cells = line.split(separator).skip(1);
+            1 + later_cells
+                .filter(|cell| is_spaced || !cell.starts_with(' '))
+                .count()
+                >= columns
+        };
+        let ends = [typed.lines().next(), typed.lines().next_back()];
+        let has_whole_rows = columns > 1 && ends.into_iter().flatten().all(is_whole_row);
+        let is_closed = typed.contains(&format!(
+            "\"{}",
+            cell.trim_end_matches(' ').replace('"', "\"\"")
+        ));
+        let has_lone_quotes = cell.starts_with(separator) && cell.ends_with(separator);
+        if !is_closed || (has_whole_rows && has_lone_quotes) {
+            return Err(self
+                .error(row, "a stray quote joins this row with the next")
+                .hint(HINT));
         }
-        let cells = row.cells.len();
-        Ok((cells < columns).then(|| {
-            let message = format!("this row has {cells} of the header's {columns} cells");
-            warning(message).hint(
-                "add a separator for each empty cell, so that no value is in the wrong column",
-            )
+        Ok(has_whole_rows.then(|| {
+            let warning = self.warning(row, "a quote joins lines that look like whole rows");
+            warning.hint(format!("if they are rows, {HINT}"))
         }))
+    }
+
+    fn short_row(&self, row: &CsvRow, columns: usize) -> Option<Diagnostic> {
+        let cells = row.cells.len();
+        (cells < columns).then(|| {
+            self.warning(
+                row,
+                &format!("this row has {cells} of the header's {columns} cells"),
+            )
+            .hint("add a separator for each empty cell, so that no value is in the wrong column")
+        })
     }
 
     fn record(&self, row: &CsvRow, header: &CsvRow, names: &[&str]) -> Result<Node> {

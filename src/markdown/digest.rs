@@ -187,7 +187,12 @@ impl Digest<'_> {
     fn raw(&mut self, range: Range<usize>) {
         let raw = Raw::read(&self.source[range.clone()]);
         raw.readdress(range.start, &mut self.edits, &mut self.absolute);
-        for comment in &raw.comments {
+        let html = &self.source[range.clone()];
+        for comment in raw
+            .comments
+            .iter()
+            .filter(|own| html[(*own).clone()] != *unseen::EMPTY_COMMENT)
+        {
             self.edits
                 .replace(range.start + comment.start..range.start + comment.end, "");
         }

@@ -4,17 +4,23 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
+use rustc_hash::FxHashSet;
+
 use super::{Spanned, summary};
 use crate::base::html::Edits;
 use crate::base::unseen;
+
+pub const EMPTY_COMMENT: &str = "<!-- -->";
 
 /// The source without its comments, hidden elements and surplus table cells, if it has any. The
 /// `<!--more-->` that ends the summary stays.
 pub fn removed(source: &str, events: &[Spanned]) -> Option<String> {
     let mut ranges = in_html(source, events);
     let mut cell_end = 0;
-    for (event, range) in events {
+    let mut separators = FxHashSet::default();
+    for (index, (event, range)) in events.iter().enumerate() {
         match event {
+            Event::End(TagEnd::List(_)) => separators.extend(separator(&events[index + 1..])),
             Event::End(TagEnd::TableCell) => cell_end = range.end,
             Event::End(TagEnd::TableRow) => ranges.extend(surplus(source, cell_end..range.end)),
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) if info.contains("<!--") => {
@@ -30,9 +36,31 @@ pub fn removed(source: &str, events: &[Spanned]) -> Option<String> {
     }
     let mut edits = Edits::default();
     for range in ranges {
-        edits.replace(range, "");
+        let is_separator = separators.contains(&range.start);
+        edits.replace(range, if is_separator { EMPTY_COMMENT } else { "" });
     }
     Some(edits.apply(source, &mut []))
+}
+
+/// Where a comment starts that keeps the list before it from taking in a list or code after it.
+fn separator(after_list: &[Spanned]) -> Option<usize> {
+    let [
+        (Event::Start(Tag::HtmlBlock), comment),
+        (Event::Html(html), _),
+        rest @ ..,
+    ] = after_list
+    else {
+        return None;
+    };
+    let (next, _) = rest
+        .iter()
+        .find(|(event, _)| matches!(event, Event::Start(_)))?;
+    let would_join = matches!(
+        next,
+        Event::Start(Tag::List(_) | Tag::CodeBlock(CodeBlockKind::Indented))
+    );
+    (would_join && html.starts_with("<!--") && !summary::is_more_comment(html))
+        .then_some(comment.start)
 }
 
 /// What follows the bar after a row's last cell. A table has only as many columns as its head.
@@ -46,17 +74,14 @@ fn in_html(source: &str, events: &[Spanned]) -> Vec<Range<usize>> {
     let Some(html) = skeleton(source, events) else {
         return Vec::new();
     };
-    let mut ranges = unseen::ranges(&html);
-    for range in &mut ranges {
-        let written = &html[range.clone()];
-        let is_in_paragraph = ["<p ", "<span "].iter().any(|tag| written.starts_with(tag));
-        if is_in_paragraph && range.end == html.len() && !written.contains("</") {
-            // It is never closed, so it ends with its paragraph.
-            let length = source[range.clone()].find("\n\n");
-            range.end = length.map_or(range.end, |length| range.start + length);
-        }
-        *range = with_its_line(&html, range.clone());
-    }
+    let breaks: Vec<usize> = source
+        .match_indices("\n\n")
+        .map(|(offset, _)| offset)
+        .collect();
+    let mut ranges: Vec<_> = unseen::ranges(&html, &breaks)
+        .into_iter()
+        .map(|range| with_its_line(&html, range))
+        .collect();
     let more = events.iter().find(|(event, _)| summary::is_more(event));
     if let Some((_, more)) = more {
         ranges

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::column::Column;
 use super::compare::{Comparison, Op, comparable};
-use super::fields::{list_above, values_at};
+use super::fields::{covers, list_above, values_at};
 use super::record::Record;
 use super::selection::Selection;
 use super::time::{self, SiteZone, WrittenTime};
@@ -211,32 +211,57 @@ impl Condition<'_> {
             values.into_iter().any(is_found) != (self.op == Op::Excludes)
         };
         let verdicts: Vec<bool> = column.records.iter().map(holds).collect();
-        if verdicts.iter().all(|holds| *holds) {
-            let has_unwanted = column.cells().any(|(_, value)| !is_found(value));
-            problems.extend(self.idle(column, has_unwanted).as_slice());
-        }
+        let warning = if self.op != Op::Excludes {
+            let mut kept = column.cells().filter(|(record, _)| verdicts[*record]);
+            self.keeps_whole_list(column)
+                .filter(|_| kept.any(|(_, value)| !is_found(value)))
+        } else if verdicts.iter().all(|holds| *holds) {
+            self.excludes_nothing(column)
+        } else {
+            None
+        };
+        problems.extend(warning.as_slice());
         Ok(verdicts)
     }
 
-    /// Why a condition that keeps every record may have been meant to do more. `has_unwanted` says
-    /// whether some value doesn't match.
-    fn idle(&self, column: Column, has_unwanted: bool) -> Option<Diagnostic> {
-        let field = self.field;
-        let hint = if self.op == Op::Excludes {
-            let text = self.wanted.text().filter(|text| text.contains(','))?;
-            format!("for several texts, write a list: `[{text}]`")
-        } else {
-            let list = self
-                .list_on_the_way(column.records)
-                .filter(|_| has_unwanted)?;
-            format!(
-                "it keeps a record with all of its `{list}` if one matches: make those the records"
+    fn not_hidden(&self, problem: String, hint: String) -> Diagnostic {
+        let declaration = self.selection.declaration;
+        declaration
+            .warning(Lint::NotHidden, &["where", self.field], problem)
+            .hint(hint)
+    }
+
+    /// For a path through a list that is published.
+    fn keeps_whole_list(&self, column: Column) -> Option<Diagnostic> {
+        let list = self.list_on_the_way(column.records)?;
+        let shows_list = |field: &String| covers(field, list) || covers(list, field);
+        let is_published = self
+            .selection
+            .fields
+            .is_none_or(|fields| fields.iter().any(shows_list));
+        is_published.then(|| {
+            let problem = format!("publishes all of a record's `{list}` if one of them matches");
+            self.not_hidden(
+                problem,
+                format!("make `{list}` the records with `from`, or leave it out of `fields`"),
             )
-        };
-        let problem = format!("leaves out nothing by `{field}`");
-        let warning =
-            (self.selection.declaration).warning(Lint::NotHidden, &["where", field], problem);
-        Some(warning.hint(hint))
+        })
+    }
+
+    /// Why an `excludes` that keeps every record may have been meant to do more.
+    fn excludes_nothing(&self, column: Column) -> Option<Diagnostic> {
+        let mut texts = self.wanted.items().iter().filter_map(Node::text);
+        let hint = texts.find_map(|text| {
+            if text.contains(',') {
+                return Some(format!("for several texts, write a list: `[{text}]`"));
+            }
+            let is_slip =
+                |own: &&str| text.len() > 3 && strsim::damerau_levenshtein(own, text) == 1;
+            let mut values = column.cells().filter_map(|(_, value)| value.as_str());
+            let near = values.find(|own| own.len().abs_diff(text.len()) <= 1 && is_slip(own))?;
+            Some(format!("did you mean `{near}`?"))
+        })?;
+        Some(self.not_hidden(format!("leaves out nothing by `{}`", self.field), hint))
     }
 
     /// The start of the field's path, if that names a list of records.

@@ -10,6 +10,7 @@ mod conditions;
 pub mod declaration;
 mod declared;
 pub mod fields;
+mod flags;
 pub mod inputs;
 mod load;
 mod mentions;

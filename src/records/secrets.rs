@@ -1,4 +1,4 @@
-//! Notices a published field that looks like a secret, and a record that looks like a draft.
+//! Notices a published field that looks like a secret.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,12 +6,9 @@ use serde_json::Value;
 
 use super::declaration::Declaration;
 use super::record::Record;
-use super::selection::Selection;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::json::plain;
 use crate::base::lint::Lint;
 use crate::base::text::words;
-use crate::formats::truth_of;
 
 /// How the name of a secret ends.
 const NAMES: [&str; 14] = [
@@ -113,35 +110,4 @@ pub fn lint(declaration: &Declaration, records: &[Record]) -> Vec<Diagnostic> {
             .hint(hint)
     };
     suspects.found.into_iter().map(warn).collect()
-}
-
-/// The first record of data that says it isn't public, under a field that the selection doesn't
-/// name. Only `where` holds a record back.
-pub fn flagged(selection: &Selection, records: &[Record]) -> Option<Diagnostic> {
-    let mentions = selection.mentions();
-    let is_flag = |(name, value): &(&String, &Value)| {
-        let is_one_of = |names: &[&str]| names.iter().any(|known| name.eq_ignore_ascii_case(known));
-        let hides = if is_one_of(&["draft", "private", "hidden"]) {
-            truth_of(&plain(value)) == Some(true)
-        } else if is_one_of(&["published", "public"]) {
-            truth_of(&plain(value)) == Some(false)
-        } else {
-            is_one_of(&["status", "visibility"])
-                && matches!(
-                    plain(value).to_lowercase().as_str(),
-                    "draft" | "private" | "hidden"
-                )
-        };
-        hides && !mentions.iter().any(|mention| mention.field == *name)
-    };
-    let (record, (name, value)) = (records.iter())
-        .filter(|record| record.page.is_none())
-        .find_map(|record| Some((record, record.value.as_object()?.iter().find(is_flag)?)))?;
-    let problem = format!("publishes a record with `{name}: {}`", plain(value));
-    let hint = format!(
-        "leave it out with `where: {{{name}: {{excludes: {}}}}}`, or name `{name}` in `fields`",
-        plain(value)
-    );
-    let warning = selection.declaration.warning(Lint::NotHidden, &[], problem);
-    Some(warning.at(record.span.clone()).hint(hint))
 }

@@ -13,7 +13,7 @@ use super::selection::{Selection, SortKey};
 use super::table::{Table, TableTypes};
 use super::time::SiteZone;
 use super::types::{ColumnType, Scalar};
-use super::{ambiguity, conditions, load, mentions, secrets, serial_dates};
+use super::{ambiguity, conditions, flags, load, mentions, serial_dates};
 use crate::base::diagnostic::Problems;
 
 /// The fields whose type is known whatever their values.
@@ -63,7 +63,7 @@ pub fn select(
             }
         }
     }
-    problems.extend(secrets::flagged(selection, &records).as_slice());
+    problems.extend(flags::lint(selection, &records).as_slice());
     keep_published_fields(selection, &mut records);
 
     let types = decide_types(selection, &records, &left_out, &known, zone);

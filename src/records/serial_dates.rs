@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use jiff::ToSpan;
 use jiff::civil::date;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::ambiguity::is_from_csv;
 use super::column::Column;
@@ -48,14 +48,15 @@ pub fn lint(selection: &Selection, records: &[Record]) -> Vec<Diagnostic> {
             .warning(Lint::AmbiguousValue, &[], problem);
         Some(warning.at(records[index].span.clone()).hint(hint))
     };
-    if !records.iter().any(is_from_csv) {
+    let Some(first) = records.iter().find(|record| is_from_csv(record)) else {
         return Vec::new();
+    };
+    let mut mentions = selection.mentions();
+    if selection.fields.is_none() {
+        let columns = first.value.as_object().into_iter().flat_map(Map::keys);
+        mentions.extend(columns.map(|field| Mention::under("fields", field, Purpose::Publish)));
     }
-    let mentions = selection.mentions().into_iter();
-    mentions
-        .filter(|mention| mention.purpose != Purpose::Search)
-        .filter_map(in_column)
-        .collect()
+    mentions.into_iter().filter_map(in_column).collect()
 }
 
 fn days(value: &Value) -> Option<i32> {

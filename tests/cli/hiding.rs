@@ -30,9 +30,13 @@ fn a_leftover_or_a_copied_draft_is_not_published() {
     ] {
         site = site.file(&format!("content/{name}"), "Zebra");
     }
-    let site = site.file("content/guide.md.pdf", "Okapi").built();
+    let site = site
+        .file("content/a.bak", "---\ntitle: Zebra\n---\n")
+        .file("static/spec.md.sha256", "")
+        .file("content/guide.md.pdf", "Okapi")
+        .built();
     assert_eq!(site.mentioning("zebra"), NONE);
-    assert!(site.has("guide.md.pdf"));
+    assert!(site.has("guide.md.pdf") && site.has("spec.md.sha256"));
 }
 
 #[test]
@@ -152,6 +156,9 @@ fn what_looks_meant_to_hide_and_does_not_is_a_warning() {
         ("private: true", "`draft: true`"),
         ("isHidden: yes", "`agents: false`"),
         ("status: draft", "`draft: true`"),
+        ("status: Draft - not yet", "`draft: true`"),
+        ("do_not_publish: true", "`published: false`"),
+        ("params: { publishDate: 2999-01-01 }", "`schedule: true`"),
         ("visibility: private", "`draft: true`"),
         ("robots: no-index", "`robots: noindex`"),
         ("seo: { noindex: true }", "`robots: noindex`"),
@@ -167,7 +174,7 @@ fn what_looks_meant_to_hide_and_does_not_is_a_warning() {
 
 #[test]
 fn an_authors_own_keys_are_no_warning() {
-    let front = "hide_toc: true\nstatus: evergreen\nindex: 0\nprivate: false\ndate: 2999-01-01";
+    let front = "hide_toc: true\ncraft: true\nstatus: evergreen\nindex: 0\nprivate: false\ndate: 2999-01-01";
     Site::new().page("b.md", front, "Text").build();
 }
 

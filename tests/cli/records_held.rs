@@ -45,12 +45,23 @@ fn where_cannot_choose_among_the_items_of_one_record() {
 
 #[test]
 fn a_condition_that_likely_means_more_is_a_warning() {
-    let shelves = "- { id: top, items: [{ status: active }, { status: old }] }";
+    let shelves =
+        "- { items: [{ status: active }, { status: old }] }\n- { items: [{ status: old }] }";
     for (data, keys, text) in [
         (
             shelves,
             "where: { items.status: active }",
-            "all of its `items`",
+            "all of a record's `items`",
+        ),
+        (
+            PRODUCTS,
+            "where: { kind: { excludes: Saet } }",
+            "did you mean `Seat`?",
+        ),
+        (
+            "items: [{ id: a, is_private: yes }]",
+            "",
+            "`items.is_private: yes`",
         ),
         (
             PRODUCTS,
@@ -93,6 +104,8 @@ fn a_stray_quote_or_a_short_row_gets_a_message_at_its_row() {
     site("chair,\",22\nrug,\",33").refused(&["d.csv:3", "a stray quote"]);
     site("chair,\"big,22\nrug,12\" wide,33").refused(&["d.csv:3", "a stray quote"]);
     site("chair,\"big,22\nrug,12\",33").warned(&["[uneven-row]", "d.csv:3"]);
+    site("chair,\"big,22\nlamp,x\nrug,soft, 5\",33").warned(&["[uneven-row]", "d.csv:3"]);
+    site("chair,\"12 High St, Soho\nLondon, UK\",33").build();
     site("chair,22").warned(&["[uneven-row]", "d.csv:3", "2 of the header's 3 cells"]);
     let site = site("chair,\"Oak.\nA 12\"\" seat\",22").built();
     assert_eq!(
@@ -120,6 +133,9 @@ fn a_spreadsheets_count_of_days_is_named() {
     site("filters: { after: { field: on, op: gte } }").warned(&["d.csv:2", message]);
     site("types: { on: date }").refused(&["d.csv:2", message]);
     site("where: { on: { gte: 2026-01-01 } }").refused(&["d.csv:2", message]);
+    Site::new()
+        .data_tool("csv", "id,added\na,46082\n", "")
+        .warned(&["d.csv:2", message]);
     site("filters: { most: { field: price, op: lte } }").build();
 }
 

@@ -24,6 +24,8 @@ fn comments_and_hidden_elements_reach_no_agent_in_any_construct() {
         "<div style=\"color: red; DISPLAY : none !important\"><div>a</div>zebra</div>",
         "A <span style='visibility:hidden'>**zebra**</span> b",
         "<p class=\"note d-none\">zebra",
+        "<p hidden>zebra\n<p>Seen</p>\n\n## More",
+        "a <span hidden>zebra\n\nb <span hidden>zebra\n\nc <!-- zebra -->",
         "<template>zebra</template>",
         "<script>let a = 'zebra';\n\nzebra()</script>",
         "<form><input type=hidden value=zebra></form>",
@@ -53,6 +55,24 @@ fn a_summary_in_a_listing_lacks_hidden_words_too() {
         .built();
     assert_has(&site.read("index.html"), &["Okapi"]);
     assert_lacks(&site.read("index.html"), &["zebra"]);
+}
+
+#[test]
+fn what_follows_a_hidden_part_keeps_its_shape() {
+    let twin = |text| {
+        Site::new()
+            .page("a.md", "", text)
+            .built()
+            .read("a/index.md")
+    };
+    assert_has(
+        &twin("<ul><li hidden>zebra<li>okapi</ul>"),
+        &["<ul><li>okapi</ul>"],
+    );
+    assert_has(
+        &twin("- a\n\n<!-- zebra -->\n\n    code"),
+        &["- a\n\n<!-- -->\n\n    code"],
+    );
 }
 
 #[test]

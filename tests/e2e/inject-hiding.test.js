@@ -69,10 +69,12 @@ test("each copy of a hidden page is hidden, with or without sources", async () =
   assert.deepEqual(await site.ids(), ["open"]);
 });
 
-test("a page that an earlier build left of a draft is hidden, whatever it says", async () => {
-  const draft = "---\ntitle: Rewritten\ndraft: true\n---\nNothing like the first version.\n";
-  const site = await injected({ ...PAGES, "content/private.md": draft });
-  assert.deepEqual(await site.ids(), ["open"]);
+test("a page that an earlier build left of a draft is hidden, or reported if no word is left", async () => {
+  const draft = (text) => ({ ...PAGES, "content/private.md": `---\ndraft: true\n---\n${text}` });
+  const edited = await injected(draft("More about private matters."), "--strict");
+  assert.deepEqual(await edited.ids(), ["open"]);
+  const { warnings } = await injected(draft("Nothing like the first version."));
+  assert.match(warnings, /not-hidden\]: public\/private\/index.html[^]*content\/private.md:2/);
 });
 
 test("the generator's own defaults hide pages too", async () => {

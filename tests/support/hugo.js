@@ -2,8 +2,11 @@
 import assert from "node:assert/strict";
 import { run } from "./site.js";
 
-const layout = (main) => `<!doctype html><html lang="en"><head><meta charset="utf-8">
-<title>{{ .Title }}</title></head><body><main><h1>{{ .Title }}</h1>${main}</main></body></html>`;
+const layout = (
+  main,
+  title = "{{ .Title }}",
+) => `<!doctype html><html lang="en"><head><meta charset="utf-8">
+<title>${title}</title></head><body><main><h1>${title}</h1>${main}</main></body></html>`;
 const teaser = `<h2><a href="{{ .RelPermalink }}">{{ .Title }}</a></h2>
 <p>{{ .Date.Format "2006-01-02" }}</p><p>{{ .Description }}</p>`;
 const neighbour = `{{ with .Prev }}<p><a href="{{ .RelPermalink }}">{{ .Title }}</a></p>{{ end }}`;
@@ -13,6 +16,8 @@ export const HUGO_FILES = {
 title = "Example"
 [markup.goldmark.renderer]
 unsafe = true
+[permalinks.page]
+notes = "/:year/:slugorcontentbasename/"
 [taxonomies]
 tag = "tags"
 series = "series"
@@ -24,8 +29,8 @@ isHTML = true
 page = ["html", "amp", "print"]
 `,
   "layouts/page.html": layout(`{{ .Content }}${neighbour}`),
-  "layouts/page.amp.html": layout("{{ .Content }}"),
-  "layouts/page.print.html": layout("{{ .Content }}"),
+  "layouts/page.amp.html": layout(`{{ .Content }}${neighbour}`),
+  "layouts/page.print.html": layout("{{ .Content }}", "Print: {{ .Title }}"),
   "layouts/list.html": layout(`{{ .Content }}{{ range .Pages }}${teaser}{{ end }}`),
   "layouts/home.html": layout(`{{ .Content }}{{ range site.RegularPages }}${teaser}{{ end }}`),
 };

@@ -8,8 +8,8 @@ use jiff::Zoned;
 use jiff::tz::TimeZone;
 use serde_json::Value;
 
+use super::convert;
 use super::extract::{Extracted, Region, Selectors};
-use super::nesting;
 use crate::base::html::unescape;
 use crate::base::text::one_line;
 use crate::base::walk::File;
@@ -31,6 +31,8 @@ pub struct BuiltPage {
     pub replaced: Range<usize>,
     /// Or why it can't be read.
     pub content: Result<Content, String>,
+    /// Whether it is another page's AMP or print version.
+    pub is_version: bool,
 }
 
 pub struct Content {
@@ -95,6 +97,7 @@ impl BuiltPage {
             bytes,
             replaced,
             content,
+            is_version: false,
         })
     }
 
@@ -191,7 +194,7 @@ fn main_text(html: &str, found: &Extracted, converter: &HtmlToMarkdown) -> Resul
     }
     let tree = converter.html_to_tree(&found.main_html(html));
     let tree = tree.map_err(|error| error.to_string())?;
-    if nesting::is_too_deep(tree.root()) {
+    if convert::is_too_deep(tree.root()) {
         return too_deep();
     }
     converter.convert(&tree).map_err(|error| error.to_string())

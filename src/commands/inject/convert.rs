@@ -6,6 +6,8 @@ use htmd::element_handler::{Element, HandlerResult, Handlers};
 use htmd::node::Node;
 use htmd::options::{BulletListMarker, Options};
 
+use crate::base::limits;
+
 pub fn converter() -> HtmlToMarkdown {
     let options = Options {
         bullet_list_marker: BulletListMarker::Dash,
@@ -101,4 +103,19 @@ fn fenced(pre: &Node) -> HandlerResult {
     let language = language(pre).unwrap_or_default();
     let code = code.trim_end_matches('\n');
     format!("\n\n{fence}{language}\n{code}\n{fence}\n\n").into()
+}
+
+/// Converting recurses, and the parser mends stray tags in ways that nest deeper than their count.
+pub fn is_too_deep(root: Node) -> bool {
+    // It adds the document, `html` and `body`, and text is a level of its own.
+    const ADDED: usize = 4;
+    let mut waiting = vec![(root, 0)];
+    while let Some((node, depth)) = waiting.pop() {
+        if depth > limits::HTML_NESTING + ADDED {
+            return true;
+        }
+        waiting.extend(node.next_sibling().map(|next| (next, depth)));
+        waiting.extend(node.first_child().map(|child| (child, depth + 1)));
+    }
+    false
 }

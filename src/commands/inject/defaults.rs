@@ -17,7 +17,7 @@ use crate::site::hiding::statements::{StatementReader, value_of};
 pub fn read(config: &Config, entries: &[Arc<Entry>], problems: &Problems) -> Vec<Inherited> {
     let host = HostConfig { config, problems };
     let mut found = host.hugo();
-    found.extend(host.jekyll());
+    found.extend(host.jekyll(entries));
     if config.root().path.join("package.json").exists() {
         found.extend(host.eleventy(entries));
     }
@@ -78,11 +78,15 @@ impl HostConfig<'_> {
         found.into_iter().flatten().flatten().collect()
     }
 
-    fn jekyll(&self) -> Vec<Inherited> {
+    fn jekyll(&self, entries: &[Arc<Entry>]) -> Vec<Inherited> {
         let read = |root: &Node, reader: &StatementReader| {
             // Of two for one path, the later wins.
             let rules = root.get("defaults")?.items().iter().rev();
-            Some(rules.filter_map(|rule| jekyll_rule(rule, reader)).collect())
+            Some(
+                rules
+                    .filter_map(|rule| jekyll_rule(rule, entries, reader))
+                    .collect(),
+            )
         };
         ["_config.yml", "_config.yaml", "_config.toml"]
             .into_iter()
@@ -119,7 +123,8 @@ impl HostConfig<'_> {
     }
 }
 
-fn jekyll_rule(rule: &Node, reader: &StatementReader) -> Option<Inherited> {
+/// `None` for one that is about no page, such as one for images.
+fn jekyll_rule(rule: &Node, entries: &[Arc<Entry>], reader: &StatementReader) -> Option<Inherited> {
     let scope = |key: &str| rule.get("scope")?.get(key)?.text();
     let path = scope("path").unwrap_or_default();
     let path = path.trim_start_matches("./").trim_matches('/');
@@ -136,8 +141,15 @@ fn jekyll_rule(rule: &Node, reader: &StatementReader) -> Option<Inherited> {
                 .as_ref()
                 .is_none_or(|kind| kind == jekyll_type(relative))
     };
+    let folder = if is_anywhere { "" } else { path };
+    let is_meant = |relative: &str| {
+        (folder.is_empty() || urls::is_within(relative, folder)) && applies_to(relative)
+    };
+    if !entries.iter().any(|entry| is_meant(&entry.relative)) {
+        return None;
+    }
     Some(Inherited {
-        folder: if is_anywhere { "" } else { path }.to_owned(),
+        folder: folder.to_owned(),
         applies_to: Box::new(applies_to),
         statements: cascade::read_values(rule.get("values")?, reader),
     })

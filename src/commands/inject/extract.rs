@@ -9,8 +9,8 @@ use lol_html::html_content::Element;
 use lol_html::{ElementContentHandlers, Selector, Settings, doctype, end_tag};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::nesting::{OPEN_ENDED, OpenElements};
 use crate::base::html::{self, Edits, attribute};
+use crate::base::open_elements::{OpenElements, is_ended_by};
 use crate::base::{limits, unseen};
 
 /// What is never a page's own text: navigation, footers, and the gutters and anchors that
@@ -19,31 +19,6 @@ const NOISE: &str = "nav, footer, svg, button, select, dialog, \
     title, [aria-hidden=true], [role=navigation], [role=contentinfo], [role=banner], \
     [role=search], .lnt, .ln, .lineno, .linenos, .giallo-ln, pre [style*='user-select:none'], \
     .headerlink, .header-anchor, .zola-anchor";
-const ENDS_A_PARAGRAPH: [&str; 22] = [
-    "p",
-    "div",
-    "ul",
-    "ol",
-    "dl",
-    "pre",
-    "table",
-    "blockquote",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "hr",
-    "section",
-    "article",
-    "nav",
-    "footer",
-    "figure",
-    "aside",
-    "details",
-];
-
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Region {
     /// What `inject.selector` matches.
@@ -146,7 +121,8 @@ impl Extracted {
                 return Ok(());
             }
             let depth = open.borrow_mut().open(name);
-            // `html` doesn't count.
+            // This estimate spares the converter's parser a page that would take it minutes. `html`
+            // doesn't count.
             found.borrow_mut().is_too_deep |= depth > limits::HTML_NESTING + 1;
             let open = open.clone();
             element.on_end_tag(end_tag!(move |_| {
@@ -229,15 +205,8 @@ impl Extracted {
     /// Notes which of the latest elements a start tag ends, in case they have no end tag.
     fn imply_ends(&mut self, name: &str, offset: usize) {
         const LATEST: usize = 8;
-        let ends = |open: &str| {
-            if open == "p" {
-                ENDS_A_PARAGRAPH.contains(&name)
-            } else {
-                open == name && OPEN_ENDED.contains(&open)
-            }
-        };
         for extent in self.extents.iter_mut().rev().take(LATEST) {
-            if extent.end.is_none() && ends(&extent.name) {
+            if extent.end.is_none() && is_ended_by(&extent.name, name) {
                 extent.implied_end.get_or_insert(offset);
             }
         }

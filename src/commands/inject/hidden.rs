@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::built::{BuiltPage, Content};
 use super::exclude::ExcludedPaths;
 use super::matching::{self, Pairs, loose};
+use super::versions;
 use crate::base::source::Span;
 use crate::base::urls;
 use crate::config::Config;
@@ -85,8 +86,8 @@ impl<'a> HiddenPages<'a> {
         self.causes[page] = Some(Mark::new(Effect::Hidden, reason, span));
     }
 
-    /// A copy names its original as canonical, is named as its AMP version, or has its title at a
-    /// path like `amp/post` or `post/print.html`.
+    /// A copy names its original as canonical, is named as its AMP version, or repeats it at a path
+    /// one step longer.
     fn add_copies(&mut self) {
         let by_amp_link: FxHashMap<usize, usize> = (0..self.pages.len())
             .filter_map(|page| Some((self.target(page, self.content(page)?.amp.as_ref()?)?, page)))
@@ -99,7 +100,7 @@ impl<'a> HiddenPages<'a> {
                 .filter_map(|id| self.index_by_id.get(id).copied())
                 .filter(|other| {
                     self.content(*other)
-                        .is_some_and(|other| other.title == content.title)
+                        .is_some_and(|other| versions::is_copy(content, other))
                 });
             let canonical = content
                 .canonical

@@ -180,11 +180,13 @@ fn shared_fifths(entry: &Entry, page: &BuiltPage) -> Option<usize> {
     Some(5 * shared / words.len())
 }
 
-/// For each built page, the index of a source.
+/// Sources and pages go by their indexes.
 pub struct Pairs {
     pub source_of_page: Vec<Option<usize>>,
     /// For a page that has no source: a hidden one that it is a copy of, or was once made from.
     pub original_of_page: Vec<Option<usize>>,
+    /// Each hidden source, with a page at its path that has none of its words.
+    pub namesakes: Vec<(usize, usize)>,
 }
 
 const CLUES: [Clue; 4] = [Clue::Path, Clue::LoosePath, Clue::Slug, Clue::Title];
@@ -197,10 +199,7 @@ pub fn pair(verdicts: &[Verdict], pages: &[BuiltPage], config: &Config) -> Pairs
             pairing.pair_by(clue, is_doubtful);
         }
     }
-    Pairs {
-        original_of_page: pairing.originals(),
-        source_of_page: pairing.source_of_page,
-    }
+    pairing.finish()
 }
 
 /// The id of the page that a URL would lead to.
@@ -222,7 +221,11 @@ struct Pairing<'a> {
 impl<'a> Pairing<'a> {
     fn new(verdicts: &'a [Verdict], pages: &'a [BuiltPage], config: &Config) -> Self {
         let mut pages_by_key = FxHashMap::<_, Vec<usize>>::default();
-        for (index, page) in pages.iter().enumerate() {
+        for (index, page) in pages
+            .iter()
+            .enumerate()
+            .filter(|(_, page)| !page.is_version)
+        {
             for key in keys_of_page(page) {
                 pages_by_key.entry(key).or_default().push(index);
             }
@@ -270,30 +273,36 @@ impl<'a> Pairing<'a> {
         }
     }
 
-    /// A page at a hidden source's path counts whatever it says, since it may be from an earlier
-    /// build.
-    fn originals(&self) -> Vec<Option<usize>> {
-        let mut originals = vec![None; self.pages.len()];
-        for (
-            source,
-            Verdict {
-                entry, exposure, ..
-            },
-        ) in self.verdicts.iter().enumerate()
+    /// Finds the other pages of each hidden source. One at its path may be from an earlier build, so
+    /// a few shared words will do.
+    fn finish(self) -> Pairs {
+        let mut original_of_page = vec![None; self.pages.len()];
+        let mut namesakes = Vec::new();
+        let verdicts = self.verdicts.iter().enumerate();
+        for (source, Verdict { entry, .. }) in
+            verdicts.filter(|(_, own)| own.exposure.hides_from_agents())
         {
-            let is_copy = |page: &BuiltPage, clue: Clue| {
-                clue < Clue::Slug
-                    || (evidence(entry, page, clue, true).is_enough && !only_lists(entry, page))
-            };
-            for clue in CLUES.into_iter().filter(|_| exposure.hides_from_agents()) {
-                for page in self.unpaired_pages(source, clue) {
-                    if is_copy(&self.pages[page], clue) {
-                        originals[page].get_or_insert(source);
+            for clue in CLUES {
+                for index in self.unpaired_pages(source, clue) {
+                    let page = &self.pages[index];
+                    let is_copy = if clue < Clue::Slug {
+                        shared_fifths(entry, page) != Some(0)
+                    } else {
+                        evidence(entry, page, clue, true).is_enough && !only_lists(entry, page)
+                    };
+                    if is_copy {
+                        original_of_page[index].get_or_insert(source);
+                    } else if clue < Clue::Slug {
+                        namesakes.push((source, index));
                     }
                 }
             }
         }
-        originals
+        Pairs {
+            source_of_page: self.source_of_page,
+            original_of_page,
+            namesakes,
+        }
     }
 
     /// The pages that a clue of this source leads to, and that have no source yet.

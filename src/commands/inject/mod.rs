@@ -9,12 +9,12 @@ mod extract;
 mod hidden;
 mod host_files;
 mod matching;
-mod nesting;
 mod pages;
 mod reports;
 mod sources;
 mod teasers;
 mod titles;
+mod versions;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -148,6 +148,7 @@ impl Injection<'_> {
 
         let excluded = ExcludedPaths::new(config, files, built, problems);
         let causes = hidden::causes(config, built, &verdicts, &pairs, &excluded);
+        reports::namesakes(&verdicts, &pairs, built, &causes, problems);
         let host_page = |index: usize| {
             Some(HostPage {
                 built: &built[index],
@@ -191,6 +192,7 @@ impl Injection<'_> {
             .flatten()
             .collect();
         titles::drop_shared_name(&mut pages);
+        versions::mark(&mut pages);
         if pages.is_empty() {
             self.problems.push(
                 Diagnostic::error(format!("{} has no HTML page", self.folder.display()))

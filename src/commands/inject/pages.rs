@@ -59,7 +59,10 @@ impl<'a> Overview<'a> {
         let titles: FxHashMap<_, _> = (pages.iter())
             .map(|page| (page.built.id(), page.content.title.as_deref()))
             .collect();
-        let mut parents: FxHashSet<_> = titles.keys().flat_map(|id| folders_of(id)).collect();
+        let originals = pages.iter().filter(|page| !page.built.is_version);
+        let mut parents: FxHashSet<_> = originals
+            .flat_map(|page| folders_of(page.built.id()))
+            .collect();
         if titles.len() > 1 {
             parents.insert("");
         }
@@ -122,9 +125,8 @@ impl<'a> Overview<'a> {
     ) -> Cow<'c, str> {
         // Without a source to compare with, a link on an ordinary page is taken for its author's
         // own.
-        let lists_pages = self.lists_pages(id, content);
         let has_hidden = !self.hidden.is_empty() || !self.hidden_by_title.is_empty();
-        if !has_hidden || (entry.is_none() && !lists_pages) {
+        if !has_hidden || (entry.is_none() && !self.lists_pages(id, content)) {
             return content.markdown.as_str().into();
         }
         let source = || {
@@ -132,11 +134,7 @@ impl<'a> Overview<'a> {
             Words::new(&Parsed::new(source, markdown::EXTENSIONS).plain())
         };
         let hidden = |link: &str| self.hidden_target(&link_base?.join(link).ok()?, content);
-        let titled = |title: &str| {
-            self.hidden_by_title
-                .get(&loose(title))
-                .filter(|_| lists_pages)
-        };
+        let titled = |title: &str| self.hidden_by_title.get(&loose(title));
         teasers::without(&content.markdown, &source, hidden, titled).into()
     }
 
@@ -176,6 +174,7 @@ impl<'a> Overview<'a> {
     fn visibility(&self, page: &HostPage) -> Visibility {
         let (id, content, entry) = (page.built.id(), page.content, page.entry());
         if is_404_page(id)
+            || page.built.is_version
             || page.cause.is_some()
             || (entry.is_none() && self.is_pagination(id, content))
         {

@@ -58,6 +58,30 @@ pub fn sources(verdicts: &[Verdict], pairs: &Pairs, problems: &Problems) {
     }
 }
 
+/// A public page at a hidden source's path may be an early version of it.
+pub fn namesakes(
+    verdicts: &[Verdict],
+    pairs: &Pairs,
+    pages: &[BuiltPage],
+    causes: &[Option<Mark>],
+    problems: &Problems,
+) {
+    for &(source, page) in pairs
+        .namesakes
+        .iter()
+        .filter(|(_, page)| causes[*page].is_none())
+    {
+        let name = &pages[page].file.name;
+        let message = format!("{name} has this source's path but other text, so it isn't hidden");
+        let cause = verdicts[source].exposure.cause(Effect::Hidden);
+        problems.push(
+            Diagnostic::warning(Lint::NotHidden, message)
+                .at(cause.map(|mark| mark.span.clone()))
+                .hint("if an earlier build left it, empty the output folder and run the generator again"),
+        );
+    }
+}
+
 fn unpaired(verdict: &Verdict) -> Option<Diagnostic> {
     let front = &verdict.entry.front;
     let message = |does: &str| {

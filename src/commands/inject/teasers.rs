@@ -41,7 +41,11 @@ impl Words {
         }
     }
 
-    /// Whether most of a line stands here.
+    pub fn has_line(&self, markdown: &str) -> bool {
+        self.has(&letters(markdown))
+    }
+
+    /// Whether most of a line's letters stand here.
     fn has(&self, line: &str) -> bool {
         let all = runs(line).count();
         if all == 0 {
@@ -122,7 +126,7 @@ pub fn without<'a>(
     titled: impl Fn(&str) -> Option<&'a Words>,
 ) -> String {
     let source = std::cell::LazyCell::new(source);
-    let is_own = |line: &str| line.trim_start().starts_with("```") || source.has(&letters(line));
+    let is_own = |line: &str| line.trim_start().starts_with("```") || source.has_line(line);
     let mut lines: Vec<String> = markdown.split_inclusive('\n').map(String::from).collect();
     let mut links = Vec::new();
     for (index, line) in lines.iter_mut().enumerate() {

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::sync::Arc;
 
 use crate::base::source::Source;
+use crate::base::urls;
 use crate::base::walk::File;
 use crate::formats::Format;
 use crate::formats::front_matter::{Split, split};
@@ -11,7 +12,7 @@ use crate::site::entry::MARKDOWN_EXTENSIONS;
 
 /// Whether a file is a copy of a page that an editor, a merge tool or a sync client has left.
 pub fn is_leftover(relative: &str) -> bool {
-    const BACKUPS: [&str; 6] = ["bak", "orig", "rej", "old", "tmp", "save"];
+    const SIGNATURES: [&str; 7] = ["sig", "minisig", "asc", "md5", "sha1", "sha256", "sha512"];
     let name = relative.rsplit('/').next().unwrap_or_default();
     let Some((stem, extension)) = name.rsplit_once('.') else {
         return false;
@@ -21,7 +22,16 @@ pub fn is_leftover(relative: &str) -> bool {
     if MARKDOWN_EXTENSIONS.contains(&extension.as_str()) || is_html(&extension) {
         return is_other_version(stem);
     }
-    (is_html(stem) && BACKUPS.contains(&extension.as_str())) || is_renamed_markdown(name)
+    (is_html(stem) && is_backup(name))
+        || (is_renamed_markdown(name) && !SIGNATURES.contains(&extension.as_str()))
+}
+
+pub fn is_backup(name: &str) -> bool {
+    let extension = urls::split_extension(name).1.to_ascii_lowercase();
+    matches!(
+        extension.as_str(),
+        "bak" | "orig" | "rej" | "old" | "tmp" | "save"
+    )
 }
 
 /// Like `post_LOCAL_4711`, `post.orig` or `post (conflicted copy)`.

@@ -40,21 +40,28 @@ enum Sense {
 
 fn sense(word: &str) -> Option<Sense> {
     Some(match word {
-        "draft" | "unpublished" | "unpublish" | "wip" | "headless" => Sense::Hiding(Remedy::Draft),
+        "draft" | "unpublished" | "unpublish" | "wip" | "pending" | "headless" => {
+            Sense::Hiding(Remedy::Draft)
+        }
         "noindex" | "norobots" => Sense::Hiding(Remedy::Robots),
         "noai" | "noagents" | "nosearch" | "searchhidden" => Sense::Hiding(Remedy::Agents),
         "private" | "hidden" | "hide" | "unlisted" | "secret" | "confidential" | "internal"
-        | "protected" | "encrypted" | "exclude" | "excluded" | "ignore" | "skip" | "disable"
-        | "disabled" | "no" | "not" => Sense::Hiding(Remedy::Any),
+        | "members" | "protected" | "encrypted" | "exclude" | "excluded" | "ignore" | "skip"
+        | "disable" | "disabled" | "no" | "not" => Sense::Hiding(Remedy::Any),
         "published" | "publish" | "render" => Sense::Showing(Remedy::Published),
         "agents" | "llm" | "llms" | "mcp" | "search" | "searchable" => {
             Sense::Showing(Remedy::Agents)
         }
         "robots" | "index" | "indexed" | "indexable" | "sitemap" => Sense::Showing(Remedy::Robots),
-        "public" | "visible" | "listed" | "list" | "enabled" => Sense::Showing(Remedy::Any),
-        "status" | "state" | "visibility" | "access" | "privacy" | "audience" => Sense::State,
-        "is" | "page" | "post" | "from" | "in" | "for" | "to" | "allow" | "seo" | "meta"
-        | "params" | "extra" | "cascade" | "build" | "eleventy" | "collections" => Sense::Neutral,
+        "public" | "visible" | "listed" | "list" | "enabled" | "show" | "live" => {
+            Sense::Showing(Remedy::Any)
+        }
+        "status" | "state" | "stage" | "visibility" | "access" | "privacy" | "audience" => {
+            Sense::State
+        }
+        "is" | "do" | "only" | "engines" | "page" | "post" | "from" | "in" | "for" | "to"
+        | "allow" | "seo" | "meta" | "params" | "extra" | "cascade" | "build" | "eleventy"
+        | "collections" => Sense::Neutral,
         _ => return None,
     })
 }
@@ -77,7 +84,10 @@ fn likely_sense(word: &str) -> Option<Sense> {
 }
 
 fn is_slip(word: &str, known: &str) -> bool {
-    word.len().abs_diff(known.len()) <= 1 && strsim::damerau_levenshtein(word, known) <= 1
+    // `craft` is a word of its own.
+    word.chars().next() == known.chars().next()
+        && word.len().abs_diff(known.len()) <= 1
+        && strsim::damerau_levenshtein(word, known) <= 1
 }
 
 /// `senses` are those of every word of a key, and of the keys above it.
@@ -100,7 +110,9 @@ fn remedy(senses: &[Sense], value: &Node) -> Option<Remedy> {
         None if showing == Some(Remedy::Robots) => is_like_noindex(text).then_some(Remedy::Robots),
         None if showing.is_some() && text == "never" => showing,
         None if showing.is_some() || senses.contains(&Sense::State) => {
-            match sense(&plain_key(value))? {
+            match sense(&plain_key(value)).or_else(|| {
+                sense(words(text).first()?).filter(|_| text.contains(['-', ':', '(', ',']))
+            })? {
                 Sense::Hiding(remedy) => Some(remedy),
                 _ => None,
             }
@@ -144,7 +156,14 @@ pub fn in_keys(
 pub fn in_name(entry: &Entry, exposure: &Exposure) -> Option<Diagnostic> {
     let is_page = SourceName::of(&entry.relative).role == Role::Page;
     let mut parts = entry.relative.rsplit('/');
-    let file = parts.next().filter(|file| is_page && file.starts_with('_'));
+    let is_set_aside = |file: &str| {
+        [".old.", ".backup.", ".draft."]
+            .iter()
+            .any(|mark| file.contains(mark))
+    };
+    let file = parts
+        .next()
+        .filter(|file| (is_page && file.starts_with('_')) || is_set_aside(file));
     let is_telling = |folder: &&str| {
         let word = folder.trim_start_matches('_').to_lowercase();
         let is_hiding = matches!(sense(&word), Some(Sense::Hiding(_)));
@@ -182,7 +201,7 @@ impl Inspection<'_> {
                 continue;
             }
             let key_words = words(key.text().unwrap_or_default());
-            self.check_text(key, &key_words, value);
+            self.check_text(key, &key_words, value, above.is_empty());
             let own = key_words.iter().map(|word| likely_sense(word));
             let senses: Option<Vec<Sense>> = above.iter().copied().map(Some).chain(own).collect();
             // One word that isn't about hiding makes the key the author's own, as in `hide_toc`.
@@ -197,12 +216,13 @@ impl Inspection<'_> {
     }
 
     /// A password, a date that was meant as a schedule, or a line that a quote has swallowed.
-    fn check_text(&mut self, key: &Node, key_words: &[String], value: &Node) {
+    fn check_text(&mut self, key: &Node, key_words: &[String], value: &Node, is_at_top: bool) {
         let Some(text) = value.text() else { return };
         if key_words == ["password"] && !text.is_empty() && value.truth() != Some(false) {
             self.warn(key, "`password` doesn't hide this page", Remedy::Any);
         }
-        if let Some(remedy) = self.schedule_remedy(key, text) {
+        let is_understood = is_at_top && is_schedule_key(&plain_key(key));
+        if let Some(remedy) = self.schedule_remedy(key, text).filter(|_| !is_understood) {
             self.warn(key, &ineffective(key, value), remedy);
         }
         for (line, remedy) in [
@@ -222,7 +242,7 @@ impl Inspection<'_> {
         let name = plain_key(key);
         let starts_like = |starts: [&str; 2]| starts.iter().any(|start| name.starts_with(start));
         let is_start = starts_like(["publish", "embargo"]);
-        if is_schedule_key(&name) || !(is_start || starts_like(["expir", "unpublish"])) {
+        if !(is_start || starts_like(["expir", "unpublish"])) {
             return None;
         }
         let is_future = date::parse(text, self.config.zone())?.timestamp() > self.config.now();

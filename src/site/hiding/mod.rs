@@ -203,7 +203,8 @@ impl<'a> Judge<'a> {
         let mut folders = folders_of(&entry.relative).chain([""]);
         let draft_section = folders.find_map(|folder| self.draft_sections.get(folder));
         let mut doubts = Vec::new();
-        if !exposure.is_held_back() {
+        // The error page is in no answer anyway.
+        if !exposure.is_held_back() && entry.name != "404" {
             let front = &entry.front;
             doubts = lookalikes::in_keys(&front.root, &front.source, &exposure, self.config);
             doubts.extend(lookalikes::in_name(entry, &exposure));
@@ -241,7 +242,9 @@ impl<'a> Judge<'a> {
     /// What a file that would be copied says of itself. `start` is its front matter.
     pub fn copied_file(&self, file: &File, start: Option<&Arc<Source>>) -> Exposure {
         let mut marks = Vec::new();
-        if copied::is_leftover(&file.relative) {
+        if copied::is_leftover(&file.relative)
+            || (start.is_some() && copied::is_backup(&file.relative))
+        {
             marks.push(leftover(Span::file(&file.name)));
         }
         if let Some(source) = start {

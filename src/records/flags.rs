@@ -1,0 +1,85 @@
+//! Notices a published record that says of itself that it isn't public. Only `where` holds one back.
+
+use serde_json::Value;
+
+use super::fields::covers;
+use super::record::Record;
+use super::selection::Selection;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::json::plain;
+use crate::base::lint::Lint;
+use crate::formats::truth_of;
+
+const HIDING: [&str; 7] = [
+    "draft",
+    "private",
+    "hidden",
+    "unpublished",
+    "unlisted",
+    "internal",
+    "confidential",
+];
+const SHOWING: [&str; 4] = ["published", "publish", "public", "visible"];
+const STATES: [&str; 3] = ["status", "state", "visibility"];
+
+/// For the first such record of data, unless the selection names that field.
+pub fn lint(selection: &Selection, records: &[Record]) -> Option<Diagnostic> {
+    let mentions = selection.mentions();
+    let is_unnoticed = |path: &str| {
+        // The flag of an inner item matters only if that item is published.
+        let is_shown = |(item, _): (&str, &str)| {
+            let shows = |field: &String| covers(field, item) || covers(item, field);
+            selection
+                .fields
+                .is_none_or(|fields| fields.iter().any(shows))
+        };
+        !mentions.iter().any(|mention| mention.field == path)
+            && path.rsplit_once('.').is_none_or(is_shown)
+    };
+    let (record, (path, value)) = (records.iter())
+        .filter(|record| record.page.is_none())
+        .find_map(|record| Some((record, find(&record.value, "", &is_unnoticed)?)))?;
+    let remedy = if path.contains('.') {
+        "point `from` at those records and leave it out with `where`".to_owned()
+    } else {
+        format!("leave it out with `where: {{{path}: {{excludes: {value}}}}}`")
+    };
+    let problem = format!("publishes a record with `{path}: {value}`");
+    let warning = selection.declaration.warning(Lint::NotHidden, &[], problem);
+    Some(
+        warning
+            .at(record.span.clone())
+            .hint(format!("{remedy}, or name `{path}` in `fields`")),
+    )
+}
+
+/// The path and the value of a flag that `counts`. `above` is empty, or a path with its dot.
+fn find(value: &Value, above: &str, counts: &dyn Fn(&str) -> bool) -> Option<(String, String)> {
+    if let Value::Array(items) = value {
+        return items.iter().find_map(|item| find(item, above, counts));
+    }
+    value.as_object()?.iter().find_map(|(name, inner)| {
+        let holds_records = inner.is_object() || inner.get(0).is_some_and(Value::is_object);
+        if holds_records {
+            return find(inner, &format!("{above}{name}."), counts);
+        }
+        let path = is_flag(name, inner).then(|| format!("{above}{name}"))?;
+        counts(&path).then(|| (path, plain(inner)))
+    })
+}
+
+fn is_flag(name: &str, value: &Value) -> bool {
+    let is_one_of =
+        |word: &str, words: &[&str]| words.iter().any(|own| word.eq_ignore_ascii_case(own));
+    let name = name
+        .strip_prefix("is")
+        .map_or(name, |rest| rest.trim_start_matches(['_', '-', ' ']));
+    if is_one_of(name, &HIDING) {
+        // A spreadsheet's tick.
+        truth_of(&plain(value)) == Some(true) || value == "x"
+    } else if is_one_of(name, &SHOWING) {
+        truth_of(&plain(value)) == Some(false)
+    } else {
+        is_one_of(name, &STATES) && is_one_of(&plain(value), &HIDING)
+    }
+}
