@@ -32,7 +32,8 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        async move { tokio::task::spawn_blocking(move || write_line(&json!(message))).await? }
+        let write = move || write_line(&json!(message));
+        async { tokio::task::spawn_blocking(write).await? }
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
