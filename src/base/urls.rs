@@ -186,6 +186,10 @@ pub fn split_extension(path: &str) -> (&str, &str) {
         .unwrap_or((path, ""))
 }
 
+pub fn last_segment(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or_default()
+}
+
 /// The folder part of a path, without a slash at its end.
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)

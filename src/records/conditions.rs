@@ -4,11 +4,11 @@ use serde_json::Value;
 
 use super::column::Column;
 use super::compare::{Comparison, Op, comparable};
-use super::fields::{covers, list_above, values_at};
+use super::fields::{list_above, values_at};
 use super::record::Record;
 use super::selection::Selection;
 use super::time::{self, SiteZone, WrittenTime};
-use super::types::Scalar;
+use super::types::{Scalar, is_dated};
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::json::plain;
 use crate::base::lint::Lint;
@@ -158,8 +158,7 @@ impl Condition<'_> {
         }
         let lies_within = |value: &Value| {
             let own = plain(value);
-            let is_dated = matches!(Scalar::of(value), Some(Scalar::Date | Scalar::Instant));
-            is_dated && own != text && own.starts_with(text)
+            is_dated(value) && own != text && own.starts_with(text)
         };
         let (_, missed) = column.cells().find(|(_, value)| lies_within(value))?;
         let (index, odd) = column.odd_cell()?;
@@ -234,12 +233,7 @@ impl Condition<'_> {
     /// For a path through a list that is published.
     fn keeps_whole_list(&self, column: Column) -> Option<Diagnostic> {
         let list = self.list_on_the_way(column.records)?;
-        let shows_list = |field: &String| covers(field, list) || covers(list, field);
-        let is_published = self
-            .selection
-            .fields
-            .is_none_or(|fields| fields.iter().any(shows_list));
-        is_published.then(|| {
+        self.selection.publishes_part_of(list).then(|| {
             let problem = format!("publishes all of a record's `{list}` if one of them matches");
             self.not_hidden(
                 problem,

@@ -2,7 +2,6 @@
 
 use serde_json::Value;
 
-use super::fields::covers;
 use super::record::Record;
 use super::selection::Selection;
 use crate::base::diagnostic::Diagnostic;
@@ -27,12 +26,7 @@ pub fn lint(selection: &Selection, records: &[Record]) -> Option<Diagnostic> {
     let mentions = selection.mentions();
     let is_unnoticed = |path: &str| {
         // The flag of an inner item matters only if that item is published.
-        let is_shown = |(item, _): (&str, &str)| {
-            let shows = |field: &String| covers(field, item) || covers(item, field);
-            selection
-                .fields
-                .is_none_or(|fields| fields.iter().any(shows))
-        };
+        let is_shown = |(item, _): (&str, &str)| selection.publishes_part_of(item);
         !mentions.iter().any(|mention| mention.field == path)
             && path.rsplit_once('.').is_none_or(is_shown)
     };

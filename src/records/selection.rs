@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::declaration::Declaration;
+use super::fields::covers;
 use super::types::Scalar;
 use crate::base::diagnostic::Diagnostic;
 use crate::formats::Node;
@@ -69,6 +70,12 @@ impl<'a> Selection<'a> {
         entries
             .iter()
             .map(|(field, wanted)| (field.text().unwrap_or_default(), wanted))
+    }
+
+    /// Whether `fields` publishes any of what is at a path.
+    pub fn publishes_part_of(&self, path: &str) -> bool {
+        let overlaps = |field: &String| covers(field, path) || covers(path, field);
+        self.fields.is_none_or(|fields| fields.iter().any(overlaps))
     }
 
     pub fn not_a_list(&self, key: &str) -> Diagnostic {

@@ -10,9 +10,8 @@ use super::ambiguity::is_from_csv;
 use super::column::Column;
 use super::record::Record;
 use super::selection::{FieldType, Mention, Purpose, Selection};
-use super::types::Scalar;
+use super::types::is_dated;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::json::plain;
 use crate::base::lint::Lint;
 use crate::base::text::words;
 use crate::formats::Node;
@@ -84,12 +83,7 @@ fn is_meant_as_dates(selection: &Selection, mention: &Mention, column: Column) -
     if let Some(declared) = selection.types.get(mention.field) {
         return *declared == FieldType::Date;
     }
-    let is_date = |text: &str| {
-        matches!(
-            Scalar::of(&text.into()),
-            Some(Scalar::Date | Scalar::Instant)
-        )
-    };
+    let is_date = |text: &str| is_dated(&text.into());
     let is_compared_with_date = selection.conditions().any(|(field, wanted)| {
         let bounds = wanted.entries().iter().map(|(_, bound)| bound);
         field == mention.field && bounds.chain([wanted]).filter_map(Node::text).any(is_date)
@@ -101,5 +95,5 @@ fn is_meant_as_dates(selection: &Selection, mention: &Mention, column: Column) -
         .flat_map(|name| words(name));
     let is_named_so = names.any(|word| WORDS.contains(&word.as_str()))
         && column.cells().all(|(_, value)| days(value).is_some());
-    is_named_so || is_compared_with_date || column.cells().any(|(_, value)| is_date(&plain(value)))
+    is_named_so || is_compared_with_date || column.cells().any(|(_, value)| is_dated(value))
 }

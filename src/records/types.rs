@@ -97,6 +97,11 @@ impl Scalar {
     }
 }
 
+/// Whether it is a day, with or without a time.
+pub fn is_dated(value: &Value) -> bool {
+    matches!(Scalar::of(value), Some(Scalar::Date | Scalar::Instant))
+}
+
 #[derive(Default)]
 pub enum ColumnType {
     /// No record has a value.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::read::read_source;
 use crate::base::source::Source;
-use crate::base::urls;
+use crate::base::urls::{self, last_segment};
 use crate::base::walk::File;
 use crate::config::{Config, language_tag};
 use crate::formats::{Document, Kind, Node, date, front_matter};
@@ -228,10 +228,6 @@ fn role_and_name(path: &str) -> (Role, &str) {
         "index" => (Role::Bundle, folder_name),
         name => (Role::Page, name),
     }
-}
-
-fn last_segment(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or_default()
 }
 
 /// Hugo reads `Title` and `Draft` as `title` and `draft`, so real posts have them.

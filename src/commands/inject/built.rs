@@ -6,7 +6,9 @@ use htmd::HtmlToMarkdown;
 use indexmap::IndexSet;
 use jiff::Zoned;
 use jiff::tz::TimeZone;
+use rustc_hash::FxHashSet;
 use serde_json::Value;
+use url::Url;
 
 use super::convert;
 use super::extract::{Extracted, Region, Selectors};
@@ -20,8 +22,6 @@ use crate::markdown::raw::Raw;
 use crate::publish::head;
 use crate::records::fields::values_at;
 use crate::site::entry::is_noindex;
-use rustc_hash::FxHashSet;
-use url::Url;
 
 pub struct BuiltPage {
     pub file: File,

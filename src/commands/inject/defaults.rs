@@ -102,7 +102,7 @@ impl HostConfig<'_> {
             let relative = entry.relative.as_str();
             stems.insert((relative, urls::split_extension(relative).0.to_owned()));
             for folder in folders_of(relative) {
-                let name = folder.rsplit('/').next().unwrap_or_default();
+                let name = urls::last_segment(folder);
                 stems.insert((folder, format!("{folder}/{name}")));
             }
         }

@@ -45,7 +45,7 @@ fn titles(page: &BuiltPage) -> impl Iterator<Item = &String> {
 
 fn keys_of_page(page: &BuiltPage) -> Vec<(Clue, String)> {
     let path = bare(&page.path);
-    let slug = path.rsplit('/').next().unwrap_or_default();
+    let slug = urls::last_segment(path);
     let mut keys = vec![
         (Clue::Path, path.to_owned()),
         (Clue::LoosePath, loose(path)),

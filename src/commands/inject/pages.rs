@@ -157,7 +157,7 @@ impl<'a> Overview<'a> {
         if !is_page_number(last) {
             return false;
         }
-        if parent.rsplit('/').next() == Some("page") {
+        if urls::last_segment(parent) == "page" {
             return true;
         }
         let Some(parent_title) = self.titles.get(parent) else {
@@ -306,7 +306,7 @@ fn stock_summaries<'a>(pages: &[HostPage<'a>]) -> FxHashSet<&'a str> {
 }
 
 fn is_404_page(id: &str) -> bool {
-    matches!(id.rsplit('/').next(), Some("404" | "404.html")) && id.matches('/').count() < 2
+    matches!(urls::last_segment(id), "404" | "404.html") && id.matches('/').count() < 2
 }
 
 fn is_page_number(text: &str) -> bool {

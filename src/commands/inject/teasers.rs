@@ -1,8 +1,8 @@
 //! Takes a hidden page's title and words out of the pages on which the generator lists it.
 //!
-//! A teaser is a link to the hidden page or its title, with the lines near it that show that page's words. Texts
-//! are compared by their letters alone, so that markup, typography and numbering make no
-//! difference.
+//! A teaser is a link to the hidden page or its title, with the lines near it that show that
+//! page's words. Texts are compared by their letters alone, so that markup, typography and
+//! numbering make no difference.
 
 use rustc_hash::FxHashSet;
 

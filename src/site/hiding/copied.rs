@@ -13,7 +13,7 @@ use crate::site::entry::MARKDOWN_EXTENSIONS;
 /// Whether a file is a copy of a page that an editor, a merge tool or a sync client has left.
 pub fn is_leftover(relative: &str) -> bool {
     const SIGNATURES: [&str; 7] = ["sig", "minisig", "asc", "md5", "sha1", "sha256", "sha512"];
-    let name = relative.rsplit('/').next().unwrap_or_default();
+    let name = urls::last_segment(relative);
     let Some((stem, extension)) = name.rsplit_once('.') else {
         return false;
     };
