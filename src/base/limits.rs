@@ -8,14 +8,18 @@ pub const NESTING: usize = 100;
 pub const CSV_CELLS: usize = 5_000_000;
 /// Levels of nested elements in a page that `inject` reads.
 pub const HTML_NESTING: usize = 200;
-/// Bytes that YAML aliases may add to what the file itself could hold.
+/// Bytes that YAML aliases or BibTeX strings may add to what the file itself could hold.
 pub const ALIAS_BYTES: usize = 8 << 20;
+/// Bytes of other records that one join may copy into its own.
+pub const JOINED_BYTES: usize = 256 << 20;
 /// Bytes that one template may write for one page.
 pub const RENDERED_BYTES: usize = 128 << 20;
 /// Characters in a `query` argument.
 pub const QUERY_CHARS: usize = 500;
 /// Characters in any other argument.
 pub const ARGUMENT_CHARS: usize = 2000;
+/// Values in one argument.
+pub const ARGUMENT_VALUES: usize = 32;
 /// Distinct terms of a query that are looked up, which bounds the files that a search fetches.
 pub const QUERY_TERMS: usize = 32;
 /// Bytes in one reply from a published site.

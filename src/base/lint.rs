@@ -47,6 +47,7 @@ pub enum Lint {
     HostFile,
     UnreadablePage,
     UnmatchedExclude,
+    UnmatchedJoin,
 }
 
 impl Lint {

@@ -2,6 +2,7 @@
 
 pub mod diagnostic;
 pub mod html;
+pub mod html_text;
 pub mod json;
 pub mod limits;
 pub mod lint;

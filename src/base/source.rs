@@ -12,14 +12,23 @@ pub struct Source {
     pub name: String,
     pub text: String,
     pub fingerprint: Fingerprint,
+    /// For a text that was made from a part of a file, that part. Every span in the text is this.
+    origin: Option<Span>,
     /// Found when a diagnostic first needs them.
     newlines: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        let name = name.into();
-        let mut text = text.into();
+        Self::with_origin(name.into(), text.into(), None)
+    }
+
+    /// A text that nobody wrote, whose problems are reported at `origin`.
+    pub fn made_from(origin: &Span, text: String) -> Arc<Self> {
+        Self::with_origin(origin.to_string(), text, Some(origin.clone()))
+    }
+
+    fn with_origin(name: String, mut text: String, origin: Option<Span>) -> Arc<Self> {
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
@@ -27,6 +36,7 @@ impl Source {
             fingerprint: fingerprint(&(&name, &text)),
             name,
             text,
+            origin,
             newlines: OnceLock::new(),
         })
     }
@@ -57,6 +67,9 @@ pub struct Span {
 
 impl Span {
     pub fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
+        if let Some(origin) = &source.origin {
+            return origin.clone();
+        }
         let within = |offset| source.text.floor_char_boundary(offset);
         Self {
             source: source.clone(),

@@ -44,9 +44,14 @@ impl<'a> Data<'a> {
             let Some(format) = Format::of_extension(extension) else {
                 continue;
             };
-            if let Some(first) = entries.get_mut(path) {
-                first.rival = Some(file.name);
-                continue;
+            // A bibliography yields to a file of its name, which is likely made from it.
+            match entries.get_mut(path) {
+                Some(_) if format == Format::Bibtex => continue,
+                Some(first) if first.format != Format::Bibtex => {
+                    first.rival = Some(file.name);
+                    continue;
+                }
+                _ => {}
             }
             let path = path.to_owned();
             let entry = DataFile {
@@ -93,15 +98,27 @@ impl<'a> Data<'a> {
         Ok(document)
     }
 
-    /// The files below a folder, each with its path within that folder.
+    pub fn is_bibliography(&self, path: &str) -> bool {
+        let entry = self.entries.get(path);
+        entry.is_some_and(|entry| entry.format == Format::Bibtex)
+    }
+
+    /// The files below a folder, each with its path within that folder. Bibliographies count only
+    /// where it has no other data.
     pub fn folder(&self, path: &str) -> Vec<(&str, Result<&Arc<Document>>)> {
         let prefix = if path.is_empty() {
             String::new()
         } else {
             format!("{path}/")
         };
-        self.paths()
-            .filter_map(|path| Some((path.strip_prefix(&prefix)?, self.file(path)?)))
+        let mut paths: Vec<&str> = self.paths().collect();
+        paths.retain(|path| path.starts_with(&prefix));
+        if !paths.iter().all(|path| self.is_bibliography(path)) {
+            paths.retain(|path| !self.is_bibliography(path));
+        }
+        paths
+            .into_iter()
+            .filter_map(|path| Some((&path[prefix.len()..], self.file(path)?)))
             .collect()
     }
 

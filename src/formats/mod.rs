@@ -1,5 +1,6 @@
 //! Reads what authors write into text and values that remember where they came from.
 
+mod bibtex;
 mod csv;
 pub mod data;
 pub mod date;
@@ -31,6 +32,7 @@ pub enum Format {
     Json,
     Toml,
     Csv,
+    Bibtex,
 }
 
 impl Format {
@@ -40,6 +42,7 @@ impl Format {
             "json" => Some(Self::Json),
             "toml" => Some(Self::Toml),
             "csv" | "tsv" => Some(Self::Csv),
+            "bib" => Some(Self::Bibtex),
             _ => None,
         }
     }
@@ -69,9 +72,10 @@ impl Document {
             Format::Json => json::parse(source, range.clone()).map_err(slips::with_lookalike),
             Format::Toml => toml::parse(source, range.clone()).map_err(slips::with_lookalike),
             Format::Csv => csv::parse(source, &mut warnings),
+            Format::Bibtex => bibtex::parse(source),
         };
-        // Almost any text is valid CSV.
-        let is_suspect = parsed.is_err() || format == Format::Csv;
+        // Almost any text is valid CSV or BibTeX.
+        let is_suspect = parsed.is_err() || matches!(format, Format::Csv | Format::Bibtex);
         if is_suspect && let Some(error) = slips::stray_line(source, range) {
             return Err(error);
         }

@@ -165,6 +165,14 @@ impl<'de> Deserializer<'de> for NodeReader<'_> {
         }
     }
 
+    /// For a value that is text, or else a mapping.
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
+        match self.node.kind {
+            Kind::Map(_) => self.map(visitor, |_| true),
+            _ => self.deserialize_string(visitor),
+        }
+    }
+
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         if self.node.is_null() {
             visitor.visit_none()
@@ -215,7 +223,7 @@ impl<'de> Deserializer<'de> for NodeReader<'_> {
     }
 
     serde::forward_to_deserialize_any! {
-        i8 i16 i32 i64 u8 u16 u32 f32 f64 char str bytes byte_buf unit unit_struct
+        i8 i16 i32 i64 u8 u16 u32 f32 f64 char bytes byte_buf unit unit_struct
         newtype_struct tuple tuple_struct identifier ignored_any
     }
 }

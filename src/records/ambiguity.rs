@@ -20,7 +20,7 @@ use crate::formats::{Format, Kind, date, has_thousands_points, is_label, is_like
 /// The table's records are still in the order of their source.
 pub fn lint(selection: &Selection, table: &Table) -> Vec<Diagnostic> {
     let is_text_by_inference = |field: &str| {
-        table.column(field).scalar == Some(Scalar::Text) && !selection.types.contains_key(field)
+        table.column(field).scalar == Some(Scalar::Text) && selection.declared_type(field).is_none()
     };
     let mut warnings = Vec::new();
     for (field, tally) in tally_columns(&table.records) {

@@ -71,7 +71,7 @@ impl<'a> Column<'a> {
 
         // Text like `2026-03-01 at dawn` is no date, but has the order of the day that starts it.
         if self.cells().all(|(_, value)| starts_with_day(value)) {
-            if !selection.types.contains_key(field) {
+            if selection.declared_type(field).is_none() {
                 let problem =
                     format!("compares `{field}` by its first day alone, as {value} is text");
                 let hint = format!(

@@ -28,6 +28,8 @@ pub enum Op {
     Contains,
     /// Lacks this text.
     Excludes,
+    /// Is there and not empty.
+    Exists,
 }
 
 impl Op {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::column::Column;
 use super::compare::{Comparison, Op, comparable};
-use super::fields::{list_above, values_at};
+use super::fields::{is_filled, list_above, values_at};
 use super::record::Record;
 use super::selection::Selection;
 use super::time::{self, SiteZone, WrittenTime};
@@ -98,7 +98,12 @@ impl Condition<'_> {
             let hint = "give a value, or `null` alone for the records that lack the field";
             return Err(self.refusal("nothing").hint(hint));
         }
-        let is_usable = if self.op.needs_order() {
+        if self.op.needs_order() {
+            self.refuse_clock()?;
+        }
+        let is_usable = if self.op == Op::Exists {
+            self.wanted.truth().is_some()
+        } else if self.op.needs_order() {
             let fits = |scalar| self.test(self.wanted, scalar).is_some();
             [Scalar::Number, Scalar::Date, Scalar::Instant, Scalar::Time]
                 .into_iter()
@@ -110,8 +115,21 @@ impl Condition<'_> {
             return Ok(());
         }
         let hint = "`gte` and `lte` take a number, a date like 2026-03-01 or a time like \
-                    2026-03-01T14:10; the others take plain values";
+                    2026-03-01T14:10; `exists` takes true or false; the others take plain values";
         Err(self.refusal(self.wanted.describe()).hint(hint))
+    }
+
+    fn refuse_clock(&self) -> Result<()> {
+        let mut texts = self.wanted.items().iter().filter_map(Node::text);
+        let Some(word) = texts.find(|text| time::is_relative(text)) else {
+            return Ok(());
+        };
+        let hint = format!(
+            "the build would go stale: add a filter like `after: {{field: {}, op: gte}}`, \
+             and let callers give `{word}`",
+            self.field
+        );
+        Err(self.refusal(&format!("`{word}` in `where`")).hint(hint))
     }
 
     fn refusal(&self, wanted: &str) -> Diagnostic {
@@ -153,7 +171,7 @@ impl Condition<'_> {
             return Some(warning(problem).hint("give a day like 2026-03-01"));
         }
         let is_plain_text = scalar == Scalar::Text && self.op == Op::Eq;
-        if !is_plain_text || !time::is_period(text) || self.selection.types.contains_key(field) {
+        if !is_plain_text || !time::is_period(text) || self.selection.declared_type(field).is_some() {
             return None;
         }
         let lies_within = |value: &Value| {
@@ -175,6 +193,15 @@ impl Condition<'_> {
 
     /// Whether it holds for each record of the column.
     pub fn judge(&self, column: Column, zone: &SiteZone, problems: &Problems) -> Result<Vec<bool>> {
+        if self.op == Op::Exists {
+            let holds = |record: &Record| {
+                self.wanted.truth() == Some(is_filled(&record.value, self.field))
+            };
+            return Ok(column.records.iter().map(holds).collect());
+        }
+        if column.scalar.is_some_and(Scalar::is_temporal) {
+            self.refuse_clock()?;
+        }
         let compared_as = column
             .compared_as(self.op, self.selection, problems)?
             .unwrap_or(Scalar::Text);

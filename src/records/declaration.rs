@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::lint::Lint;
 use crate::base::source::{Source, Span};
-use crate::formats::Node;
+use crate::formats::{Document, Node};
 
 pub struct Declaration {
     /// How a message starts, like "tool `list_products`".
@@ -17,14 +17,42 @@ pub struct Declaration {
     pub source: Arc<Source>,
 }
 
+/// An element of a list that is this text, or the value in one like `{name: text}`.
+fn naming<'a>(item: &'a Node, text: &str) -> Option<&'a Node> {
+    let values = item.entries().iter().map(|(_, value)| value);
+    values.chain([item]).find(|node| node.text() == Some(text))
+}
+
 impl Declaration {
+    /// One of the named declarations under a key of the config.
+    pub fn in_config(config: &Document, key: &str, name: &str) -> Self {
+        let node = config.root.get(key).and_then(|all| all.get(name));
+        Self {
+            subject: format!("`{key}.{name}`"),
+            tool: None,
+            node: node.or(config.root.get(key)).cloned().unwrap_or_default(),
+            source: config.source.clone(),
+        }
+    }
+
+    /// One of its joins.
+    pub fn join(&self, name: &str) -> Self {
+        let node = self.node.get("join").and_then(|joins| joins.get(name));
+        Self {
+            subject: format!("the join `{name}` of {}", self.subject),
+            tool: self.tool.clone(),
+            node: node.cloned().unwrap_or_default(),
+            source: self.source.clone(),
+        }
+    }
+
     /// The span of a value, by keys and list elements, or of the nearest thing above it.
     pub fn span(&self, path: &[&str]) -> Span {
         let mut node = &self.node;
         for step in path {
             if let Some((key, value)) = node.entry(step) {
                 node = if value.is_null() { key } else { value };
-            } else if let Some(item) = node.items().iter().find(|item| item.text() == Some(step)) {
+            } else if let Some(item) = node.items().iter().find_map(|item| naming(item, step)) {
                 node = item;
             }
         }

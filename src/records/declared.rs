@@ -6,10 +6,13 @@ use jiff::tz::TimeZone;
 use serde_json::Value;
 
 use super::fields::first_step;
-use super::selection::{FieldType, Selection};
+use super::selection::{Selection, scalar_of};
+use super::time;
 use super::types::Scalar;
 use crate::base::diagnostic::Problems;
+use crate::base::html_text;
 use crate::base::source::Source;
+use crate::config::selection::FieldType;
 use crate::formats::{Kind, Node, date};
 
 /// Converts the declared fields of `value`, which was read from `node`.
@@ -23,7 +26,7 @@ pub fn apply(
     let declaration = selection.declaration;
     for (path, declared) in selection.types {
         let refuse = |cell: &Node| {
-            let wanted = declared.scalar().map_or("a list", Scalar::describe);
+            let wanted = scalar_of(*declared).map_or("a list", Scalar::describe);
             let problem = format!(
                 "needs `{path}` to be {wanted}, but here it is {}",
                 cell.shown()
@@ -39,7 +42,7 @@ pub fn apply(
                     .hint(hint),
             );
         };
-        convert_at(node, value, path, *declared, &refuse);
+        convert_at(node, value, &selection.source_of(path), *declared, &refuse);
     }
 }
 
@@ -86,10 +89,26 @@ fn convert(node: &Node, declared: FieldType) -> Option<Value> {
         FieldType::String => Some(text.into()),
         FieldType::Boolean => node.truth().map(Value::from),
         FieldType::Date => Some(date::parse(text, &TimeZone::UTC)?.date().to_string().into()),
+        FieldType::Datetime => datetime(text).map(Value::from),
+        FieldType::Time => time::clock(text.trim()).map(|time| time::clock_text(time).into()),
+        FieldType::Html => Some(html_text::text_of(text).into()),
         FieldType::List => Some(split_list(text)),
         FieldType::Number => number(node),
         FieldType::Integer => number(node).filter(|value| !value.is_f64()),
     }
+}
+
+/// In ISO 8601, with a time and an offset only where they were written.
+fn datetime(text: &str) -> Option<String> {
+    let in_utc = date::parse(text, &TimeZone::UTC)?;
+    let elsewhere = date::parse(text, &TimeZone::fixed(jiff::tz::offset(1)))?;
+    Some(if in_utc.timestamp() == elsewhere.timestamp() {
+        date::rfc3339(&in_utc)
+    } else if text.contains(':') {
+        in_utc.datetime().to_string()
+    } else {
+        in_utc.date().to_string()
+    })
 }
 
 fn split_list(text: &str) -> Value {

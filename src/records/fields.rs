@@ -7,12 +7,34 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value};
 
 use crate::base::json::plain;
+use crate::base::text::trimmed;
 
 /// The values at a path, with lists flattened.
 pub fn values_at<'a>(value: &'a Value, path: &str) -> Vec<&'a Value> {
     let mut found = Vec::new();
     visit(value, Some(path), &mut found);
     found
+}
+
+/// The value at a path. Where the path passes through a list, it is a list of all the values.
+pub fn value_at(value: &Value, path: &str) -> Option<Value> {
+    if value.is_array() {
+        return Some(values_at(value, path).into_iter().cloned().collect());
+    }
+    let fields = value.as_object()?;
+    match first_step(fields, path) {
+        (key, Some(rest)) => value_at(fields.get(key)?, rest),
+        (key, None) => fields.get(key).cloned(),
+    }
+}
+
+/// Whether a field is there and not empty.
+pub fn is_filled(record: &Value, path: &str) -> bool {
+    values_at(record, path).into_iter().any(|value| match value {
+        Value::String(text) => !trimmed(text).is_empty(),
+        Value::Object(fields) => !fields.is_empty(),
+        _ => true,
+    })
 }
 
 fn visit<'a>(value: &'a Value, path: Option<&str>, found: &mut Vec<&'a Value>) {
@@ -94,6 +116,11 @@ pub fn project(value: &Value, paths: &[&str]) -> Option<Value> {
 pub fn covers(published: &str, path: &str) -> bool {
     path.strip_prefix(published)
         .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+/// Whether one path is the other, or lies within it.
+pub fn overlap(a: &str, b: &str) -> bool {
+    covers(a, b) || covers(b, a)
 }
 
 /// Adds the path of every field in a value, nested ones included.

@@ -7,7 +7,7 @@ use super::selection::Selection;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::json::plain;
 use crate::base::lint::Lint;
-use crate::formats::truth_of;
+use crate::formats::{Node, truth_of};
 
 const HIDING: [&str; 7] = [
     "draft",
@@ -21,30 +21,30 @@ const HIDING: [&str; 7] = [
 const SHOWING: [&str; 4] = ["published", "publish", "public", "visible"];
 const STATES: [&str; 3] = ["status", "state", "visibility"];
 
-/// For the first such record of data, unless the selection names that field.
-pub fn lint(selection: &Selection, records: &[Record]) -> Option<Diagnostic> {
+/// Gives the warning for such a record of data, unless the selection names that field.
+pub fn finder<'a>(selection: &'a Selection) -> impl Fn(&Record) -> Option<Diagnostic> + 'a {
     let mentions = selection.mentions();
-    let is_unnoticed = |path: &str| {
-        // The flag of an inner item matters only if that item is published.
-        let is_shown = |(item, _): (&str, &str)| selection.publishes_part_of(item);
-        !mentions.iter().any(|mention| mention.field == path)
-            && path.rsplit_once('.').is_none_or(is_shown)
-    };
-    let (record, (path, value)) = (records.iter())
-        .filter(|record| record.page.is_none())
-        .find_map(|record| Some((record, find(&record.value, "", &is_unnoticed)?)))?;
-    let remedy = if path.contains('.') {
-        "point `from` at those records and leave it out with `where`".to_owned()
-    } else {
-        format!("leave it out with `where: {{{path}: {{excludes: {value}}}}}`")
-    };
-    let problem = format!("publishes a record with `{path}: {value}`");
-    let warning = selection.declaration.warning(Lint::NotHidden, &[], problem);
-    Some(
-        warning
-            .at(record.span.clone())
-            .hint(format!("{remedy}, or name `{path}` in `fields`")),
-    )
+    move |record| {
+        let is_unnoticed = |path: &str| {
+            // The flag of an inner item matters only if that item is published.
+            let is_shown = |(item, _): (&str, &str)| selection.publishes_part_of(item);
+            !mentions.iter().any(|mention| mention.field == path)
+                && path.rsplit_once('.').is_none_or(is_shown)
+        };
+        if record.page.is_some() {
+            return None;
+        }
+        let (path, value) = find(&record.value, "", &is_unnoticed)?;
+        let remedy = if path.contains('.') {
+            "point `from` at those records and leave it out with `where`".to_owned()
+        } else {
+            format!("leave it out with `where: {{{path}: {{excludes: {value}}}}}`")
+        };
+        let problem = format!("publishes a record with `{path}: {value}`");
+        let warning = selection.declaration.warning(Lint::NotHidden, &[], problem);
+        let hint = format!("{remedy}, or name `{path}` in `fields`");
+        Some(warning.at(record.span.clone()).hint(hint))
+    }
 }
 
 /// The path and the value of a flag that `counts`. `above` is empty, or a path with its dot.
@@ -59,6 +59,14 @@ fn find(value: &Value, above: &str, counts: &dyn Fn(&str) -> bool) -> Option<(St
         }
         let path = is_flag(name, inner).then(|| format!("{above}{name}"))?;
         counts(&path).then(|| (path, plain(inner)))
+    })
+}
+
+/// The first of a mapping's own fields that is such a flag, as `name: value`.
+pub fn own_flag(node: &Node) -> Option<String> {
+    node.entries().iter().find_map(|(name, value)| {
+        let (name, text) = (name.text()?, value.text()?);
+        is_flag(name, &text.into()).then(|| format!("{name}: {text}"))
     })
 }
 

@@ -1,17 +1,21 @@
 //! Finds what a selection's `from` names.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::declaration::Declaration;
+use super::pointer::{self, Pointed};
 use super::selection::Selection;
-use crate::base::diagnostic::{Diagnostic, Result, suggest};
+use super::time::SiteZone;
+use crate::base::diagnostic::{Problems, Result, suggest};
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::Source;
 use crate::base::urls;
+use crate::config::selection::JoinKeys;
 use crate::formats::data::Data;
-use crate::formats::{Document, Kind, Node};
+use crate::formats::{Document, Node};
 
 pub const DEFAULT_PAGE_FIELDS: [&str; 7] =
     ["id", "title", "url", "date", "tags", "summary", "lang"];
@@ -27,141 +31,155 @@ pub trait Pages: Sync {
     /// One of the fields that every page has, unless it is empty.
     fn own_field(&self, page: usize, name: &str) -> Option<Value>;
 
-    fn front_matter(&self, page: usize) -> &Document;
+    /// Its other fields, and the file that they stand in.
+    fn params(&self, page: usize) -> (&Node, &Arc<Source>);
 
     fn fingerprint(&self, page: usize) -> Fingerprint;
 }
 
+/// The pages that `pages_from` makes of records.
+#[derive(Clone, Default)]
+pub enum RecordUrls {
+    /// The site has no `pages_from`.
+    #[default]
+    Unused,
+    /// The pages have no addresses yet.
+    Pending,
+    /// By each record's identity. That of a page which agents don't get is `None`.
+    Known(Arc<BTreeMap<Fingerprint, Option<String>>>),
+}
+
+/// All that selections can read.
+pub struct Catalogue<'a> {
+    pub data: &'a Data<'a>,
+    pub pages: &'a dyn Pages,
+    pub record_urls: &'a RecordUrls,
+    pub zone: SiteZone,
+}
+
 pub enum Input<'a> {
     /// A data file, a part of one, or a literal `value`.
-    Data {
-        node: &'a Node,
-        source: &'a Arc<Source>,
-        /// Set where `from` names a folder, of which this is one file.
-        file_name: Option<&'a str>,
-    },
+    Data(Pointed<'a>, &'a Arc<Source>),
     Pages(Vec<usize>),
 }
 
-impl Input<'_> {
-    pub fn fingerprint(&self, pages: &dyn Pages) -> Fingerprint {
-        match self {
-            Self::Data { source, .. } => source.fingerprint,
-            Self::Pages(numbers) => {
-                let each: Vec<_> = numbers
-                    .iter()
-                    .map(|page| pages.fingerprint(*page))
-                    .collect();
-                fingerprint(&each)
+/// What one selection reads.
+pub struct Inputs<'a> {
+    pub own: Vec<Input<'a>>,
+    /// For each join.
+    pub joined: Vec<Vec<Input<'a>>>,
+}
+
+impl<'a> Catalogue<'a> {
+    /// The inputs, or `None` once `problems` has an error for each that can't be had.
+    pub fn find(&self, selection: &Selection<'a>, problems: &Problems) -> Option<Inputs<'a>> {
+        let declaration = selection.declaration;
+        let own = match declaration.node.get("value") {
+            Some(node) => Some(vec![Input::Data(Pointed::whole(node), &declaration.source)]),
+            None => self.find_all(declaration, selection.from, problems),
+        };
+        let joined = self.find_joined(selection, problems);
+        Some(Inputs {
+            own: own?,
+            joined: joined?,
+        })
+    }
+
+    pub fn find_joined(
+        &self,
+        selection: &Selection,
+        problems: &Problems,
+    ) -> Option<Vec<Vec<Input<'a>>>> {
+        let find = |(name, join): (&String, &JoinKeys)| {
+            self.find_all(&selection.declaration.join(name), &join.from, problems)
+        };
+        let each: Vec<_> = selection.joins.iter().map(find).collect();
+        each.into_iter().collect()
+    }
+
+    fn find_all(
+        &self,
+        declaration: &Declaration,
+        from: &[String],
+        problems: &Problems,
+    ) -> Option<Vec<Input<'a>>> {
+        if from.is_empty() {
+            let error = declaration.error(&["from"], "has no data");
+            problems.push(error.hint("add `from: data/<file>`"));
+            return None;
+        }
+        let each: Vec<_> = (from.iter())
+            .map(|from| problems.keep(self.resolve(declaration, from)))
+            .collect();
+        let each: Option<Vec<_>> = each.into_iter().collect();
+        Some(each?.into_iter().flatten().collect())
+    }
+
+    fn resolve(&self, declaration: &Declaration, from: &str) -> Result<Vec<Input<'a>>> {
+        let data = self.data;
+        let (path, pointer) = from.split_once('#').unwrap_or((from, ""));
+        let path = path.trim_end_matches('/');
+        let missing = |hint: String| {
+            let problem = format!("reads `{from}`, which doesn't exist");
+            declaration.error(&["from", from], problem).hint(hint)
+        };
+        if urls::is_within(path, "pages") && pointer.is_empty() {
+            let section = path.strip_prefix("pages/").unwrap_or_default();
+            let numbers = self.pages.in_section(section).map_err(missing)?;
+            return Ok(vec![Input::Pages(numbers)]);
+        }
+        if urls::is_within(path, "content") {
+            let meant = path.replacen("content", "pages", 1);
+            return Err(missing(format!("did you mean `{meant}`?")));
+        }
+
+        let unknown = || {
+            let known: Vec<String> = data.paths().map(|path| format!("data/{path}")).collect();
+            missing(suggest(
+                path,
+                known.iter().map(String::as_str).chain(["pages"]),
+            ))
+        };
+        let name = path.strip_prefix("data/").ok_or_else(unknown)?;
+        let files: Vec<_> = match data.file(name) {
+            Some(document) => vec![(None, document)],
+            None => (data.folder(name).into_iter())
+                .map(|(name, document)| (Some(name), document))
+                .collect(),
+        };
+        if files.is_empty() {
+            return Err(unknown());
+        }
+        let mut inputs = Vec::new();
+        for (file_name, document) in files {
+            let Document { root, source, .. } = &**document?;
+            let found = pointer::follow(root, pointer)
+                .map_err(|hint| missing(format!("in {}, {hint}", source.name)))?;
+            for mut pointed in found {
+                if !pointed.is_one_of_many {
+                    pointed.name = file_name;
+                }
+                inputs.push(Input::Data(pointed, source));
             }
         }
-    }
-}
-
-/// The inputs, or an error for each that can't be had.
-pub fn find<'a>(
-    selection: &Selection<'a>,
-    data: &'a Data,
-    pages: &dyn Pages,
-) -> std::result::Result<Vec<Input<'a>>, Vec<Diagnostic>> {
-    let declaration = selection.declaration;
-    let mut inputs = Vec::new();
-    let mut errors = Vec::new();
-    if let Some(node) = declaration.node.get("value") {
-        inputs.push(Input::Data {
-            node,
-            source: &declaration.source,
-            file_name: None,
-        });
-    }
-    for from in selection.from {
-        match resolve(declaration, from, data, pages) {
-            Ok(found) => inputs.extend(found),
-            Err(error) => errors.push(error),
-        }
-    }
-    if errors.is_empty() {
         Ok(inputs)
-    } else {
-        Err(errors)
-    }
-}
-
-fn resolve<'a>(
-    declaration: &Declaration,
-    from: &str,
-    data: &'a Data,
-    pages: &dyn Pages,
-) -> Result<Vec<Input<'a>>> {
-    let (path, pointer) = from.split_once('#').unwrap_or((from, ""));
-    let path = path.trim_end_matches('/');
-    let missing = |hint: String| {
-        declaration
-            .error(
-                &["from", from],
-                format_args!("reads `{from}`, which doesn't exist"),
-            )
-            .hint(hint)
-    };
-    if urls::is_within(path, "pages") && pointer.is_empty() {
-        let section = path.strip_prefix("pages/").unwrap_or_default();
-        return Ok(vec![Input::Pages(
-            pages.in_section(section).map_err(missing)?,
-        )]);
-    }
-    if urls::is_within(path, "content") {
-        let meant = path.replacen("content", "pages", 1);
-        return Err(missing(format!("did you mean `{meant}`?")));
     }
 
-    let unknown = || {
-        let known: Vec<String> = data.paths().map(|path| format!("data/{path}")).collect();
-        missing(suggest(
-            path,
-            known.iter().map(String::as_str).chain(["pages"]),
-        ))
-    };
-    let input = |document: &'a Document, file_name| {
-        let source = &document.source;
-        let node = follow_pointer(&document.root, pointer)
-            .map_err(|hint| missing(format!("in {}, {hint}", source.name)))?;
-        Ok(Input::Data {
-            node,
-            source,
-            file_name,
-        })
-    };
-    let name = path.strip_prefix("data/").ok_or_else(unknown)?;
-    if let Some(document) = data.file(name) {
-        return Ok(vec![input(document?, None)?]);
-    }
-    let files = data.folder(name);
-    if files.is_empty() {
-        return Err(unknown());
-    }
-    files
-        .into_iter()
-        .map(|(name, document)| input(document?, Some(name)))
-        .collect()
-}
-
-/// Follows a JSON pointer, or says where it went astray.
-fn follow_pointer<'a>(root: &'a Node, pointer: &str) -> std::result::Result<&'a Node, String> {
-    let mut node = root;
-    for step in pointer.split('/').skip_while(|step| step.is_empty()) {
-        let step = step.replace("~1", "/").replace("~0", "~");
-        let found = match &node.kind {
-            Kind::List(items) => step
-                .parse::<usize>()
-                .ok()
-                .and_then(|index| items.get(index)),
-            _ => node.get(&step),
+    /// Of all that a selection reads, apart from its declaration and the config.
+    pub fn fingerprint(&self, selection: &Selection, inputs: &Inputs) -> Fingerprint {
+        let mut read = Vec::new();
+        for input in inputs.own.iter().chain(inputs.joined.iter().flatten()) {
+            match input {
+                Input::Data(_, source) => read.push(source.fingerprint),
+                Input::Pages(numbers) => {
+                    read.extend(numbers.iter().map(|page| self.pages.fingerprint(*page)))
+                }
+            }
+        }
+        let urls = match self.record_urls {
+            RecordUrls::Known(urls) if selection.names_page_url() => Some(urls),
+            _ => None,
         };
-        let Some(inner) = found else {
-            let keys = node.entries().iter().filter_map(|(key, _)| key.text());
-            return Err(format!("nothing is at `{step}`; {}", suggest(&step, keys)));
-        };
-        node = inner;
+        fingerprint(&(read, urls))
     }
-    Ok(node)
 }

@@ -1,16 +1,21 @@
 //! Reads a selection's inputs as records, before `where` and `fields` narrow them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
-use super::declared;
-use super::inputs::{DEFAULT_PAGE_FIELDS, Input, OTHER_PAGE_FIELDS, Pages};
+use super::fields::{collect_paths, values_at};
+use super::inputs::{Catalogue, DEFAULT_PAGE_FIELDS, Input, OTHER_PAGE_FIELDS, Pages, RecordUrls};
 use super::record::Record;
-use super::selection::{Mention, Selection};
-use crate::base::diagnostic::Problems;
-use crate::base::source::Span;
+use super::selection::{Mention, PAGE_URL, Selection};
+use super::types::Scalar;
+use super::{declared, flags};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::lint::Lint;
+use crate::base::memo::{Fingerprint, fingerprint};
+use crate::base::source::{Source, Span};
 use crate::formats::values::TextColumns;
 use crate::formats::{Kind, Node};
 
@@ -21,11 +26,51 @@ pub struct LoadedRecords {
     pub has_pages: bool,
     /// Fields that exist although no record may have a value for them.
     pub known_fields: BTreeSet<String>,
+    /// The computed fields that have been stored in the records, with their types.
+    pub computed: BTreeMap<String, Scalar>,
 }
 
 impl LoadedRecords {
     pub fn has_only_pages(&self) -> bool {
         self.has_pages && self.records.iter().all(|record| record.page.is_some())
+    }
+
+    /// Without any record, no field can be told from a slip.
+    pub fn has(&self, field: &str) -> bool {
+        let mut values = self.records.iter().map(|record| &record.value);
+        self.records.is_empty()
+            || self.known_fields.contains(field)
+            || values.any(|value| value.get(field).is_some() || !values_at(value, field).is_empty())
+    }
+
+    /// The paths of the fields, for a hint. They are taken from the first records.
+    pub fn paths(&self, pages: &dyn Pages) -> BTreeSet<String> {
+        const SAMPLED_RECORDS: usize = 1000;
+        let mut paths = self.known_fields.clone();
+        for record in self.records.iter().take(SAMPLED_RECORDS) {
+            let params = record.page.map(|page| pages.params(page).0.published());
+            let value = params.as_ref().unwrap_or(&record.value);
+            collect_paths(value, &mut String::new(), &mut paths);
+        }
+        paths
+    }
+
+    /// A record's own field of that name wins.
+    fn add_page_urls(&mut self, urls: &RecordUrls) {
+        let mut has_pages = matches!(urls, RecordUrls::Pending);
+        for record in &mut self.records {
+            if let RecordUrls::Known(urls) = urls
+                && let Some(url) = record.identity.and_then(|identity| urls.get(&identity))
+            {
+                has_pages = true;
+                if let Some((url, fields)) = url.as_ref().zip(record.value.as_object_mut()) {
+                    fields.entry(PAGE_URL).or_insert(url.as_str().into());
+                }
+            }
+        }
+        if has_pages {
+            self.known_fields.insert(PAGE_URL.into());
+        }
     }
 
     fn add_pages(
@@ -44,13 +89,15 @@ impl LoadedRecords {
             .extend(OTHER_PAGE_FIELDS.map(String::from));
         let names = page_fields(mentions);
         for &page in numbers {
-            let front = pages.front_matter(page);
+            let (params, source) = pages.params(page);
             let mut value = page_value(page, &names, pages);
-            declared::apply(selection, &front.root, &front.source, &mut value, problems);
+            declared::apply(selection, params, source, &mut value, problems);
             self.records.push(Record {
                 value,
-                span: Span::new(&front.source, 0..0),
+                span: Span::new(source, 0..0),
                 page: Some(page),
+                identity: None,
+                doubts: Vec::new(),
             });
         }
     }
@@ -66,7 +113,7 @@ struct Row<'a> {
 pub fn records(
     selection: &Selection,
     inputs: &[Input],
-    pages: &dyn Pages,
+    catalogue: &Catalogue,
     problems: &Problems,
 ) -> LoadedRecords {
     let mut loaded = LoadedRecords {
@@ -74,34 +121,51 @@ pub fn records(
         ..LoadedRecords::default()
     };
     let mentions = selection.mentions();
-    let wants_id = mentions.iter().any(|mention| mention.field == "id");
+    let names = |field| mentions.iter().any(|mention| mention.field == field);
+    let wants_id = names("id");
+    let needs_identity = !matches!(catalogue.record_urls, RecordUrls::Unused);
     for input in inputs {
-        match *input {
-            Input::Pages(ref numbers) => {
-                loaded.add_pages(selection, &mentions, numbers, pages, problems)
+        let (pointed, source) = match input {
+            Input::Data(pointed, source) => (pointed, *source),
+            Input::Pages(numbers) => {
+                loaded.add_pages(selection, &mentions, numbers, catalogue.pages, problems);
+                continue;
             }
-            Input::Data {
-                node,
-                source,
-                file_name,
-            } => {
-                let rows = list_rows(node, file_name, selection.list_key.is_some());
-                loaded.is_list |= rows.is_some();
-                let columns = TextColumns::of(node);
-                for row in rows.unwrap_or_else(|| vec![Row { node, name: None }]) {
-                    loaded.known_fields.extend(blank_keys(row.node));
-                    let mut value = data_value(&row, wants_id, &columns);
-                    declared::apply(selection, row.node, source, &mut value, problems);
-                    loaded.records.push(Record {
-                        value,
-                        span: row.node.span(source),
-                        page: None,
-                    });
-                }
-            }
+        };
+        let node = pointed.node;
+        let rows = list_rows(node, pointed.name, selection.list_key.is_some());
+        loaded.is_list |= rows.is_some() || pointed.is_one_of_many;
+        let columns = TextColumns::of(node);
+        let doubt = (pointed.flagged_parent).map(|node| flagged_parent(selection, node, source));
+        for row in rows.unwrap_or_else(|| vec![Row { node, name: None }]) {
+            loaded.known_fields.extend(blank_keys(row.node));
+            let mut value = data_value(&row, wants_id, &columns);
+            declared::apply(selection, row.node, source, &mut value, problems);
+            loaded.records.push(Record {
+                value,
+                span: row.node.span(source),
+                page: None,
+                identity: needs_identity.then(|| identity(row.node, source)),
+                doubts: doubt.iter().cloned().collect(),
+            });
         }
     }
+    if names(PAGE_URL) {
+        loaded.add_page_urls(catalogue.record_urls);
+    }
     loaded
+}
+
+fn identity(row: &Node, source: &Source) -> Fingerprint {
+    fingerprint(&(&source.name, &row.range, row.published()))
+}
+
+fn flagged_parent(selection: &Selection, parent: &Node, source: &Arc<Source>) -> Diagnostic {
+    let flag = flags::own_flag(parent).unwrap_or_default();
+    let problem = format!("publishes records from an item with `{flag}`");
+    let warning = selection.declaration.warning(Lint::NotHidden, &[], problem);
+    let hint = "`where` sees only those records: mark each of them, or move the item elsewhere";
+    warning.at(parent.span(source)).hint(hint)
 }
 
 /// The rows of a node that is a list of records, or can serve as one.
@@ -170,7 +234,8 @@ fn page_value(page: usize, names: &IndexSet<&str>, pages: &dyn Pages) -> Value {
         let value = if DEFAULT_PAGE_FIELDS.contains(&name) || OTHER_PAGE_FIELDS.contains(&name) {
             pages.own_field(page, name)
         } else {
-            pages.front_matter(page).root.get(name).map(Node::published)
+            let (params, _) = pages.params(page);
+            params.get(name).map(Node::published)
         };
         if let Some(value) = value {
             fields.insert(name.to_owned(), value);

@@ -1,85 +1,89 @@
 //! Checks that each field that a selection names exists, and is published if its use would reveal
 //! it.
 
-use super::fields::{collect_paths, covers, values_at};
+use super::computed::Computed;
+use super::fields::overlap;
 use super::inputs::{DEFAULT_PAGE_FIELDS, Pages};
 use super::load::LoadedRecords;
-use super::selection::{Mention, Purpose, Selection};
+use super::selection::{Mention, PAGE_URL, Purpose, Selection};
 use crate::base::diagnostic::{Problems, nearest, suggest};
 
 pub fn check(
     selection: &Selection,
+    mentions: &[Mention],
     loaded: &LoadedRecords,
     pages: &dyn Pages,
     problems: &Problems,
 ) {
-    for mention in selection.mentions() {
-        let Mention { field, path, .. } = &mention;
-        if !exists(field, loaded) {
-            let verb = if mention.purpose == Purpose::Publish {
-                "publishes"
-            } else {
-                "names"
+    let declaration = selection.declaration;
+    for mention in mentions {
+        let Mention { field, path, .. } = mention;
+        let source = selection.source_of(field);
+        let computed = Computed::find(&source, loaded);
+        if computed.is_none() && !loaded.has(field) && !loaded.has(&source) {
+            // Where it is a new name, the entry of `fields` has the fault.
+            if source == *field || !is_new_name(field, selection) {
+                let verb = match mention.purpose {
+                    Purpose::Publish => "publishes",
+                    _ => "names",
+                };
+                let problem = format!("{verb} the field `{field}`, which no record has");
+                let hint = hint(&source, loaded, pages);
+                problems.push(declaration.error(path, problem).hint(hint));
+            }
+            continue;
+        }
+        let base = computed.and(Computed::parse(field)).map(|own| own.base);
+        let is_published = |field| is_published(field, selection, loaded);
+        if would_reveal(mention, loaded) && !is_published(field) && !base.is_some_and(is_published)
+        {
+            let problem = format!("uses the unpublished field `{field}` in `{}`", path[0]);
+            let mut entries = selection.fields.into_iter().flatten();
+            let hint = match entries.find(|entry| entry.path == *field) {
+                Some(entry) => format!("`fields` renames it: write `{}`", entry.name),
+                None => {
+                    "answers would reveal it: add it to `fields`, or select on it with `where`".into()
+                }
             };
-            let error = selection.declaration.error(
-                path,
-                format_args!("{verb} the field `{field}`, which no record has"),
-            );
-            problems.push(error.hint(hint(field, loaded, pages)));
-        } else if would_reveal(&mention, loaded) && !is_published(field, selection, loaded) {
-            let error = selection.declaration.error(
-                path,
-                format_args!("uses the unpublished field `{field}` in `{}`", path[0]),
-            );
-            problems.push(
-                error.hint(
-                    "answers would reveal it: add it to `fields`, or select on it with `where`",
-                ),
-            );
+            problems.push(declaration.error(path, problem).hint(hint));
         }
     }
 }
 
-/// Without any record, no field can be told from a slip.
-fn exists(field: &str, loaded: &LoadedRecords) -> bool {
-    let mut values = loaded.records.iter().map(|record| &record.value);
-    loaded.records.is_empty()
-        || loaded.known_fields.contains(field)
-        || values.any(|value| value.get(field).is_some() || !values_at(value, field).is_empty())
+fn is_new_name(field: &str, selection: &Selection) -> bool {
+    let mut entries = selection.fields.into_iter().flatten();
+    entries.any(|entry| entry.name == field)
 }
 
 fn would_reveal(mention: &Mention, loaded: &LoadedRecords) -> bool {
     let is_public_anyway = loaded.has_pages && mention.is_search_of_page_text();
-    mention.purpose != Purpose::Choose && !is_public_anyway
+    matches!(mention.purpose, Purpose::Read | Purpose::Search) && !is_public_anyway
 }
 
+/// A part will do, since a table has nothing but what is published.
 fn is_published(field: &str, selection: &Selection, loaded: &LoadedRecords) -> bool {
     if let Some(fields) = selection.fields {
-        return fields.iter().any(|published| covers(published, field));
+        return fields.iter().any(|entry| overlap(&entry.name, field));
     }
     !loaded.has_only_pages() || DEFAULT_PAGE_FIELDS.contains(&field)
 }
 
 fn hint(field: &str, loaded: &LoadedRecords, pages: &dyn Pages) -> String {
-    const SAMPLED_RECORDS: usize = 1000;
-    let mut paths = loaded.known_fields.clone();
-    for record in loaded.records.iter().take(SAMPLED_RECORDS) {
-        let front = record
-            .page
-            .map(|page| pages.front_matter(page).root.published());
-        collect_paths(
-            front.as_ref().unwrap_or(&record.value),
-            &mut String::new(),
-            &mut paths,
-        );
+    if let Some(computed) = Computed::parse(field).filter(|own| loaded.has(own.base)) {
+        let (base, kind) = (computed.base, computed.needed_type());
+        return format!("no `{base}` is a {kind}: add `types: {{{base}: {kind}}}`");
     }
+    if field.rsplit('.').next() == Some(PAGE_URL) {
+        return "only a record that `pages_from` in toolpress.yaml makes a page of has it".into();
+    }
+    let paths = loaded.paths(pages);
     let names = || paths.iter().map(String::as_str);
-    let first_row = loaded
-        .records
-        .first()
-        .filter(|record| record.page.is_none());
-    match (nearest(field, names()), first_row) {
-        (Some(name), Some(record)) => format!("{} has `{name}`", record.span.source.name),
-        _ => suggest(field, names()),
-    }
+    let has_own = |name: &str| {
+        let first = loaded.records.first()?;
+        let is_own = first.page.is_none() && !loaded.known_fields.contains(name);
+        is_own.then(|| format!("{} has `{name}`", first.span.source.name))
+    };
+    nearest(field, names())
+        .and_then(has_own)
+        .unwrap_or_else(|| suggest(field, names()))
 }

@@ -1,19 +1,23 @@
-//! A *selection* (`from`, `where`, `types`, `fields`, `sort`) gives a *table*: records whose
-//! columns each have one type. Whatever compares, sorts or describes a field reads that type.
+//! A *selection* (`from`, `join`, `where`, `types`, `fields`, `sort`) gives a *table*: records
+//! whose columns each have one type. Whatever compares, sorts or describes a field reads that type.
 //!
 //! A table holds what may be published, and nothing more: later stages never see the rest.
 
 mod ambiguity;
+mod choose;
 pub mod column;
 pub mod compare;
+mod computed;
 mod conditions;
 pub mod declaration;
 mod declared;
 pub mod fields;
 mod flags;
 pub mod inputs;
+mod join;
 mod load;
 mod mentions;
+mod pointer;
 pub mod record;
 pub mod secrets;
 mod select;

@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::memo::Fingerprint;
 use crate::base::source::Span;
 
 pub struct Record {
@@ -9,4 +11,8 @@ pub struct Record {
     pub span: Span,
     /// The number of the page that it stands for, if it stands for one.
     pub page: Option<usize>,
+    /// Of its row of data, whichever selection reads that. Only a site with `pages_from` needs it.
+    pub identity: Option<Fingerprint>,
+    /// Warnings for the case that it is published.
+    pub doubts: Vec<Diagnostic>,
 }

@@ -3,73 +3,63 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use serde_json::json;
+use serde_json::{Map, Value};
 
 use super::column::Column;
-use super::fields::project;
-use super::inputs::{DEFAULT_PAGE_FIELDS, Input, OTHER_PAGE_FIELDS, Pages};
+use super::computed::Computed;
+use super::fields::{first_step, project, value_at};
+use super::inputs::{Catalogue, DEFAULT_PAGE_FIELDS, Inputs, OTHER_PAGE_FIELDS};
+use super::join::Join;
+use super::load::LoadedRecords;
 use super::record::Record;
-use super::selection::{Selection, SortKey};
+use super::selection::{Mention, Purpose, Selection, SortKey};
 use super::table::{Table, TableTypes};
 use super::time::SiteZone;
 use super::types::{ColumnType, Scalar};
-use super::{ambiguity, conditions, flags, load, mentions, serial_dates};
+use super::{ambiguity, choose, flags, load, mentions, serial_dates};
 use crate::base::diagnostic::Problems;
+use crate::config::selection::FieldEntry;
 
 /// The fields whose type is known whatever their values.
-type KnownTypes<'a> = FxHashMap<&'a str, Scalar>;
+type KnownTypes = FxHashMap<String, Scalar>;
 
 /// `None` once `problems` has an error.
 pub fn select(
     selection: &Selection,
-    inputs: &[Input],
-    pages: &dyn Pages,
-    zone: SiteZone,
+    inputs: &Inputs,
+    catalogue: &Catalogue,
     problems: &Problems,
 ) -> Option<Table> {
-    let loaded = load::records(selection, inputs, pages, problems);
-    if let Some(key) = selection.list_key
-        && !loaded.is_list
-    {
-        problems.push(selection.not_a_list(key));
-        return None;
-    }
-    mentions::check(selection, &loaded, pages, problems);
+    let zone = &catalogue.zone;
+    let mut loaded = load_joined(selection, inputs, catalogue, problems)?;
+    let mentions = selection.mentions();
+    mentions::check(selection, &mentions, &loaded, catalogue.pages, problems);
     problems.extend(&serial_dates::lint(selection, &loaded.records));
     if problems.has_errors() {
         return None;
     }
 
-    let known = known_types(selection, loaded.has_only_pages());
-    let mut records = loaded.records;
-    let mut left_out = Vec::new();
-    for condition in conditions::read(selection, problems) {
-        if !loaded.is_list && problems.keep(condition.check_on_single(&records)).is_none() {
-            continue;
-        }
-        let column = Column::infer(
-            condition.field,
-            &records,
-            known.get(condition.field).copied(),
-        );
-        let Some(verdicts) = problems.keep(condition.judge(column, &zone, problems)) else {
-            continue;
-        };
-        for (record, holds) in std::mem::take(&mut records).into_iter().zip(verdicts) {
-            if holds {
-                records.push(record)
-            } else {
-                left_out.push(record)
-            }
-        }
+    let known = known_types(selection, &mentions, &loaded);
+    let unpublished = computed_for_reading(selection, &mentions, &loaded);
+    for mention in mentions.iter().filter(|own| own.purpose == Purpose::Publish) {
+        choose::supply(mention.field, selection, &mut loaded, zone);
     }
-    problems.extend(flags::lint(selection, &records).as_slice());
-    keep_published_fields(selection, &mut records);
+    let left_out = choose::apply_conditions(selection, &mut loaded, zone, problems);
+    let flag = loaded.records.iter().find_map(flags::finder(selection));
+    problems.extend(flag.as_slice());
+    for record in &mut loaded.records {
+        problems.extend(&std::mem::take(&mut record.doubts));
+    }
 
-    let types = decide_types(selection, &records, &left_out, &known, zone);
+    keep_published_fields(selection, &mut loaded);
+    for (field, computed) in &unpublished {
+        computed.add(field, &mut loaded.records, zone);
+    }
+    let types = decide_types(selection, &loaded.records, &left_out, known, zone);
     let mut table = Table {
-        records,
+        records: loaded.records,
         is_list: loaded.is_list,
+        computed: unpublished.iter().map(|(own, _)| own.to_string()).collect(),
         types: Arc::new(types),
     };
     problems.extend(&ambiguity::lint(selection, &table));
@@ -79,20 +69,63 @@ pub fn select(
     (!problems.has_errors()).then_some(table)
 }
 
-fn known_types<'a>(selection: &Selection<'a>, has_only_pages: bool) -> KnownTypes<'a> {
-    let mut known = KnownTypes::default();
-    if has_only_pages {
-        for field in DEFAULT_PAGE_FIELDS.into_iter().chain(OTHER_PAGE_FIELDS) {
-            known.insert(field, Scalar::Text);
-        }
-        known.insert("date", Scalar::Date);
+fn load_joined(
+    selection: &Selection,
+    inputs: &Inputs,
+    catalogue: &Catalogue,
+    problems: &Problems,
+) -> Option<LoadedRecords> {
+    let mut loaded = load::records(selection, &inputs.own, catalogue, problems);
+    if let Some(key) = selection.list_key
+        && !loaded.is_list
+    {
+        problems.push(selection.not_a_list(key));
+        return None;
     }
-    for (field, declared) in selection.types {
-        if let Some(scalar) = declared.scalar() {
-            known.insert(field, scalar);
+    for ((name, keys), inputs) in selection.joins.iter().zip(&inputs.joined) {
+        let join = Join {
+            outer: selection,
+            name,
+            keys,
+            declaration: selection.declaration.join(name),
+            catalogue,
+            problems,
+        };
+        join.add(inputs, &mut loaded)?;
+    }
+    Some(loaded)
+}
+
+fn known_types(selection: &Selection, mentions: &[Mention], loaded: &LoadedRecords) -> KnownTypes {
+    let new_names = (selection.fields.into_iter().flatten()).map(|entry| entry.name.as_str());
+    let fields = (mentions.iter().map(|mention| mention.field))
+        .chain(new_names)
+        .chain(DEFAULT_PAGE_FIELDS)
+        .chain(OTHER_PAGE_FIELDS);
+    let with_type = |field: &str| {
+        let scalar = choose::known_type(field, selection, loaded)?;
+        Some((field.to_owned(), scalar))
+    };
+    fields.filter_map(with_type).collect()
+}
+
+/// The computed fields that are sorted, filtered or counted by, though `fields` doesn't name them.
+fn computed_for_reading<'a>(
+    selection: &Selection,
+    mentions: &[Mention<'a>],
+    loaded: &LoadedRecords,
+) -> Vec<(&'a str, Computed<'a>)> {
+    let entries = selection.fields.unwrap_or_default();
+    let mut found = Vec::new();
+    for &Mention { field, purpose, .. } in mentions {
+        let is_wanted = matches!(purpose, Purpose::Read | Purpose::Search)
+            && entries.iter().all(|entry| entry.name != field)
+            && Computed::find(&selection.source_of(field), loaded).is_some();
+        if is_wanted && let Some(computed) = Computed::parse(field) {
+            found.push((field, computed));
         }
     }
-    known
+    found
 }
 
 /// The published records decide, so that one which is held back can't spoil a column. The others
@@ -101,35 +134,73 @@ fn decide_types(
     selection: &Selection,
     published: &[Record],
     left_out: &[Record],
-    known: &KnownTypes,
-    zone: SiteZone,
+    declared: KnownTypes,
+    zone: &SiteZone,
 ) -> TableTypes {
-    let mut row = ColumnType::of(published.iter().map(|record| &record.value));
-    for (field, scalar) in known {
-        row.declare(Some(field), *scalar);
-    }
+    let row = ColumnType::declared(published.iter().map(|record| &record.value), &declared);
     let mut vacant = FxHashMap::default();
     for field in selection.used.iter().map(|mention| mention.field) {
+        let known = declared.get(field).copied();
         if row.scalar_at(field).is_none()
-            && let Some(scalar) = Column::infer(field, left_out, known.get(field).copied()).scalar
+            && let Some(scalar) = Column::infer(&selection.source_of(field), left_out, known).scalar
         {
             vacant.insert(field.to_owned(), scalar);
         }
     }
-    TableTypes { row, vacant, zone }
+    TableTypes {
+        row,
+        declared,
+        vacant,
+        zone: zone.clone(),
+    }
 }
 
-fn keep_published_fields(selection: &Selection, records: &mut [Record]) {
+fn keep_published_fields(selection: &Selection, loaded: &mut LoadedRecords) {
     if let Some(fields) = selection.fields {
-        let fields: Vec<&str> = fields.iter().map(String::as_str).collect();
-        for record in records {
-            record.value = project(&record.value, &fields).unwrap_or_else(|| json!({}));
+        let mut entries = fields.to_vec();
+        for mention in &selection.used {
+            let is_listed = entries.iter().any(|entry| entry.name == mention.field);
+            if mention.purpose == Purpose::Publish && !is_listed {
+                entries.push(FieldEntry::plain(mention.field));
+            }
+        }
+        let unrenamed = entries.iter().filter(|entry| !entry.is_renamed());
+        let paths: Vec<&str> = unrenamed.map(|entry| entry.path.as_str()).collect();
+        for record in &mut loaded.records {
+            record.value = with_fields(&record.value, &entries, &paths);
         }
         return;
     }
-    for record in records.iter_mut().filter(|record| record.page.is_some()) {
-        if let Some(fields) = record.value.as_object_mut() {
-            fields.retain(|name, _| DEFAULT_PAGE_FIELDS.contains(&name.as_str()));
+    for record in &mut loaded.records {
+        let is_page = record.page.is_some();
+        if let Some(fields) = record.value.as_object_mut()
+            && (is_page || !loaded.computed.is_empty())
+        {
+            fields.retain(|name, _| {
+                !loaded.computed.contains_key(name)
+                    && (!is_page || DEFAULT_PAGE_FIELDS.contains(&name.as_str()))
+            });
         }
     }
+}
+
+/// `paths` are those of the entries that keep their names.
+fn with_fields(record: &Value, entries: &[FieldEntry], paths: &[&str]) -> Value {
+    let projected = project(record, paths).unwrap_or_else(|| Map::new().into());
+    if paths.len() == entries.len() {
+        return projected;
+    }
+    let Value::Object(mut unrenamed) = projected else {
+        return projected;
+    };
+    let mut fields = Map::with_capacity(entries.len());
+    for entry in entries {
+        if entry.is_renamed() {
+            fields.extend(value_at(record, &entry.path).map(|value| (entry.name.clone(), value)));
+        } else {
+            let (key, _) = first_step(&unrenamed, &entry.path);
+            fields.extend(unrenamed.swap_remove_entry(key));
+        }
+    }
+    fields.into()
 }

@@ -1,22 +1,27 @@
 //! What an author asks for: which records, with which fields, in which order.
 
+use std::borrow::Cow;
+
 use indexmap::IndexMap;
-use schemars::JsonSchema;
-use serde::Deserialize;
 
 use super::declaration::Declaration;
-use super::fields::covers;
+use super::fields::{covers, overlap};
 use super::types::Scalar;
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::config::selection::{FieldEntry, FieldType, JoinKeys};
 use crate::formats::Node;
+
+/// The field that links a record to the page that `pages_from` makes of it.
+pub const PAGE_URL: &str = "page_url";
 
 pub struct Selection<'a> {
     /// `where` and `value` are read from its node, which knows how each value was typed.
     pub declaration: &'a Declaration,
     pub from: &'a [String],
+    pub joins: &'a IndexMap<String, JoinKeys>,
     pub types: &'a IndexMap<String, FieldType>,
     /// `None` publishes all the fields of data, and the default ones of pages.
-    pub fields: Option<&'a [String]>,
+    pub fields: Option<&'a [FieldEntry]>,
     pub sort: &'a [String],
     /// The fields that the caller goes on to read from the table.
     pub used: Vec<Mention<'a>>,
@@ -42,6 +47,8 @@ pub enum Purpose {
     Read,
     /// As `Read`, but a page's `text` can be searched without being in the table.
     Search,
+    /// By a selection that joins these records, and checks the field itself.
+    Join,
 }
 
 impl<'a> Mention<'a> {
@@ -74,8 +81,70 @@ impl<'a> Selection<'a> {
 
     /// Whether `fields` publishes any of what is at a path.
     pub fn publishes_part_of(&self, path: &str) -> bool {
-        let overlaps = |field: &String| covers(field, path) || covers(path, field);
-        self.fields.is_none_or(|fields| fields.iter().any(overlaps))
+        let is_part = |entry: &FieldEntry| overlap(&entry.path, path);
+        self.fields.is_none_or(|fields| fields.iter().any(is_part))
+    }
+
+    /// The path in the source of a field that may go by a new name.
+    pub fn source_of<'f>(&self, field: &'f str) -> Cow<'f, str> {
+        let entries = self.fields.unwrap_or_default();
+        let is_source = entries.iter().any(|entry| covers(&entry.path, field));
+        match entries.iter().find(|entry| covers(&entry.name, field)) {
+            Some(entry) if !is_source => [&entry.path, &field[entry.name.len()..]].concat().into(),
+            _ => field.into(),
+        }
+    }
+
+    /// What `types` says of a field, by either of its names.
+    pub fn declared_type(&self, field: &str) -> Option<FieldType> {
+        let source = self.source_of(field);
+        let mut types = self.types.iter();
+        let (_, declared) = types.find(|(name, _)| self.source_of(name) == source)?;
+        Some(*declared)
+    }
+
+    /// Refuses what would publish more than its author meant, whatever the data.
+    pub fn check(&self) -> Result<()> {
+        let declaration = self.declaration;
+        let refuse = |path: &[&str], problem: &str, hint: &str| {
+            Err(declaration.error(path, problem).hint(hint))
+        };
+        let has_key = |key| declaration.node.entry(key).is_some();
+        let fields = self.fields.unwrap_or_default();
+        if has_key("fields") && fields.is_empty() {
+            let hint = "list some, indented below it, or remove `fields` to publish all";
+            return refuse(&["fields"], "publishes no field", hint);
+        }
+        if has_key("where") && self.conditions().next().is_none() {
+            let hint = "indent a condition below it, or remove `where` to publish every record";
+            return refuse(&["where"], "has a `where` without a condition", hint);
+        }
+        if !self.joins.is_empty() && self.fields.is_none() {
+            let hint = "list what to publish of each file, like `fields: [start, talk.title]`";
+            return refuse(&["join"], "has `join` without `fields`", hint);
+        }
+        for mention in self.mentions() {
+            let field = mention.field;
+            if mention.purpose == Purpose::Publish && self.joins.contains_key(field) {
+                let problem = format!("would publish every field of the joined `{field}`");
+                let hint = format!("name those to publish, like `{field}.name`");
+                return refuse(&mention.path, &problem, &hint);
+            }
+        }
+        for renamed in fields.iter().filter(|entry| entry.is_renamed()) {
+            let is_rival = |other: &&FieldEntry| overlap(&other.name, &renamed.name);
+            if fields.iter().filter(is_rival).count() > 1 {
+                let problem = format!("has two fields named `{}`", renamed.name);
+                return refuse(&["fields", &renamed.path], &problem, "rename one of them");
+            }
+        }
+        Ok(())
+    }
+
+    /// For its own records or for joined ones.
+    pub fn names_page_url(&self) -> bool {
+        let mut fields = self.mentions().into_iter().map(|mention| mention.field);
+        fields.any(|field| field.rsplit('.').next() == Some(PAGE_URL))
     }
 
     pub fn not_a_list(&self, key: &str) -> Diagnostic {
@@ -89,8 +158,15 @@ impl<'a> Selection<'a> {
     /// Every field that the selection or its caller names.
     pub fn mentions(&self) -> Vec<Mention<'a>> {
         let mut mentions = Vec::new();
-        for field in self.fields.unwrap_or_default() {
-            mentions.push(Mention::under("fields", field, Purpose::Publish));
+        for entry in self.fields.unwrap_or_default() {
+            mentions.push(Mention::under("fields", &entry.path, Purpose::Publish));
+        }
+        for (name, join) in self.joins {
+            mentions.push(Mention {
+                field: &join.by,
+                purpose: Purpose::Choose,
+                path: vec!["join", name, "by"],
+            });
         }
         for written in self.sort {
             mentions.push(Mention {
@@ -129,30 +205,27 @@ impl<'a> SortKey<'a> {
             },
         }
     }
-}
 
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum FieldType {
-    #[serde(alias = "text")]
-    String,
-    Integer,
-    Number,
-    Boolean,
-    Date,
-    List,
-}
-
-impl FieldType {
-    /// `None` for a list, which leaves the type of its elements open.
-    pub fn scalar(self) -> Option<Scalar> {
-        match self {
-            Self::String => Some(Scalar::Text),
-            Self::Integer => Some(Scalar::Integer),
-            Self::Number => Some(Scalar::Number),
-            Self::Boolean => Some(Scalar::Boolean),
-            Self::Date => Some(Scalar::Date),
-            Self::List => None,
+    /// What a rank of `Table::ranks` sorts by. A missing value is last in either direction.
+    pub fn place(&self, rank: u32) -> i64 {
+        match rank {
+            0 => i64::MAX,
+            _ if self.is_descending => -i64::from(rank),
+            _ => rank.into(),
         }
+    }
+}
+
+/// `None` for a list, which leaves the type of its elements open.
+pub fn scalar_of(declared: FieldType) -> Option<Scalar> {
+    match declared {
+        FieldType::String | FieldType::Html => Some(Scalar::Text),
+        FieldType::Integer => Some(Scalar::Integer),
+        FieldType::Number => Some(Scalar::Number),
+        FieldType::Boolean => Some(Scalar::Boolean),
+        FieldType::Date => Some(Scalar::Date),
+        FieldType::Datetime => Some(Scalar::Instant),
+        FieldType::Time => Some(Scalar::Time),
+        FieldType::List => None,
     }
 }

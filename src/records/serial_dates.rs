@@ -9,11 +9,12 @@ use serde_json::{Map, Value};
 use super::ambiguity::is_from_csv;
 use super::column::Column;
 use super::record::Record;
-use super::selection::{FieldType, Mention, Purpose, Selection};
+use super::selection::{Mention, Purpose, Selection};
 use super::types::is_dated;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::lint::Lint;
 use crate::base::text::words;
+use crate::config::selection::FieldType;
 use crate::formats::Node;
 
 /// From 1954 to 2119.
@@ -80,8 +81,8 @@ fn is_meant_as_dates(selection: &Selection, mention: &Mention, column: Column) -
         "due",
         "deadline",
     ];
-    if let Some(declared) = selection.types.get(mention.field) {
-        return *declared == FieldType::Date;
+    if let Some(declared) = selection.declared_type(mention.field) {
+        return matches!(declared, FieldType::Date | FieldType::Datetime);
     }
     let is_date = |text: &str| is_dated(&text.into());
     let is_compared_with_date = selection.conditions().any(|(field, wanted)| {

@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::column::Column;
-use super::fields::values_at;
+use super::fields::{project, values_at};
 use super::record::Record;
 use super::selection::SortKey;
 use super::time::{self, SiteZone};
@@ -19,12 +19,16 @@ pub struct Table {
     pub records: Vec<Record>,
     /// Otherwise its source is one value, which is its one record.
     pub is_list: bool,
+    /// The fields that are in the records only to be sorted, filtered or counted by.
+    pub computed: Vec<String>,
     pub types: Arc<TableTypes>,
 }
 
 pub struct TableTypes {
     /// Of a whole record.
     pub row: ColumnType,
+    /// Of the fields whose type is known whatever their values.
+    pub declared: FxHashMap<String, Scalar>,
     /// Of the named fields that no record has at the moment, where something else shows it.
     pub vacant: FxHashMap<String, Scalar>,
     pub zone: SiteZone,
@@ -45,27 +49,68 @@ impl Table {
         self.records.into_iter().map(move |record| Self {
             records: vec![record],
             is_list: false,
+            computed: self.computed.clone(),
             types: self.types.clone(),
         })
     }
 
-    /// A missing value is last in either direction, and ties keep their order.
-    pub(super) fn sort(&mut self, key: SortKey) {
-        let scalar = self.column(key.field).scalar;
-        let mut ranked = Vec::with_capacity(self.records.len());
-        for record in self.records.drain(..) {
-            let first = values_at(&record.value, key.field).into_iter().next();
-            let rank = first.map(|value| Rank::of(value, scalar, &self.types.zone));
-            ranked.push((rank, record));
+    /// The records as readers get them, with only the fields of `show` if it has any. `None` if
+    /// that is the records as they are.
+    pub fn shown(&self, show: &[&str]) -> Option<Vec<Value>> {
+        if show.is_empty() && self.computed.is_empty() {
+            return None;
         }
-        ranked.sort_by(|(a, _), (b, _)| match (a, b) {
-            (Some(a), Some(b)) if key.is_descending => b.order(a),
-            (Some(a), Some(b)) => a.order(b),
-            _ => a.is_none().cmp(&b.is_none()),
-        });
+        let shown = |record: &Record| {
+            if !show.is_empty() {
+                return project(&record.value, show).unwrap_or_else(|| json!({}));
+            }
+            let mut value = record.value.clone();
+            if let Some(fields) = value.as_object_mut() {
+                fields.retain(|name, _| !self.computed.contains(name));
+            }
+            value
+        };
+        Some(self.records.iter().map(shown).collect())
+    }
+
+    /// Each record's place in the order of a field, from 1. Equal values share theirs, and a
+    /// missing one has 0.
+    pub fn ranks(&self, field: &str) -> Vec<u32> {
+        let scalar = self.column(field).scalar;
+        let values = (self.records.iter())
+            .map(|record| values_at(&record.value, field).into_iter().next());
+        ranks(values, scalar, &self.types.zone)
+    }
+
+    pub(super) fn sort(&mut self, key: SortKey) {
+        let ranks = self.ranks(key.field);
+        let mut ranked: Vec<_> = ranks.into_iter().zip(self.records.drain(..)).collect();
+        ranked.sort_by_key(|(rank, _)| key.place(*rank));
         self.records
             .extend(ranked.into_iter().map(|(_, record)| record));
     }
+}
+
+/// As `Table::ranks`, for any values of one column.
+pub fn ranks<'a>(
+    values: impl Iterator<Item = Option<&'a Value>>,
+    scalar: Option<Scalar>,
+    zone: &SiteZone,
+) -> Vec<u32> {
+    let mut ranks = Vec::new();
+    let mut present = Vec::new();
+    for (index, value) in values.enumerate() {
+        ranks.push(0);
+        present.extend(value.map(|value| (Rank::of(value, scalar, zone), index)));
+    }
+    present.sort_unstable_by(|(a, _), (b, _)| a.order(b));
+    let equals = present.chunk_by(|(a, _), (b, _)| a.order(b).is_eq());
+    for (rank, equal) in (1..).zip(equals) {
+        for (_, index) in equal {
+            ranks[*index] = rank;
+        }
+    }
+    ranks
 }
 
 /// What a value sorts by. Where a column has both, amounts come before text.

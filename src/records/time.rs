@@ -8,7 +8,7 @@ use jiff::tz::{AmbiguousOffset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
 
-use crate::base::text::trimmed;
+use crate::base::text::{caseless, trimmed};
 use crate::config::Config;
 use crate::formats::date::{DAY_BYTES, iso_day};
 
@@ -63,6 +63,20 @@ pub fn clock(text: &str) -> Option<i64> {
     let fraction = number(&format!("{:0<3.3}", part(4)))?;
     let time = hours * HOUR_MS + number(part(2))? * MINUTE_MS + number(part(3))? * 1000 + fraction;
     (time <= 24 * HOUR_MS).then_some(time)
+}
+
+/// Like `09:05`, with seconds if it has any.
+pub fn clock_text(time: i64) -> String {
+    let text = format!("{:02}:{:02}", time / HOUR_MS, time % HOUR_MS / MINUTE_MS);
+    match time % MINUTE_MS / 1000 {
+        0 => text,
+        seconds => format!("{text}:{seconds:02}"),
+    }
+}
+
+/// Whether it names a time by the caller's clock.
+pub fn is_relative(text: &str) -> bool {
+    matches!(caseless(text).as_str(), "now" | "today")
 }
 
 /// A day with a time, as it was written.
@@ -141,6 +155,11 @@ impl SiteZone {
             zone: config.zone().clone(),
             is_chosen: config.document().root.get("timezone").is_some(),
         }
+    }
+
+    /// Its IANA name.
+    pub fn name(&self) -> &str {
+        self.zone.iana_name().unwrap_or("UTC")
     }
 
     /// A day alone stands for its start.

@@ -1,7 +1,7 @@
 //! The type of a column. This is the one place that infers a type from values.
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -83,6 +83,10 @@ impl Scalar {
         !matches!(self, Self::Text | Self::Boolean)
     }
 
+    pub fn is_temporal(self) -> bool {
+        matches!(self, Self::Date | Self::Instant | Self::Time)
+    }
+
     /// For a message.
     pub fn describe(self) -> &'static str {
         match self {
@@ -122,6 +126,18 @@ impl ColumnType {
             found.add(value);
         }
         found
+    }
+
+    /// Of records, some of whose fields have a declared type.
+    pub fn declared<'a>(
+        records: impl IntoIterator<Item = &'a Value>,
+        declared: &FxHashMap<String, Scalar>,
+    ) -> Self {
+        let mut row = Self::of(records);
+        for (field, scalar) in declared {
+            row.declare(Some(field), *scalar);
+        }
+        row
     }
 
     fn add(&mut self, value: &Value) {
@@ -204,7 +220,7 @@ impl ColumnType {
     }
 
     /// Applies a declared type to the field at a path, or with `None` to these values themselves.
-    pub fn declare(&mut self, path: Option<&str>, declared: Scalar) {
+    fn declare(&mut self, path: Option<&str>, declared: Scalar) {
         match (self, path) {
             (Self::Scalar(own), None) => *own = own.declared_as(declared),
             (Self::List(item_type), _) => item_type.declare(path, declared),

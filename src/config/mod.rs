@@ -1,15 +1,19 @@
 //! `toolpress.yaml`.
 
+pub mod selection;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use self::selection::{PagesFromKeys, SelectionKeys};
 use crate::base::diagnostic::{Diagnostic, Problems, suggest};
 use crate::base::lint::Lint;
 use crate::base::memo::{Fingerprint, fingerprint};
@@ -50,6 +54,10 @@ pub struct Settings {
     pub permalinks: BTreeMap<String, String>,
     /// Whether to hold back pages before their date and after their `expiryDate`.
     pub schedule: bool,
+    /// A page for each record of data, by section.
+    pub pages_from: IndexMap<String, PagesFromKeys>,
+    /// Records of data for templates, by name.
+    pub selections: IndexMap<String, SelectionKeys>,
     /// The navigation. Default: top-level sections and undated top-level pages.
     pub menu: Option<Vec<MenuItem>>,
     /// Pages on one page of a listing.
@@ -88,6 +96,8 @@ impl Default for Settings {
             highlight: true,
             permalinks: BTreeMap::new(),
             schedule: false,
+            pages_from: IndexMap::new(),
+            selections: IndexMap::new(),
             menu: None,
             paginate: 10,
             builtin_tools: vec![Builtin::SearchPages, Builtin::GetPage],

@@ -1,0 +1,82 @@
+//! Applies a selection's `where` to its loaded records.
+
+use super::column::Column;
+use super::computed::{self, Computed};
+use super::conditions;
+use super::fields::value_at;
+use super::inputs::{DEFAULT_PAGE_FIELDS, OTHER_PAGE_FIELDS};
+use super::load::LoadedRecords;
+use super::record::Record;
+use super::selection::{Selection, scalar_of};
+use super::time::SiteZone;
+use super::types::Scalar;
+use crate::base::diagnostic::Problems;
+
+/// The type that a field has whatever its values.
+pub fn known_type(field: &str, selection: &Selection, loaded: &LoadedRecords) -> Option<Scalar> {
+    if let Some(scalar) = selection.declared_type(field).and_then(scalar_of) {
+        return Some(scalar);
+    }
+    let source = selection.source_of(field);
+    if let Some(scalar) = loaded.computed.get(&*source) {
+        return Some(*scalar);
+    }
+    let is_of_pages =
+        DEFAULT_PAGE_FIELDS.contains(&&*source) || OTHER_PAGE_FIELDS.contains(&&*source);
+    if !is_of_pages || !loaded.has_only_pages() {
+        return Computed::find(&source, loaded).map(Computed::scalar);
+    }
+    Some(match &*source {
+        "date" => Scalar::Date,
+        _ => Scalar::Text,
+    })
+}
+
+/// Stores a field that the records lack under that name: a computed one, or one that `fields`
+/// renames.
+pub fn supply(field: &str, selection: &Selection, loaded: &mut LoadedRecords, zone: &SiteZone) {
+    let source = selection.source_of(field);
+    if loaded.has(field) && !loaded.records.is_empty() {
+        return;
+    }
+    if let Some(computed) = Computed::find(&source, loaded) {
+        computed.add(field, &mut loaded.records, zone);
+        loaded.computed.insert(field.to_owned(), computed.scalar());
+        loaded.known_fields.insert(field.to_owned());
+    } else if source != field {
+        computed::store(field, &mut loaded.records, |own| value_at(own, &source));
+    }
+}
+
+/// Leaves the records that meet every condition, and gives the others.
+pub fn apply_conditions(
+    selection: &Selection,
+    loaded: &mut LoadedRecords,
+    zone: &SiteZone,
+    problems: &Problems,
+) -> Vec<Record> {
+    let conditions = conditions::read(selection, problems);
+    for condition in &conditions {
+        supply(condition.field, selection, loaded, zone);
+    }
+    let mut left_out = Vec::new();
+    for condition in conditions {
+        let records = &loaded.records;
+        if !loaded.is_list && problems.keep(condition.check_on_single(records)).is_none() {
+            continue;
+        }
+        let known = known_type(condition.field, selection, loaded);
+        let column = Column::infer(condition.field, records, known);
+        let Some(verdicts) = problems.keep(condition.judge(column, zone, problems)) else {
+            continue;
+        };
+        for (record, holds) in std::mem::take(&mut loaded.records).into_iter().zip(verdicts) {
+            if holds {
+                loaded.records.push(record)
+            } else {
+                left_out.push(record)
+            }
+        }
+    }
+    left_out
+}

@@ -1,0 +1,125 @@
+//! Fields that no source has: a part of another, like `tags.length` or `start.year`.
+//!
+//! One is stored in the record under its whole path, where any later step finds it.
+
+use serde_json::Value;
+
+use super::fields::{value_at, values_at};
+use super::load::LoadedRecords;
+use super::record::Record;
+use super::time::SiteZone;
+use super::types::{Scalar, is_dated};
+use crate::formats::date::iso_day;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Aspect {
+    Length,
+    Year,
+    Month,
+    Day,
+    Weekday,
+}
+
+#[derive(Clone, Copy)]
+pub struct Computed<'a> {
+    /// The field that it is computed from.
+    pub base: &'a str,
+    aspect: Aspect,
+}
+
+impl<'a> Computed<'a> {
+    /// `None` unless the path ends like such a field.
+    pub fn parse(path: &'a str) -> Option<Self> {
+        let (base, ending) = path.rsplit_once('.')?;
+        let aspect = match ending {
+            "length" => Aspect::Length,
+            "year" => Aspect::Year,
+            "month" => Aspect::Month,
+            "day" => Aspect::Day,
+            "weekday" => Aspect::Weekday,
+            _ => return None,
+        };
+        Some(Self { base, aspect })
+    }
+
+    /// `None` if the records have a real field at the path, or nothing to compute it from.
+    pub fn find(path: &'a str, loaded: &LoadedRecords) -> Option<Self> {
+        let computed = Self::parse(path)?;
+        let base = computed.base;
+        if (loaded.has(path) && !loaded.records.is_empty()) || !loaded.has(base) {
+            return None;
+        }
+        let records = loaded.records.iter();
+        let mut bases = (records.filter_map(|record| value_at(&record.value, base))).peekable();
+        let fits = |value: Value| match computed.aspect {
+            Aspect::Length => value.is_array(),
+            _ => elements(&value).is_empty() || elements(&value).iter().any(is_dated),
+        };
+        (bases.peek().is_none() || bases.any(fits)).then_some(computed)
+    }
+
+    /// The `types` entry that would make its base fit.
+    pub fn needed_type(self) -> &'static str {
+        match self.aspect {
+            Aspect::Length => "list",
+            _ => "date",
+        }
+    }
+
+    pub fn scalar(self) -> Scalar {
+        match self.aspect {
+            Aspect::Length | Aspect::Year => Scalar::Integer,
+            Aspect::Day => Scalar::Date,
+            Aspect::Month | Aspect::Weekday => Scalar::Text,
+        }
+    }
+
+    /// Stores it under `key` in each record that has its base.
+    pub fn add(self, key: &str, records: &mut [Record], zone: &SiteZone) {
+        store(key, records, |record| self.of(record, zone));
+    }
+
+    fn of(self, record: &Value, zone: &SiteZone) -> Option<Value> {
+        let base = value_at(record, self.base)?;
+        if self.aspect == Aspect::Length {
+            return Some(elements(&base).len().into());
+        }
+        let dates = values_at(record, self.base).into_iter();
+        let mut parts = dates.filter_map(|date| self.part_of_date(date, zone));
+        if base.is_array() {
+            Some(parts.collect())
+        } else {
+            parts.next()
+        }
+    }
+
+    fn part_of_date(self, date: &Value, zone: &SiteZone) -> Option<Value> {
+        let text = date.as_str()?;
+        let day = iso_day(text).or_else(|| iso_day(&zone.moment(text)?.day))?;
+        Some(match self.aspect {
+            Aspect::Year => day.year().into(),
+            Aspect::Month => day.strftime("%Y-%m").to_string().into(),
+            Aspect::Weekday => day.strftime("%A").to_string().into(),
+            Aspect::Day | Aspect::Length => day.to_string().into(),
+        })
+    }
+}
+
+/// One value stands for a list of one.
+fn elements(value: &Value) -> &[Value] {
+    match value {
+        Value::Array(items) => items,
+        _ => std::slice::from_ref(value),
+    }
+}
+
+/// Adds a field to each record for which `value_of` has a value.
+pub fn store(key: &str, records: &mut [Record], value_of: impl Fn(&Value) -> Option<Value>) {
+    for record in records {
+        if let Some(value) = value_of(&record.value)
+            && let Some(fields) = record.value.as_object_mut()
+        {
+            fields.insert(key.to_owned(), value);
+        }
+    }
+}
