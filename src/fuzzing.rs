@@ -87,7 +87,7 @@ static SITE: LazyLock<Built> = LazyLock::new(|| {
 /// A page, and the same text as each kind of data file.
 pub fn front_matter(bytes: &[u8]) {
     let source = Source::new("content/page.md", String::from_utf8_lossy(bytes));
-    for format in [Format::Yaml, Format::Json, Format::Toml, Format::Csv] {
+    for format in [Format::Yaml, Format::Json, Format::Toml, Format::Csv, Format::Bibtex] {
         match Document::whole(&source, format) {
             Ok(document) => {
                 assert!(!document.root.published().is_null() || document.root.is_null())
@@ -100,7 +100,7 @@ pub fn front_matter(bytes: &[u8]) {
         relative: "page.md".into(),
         name: source.name.clone(),
     };
-    match Entry::parse(&file, &source, &jiff::tz::TimeZone::UTC, Generator::Own) {
+    match Entry::parse("page.md", &source, &jiff::tz::TimeZone::UTC, Generator::Own) {
         Err(error) => assert!(
             error.span.is_some() && error.hint.is_some() && !plain_text([&error]).is_empty()
         ),

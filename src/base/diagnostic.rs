@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use codespan_reporting::term::termcolor::{NoColor, WriteColor};
 use codespan_reporting::{diagnostic as drawn, files::SimpleFile, term};
@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::lint::Lint;
+use super::memo::{Fingerprint, Memo};
 use super::source::Span;
 
 #[derive(Clone, Debug)]
@@ -48,10 +49,7 @@ impl Diagnostic {
     }
 
     pub fn warning(lint: Lint, message: impl Into<String>) -> Self {
-        let mut warning = Self::error(message);
-        warning.0.is_error = false;
-        warning.0.lint = Some(lint);
-        warning
+        Self::error(message).into_warning(lint)
     }
 
     pub fn io(action: &str, path: &Path, error: impl std::fmt::Display) -> Self {
@@ -71,6 +69,12 @@ impl Diagnostic {
     /// Makes a warning stop the run, unless its lint is allowed.
     pub fn fatal(mut self) -> Self {
         self.0.is_error = true;
+        self
+    }
+
+    pub fn into_warning(mut self, lint: Lint) -> Self {
+        self.0.is_error = false;
+        self.0.lint = Some(lint);
         self
     }
 
@@ -196,6 +200,9 @@ pub fn plain_text<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> 
     String::from_utf8_lossy(out.get_ref()).into_owned()
 }
 
+/// Keeps each value with its warnings, so that a later build repeats them.
+pub type ReportingMemo<V> = Memo<(V, Arc<[Diagnostic]>)>;
+
 /// Collects diagnostics from any thread.
 #[derive(Default)]
 pub struct Problems(Mutex<Vec<Diagnostic>>);
@@ -220,6 +227,28 @@ impl Problems {
     /// The value, or `None` once its failure is recorded.
     pub fn keep<T>(&self, result: Result<T>) -> Option<T> {
         result.map_err(|diagnostic| self.push(diagnostic)).ok()
+    }
+
+    /// The kept value for these inputs, or else a new one, with the warnings of its making. `None`
+    /// if that reports an error.
+    pub fn remembered<V: Clone>(
+        &self,
+        memo: &ReportingMemo<V>,
+        key: Fingerprint,
+        make: impl FnOnce(&Problems) -> Option<V>,
+    ) -> Option<V> {
+        let kept = memo.try_get(key, || {
+            let found = Self::default();
+            match make(&found) {
+                Some(value) if !found.has_errors() => Ok((value, found.into_vec().into())),
+                _ => Err(found.into_vec()),
+            }
+        });
+        match &kept {
+            Ok((_, warnings)) => self.extend(warnings),
+            Err(diagnostics) => self.extend(diagnostics),
+        }
+        kept.ok().map(|(value, _)| value)
     }
 
     pub fn has_errors(&self) -> bool {

@@ -22,6 +22,14 @@ pub fn plain(value: &Value) -> String {
     }
 }
 
+/// One value stands for a list of one.
+pub fn elements(value: &Value) -> &[Value] {
+    match value {
+        Value::Array(items) => items,
+        _ => std::slice::from_ref(value),
+    }
+}
+
 /// Serialises the crate's own types, whose keys are all text, so that it can't fail.
 pub fn to_json(value: &impl serde::Serialize) -> Vec<u8> {
     serde_json::to_vec(value).unwrap_or_default()

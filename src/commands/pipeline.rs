@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use tera::{Context, Value};
 
 use super::run::{Built, Outcome, Request};
-use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::diagnostic::{Diagnostic, Problems, ReportingMemo};
+use crate::base::lint::Lint;
 use crate::base::memo::{Memo, fingerprint};
 use crate::base::progress::Progress;
 use crate::base::read::read_source;
@@ -22,7 +23,9 @@ use crate::publish::paths::Endpoints;
 use crate::publish::{Publisher, headers, hosts};
 use crate::render::engine::Engine;
 use crate::render::theme::Theme;
-use crate::render::{RenderMemo, Renderer, Variable, broken_links, redirects, variables};
+use crate::render::{RenderMemo, Renderer, Variable, broken_links, page_text, redirects, variable, variables};
+use crate::records::inputs::RecordUrls;
+use crate::site::selections::DataSelector;
 use crate::site::entry::Entry;
 use crate::site::load::{Loader, SiteMemo};
 use crate::tools::{ToolMemo, collect};
@@ -38,6 +41,7 @@ const SERVED_FROM_MEMORY_BYTES: u64 = 1 << 20;
 pub struct Pipeline {
     data: DataMemo,
     data_trees: Memo<Value>,
+    selections: ReportingMemo<Variable>,
     engines: Memo<Arc<Engine>>,
     files: Memo<Body>,
     site: SiteMemo,
@@ -57,6 +61,7 @@ impl Pipeline {
         let built = config.and_then(|config| self.build(config, request, progress, &problems));
         self.data.sweep();
         self.data_trees.sweep();
+        self.selections.sweep();
         self.engines.sweep();
         self.files.sweep();
         self.site.sweep();
@@ -80,41 +85,58 @@ impl Pipeline {
         let data = Data::list(config.root(), &["data".into()], &self.data, problems);
         let theme = Theme::find(&config, problems);
         let data_variable = self.data_variable(&data, problems);
-        let (site, engine) = {
-            let (data_tree, _) = &data_variable;
-            // The templates are parsed while the pages are found.
-            let engine = LazyLock::new(|| problems.keep(self.engine(theme.as_ref()?, &config)));
+        // The templates are parsed while the pages are found.
+        let engine = LazyLock::new(|| problems.keep(self.engine(theme.as_ref()?, &config)));
+        let loader = Loader {
+            config: &config,
+            data: &data,
+            drafts: request.drafts,
+            memo: &self.site,
+            progress,
+            problems,
+        };
+        let load = || {
+            let sources = loader.find();
+            let selections = self.selections_variable(&loader, &sources.record_urls);
+            let globals = [("data", &data_variable), ("selections", &selections)];
             let expand = |entry: &Entry, path: &str| match &*engine {
-                Some(engine) => {
-                    engine.expand(entry, &templated_context(&config, entry, path, data_tree))
+                Some(engine) if !problems.has_errors() || config.selections.is_empty() => {
+                    engine.expand(entry, &templated_context(&config, entry, path, &globals))
                 }
-                // The theme's error is reported already.
-                None => Ok(String::new()),
-            };
-            let loader = Loader {
-                config: &config,
-                drafts: request.drafts,
-                memo: &self.site,
-                expand: &expand,
-                progress,
-                problems,
+                // The error of the theme or of a selection is reported already.
+                _ => Ok(String::new()),
             };
             let statics = theme.as_ref().map(|theme| theme.static_files.clone());
-            rayon::join(
-                || loader.load(statics.unwrap_or_default()),
-                || (*engine).clone(),
-            )
+            let site = loader.load(sources, statics.unwrap_or_default(), &expand);
+            (site, selections)
         };
+        let ((site, selections), engine) = rayon::join(load, || (*engine).clone());
         let mut outputs = Outputs::default();
         let built_in = theme.map(|theme| theme.built_in_files).unwrap_or_default();
         self.add_files(built_in, site.files, request, &mut outputs, problems);
         collect::report_misplaced_files(&config, problems);
 
-        let pages = &site.pages;
+        // A theme without an engine has an error, so nothing is rendered then.
+        let renderer = engine.as_ref().map(|engine| Renderer {
+            config: &config,
+            engine,
+            pages: &site.pages,
+            tools: &[],
+            data: &data_variable,
+            selections: &selections,
+            memo: &self.render,
+            progress,
+            problems,
+        });
+        let pages = &match &renderer {
+            Some(renderer) if !problems.has_errors() => page_text::with_template_text(renderer),
+            _ => site.pages.clone(),
+        };
         let publisher = Publisher {
             config: &config,
             data: &data,
             pages,
+            record_urls: &site.record_urls,
             endpoints,
             folder: request.out.as_deref(),
             foreign_files: &[],
@@ -122,17 +144,11 @@ impl Pipeline {
             problems,
         };
         let publication = publisher.publish(outputs, |tools, outputs| {
-            // A theme without an engine has an error, so this isn't reached.
-            let Some(engine) = &engine else { return };
+            let Some(renderer) = renderer else { return };
             let renderer = Renderer {
-                config: &config,
-                engine,
                 pages,
                 tools,
-                data: data_variable,
-                memo: &self.render,
-                progress,
-                problems,
+                ..renderer
             };
             renderer.add(outputs);
             add_headers(&config, outputs, problems);
@@ -154,12 +170,35 @@ impl Pipeline {
         })
     }
 
+    fn selections_variable(&self, loader: &Loader, record_urls: &RecordUrls) -> Variable {
+        let selector = DataSelector {
+            config: loader.config,
+            data: loader.data,
+            record_urls,
+        };
+        let mut all = tera::Map::new();
+        let mut contents = Vec::new();
+        for (name, (value, content)) in selector.named(&self.selections, variable, loader.problems) {
+            all.insert(name.to_owned().into(), value);
+            contents.push(content);
+        }
+        (all.into(), fingerprint(&contents))
+    }
+
     /// Parses every data file, so that a fault in one is reported even if nothing reads it yet.
     fn data_variable(&self, data: &Data, problems: &Problems) -> Variable {
         let paths: Vec<&str> = data.paths().collect();
+        let read = |path: &str| match data.file(path)? {
+            // A site may keep a bibliography here that only LaTeX reads.
+            Err(error) if data.is_bibliography(path) => {
+                problems.push(error.into_warning(Lint::IgnoredValue));
+                None
+            }
+            result => problems.keep(result),
+        };
         let documents: Vec<_> = paths
             .par_iter()
-            .filter_map(|path| Some((*path, problems.keep(data.file(path)?)?)))
+            .filter_map(|path| Some((*path, read(path)?)))
             .collect();
         let sources: Vec<_> = documents
             .iter()
@@ -207,7 +246,7 @@ fn served_body(file: &File) -> Body {
     }
 }
 
-fn templated_context(config: &Config, entry: &Entry, path: &str, data: &Value) -> Context {
+fn templated_context(config: &Config, entry: &Entry, path: &str, globals: &[(&'static str, &Variable)]) -> Context {
     let params = if entry.front.root.is_null() {
         serde_json::json!({})
     } else {
@@ -222,7 +261,9 @@ fn templated_context(config: &Config, entry: &Entry, path: &str, data: &Value) -
     let title = entry.title_or(heading, config);
     let mut context = Context::new();
     context.insert("site", &variables::site_settings(config));
-    context.insert_value("data", data.clone());
+    for (name, (value, _)) in globals {
+        context.insert_value(*name, value.clone());
+    }
     let page = serde_json::json!({
         "id": urls::page_id(path),
         "title": title,

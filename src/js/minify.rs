@@ -9,14 +9,18 @@ use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
-const RUNTIME: [&str; 9] = [
+const RUNTIME: [&str; 13] = [
     "text",
     "files",
     "time",
+    "clock",
     "compare",
+    "unmatched",
     "arguments",
     "lookup",
     "search",
+    "filter",
+    "paging",
     "query",
     "index",
 ];

@@ -1,7 +1,10 @@
 //! Markdown, parsed once for both people and agents.
 
 mod digest;
+pub mod escapes;
+pub mod from_html;
 mod highlight;
+pub mod main_text;
 mod page_html;
 pub mod raw;
 mod summary;
@@ -34,6 +37,7 @@ pub const EXTENSIONS: Options = Options::ENABLE_TABLES
 type Spanned<'a> = (Event<'a>, Range<usize>);
 
 /// A link within the site.
+#[derive(Clone)]
 pub struct Link {
     pub written: String,
     pub href: String,
@@ -42,6 +46,7 @@ pub struct Link {
 }
 
 /// Its texts are copied to their exact size, since every page's stay in memory.
+#[derive(Clone)]
 pub struct Rendered {
     pub html: Box<str>,
     pub text: Text,

@@ -7,6 +7,7 @@ use crate::base::memo::Fingerprint;
 use crate::base::source::Source;
 
 /// Many a page's Markdown needs no change for agents, and then a second copy isn't kept.
+#[derive(Clone)]
 pub enum Markdown {
     Own(Box<str>),
     InFile(Arc<Source>, Range<usize>),
@@ -36,6 +37,7 @@ impl Deref for Markdown {
 }
 
 /// What a page says, without what readers can't see.
+#[derive(Clone)]
 pub struct Text {
     /// With absolute links.
     pub markdown: Markdown,

@@ -51,7 +51,12 @@ pub fn guide(config: &Config, tools: &[Tool], pages: &[Arc<Page>]) -> Body {
             } else {
                 base.absolute(&page.path)
             };
-            text += &link(&page.title, &url, &shortened(&page.summary, 120));
+            let summary = shortened(&page.summary, 120);
+            let note = match page.day() {
+                Some(day) => format!("{day}. {summary}"),
+                None => summary,
+            };
+            text += &link(&page.title, &url, &note);
         }
         text.into()
     })
@@ -67,7 +72,8 @@ fn introduction(config: &Config) -> String {
              as JSON: follow `next_href` and `href` in it to every record.";
     match &endpoints.call_url {
         Some(url) => text += &format!(" To search or filter, GET `{url}<tool>?argument=value`."),
-        None => text += " The files are static, so they can't search or filter.",
+        None => text += " The files are static, so they can't search. \
+                          Where a count has an `href`, that lists the records with its value.",
     }
     if let Some(url) = &endpoints.mcp_url {
         text += &format!(" The MCP endpoint is `{url}`.");
@@ -84,6 +90,10 @@ fn tools_section(config: &Config, tools: &[Tool]) -> String {
     for tool in tools {
         let url = tool.url(&config.base);
         text += &link(tool.name(), &url, &tool.definition().description);
+        for (field, url) in tool.count_urls(&config.base) {
+            let title = format!("{} by {field}", tool.name());
+            text += &link(&title, &url, "How many have each value.");
+        }
     }
     text
 }

@@ -23,6 +23,7 @@ use crate::base::walk::File;
 use crate::config::Config;
 use crate::formats::data::Data;
 use crate::output::{Body, Origin, Outputs};
+use crate::records::inputs::RecordUrls;
 use crate::site::page::Page;
 use crate::tools::{self, Tool, ToolMemo, wording};
 
@@ -33,6 +34,7 @@ pub struct Publisher<'a> {
     pub data: &'a Data<'a>,
     /// Newest first.
     pub pages: &'a [Arc<Page>],
+    pub record_urls: &'a RecordUrls,
     /// Those that the manifest and OpenAPI name, which under `serve` aren't the published site's.
     pub endpoints: Endpoints,
     /// Where an earlier run's output may be.
@@ -64,7 +66,7 @@ impl Publisher<'_> {
             problems,
             ..
         } = *self;
-        let tools = tools::compile(config, self.data, pages, self.memo, &mut outputs, problems);
+        let tools = tools::compile(config, self.data, pages, self.record_urls, self.memo, &mut outputs, problems);
         wording::check(&tools, pages, problems);
         let token_expiry = origin_trial::check(config, problems);
         // A page that failed to load, or a tool that is missing, would cause false errors from here

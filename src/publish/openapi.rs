@@ -4,11 +4,14 @@ use serde_json::{Map, Value, json};
 
 use super::paths::{CALL_PATH, Endpoints, MANIFEST_PATH};
 use crate::config::Config;
+use crate::runtime::names::file_name;
 use crate::runtime::spec;
 use crate::tools::{Registration, Tool, ToolKind, schema};
 
 const KEY_ESCAPES: &str = "The key in UTF-8, with `_` and two hex digits for each byte outside \
                            a-z, 0-9 and `-`. The list of keys has each one's href.";
+const VALUE_ESCAPES: &str = "The value in lower case and UTF-8, with `_` and two hex digits for \
+                             each byte outside a-z, 0-9 and `-`. The counts have each one's href.";
 
 fn response(description: &str, schema: &Value) -> Value {
     json!({
@@ -49,6 +52,7 @@ pub fn document(config: &Config, tools: &[Tool], endpoints: &Endpoints) -> Value
     paths.insert(format!("/{MANIFEST_PATH}"), manifest);
     for tool in tools {
         add_files(tool, &mut paths);
+        add_counts_and_values(tool, &mut paths);
         if endpoints.call_url.is_some() {
             paths.insert(format!("/{CALL_PATH}{}", tool.name()), call(tool));
         }
@@ -109,6 +113,31 @@ fn add_files(tool: &Tool, paths: &mut Map<String, Value>) {
         paths.insert(
             format!("{root}/key/{{key}}.json"),
             operation(format!("{name}-key"), description, vec![key], answer),
+        );
+    }
+}
+
+fn add_counts_and_values(tool: &Tool, paths: &mut Map<String, Value>) {
+    let name = tool.name();
+    let root = format!("/agent/{}", spec::tool_root(name));
+    for field in tool.counted_fields() {
+        let id = format!("{name}-counts-{}", file_name(field));
+        let summary = format!("Count the items of {name} by {field}, largest first.");
+        paths.insert(
+            spec::page_file(&spec::counts_root(&root, field), 1),
+            operation(id, &summary, Vec::new(), &schema::counts()),
+        );
+    }
+    for (filter, keys) in &tool.definition().filters {
+        if !keys.is_static {
+            continue;
+        }
+        let value = path_parameter("value", VALUE_ESCAPES, json!({ "type": "string" }));
+        let id = format!("{name}-by-{filter}");
+        let summary = format!("List the items of {name} with one {filter}.");
+        paths.insert(
+            format!("{}/{{value}}.json", spec::filter_folder(&root, filter)),
+            operation(id, &summary, vec![value], tool.output()),
         );
     }
 }

@@ -9,6 +9,7 @@ use super::load::LoadedRecords;
 use super::record::Record;
 use super::time::SiteZone;
 use super::types::{Scalar, is_dated};
+use crate::base::json::elements;
 use crate::formats::date::iso_day;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -102,14 +103,6 @@ impl<'a> Computed<'a> {
             Aspect::Weekday => day.strftime("%A").to_string().into(),
             Aspect::Day | Aspect::Length => day.to_string().into(),
         })
-    }
-}
-
-/// One value stands for a list of one.
-fn elements(value: &Value) -> &[Value] {
-    match value {
-        Value::Array(items) => items,
-        _ => std::slice::from_ref(value),
     }
 }
 

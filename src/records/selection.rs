@@ -8,6 +8,7 @@ use super::declaration::Declaration;
 use super::fields::{covers, overlap};
 use super::types::Scalar;
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::urls;
 use crate::config::selection::{FieldEntry, FieldType, JoinKeys};
 use crate::formats::Node;
 
@@ -112,7 +113,7 @@ impl<'a> Selection<'a> {
         let has_key = |key| declaration.node.entry(key).is_some();
         let fields = self.fields.unwrap_or_default();
         if has_key("fields") && fields.is_empty() {
-            let hint = "list some, indented below it, or remove `fields` to publish all";
+            let hint = "list some, indented below it, or remove `fields`";
             return refuse(&["fields"], "publishes no field", hint);
         }
         if has_key("where") && self.conditions().next().is_none() {
@@ -139,6 +140,18 @@ impl<'a> Selection<'a> {
             }
         }
         Ok(())
+    }
+
+    /// For a selection that is made before the pages are.
+    pub fn check_reads_only_data(&self) -> Result<()> {
+        let joined = self.joins.values().flat_map(|join| &join.from);
+        let mut sources = self.from.iter().chain(joined);
+        let Some(from) = sources.find(|from| urls::is_within(from, "pages")) else {
+            return Ok(());
+        };
+        let problem = format!("reads `{from}`, but only tools can read pages");
+        let error = self.declaration.error(&["from", from], problem);
+        Err(error.hint("name a file in data/; templates have `pages` and `sections`"))
     }
 
     /// For its own records or for joined ones.

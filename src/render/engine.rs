@@ -109,6 +109,10 @@ impl Engine {
         self.sources.contains_key(template)
     }
 
+    pub fn source(&self, template: &str) -> Option<&Arc<Source>> {
+        self.sources.get(template)
+    }
+
     pub fn sources(&self) -> impl Iterator<Item = &Arc<Source>> {
         self.sources.values()
     }

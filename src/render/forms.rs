@@ -207,7 +207,7 @@ impl Form {
                 .description
                 .get_or_insert_with(|| argument.description.clone());
             if field.options.is_empty() && matches!(field.kind, None | Some(FieldKind::Select)) {
-                field.options.clone_from(&argument.choices);
+                field.options.clone_from(&argument.of_one().choices);
             }
         }
     }

@@ -7,11 +7,14 @@ pub mod engine;
 mod feed;
 mod forms;
 mod outline;
+mod page_fields;
+pub mod page_text;
 pub mod redirects;
 pub mod theme;
 pub mod variables;
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -21,7 +24,7 @@ use self::engine::Engine;
 use self::forms::Form;
 use self::outline::{HtmlPage, Outline};
 use self::variables::Authored;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::diagnostic::{Problems, ReportingMemo, Result};
 use crate::base::json::to_json;
 use crate::base::memo::{Fingerprint, Memo, fingerprint};
 use crate::base::progress::Progress;
@@ -29,7 +32,7 @@ use crate::base::source::{Source, Span};
 use crate::base::urls;
 use crate::config::Config;
 use crate::output::{Body, Origin, Outputs};
-use crate::publish::head::{Block, Heads};
+use crate::publish::head::Heads;
 use crate::publish::markup;
 use crate::publish::paths::twin_path;
 use crate::site::page::Page;
@@ -38,12 +41,15 @@ use crate::tools::{Position, Tool};
 #[derive(Default)]
 pub struct RenderMemo {
     cards: Memo<Value>,
-    pages: Memo<(Body, Arc<[Diagnostic]>)>,
+    /// `None` for a page whose template adds no text.
+    texts: ReportingMemo<Option<Arc<Page>>>,
+    pages: ReportingMemo<Body>,
 }
 
 impl RenderMemo {
     pub fn sweep(&mut self) {
         self.cards.sweep();
+        self.texts.sweep();
         self.pages.sweep();
     }
 }
@@ -51,7 +57,7 @@ impl RenderMemo {
 /// A template variable, and a fingerprint of what it holds.
 pub type Variable = (Value, Fingerprint);
 
-fn variable(value: &serde_json::Value) -> Variable {
+pub fn variable(value: &serde_json::Value) -> Variable {
     (
         Value::from_serializable(value),
         fingerprint(&to_json(value)),
@@ -63,7 +69,8 @@ pub struct Renderer<'a> {
     pub engine: &'a Engine,
     pub pages: &'a [Arc<Page>],
     pub tools: &'a [Tool],
-    pub data: Variable,
+    pub data: &'a Variable,
+    pub selections: &'a Variable,
     pub memo: &'a RenderMemo,
     pub progress: &'a Progress,
     pub problems: &'a Problems,
@@ -93,7 +100,7 @@ struct RenderInputs<'a> {
 
 impl RenderInputs<'_> {
     /// Covers all that decides the finished page.
-    fn fingerprint(&self, head: &Block, shared: &Shared) -> Fingerprint {
+    fn fingerprint(&self, head: &impl Hash, shared: &Shared) -> Fingerprint {
         let html_page = self.html_page;
         let listing = html_page.listing.as_ref().map(|listing| {
             let cards: Vec<_> = listing
@@ -120,7 +127,8 @@ impl RenderInputs<'_> {
         ))
     }
 
-    fn context(&self, config: &Config, shared: &Shared) -> Context {
+    /// `content` stands in for the page's own.
+    fn context(&self, config: &Config, shared: &Shared, content: Option<Value>) -> Context {
         let html_page = self.html_page;
         let mut context = Context::new();
         for (name, (value, _)) in &shared.globals {
@@ -131,6 +139,7 @@ impl RenderInputs<'_> {
             card: &shared.cards[index],
             neighbours: self.neighbours,
             forms: self.forms,
+            content,
         });
         context.insert_value("page", variables::page(config, html_page, authored));
         let paginator = html_page
@@ -179,6 +188,7 @@ impl Renderer<'_> {
         let globals = vec![
             ("site", variable(&variables::site(config, outline))),
             ("data", self.data.clone()),
+            ("selections", self.selections.clone()),
             ("pages", (pages, all_cards)),
             ("sections", (sections, all_cards)),
             ("tags", variable(&variables::tags(config, outline))),
@@ -262,7 +272,7 @@ impl Renderer<'_> {
 
         let key = inputs.fingerprint(&head, shared);
         let (body, warnings) = self.memo.pages.try_get(key, || {
-            let html = self.run_template(html_page, &inputs.context(config, shared))?;
+            let html = self.run_template(html_page, &inputs.context(config, shared, None))?;
             let locate = |tag: &str, offset| self.locate(tag, offset, page, html_page, &html);
             let warnings = markup::check(&html, self.tools, position, &config.base, &locate);
             let body = assembly::page(&html, head, own_page.map(|page| &page.content));

@@ -15,6 +15,13 @@ use crate::config::Config;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/themes");
 
+/// How the name of a built-in template's source starts.
+const BUILT_IN_PREFIX: &str = "built-in theme ";
+
+pub fn is_built_in(template: &Source) -> bool {
+    template.name.starts_with(BUILT_IN_PREFIX)
+}
+
 pub struct Theme {
     pub templates: BTreeMap<String, Arc<Source>>,
     /// The built-in static files that no file on disk replaces.
@@ -52,7 +59,7 @@ impl Theme {
 
         let mut templates = BTreeMap::new();
         for (path, bytes) in built_in_files(name, "templates") {
-            let source_name = format!("built-in theme {name}: {path}");
+            let source_name = format!("{BUILT_IN_PREFIX}{name}: {path}");
             let source = Source::new(source_name, String::from_utf8_lossy(bytes));
             templates.insert(path, source);
         }

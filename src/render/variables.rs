@@ -6,6 +6,7 @@ use tera::{Map, Value};
 
 use super::forms::Form;
 use super::outline::{FEED, HtmlPage, Listing, Outline};
+use super::page_fields;
 use crate::base::html::escape;
 use crate::base::memo::{Memo, fingerprint};
 use crate::base::urls;
@@ -110,10 +111,10 @@ pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value
             map([("name", name.as_str().into()), ("url", url().into())])
         })
     };
-    let params = if entry.front.root.is_null() {
+    let params = if entry.params().is_null() {
         map([])
     } else {
-        Value::from_serializable(&entry.front.root.to_json())
+        Value::from_serializable(&entry.params().to_json())
     };
     map([
         ("id", page.id().into()),
@@ -161,6 +162,7 @@ fn blank_page(config: &Config, html_page: &HtmlPage) -> Map {
         ("tags", empty()),
         ("toc", empty()),
         ("forms", empty()),
+        ("fields", empty()),
         ("params", map([])),
         ("has_math", false.into()),
         ("noindex", matches!(html_page.kind, "404" | "search").into()),
@@ -174,6 +176,8 @@ pub struct Authored<'a> {
     /// The older and the newer one.
     pub neighbours: [Option<&'a Page>; 2],
     pub forms: &'a [Form],
+    /// Stands in for its content.
+    pub content: Option<Value>,
 }
 
 /// Sets the keys of `page` that only an authored page has a value for.
@@ -203,7 +207,8 @@ fn fill_authored(all: &mut Map, config: &Config, html_page: &HtmlPage, authored:
         ])
     };
     all.extend(entries([
-        ("content", Value::safe_string(content)),
+        ("content", authored.content.unwrap_or_else(|| Value::safe_string(content))),
+        ("fields", page_fields::of(&page.entry)),
         ("toc", Value::from_serializable(toc)),
         ("forms", Value::from_serializable(authored.forms)),
         ("image", image.map(String::from).into()),

@@ -2,10 +2,12 @@
 
 use serde_json::{Map, Value};
 
+use super::clock;
 use super::files::Failure;
 use super::names::file_name;
 use super::spec::{Filter, InputSchema, Property, Spec, Type};
-use crate::base::json::{EXACT_INTEGERS, number};
+use super::unmatched::{self, listed_in};
+use crate::base::json::{EXACT_INTEGERS, elements, number};
 use crate::base::limits;
 use crate::base::text::{caseless, trimmed};
 use crate::records::compare::{Comparison, Op};
@@ -29,18 +31,26 @@ pub fn quoted_list<'a>(texts: impl IntoIterator<Item = &'a String>) -> String {
 
 /// What one argument must be.
 struct ArgumentRule<'a> {
+    /// Of one value.
     property: &'a Property,
+    takes_list: bool,
+    is_filter: bool,
     /// An unknown key is the lookup's to report, so a key isn't held to its enum.
     is_key: bool,
     /// Of the column that it filters.
     scalar: Scalar,
+    /// For `now` and `today`.
+    zone: Option<&'a str>,
 }
 
 impl<'a> ArgumentRule<'a> {
-    fn new(name: &str, property: &'a Property, spec: &Spec) -> Self {
+    fn new(name: &str, property: &'a Property, spec: &'a Spec) -> Self {
         let filter = spec.filters().iter().find(|filter| filter.name == name);
         Self {
-            property,
+            property: property.of_one(),
+            takes_list: property.items.is_some(),
+            is_filter: filter.is_some(),
+            zone: spec.index().and_then(|index| index.zone.as_deref()),
             is_key: spec.keys.as_ref().is_some_and(|keys| keys.name == name),
             scalar: filter.map_or(Scalar::Text, Filter::scalar),
         }
@@ -50,21 +60,40 @@ impl<'a> ArgumentRule<'a> {
         self.property.max_length.unwrap_or(limits::ARGUMENT_CHARS)
     }
 
+    /// The end of a message that refuses a value.
+    fn advice(&self, value: &Value) -> String {
+        let one = self.accepted();
+        if self.takes_list {
+            let most = limits::ARGUMENT_VALUES;
+            format!("a list of at most {most} values, each {one}.")
+        } else if self.is_filter && unmatched::looks_like_several(value) {
+            format!("{one}. {}", unmatched::TAKES_ONE)
+        } else {
+            format!("{one}.")
+        }
+    }
+
     fn accepted(&self) -> String {
+        let or_word = |word| match self.zone {
+            Some(_) => format!(r#", or "{word}""#),
+            None => String::new(),
+        };
         if !self.property.choices.is_empty() {
             return format!("one of {}", quoted_list(&self.property.choices));
         }
         match (self.property.kind, self.scalar) {
-            (_, Scalar::Date) => r#"a date like "2026-03-01""#.into(),
-            (_, Scalar::Instant) => {
-                r#"a date like "2026-03-01", or a time like "2026-03-01T14:10+01:00""#.into()
-            }
-            (_, Scalar::Time) => r#"a time of day like "14:10""#.into(),
-            (Type::Integer, _) => match self.property.minimum {
-                Some(minimum) => format!("a whole number from {minimum}"),
-                None => "a whole number".into(),
+            (_, Scalar::Date) => format!(r#"a date like "2026-03-01"{}"#, or_word("today")),
+            (_, Scalar::Instant) => format!(
+                r#"a date like "2026-03-01", or a time like "2026-03-01T14:10+01:00"{}"#,
+                or_word("now")
+            ),
+            (_, Scalar::Time) => format!(r#"a time of day like "14:10"{}"#, or_word("now")),
+            (Type::Integer, _) => match (self.property.minimum, self.property.maximum) {
+                (Some(least), Some(most)) => format!("a whole number from {least} to {most}"),
+                (Some(least), None) => format!("a whole number from {least}"),
+                (None, _) => "a whole number".into(),
             },
-            (Type::String, _) => format!("text of at most {} characters", self.longest_text()),
+            (Type::String | Type::Array, _) => format!("text of at most {} characters", self.longest_text()),
             (Type::Number, _) => "a number".into(),
             (Type::Boolean, _) => "true or false".into(),
         }
@@ -72,8 +101,28 @@ impl<'a> ArgumentRule<'a> {
 
     /// The value as its type wants it, or `None` if it is no harmless slip.
     fn coerce(&self, value: &Value) -> Option<Value> {
+        if !self.takes_list {
+            return self.coerce_one(value);
+        }
+        let each = |values: &[Value]| {
+            let filled: Vec<&Value> = values.iter().filter(|own| !is_absent(own)).collect();
+            if filled.len() > limits::ARGUMENT_VALUES {
+                return None;
+            }
+            filled.into_iter().map(|own| self.coerce_one(own)).collect()
+        };
+        let values = elements(value);
+        each(values).or_else(|| {
+            let [Value::String(text)] = values else {
+                return None;
+            };
+            each(&listed_in(text)).filter(|list| *list != Value::Array(Vec::new()))
+        })
+    }
+
+    fn coerce_one(&self, value: &Value) -> Option<Value> {
         match self.property.kind {
-            Type::String => self.as_text(value).map(Value::from),
+            Type::String | Type::Array => self.as_text(value).map(Value::from),
             Type::Integer | Type::Number => self.as_number(value),
             Type::Boolean if value.is_boolean() => Some(value.clone()),
             Type::Boolean => caseless(value.as_str()?)
@@ -89,11 +138,12 @@ impl<'a> ArgumentRule<'a> {
             _ => value.as_f64()?,
         };
         let is_whole = amount.fract() == 0.0 && amount.abs() < EXACT_INTEGERS as f64;
-        let is_enough = self
-            .property
-            .minimum
-            .is_none_or(|minimum| amount >= minimum.into());
-        if self.property.kind == Type::Integer && !(is_whole && is_enough) {
+        let Property {
+            minimum, maximum, ..
+        } = *self.property;
+        let is_in_range = minimum.is_none_or(|least| amount >= least.into())
+            && maximum.is_none_or(|most| amount <= most.into());
+        if self.property.kind == Type::Integer && !(is_whole && is_in_range) {
             return None;
         }
         number(amount).map(Value::from)
@@ -116,7 +166,9 @@ impl<'a> ArgumentRule<'a> {
             };
             return choices.iter().find(is_meant).cloned();
         }
+        let from_clock = (self.zone).and_then(|zone| clock::read(&text, self.scalar, zone));
         match self.scalar {
+            _ if from_clock.is_some() => from_clock,
             Scalar::Date => time::period(&text).map(String::from),
             Scalar::Instant | Scalar::Time => {
                 let is_valid = Comparison::new(Op::Eq, self.scalar, &text, None).is_some();
@@ -170,12 +222,12 @@ pub fn given(input: &Value, schema: &InputSchema) -> Result<Arguments, Failure> 
         Value::Object(all) => all.clone(),
         _ => return Err(invalid("Give the arguments as a JSON object.", schema)),
     };
-    given.retain(|_, value| match value {
-        Value::Null => false,
-        Value::String(text) => !trimmed(text).is_empty(),
-        _ => true,
-    });
+    given.retain(|_, value| !is_absent(value));
     Ok(given)
+}
+
+fn is_absent(value: &Value) -> bool {
+    value.is_null() || value.as_str().is_some_and(|text| trimmed(text).is_empty())
 }
 
 pub fn check(given: &Arguments, spec: &Spec) -> Result<Arguments, Failure> {
@@ -193,15 +245,18 @@ pub fn check(given: &Arguments, spec: &Spec) -> Result<Arguments, Failure> {
     let mut checked = Arguments::new();
     for (name, property) in schema.sorted() {
         let rule = ArgumentRule::new(name, property, spec);
-        let refuse = |fault: &str| {
-            let problem = format!("Argument {} {fault} {}.", quoted(name), rule.accepted());
+        let refuse = |fault: &str, value| {
+            let problem = format!("Argument {} {fault} {}", quoted(name), rule.advice(value));
             invalid(&problem, schema)
         };
         if let Some(value) = given.get(name) {
-            let value = rule.coerce(value).ok_or_else(|| refuse("must be"))?;
-            checked.insert(name.to_owned(), value);
+            let value = rule.coerce(value).ok_or_else(|| refuse("must be", value))?;
+            // An empty list asks for nothing.
+            if !value.as_array().is_some_and(Vec::is_empty) {
+                checked.insert(name.to_owned(), value);
+            }
         } else if schema.requires(name) {
-            return Err(refuse("is missing. It must be"));
+            return Err(refuse("is missing. It must be", &Value::Null));
         }
     }
     Ok(checked)

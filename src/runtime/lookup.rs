@@ -1,7 +1,6 @@
 //! Finds the answer file of a key. `src/js/runtime/lookup.js` is the same rule in JavaScript.
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashSet;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
@@ -9,7 +8,8 @@ use super::arguments::{quoted, quoted_list};
 use super::files::{Failure, Files, load, load_if_present};
 use super::names::file_name;
 use super::spec::{Keys, index_file, key_root, part_file};
-use crate::base::text::{caseless, fold, pairs, trimmed};
+use super::unmatched::{self, NEAR_VALUE};
+use crate::base::text::{caseless, trimmed};
 use crate::base::urls;
 
 /// Decodes all escapes or none, as `decodeURIComponent` does.
@@ -77,34 +77,15 @@ fn page_ids(given: &str, base_url: &str) -> IndexSet<String> {
     ids
 }
 
-/// Up to three keys that share the most pairs of characters with the wanted one.
-fn near_keys<'a>(wanted: &str, keys: &'a [String]) -> Vec<&'a String> {
-    let padded = |text| format!(" {} ", fold(text));
-    let wanted = padded(wanted);
-    let own: FxHashSet<&str> = pairs(&wanted).collect();
-    let score = |key| {
-        let key = padded(key);
-        let other: FxHashSet<&str> = pairs(&key).collect();
-        200 * own.intersection(&other).count() / (own.len() + other.len())
-    };
-    let mut near: Vec<_> = keys
-        .iter()
-        .map(|key| (score(key), key))
-        .filter(|(score, _)| *score >= 30)
-        .collect();
-    near.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
-    near.into_iter().take(3).map(|(_, key)| key).collect()
-}
-
 pub fn suggestion(wanted: &str, keys: &[String]) -> String {
     if keys.is_empty() {
         return String::new();
     }
-    let near = near_keys(wanted, keys);
+    let near = unmatched::near(wanted, keys.iter().map(String::as_str), NEAR_VALUE);
     if near.is_empty() {
         format!(" Some that exist: {}.", quoted_list(keys.iter().take(5)))
     } else {
-        format!(" Near matches: {}.", quoted_list(near))
+        format!(" Near matches: {}.", quoted_list(&near))
     }
 }
 

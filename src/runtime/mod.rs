@@ -6,21 +6,27 @@
 
 pub mod arguments;
 pub mod client;
+mod clock;
 pub mod files;
+mod filter;
+mod index_files;
 mod lookup;
 pub mod names;
+pub mod paging;
 mod query;
-
 pub mod spec;
 pub mod target;
+mod unmatched;
 
+use indexmap::IndexMap;
 use serde_json::Value;
 
 use self::arguments::{Arguments, quoted};
 use self::files::{Failure, Files, load, load_if_present};
 use self::names::is_tool_name;
 use self::spec::Spec;
-use crate::base::json::plain;
+use crate::base::json::{elements, plain};
+use crate::records::time;
 
 pub const MANIFEST: &str = "tools.json";
 
@@ -33,6 +39,31 @@ fn try_answer(files: &dyn Files, name: &str, input: &Value) -> Result<Value, Fai
     let spec = load_spec(files, name)?;
     let given = arguments::given(input, &spec.input)?;
     answer_by_spec(files, &spec::tool_root(name), &spec, given)
+}
+
+/// The arguments in a URL's query. A name that is repeated gives a list.
+pub fn query_arguments(query: &str) -> Value {
+    let mut all = IndexMap::<_, Vec<Value>>::new();
+    for (name, value) in url::form_urlencoded::parse(query.as_bytes()) {
+        all.entry(name).or_default().push(value.into());
+    }
+    let one_or_list = |mut values: Vec<Value>| match values.len() {
+        1 => values.remove(0),
+        _ => values.into(),
+    };
+    let pairs = all.into_iter();
+    (pairs.map(|(name, values)| (name, one_or_list(values)))).collect()
+}
+
+/// Whether an example's answer is a list with nothing in it. One that goes by the clock may be
+/// so on some days.
+pub fn finds_nothing(arguments: &Value, answer: &Value) -> bool {
+    let values = arguments.as_object().into_iter().flatten();
+    let mut texts = (values.flat_map(|(_, value)| elements(value))).filter_map(Value::as_str);
+    let is_empty = |key| answer[key].as_array().is_some_and(Vec::is_empty);
+    answer["arguments"].is_object()
+        && (is_empty("items") || is_empty("counts"))
+        && !texts.any(time::is_relative)
 }
 
 /// The code of an error answer.
@@ -82,7 +113,7 @@ fn read_spec(files: &dyn Files, path: &str) -> Result<Option<Spec>, Failure> {
     if json["format"].as_u64() > Some(spec::NEWEST_SPEC_FORMAT) {
         return Err(Failure::too_new());
     }
-    Ok(serde_json::from_value(json).ok())
+    Ok(serde_json::from_value(json).ok().map(Spec::for_reading))
 }
 
 fn answer_by_spec(

@@ -1,20 +1,23 @@
 //! Answers list and query tools. `src/js/runtime/query.js` is the same rule in JavaScript.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;
 use super::files::{Failure, Files, load};
-use super::spec::{ENVELOPE_CHARS, Filter, Index, List, index_file, page_end, page_file};
-use crate::base::json::{json_units, plain, units};
+use super::filter::FilterFile;
+use super::index_files::IndexFiles;
+use super::paging;
+use super::spec::{List, page_file};
+use super::unmatched::{self, EXPLAINED, NEAR_WORD, Unmatched};
+use crate::base::json::plain;
 use crate::base::text::hash_text;
-use crate::records::compare::{Comparison, Op};
-use crate::search::packing::unpack;
+use crate::records::selection::SortKey;
 use crate::search::ranking::Plan;
+use crate::search::words;
 
 /// More records than a data file can hold: a spec that claims more is malformed.
 const MOST_RECORDS: u32 = 1 << 25;
@@ -32,13 +35,13 @@ pub fn answer_list(
     if let Some(index) = &list.index
         && !applied.is_empty()
     {
-        let query = Query {
+        let files = IndexFiles {
             files,
             root,
             index,
             total: list.total,
         };
-        return query.run(applied, page);
+        return Query::find(&files, applied, page)?.answer();
     }
     if page > list.pages {
         return Ok(json!({ "items": [], "total": list.total, "page": page, "arguments": {} }));
@@ -46,147 +49,149 @@ pub fn answer_list(
     load(files, &page_file(root, page))
 }
 
-/// Every file of one query comes from one stamped folder, so two builds can't mix.
+/// A call, and the records that its query and filters leave.
 struct Query<'a> {
-    files: &'a dyn Files,
-    root: &'a str,
-    index: &'a Index,
-    total: u32,
+    files: &'a IndexFiles<'a>,
+    applied: Arguments,
+    page: u64,
+    plan: Option<Plan>,
+    /// Best first.
+    hits: Vec<u32>,
+    unmatched: Vec<Unmatched>,
 }
 
-impl Query<'_> {
-    fn load<T: DeserializeOwned>(&self, name: impl std::fmt::Display) -> Result<T, Failure> {
-        load(self.files, &index_file(self.root, &self.index.stamp, name))
-    }
-
-    /// Loads numbered files, each once, and side by side where they come over a network.
-    fn load_numbered<T: DeserializeOwned + Send>(
-        &self,
-        kind: &str,
-        numbers: impl Iterator<Item = u32>,
-    ) -> Result<BTreeMap<u32, T>, Failure> {
-        let numbers: BTreeSet<u32> = numbers.collect();
-        let one = |number| Ok((number, self.load(format_args!("{kind}-{number}"))?));
-        if self.files.is_remote() {
-            numbers.into_par_iter().map(one).collect()
-        } else {
-            numbers.into_iter().map(one).collect()
+impl<'a> Query<'a> {
+    fn find(files: &'a IndexFiles, mut applied: Arguments, page: u64) -> Result<Self, Failure> {
+        if files.index.chunk == 0 || files.total > MOST_RECORDS {
+            return Err(files.malformed());
         }
-    }
-
-    fn malformed(&self) -> Failure {
-        Failure::unavailable(&format!("{}/", self.root))
-    }
-
-    fn rank(&self, plan: &mut Plan) -> Result<Vec<u32>, Failure> {
-        if self.index.shards == 0 {
-            return Err(self.malformed());
-        }
-        let shard_of = |stem: &str| hash_text(stem, 0) % self.index.shards;
-        let numbers: Vec<u32> = plan.terms.iter().map(|term| shard_of(&term.stem)).collect();
-        let shards: BTreeMap<u32, Value> = self.load_numbered("terms", numbers.iter().copied())?;
-        let is_whole = |shard: &Value| {
-            shard
-                .as_object()
-                .is_some_and(|stems| !(self.index.filled && stems.is_empty()))
+        let mut plan = applied.get("query").and_then(Value::as_str).map(Plan::new);
+        let (mut hits, mut unmatched) = match &mut plan {
+            Some(plan) => (rank(files, plan)?, unmatched_words(files, plan)?),
+            None => ((0..files.total).collect(), Vec::new()),
         };
-        if !shards.values().all(is_whole) {
-            return Err(self.malformed());
-        }
-        let entries: Vec<_> = plan
-            .terms
-            .iter()
-            .zip(&numbers)
-            .map(|(term, number)| shards[number].get(&term.stem))
-            .collect();
-        plan.rank(&entries).ok_or_else(|| self.malformed())
-    }
-
-    /// The records that match, best first.
-    fn hits(&self, plan: Option<&mut Plan>, applied: &Arguments) -> Result<Vec<u32>, Failure> {
-        let mut hits = match plan {
-            Some(plan) => self.rank(plan)?,
-            None => (0..self.total).collect(),
-        };
-        hits.retain(|record| *record < self.total);
-        for (number, filter) in self.index.filters.iter().enumerate() {
-            let Some(wanted) = applied.get(&filter.name) else {
-                continue;
-            };
-            let matching = self.matching(number, filter, wanted)?;
-            let keeps_matching = filter.op != Op::Excludes;
-            hits.retain(|record| matching.contains(record) == keeps_matching);
-        }
-        Ok(hits)
-    }
-
-    /// The records that have a value which the nth filter finds.
-    fn matching(
-        &self,
-        number: usize,
-        filter: &Filter,
-        wanted: &Value,
-    ) -> Result<FxHashSet<u32>, Failure> {
-        let comparison =
-            Comparison::new(filter.op, filter.scalar(), &plain(wanted), wanted.as_f64());
-        let comparison = comparison.ok_or_else(|| self.malformed())?;
-        let column: Vec<(Value, String)> = self.load(format_args!("filter-{number}"))?;
-        if self.index.filled && column.is_empty() {
-            return Err(self.malformed());
-        }
-        let mut matching = FxHashSet::default();
-        for (_, gaps) in column.iter().filter(|(value, _)| comparison.matches(value)) {
-            let mut record = 0u32;
-            for gap in unpack(gaps).ok_or_else(|| self.malformed())? {
-                record = record.saturating_add(gap);
-                matching.insert(record);
+        hits.retain(|record| *record < files.total);
+        for (number, filter) in files.index.filters.iter().enumerate() {
+            if let Some(wanted) = applied.get_mut(&filter.name) {
+                unmatched.extend(FilterFile::load(files, number)?.apply(wanted, &mut hits)?);
             }
         }
-        Ok(matching)
+        Ok(Self {
+            files,
+            applied,
+            page,
+            plan,
+            hits,
+            unmatched,
+        })
     }
 
-    /// What the items of a page may take, beside the echo of the arguments.
-    fn room(&self, applied: &Arguments) -> usize {
-        const AROUND_A_NAME: usize = 6;
-        const LONGEST_NUMBER: usize = 24;
-        let mut used = ENVELOPE_CHARS;
-        for (name, value) in applied {
-            let value_chars = value
-                .as_str()
-                .map_or(LONGEST_NUMBER, |text| json_units(text) + 2);
-            used += units(name) + AROUND_A_NAME + value_chars;
+    fn control(&self, name: &str) -> Option<&Value> {
+        let is_control = self.files.index.is_control(name);
+        self.applied.get(name).filter(|_| is_control)
+    }
+
+    /// The number of a field's file.
+    fn position(&self, fields: &[String], field: &str) -> Result<usize, Failure> {
+        let position = fields.iter().position(|own| own == field);
+        position.ok_or_else(|| self.files.malformed())
+    }
+
+    fn answer(mut self) -> Result<Value, Failure> {
+        let index = self.files.index;
+        if let Some(field) = self.control("count_by").and_then(Value::as_str) {
+            let number = self.position(&index.counts, field)?;
+            // Counts have an order of their own.
+            if index.is_control("sort") {
+                self.applied.shift_remove("sort");
+            }
+            return self.counts(number);
         }
-        self.index.budget.saturating_sub(used)
-    }
-
-    /// The room that each hit takes, with `excerpt` added. If a page of the largest would fit, the
-    /// true sizes make no difference and aren't loaded.
-    fn sizes(&self, hits: &[u32], excerpt: usize, room: usize) -> Result<Vec<usize>, Failure> {
-        let largest = self.index.largest.saturating_add(excerpt);
-        let most_items = self.index.page_size.min(hits.len());
-        if most_items.saturating_mul(largest) <= room {
-            return Ok(vec![largest; hits.len()]);
+        if let Some(written) = self.control("sort").map(plain) {
+            let key = SortKey::parse(&written);
+            let number = self.position(&index.sorts, key.field)?;
+            let ranks = self.files.by_record(format_args!("sort-{number}"))?;
+            (self.hits).sort_by_key(|record| key.place(ranks[*record as usize]));
         }
-        let (packed,): (String,) = self.load("sizes")?;
-        let all = unpack(&packed).unwrap_or_default();
-        let size = |record: &u32| match all.get(*record as usize) {
-            Some(size) => Ok(excerpt.saturating_add(*size as usize)),
-            None => Err(self.malformed()),
-        };
-        hits.iter().map(size).collect()
+        let sizes = self.sizes()?;
+        let shown = self.shown(&sizes, index.page_size);
+        let items = self.items(&self.hits[shown.clone()])?;
+        let start = json!({ "items": items, "total": self.hits.len() });
+        Ok(self.finish(start, shown.end < sizes.len()))
     }
 
-    fn items(&self, shown: &[u32], plan: Option<&Plan>) -> Result<Vec<Value>, Failure> {
-        let chunk = self.index.chunk;
+    /// Loads no record.
+    fn counts(self, number: usize) -> Result<Value, Failure> {
+        let mut is_hit = vec![false; self.files.total as usize];
+        for record in &self.hits {
+            is_hit[*record as usize] = true;
+        }
+        let entries: Vec<(Value, String, usize)> =
+            self.files.entries(format_args!("count-{number}"))?;
+        let mut counts = Vec::new();
+        for (value, gaps, size) in entries {
+            let records = self.files.records_of(&gaps)?;
+            let count = records.iter().filter(|own| is_hit[**own as usize]).count();
+            if count > 0 {
+                counts.push((value, count, size));
+            }
+        }
+        counts.sort_by_key(|(_, count, _)| Reverse(*count));
+
+        let sizes: Vec<usize> = counts.iter().map(|(_, _, size)| *size).collect();
+        let shown = self.shown(&sizes, usize::MAX);
+        let entries: Value = (counts[shown.clone()].iter())
+            .map(|(value, count, _)| json!({ "value": value, "count": count }))
+            .collect();
+        let start = json!({ "counts": entries, "total": self.hits.len(), "distinct": sizes.len() });
+        Ok(self.finish(start, shown.end < sizes.len()))
+    }
+
+    /// What the entries of a page may take.
+    fn room(&self) -> usize {
+        let index = self.files.index;
+        let mut reserved = if self.plan.is_none() { index.href } else { 0 };
+        if !self.unmatched.is_empty() {
+            let unmatched = json!({ "unmatched": self.unmatched });
+            reserved = reserved.saturating_add(paging::size(&unmatched));
+        }
+        paging::room(index.budget, reserved, &self.applied.clone().into())
+    }
+
+    /// The entries of the page that was asked for. `page_size` holds unless the call has a `limit`.
+    fn shown(&self, sizes: &[usize], page_size: usize) -> Range<usize> {
+        let limit = self.control("limit").and_then(Value::as_u64);
+        let page_size = limit.map_or(page_size, |limit| limit as usize);
+        paging::page(sizes, self.page, page_size, self.room())
+    }
+
+    /// The room that each hit takes. If a page of the largest would fit, the true sizes make no
+    /// difference and aren't loaded.
+    fn sizes(&self) -> Result<Vec<usize>, Failure> {
+        let index = self.files.index;
+        let excerpt = if self.plan.is_some() { index.excerpt } else { 0 };
+        let largest = index.largest.saturating_add(excerpt);
+        let most_items = index.page_size.min(self.hits.len());
+        if most_items.saturating_mul(largest) <= self.room() {
+            return Ok(vec![largest; self.hits.len()]);
+        }
+        let all = self.files.by_record("sizes")?;
+        let size = |record: &u32| excerpt.saturating_add(all[*record as usize] as usize);
+        Ok(self.hits.iter().map(size).collect())
+    }
+
+    fn items(&self, shown: &[u32]) -> Result<Vec<Value>, Failure> {
+        let chunk = self.files.index.chunk;
+        let numbers = shown.iter().map(|record| record / chunk);
         let files: BTreeMap<u32, Vec<(Value, String)>> =
-            self.load_numbered("records", shown.iter().map(|record| record / chunk))?;
+            self.files.load_numbered("records", numbers)?;
         let mut items = Vec::with_capacity(shown.len());
         for record in shown {
             let stored = files[&(record / chunk)].get((record % chunk) as usize);
-            let (item, passages) = stored.ok_or_else(|| self.malformed())?;
+            let (item, passages) = stored.ok_or_else(|| self.files.malformed())?;
             let mut item = item.clone();
-            if let Some(plan) = plan {
-                let fields = item.as_object_mut().ok_or_else(|| self.malformed())?;
+            if let Some(plan) = &self.plan {
+                let fields = item.as_object_mut().ok_or_else(|| self.files.malformed())?;
                 fields
                     .entry("excerpt")
                     .or_insert_with(|| plan.excerpt(passages).into());
@@ -196,30 +201,60 @@ impl Query<'_> {
         Ok(items)
     }
 
-    fn run(&self, applied: Arguments, page: u64) -> Result<Value, Failure> {
-        let index = self.index;
-        if index.chunk == 0 || self.total > MOST_RECORDS {
-            return Err(self.malformed());
+    /// Adds what follows the items or the counts.
+    fn finish(self, mut answer: Value, has_more: bool) -> Value {
+        answer["page"] = self.page.into();
+        if has_more {
+            answer["next_page"] = (self.page + 1).into();
         }
-        let mut plan = applied.get("query").and_then(Value::as_str).map(Plan::new);
-        let hits = self.hits(plan.as_mut(), &applied)?;
-
-        let room = self.room(&applied);
-        let excerpt = if plan.is_some() { index.excerpt } else { 0 };
-        let sizes = self.sizes(&hits, excerpt, room)?;
-        let mut start = 0;
-        // Each page has at least one hit, so past this many there is nothing left to skip.
-        for _ in (1..page).take(hits.len()) {
-            start = page_end(&sizes, start, index.page_size, room);
+        answer["arguments"] = self.applied.into();
+        if !self.unmatched.is_empty() {
+            answer["unmatched"] = json!(self.unmatched);
         }
-        let end = page_end(&sizes, start, index.page_size, room);
-
-        let items = self.items(&hits[start..end], plan.as_ref())?;
-        let mut answer = json!({ "items": items, "total": hits.len(), "page": page });
-        if end < hits.len() {
-            answer["next_page"] = (page + 1).into();
-        }
-        answer["arguments"] = applied.into();
-        Ok(answer)
+        answer
     }
+}
+
+/// The records that match, best first.
+fn rank(files: &IndexFiles, plan: &mut Plan) -> Result<Vec<u32>, Failure> {
+    let index = files.index;
+    if index.shards == 0 {
+        return Err(files.malformed());
+    }
+    let shard_of = |stem: &str| hash_text(stem, 0) % index.shards;
+    let numbers: Vec<u32> = plan.terms.iter().map(|term| shard_of(&term.stem)).collect();
+    let shards: BTreeMap<u32, Value> = files.load_numbered("terms", numbers.iter().copied())?;
+    let is_whole = |shard: &Value| {
+        shard
+            .as_object()
+            .is_some_and(|stems| !(index.filled && stems.is_empty()))
+    };
+    if !shards.values().all(is_whole) {
+        return Err(files.malformed());
+    }
+    let entries: Vec<_> = plan
+        .terms
+        .iter()
+        .zip(&numbers)
+        .map(|(term, number)| shards[number].get(&term.stem))
+        .collect();
+    plan.rank(&entries).ok_or_else(|| files.malformed())
+}
+
+fn unmatched_words(files: &IndexFiles, plan: &Plan) -> Result<Vec<Unmatched>, Failure> {
+    let mut misses = Vec::new();
+    for (number, word) in plan.missing.iter().enumerate() {
+        let mut known: Vec<String> = Vec::new();
+        if number < EXPLAINED && files.index.words > 0 {
+            let file = words::file_of(word, files.index.words);
+            known = files.entries(format_args!("words-{file}"))?;
+        }
+        misses.push(Unmatched {
+            argument: "query".into(),
+            value: word.as_str().into(),
+            near: unmatched::near(word, known.iter().map(String::as_str), NEAR_WORD),
+            note: None,
+        });
+    }
+    Ok(misses)
 }

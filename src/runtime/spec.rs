@@ -7,23 +7,31 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::names::file_name;
+use crate::base::text::caseless;
 use crate::records::compare::Op;
 use crate::records::types::Scalar;
 
 /// Of the manifest, and of a spec that needs nothing newer.
 pub const FORMAT: u64 = 1;
-/// Of a spec with a filter on instants or times of day, which a reader of format 1 would misjudge.
+/// Of a spec with a filter on instants or times of day, or one that takes a list, which a reader
+/// of format 1 would misjudge.
 pub const NEWEST_SPEC_FORMAT: u64 = 2;
-/// Room for the keys and numbers around a list's items.
-pub const ENVELOPE_CHARS: usize = 100;
+/// The arguments that shape an answer, unless a filter has the name.
+pub const CONTROLS: [&str; 3] = ["sort", "limit", "count_by"];
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Spec {
     pub format: u64,
     pub input: InputSchema,
+    /// The controls. They stand apart from `input` so that a reader which doesn't know them
+    /// refuses them, where it would otherwise ignore them.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub added: IndexMap<String, Property>,
     /// The one page that declares this tool. Its id is harmless as `page_id`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub only_page: Option<String>,
@@ -34,22 +42,38 @@ pub struct Spec {
 }
 
 impl Spec {
-    pub fn filters(&self) -> &[Filter] {
-        let index = self.list.as_ref().and_then(|list| list.index.as_ref());
-        index.map_or(&[], |index| &index.filters)
+    pub fn index(&self) -> Option<&Index> {
+        self.list.as_ref()?.index.as_ref()
     }
 
-    /// The oldest format that can hold it, so that older clients go on reading what they can.
-    pub fn oldest_format(&self) -> u64 {
-        if self
-            .filters()
-            .iter()
-            .any(|filter| filter.newer_type.is_some())
-        {
-            NEWEST_SPEC_FORMAT
-        } else {
-            FORMAT
+    pub fn filters(&self) -> &[Filter] {
+        self.index().map_or(&[], |index| &index.filters)
+    }
+
+    /// In the oldest format that can hold it, so that older clients go on reading what they can.
+    pub fn for_writing(mut self) -> Self {
+        self.format = FORMAT;
+        let Some(index) = self.list.as_ref().and_then(|list| list.index.as_ref()) else {
+            return self;
+        };
+        let properties = &mut self.input.properties;
+        for name in CONTROLS.into_iter().filter(|name| index.is_control(name)) {
+            self.added.extend(properties.shift_remove_entry(name));
         }
+        for filter in &index.filters {
+            if filter.newer_type.is_some() || filter.many.is_some() {
+                self.format = NEWEST_SPEC_FORMAT;
+            } else if filter.dates {
+                properties[&filter.name].format = Some("date".into());
+            }
+        }
+        self
+    }
+
+    /// With all its arguments in `input`.
+    pub fn for_reading(mut self) -> Self {
+        self.input.properties.append(&mut self.added);
+        self
     }
 }
 
@@ -57,7 +81,7 @@ impl Spec {
 pub struct InputSchema {
     #[serde(rename = "type")]
     object: ObjectType,
-    pub properties: indexmap::IndexMap<String, Property>,
+    pub properties: IndexMap<String, Property>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub required: Vec<String>,
     #[serde(rename = "additionalProperties")]
@@ -105,6 +129,7 @@ pub enum Type {
     Integer,
     Number,
     Boolean,
+    Array,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -112,16 +137,25 @@ pub enum Type {
 pub struct Property {
     #[serde(rename = "type")]
     pub kind: Type,
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub description: String,
+    /// What each value of a list must be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub items: Option<Box<Property>>,
     #[serde(rename = "enum", skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<String>,
-    /// Only ever `date`.
+    /// Only ever `date`, and only in a spec, where the first release looks for it. A contract
+    /// can't say so of an argument that takes `today` or a month.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub format: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub minimum: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub maximum: Option<u32>,
     #[serde(rename = "maxLength", skip_serializing_if = "Option::is_none")]
     pub max_length: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub examples: Vec<String>,
 }
 
 impl Property {
@@ -131,6 +165,11 @@ impl Property {
             description: description.into(),
             ..Self::default()
         }
+    }
+
+    /// The rule for one value: its own, or that of its items.
+    pub fn of_one(&self) -> &Self {
+        self.items.as_deref().unwrap_or(self)
     }
 
     pub fn counting(description: &str) -> Self {
@@ -157,6 +196,10 @@ pub struct List {
 ///   sentences in that record.
 /// - `filter-<n>.json`: `[[value, packed gaps], ...]` for the nth filter, with each value as
 ///   `comparable` gives it.
+/// - `sort-<n>.json`: `[packed ranks]` for the nth of `sorts`. A record without a value has 0.
+/// - `count-<n>.json`: `[[value, packed gaps, size], ...]` for the nth of `counts`, in the order of
+///   the values. The size is the most room that its entry takes in an answer.
+/// - `words-<n>.json`: the words whose first character hashes to `n`, commonest first.
 /// - `records-<n>.json`: `[[item, passages], ...]`.
 /// - `sizes.json`: `[packed sizes]`, read only when a full page might not fit.
 #[derive(Serialize, Deserialize)]
@@ -176,6 +219,38 @@ pub struct Index {
     /// Whether each file of terms or of a filter has an entry, so that an empty one is damaged.
     #[serde(default)]
     pub filled: bool,
+    /// The fields that the argument `sort` may name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sorts: Vec<String>,
+    /// The fields that the argument `count_by` may name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub counts: Vec<String>,
+    /// The number of files of words.
+    #[serde(default)]
+    pub words: u32,
+    /// The room for a `next_href`, which a call without a query leaves free so that its pages are
+    /// those of a file.
+    #[serde(default)]
+    pub href: usize,
+    /// The site's time zone, if a filter takes `now` or `today`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub zone: Option<String>,
+}
+
+impl Index {
+    pub fn is_control(&self, name: &str) -> bool {
+        CONTROLS.contains(&name) && self.filters.iter().all(|filter| filter.name != name)
+    }
+}
+
+/// Makes a filter's argument a list.
+#[derive(Clone, Copy, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Many {
+    /// A record must match one of the values.
+    Any,
+    /// A record must match every value.
+    All,
 }
 
 #[derive(Clone, Hash, Serialize, Deserialize)]
@@ -186,15 +261,18 @@ pub struct Filter {
     dates: bool,
     #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
     newer_type: Option<Scalar>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub many: Option<Many>,
 }
 
 impl Filter {
-    pub fn new(name: &str, op: Op, scalar: Scalar) -> Self {
+    pub fn new(name: &str, op: Op, scalar: Scalar, many: Option<Many>) -> Self {
         Self {
             name: name.to_owned(),
             op,
             dates: scalar == Scalar::Date,
             newer_type: matches!(scalar, Scalar::Instant | Scalar::Time).then_some(scalar),
+            many,
         }
     }
 
@@ -252,21 +330,22 @@ pub fn part_file(key_root: &str, part: u64) -> String {
     }
 }
 
-pub fn index_file(root: &str, stamp: &str, name: impl std::fmt::Display) -> String {
-    format!("{root}/index/{stamp}/{name}.json")
+/// The first page of the answer for one value of a `static` filter, without `.json`.
+pub fn value_root(root: &str, filter: &str, value: &str) -> String {
+    let name = file_name(&caseless(value));
+    format!("{}/{name}", filter_folder(root, filter))
 }
 
-/// Where the page that starts at `start` ends: at the page size, or before the item that wouldn't
-/// fit. Its first item always counts.
-pub fn page_end(sizes: &[usize], start: usize, page_size: usize, room: usize) -> usize {
-    let mut end = start;
-    let mut used = 0usize;
-    while let Some(size) = sizes.get(end) {
-        used = used.saturating_add(*size);
-        if end > start && (end - start >= page_size || used > room) {
-            break;
-        }
-        end += 1;
-    }
-    end
+/// A filter's name is safe in a path, as a tool's is.
+pub fn filter_folder(root: &str, filter: &str) -> String {
+    format!("{root}/by/{filter}")
+}
+
+/// The first page of a field's counts, without `.json`.
+pub fn counts_root(root: &str, field: &str) -> String {
+    format!("{root}/counts/{}", file_name(field))
+}
+
+pub fn index_file(root: &str, stamp: &str, name: impl std::fmt::Display) -> String {
+    format!("{root}/index/{stamp}/{name}.json")
 }

@@ -5,3 +5,4 @@ pub mod passages;
 pub mod ranking;
 pub mod shards;
 pub mod tokens;
+pub mod words;

@@ -10,6 +10,17 @@ pub fn pack(mut number: u32, out: &mut String) {
     out.push((35 + number as u8).into());
 }
 
+/// Numbers in ascending order, as the gaps between them.
+pub fn packed_gaps(numbers: &[u32]) -> String {
+    let mut packed = String::new();
+    let mut previous = 0;
+    for &number in numbers {
+        pack(number - previous, &mut packed);
+        previous = number;
+    }
+    packed
+}
+
 /// `None` for text that `pack` didn't write.
 pub fn unpack(text: &str) -> Option<Vec<u32>> {
     let mut numbers = Vec::with_capacity(text.len());

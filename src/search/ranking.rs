@@ -43,6 +43,7 @@ pub struct Term {
 
 /// One token of the query, as indexes into the list of terms.
 struct TokenTerms {
+    token: String,
     /// These score together, in the records that have them all.
     whole: Vec<usize>,
     /// These score singly, if no record has the whole.
@@ -60,6 +61,8 @@ struct FormTotals {
 pub struct Plan {
     pub terms: Vec<Term>,
     groups: Vec<TokenTerms>,
+    /// The tokens that `rank` found in no record.
+    pub missing: Vec<String>,
 }
 
 fn is_stop_word(token: &str) -> bool {
@@ -124,7 +127,7 @@ impl Plan {
             query_tokens.retain(|token| !is_stop_word(token));
         }
         let split: Vec<_> = query_tokens
-            .into_iter()
+            .iter()
             .map(|token| (whole_terms(token), loose_terms(token)))
             .collect();
 
@@ -138,12 +141,15 @@ impl Plan {
         }
         terms.truncate(limits::QUERY_TERMS);
 
-        let groups = split.iter().map(|(whole, loose)| TokenTerms {
+        let tokens = query_tokens.iter().zip(&split);
+        let groups = tokens.map(|(token, (whole, loose))| TokenTerms {
+            token: (*token).to_owned(),
             whole: indexes_of(whole, &terms),
             loose: indexes_of(loose, &terms),
         });
         Self {
             groups: groups.collect(),
+            missing: Vec::new(),
             terms: terms.into_iter().map(Term::new).collect(),
         }
     }
@@ -191,11 +197,14 @@ impl Plan {
             if group.whole.is_empty() {
                 continue;
             }
-            let found_whole = add_joint_scores(&mut scores, &group.whole, &by_term);
-            if !found_whole {
+            let mut is_found = add_joint_scores(&mut scores, &group.whole, &by_term);
+            if !is_found {
                 for term in &group.loose {
-                    add_joint_scores(&mut scores, &[*term], &by_term);
+                    is_found |= add_joint_scores(&mut scores, &[*term], &by_term);
                 }
+            }
+            if !is_found {
+                self.missing.push(group.token.clone());
             }
         }
         Some(scores)

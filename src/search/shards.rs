@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::packing::{SENTENCES, pack, sentence_digits};
 use super::tokens::{is_unspaced, stem, tokens};
+use super::words;
 use crate::base::text::{fold, hash_text, pairs, singles};
 
 /// BM25's usual constants: how soon repeats stop counting, and how much a field's length discounts
@@ -166,8 +167,14 @@ fn ends_sentence(rest: &[u8]) -> bool {
     )
 }
 
-/// The bytes of each shard, for records that have one field for each weight.
-pub fn shards(records: &[Vec<Arc<str>>], weights: &[f32], count: u32) -> Vec<Vec<u8>> {
+/// The bytes of each file.
+pub struct TermFiles {
+    pub shards: Vec<Vec<u8>>,
+    pub words: Vec<Vec<u8>>,
+}
+
+/// For records that have one field for each weight: `count` shards, and `word_files` of words.
+pub fn build(records: &[Vec<Arc<str>>], weights: &[f32], count: u32, word_files: u32) -> TermFiles {
     let batches = read_batches(records, weights);
     let pieces: Vec<Piece> = batches
         .par_iter()
@@ -178,10 +185,13 @@ pub fn shards(records: &[Vec<Arc<str>>], weights: &[f32], count: u32) -> Vec<Vec
     for piece in &pieces {
         sharded[(piece.hash % count) as usize].push(piece);
     }
-    sharded
-        .into_par_iter()
-        .map(|pieces| write_shard(pieces, records.len()))
-        .collect()
+    let write = |pieces| write_shard(pieces, records.len());
+    let forms = pieces.iter().map(|own| (own.form, own.postings.len()));
+    let (shards, words) = rayon::join(
+        || sharded.into_par_iter().map(write).collect(),
+        || words::files(forms, word_files),
+    );
+    TermFiles { shards, words }
 }
 
 fn read_batches(records: &[Vec<Arc<str>>], weights: &[f32]) -> Vec<Batch> {

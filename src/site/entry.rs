@@ -8,6 +8,7 @@ use jiff::tz::TimeZone;
 use rustc_hash::FxHashSet;
 
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::memo::Fingerprint;
 use crate::base::read::read_source;
 use crate::base::source::Source;
 use crate::base::urls::{self, last_segment};
@@ -17,6 +18,9 @@ use crate::formats::{Document, Kind, Node, date, front_matter};
 
 /// Where front matter declares tools, and the name of the data file that does.
 pub const TOOLS_KEY: &str = "agent_tools";
+/// Where the front matter that is made of a record has its `fields`, so that none of them is taken
+/// for a key like `url` or `draft`.
+pub const RECORD_KEY: &str = "record";
 /// Other generators' names for `date`.
 const DATE_KEYS: [&str; 2] = ["pubDate", "publishDate"];
 pub const UPDATED_KEYS: [&str; 4] = ["updated", "lastmod", "last_modified_at", "updatedDate"];
@@ -55,6 +59,8 @@ pub struct Entry {
     pub updated: Option<Zoned>,
     pub tags: Vec<String>,
     pub is_templated: bool,
+    /// The identity of the record that `pages_from` made it of, if it did.
+    pub record: Option<Fingerprint>,
 }
 
 pub fn is_markdown(file: &File) -> bool {
@@ -108,11 +114,11 @@ impl<'a> SourceName<'a> {
 impl Entry {
     pub fn read(file: &File, zone: &TimeZone) -> Result<Self> {
         let source = read_source(&file.path, &file.name)?;
-        Self::parse(file, &source, zone, Generator::Own)
+        Self::parse(&file.relative, &source, zone, Generator::Own)
     }
 
     pub fn parse(
-        file: &File,
+        relative: &str,
         source: &Arc<Source>,
         zone: &TimeZone,
         generator: Generator,
@@ -120,7 +126,7 @@ impl Entry {
         let (mut front, body) = front_matter::parse(source)?;
         respell_keys(&mut front.root);
         lift_keys(&mut front.root);
-        let (role, name) = role_and_name(file.split_extension().0);
+        let (role, name) = role_and_name(urls::split_extension(relative).0);
         let dated_name = if role == Role::Section {
             None
         } else {
@@ -133,7 +139,7 @@ impl Entry {
         };
         let title = keys.text("title")?.map(str::trim);
         Ok(Self {
-            relative: file.relative.clone(),
+            relative: relative.to_owned(),
             title: title.filter(|title| !title.is_empty()).map(String::from),
             date: keys
                 .date(zone)?
@@ -143,6 +149,7 @@ impl Entry {
             name: dated_name.map_or(name, |(_, rest)| rest).to_owned(),
             tags: keys.tags(),
             is_templated: keys.flag("templated")? == Some(true),
+            record: None,
             front,
             role,
             body,
@@ -162,7 +169,14 @@ impl Entry {
             updated: None,
             tags: Vec::new(),
             is_templated: false,
+            record: None,
         }
+    }
+
+    /// Its front matter, or the fields of its record.
+    pub fn params(&self) -> &Node {
+        let root = &self.front.root;
+        self.record.and(root.get(RECORD_KEY)).unwrap_or(root)
     }
 
     /// Whether it stands for its folder, in any language.

@@ -1,6 +1,6 @@
 //! Reads the content folder as pages, with their addresses and rendered Markdown.
 
-use std::collections::hash_map;
+use std::collections::{BTreeMap, hash_map};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -14,6 +14,8 @@ use super::hiding::{Judge, Verdict};
 use super::links::Links;
 use super::lints;
 use super::page::{Defaults, Page, Visibility, sort_newest_first};
+use super::record_pages::{self, RecordPageMemo};
+use super::selections::DataSelector;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::memo::{Memo, fingerprint};
 use crate::base::progress::Progress;
@@ -22,7 +24,9 @@ use crate::base::source::Span;
 use crate::base::urls::{self, folders_of};
 use crate::base::walk::File;
 use crate::config::Config;
-use crate::markdown::{self, CodeMemo, Parsed, Rendered};
+use crate::formats::data::Data;
+use crate::markdown::{self, CodeMemo, Parsed, Rendered, escapes};
+use crate::records::inputs::RecordUrls;
 
 /// A source that has its address.
 struct Addressed {
@@ -34,6 +38,7 @@ struct Addressed {
 #[derive(Default)]
 pub struct SiteMemo {
     entries: Memo<Arc<Entry>>,
+    records: RecordPageMemo,
     markdown: Memo<Arc<Rendered>>,
     code: CodeMemo,
     file_starts: FileStartMemo,
@@ -42,6 +47,7 @@ pub struct SiteMemo {
 impl SiteMemo {
     pub fn sweep(&mut self) {
         self.entries.sweep();
+        self.records.sweep();
         self.markdown.sweep();
         self.code.sweep();
         self.file_starts.sweep();
@@ -54,38 +60,114 @@ pub struct Site {
     /// The files to copy, each with its site path.
     pub files: Vec<(File, String)>,
     pub withheld: Vec<Withheld>,
+    pub record_urls: RecordUrls,
 }
+
+/// Runs a templated page through the theme's engine, given its site path.
+pub type Expand<'a> = &'a (dyn Fn(&Entry, &str) -> Result<String> + Sync);
 
 pub struct Loader<'a> {
     pub config: &'a Config,
+    pub data: &'a Data<'a>,
     pub drafts: bool,
     pub memo: &'a SiteMemo,
-    /// Runs a templated page through the theme's engine.
-    pub expand: &'a (dyn Fn(&Entry, &str) -> Result<String> + Sync),
     pub progress: &'a Progress,
     pub problems: &'a Problems,
 }
 
-impl Loader<'_> {
-    /// `statics` are the site's and the theme's static files.
-    pub fn load(&self, statics: Vec<File>) -> Site {
+/// The sources to publish, with their addresses.
+pub struct Sources<'a> {
+    judge: Judge<'a>,
+    addressed: Vec<Addressed>,
+    /// The content folder's other files.
+    others: Vec<File>,
+    withheld: Vec<Withheld>,
+    pub record_urls: RecordUrls,
+}
+
+impl<'a> Loader<'a> {
+    pub fn find(&self) -> Sources<'a> {
         let config = self.config;
         let problems = self.problems;
         let content = config.root().list("content", problems);
         let (files, others): (Vec<File>, Vec<File>) =
             content.into_iter().partition(entry::is_markdown);
-        let entries = self.read_entries(&files);
+        let mut entries = self.read_entries(&files);
+        entries.extend(self.record_entries(&RecordUrls::Pending));
         lints::unused_permalinks(config, &entries, problems);
         let judge = Judge::new(config, &entries, Vec::new(), problems);
-        let (published, mut withheld) = self.judge_pages(&judge, &entries);
-        let addressed = self.assign_addresses(published);
+        let (published, withheld) = self.judge_pages(&judge, &entries);
+        let mut addressed = self.assign_addresses(published);
+        let record_urls = self.record_urls(&entries, &addressed);
+        if record_pages::need_urls(config) && !problems.has_errors() {
+            self.link_records(&mut addressed, &record_urls);
+        }
+        Sources {
+            judge,
+            addressed,
+            others,
+            withheld,
+            record_urls,
+        }
+    }
+
+    fn record_entries(&self, record_urls: &RecordUrls) -> Vec<Arc<Entry>> {
+        let selector = DataSelector {
+            config: self.config,
+            data: self.data,
+            record_urls,
+        };
+        record_pages::entries(&selector, &self.memo.records, self.problems)
+    }
+
+    /// Of two pages made of one record, the first counts.
+    fn record_urls(&self, entries: &[Arc<Entry>], addressed: &[Addressed]) -> RecordUrls {
+        if self.config.pages_from.is_empty() {
+            return RecordUrls::Unused;
+        }
+        let identities = entries.iter().filter_map(|entry| entry.record);
+        let mut urls: BTreeMap<_, _> = identities.map(|identity| (identity, None)).collect();
+        for page in addressed.iter().rev() {
+            if let Some(identity) = page.entry.record
+                && !page.exposure.hides_from_agents()
+            {
+                urls.insert(identity, Some(self.config.base.absolute(&page.address.path)));
+            }
+        }
+        RecordUrls::Known(Arc::new(urls))
+    }
+
+    /// Makes the sources of records again, now with their `page_url`.
+    fn link_records(&self, addressed: &mut [Addressed], record_urls: &RecordUrls) {
+        let linked = self.record_entries(record_urls);
+        let linked: FxHashMap<&str, &Arc<Entry>> = (linked.iter())
+            .map(|entry| (entry.relative.as_str(), entry))
+            .collect();
+        for page in addressed.iter_mut().filter(|own| own.entry.record.is_some()) {
+            if let Some(&entry) = linked.get(page.entry.relative.as_str()) {
+                page.entry = entry.clone();
+            }
+        }
+    }
+
+    /// `statics` are the site's and the theme's static files.
+    pub fn load(&self, sources: Sources, statics: Vec<File>, expand: Expand) -> Site {
+        let config = self.config;
+        let problems = self.problems;
+        let Sources {
+            judge,
+            addressed,
+            others,
+            mut withheld,
+            record_urls,
+        } = sources;
         let assets = address_assets(others, &addressed);
         let links = self.links(&addressed, &assets);
 
         self.progress.start("Markdown", addressed.len());
         let mut pages: Vec<Arc<Page>> = addressed
             .into_par_iter()
-            .filter_map(|page| problems.keep(self.page(page, &links)))
+            .filter_map(|page| problems.keep(self.page(page, &links, expand)))
             .collect();
         sort_newest_first(&mut pages);
 
@@ -101,6 +183,7 @@ impl Loader<'_> {
             pages,
             files,
             withheld,
+            record_urls,
         }
     }
 
@@ -183,10 +266,10 @@ impl Loader<'_> {
         }
     }
 
-    fn render_markdown(&self, entry: &Entry, path: &str, links: &Links) -> Result<Arc<Rendered>> {
+    fn render_markdown(&self, entry: &Entry, path: &str, links: &Links, expand: Expand) -> Result<Arc<Rendered>> {
         let config = self.config;
         let expanded = if entry.is_templated {
-            Some((self.expand)(entry, path)?)
+            Some(expand(entry, path)?)
         } else {
             None
         };
@@ -211,6 +294,7 @@ impl Loader<'_> {
                 origin: config.base.origin(),
                 resolve: &resolve,
             };
+            let expanded = expanded.as_deref().map(escapes::without_needless_entities);
             let source = expanded.as_deref().unwrap_or(entry.markdown());
             let code_memo = config.highlight.then_some(&self.memo.code);
             let parsed = Parsed::new(source, markdown::EXTENSIONS);
@@ -218,7 +302,7 @@ impl Loader<'_> {
         })
     }
 
-    fn page(&self, source: Addressed, links: &Links) -> Result<Arc<Page>> {
+    fn page(&self, source: Addressed, links: &Links, expand: Expand) -> Result<Arc<Page>> {
         let Addressed {
             entry,
             exposure,
@@ -227,7 +311,7 @@ impl Loader<'_> {
         self.progress.advance();
         let config = self.config;
         let path = address.path.as_str();
-        let rendered = self.render_markdown(&entry, path, links)?;
+        let rendered = self.render_markdown(&entry, path, links, expand)?;
         let image = preview_image(&entry, path, links);
         let visibility = if path == address::NOT_FOUND {
             Visibility::Hidden

@@ -11,3 +11,5 @@ pub mod load;
 pub mod menu;
 pub mod page;
 pub mod page_records;
+mod record_pages;
+pub mod selections;

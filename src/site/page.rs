@@ -6,13 +6,14 @@ use std::sync::Arc;
 use jiff::Zoned;
 
 use super::address::Address;
-use super::entry::Entry;
+use super::entry::{Entry, Role};
 use super::hiding::exposure::Exposure;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::Span;
 use crate::base::text::{one_line, shortened};
 use crate::base::urls;
 use crate::config::Config;
+use crate::markdown::text::Text;
 use crate::markdown::{Rendered, SUMMARY_CHARS};
 
 /// What agents get of a page.
@@ -40,6 +41,7 @@ pub struct Defaults {
     pub exposure: Exposure,
 }
 
+#[derive(Clone)]
 pub struct Page {
     /// Its source. That of a page which `inject` can't pair with one is blank.
     pub entry: Arc<Entry>,
@@ -120,6 +122,26 @@ impl Page {
 
     pub fn id(&self) -> &str {
         urls::page_id(&self.path)
+    }
+
+    /// The folder that lists it. A bundle's is the one above its own.
+    pub fn listing_section(&self) -> &str {
+        if self.entry.role == Role::Bundle {
+            self.entry.section()
+        } else {
+            &self.section
+        }
+    }
+
+    /// The same page, with another text for agents.
+    pub fn with_text(&self, text: Text) -> Self {
+        let mut page = self.clone();
+        page.visibility = Visibility::Listed;
+        page.fingerprint = fingerprint(&(self.fingerprint, text.fingerprint));
+        let content = Arc::make_mut(&mut page.content);
+        content.fingerprint = fingerprint(&(content.fingerprint, text.fingerprint));
+        content.text = text;
+        page
     }
 
     /// Its date as `YYYY-MM-DD`.

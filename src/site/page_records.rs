@@ -8,8 +8,9 @@ use serde_json::Value;
 use super::page::{Page, Visibility};
 use crate::base::diagnostic::suggest;
 use crate::base::memo::Fingerprint;
+use crate::base::source::Source;
 use crate::base::urls::{self, BaseUrl};
-use crate::formats::Document;
+use crate::formats::Node;
 use crate::records::inputs::Pages;
 
 pub struct PageRecords<'a> {
@@ -48,15 +49,16 @@ impl Pages for PageRecords<'_> {
             "title" => &page.title,
             "summary" => &page.summary,
             "lang" => &page.lang,
-            "section" => &page.section,
+            "section" => page.listing_section(),
             "text" => &page.content.text.markdown,
             _ => return None,
         };
         (!text.is_empty()).then(|| text.into())
     }
 
-    fn front_matter(&self, page: usize) -> &Document {
-        &self.all[page].entry.front
+    fn params(&self, page: usize) -> (&Node, &Arc<Source>) {
+        let entry = &self.all[page].entry;
+        (entry.params(), &entry.front.source)
     }
 
     fn fingerprint(&self, page: usize) -> Fingerprint {

@@ -7,14 +7,15 @@ use serde_json::{Value, json};
 use super::contract::{Contract, ToolKind};
 use super::definition::Definition;
 use super::layout::{Items, Layout};
-use super::{filters, index, keyed, schema};
+use super::{keyed, query, schema};
+use super::index::{self, ListSource};
 use crate::base::diagnostic::Problems;
-use crate::base::limits;
 use crate::base::lint::Lint;
 use crate::output::Body;
 use crate::records::secrets;
 use crate::records::table::Table;
-use crate::runtime::spec::{self, InputSchema, Property, Spec, Type};
+use crate::records::types::ColumnType;
+use crate::runtime::spec::{self, InputSchema, Property, Spec};
 use crate::site::page::Page;
 
 const DEFAULT_PAGE_SIZE: usize = 10;
@@ -27,15 +28,29 @@ pub fn add(
     layout: &mut Layout,
     problems: &Problems,
 ) -> Option<(Contract, Spec)> {
-    let items = Items::new(table.records.iter().map(|record| &record.value));
+    let show: Vec<&str> = definition.show.iter().map(String::as_str).collect();
+    let (items, narrowed) = match table.shown(&show) {
+        Some(shown) => {
+            let row = ColumnType::declared(&shown, &table.types.declared);
+            (Items::new(shown.iter()), Some(row))
+        }
+        None => {
+            let values = table.records.iter().map(|record| &record.value);
+            (Items::new(values), None)
+        }
+    };
+    let row = narrowed.as_ref().unwrap_or(&table.types.row);
     check_records(definition, table, problems);
     check_sizes(definition, table, &items, layout, problems);
 
     let mut contract = Contract {
         kind: ToolKind::Value,
         input: InputSchema::default(),
-        output: schema::of_answer(&table.types.row),
-        fields: table.types.row.field_names().into_iter().collect(),
+        output: schema::of_answer(row),
+        fields: (table.types.row.field_names().into_iter())
+            .filter(|field| !table.computed.contains(field))
+            .collect(),
+        counted: Vec::new(),
         sample: json!({}),
     };
     let mut spec = Spec::default();
@@ -51,15 +66,15 @@ pub fn add(
             problems,
         )?);
     } else {
-        spec.list = Some(add_list(
+        let source = ListSource {
             definition,
             table,
             pages,
-            &items,
-            &mut contract,
-            layout,
-            problems,
-        )?);
+            items: &items,
+            item_schema: schema::of(row),
+            page_size: definition.page_size.unwrap_or(DEFAULT_PAGE_SIZE),
+        };
+        spec.list = Some(add_list(&source, &mut contract, layout, problems)?);
     }
     spec.input = contract.input.clone();
     Some((contract, spec))
@@ -132,57 +147,18 @@ fn add_value(table: &Table, contract: &mut Contract, layout: &mut Layout) {
 }
 
 fn add_list(
-    definition: &Definition,
-    table: &Table,
-    pages: &[Arc<Page>],
-    items: &Arc<Items>,
+    source: &ListSource,
     contract: &mut Contract,
     layout: &mut Layout,
     problems: &Problems,
 ) -> Option<spec::List> {
-    let mut columns = Vec::new();
-    for (name, keys) in &definition.filters {
-        columns.extend(problems.keep(filters::column(definition, name, keys, table, problems)));
-    }
-    if columns.len() < definition.filters.len() {
-        return None;
-    }
-
-    let mut item = schema::of(&table.types.row);
-    let arguments = &mut contract.input.properties;
-    if !definition.search.is_empty() {
-        let searched = definition.search.join(", ");
-        let mut query = Property::new(
-            Type::String,
-            format!("Words or a question to search for in: {searched}."),
-        );
-        query.max_length = Some(limits::QUERY_CHARS);
-        arguments.insert("query".into(), query);
-        let excerpt =
-            json!({ "type": "object", "properties": { "excerpt": { "type": "string" } } });
-        item = schema::either(&item, &excerpt);
-    }
-    for column in &columns {
-        arguments.insert(column.filter.name.clone(), column.property.clone());
-    }
-    let page = "Which page of results. Default 1; an answer's next_page gives the next.";
-    arguments.insert("page".into(), Property::counting(page));
-    contract.output = schema::list(item);
-
-    let page_size = definition.page_size.unwrap_or(DEFAULT_PAGE_SIZE);
-    let mut list = layout.add_pages(items, page_size);
+    let mut list = layout.add_pages(source.items, source.page_size);
     contract.kind = ToolKind::List;
-    if definition.is_query() {
-        contract.kind = ToolKind::Query;
-        list.index = Some(index::add(
-            layout,
-            definition,
-            &table.records,
-            pages,
-            items,
-            columns,
-            page_size,
-        ));
+    contract.output = schema::list(source.item_schema.clone());
+    if source.definition.is_query() {
+        list.index = Some(query::add(source, contract, layout, problems)?);
     }
+    let page = Property::counting("An earlier answer's next_page.");
+    contract.input.properties.insert("page".into(), page);
     Some(list)
 }

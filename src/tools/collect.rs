@@ -138,38 +138,54 @@ fn misspelled_key(front: &Document) -> Option<Diagnostic> {
 
 const SEARCH_PAGES: &str = "\
 name: search_pages
-description: Search the full text of this site's pages, best match first. \
-    Without a query, list them newest first. Read one with get_page.
+description: Search this site's pages, best match first, or newest first without a query. \
+    Read one with get_page.
 from: pages
+fields: [id, title, url, date, tags, summary, lang, section, { year: date.year }]
+show: [id, title, url, date, tags, summary, lang]
 search: [title, tags, summary, text]
+sorts: [date]
 filters:
-  tag: { field: tags, description: Only pages with this tag. }
+  tag: { field: tags, static: true, description: Only this tag. }
+  after: { field: date, op: gte, description: 'From, like 2026-03-01 or today.' }
+  before: { field: date, op: lte, description: 'Through, like 2026-03.' }
 ";
-const LANG_FILTER: &str = "  lang: { description: Only pages in this language. }\n";
+const LANG_FILTER: &str = "  lang: { description: Only this language. }\n";
 const GET_PAGE: &str = "\
 name: get_page
-description: Return one page of this site as Markdown, by its id, path or URL. \
-    A long page comes in parts.
+description: Return one page of this site as Markdown. A long page comes in parts.
 from: pages
 ";
 
-fn has_several_languages(pages: &[Arc<Page>]) -> bool {
-    let mut languages = pages
+/// Whether the pages that agents get have several values, apart from the empty one.
+fn have_several(pages: &[Arc<Page>], value_of: fn(&Page) -> &str) -> bool {
+    let mut values = pages
         .iter()
         .filter(|page| page.visibility == Visibility::Listed)
-        .map(|page| &page.lang);
-    let Some(first) = languages.next() else {
+        .map(|page| value_of(page))
+        .filter(|value| !value.is_empty());
+    let Some(first) = values.next() else {
         return false;
     };
-    languages.any(|other| !other.eq_ignore_ascii_case(first))
+    values.any(|other| !other.eq_ignore_ascii_case(first))
+}
+
+fn search_pages(pages: &[Arc<Page>]) -> String {
+    let mut text = SEARCH_PAGES.to_owned();
+    let mut counted = vec!["tags", "year"];
+    if have_several(pages, Page::listing_section) {
+        counted.push("section");
+    }
+    if have_several(pages, |page| &page.lang) {
+        counted.push("lang");
+        text += LANG_FILTER;
+    }
+    format!("{text}count_by: [{}]\n", counted.join(", "))
 }
 
 fn built_in(builtin: Builtin, pages: &[Arc<Page>], problems: &Problems) -> Option<Definition> {
     let text = match builtin {
-        Builtin::SearchPages if has_several_languages(pages) => {
-            [SEARCH_PAGES, LANG_FILTER].concat()
-        }
-        Builtin::SearchPages => SEARCH_PAGES.to_owned(),
+        Builtin::SearchPages => search_pages(pages),
         Builtin::GetPage => GET_PAGE.to_owned(),
     };
     let source = Source::new("built-in", text);

@@ -10,19 +10,17 @@ use super::definition::{Definition, Scope};
 use super::layout::Layout;
 use super::per_page::{self, PageTable};
 use super::{answers, page_text};
-use crate::base::diagnostic::{Diagnostic, Problems};
-use crate::base::memo::{Fingerprint, Memo, fingerprint};
+use crate::base::diagnostic::{Diagnostic, Problems, ReportingMemo};
+use crate::base::memo::{Fingerprint, fingerprint};
 use crate::config::{Builtin, Config};
-use crate::formats::data::Data;
 use crate::records;
-use crate::records::inputs::{self, Input, Pages};
+use crate::records::inputs::{Catalogue, Input, Inputs, Pages};
 use crate::records::table::Table;
-use crate::records::time::SiteZone;
 use crate::runtime::spec::{self, InputSchema};
 use crate::site::page::Page;
 use crate::site::page_records::PageRecords;
 
-pub type ToolMemo = Memo<Arc<Compiled>>;
+pub type ToolMemo = ReportingMemo<Arc<Compiled>>;
 
 /// The pages where a tool registers.
 pub enum Registration {
@@ -40,13 +38,12 @@ pub struct Compiled {
     /// The site path of a page where it registers, unless that is everywhere.
     pub page_path: Option<String>,
     pub layout: Layout,
-    warnings: Vec<Diagnostic>,
 }
 
 pub struct Compiler<'a> {
     pub config: &'a Config,
-    pub data: &'a Data<'a>,
-    pub pages: PageRecords<'a>,
+    pub catalogue: Catalogue<'a>,
+    pub pages: &'a PageRecords<'a>,
     pub memo: &'a ToolMemo,
 }
 
@@ -66,34 +63,19 @@ impl<'a> Compiler<'a> {
             definitions = &definitions[..1];
         }
         let first_in_scope = problems.keep(self.first_in_section(first));
-        let mut inputs = Vec::new();
-        for definition in definitions {
-            match self.inputs_of(definition) {
-                Ok(found) => inputs.push(found),
-                Err(errors) => problems.extend(&errors),
-            }
-        }
+        let inputs: Vec<Inputs> = (definitions.iter())
+            .filter_map(|definition| self.inputs_of(definition, problems))
+            .collect();
         if inputs.len() < definitions.len() {
             return None;
         }
         let first_in_scope = first_in_scope?;
 
         let key = self.fingerprint(definitions, &inputs, first_in_scope);
-        let compiled = self.memo.try_get(key, || {
-            let found = Problems::default();
-            match self.compile_anew(definitions, &inputs, first_in_scope, &found) {
-                Some(compiled) if !found.has_errors() => Ok(Arc::new(Compiled {
-                    warnings: found.into_vec(),
-                    ..compiled
-                })),
-                _ => Err(found.into_vec()),
-            }
-        });
-        match &compiled {
-            Ok(compiled) => problems.extend(&compiled.warnings),
-            Err(diagnostics) => problems.extend(diagnostics),
-        }
-        compiled.ok()
+        problems.remembered(self.memo, key, |problems| {
+            let compiled = self.compile_anew(definitions, &inputs, first_in_scope, problems)?;
+            Some(Arc::new(compiled))
+        })
     }
 
     /// The newest page of the section that a definition is scoped to, if it is scoped to one.
@@ -108,30 +90,34 @@ impl<'a> Compiler<'a> {
         Ok(numbers.first().map(|page| &*self.pages.all[*page]))
     }
 
-    fn inputs_of(&self, definition: &'a Definition) -> Result<Vec<Input<'a>>, Vec<Diagnostic>> {
+    fn inputs_of(&self, definition: &'a Definition, problems: &Problems) -> Option<Inputs<'a>> {
+        let selection = definition.selection();
         if !definition.is_from_page() {
-            return inputs::find(&definition.selection(), self.data, &self.pages);
+            return self.catalogue.find(&selection, problems);
         }
         let pages = match &definition.scope {
             Scope::Page => definition.page.iter().map(|page| page.number).collect(),
             Scope::Site => self.pages.in_section("").unwrap_or_default(),
             Scope::Section(section) => self.pages.in_section(section).unwrap_or_default(),
         };
-        Ok(vec![Input::Pages(pages)])
+        Some(Inputs {
+            own: vec![Input::Pages(pages)],
+            joined: self.catalogue.find_joined(&selection, problems)?,
+        })
     }
 
     /// Of all that `compile_anew` reads.
     fn fingerprint(
         &self,
         definitions: &[Definition],
-        inputs: &[Vec<Input>],
+        inputs: &[Inputs],
         first_in_scope: Option<&Page>,
     ) -> Fingerprint {
         let mut read = Vec::new();
         for (definition, inputs) in definitions.iter().zip(inputs) {
             read.push(definition.declaration.source.fingerprint);
             read.extend(self.declaring_page(definition).map(|page| page.fingerprint));
-            read.extend(inputs.iter().map(|input| input.fingerprint(&self.pages)));
+            read.push(self.catalogue.fingerprint(&definition.selection(), inputs));
         }
         let scope_path = first_in_scope.map(|page| &page.path);
         fingerprint(&(
@@ -149,7 +135,7 @@ impl<'a> Compiler<'a> {
     fn table(
         &self,
         definition: &Definition,
-        inputs: &[Input],
+        inputs: &Inputs,
         problems: &Problems,
     ) -> Option<Table> {
         let selection = definition.selection();
@@ -159,8 +145,7 @@ impl<'a> Compiler<'a> {
             problems.push(selection.not_a_list(key));
             return None;
         }
-        let zone = SiteZone::of(self.config);
-        let mut table = records::select(&selection, inputs, &self.pages, zone, problems)?;
+        let mut table = records::select(&selection, inputs, &self.catalogue, problems)?;
         if definition.is_from_page() {
             table.is_list = false;
         }
@@ -170,7 +155,7 @@ impl<'a> Compiler<'a> {
     fn compile_anew(
         &self,
         definitions: &'a [Definition],
-        inputs: &[Vec<Input>],
+        inputs: &[Inputs],
         first_in_scope: Option<&Page>,
         problems: &Problems,
     ) -> Option<Compiled> {
@@ -179,13 +164,13 @@ impl<'a> Compiler<'a> {
             return self.compile_per_page(definitions, inputs, problems);
         }
         let mut layout = Layout::new(spec::tool_root(&first.name), self.config);
-        let (contract, mut spec) = match &inputs[0][..] {
+        let (contract, mut spec) = match &inputs[0].own[..] {
             [Input::Pages(numbers)] if first.builtin == Some(Builtin::GetPage) => {
                 let pages: Vec<_> = numbers.iter().map(|page| &self.pages.all[*page]).collect();
                 page_text::add(first, &pages, &self.config.base, &mut layout, problems)
             }
-            inputs => {
-                let table = self.table(first, inputs, problems)?;
+            _ => {
+                let table = self.table(first, &inputs[0], problems)?;
                 answers::add(first, &table, self.pages.all, &mut layout, problems)?
             }
         };
@@ -205,17 +190,19 @@ impl<'a> Compiler<'a> {
             registration,
             page_path: page.map(|page| page.path.clone()),
             layout,
-            warnings: Vec::new(),
         })
     }
 
     fn compile_per_page(
         &self,
         definitions: &'a [Definition],
-        inputs: &[Vec<Input>],
+        inputs: &[Inputs],
         problems: &Problems,
     ) -> Option<Compiled> {
         let first = &definitions[0];
+        for definition in definitions {
+            problems.keep(per_page::check_no_static_filter(definition))?;
+        }
         let mut tables = Vec::new();
         for (definition, inputs) in definitions.iter().zip(inputs) {
             // Each definition is judged alone, so that one page's fault doesn't hide another's.
@@ -240,7 +227,6 @@ impl<'a> Compiler<'a> {
             registration: Registration::EachPage(tool.inputs),
             page_path: Some(tool.first_page.path.clone()),
             layout,
-            warnings: Vec::new(),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -11,12 +11,14 @@ use crate::base::diagnostic::{Diagnostic, Problems, Result, suggest};
 use crate::base::lint::Lint;
 use crate::base::source::{Source, Span};
 use crate::config::Builtin;
+use crate::config::selection::{FieldEntry, FieldList, FieldType, JoinKeys};
 use crate::formats::Node;
 use crate::formats::typed::{self, OneOrMany};
 use crate::records::compare::Op;
 use crate::records::declaration::Declaration;
-use crate::records::selection::{FieldType, Mention, Purpose, Selection};
+use crate::records::selection::{Mention, Purpose, Selection, SortKey};
 use crate::runtime::names::is_tool_name;
+use crate::runtime::spec::Many;
 
 /// A read-only tool.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -34,14 +36,19 @@ pub struct ToolKeys {
     pub from: Vec<String>,
     /// A literal answer, instead of `from`.
     pub value: Option<Value>,
+    /// Fields to add from other files, by name.
+    pub join: IndexMap<String, JoinKeys>,
     /// Which records are published, like `{status: active, year: {gte: 2020}}`.
     #[serde(rename = "where")]
     pub conditions: Map<String, Value>,
     /// The types of fields, where inference isn't enough.
     pub types: IndexMap<String, FieldType>,
-    /// What is published. `a.b` picks a nested field.
-    #[schemars(with = "Option<OneOrMany>")]
-    pub fields: Option<Vec<String>>,
+    /// What is published. `a.b` picks a nested field, and `{new: a.b}` renames it.
+    #[schemars(with = "Option<FieldList>")]
+    pub fields: Option<Vec<FieldEntry>>,
+    /// The published fields that a list's items carry. Default: all.
+    #[schemars(with = "OneOrMany")]
+    pub show: Vec<String>,
     /// Makes a lookup tool: the field that names one record.
     pub key: Option<String>,
     /// The fields that `query` searches. The first counts most.
@@ -52,6 +59,12 @@ pub struct ToolKeys {
     /// The order when there is no query. `-price` is descending.
     #[schemars(with = "OneOrMany")]
     pub sort: Vec<String>,
+    /// The fields that the argument `sort` may name.
+    #[schemars(with = "OneOrMany")]
+    pub sorts: Vec<String>,
+    /// The fields that the argument `count_by` may name, like `room` or `start.day`.
+    #[schemars(with = "OneOrMany")]
+    pub count_by: Vec<String>,
     /// The most items in one answer. Default: 10.
     pub page_size: Option<usize>,
     /// Arguments to try at build time. Each must find something.
@@ -69,8 +82,20 @@ pub struct FilterKeys {
     /// The field to compare. Default: the filter's name.
     pub field: Option<String>,
     pub op: Op,
+    /// Makes the argument a list, of which a record must match `any` or `all`.
+    pub many: Option<Many>,
+    /// Whether each value's answer is also a file, for agents with only GET.
+    #[serde(rename = "static")]
+    pub is_static: bool,
     /// Tells a model what the argument does.
     pub description: Option<String>,
+}
+
+impl FilterKeys {
+    /// For the filter of this name.
+    pub fn field<'a>(&'a self, name: &'a str) -> &'a str {
+        self.field.as_deref().unwrap_or(name)
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -131,13 +156,28 @@ impl Definition {
     }
 
     pub fn is_query(&self) -> bool {
-        !self.search.is_empty() || !self.filters.is_empty()
+        let lists = [&self.search, &self.sorts, &self.count_by];
+        !self.filters.is_empty() || lists.iter().any(|fields| !fields.is_empty())
+    }
+
+    /// Each takes either direction, however it is written.
+    pub fn sort_fields(&self) -> IndexSet<&str> {
+        let keys = self.sorts.iter().map(|written| SortKey::parse(written));
+        keys.map(|key| key.field).collect()
     }
 
     /// The records that it answers from.
     pub fn selection(&self) -> Selection<'_> {
-        const LIST_KEYS: [&str; 5] = ["key", "search", "filters", "sort", "page_size"];
+        const LIST_KEYS: [&str; 8] = [
+            "key", "search", "filters", "sort", "sorts", "count_by", "show", "page_size",
+        ];
         let mut used = Vec::new();
+        for field in self.sort_fields() {
+            used.push(Mention::under("sorts", field, Purpose::Read));
+        }
+        for (key, fields) in [("count_by", &self.count_by), ("show", &self.show)] {
+            used.extend((fields.iter()).map(|field| Mention::under(key, field, Purpose::Read)));
+        }
         for field in &self.search {
             used.push(Mention::under("search", field, Purpose::Search));
         }
@@ -146,7 +186,7 @@ impl Definition {
         }
         for (name, filter) in &self.filters {
             used.push(Mention {
-                field: filter.field.as_ref().unwrap_or(name),
+                field: filter.field(name),
                 purpose: Purpose::Read,
                 path: vec!["filters", name, "field"],
             });
@@ -154,6 +194,7 @@ impl Definition {
         Selection {
             declaration: &self.declaration,
             from: &self.from,
+            joins: &self.join,
             types: &self.types,
             fields: self.fields.as_deref(),
             sort: &self.sort,
@@ -228,13 +269,15 @@ impl Definition {
                     .hint(hint),
             );
         }
-        for name in self.filters.keys() {
+        for (name, filter) in &self.filters {
             problems.keep(self.check_argument_name("filters", name));
+            problems.keep(self.check_filter(name, filter));
         }
         if let Some(name) = &self.key {
             problems.keep(self.check_argument_name("key", name));
         }
-        problems.keep(self.check_keys_agree()).is_some()
+        let checked = (self.check_keys_agree()).and_then(|()| self.selection().check());
+        problems.keep(checked).is_some()
     }
 
     fn check_name(&self) -> Result<()> {
@@ -268,9 +311,29 @@ impl Definition {
         Ok(())
     }
 
+    fn check_filter(&self, name: &str, filter: &FilterKeys) -> Result<()> {
+        let refuse = |key, problem: &str, hint: &str| {
+            let problem = format!("has a filter `{name}` {problem}");
+            Err(self.error(&["filters", name, key], problem).hint(hint))
+        };
+        let takes_name = (name == "sort" && !self.sorts.is_empty())
+            || (name == "count_by" && !self.count_by.is_empty());
+        if takes_name {
+            let hint = "rename the filter, and give its field as `field:`";
+            refuse("", "beside the argument of that name", hint)
+        } else if filter.many.is_some() && (filter.op.needs_order() || filter.op == Op::Exists) {
+            let hint = "only `eq`, `contains` and `excludes` take a list: remove `many`";
+            refuse("many", "that can't take a list", hint)
+        } else if filter.is_static && filter.op != Op::Eq {
+            let hint = "only `op: eq` has an answer for each value: remove `static`";
+            refuse("static", "that can't be `static`", hint)
+        } else {
+            Ok(())
+        }
+    }
+
     fn check_keys_agree(&self) -> Result<()> {
         let refuse = |key, problem: &str, hint: &str| Err(self.error(&[key], problem).hint(hint));
-        let has_key = |key| self.declaration.node.entry(key).is_some();
         if self.from.is_empty() && self.value.is_none() {
             let hint = "add `from: data/<file>`, `from: pages` or a literal `value:`";
             refuse("from", "has no data", hint)
@@ -279,15 +342,13 @@ impl Definition {
         } else if self.is_from_page() && self.fields.is_none() {
             let hint = "list the front-matter fields to publish, like `fields: [title]`";
             refuse("from", "has `from: page` without `fields`", hint)
-        } else if has_key("fields") && self.fields.as_ref().is_none_or(Vec::is_empty) {
-            let hint = "list some, indented below it, or remove `fields` to publish all";
-            refuse("fields", "publishes no field", hint)
-        } else if has_key("where") && self.conditions.is_empty() {
-            let hint = "indent a condition below it, or remove `where` to publish every record";
-            refuse("where", "has a `where` without a condition", hint)
         } else if self.key.is_some() && self.is_query() {
             let hint = "make two tools: a lookup and a query";
-            refuse("key", "has `key` beside `search` or `filters`", hint)
+            let problem = "has `key` beside `search`, `filters`, `sorts` or `count_by`";
+            refuse("key", problem, hint)
+        } else if self.key.is_some() && !self.show.is_empty() {
+            let hint = "a lookup gives the whole record: choose what that has with `fields`";
+            refuse("show", "has `key` beside `show`", hint)
         } else {
             Ok(())
         }

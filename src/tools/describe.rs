@@ -4,10 +4,32 @@ use serde_json::{Value, json};
 
 use super::{Registration, Tool};
 use crate::base::diagnostic::counted;
-use crate::base::json::plain;
+use crate::base::json::{elements, plain};
 use crate::base::text::shell_quote;
 use crate::base::urls::{self, BaseUrl};
 use crate::runtime::spec::InputSchema;
+
+/// Every page carries the two built-in tools, which keep within 420 tokens together. This is what
+/// `get_page` leaves.
+const BUILT_IN_TOKENS: usize = 315;
+
+/// An estimate: a token for four ASCII characters or for any other one.
+fn tokens(contract: &Value) -> usize {
+    let text = contract.to_string();
+    let quarters = text.chars().map(|c| if c.is_ascii() { 1 } else { 4 });
+    quarters.sum::<usize>().div_ceil(4)
+}
+
+/// A call is still held to the choices, and its error lists them.
+fn drop_choices_to_fit(contract: &mut Value) {
+    for name in ["tag", "lang"] {
+        if tokens(contract) > BUILT_IN_TOKENS
+            && let Some(Value::Object(property)) = contract["inputSchema"]["properties"].get_mut(name)
+        {
+            property.shift_remove("enum");
+        }
+    }
+}
 
 impl Tool {
     /// What a page registers, where the tool takes `input`.
@@ -22,6 +44,9 @@ impl Tool {
         contract["annotations"] = json!({ "readOnlyHint": true });
         if definition.untrusted {
             contract["annotations"]["untrustedContentHint"] = true.into();
+        }
+        if definition.builtin.is_some() {
+            drop_choices_to_fit(&mut contract);
         }
         contract
     }
@@ -40,21 +65,19 @@ impl Tool {
         if !examples.is_empty() {
             entry["examples"] = examples.into();
         }
+        let counts = self.count_urls(base);
+        if !counts.is_empty() {
+            entry["counts"] = counts.into_iter().collect();
+        }
         if let Some(path) = &self.compiled.page_path {
             entry["page_url"] = base.absolute(path).into();
         }
         entry
     }
 
-    /// An estimate of what its contract costs in a model's context: a token for four ASCII
-    /// characters or for any other one.
+    /// What its contract costs in a model's context.
     pub fn tokens(&self) -> usize {
-        self.contract(self.input())
-            .to_string()
-            .chars()
-            .map(|c| if c.is_ascii() { 1 } else { 4 })
-            .sum::<usize>()
-            .div_ceil(4)
+        tokens(&self.contract(self.input()))
     }
 
     pub fn scope_text(&self) -> String {
@@ -90,9 +113,11 @@ impl Tool {
                 "type": property.kind,
                 "description": property.description,
                 "required": self.input().requires(name),
-                "values": property.choices,
+                "values": property.of_one().choices,
             })
         });
+        let counts = self.count_urls(base).into_iter();
+        let counts = counts.map(|(field, url)| json!({ "field": field, "url": url }));
         json!({
             "name": definition.name,
             "title": definition.title,
@@ -102,6 +127,7 @@ impl Tool {
             "page_url": self.compiled.page_path.as_ref().map(|path| base.rooted(path)),
             "url": self.url(base),
             "arguments": arguments.collect::<Value>(),
+            "counts": counts.collect::<Value>(),
             "example": example.to_string(),
             "call_command": self.call_command(base, &example),
             "curl_command": self.curl_command(base, call_url, &example),
@@ -153,10 +179,11 @@ impl Tool {
 
 /// With its `?`, or empty if there are no arguments.
 fn query_string(arguments: &Value) -> String {
-    let pairs = arguments.as_object().into_iter().flatten();
-    let query = url::form_urlencoded::Serializer::new(String::new())
-        .extend_pairs(pairs.map(|(name, value)| (name, plain(value))))
-        .finish();
+    let mut query = url::form_urlencoded::Serializer::new(String::new());
+    for (name, value) in arguments.as_object().into_iter().flatten() {
+        query.extend_pairs(elements(value).iter().map(|own| (name, plain(own))));
+    }
+    let query = query.finish();
     if query.is_empty() {
         query
     } else {

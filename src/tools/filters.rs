@@ -12,10 +12,11 @@ use crate::base::json::{plain, to_json};
 use crate::base::text::caseless;
 use crate::records::column::Column;
 use crate::records::compare::{Op, comparable};
+use crate::records::fields::is_filled;
 use crate::records::table::Table;
 use crate::records::types::Scalar;
-use crate::runtime::spec::{Filter, Property, Type};
-use crate::search::packing::pack;
+use crate::runtime::spec::{Filter, Many, Property, Type};
+use crate::search::packing::packed_gaps;
 
 /// An enum is repeated in every page and in every model's context, so it stays small.
 const MOST_CHOICES: usize = 25;
@@ -56,6 +57,17 @@ pub fn choices_of_all<'a>(keys: impl ExactSizeIterator<Item = &'a str>) -> Vec<S
     }
 }
 
+/// Refuses a field that holds other fields, for the sake of the definition's `key`.
+pub fn check_is_plain(definition: &Definition, key: &str, column: Column) -> Result<()> {
+    let field = column.field;
+    if !column.cells().any(|(_, value)| value.is_object()) {
+        return Ok(());
+    }
+    let problem = format!("uses `{field}` in `{key}`, but it holds other fields");
+    let hint = format!("name one of them, as in `{field}.name`");
+    Err(definition.error(&[key, field], problem).hint(hint))
+}
+
 pub fn column(
     definition: &Definition,
     name: &str,
@@ -63,8 +75,11 @@ pub fn column(
     table: &Table,
     problems: &Problems,
 ) -> Result<FilterColumn> {
-    let field = keys.field.as_deref().unwrap_or(name);
+    let field = keys.field(name);
     let column = table.column(field);
+    if keys.op == Op::Exists {
+        return Ok(presence_column(name, keys, column));
+    }
     let values = distinct_values(column);
     if values.values().any(|distinct| distinct.value.is_object()) {
         let problem = format!("filters on `{field}`, which holds other fields");
@@ -75,18 +90,19 @@ pub fn column(
     let scalar = column
         .compared_as(keys.op, &definition.selection(), problems)?
         .unwrap_or(Scalar::Text);
-
-    let description = keys
-        .description
-        .clone()
-        .unwrap_or_else(|| describe(field, keys.op, scalar));
-    let mut property = Property::new(argument_type(scalar, keys.op), description);
-    // An instant takes a day too, so neither `date` nor `date-time` would be true of it.
-    if scalar == Scalar::Date {
-        property.format = Some("date".into());
+    if keys.is_static && scalar == Scalar::Instant {
+        let problem = format!("has a `static` filter on `{field}`, whose values are instants");
+        let error = definition.error(&["filters", name, "static"], problem);
+        return Err(error.hint(format!("filter on their days, with `field: {field}.day`")));
     }
+
+    let mut choices = Vec::new();
     if keys.op == Op::Eq && matches!(scalar, Scalar::Text | Scalar::Time) {
-        property.choices = choices(values.keys().map(String::as_str));
+        choices = self::choices(values.keys().map(String::as_str));
+    }
+    let mut property = property(field, keys, scalar, choices);
+    if keys.description.is_some() && definition.builtin.is_none() {
+        property.examples = examples(scalar).iter().map(|own| own.to_string()).collect();
     }
 
     let mut entries = Vec::with_capacity(values.len());
@@ -95,25 +111,35 @@ pub fn column(
             Scalar::Text => text.into(),
             _ => comparable(distinct.value, scalar, &table.types.zone),
         };
-        entries.push((value, distinct.gaps));
+        entries.push((value, packed_gaps(&distinct.records)));
     }
     if entries.is_empty() {
         // No record has this value. It tells the file from one that has lost its content.
         entries.push(("".into(), String::new()));
     }
     Ok(FilterColumn {
-        filter: Filter::new(name, keys.op, scalar),
-        property,
+        filter: Filter::new(name, keys.op, scalar, keys.many),
+        property: as_list_if(keys.many.is_some(), property),
         file: to_json(&entries),
     })
+}
+
+/// To a runtime, `exists` is a filter on a boolean.
+fn presence_column(name: &str, keys: &FilterKeys, column: Column) -> FilterColumn {
+    let has_field = |number: &u32| is_filled(&column.records[*number as usize].value, column.field);
+    let (with, without): (Vec<u32>, Vec<u32>) =
+        (0..column.records.len() as u32).partition(has_field);
+    FilterColumn {
+        filter: Filter::new(name, Op::Eq, Scalar::Boolean, None),
+        property: property(column.field, keys, Scalar::Boolean, Vec::new()),
+        file: to_json(&[(true, packed_gaps(&with)), (false, packed_gaps(&without))]),
+    }
 }
 
 /// A value, and the records that have it.
 struct DistinctValue<'a> {
     value: &'a Value,
-    last_record: usize,
-    /// Between the records' numbers, packed.
-    gaps: String,
+    records: Vec<u32>,
 }
 
 /// By text, in the order of their first records.
@@ -122,13 +148,32 @@ fn distinct_values(column: Column<'_>) -> IndexMap<String, DistinctValue<'_>, Fx
     for (record, value) in column.cells() {
         let distinct = values.entry(plain(value)).or_insert(DistinctValue {
             value,
-            last_record: 0,
-            gaps: String::new(),
+            records: Vec::new(),
         });
-        pack((record - distinct.last_record) as u32, &mut distinct.gaps);
-        distinct.last_record = record;
+        distinct.records.push(record as u32);
     }
     values
+}
+
+/// For one value of the argument.
+fn property(field: &str, keys: &FilterKeys, scalar: Scalar, choices: Vec<String>) -> Property {
+    let description = keys.description.clone();
+    let description = description.unwrap_or_else(|| describe(field, keys, scalar));
+    Property {
+        choices,
+        ..Property::new(argument_type(scalar, keys.op), description)
+    }
+}
+
+fn as_list_if(takes_list: bool, mut one: Property) -> Property {
+    if !takes_list {
+        return one;
+    }
+    let description = std::mem::take(&mut one.description);
+    Property {
+        items: Some(Box::new(one)),
+        ..Property::new(Type::Array, description)
+    }
 }
 
 fn argument_type(scalar: Scalar, op: Op) -> Type {
@@ -140,22 +185,39 @@ fn argument_type(scalar: Scalar, op: Op) -> Type {
     }
 }
 
-fn describe(field: &str, op: Op, scalar: Scalar) -> String {
-    let (subject, example) = match scalar {
-        Scalar::Instant => ("this day or time", ", like 2026-03-01T14:10"),
-        Scalar::Time => ("this time", ", like 14:10"),
-        Scalar::Date if op != Op::Eq => ("this day", ""),
-        _ => ("this", ""),
+/// A `format` can't say that a date may be a month or `today`.
+fn examples(scalar: Scalar) -> &'static [&'static str] {
+    match scalar {
+        Scalar::Date => &["2026-03-01", "2026-03", "today"],
+        Scalar::Instant => &["2026-03-01T14:10", "2026-03-01", "today", "now"],
+        Scalar::Time => &["14:10"],
+        _ => &[],
+    }
+}
+
+fn describe(field: &str, keys: &FilterKeys, scalar: Scalar) -> String {
+    let subject = match (keys.many, scalar) {
+        (Some(Many::All), _) if keys.op != Op::Excludes => "all of these",
+        (Some(_), _) => "any of these",
+        _ if keys.op.is_substring() => "this text",
+        (_, Scalar::Instant) => "this day or time",
+        (_, Scalar::Time) => "this time",
+        (_, Scalar::Date) => "this day",
+        _ => "this",
     };
-    let is_amount = matches!(scalar, Scalar::Number | Scalar::Integer | Scalar::Text);
-    let relation = match op {
+    let relation = match keys.op {
+        Op::Exists => return format!("True for items with {field}, false for those without."),
+        Op::Eq if keys.many == Some(Many::All) => format!("has {subject}"),
         Op::Eq => format!("is {subject}"),
-        Op::Gte if is_amount => "is at least this".into(),
-        Op::Lte if is_amount => "is at most this".into(),
-        Op::Gte => format!("is {subject} or later"),
-        Op::Lte => format!("is {subject} or earlier"),
-        Op::Contains => "contains this text".into(),
-        Op::Excludes => "doesn't contain this text".into(),
+        Op::Gte if scalar.is_temporal() => format!("is {subject} or later"),
+        Op::Lte if scalar.is_temporal() => format!("is {subject} or earlier"),
+        Op::Gte => "is at least this".into(),
+        Op::Lte => "is at most this".into(),
+        Op::Contains => format!("contains {subject}"),
+        Op::Excludes => format!("doesn't contain {subject}"),
     };
-    format!("Only items whose {field} {relation}{example}.")
+    match examples(scalar) {
+        [] => format!("Only items whose {field} {relation}."),
+        some => format!("Only items whose {field} {relation}, like {}.", some.join(" or ")),
+    }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
+use serde_json::Value;
+
 use super::definition::Definition;
 use super::filters::FilterColumn;
 use super::layout::{self, Items, Layout};
@@ -9,6 +11,7 @@ use crate::base::memo::fingerprint;
 use crate::output::Body;
 use crate::records::fields::{push_text, values_at};
 use crate::records::record::Record;
+use crate::records::table::Table;
 use crate::runtime::spec::{Index, index_file};
 use crate::search::packing::pack;
 use crate::search::passages::passages;
@@ -19,10 +22,11 @@ use crate::site::page::Page;
 /// both small without making so many files that writing them dominates a build.
 const TEXT_BYTES_PER_SHARD: usize = 64 << 10;
 const RECORD_FILE_BYTES: usize = 14 << 10;
+const SHARDS_PER_WORD_FILE: u32 = 8;
 /// `,"excerpt":""`
 const EXCERPT_KEY_CHARS: usize = 13;
 /// Part of every stamp. Change it when the same records give other index files.
-const LAYOUT_VERSION: u32 = 3;
+const LAYOUT_VERSION: u32 = 4;
 
 pub fn excerpt_chars(definition: &Definition, budget: usize) -> usize {
     if definition.search.is_empty() {
@@ -46,12 +50,16 @@ fn weight(searched: &[String], position: usize) -> f32 {
 /// The text of each field that is searched.
 type SearchedTexts = Vec<Arc<str>>;
 
+/// The page whose text a searched field stands for, if it stands for one's.
+fn page_with_text<'a>(record: &Record, field: &str, pages: &'a [Arc<Page>]) -> Option<&'a Page> {
+    let number = record.page.filter(|_| field == "text")?;
+    Some(&pages[number])
+}
+
 fn searched_texts(searched: &[String], record: &Record, pages: &[Arc<Page>]) -> SearchedTexts {
     let text_of = |field: &String| {
-        if let Some(page) = record.page
-            && field == "text"
-        {
-            return pages[page].content.text.plain.clone();
+        if let Some(page) = page_with_text(record, field, pages) {
+            return page.content.text.plain.clone();
         }
         let mut text = String::new();
         for value in values_at(&record.value, field) {
@@ -72,40 +80,37 @@ struct IndexWriter<'a> {
     text_bytes: usize,
 }
 
-pub fn add(
-    layout: &mut Layout,
-    definition: &Definition,
-    records: &[Record],
-    pages: &[Arc<Page>],
-    items: &Arc<Items>,
-    columns: Vec<FilterColumn>,
-    page_size: usize,
-) -> Index {
+/// What a list is made from.
+pub struct ListSource<'a> {
+    pub definition: &'a Definition,
+    pub table: &'a Table,
+    /// The site's.
+    pub pages: &'a [Arc<Page>],
+    /// The records as answers show them.
+    pub items: &'a Arc<Items>,
+    pub item_schema: Value,
+    pub page_size: usize,
+}
+
+/// The files that each hold one field.
+pub struct Columns {
+    pub filters: Vec<FilterColumn>,
+    pub sorts: Vec<Vec<u8>>,
+    pub counts: Vec<Vec<u8>>,
+}
+
+pub fn add(layout: &mut Layout, source: &ListSource, columns: Columns) -> Index {
+    let ListSource {
+        definition, items, ..
+    } = *source;
     let searched = &definition.search;
     let budget = layout.budget;
     let excerpt = excerpt_chars(definition, budget);
-    let page_texts: Vec<_> = records
-        .iter()
-        .filter_map(|record| Some(pages[record.page?].content.text.fingerprint))
+    let texts: Vec<_> = (source.table.records.iter())
+        .map(|record| searched_texts(searched, record, source.pages))
         .collect();
-    let filter_files: Vec<_> = columns
-        .iter()
-        .map(|column| (&column.filter, &column.file))
-        .collect();
-    let content = (
-        LAYOUT_VERSION,
-        &items.json,
-        page_texts,
-        searched,
-        filter_files,
-        excerpt,
-    );
-    let stamp = layout::stamp(fingerprint(&content));
+    let stamp = stamp(source, &texts, &columns, excerpt);
 
-    let texts: Vec<_> = records
-        .iter()
-        .map(|record| searched_texts(searched, record, pages))
-        .collect();
     let mut writer = IndexWriter {
         layout,
         stamp: &stamp,
@@ -113,26 +118,59 @@ pub fn add(
         text_bytes: texts.iter().flatten().map(|text| text.len()).sum(),
         texts: Arc::new(texts),
     };
-    let shards = writer.add_shards(searched);
+    let (shards, words) = writer.add_terms(searched);
     let chunk = writer.add_records(excerpt.saturating_sub(EXCERPT_KEY_CHARS));
     writer.add_sizes();
-    let mut filters = Vec::new();
-    for (number, column) in columns.into_iter().enumerate() {
-        writer.add(&format!("filter-{number}"), Body::Bytes(column.file.into()));
-        filters.push(column.filter);
-    }
-    let largest = items.sizes.iter().copied().max().unwrap_or(0);
+    let (filters, filter_files): (Vec<_>, Vec<_>) = (columns.filters.into_iter())
+        .map(|column| (column.filter, column.file))
+        .unzip();
+    writer.add_numbered("filter", filter_files);
+    writer.add_numbered("sort", columns.sorts);
+    writer.add_numbered("count", columns.counts);
+
+    let reads_clock = filters.iter().any(|own| own.scalar().is_temporal());
+    let sorts = definition.sort_fields().into_iter().map(String::from);
     Index {
         stamp,
-        page_size,
+        page_size: source.page_size,
         budget,
-        largest,
+        largest: items.sizes.iter().copied().max().unwrap_or(0),
         excerpt,
         shards,
         chunk,
         filters,
         filled: true,
+        sorts: sorts.collect(),
+        counts: definition.count_by.clone(),
+        words,
+        href: 0,
+        zone: reads_clock.then(|| source.table.types.zone.name().to_owned()),
     }
+}
+
+/// Of all that the files are made from.
+fn stamp(source: &ListSource, texts: &[SearchedTexts], columns: &Columns, excerpt: usize) -> String {
+    let searched = &source.definition.search;
+    // A page's text is long, and has a fingerprint already.
+    let mut page_texts = Vec::new();
+    let mut other_texts = Vec::new();
+    for (record, texts) in source.table.records.iter().zip(texts) {
+        for (field, text) in searched.iter().zip(texts) {
+            match page_with_text(record, field, source.pages) {
+                Some(page) => page_texts.push(page.content.text.fingerprint),
+                None => other_texts.push(text),
+            }
+        }
+    }
+    let filters: Vec<_> = (columns.filters.iter())
+        .map(|column| (&column.filter, &column.file))
+        .collect();
+    layout::stamp(fingerprint(&(
+        LAYOUT_VERSION,
+        &source.items.json,
+        (searched, page_texts, other_texts, excerpt),
+        (filters, &columns.sorts, &columns.counts),
+    )))
 }
 
 impl IndexWriter<'_> {
@@ -141,10 +179,17 @@ impl IndexWriter<'_> {
         self.layout.add(path, body);
     }
 
-    /// Gives their number. They are all built when the first is asked for.
-    fn add_shards(&mut self, searched: &[String]) -> u32 {
+    fn add_numbered(&mut self, kind: &str, files: Vec<Vec<u8>>) {
+        for (number, file) in files.into_iter().enumerate() {
+            self.add(&format!("{kind}-{number}"), Body::Bytes(file.into()));
+        }
+    }
+
+    /// Gives the number of shards, and of files of words. They are all built when the first is
+    /// asked for.
+    fn add_terms(&mut self, searched: &[String]) -> (u32, u32) {
         if searched.is_empty() {
-            return 0;
+            return (0, 0);
         }
         // Unspaced scripts give more terms for their size, and so do short records.
         let last_texts = self.texts.iter().filter_map(|texts| texts.last());
@@ -154,21 +199,25 @@ impl IndexWriter<'_> {
         let weights: Vec<f32> = (0..searched.len())
             .map(|position| weight(searched, position))
             .collect();
+        let word_files = count.div_ceil(SHARDS_PER_WORD_FILE);
         let texts = self.texts.clone();
         let built = Arc::new(LazyLock::new(move || {
-            shards::shards(&texts, &weights, count)
+            shards::build(&texts, &weights, count, word_files)
         }));
         for number in 0..count as usize {
             let built = built.clone();
-            self.add(
-                &format!("terms-{number}"),
-                Body::lazy(move || built[number].clone()),
-            );
+            let file = Body::lazy(move || built.shards[number].clone());
+            self.add(&format!("terms-{number}"), file);
+        }
+        for number in 0..word_files as usize {
+            let built = built.clone();
+            let file = Body::lazy(move || built.words[number].clone());
+            self.add(&format!("words-{number}"), file);
         }
         self.layout.shared_work.push(Arc::new(move || {
             LazyLock::force(&built);
         }));
-        count
+        (count, word_files)
     }
 
     /// Gives the number of records in each file.

@@ -10,7 +10,8 @@ use crate::base::text::{caseless, shortened};
 use crate::config::Config;
 use crate::output::Body;
 use crate::runtime::names::file_name;
-use crate::runtime::spec::{self, ENVELOPE_CHARS, Keys, List, Spec};
+use crate::runtime::paging;
+use crate::runtime::spec::{self, Keys, List, Spec};
 
 const KEYS_PER_FILE: usize = 1000;
 
@@ -33,6 +34,21 @@ impl Items {
             json,
         })
     }
+}
+
+/// An answer that is a list, to be written as files.
+pub struct PagedAnswer<'a> {
+    /// `items` or `counts`.
+    pub key: &'static str,
+    pub entries: &'a Arc<Items>,
+    /// The numbers of the entries that it has, in order.
+    pub chosen: &'a [u32],
+    /// The JSON members that follow the list.
+    pub totals: String,
+    pub arguments: Value,
+    pub page_size: usize,
+    /// What the entries of one page may take.
+    pub room: usize,
 }
 
 pub struct Layout {
@@ -66,55 +82,74 @@ impl Layout {
     }
 
     pub fn add_spec(&mut self, spec: Spec) {
-        let spec = Spec {
-            format: spec.oldest_format(),
-            ..spec
-        };
-        self.add(spec::spec_file(&self.root), Body::json(&spec));
+        self.add(spec::spec_file(&self.root), Body::json(&spec.for_writing()));
     }
 
     pub fn href(&self, path: &str) -> String {
         [&self.agent_url, path].concat()
     }
 
-    /// What the items of one page may take.
-    pub fn room(&self) -> usize {
-        let longest_href = self.href(&spec::page_file(&self.root, u32::MAX.into()));
-        self.budget
-            .saturating_sub(ENVELOPE_CHARS + longest_href.len())
+    /// What the link to the next page may take, in an answer whose first page is at `root`.
+    pub fn next_href_room(&self, root: &str) -> usize {
+        self.href(&spec::page_file(root, u32::MAX.into())).len()
     }
 
-    /// Writes every page of a list. An empty list has one.
+    /// What the items of one page of the whole list may take.
+    pub fn room(&self) -> usize {
+        paging::room(self.budget, self.next_href_room(&self.root), &json!({}))
+    }
+
+    /// Writes every page of the whole list.
     pub fn add_pages(&mut self, items: &Arc<Items>, page_size: usize) -> List {
-        let total = items.json.len();
-        let room = self.room();
-        let mut start = 0;
-        let mut page = 0;
-        while page == 0 || start < total {
-            let end = spec::page_end(&items.sizes, start, page_size, room);
-            page += 1;
-            let next_href = (end < total)
-                .then(|| Value::from(self.href(&spec::page_file(&self.root, page + 1))));
-            let items = items.clone();
-            let body = Body::lazy(move || {
-                let shown = items.json[start..end].join(",");
-                let more = match &next_href {
-                    Some(href) => format!(r#","next_page":{},"next_href":{href}"#, page + 1),
-                    None => String::new(),
-                };
-                let answer = format!(
-                    r#"{{"items":[{shown}],"total":{total},"page":{page}{more},"arguments":{{}}}}"#
-                );
-                answer.into()
-            });
-            self.add(spec::page_file(&self.root, page), body);
-            start = end;
-        }
+        let total = items.json.len() as u32;
+        let answer = PagedAnswer {
+            key: "items",
+            entries: items,
+            chosen: &Vec::from_iter(0..total),
+            totals: format!(r#""total":{total}"#),
+            arguments: json!({}),
+            page_size,
+            room: self.room(),
+        };
         List {
-            pages: page,
-            total: total as u32,
+            pages: self.add_answer(&self.root.clone(), &answer),
+            total,
             index: None,
         }
+    }
+
+    /// Writes every page of an answer, and gives their number. An empty answer has one.
+    pub fn add_answer(&mut self, root: &str, answer: &PagedAnswer) -> u64 {
+        let PagedAnswer {
+            key,
+            totals,
+            arguments,
+            ..
+        } = answer;
+        let size_of = |number: &u32| answer.entries.sizes[*number as usize];
+        let sizes: Vec<usize> = answer.chosen.iter().map(size_of).collect();
+        let mut ranges = Vec::from_iter(paging::pages(&sizes, answer.page_size, answer.room));
+        if ranges.is_empty() {
+            ranges.push(0..0);
+        }
+        let count = ranges.len() as u64;
+        for (page, range) in (1..).zip(ranges) {
+            let mut more = String::new();
+            if page < count {
+                let href = Value::from(self.href(&spec::page_file(root, page + 1)));
+                more = format!(r#","next_page":{},"next_href":{href}"#, page + 1);
+            }
+            let end = format!(r#"{totals},"page":{page}{more},"arguments":{arguments}"#);
+            let (key, entries) = (*key, answer.entries.clone());
+            let chosen = answer.chosen[range].to_vec();
+            let body = Body::lazy(move || {
+                let shown = chosen.iter().map(|number| &*entries.json[*number as usize]);
+                let shown = Vec::from_iter(shown).join(",");
+                format!(r#"{{"{key}":[{shown}],{end}}}"#).into()
+            });
+            self.add(spec::page_file(root, page), body);
+        }
+        count
     }
 
     /// Writes a lookup's list of keys, and the files that explain a miss.

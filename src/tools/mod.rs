@@ -4,23 +4,27 @@ mod answers;
 pub mod collect;
 mod compile;
 mod contract;
+mod controls;
 pub mod definition;
 mod describe;
 mod filters;
+mod groups;
 mod index;
 mod keyed;
 mod layout;
 mod page_text;
 mod per_page;
 pub mod placement;
+mod query;
 pub mod schema;
+mod static_files;
 pub mod wording;
 
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use self::compile::{Compiled, Compiler};
 use self::definition::Definition;
@@ -30,6 +34,8 @@ use crate::config::Config;
 use crate::formats::Node;
 use crate::formats::data::Data;
 use crate::output::{Origin, Outputs};
+use crate::records::inputs::{Catalogue, RecordUrls};
+use crate::records::time::SiteZone;
 use crate::runtime::names::is_tool_name;
 use crate::runtime::{self, spec};
 use crate::site::page::Page;
@@ -90,6 +96,19 @@ impl Tool {
         ))
     }
 
+    /// The fields whose counts are files.
+    pub fn counted_fields(&self) -> &[String] {
+        &self.compiled.contract.counted
+    }
+
+    /// Each of those fields, with its file's URL.
+    pub fn count_urls(&self, base: &BaseUrl) -> Vec<(&str, String)> {
+        let root = spec::tool_root(self.name());
+        let url = |field| base.absolute(&format!("agent/{}.json", spec::counts_root(&root, field)));
+        let fields = self.counted_fields().iter();
+        fields.map(|field| (field.as_str(), url(field))).collect()
+    }
+
     /// Each example's arguments as a caller outside the page gives them, with its definition and
     /// its node.
     fn examples(&self) -> impl Iterator<Item = (Value, &Definition, &Node)> {
@@ -122,7 +141,7 @@ impl Tool {
             let is_list = matches!(self.kind(), ToolKind::List | ToolKind::Query);
             let hint = match found["error"]["message"].as_str() {
                 Some(message) => message,
-                None if is_list && found["items"] == json!([]) => {
+                None if is_list && runtime::finds_nothing(&arguments, &found) => {
                     "change the example, or the data that it should find"
                 }
                 None => continue,
@@ -171,6 +190,7 @@ pub fn compile(
     config: &Config,
     data: &Data,
     pages: &[Arc<Page>],
+    record_urls: &RecordUrls,
     memo: &ToolMemo,
     outputs: &mut Outputs,
     problems: &Problems,
@@ -185,8 +205,13 @@ pub fn compile(
     };
     let compiler = Compiler {
         config,
-        data,
-        pages,
+        catalogue: Catalogue {
+            data,
+            pages: &pages,
+            record_urls,
+            zone: SiteZone::of(config),
+        },
+        pages: &pages,
         memo,
     };
     let tools: Vec<Tool> = groups

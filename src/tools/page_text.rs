@@ -72,9 +72,7 @@ fn contract(pages: &[&Arc<Page>]) -> Contract {
     let id = Property::new(Type::String, "The page's id, path or full URL.");
     let input = InputSchema::requiring("id", id).with(
         "part",
-        Property::counting(
-            "Which part of a long page. Default 1; an answer's next_part gives the next.",
-        ),
+        Property::counting("An earlier answer's next_part."),
     );
     let text = json!({ "type": "string" });
     let count = json!({ "type": "integer" });
@@ -101,6 +99,7 @@ fn contract(pages: &[&Arc<Page>]) -> Contract {
         input,
         output,
         fields,
+        counted: Vec::new(),
         sample,
     }
 }

@@ -9,7 +9,7 @@ use super::definition::Definition;
 use super::filters::choices_of_all;
 use super::layout::Layout;
 use super::{answers, page_text};
-use crate::base::diagnostic::Problems;
+use crate::base::diagnostic::{Problems, Result};
 use crate::config::Config;
 use crate::records::table::Table;
 use crate::runtime::spec::{self, InputSchema, Keys, Property, Spec, Type};
@@ -28,6 +28,17 @@ pub struct PerPageTool<'a> {
     /// The arguments on each page, by its id.
     pub inputs: BTreeMap<String, InputSchema>,
     pub first_page: &'a Page,
+}
+
+/// The manifest has one entry for all pages, so it couldn't link to each page's files.
+pub fn check_no_static_filter(definition: &Definition) -> Result<()> {
+    let mut filters = definition.filters.iter();
+    let Some((name, _)) = filters.find(|(_, filter)| filter.is_static) else {
+        return Ok(());
+    };
+    let problem = "answers differently on each page, so no filter of it can be `static`";
+    let error = definition.error(&["filters", name, "static"], problem);
+    Err(error.hint("remove `static`, or give each page's tool a name of its own"))
 }
 
 /// Adds all the files to `layout`. `None` if no page has an answer.
@@ -91,6 +102,7 @@ pub fn add<'a>(
         .properties
         .shift_insert(0, "page_id".into(), page_id);
     contract.input.required.insert(0, "page_id".into());
+    contract.counted.clear();
     contract.sample["page_id"] = first.page.id().into();
 
     let inputs = answering

@@ -39,8 +39,11 @@ pub fn of_answer(row: &ColumnType) -> Value {
     }
 }
 
+fn described(kind: &str, text: &str) -> Value {
+    json!({ "type": kind, "description": text })
+}
+
 pub fn list(item: Value) -> Value {
-    let described = |kind: &str, text: &str| json!({ "type": kind, "description": text });
     json!({
         "type": "object",
         "properties": {
@@ -53,6 +56,48 @@ pub fn list(item: Value) -> Value {
         },
         "required": ["items", "total", "page", "arguments"],
     })
+}
+
+/// For a query tool. One that counts may answer without `items`.
+pub fn query(item: Value, counts: bool) -> Value {
+    let mut schema = list(item);
+    let miss = json!({
+        "argument": { "type": "string" },
+        "value": {},
+        "near": { "type": "array", "items": { "type": "string" } },
+        "note": { "type": "string" },
+    });
+    schema["properties"]["unmatched"] = json!({
+        "type": "array",
+        "description": "The query's words and the filters' values that no record has.",
+        "items": { "type": "object", "properties": miss },
+    });
+    if counts {
+        add_counts(&mut schema);
+    }
+    schema
+}
+
+/// For a file of counts.
+pub fn counts() -> Value {
+    let mut schema = list(json!({}));
+    add_counts(&mut schema);
+    schema
+}
+
+fn add_counts(schema: &mut Value) {
+    let count = json!({
+        "value": {},
+        "count": { "type": "integer" },
+        "href": described("string", "In a file: the items with this value."),
+    });
+    schema["properties"]["counts"] = json!({
+        "type": "array",
+        "description": "With count_by, in place of items. Largest first.",
+        "items": { "type": "object", "properties": count },
+    });
+    schema["properties"]["distinct"] = described("integer", "Counted values on all pages.");
+    schema["required"] = json!(["total", "page", "arguments"]);
 }
 
 /// A schema that accepts whatever either accepts.

@@ -219,7 +219,7 @@ fn check_invisible_characters(tool: &Tool, problems: &Problems) {
     }
     for (name, property) in &tool.input().properties {
         let path = ["filters", name, "description"];
-        for choice in &property.choices {
+        for choice in &property.of_one().choices {
             check_text(&path, choice);
         }
         check_text(&path, &property.description);

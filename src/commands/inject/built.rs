@@ -10,14 +10,13 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 use url::Url;
 
-use super::convert;
-use super::extract::{Extracted, Region, Selectors};
 use crate::base::html::unescape;
 use crate::base::text::one_line;
 use crate::base::walk::File;
-use crate::base::{limits, unseen, urls};
+use crate::base::{unseen, urls};
 use crate::config::Config;
 use crate::formats::date;
+use crate::markdown::main_text::{Extracted, Region, Selectors};
 use crate::markdown::raw::Raw;
 use crate::publish::head;
 use crate::records::fields::values_at;
@@ -121,7 +120,7 @@ impl Content {
         converter: &HtmlToMarkdown,
         zone: &TimeZone,
     ) -> Result<Self, String> {
-        let markdown = main_text(html, found, converter)?;
+        let markdown = found.markdown(html, converter)?;
         let linked_data: Vec<Value> = found
             .contents(Region::LinkedData, html)
             .filter_map(|json| serde_json::from_str(json).ok())
@@ -180,24 +179,6 @@ impl Content {
             site_name,
         })
     }
-}
-
-fn main_text(html: &str, found: &Extracted, converter: &HtmlToMarkdown) -> Result<String, String> {
-    let too_deep = || {
-        let limit = limits::HTML_NESTING;
-        Err(format!(
-            "its elements are nested deeper than the limit of {limit}"
-        ))
-    };
-    if found.is_too_deep {
-        return too_deep();
-    }
-    let tree = converter.html_to_tree(&found.main_html(html));
-    let tree = tree.map_err(|error| error.to_string())?;
-    if convert::is_too_deep(tree.root()) {
-        return too_deep();
-    }
-    converter.convert(&tree).map_err(|error| error.to_string())
 }
 
 /// Whether it has several linked headings, or most of its lines are links.

@@ -5,7 +5,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use lol_html::Selector;
 
 use super::built::BuiltPage;
-use super::extract::Selectors;
+use crate::markdown::main_text::Selectors;
 use super::matching::loose;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::lint::Lint;

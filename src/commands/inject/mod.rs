@@ -2,10 +2,8 @@
 //! changes.
 
 mod built;
-mod convert;
 mod defaults;
 mod exclude;
-mod extract;
 mod hidden;
 mod host_files;
 mod matching;
@@ -23,7 +21,6 @@ use rayon::prelude::*;
 
 use self::built::{BuiltPage, Content};
 use self::exclude::ExcludedPaths;
-use self::extract::Selectors;
 use self::pages::{HostPage, Overview};
 use super::run::{Built, Outcome, Request};
 use crate::base::diagnostic::{Diagnostic, Problems};
@@ -34,10 +31,13 @@ use crate::base::urls;
 use crate::base::walk::{File, Root};
 use crate::config::{Config, Loaded};
 use crate::formats::data::{Data, DataMemo};
+use crate::markdown::from_html;
+use crate::markdown::main_text::Selectors;
 use crate::output::file_list::Writer;
 use crate::output::{Body, Outputs};
 use crate::publish::paths::{Endpoints, twin_path};
 use crate::publish::{Publisher, head, markup};
+use crate::records::inputs::RecordUrls;
 use crate::site::hiding::exposure::Withheld;
 use crate::site::hiding::{Judge, Verdict};
 use crate::site::page::{Page, Visibility, sort_newest_first};
@@ -87,6 +87,7 @@ struct Injection<'a> {
 impl Injection<'_> {
     fn prepare(&self, loaded: Loaded) -> Option<(Built, EditedFiles)> {
         let problems = self.problems;
+        reports::settings_of_build(&loaded, problems);
         let selectors = exclude::selectors(&loaded, problems)?;
         let root = Root {
             path: self.folder.to_owned(),
@@ -108,6 +109,7 @@ impl Injection<'_> {
             config: &config,
             data: &data,
             pages: &pages,
+            record_urls: &RecordUrls::Unused,
             endpoints: Endpoints::of(&config),
             folder: Some(self.folder),
             foreign_files: &files,
@@ -188,7 +190,7 @@ impl Injection<'_> {
         };
         let mut pages: Vec<BuiltPage> = html
             .par_iter()
-            .map_init(convert::converter, read)
+            .map_init(from_html::converter, read)
             .flatten()
             .collect();
         titles::drop_shared_name(&mut pages);

@@ -121,3 +121,18 @@ pub fn withheld(verdicts: &[Verdict], pages: &[HostPage]) -> Vec<Withheld> {
     }
     withheld
 }
+
+/// Settings that make pages, which here is the other generator's work.
+pub fn settings_of_build(loaded: &Loaded, problems: &Problems) {
+    let settings = &loaded.settings;
+    for (key, is_unset) in [
+        ("pages_from", settings.pages_from.is_empty()),
+        ("selections", settings.selections.is_empty()),
+    ] {
+        if !is_unset {
+            let message = format!("`inject` makes no pages, so `{key}` is ignored");
+            let warning = Diagnostic::warning(Lint::IgnoredValue, message).at(loaded.span_of(key));
+            problems.push(warning.hint("remove it, or build the site with `toolpress build`"));
+        }
+    }
+}

@@ -122,7 +122,7 @@ pub fn read(config: &Config, output: &Path, problems: &Problems) -> Vec<Arc<Entr
 fn read_one(file: &File, config: &Config) -> Result<Entry, Diagnostic> {
     let downgrade = |error| ignored(&format!("the front matter of {}", file.name), error);
     let source = read_source(&file.path, &file.name).map_err(downgrade)?;
-    match Entry::parse(file, &source, config.zone(), Generator::Foreign) {
+    match Entry::parse(&file.relative, &source, config.zone(), Generator::Foreign) {
         Err(error) if !source.text.lines().any(starts_with_our_key) => Err(downgrade(error)),
         result => result,
     }

@@ -235,8 +235,7 @@ impl Routes {
 }
 
 fn call(site: &Built, name: &str, query: &str) -> Response {
-    let input = url::form_urlencoded::parse(query.as_bytes()).collect();
-    let answer = runtime::answer(&site.outputs, name, &input);
+    let answer = runtime::answer(&site.outputs, name, &runtime::query_arguments(query));
     let status = match error_code(&answer) {
         None => StatusCode::OK,
         Some("invalid_arguments") => StatusCode::BAD_REQUEST,

@@ -12,8 +12,9 @@ use super::devtools::DevTools;
 use super::subject::Published;
 use super::visit::{self, Listed, Visit};
 use crate::base::diagnostic::Result;
-use crate::base::json::plain;
+use crate::base::json::{elements, plain};
 use crate::base::text::shortened;
+use crate::records::time::is_relative;
 use crate::runtime::files::load;
 use crate::runtime::{self, error_code, spec};
 
@@ -100,6 +101,19 @@ fn required(schema: &Value) -> impl Iterator<Item = &str> {
         .into_iter()
         .flatten()
         .filter_map(Value::as_str)
+}
+
+/// The arguments with `now` and `today` as the browser read them, since the clock has moved on.
+fn at_browser_time(input: &Value, in_browser: &Value) -> Value {
+    let mut replayed = input.clone();
+    for (name, value) in replayed.as_object_mut().into_iter().flatten() {
+        if elements(value).iter().any(|own| is_relative(&plain(own)))
+            && let Some(read) = in_browser["arguments"].get(name)
+        {
+            *value = read.clone();
+        }
+    }
+    replayed
 }
 
 fn brief(value: &Value) -> String {
@@ -265,8 +279,8 @@ impl PublishedTool<'_> {
             && (self.is_per_page() || same(&self.entry["inputSchema"], &listed.input))
     }
 
-    /// The tool's examples, and a call that needs none: with no arguments, or with a lookup's first
-    /// key.
+    /// The tool's examples, and calls that need none: with no arguments or a lookup's first key,
+    /// and with a query, a sort and a count.
     fn inputs(&self, page_id: &str) -> Vec<Value> {
         let mut inputs = Vec::new();
         for example in self.examples().iter().filter_map(Value::as_object) {
@@ -289,6 +303,15 @@ impl PublishedTool<'_> {
         let takes_query = schema["properties"].get("query").is_some();
         if takes_query && !inputs.iter().any(|input| input.get("query").is_some()) {
             inputs.push(json!({ "query": ANY_QUERY }));
+        }
+        // Each of these reads files of its own.
+        for name in ["sort", "count_by"] {
+            if let Some(field) = schema["properties"][name]["enum"].get(0)
+                && required(schema).next().is_none()
+                && !inputs.iter().any(|input| input.get(name).is_some())
+            {
+                inputs.push(json!({ name: field }));
+            }
         }
         inputs
     }
@@ -314,8 +337,10 @@ impl PublishedTool<'_> {
         {
             arguments.insert("page_id".into(), page_id.into());
         }
-        let in_files = runtime::answer(&self.site.files, name, &input);
-        let is_empty_example = in_browser["items"] == json!([]) && self.examples().contains(&input);
+        let replayed = at_browser_time(&input, in_browser);
+        let in_files = runtime::answer(&self.site.files, name, &replayed);
+        let is_empty_example =
+            runtime::finds_nothing(&input, in_browser) && self.examples().contains(&input);
         if error_code(in_browser).is_some() || is_empty_example {
             let message = format!("`{name}` gives {} for {input}", brief(in_browser));
             return Some(ToolFault::failed(message, REDEPLOY));

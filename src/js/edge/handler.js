@@ -59,7 +59,12 @@ async function serveServerCard(request, get) {
  * @param {GetAgentFile} get
  */
 async function serveGetCall(name, query, get) {
-  const result = await answer(get, name, Object.fromEntries(query));
+  // A name that is repeated gives a list.
+  const input = [...new Set(query.keys())].map((key) => {
+    const values = query.getAll(key);
+    return [key, values.length > 1 ? values : values[0]];
+  });
+  const result = await answer(get, name, Object.fromEntries(input));
   const status = result.error ? EDGE_ERROR_STATUS[result.error.code] : 200;
   return Response.json(result, {
     status,

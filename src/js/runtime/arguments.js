@@ -1,11 +1,14 @@
 // Checks a call's arguments, since the browser doesn't.
 // src/runtime/arguments.rs is the same rule in Rust.
 /** @import { ArgumentRule, Arguments, InputSchema, Property, Scalar, Spec } from "./types.d.ts" */
+import { readRelative } from "./clock.js";
 import { failure } from "./files.js";
 import { caseless, fileName, trimmed } from "./text.js";
 import { isPeriod, readClock, readInstant, readPeriod } from "./time.js";
+import { TAKES_ONE, listedIn, looksLikeSeveral } from "./unmatched.js";
 
 const ARGUMENT_CHARS = 2000;
+export const ARGUMENT_VALUES = 32;
 
 /**
  * Text for a message: quoted, and short.
@@ -19,18 +22,31 @@ export function quoted(text) {
 function accepted(rule) {
   const property = rule.property;
   if (property.enum) return "one of " + property.enum.map(quoted).join(", ");
-  if (rule.filter?.dates) return 'a date like "2026-03-01"';
+  const orWord = (/** @type {string} */ word) => (rule.zone ? ', or "' + word + '"' : "");
+  if (rule.filter?.dates) return 'a date like "2026-03-01"' + orWord("today");
   if (rule.filter?.type === "instant") {
-    return 'a date like "2026-03-01", or a time like "2026-03-01T14:10+01:00"';
+    return 'a date like "2026-03-01", or a time like "2026-03-01T14:10+01:00"' + orWord("now");
   }
-  if (rule.filter?.type === "time") return 'a time of day like "14:10"';
+  if (rule.filter?.type === "time") return 'a time of day like "14:10"' + orWord("now");
   if (property.type === "integer") {
-    return "a whole number" + (property.minimum ? " from " + property.minimum : "");
+    const most = property.maximum ? " to " + property.maximum : "";
+    return "a whole number" + (property.minimum ? " from " + property.minimum + most : "");
   }
   if (property.type === "string") {
     return "text of at most " + (property.maxLength || ARGUMENT_CHARS) + " characters";
   }
   return property.type === "number" ? "a number" : "true or false";
+}
+
+/**
+ * The end of a message that refuses a value.
+ * @param {unknown} value
+ * @param {ArgumentRule} rule
+ */
+function advice(value, rule) {
+  const one = accepted(rule) + ".";
+  if (rule.takesList) return "a list of at most " + ARGUMENT_VALUES + " values, each " + one;
+  return rule.filter && looksLikeSeveral(value) ? one + " " + TAKES_ONE : one;
 }
 
 /**
@@ -44,7 +60,8 @@ function asNumber(value, property) {
     /^[+-]?(\d+\.?\d*|\.\d+)$/.test(trimmed(value));
   const number = isNumeral ? Number(trimmed(value)) : value;
   if (typeof number !== "number" || !Number.isFinite(number)) return undefined;
-  const isWhole = Number.isSafeInteger(number) && (!property.minimum || number >= property.minimum);
+  const isInRange = number >= (property.minimum ?? number) && number <= (property.maximum ?? number);
+  const isWhole = Number.isSafeInteger(number) && isInRange;
   // Adding 0 makes -0 a plain 0.
   return property.type === "number" || isWhole ? number + 0 : undefined;
 }
@@ -71,6 +88,8 @@ function asText(value, rule) {
       type === "time" ? readClock(choice) === readClock(bare) : caseless(choice) === caseless(text);
     return rule.property.enum.find(isMeant);
   }
+  const fromClock = rule.filter && rule.zone && readRelative(text, rule.filter, rule.zone);
+  if (fromClock) return fromClock;
   if (rule.filter?.dates) return readPeriod(bare);
   if (type === "instant") return isPeriod(bare) || readInstant(bare) ? bare : undefined;
   if (type === "time") return readClock(bare) === undefined ? undefined : bare;
@@ -78,16 +97,40 @@ function asText(value, rule) {
 }
 
 /**
- * The value as its type wants it, or undefined if it is no harmless slip.
  * @param {unknown} value
  * @param {ArgumentRule} rule
  * @returns {Scalar | undefined}
  */
-function coerce(value, rule) {
+function coerceOne(value, rule) {
   if (rule.property.type === "string") return asText(value, rule);
   if (rule.property.type !== "boolean") return asNumber(value, rule.property);
   const word = typeof value === "string" ? caseless(value) : value;
   return [true, false].find((truth) => word === truth || word === String(truth));
+}
+
+/**
+ * @param {unknown[]} values
+ * @param {ArgumentRule} rule
+ */
+function coerceEach(values, rule) {
+  const filled = values.filter((value) => !isAbsent(value));
+  if (filled.length > ARGUMENT_VALUES) return undefined;
+  const coerced = filled.flatMap((value) => coerceOne(value, rule) ?? []);
+  return coerced.length === filled.length ? coerced : undefined;
+}
+
+/**
+ * The value as its type wants it, or undefined if it is no harmless slip.
+ * @param {unknown} value
+ * @param {ArgumentRule} rule
+ */
+function coerce(value, rule) {
+  if (!rule.takesList) return coerceOne(value, rule);
+  const values = Array.isArray(value) ? value : [value];
+  const whole = coerceEach(values, rule);
+  if (whole || values.length > 1 || typeof values[0] !== "string") return whole;
+  const listed = listedIn(values[0]);
+  return listed.length ? coerceEach(listed, rule) : undefined;
 }
 
 /**
@@ -142,15 +185,22 @@ export function checkArguments(given, spec) {
   const checked = Object.create(null);
   names.forEach((name) => {
     if (!given.has(name) && !schema.required?.includes(name)) return;
+    const property = schema.properties[name];
     const rule = {
-      property: schema.properties[name],
+      property: property.items ?? property,
+      takesList: Boolean(property.items),
+      zone: spec.list?.index?.zone,
       isKey: name === spec.keys?.name,
       filter: spec.list?.index?.filters.find((filter) => filter.name === name),
     };
-    checked[name] = coerce(given.get(name), rule);
-    if (checked[name] !== undefined) return;
+    const value = coerce(given.get(name), rule);
+    // An empty list asks for nothing.
+    if (Array.isArray(value) && !value.length) return;
+    checked[name] = value;
+    if (value !== undefined) return;
     const fault = given.has(name) ? " must be " : " is missing. It must be ";
-    throw invalidArguments("Argument " + quoted(name) + fault + accepted(rule) + ".", schema);
+    const problem = "Argument " + quoted(name) + fault + advice(given.get(name), rule);
+    throw invalidArguments(problem, schema);
   });
   return checked;
 }

@@ -8,7 +8,10 @@ import { answerList } from "./query.js";
 
 const NEWEST_SPEC_FORMAT = 2;
 
-/** @param {Spec} spec */
+/**
+ * The spec with all its arguments in `input`.
+ * @param {Spec} spec
+ */
 function readableSpec(spec) {
   if (spec.format > NEWEST_SPEC_FORMAT) {
     throw failure(
@@ -16,7 +19,8 @@ function readableSpec(spec) {
       "The site was built by a newer toolpress. Reload the page, or upgrade toolpress.",
     );
   }
-  return spec;
+  const properties = { ...spec.input.properties, ...spec.added };
+  return { ...spec, input: { ...spec.input, properties: properties } };
 }
 
 /**

@@ -2,7 +2,8 @@
 /** @import { Answer, Get, Keys } from "./types.d.ts" */
 import { quoted } from "./arguments.js";
 import { failure, loadFile, loadIfPresent } from "./files.js";
-import { caseless, fileName, fold, pairs, trimmed } from "./text.js";
+import { caseless, fileName, trimmed } from "./text.js";
+import { NEAR_VALUE, nearTexts } from "./unmatched.js";
 
 /** @param {string} text */
 function percentDecoded(text) {
@@ -50,28 +51,11 @@ function pageIds(given, baseUrl) {
 }
 
 /**
- * Up to three keys that share the most pairs of characters with the wanted one.
- * @param {string} wanted
- * @param {string[]} keys
- */
-export function nearKeys(wanted, keys) {
-  const pairsOf = (/** @type {string} */ text) => new Set(pairs(" " + fold(text) + " "));
-  const own = pairsOf(wanted);
-  const scored = keys.map((key) => {
-    const other = Array.from(pairsOf(key));
-    const shared = other.filter((pair) => own.has(pair)).length;
-    return { key: key, score: Math.floor((200 * shared) / (own.size + other.length)) };
-  });
-  const near = scored.filter((entry) => entry.score >= 30).sort((a, b) => b.score - a.score);
-  return near.slice(0, 3).map((entry) => entry.key);
-}
-
-/**
  * @param {string} wanted
  * @param {string[]} keys
  */
 export function suggestion(wanted, keys) {
-  const near = nearKeys(wanted, keys);
+  const near = nearTexts(wanted, keys, NEAR_VALUE);
   if (near.length) return " Near matches: " + near.map(quoted).join(", ") + ".";
   if (keys.length) return " Some that exist: " + keys.slice(0, 5).map(quoted).join(", ") + ".";
   return "";

@@ -1,14 +1,11 @@
 // Answers list and query tools. src/runtime/query.rs is the same rule in Rust.
-/** @import { Answer, Arguments, Comparable, Filter, Get } from "./types.d.ts" */
-/** @import { Index, List, Scalar } from "./types.d.ts" */
-import { filterTest } from "./compare.js";
+/** @import { Answer, Arguments, Get, Index, List, Load, Query, Unmatched } from "./types.d.ts" */
 import { loadFile, unavailable } from "./files.js";
+import { applyFilter, recordsOf } from "./filter.js";
+import { ENVELOPE_CHARS, pageRange, sizeOf } from "./paging.js";
 import { excerpt, rankQuery, unpack } from "./search.js";
-
-/** Room for the keys and numbers around a list's items. */
-const ENVELOPE_CHARS = 100;
-const AROUND_A_NAME = 6;
-const LONGEST_NUMBER = 24;
+import { hashText } from "./text.js";
+import { EXPLAINED, NEAR_WORD, nearTexts } from "./unmatched.js";
 
 /**
  * Unlike `Object.keys`, it doesn't go through all of a shard.
@@ -20,108 +17,186 @@ function isEmpty(file) {
 }
 
 /**
- * Whether each record passes one filter.
- * @param {[Comparable, string][]} column Each distinct value with the records that have it.
- * @param {Filter} filter
- * @param {Scalar} wanted
- * @param {number} total
- */
-function passing(column, filter, wanted, total) {
-  const test = filterTest(filter, wanted);
-  const drops = filter.op === "excludes";
-  const passes = new Uint8Array(total).fill(drops ? 1 : 0);
-  column
-    .filter((entry) => test(entry[0]))
-    .forEach((entry) => {
-      let record = 0;
-      unpack(entry[1]).forEach((gap) => {
-        record += gap;
-        passes[record] = drops ? 0 : 1;
-      });
-    });
-  return passes;
-}
-
-/**
- * Where the page that starts at `start` ends: at the page size, or before the item that wouldn't
- * fit.
- * @param {number[]} sizes
- * @param {number} start
- * @param {number} pageSize
- * @param {number} room
- */
-function pageEnd(sizes, start, pageSize, room) {
-  let end = start;
-  let used = 0;
-  while (
-    end < sizes.length &&
-    end - start < pageSize &&
-    (end === start || used + sizes[end] <= room)
-  ) {
-    used += sizes[end];
-    end++;
-  }
-  return end;
-}
-
-/**
- * What the items of a page may take, beside the echo of the arguments.
+ * @param {Load} load
  * @param {Index} index
- * @param {Arguments} applied
+ * @param {string[]} words
+ * @returns {Promise<Unmatched[]>}
  */
-function roomForItems(index, applied) {
-  let used = ENVELOPE_CHARS;
-  Object.keys(applied).forEach((name) => {
-    const value = applied[name];
-    const valueChars = typeof value === "string" ? JSON.stringify(value).length : LONGEST_NUMBER;
-    used += name.length + AROUND_A_NAME + valueChars;
-  });
-  return index.budget - used;
+function unmatchedWords(load, index, words) {
+  const miss = async (/** @type {string} */ word, /** @type {number} */ number) => {
+    const files = number < EXPLAINED ? index.words : 0;
+    const known = files ? await load("words-" + (hashText(Array.from(word)[0], 0) % files)) : [];
+    return { argument: "query", value: word, near: nearTexts(word, known, NEAR_WORD) };
+  };
+  return Promise.all(words.map(miss));
 }
 
 /**
- * @param {(name: string) => Promise<any>} load
+ * The records that a call's query and filters leave.
+ * @param {Load} load
  * @param {Index} index
  * @param {number} total
  * @param {Arguments} applied
  * @param {number} page
- * @returns {Promise<Answer>}
+ * @returns {Promise<Query>}
  */
-async function runQuery(load, index, total, applied, page) {
+async function findHits(load, index, total, applied, page) {
   const filters = index.filters.filter((filter) => Object.hasOwn(applied, filter.name));
   const loaded = await Promise.all([
     applied.query ? rankQuery(load, index, total, String(applied.query)) : undefined,
     Promise.all(filters.map((filter) => load("filter-" + index.filters.indexOf(filter)))),
   ]);
-  const found = loaded[0];
+  const ranked = loaded[0];
   const columns = loaded[1];
-  let hits = found ? found.hits : Array.from(new Array(total).keys());
+  const query = {
+    load: load,
+    index: index,
+    total: total,
+    applied: applied,
+    page: page,
+    matches: ranked?.matches,
+    hits: ranked ? ranked.hits : Array.from(new Array(total).keys()),
+    unmatched: await unmatchedWords(load, index, ranked ? ranked.missing : []),
+  };
   filters.forEach((filter, number) => {
-    const passes = passing(columns[number], filter, applied[filter.name], total);
-    hits = hits.filter((id) => passes[id]);
+    const result = applyFilter(columns[number], filter, applied[filter.name], total);
+    applied[filter.name] = result.applied;
+    query.hits = query.hits.filter(result.passes);
+    query.unmatched = query.unmatched.concat(result.unmatched);
   });
+  return query;
+}
 
-  const room = roomForItems(index, applied);
-  const excerptChars = found ? index.excerpt : 0;
+/**
+ * The argument `sort`, `limit` or `count_by`, unless a filter has that name.
+ * @param {Query} query
+ * @param {string} name
+ */
+function controlOf(query, name) {
+  const isFilter = query.index.filters.some((filter) => filter.name === name);
+  return isFilter ? undefined : query.applied[name];
+}
+
+/**
+ * A file that has a number for each record.
+ * @param {Query} query
+ * @param {string} name
+ */
+async function loadByRecord(query, name) {
+  const numbers = unpack((await query.load(name))[0]);
+  if (numbers.length !== query.total) throw new Error(name + " is malformed");
+  return numbers;
+}
+
+/** @param {Query} query */
+function unmatchedPart(query) {
+  return query.unmatched.length ? { unmatched: query.unmatched } : {};
+}
+
+/**
+ * What the entries of a page may take.
+ * @param {Query} query
+ */
+function roomOf(query) {
+  const href = query.matches ? 0 : (query.index.href ?? 0);
+  const reserved = ENVELOPE_CHARS + href + sizeOf(unmatchedPart(query));
+  return query.index.budget - reserved - sizeOf(query.applied);
+}
+
+/**
+ * The entries of the page that was asked for.
+ * @param {Query} query
+ * @param {number[]} sizes
+ * @param {number} pageSize It holds unless the call has a `limit`.
+ */
+function shownRange(query, sizes, pageSize) {
+  const limit = Number(controlOf(query, "limit") ?? pageSize);
+  return pageRange(sizes, query.page, limit, roomOf(query));
+}
+
+/**
+ * What follows the items or the counts.
+ * @param {Query} query
+ * @param {boolean} hasMore
+ */
+function answerEnd(query, hasMore) {
+  const more = hasMore ? { next_page: query.page + 1 } : {};
+  return { page: query.page, ...more, arguments: query.applied, ...unmatchedPart(query) };
+}
+
+/**
+ * Loads no record.
+ * @param {Query} query
+ * @param {string} field
+ * @returns {Promise<Answer>}
+ */
+async function answerCounts(query, field) {
+  // Counts have an order of their own.
+  if (controlOf(query, "sort")) delete query.applied.sort;
+  const isHit = new Uint8Array(query.total);
+  for (const record of query.hits) isHit[record] = 1;
+  /** @type {[unknown, string, number][]} */
+  const entries = await query.load("count-" + query.index.counts?.indexOf(field));
+  const counted = entries.map((entry) => {
+    const hits = recordsOf(entry[1]).filter((record) => isHit[record]);
+    return { value: entry[0], count: hits.length, size: entry[2] };
+  });
+  const all = counted.filter((own) => own.count).sort((a, b) => b.count - a.count);
+
+  const sizes = all.map((own) => own.size);
+  const range = shownRange(query, sizes, Infinity);
+  const shown = all.slice(range.start, range.end);
+  const counts = shown.map((own) => ({ value: own.value, count: own.count }));
+  const end = answerEnd(query, range.end < all.length);
+  return { counts: counts, total: query.hits.length, distinct: all.length, ...end };
+}
+
+/**
+ * A record without a value comes last in either direction, and equal ones keep their order.
+ * @param {Query} query
+ * @param {string} written Like `price` or `-price`.
+ */
+async function sortHits(query, written) {
+  const number = query.index.sorts?.indexOf(written.replace(/^-/, ""));
+  const ranks = await loadByRecord(query, "sort-" + number);
+  const sign = written.startsWith("-") ? -1 : 1;
+  const place = (/** @type {number} */ record) => sign * ranks[record] || query.total + 1;
+  query.hits.sort((a, b) => place(a) - place(b));
+}
+
+/**
+ * @param {Query} query
+ * @returns {Promise<Answer>}
+ */
+async function answerItems(query) {
+  const index = query.index;
+  const hits = query.hits;
+  const matches = query.matches;
+  const excerptChars = matches ? index.excerpt : 0;
   // If a page of the largest would fit, the true sizes make no difference and aren't loaded.
-  const allFit = Math.min(index.page_size, hits.length) * (index.largest + excerptChars) <= room;
-  const ownSizes = allFit ? undefined : unpack((await load("sizes"))[0]);
+  const most = Math.min(index.page_size, hits.length) * (index.largest + excerptChars);
+  const allFit = most <= Math.max(0, roomOf(query));
+  const ownSizes = allFit ? undefined : await loadByRecord(query, "sizes");
   const sizes = hits.map((id) => excerptChars + (ownSizes ? ownSizes[id] : index.largest));
-  let start = 0;
-  for (let skipped = 1; skipped < page && start < hits.length; skipped++) {
-    start = pageEnd(sizes, start, index.page_size, room);
-  }
-  const end = pageEnd(sizes, start, index.page_size, room);
+  const range = shownRange(query, sizes, index.page_size);
 
   const loadItem = async (/** @type {number} */ id) => {
-    const records = await load("records-" + Math.floor(id / index.chunk));
+    const records = await query.load("records-" + Math.floor(id / index.chunk));
     const item = records[id % index.chunk][0];
     const passages = records[id % index.chunk][1];
-    return found ? { ...item, excerpt: item.excerpt ?? excerpt(passages, found.matches) } : item;
+    return matches ? { ...item, excerpt: item.excerpt ?? excerpt(passages, matches) } : item;
   };
-  const items = await Promise.all(hits.slice(start, end).map(loadItem));
-  const more = end < hits.length ? { next_page: page + 1 } : {};
-  return { items: items, total: hits.length, page: page, ...more, arguments: applied };
+  const items = await Promise.all(hits.slice(range.start, range.end).map(loadItem));
+  return { items: items, total: hits.length, ...answerEnd(query, range.end < hits.length) };
+}
+
+/** @param {Query} query */
+async function answerQuery(query) {
+  const counted = controlOf(query, "count_by");
+  if (counted) return answerCounts(query, String(counted));
+  const sort = controlOf(query, "sort");
+  if (sort) await sortHits(query, String(sort));
+  return answerItems(query);
 }
 
 /**
@@ -149,7 +224,7 @@ export async function answerList(get, root, list, checked) {
       if (!files.has(name)) files.set(name, loadFile(get, path).then(whole));
       return files.get(name);
     };
-    return runQuery(load, index, list.total, applied, page);
+    return answerQuery(await findHits(load, index, list.total, applied, page));
   }
   if (page > list.pages) return { items: [], total: list.total, page: page, arguments: {} };
   return loadFile(get, root + (page > 1 ? "/page/" + page : "") + ".json");

@@ -1,6 +1,6 @@
 // Scores records for a query, in integers. src/search/ranking.rs is the same rule in Rust, and
 // explains it.
-/** @import { Index, Match } from "./types.d.ts" */
+/** @import { Index, Load, Match } from "./types.d.ts" */
 import { fold, hashText, isUnspaced, pairs, stem, tokens } from "./text.js";
 
 const QUERY_TERMS = 32;
@@ -67,8 +67,8 @@ function planQuery(query) {
   const telling = all.filter((token) => !stopWords.includes(token));
   const groups = (telling.length ? telling : all).map((token) =>
     isUnspaced(token)
-      ? { whole: termsOfRun(token), loose: looseTerms(token) }
-      : { whole: [token], loose: [] },
+      ? { token: token, whole: termsOfRun(token), loose: looseTerms(token) }
+      : { token: token, whole: [token], loose: [] },
   );
   const preferred = groups.flatMap((group) => (group.loose.length ? group.loose : group.whole));
   const wanted = preferred.concat(groups.flatMap((group) => group.whole));
@@ -76,7 +76,7 @@ function planQuery(query) {
   const kept = (/** @type {string[]} */ some) => terms.filter((term) => some.includes(term));
   return {
     terms: terms,
-    groups: groups.map((group) => ({ whole: kept(group.whole), loose: kept(group.loose) })),
+    groups: groups.map((group) => ({ ...group, whole: kept(group.whole), loose: kept(group.loose) })),
   };
 }
 
@@ -176,12 +176,12 @@ function orderRecords(scores, columns) {
 }
 
 /**
- * The matching records, best first.
- * @param {(name: string) => Promise<any>} load Loads a file of the index, once.
+ * The matching records, best first, and the tokens that no record has.
+ * @param {Load} load
  * @param {Index} index
  * @param {number} total
  * @param {string} query
- * @returns {Promise<{hits: number[], matches: Match[]}>}
+ * @returns {Promise<{hits: number[], matches: Match[], missing: string[]}>}
  */
 export async function rankQuery(load, index, total, query) {
   const plan = planQuery(query);
@@ -196,11 +196,13 @@ export async function rankQuery(load, index, total, query) {
   const columnOf = (/** @type {string} */ term) => columns[plan.terms.indexOf(term)];
 
   const scores = new Int32Array(total);
+  const missing = [];
   for (const group of plan.groups) {
     if (!group.whole.length) continue;
     const hasWholeMatch = addJointScores(scores, group.whole.map(columnOf));
     if (hasWholeMatch) continue;
-    for (const term of group.loose) addJointScores(scores, [columnOf(term)]);
+    const found = group.loose.filter((term) => addJointScores(scores, [columnOf(term)]));
+    if (!found.length) missing.push(group.token);
   }
 
   const matches = plan.terms.map((term) => ({
@@ -208,7 +210,7 @@ export async function rankQuery(load, index, total, query) {
     stem: stem(term),
     weight: columnOf(term).weight,
   }));
-  return { hits: orderRecords(scores, columns), matches: matches };
+  return { hits: orderRecords(scores, columns), matches: matches, missing: missing };
 }
 
 /**

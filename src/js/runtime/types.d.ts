@@ -2,14 +2,17 @@
 
 export type Scalar = string | number | boolean;
 export type Answer = Record<string, any>;
-export type Arguments = Record<string, Scalar>;
+export type Arguments = Record<string, Scalar | Scalar[]>;
 export type Get = (path: string, immutable: boolean) => Promise<Response>;
+/** Loads a file of the index, once. */
+export type Load = (name: string) => Promise<any>;
 
 export interface Property {
   type: string;
+  items?: Property;
   enum?: string[];
-
   minimum?: number;
+  maximum?: number;
   maxLength?: number;
 }
 
@@ -31,14 +34,22 @@ export interface Filter {
   op: string;
   dates: boolean;
   type?: "instant" | "time";
+  many?: "any" | "all";
 }
 
 /** A value in a filter's file. An instant is its day, its time on the site's clocks, and in UTC. */
 export type Comparable = Scalar | [string, number, number];
 
+/** A filter's file: each distinct value, with the gaps between its records. */
+export type Column = [Comparable, string][];
+
 /** What one argument must be. */
 export interface ArgumentRule {
+  /** Of one value. */
   property: Property;
+  takesList: boolean;
+  /** For `now` and `today`. */
+  zone: string | undefined;
   /** An unknown key is the lookup's to report, so a key isn't held to its enum. */
   isKey: boolean;
   filter: Filter | undefined;
@@ -54,6 +65,11 @@ export interface Index {
   chunk: number;
   filled?: boolean;
   filters: Filter[];
+  sorts?: string[];
+  counts?: string[];
+  words?: number;
+  href?: number;
+  zone?: string;
 }
 
 export interface List {
@@ -65,6 +81,7 @@ export interface List {
 export interface Spec {
   format: number;
   input: InputSchema;
+  added?: Record<string, Property>;
   only_page?: string;
   list?: List;
   keys?: Keys;
@@ -75,4 +92,25 @@ export interface Match {
   term: string;
   stem: string;
   weight: number;
+}
+
+export interface Unmatched {
+  argument: string;
+  value: Scalar;
+  near: string[];
+  note?: string;
+}
+
+/** A call, and the records that its query and filters leave. */
+export interface Query {
+  load: Load;
+  index: Index;
+  total: number;
+  applied: Arguments;
+  page: number;
+  /** Undefined without a `query`. */
+  matches: Match[] | undefined;
+  /** Best first. */
+  hits: number[];
+  unmatched: Unmatched[];
 }

@@ -25,6 +25,14 @@ pub fn converter() -> HtmlToMarkdown {
                 .map(|code| fenced(&code))
                 .or_else(|| handlers.fallback(table))
         })
+        .add_handler(vec!["dt"], |handlers: &dyn Handlers, term: &Element| {
+            let text = handlers.walk_children(term.node).content;
+            Some(format!("\n\n**{}**\n", text.trim()).into())
+        })
+        .add_handler(vec!["dd"], |handlers: &dyn Handlers, value: &Element| {
+            let text = handlers.walk_children(value.node).content;
+            Some(format!("\n{}\n", text.trim()).into())
+        })
         .build()
 }
 

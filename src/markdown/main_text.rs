@@ -5,10 +5,12 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
+use htmd::HtmlToMarkdown;
 use lol_html::html_content::Element;
 use lol_html::{ElementContentHandlers, Selector, Settings, doctype, end_tag};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::from_html;
 use crate::base::html::{self, Edits, attribute};
 use crate::base::open_elements::{OpenElements, is_ended_by};
 use crate::base::{limits, unseen};
@@ -100,7 +102,7 @@ pub struct Extracted {
     length: usize,
     /// Otherwise it is a fragment, or a file that a service asked for.
     pub is_document: bool,
-    pub is_too_deep: bool,
+    is_too_deep: bool,
 }
 
 impl Extracted {
@@ -293,7 +295,26 @@ impl Extracted {
         Some(&own.text)
     }
 
-    pub fn main_html(&self, page: &str) -> String {
+    /// The main text, or why it can't be read.
+    pub fn markdown(&self, page: &str, converter: &HtmlToMarkdown) -> Result<String, String> {
+        let too_deep = || {
+            let limit = limits::HTML_NESTING;
+            Err(format!(
+                "its elements are nested deeper than the limit of {limit}"
+            ))
+        };
+        if self.is_too_deep {
+            return too_deep();
+        }
+        let tree = converter.html_to_tree(&self.main_html(page));
+        let tree = tree.map_err(|error| error.to_string())?;
+        if from_html::is_too_deep(tree.root()) {
+            return too_deep();
+        }
+        converter.convert(&tree).map_err(|error| error.to_string())
+    }
+
+    fn main_html(&self, page: &str) -> String {
         let region = self.main_region();
         let articles = self.outermost(Region::Article);
         let is_noise = |extent: &&Extent| match extent.region {

@@ -1,0 +1,169 @@
+//! Gives agents the text that a page's template writes, as readers see it.
+//!
+//! Tools are made from the pages, and the HTML needs the tools. So such a page is first rendered
+//! without tools, and as if the pages that agents don't get weren't there.
+
+use std::sync::Arc;
+
+use htmd::HtmlToMarkdown;
+use rayon::prelude::*;
+use tera::Value;
+
+use super::outline::{HtmlPage, Outline};
+use super::{RenderInputs, Renderer, Shared, theme};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::lint::Lint;
+use crate::base::text::one_line;
+use crate::markdown::main_text::{Extracted, Selectors};
+use crate::markdown::{self, Parsed, from_html};
+use crate::output::Outputs;
+use crate::site::links::is_local;
+use crate::site::page::{Page, Visibility};
+
+/// Stands for a page's own Markdown, which agents get as it was written.
+const CONTENT_MARK: &str = "TOOLPRESSCONTENTMARK";
+/// Forms, and the date and tags that a built-in theme shows below the title.
+const NOT_TEXT: &str = "form, .title > .meta, .page-meta";
+
+/// The pages, of which those whose template writes text have that text. `renderer` has no tools.
+pub fn with_template_text(renderer: &Renderer) -> Vec<Arc<Page>> {
+    let mut pages = renderer.pages.to_vec();
+    let engine = renderer.engine;
+    let has_own_templates = engine.sources().any(|source| !theme::is_built_in(source));
+    if !has_own_templates && renderer.config.pages_from.is_empty() {
+        return pages;
+    }
+    let Some(selectors) = selectors() else {
+        return pages;
+    };
+    let numbers: Vec<usize> = (0..pages.len())
+        .filter(|number| pages[*number].visibility != Visibility::Hidden)
+        .collect();
+    let visible: Vec<_> = numbers.iter().map(|own| pages[*own].clone()).collect();
+    let renderer = Renderer {
+        pages: &visible,
+        ..*renderer
+    };
+    // Rendering for readers reports the outline's problems.
+    let (outputs, ignored) = (Outputs::default(), Problems::default());
+    let outline = Outline::new(renderer.config, &visible, &[], engine, &outputs, &ignored);
+    let chosen: Vec<(usize, &HtmlPage)> = (outline.html_pages.iter())
+        .filter_map(|html_page| Some((html_page.page?, html_page)))
+        .filter(|(index, html_page)| renderer.may_write_text(&visible[*index], html_page))
+        .collect();
+    if chosen.is_empty() {
+        return pages;
+    }
+
+    let shared = renderer.share(&outline);
+    let read = |converter: &mut HtmlToMarkdown, &(index, html_page): &(usize, &HtmlPage)| {
+        let reader = TextReader {
+            renderer: &renderer,
+            shared: &shared,
+            selectors: &selectors,
+            converter,
+        };
+        Some((numbers[index], reader.page(&visible[index], html_page)?))
+    };
+    let changed = chosen.par_iter().map_init(from_html::converter, read);
+    for (number, page) in changed.flatten().collect::<Vec<_>>() {
+        pages[number] = page;
+    }
+    pages
+}
+
+/// `None` only if a selector of our own doesn't parse.
+fn selectors() -> Option<Selectors> {
+    Selectors::new(None, vec![(0, NOT_TEXT.parse().ok()?)])
+}
+
+impl Renderer<'_> {
+    /// Most templates only frame a page's Markdown, and those needn't run twice.
+    fn may_write_text(&self, page: &Page, html_page: &HtmlPage) -> bool {
+        let Some(template) = self.engine.source(&html_page.template) else {
+            return false;
+        };
+        if html_page.is_continuation() || theme::is_built_in(template) {
+            return page.entry.record.is_some();
+        }
+        let mentions = |name: &str| template.text.contains(name);
+        page.entry.record.is_some()
+            || page.entry.text(&["template"]).is_some()
+            || page.content.text.markdown.is_empty()
+            || ["data.", "data?", "data[", "selections", "params"]
+                .into_iter()
+                .any(mentions)
+    }
+}
+
+struct TextReader<'a> {
+    renderer: &'a Renderer<'a>,
+    shared: &'a Shared<'a>,
+    selectors: &'a Selectors,
+    converter: &'a HtmlToMarkdown,
+}
+
+impl TextReader<'_> {
+    /// `None` if its template adds nothing to its Markdown.
+    fn page(&self, page: &Arc<Page>, html_page: &HtmlPage) -> Option<Arc<Page>> {
+        let renderer = self.renderer;
+        let inputs = RenderInputs {
+            html_page,
+            page: Some(page),
+            neighbours: [None, None],
+            forms: &[],
+        };
+        let key = inputs.fingerprint(&CONTENT_MARK, self.shared);
+        let make = |problems: &Problems| {
+            let text = self.main_text(page, &inputs).unwrap_or_else(|cause| {
+                let message = format!("agents don't get this page's text from its template: {cause}");
+                let warning = Diagnostic::warning(Lint::UnreadablePage, message).at(page.span());
+                let hint = "for agents it runs without tools, forms, neighbours and hidden pages";
+                problems.push(warning.hint(hint));
+                String::new()
+            });
+            Some(self.with_text(page, &text).map(Arc::new))
+        };
+        (renderer.problems).remembered(&renderer.memo.texts, key, make)?
+    }
+
+    /// As Markdown, with `CONTENT_MARK`.
+    fn main_text(&self, page: &Page, inputs: &RenderInputs) -> Result<String, String> {
+        let renderer = self.renderer;
+        let has_content = !page.content.html.is_empty();
+        let mark = has_content.then(|| Value::safe_string(&format!("<p>{CONTENT_MARK}</p>")));
+        let context = inputs.context(renderer.config, self.shared, mark);
+        let html = renderer.engine.render(&inputs.html_page.template, &context);
+        let html = html.map_err(|error| error.message.clone())?;
+        let html = String::from_utf8_lossy(&html);
+        Extracted::read(&html, self.selectors).markdown(&html, self.converter)
+    }
+
+    fn with_text(&self, page: &Page, main_text: &str) -> Option<Page> {
+        let config = self.renderer.config;
+        let own = &*page.content.text.markdown;
+        let is_known = |block: &str| {
+            let words = one_line(&Parsed::new(block, markdown::EXTENSIONS).plain());
+            ["", CONTENT_MARK, &page.title, &page.summary].contains(&words.as_str())
+        };
+        if main_text.split("\n\n").all(is_known) {
+            return None;
+        }
+        let whole = match main_text.split_once(CONTENT_MARK) {
+            Some((before, after)) => [before, own, &after.replace(CONTENT_MARK, "")].concat(),
+            None => [main_text, "\n\n", own].concat(),
+        };
+        let page_url = config.base.absolute(&page.path);
+        let base = url::Url::parse(&page_url).ok()?;
+        let resolve = |url: &str| Some(base.join(url).ok().filter(|_| is_local(url))?.into());
+        let context = markdown::Context {
+            title: Some(&page.title),
+            file: None,
+            page_url: &page_url,
+            origin: "",
+            resolve: &resolve,
+        };
+        let parsed = Parsed::new(&whole, markdown::EXTENSIONS);
+        Some(page.with_text(parsed.render_for_agents(&context).text))
+    }
+}

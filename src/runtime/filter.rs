@@ -1,0 +1,122 @@
+//! Applies one filter of a query. `src/js/runtime/filter.js` is the same rule in JavaScript.
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
+use serde_json::Value;
+
+use super::files::Failure;
+use super::index_files::IndexFiles;
+use super::spec::{Filter, Many};
+use super::unmatched::{self, EXPLAINED, NEAR_CHARS, NEAR_VALUE, NEAR_WORD, Unmatched};
+use crate::base::json::{elements, plain};
+use crate::base::limits;
+use crate::base::text::fold;
+use crate::records::compare::{Comparison, Op};
+use crate::records::types::Scalar;
+use crate::search::tokens::tokens;
+
+/// A value of the argument, and the records that have it.
+struct Found {
+    value: Value,
+    records: FxHashSet<u32>,
+}
+
+pub struct FilterFile<'a> {
+    files: &'a IndexFiles<'a>,
+    filter: &'a Filter,
+    /// Each distinct value, with the gaps between its records.
+    entries: Vec<(Value, String)>,
+}
+
+impl<'a> FilterFile<'a> {
+    pub fn load(files: &'a IndexFiles, number: usize) -> Result<Self, Failure> {
+        Ok(Self {
+            files,
+            filter: &files.index.filters[number],
+            entries: files.entries(format_args!("filter-{number}"))?,
+        })
+    }
+
+    /// Narrows `hits`, and leaves in `wanted` what was applied.
+    pub fn apply(&self, wanted: &mut Value, hits: &mut Vec<u32>) -> Result<Vec<Unmatched>, Failure> {
+        let mut found = self.find_each(elements(wanted))?;
+        if let Some(values) = self.values_in_one_text(&found) {
+            found = self.find_each(&values)?;
+            *wanted = values.into();
+        }
+        hits.retain(|record| {
+            let mut matches = found.iter().map(|own| own.records.contains(record));
+            match (self.filter.op, self.filter.many) {
+                (Op::Excludes, _) => !matches.any(|has| has),
+                (_, Some(Many::All)) => matches.all(|has| has),
+                _ => matches.any(|has| has),
+            }
+        });
+        // Nothing beyond a bound is no slip.
+        found.retain(|own| own.records.is_empty() && !self.filter.op.needs_order());
+        let misses = found.into_iter().enumerate();
+        Ok((misses.map(|(number, own)| self.miss(own.value, number < EXPLAINED))).collect())
+    }
+
+    /// For a list that was given as one text, like `a, b`, which no record has whole.
+    fn values_in_one_text(&self, found: &[Found]) -> Option<Vec<Value>> {
+        let [only] = found else { return None };
+        if self.filter.many.is_none() || !only.records.is_empty() || !self.compares_text() {
+            return None;
+        }
+        let values = unmatched::listed_in(only.value.as_str()?);
+        let count = values.len();
+        (1..=limits::ARGUMENT_VALUES).contains(&count).then_some(values)
+    }
+
+    fn compares_text(&self) -> bool {
+        self.filter.scalar() == Scalar::Text
+    }
+
+    fn find_each(&self, values: &[Value]) -> Result<Vec<Found>, Failure> {
+        values.iter().map(|value| self.find(value)).collect()
+    }
+
+    fn find(&self, value: &Value) -> Result<Found, Failure> {
+        let filter = self.filter;
+        let comparison = Comparison::new(filter.op, filter.scalar(), &plain(value), value.as_f64());
+        let comparison = comparison.ok_or_else(|| self.files.malformed())?;
+        let mut records = FxHashSet::default();
+        for (own, gaps) in &self.entries {
+            if comparison.matches(own) {
+                records.extend(self.files.records_of(gaps)?);
+            }
+        }
+        Ok(Found {
+            value: value.clone(),
+            records,
+        })
+    }
+
+    fn miss(&self, value: Value, is_explained: bool) -> Unmatched {
+        let advice = match self.filter.many {
+            Some(_) => unmatched::TAKES_LIST,
+            None => unmatched::TAKES_ONE,
+        };
+        let text = value.as_str().filter(|_| self.compares_text());
+        Unmatched {
+            argument: self.filter.name.clone(),
+            near: (text.filter(|_| is_explained)).map_or(Vec::new(), |text| self.near(text)),
+            note: unmatched::looks_like_several(&value)
+                .then(|| format!("This looks like several values, and was taken as one. {advice}")),
+            value,
+        }
+    }
+
+    /// Whole values, or for a filter that looks within them, their words.
+    fn near(&self, wanted: &str) -> Vec<String> {
+        let texts = self.entries.iter().filter_map(|(own, _)| own.as_str());
+        let is_short = |text: &&str| text.chars().nth(NEAR_CHARS).is_none();
+        if !self.filter.op.is_substring() {
+            return unmatched::near(wanted, texts.filter(is_short), NEAR_VALUE);
+        }
+        let folded: Vec<String> = texts.map(fold).collect();
+        let words: IndexSet<&str> = folded.iter().flat_map(|text| tokens(text)).collect();
+        unmatched::near(wanted, words.into_iter().filter(is_short), NEAR_WORD)
+    }
+}

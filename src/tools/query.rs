@@ -1,0 +1,96 @@
+//! Makes the arguments and the files that a query tool has beyond a list's.
+
+use indexmap::IndexMap;
+use serde_json::json;
+
+use super::contract::{Contract, ToolKind};
+use super::filters::{self, FilterColumn};
+use super::groups::{self, Group};
+use super::index::{self, Columns, ListSource};
+use super::layout::Layout;
+use super::{controls, schema, static_files};
+use crate::base::diagnostic::Problems;
+use crate::base::limits;
+use crate::runtime::spec::{Index, Property, Type};
+
+/// `None` once `problems` has an error.
+pub fn add(
+    source: &ListSource,
+    contract: &mut Contract,
+    layout: &mut Layout,
+    problems: &Problems,
+) -> Option<Index> {
+    let ListSource {
+        definition, table, ..
+    } = *source;
+    let filters: Vec<_> = (definition.filters.iter())
+        .map(|(name, keys)| problems.keep(filters::column(definition, name, keys, table, problems)))
+        .collect();
+    let sorts: Vec<_> = (definition.sort_fields().into_iter())
+        .map(|field| problems.keep(controls::sort_file(source, field)))
+        .collect();
+    let groups = counted_groups(source, problems);
+    let filters: Vec<FilterColumn> = filters.into_iter().collect::<Option<_>>()?;
+    let groups = groups?;
+    add_arguments(source, &filters, contract);
+    contract.counted = groups.keys().map(|field| field.to_string()).collect();
+
+    let count_file = |field: &String| groups::file(&groups[field.as_str()]);
+    let columns = Columns {
+        filters,
+        sorts: sorts.into_iter().collect::<Option<_>>()?,
+        counts: definition.count_by.iter().map(count_file).collect(),
+    };
+    let mut index = index::add(layout, source, columns);
+    index.href = static_files::href_room(layout, definition, &groups);
+    static_files::add(layout, source, &index, &groups);
+    Some(index)
+}
+
+/// For each field that calls count by, or that a `static` filter reads.
+fn counted_groups<'a>(
+    source: &ListSource<'a>,
+    problems: &Problems,
+) -> Option<IndexMap<&'a str, Vec<Group<'a>>>> {
+    let definition = source.definition;
+    let static_fields = (definition.filters.iter())
+        .filter(|(_, filter)| filter.is_static)
+        .map(|(name, filter)| filter.field(name));
+    let mut all = IndexMap::new();
+    let counted = definition.count_by.iter().map(String::as_str);
+    for field in counted.chain(static_fields) {
+        if !all.contains_key(field) {
+            let column = source.table.column(field);
+            problems.keep(filters::check_is_plain(definition, "count_by", column))?;
+            all.insert(field, groups::of(column, &source.table.types.zone));
+        }
+    }
+    Some(all)
+}
+
+fn add_arguments(source: &ListSource, filters: &[FilterColumn], contract: &mut Contract) {
+    let definition = source.definition;
+    let mut item = source.item_schema.clone();
+    let arguments = &mut contract.input.properties;
+    if !definition.search.is_empty() {
+        let searched = definition.search.join(", ");
+        let description = match definition.builtin {
+            Some(_) => "Words or a question.".into(),
+            None => format!("Words or a question to search for in: {searched}."),
+        };
+        let mut query = Property::new(Type::String, description);
+        query.max_length = Some(limits::QUERY_CHARS);
+        arguments.insert("query".into(), query);
+        let excerpt =
+            json!({ "type": "object", "properties": { "excerpt": { "type": "string" } } });
+        item = schema::either(&item, &excerpt);
+    }
+    for column in filters {
+        arguments.insert(column.filter.name.clone(), column.property.clone());
+    }
+    for (name, property) in controls::arguments(source) {
+        arguments.entry(name.into()).or_insert(property);
+    }
+    contract.kind = ToolKind::Query;
+    contract.output = schema::query(item, !definition.count_by.is_empty());
+}
