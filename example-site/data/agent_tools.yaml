@@ -19,12 +19,47 @@
 - name: search_products
   description: Find products by keyword, category and highest price.
   from: data/products
+  fields: [id, name, category, price, status, url, summary, page_url]
   search: [name, summary]
   filters:
-    category: { field: category, description: Only this category. }
+    category: { static: true, description: Only this category. }
     max_price: { field: price, op: lte, description: Highest price in euros. }
   sort: -price
+  sorts: [price, name]
+  count_by: [category]
   # Each build runs these, and fails if one finds nothing.
   examples:
     - { query: clipboard, max_price: 20 }
     - { category: books }
+
+# Three files as one table: each event with its venue and its products.
+- name: find_events
+  description: Find the owner's talks and workshops by keyword, time, town and product.
+  from: data/events
+  join:
+    place: { from: data/venues, by: venue_id }
+    products: { from: data/products, by: product_ids }
+  types: { product_ids: list }
+  fields:
+    - title
+    - kind
+    - start
+    - venue: place.name
+    - town: place.town
+    - step_free: place.step_free
+    - products.name
+    - products.page_url
+  search: [title, products.name]
+  filters:
+    after: { field: start, op: gte }
+    before: { field: start, op: lte }
+    kind: { many: any }
+    town: { static: true }
+    step_free: {}
+    product: { field: products.name }
+  sort: start
+  sorts: [start]
+  count_by: [kind, town, start.year]
+  examples:
+    - { after: now, limit: 1 }
+    - { kind: [talk, workshop], count_by: start.year }

@@ -1,4 +1,4 @@
-# The products page and three tools all read this file. Prices are in euros.
+# Each product's page and three tools all read this file. Prices are in euros.
 - id: clipkeep
   name: Clipkeep
   category: apps

@@ -71,7 +71,9 @@ export async function askBrowser(basePath, tool, input) {
  */
 export function callUrl(basePath, tool, input) {
   const url = new URL(`${basePath}agent/call/${tool.name}`, location.origin);
-  for (const [name, value] of Object.entries(input)) url.searchParams.set(name, String(value));
+  for (const [name, value] of Object.entries(input)) {
+    for (const one of [value].flat()) url.searchParams.append(name, String(one));
+  }
   return url.href;
 }
 

@@ -3,6 +3,18 @@ import { create } from "./dom.js";
 
 /** @import { Input, Property, Tool } from "./types.js" */
 
+const UNAIDED = { autocomplete: /** @type {AutoFill} */ ("off"), spellcheck: false };
+
+/**
+ * @param {string[]} choices
+ * @param {string[]} chosen
+ */
+function options(choices, chosen) {
+  return choices.map((choice) =>
+    create("option", { value: choice, selected: chosen.includes(choice) }, choice || "—"),
+  );
+}
+
 /** @param {Property} property */
 function choicesOf(property) {
   if (property.enum) return property.enum.map(String);
@@ -10,18 +22,29 @@ function choicesOf(property) {
 }
 
 /**
- * @param {Property} property
- * @param {string} value
+ * @param {Property} property Of one value.
+ * @param {string[]} values
  */
-function control(property, value) {
+function control(property, values) {
   const choices = choicesOf(property);
   // Numbers get a text box too: trying a wrong value is how an author reads the error that an agent
   // would get.
-  if (!choices) return create("input", { value, autocomplete: "off", spellcheck: false });
-  const options = ["", ...choices].map((choice) =>
-    create("option", { value: choice, selected: choice === value }, choice || "—"),
-  );
-  return create("select", {}, ...options);
+  if (!choices) {
+    const placeholder = property.examples?.join(" or ") ?? "";
+    return create("input", { value: values[0] ?? "", placeholder, ...UNAIDED });
+  }
+  return create("select", {}, ...options(["", ...choices], values));
+}
+
+/**
+ * @param {Property} items
+ * @param {string[]} values
+ */
+function listControl(items, values) {
+  const choices = choicesOf(items);
+  if (choices) return create("select", { multiple: true }, ...options(choices, values));
+  const placeholder = "One value on each line";
+  return create("textarea", { value: values.join("\n"), rows: 2, placeholder, ...UNAIDED });
 }
 
 /**
@@ -32,7 +55,9 @@ function control(property, value) {
 export function fields({ inputSchema }, input) {
   return Object.entries(inputSchema.properties ?? {}).map(([name, property], index) => {
     const id = `argument-${index}`;
-    const field = Object.assign(control(property, String(input[name] ?? "")), { id, name });
+    const values = [input[name] ?? []].flat().map(String);
+    const made = property.items ? listControl(property.items, values) : control(property, values);
+    const field = Object.assign(made, { id, name });
     field.setAttribute("aria-describedby", `${id}-hint`);
     const type = property.type + (inputSchema.required?.includes(name) ? ", required" : "");
     return create(
@@ -67,11 +92,14 @@ function typed(text, type) {
  * @returns {Input}
  */
 export function readInput(form, { inputSchema }) {
-  const filled = [...new FormData(form)].filter(([, value]) => value !== "");
-  return Object.fromEntries(
-    filled.map(([name, value]) => [
-      name,
-      typed(String(value), inputSchema.properties?.[name]?.type),
-    ]),
-  );
+  const given = new FormData(form);
+  /** @type {Input} */
+  const input = {};
+  for (const [name, property] of Object.entries(inputSchema.properties ?? {})) {
+    const lines = given.getAll(name).flatMap((text) => String(text).split(/\r?\n/));
+    const type = (property.items ?? property).type;
+    const values = lines.filter(Boolean).map((line) => typed(line, type));
+    if (values.length) input[name] = property.items ? values : values[0];
+  }
+  return input;
 }

@@ -40,6 +40,9 @@ export interface Property {
   type: string;
   description?: string;
   enum?: unknown[];
+  /** What each value of a list must be. */
+  items?: Property;
+  examples?: string[];
 }
 
 export type Input = Record<string, unknown>;

@@ -5,6 +5,8 @@
 /**
  * @typedef {object} Answer
  * @property {Item[]} [items]
+ * @property {{ value: unknown, count: number }[]} [counts]
+ * @property {{ near: string[] }[]} [unmatched]
  * @property {number} [total]
  * @property {number} [next_page]
  * @property {{ code: string, message: string }} [error]
@@ -16,6 +18,7 @@ const NOT_DETAILS = [
   "title",
   "name",
   "url",
+  "page_url",
   "href",
   "excerpt",
   "summary",
@@ -63,6 +66,17 @@ function destination(url, { baseUrl = "", basePath = "" }) {
 }
 
 /**
+ * The texts and numbers in a value, such as the names in a list of joined records.
+ * @param {unknown} value
+ * @returns {unknown[]}
+ */
+function plainValues(value) {
+  if (!value || typeof value !== "object") return [value];
+  const inner = Object.entries(value).filter(([name]) => name !== "page_url");
+  return inner.flatMap(([, one]) => plainValues(one));
+}
+
+/**
  * The fields of a record that are neither its heading nor its text.
  * @param {Item} item
  */
@@ -70,7 +84,7 @@ function details(item) {
   const line = element("p");
   line.className = "meta";
   for (const [name, value] of Object.entries(item)) {
-    const values = [value].flat().filter((one) => typeof one !== "object");
+    const values = plainValues(value);
     if (NOT_DETAILS.includes(name) || !values.length) continue;
     const label = name === "date" || name === "tags" ? "" : `${name.replaceAll("_", " ")}: `;
     line.append(element("span", label + values.join(", ")), " ");
@@ -86,7 +100,7 @@ function details(item) {
 function entry(item, query, site) {
   const heading = String(item.title ?? item.name ?? item.id ?? Object.values(item)[0]);
   const title = element("a", ...marked(heading, query));
-  const href = destination(item.url, site);
+  const href = destination(item.page_url ?? item.url, site);
   if (href) title.href = href;
   const text = String(item.excerpt ?? item.summary ?? item.description ?? "");
   const made = element(
@@ -97,6 +111,26 @@ function entry(item, query, site) {
   );
   if (typeof item.lang === "string") made.lang = item.lang;
   return made;
+}
+
+/** @param {{ value: unknown, count: number }} counted */
+function countEntry({ value, count }) {
+  return element("li", element("h2", `${value} `, element("small", String(count))));
+}
+
+/**
+ * The line above the results.
+ * @param {Answer} answer
+ * @param {DOMStringMap} wording
+ * @param {string} [note]
+ */
+function statusText(answer, { none = "", one = "", many = "", near = "" }, note) {
+  if (answer.error) return answer.error.message;
+  const total = answer.total ?? 0;
+  const count = ([none, one][total] ?? many).replace("#", String(total));
+  const found = note ? `${count} (${note})` : count;
+  const meant = (answer.unmatched ?? []).flatMap((miss) => miss.near.slice(0, 1));
+  return meant.length && near ? `${found} · ${near.replace("#", () => meant.join(", "))}` : found;
 }
 
 /**
@@ -123,7 +157,6 @@ export function results(section) {
   const status = /** @type {HTMLElement} */ (section.querySelector("[role=status]"));
   const list = /** @type {HTMLElement} */ (section.querySelector("ul"));
   const more = /** @type {HTMLElement} */ (section.querySelector("button"));
-  const { none = "", one = "", many = "" } = section.dataset;
   // Answers may arrive out of order; only the latest question's is shown.
   let latest = 0;
 
@@ -137,14 +170,12 @@ export function results(section) {
     const answer = await call(section.dataset, input);
     if (turn !== latest) return answer;
 
-    const total = answer.total ?? 0;
-    const wording = [none, one][total] ?? many;
-    const count = wording.replace("#", String(total));
-    status.textContent = answer.error?.message ?? (note ? `${count} (${note})` : count);
+    status.textContent = statusText(answer, section.dataset, note);
     if (answer.error && append) return answer;
 
     const query = String(input.query ?? "");
-    const entries = (answer.items ?? []).map((item) => entry(item, query, section.dataset));
+    const items = (answer.items ?? []).map((item) => entry(item, query, section.dataset));
+    const entries = answer.counts?.map(countEntry) ?? items;
     if (append) {
       list.append(...entries);
       entries[0]?.querySelector("a")?.focus();

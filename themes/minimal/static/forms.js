@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Answer
  * @property {Record<string, string>[]} [items]
+ * @property {{ value: unknown, count: number }[]} [counts]
  * @property {number} [total]
  * @property {{ message: string }} [error]
  */
@@ -20,7 +21,8 @@ const base = new URL("agent/", import.meta.url).pathname;
 function link(item) {
   const made = document.createElement("a");
   made.textContent = item.title ?? item.name ?? JSON.stringify(item);
-  if (/^https?:/.test(item.url)) made.href = item.url;
+  const url = item.page_url ?? item.url;
+  if (/^https?:/.test(url)) made.href = url;
   return made;
 }
 
@@ -31,7 +33,8 @@ async function ask(form) {
   /** @type {Answer} */
   const answer = await call(base, form.dataset.tool, input);
   const status = answer.error?.message ?? `${answer.total} found`;
-  const links = (answer.items ?? []).map(link);
+  const counts = answer.counts?.map(({ value, count }) => ({ title: `${value}: ${count}` }));
+  const links = (counts ?? answer.items ?? []).map(link);
   form.querySelector("output")?.replaceChildren(status, ...links);
   return answer;
 }
