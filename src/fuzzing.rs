@@ -10,7 +10,6 @@ use serde_json::{Value, json};
 use crate::base::diagnostic::plain_text;
 use crate::base::json::plain;
 use crate::base::source::Source;
-use crate::base::walk::File;
 use crate::commands::pipeline::Pipeline;
 use crate::commands::run::{Built, Request};
 use crate::formats::{Document, Format};
@@ -87,7 +86,13 @@ static SITE: LazyLock<Built> = LazyLock::new(|| {
 /// A page, and the same text as each kind of data file.
 pub fn front_matter(bytes: &[u8]) {
     let source = Source::new("content/page.md", String::from_utf8_lossy(bytes));
-    for format in [Format::Yaml, Format::Json, Format::Toml, Format::Csv, Format::Bibtex] {
+    for format in [
+        Format::Yaml,
+        Format::Json,
+        Format::Toml,
+        Format::Csv,
+        Format::Bibtex,
+    ] {
         match Document::whole(&source, format) {
             Ok(document) => {
                 assert!(!document.root.published().is_null() || document.root.is_null())
@@ -95,11 +100,6 @@ pub fn front_matter(bytes: &[u8]) {
             Err(error) => assert!(error.span.is_some() && !plain_text([&error]).is_empty()),
         }
     }
-    let file = File {
-        path: "page.md".into(),
-        relative: "page.md".into(),
-        name: source.name.clone(),
-    };
     match Entry::parse("page.md", &source, &jiff::tz::TimeZone::UTC, Generator::Own) {
         Err(error) => assert!(
             error.span.is_some() && error.hint.is_some() && !plain_text([&error]).is_empty()

@@ -21,13 +21,15 @@ use crate::markdown::{self, Parsed};
 use crate::output::{Body, Origin, Outputs};
 use crate::publish::paths::Endpoints;
 use crate::publish::{Publisher, headers, hosts};
+use crate::records::inputs::RecordUrls;
 use crate::render::engine::Engine;
 use crate::render::theme::Theme;
-use crate::render::{RenderMemo, Renderer, Variable, broken_links, page_text, redirects, variable, variables};
-use crate::records::inputs::RecordUrls;
-use crate::site::selections::DataSelector;
+use crate::render::{
+    RenderMemo, Renderer, Variable, broken_links, page_text, redirects, variable, variables,
+};
 use crate::site::entry::Entry;
 use crate::site::load::{Loader, SiteMemo};
+use crate::site::selections::DataSelector;
 use crate::tools::{ToolMemo, collect};
 
 /// The folders of a site that hold its sources.
@@ -110,14 +112,15 @@ impl Pipeline {
             let site = loader.load(sources, statics.unwrap_or_default(), &expand);
             (site, selections)
         };
-        let ((site, selections), engine) = rayon::join(load, || (*engine).clone());
+        let ((site, selections), parsed) = rayon::join(load, || (*engine).clone());
+        drop(engine);
         let mut outputs = Outputs::default();
         let built_in = theme.map(|theme| theme.built_in_files).unwrap_or_default();
         self.add_files(built_in, site.files, request, &mut outputs, problems);
         collect::report_misplaced_files(&config, problems);
 
         // A theme without an engine has an error, so nothing is rendered then.
-        let renderer = engine.as_ref().map(|engine| Renderer {
+        let renderer = parsed.as_ref().map(|engine| Renderer {
             config: &config,
             engine,
             pages: &site.pages,
@@ -178,7 +181,8 @@ impl Pipeline {
         };
         let mut all = tera::Map::new();
         let mut contents = Vec::new();
-        for (name, (value, content)) in selector.named(&self.selections, variable, loader.problems) {
+        for (name, (value, content)) in selector.named(&self.selections, variable, loader.problems)
+        {
             all.insert(name.to_owned().into(), value);
             contents.push(content);
         }
@@ -246,7 +250,12 @@ fn served_body(file: &File) -> Body {
     }
 }
 
-fn templated_context(config: &Config, entry: &Entry, path: &str, globals: &[(&'static str, &Variable)]) -> Context {
+fn templated_context(
+    config: &Config,
+    entry: &Entry,
+    path: &str,
+    globals: &[(&'static str, &Variable)],
+) -> Context {
     let params = if entry.front.root.is_null() {
         serde_json::json!({})
     } else {

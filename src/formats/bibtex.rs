@@ -22,8 +22,22 @@ static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// Commands that only switch the font.
 const FONTS: [&str; 16] = [
-    "em", "it", "bf", "sc", "tt", "sl", "rm", "sf", "itshape", "bfseries", "scshape", "ttfamily",
-    "normalfont", "small", "relax", "protect",
+    "em",
+    "it",
+    "bf",
+    "sc",
+    "tt",
+    "sl",
+    "rm",
+    "sf",
+    "itshape",
+    "bfseries",
+    "scshape",
+    "ttfamily",
+    "normalfont",
+    "small",
+    "relax",
+    "protect",
 ];
 
 pub fn parse(source: &Arc<Source>) -> Result<Node> {
@@ -52,8 +66,8 @@ pub fn parse(source: &Arc<Source>) -> Result<Node> {
     let mut records = Vec::with_capacity(own.len());
     for (entry, fields) in written.iter().zip(&own) {
         let mut fields = fields.clone();
-        let references = (entry.v.fields.iter())
-            .filter(|field| is_reference(&field.key.v.to_ascii_lowercase()));
+        let references =
+            (entry.v.fields.iter()).filter(|field| is_reference(&field.key.v.to_ascii_lowercase()));
         for reference in references {
             if let Some(parent) = by_key.get(&as_written(&reference.value.v).to_lowercase()) {
                 inherit(&mut fields, parent);

@@ -26,11 +26,11 @@ pub fn converter() -> HtmlToMarkdown {
                 .or_else(|| handlers.fallback(table))
         })
         .add_handler(vec!["dt"], |handlers: &dyn Handlers, term: &Element| {
-            let text = handlers.walk_children(term.node).content;
+            let text = handlers.walk_children(term.node, term.context).content;
             Some(format!("\n\n**{}**\n", text.trim()).into())
         })
         .add_handler(vec!["dd"], |handlers: &dyn Handlers, value: &Element| {
-            let text = handlers.walk_children(value.node).content;
+            let text = handlers.walk_children(value.node, value.context).content;
             Some(format!("\n{}\n", text.trim()).into())
         })
         .build()

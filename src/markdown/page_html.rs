@@ -15,7 +15,7 @@ use crate::base::memo::{Memo, fingerprint};
 
 pub type CodeMemo = Memo<Option<Arc<str>>>;
 
-#[derive(Serialize)]
+#[derive(Serialize, Clone)]
 pub struct Heading {
     pub level: usize,
     pub id: String,

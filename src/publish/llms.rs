@@ -72,8 +72,10 @@ fn introduction(config: &Config) -> String {
              as JSON: follow `next_href` and `href` in it to every record.";
     match &endpoints.call_url {
         Some(url) => text += &format!(" To search or filter, GET `{url}<tool>?argument=value`."),
-        None => text += " The files are static, so they can't search. \
-                          Where a count has an `href`, that lists the records with its value.",
+        None => {
+            text += " The files are static, so they can't search. \
+                          Where a count has an `href`, that lists the records with its value."
+        }
     }
     if let Some(url) = &endpoints.mcp_url {
         text += &format!(" The MCP endpoint is `{url}`.");

@@ -66,7 +66,15 @@ impl Publisher<'_> {
             problems,
             ..
         } = *self;
-        let tools = tools::compile(config, self.data, pages, self.record_urls, self.memo, &mut outputs, problems);
+        let tools = tools::compile(
+            config,
+            self.data,
+            pages,
+            self.record_urls,
+            self.memo,
+            &mut outputs,
+            problems,
+        );
         wording::check(&tools, pages, problems);
         let token_expiry = origin_trial::check(config, problems);
         // A page that failed to load, or a tool that is missing, would cause false errors from here

@@ -70,7 +70,10 @@ pub fn apply_conditions(
         let Some(verdicts) = problems.keep(condition.judge(column, zone, problems)) else {
             continue;
         };
-        for (record, holds) in std::mem::take(&mut loaded.records).into_iter().zip(verdicts) {
+        for (record, holds) in std::mem::take(&mut loaded.records)
+            .into_iter()
+            .zip(verdicts)
+        {
             if holds {
                 loaded.records.push(record)
             } else {

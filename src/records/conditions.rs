@@ -171,7 +171,8 @@ impl Condition<'_> {
             return Some(warning(problem).hint("give a day like 2026-03-01"));
         }
         let is_plain_text = scalar == Scalar::Text && self.op == Op::Eq;
-        if !is_plain_text || !time::is_period(text) || self.selection.declared_type(field).is_some() {
+        if !is_plain_text || !time::is_period(text) || self.selection.declared_type(field).is_some()
+        {
             return None;
         }
         let lies_within = |value: &Value| {
@@ -194,9 +195,8 @@ impl Condition<'_> {
     /// Whether it holds for each record of the column.
     pub fn judge(&self, column: Column, zone: &SiteZone, problems: &Problems) -> Result<Vec<bool>> {
         if self.op == Op::Exists {
-            let holds = |record: &Record| {
-                self.wanted.truth() == Some(is_filled(&record.value, self.field))
-            };
+            let holds =
+                |record: &Record| self.wanted.truth() == Some(is_filled(&record.value, self.field));
             return Ok(column.records.iter().map(holds).collect());
         }
         if column.scalar.is_some_and(Scalar::is_temporal) {

@@ -30,11 +30,13 @@ pub fn value_at(value: &Value, path: &str) -> Option<Value> {
 
 /// Whether a field is there and not empty.
 pub fn is_filled(record: &Value, path: &str) -> bool {
-    values_at(record, path).into_iter().any(|value| match value {
-        Value::String(text) => !trimmed(text).is_empty(),
-        Value::Object(fields) => !fields.is_empty(),
-        _ => true,
-    })
+    values_at(record, path)
+        .into_iter()
+        .any(|value| match value {
+            Value::String(text) => !trimmed(text).is_empty(),
+            Value::Object(fields) => !fields.is_empty(),
+            _ => true,
+        })
 }
 
 fn visit<'a>(value: &'a Value, path: Option<&str>, found: &mut Vec<&'a Value>) {

@@ -64,7 +64,8 @@ impl Join<'_> {
         let paths = targets.paths.iter();
         (loaded.known_fields).extend(paths.map(|path| format!("{}.{path}", self.name)));
         loaded.known_fields.insert(self.name.to_owned());
-        self.problems.keep(self.attach(&targets, &mut loaded.records))
+        self.problems
+            .keep(self.attach(&targets, &mut loaded.records))
     }
 
     /// The path within a joined record that a field of the outer selection stands for.

@@ -41,9 +41,8 @@ pub fn check(
             let mut entries = selection.fields.into_iter().flatten();
             let hint = match entries.find(|entry| entry.path == *field) {
                 Some(entry) => format!("`fields` renames it: write `{}`", entry.name),
-                None => {
-                    "answers would reveal it: add it to `fields`, or select on it with `where`".into()
-                }
+                None => "answers would reveal it: add it to `fields`, or select on it with `where`"
+                    .into(),
             };
             problems.push(declaration.error(path, problem).hint(hint));
         }

@@ -41,7 +41,10 @@ pub fn select(
 
     let known = known_types(selection, &mentions, &loaded);
     let unpublished = computed_for_reading(selection, &mentions, &loaded);
-    for mention in mentions.iter().filter(|own| own.purpose == Purpose::Publish) {
+    for mention in mentions
+        .iter()
+        .filter(|own| own.purpose == Purpose::Publish)
+    {
         choose::supply(mention.field, selection, &mut loaded, zone);
     }
     let left_out = choose::apply_conditions(selection, &mut loaded, zone, problems);

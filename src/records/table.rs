@@ -77,8 +77,8 @@ impl Table {
     /// missing one has 0.
     pub fn ranks(&self, field: &str) -> Vec<u32> {
         let scalar = self.column(field).scalar;
-        let values = (self.records.iter())
-            .map(|record| values_at(&record.value, field).into_iter().next());
+        let values =
+            (self.records.iter()).map(|record| values_at(&record.value, field).into_iter().next());
         ranks(values, scalar, &self.types.zone)
     }
 

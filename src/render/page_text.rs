@@ -116,7 +116,8 @@ impl TextReader<'_> {
         let key = inputs.fingerprint(&CONTENT_MARK, self.shared);
         let make = |problems: &Problems| {
             let text = self.main_text(page, &inputs).unwrap_or_else(|cause| {
-                let message = format!("agents don't get this page's text from its template: {cause}");
+                let message =
+                    format!("agents don't get this page's text from its template: {cause}");
                 let warning = Diagnostic::warning(Lint::UnreadablePage, message).at(page.span());
                 let hint = "for agents it runs without tools, forms, neighbours and hidden pages";
                 problems.push(warning.hint(hint));

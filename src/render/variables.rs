@@ -207,7 +207,12 @@ fn fill_authored(all: &mut Map, config: &Config, html_page: &HtmlPage, authored:
         ])
     };
     all.extend(entries([
-        ("content", authored.content.unwrap_or_else(|| Value::safe_string(content))),
+        (
+            "content",
+            authored
+                .content
+                .unwrap_or_else(|| Value::safe_string(content)),
+        ),
         ("fields", page_fields::of(&page.entry)),
         ("toc", Value::from_serializable(toc)),
         ("forms", Value::from_serializable(authored.forms)),

@@ -93,7 +93,9 @@ impl<'a> ArgumentRule<'a> {
                 (Some(least), None) => format!("a whole number from {least}"),
                 (None, _) => "a whole number".into(),
             },
-            (Type::String | Type::Array, _) => format!("text of at most {} characters", self.longest_text()),
+            (Type::String | Type::Array, _) => {
+                format!("text of at most {} characters", self.longest_text())
+            }
             (Type::Number, _) => "a number".into(),
             (Type::Boolean, _) => "true or false".into(),
         }

@@ -38,7 +38,11 @@ impl<'a> FilterFile<'a> {
     }
 
     /// Narrows `hits`, and leaves in `wanted` what was applied.
-    pub fn apply(&self, wanted: &mut Value, hits: &mut Vec<u32>) -> Result<Vec<Unmatched>, Failure> {
+    pub fn apply(
+        &self,
+        wanted: &mut Value,
+        hits: &mut Vec<u32>,
+    ) -> Result<Vec<Unmatched>, Failure> {
         let mut found = self.find_each(elements(wanted))?;
         if let Some(values) = self.values_in_one_text(&found) {
             found = self.find_each(&values)?;
@@ -66,7 +70,9 @@ impl<'a> FilterFile<'a> {
         }
         let values = unmatched::listed_in(only.value.as_str()?);
         let count = values.len();
-        (1..=limits::ARGUMENT_VALUES).contains(&count).then_some(values)
+        (1..=limits::ARGUMENT_VALUES)
+            .contains(&count)
+            .then_some(values)
     }
 
     fn compares_text(&self) -> bool {

@@ -169,7 +169,11 @@ impl<'a> Query<'a> {
     /// difference and aren't loaded.
     fn sizes(&self) -> Result<Vec<usize>, Failure> {
         let index = self.files.index;
-        let excerpt = if self.plan.is_some() { index.excerpt } else { 0 };
+        let excerpt = if self.plan.is_some() {
+            index.excerpt
+        } else {
+            0
+        };
         let largest = index.largest.saturating_add(excerpt);
         let most_items = index.page_size.min(self.hits.len());
         if most_items.saturating_mul(largest) <= self.room() {

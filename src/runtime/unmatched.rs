@@ -50,7 +50,10 @@ pub fn near<'a>(
         .filter(|(score, _)| *score >= percentage)
         .collect();
     near.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
-    near.iter().take(3).map(|(_, text)| (*text).into()).collect()
+    near.iter()
+        .take(3)
+        .map(|(_, text)| (*text).into())
+        .collect()
 }
 
 /// The values in a text like `a, b` or `["a", "b"]`.

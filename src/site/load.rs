@@ -131,7 +131,10 @@ impl<'a> Loader<'a> {
             if let Some(identity) = page.entry.record
                 && !page.exposure.hides_from_agents()
             {
-                urls.insert(identity, Some(self.config.base.absolute(&page.address.path)));
+                urls.insert(
+                    identity,
+                    Some(self.config.base.absolute(&page.address.path)),
+                );
             }
         }
         RecordUrls::Known(Arc::new(urls))
@@ -143,7 +146,10 @@ impl<'a> Loader<'a> {
         let linked: FxHashMap<&str, &Arc<Entry>> = (linked.iter())
             .map(|entry| (entry.relative.as_str(), entry))
             .collect();
-        for page in addressed.iter_mut().filter(|own| own.entry.record.is_some()) {
+        for page in addressed
+            .iter_mut()
+            .filter(|own| own.entry.record.is_some())
+        {
             if let Some(&entry) = linked.get(page.entry.relative.as_str()) {
                 page.entry = entry.clone();
             }
@@ -266,7 +272,13 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn render_markdown(&self, entry: &Entry, path: &str, links: &Links, expand: Expand) -> Result<Arc<Rendered>> {
+    fn render_markdown(
+        &self,
+        entry: &Entry,
+        path: &str,
+        links: &Links,
+        expand: Expand,
+    ) -> Result<Arc<Rendered>> {
         let config = self.config;
         let expanded = if entry.is_templated {
             Some(expand(entry, path)?)

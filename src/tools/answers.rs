@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::contract::{Contract, ToolKind};
 use super::definition::Definition;
+use super::index::{self, ListSource};
 use super::layout::{Items, Layout};
 use super::{keyed, query, schema};
-use super::index::{self, ListSource};
 use crate::base::diagnostic::Problems;
 use crate::base::lint::Lint;
 use crate::output::Body;

@@ -35,7 +35,8 @@ impl Contract {
             let properties = contract.input.sorted().into_iter();
             (properties.map(|(name, own)| (name.to_owned(), own.items.is_some()))).collect()
         };
-        shapes(self) == shapes(other) && (self.kind == ToolKind::Value) == (other.kind == ToolKind::Value)
+        shapes(self) == shapes(other)
+            && (self.kind == ToolKind::Value) == (other.kind == ToolKind::Value)
     }
 
     /// Makes it cover another that takes the same arguments.

@@ -169,7 +169,14 @@ impl Definition {
     /// The records that it answers from.
     pub fn selection(&self) -> Selection<'_> {
         const LIST_KEYS: [&str; 8] = [
-            "key", "search", "filters", "sort", "sorts", "count_by", "show", "page_size",
+            "key",
+            "search",
+            "filters",
+            "sort",
+            "sorts",
+            "count_by",
+            "show",
+            "page_size",
         ];
         let mut used = Vec::new();
         for field in self.sort_fields() {

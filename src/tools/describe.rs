@@ -24,7 +24,8 @@ fn tokens(contract: &Value) -> usize {
 fn drop_choices_to_fit(contract: &mut Value) {
     for name in ["tag", "lang"] {
         if tokens(contract) > BUILT_IN_TOKENS
-            && let Some(Value::Object(property)) = contract["inputSchema"]["properties"].get_mut(name)
+            && let Some(Value::Object(property)) =
+                contract["inputSchema"]["properties"].get_mut(name)
         {
             property.shift_remove("enum");
         }

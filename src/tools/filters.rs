@@ -218,6 +218,9 @@ fn describe(field: &str, keys: &FilterKeys, scalar: Scalar) -> String {
     };
     match examples(scalar) {
         [] => format!("Only items whose {field} {relation}."),
-        some => format!("Only items whose {field} {relation}, like {}.", some.join(" or ")),
+        some => format!(
+            "Only items whose {field} {relation}, like {}.",
+            some.join(" or ")
+        ),
     }
 }

@@ -149,7 +149,12 @@ pub fn add(layout: &mut Layout, source: &ListSource, columns: Columns) -> Index 
 }
 
 /// Of all that the files are made from.
-fn stamp(source: &ListSource, texts: &[SearchedTexts], columns: &Columns, excerpt: usize) -> String {
+fn stamp(
+    source: &ListSource,
+    texts: &[SearchedTexts],
+    columns: &Columns,
+    excerpt: usize,
+) -> String {
     let searched = &source.definition.search;
     // A page's text is long, and has a fingerprint already.
     let mut page_texts = Vec::new();

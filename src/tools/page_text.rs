@@ -70,10 +70,8 @@ pub fn add(
 
 fn contract(pages: &[&Arc<Page>]) -> Contract {
     let id = Property::new(Type::String, "The page's id, path or full URL.");
-    let input = InputSchema::requiring("id", id).with(
-        "part",
-        Property::counting("An earlier answer's next_part."),
-    );
+    let input = InputSchema::requiring("id", id)
+        .with("part", Property::counting("An earlier answer's next_part."));
     let text = json!({ "type": "string" });
     let count = json!({ "type": "integer" });
     let output = json!({

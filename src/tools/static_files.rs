@@ -46,7 +46,11 @@ pub fn add(layout: &mut Layout, source: &ListSource, index: &Index, groups: &Gro
         add_counts(layout, source, index, field, groups);
         let names: Vec<&str> = filters_on(source.definition, field).collect();
         let scalar = source.table.column(field).scalar;
-        for filter in index.filters.iter().filter(|own| names.contains(&&*own.name)) {
+        for filter in index
+            .filters
+            .iter()
+            .filter(|own| names.contains(&&*own.name))
+        {
             for group in groups {
                 let arguments = arguments(filter, group.value, scalar);
                 let answer = PagedAnswer {

@@ -5,7 +5,6 @@ use globset::{GlobBuilder, GlobMatcher};
 use lol_html::Selector;
 
 use super::built::BuiltPage;
-use crate::markdown::main_text::Selectors;
 use super::matching::loose;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::lint::Lint;
@@ -13,6 +12,7 @@ use crate::base::source::Span;
 use crate::base::urls::{self, folders_of};
 use crate::base::walk::File;
 use crate::config::{Config, Loaded};
+use crate::markdown::main_text::Selectors;
 use crate::site::hiding::exposure::{Effect, Mark};
 
 /// `inject.selector`, and the entries of `exclude` that may be selectors.

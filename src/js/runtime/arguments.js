@@ -60,7 +60,8 @@ function asNumber(value, property) {
     /^[+-]?(\d+\.?\d*|\.\d+)$/.test(trimmed(value));
   const number = isNumeral ? Number(trimmed(value)) : value;
   if (typeof number !== "number" || !Number.isFinite(number)) return undefined;
-  const isInRange = number >= (property.minimum ?? number) && number <= (property.maximum ?? number);
+  const isInRange =
+    number >= (property.minimum ?? number) && number <= (property.maximum ?? number);
   const isWhole = Number.isSafeInteger(number) && isInRange;
   // Adding 0 makes -0 a plain 0.
   return property.type === "number" || isWhole ? number + 0 : undefined;

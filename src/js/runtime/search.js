@@ -76,7 +76,11 @@ function planQuery(query) {
   const kept = (/** @type {string[]} */ some) => terms.filter((term) => some.includes(term));
   return {
     terms: terms,
-    groups: groups.map((group) => ({ ...group, whole: kept(group.whole), loose: kept(group.loose) })),
+    groups: groups.map((group) => ({
+      ...group,
+      whole: kept(group.whole),
+      loose: kept(group.loose),
+    })),
   };
 }
 
