@@ -112,11 +112,13 @@ pub enum FieldType {
     List,
 }
 
-/// One of `fields`: `path`, or `{name: path}`.
+/// One of `fields`: `path`, `{name: path}`, or `{name: [path, path]}`.
 #[derive(Clone)]
 pub struct FieldEntry {
     pub name: String,
     pub path: String,
+    /// The fields that it is combined from, if any. Its path is then its name.
+    pub parts: Vec<String>,
 }
 
 impl FieldEntry {
@@ -124,6 +126,16 @@ impl FieldEntry {
         Self {
             name: path.to_owned(),
             path: path.to_owned(),
+            parts: Vec::new(),
+        }
+    }
+
+    /// The fields of the source that it publishes.
+    pub fn sources(&self) -> &[String] {
+        if self.parts.is_empty() {
+            std::slice::from_ref(&self.path)
+        } else {
+            &self.parts
         }
     }
 
@@ -152,11 +164,18 @@ impl<'de> Visitor<'de> for FieldEntryVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<FieldEntry, A::Error> {
-        let first = map.next_entry()?;
+        let first = map.next_entry::<String, Vec<String>>()?;
         match (first, map.next_key::<String>()?) {
-            (Some((name, path)), None) => Ok(FieldEntry { name, path }),
+            (Some((name, mut paths)), None) if paths.len() == 1 => Ok(FieldEntry {
+                path: paths.remove(0),
+                ..FieldEntry::plain(&name)
+            }),
+            (Some((name, parts)), None) if !parts.is_empty() => Ok(FieldEntry {
+                parts,
+                ..FieldEntry::plain(&name)
+            }),
             _ => Err(de::Error::custom(
-                "each entry of `fields` renames one field, as in `[{a: x}, {b: y}]`",
+                "each entry of `fields` names one field, as in `[{a: x}, {b: y}]`",
             )),
         }
     }
@@ -173,7 +192,7 @@ impl JsonSchema for FieldList {
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         let entry = json_schema!({
             "type": ["string", "object"],
-            "additionalProperties": { "type": "string" },
+            "additionalProperties": { "type": ["string", "array"], "items": { "type": "string" } },
             "minProperties": 1,
             "maxProperties": 1,
         });

@@ -1,9 +1,9 @@
-//! Applies a selection's `where` to its loaded records.
+//! Gives loaded records the fields that a selection derives, and applies its `where` to them.
 
 use super::column::Column;
 use super::computed::{self, Computed};
 use super::conditions;
-use super::fields::value_at;
+use super::fields::{filled_values, value_at};
 use super::inputs::{DEFAULT_PAGE_FIELDS, OTHER_PAGE_FIELDS};
 use super::load::LoadedRecords;
 use super::record::Record;
@@ -11,6 +11,8 @@ use super::selection::{Selection, scalar_of};
 use super::time::SiteZone;
 use super::types::Scalar;
 use crate::base::diagnostic::Problems;
+use crate::base::json::plain;
+use crate::config::selection::{FieldEntry, FieldType};
 
 /// The type that a field has whatever its values.
 pub fn known_type(field: &str, selection: &Selection, loaded: &LoadedRecords) -> Option<Scalar> {
@@ -46,6 +48,28 @@ pub fn supply(field: &str, selection: &Selection, loaded: &mut LoadedRecords, zo
     } else if source != field {
         computed::store(field, &mut loaded.records, |own| value_at(own, &source));
     }
+}
+
+/// Stores a field that `fields` combines from others: their values as one text, or as a list.
+pub fn combine(
+    entry: &FieldEntry,
+    selection: &Selection,
+    loaded: &mut LoadedRecords,
+    zone: &SiteZone,
+) {
+    for part in &entry.parts {
+        supply(part, selection, loaded, zone);
+    }
+    let is_list = selection.declared_type(&entry.name) == Some(FieldType::List);
+    computed::store(&entry.name, &mut loaded.records, |record| {
+        let values = filled_values(record, &entry.parts);
+        if is_list {
+            return Some(values.into_iter().cloned().collect());
+        }
+        let texts: Vec<String> = values.into_iter().map(plain).collect();
+        (!texts.is_empty()).then(|| texts.join(" ").into())
+    });
+    loaded.known_fields.insert(entry.name.clone());
 }
 
 /// Leaves the records that meet every condition, and gives the others.

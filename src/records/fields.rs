@@ -28,15 +28,24 @@ pub fn value_at(value: &Value, path: &str) -> Option<Value> {
     }
 }
 
+/// The texts, numbers and booleans in these fields, at any depth, without blank text.
+pub fn filled_values<'a>(record: &'a Value, fields: &[impl AsRef<str>]) -> Vec<&'a Value> {
+    let values = (fields.iter()).flat_map(|field| values_at(record, field.as_ref()));
+    let is_blank = |value: &Value| value.as_str().is_some_and(|text| trimmed(text).is_empty());
+    values.flat_map(leaves).filter(|own| !is_blank(own)).collect()
+}
+
 /// Whether a field is there and not empty.
-pub fn is_filled(record: &Value, path: &str) -> bool {
-    values_at(record, path)
-        .into_iter()
-        .any(|value| match value {
-            Value::String(text) => !trimmed(text).is_empty(),
-            Value::Object(fields) => !fields.is_empty(),
-            _ => true,
-        })
+pub fn is_filled(record: &Value, field: &str) -> bool {
+    !filled_values(record, &[field]).is_empty()
+}
+
+fn leaves(value: &Value) -> Vec<&Value> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(leaves).collect(),
+        Value::Object(fields) => fields.values().flat_map(leaves).collect(),
+        _ => vec![value],
+    }
 }
 
 fn visit<'a>(value: &'a Value, path: Option<&str>, found: &mut Vec<&'a Value>) {

@@ -93,8 +93,8 @@ impl Join<'_> {
         let types: IndexMap<_, _> = (self.outer.types.iter())
             .filter_map(|(field, declared)| Some((self.inner_path(field)?, *declared)))
             .collect();
-        let mut fields: Vec<FieldEntry> = (self.outer.fields.into_iter().flatten())
-            .filter_map(|entry| Some(FieldEntry::plain(&self.inner_path(&entry.path)?)))
+        let mut fields: Vec<FieldEntry> = (self.outer.published_sources())
+            .filter_map(|field| Some(FieldEntry::plain(&self.inner_path(field)?)))
             .collect();
         let matched = self.keys.matched.as_str();
         fields.push(FieldEntry::plain(matched));

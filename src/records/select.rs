@@ -96,6 +96,9 @@ fn load_joined(
         };
         join.add(inputs, &mut loaded)?;
     }
+    for entry in selection.combined_fields() {
+        choose::combine(entry, selection, &mut loaded, &catalogue.zone);
+    }
     Some(loaded)
 }
 

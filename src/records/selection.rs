@@ -82,8 +82,19 @@ impl<'a> Selection<'a> {
 
     /// Whether `fields` publishes any of what is at a path.
     pub fn publishes_part_of(&self, path: &str) -> bool {
-        let is_part = |entry: &FieldEntry| overlap(&entry.path, path);
-        self.fields.is_none_or(|fields| fields.iter().any(is_part))
+        self.fields.is_none() || self.published_sources().any(|own| overlap(own, path))
+    }
+
+    /// The fields of the source that `fields` names.
+    pub fn published_sources(&self) -> impl Iterator<Item = &'a str> {
+        let entries = self.fields.unwrap_or_default().iter();
+        entries.flat_map(FieldEntry::sources).map(String::as_str)
+    }
+
+    /// The entries of `fields` that combine several.
+    pub fn combined_fields(&self) -> impl Iterator<Item = &'a FieldEntry> {
+        let entries = self.fields.unwrap_or_default().iter();
+        entries.filter(|entry| !entry.parts.is_empty())
     }
 
     /// The path in the source of a field that may go by a new name.
@@ -132,7 +143,16 @@ impl<'a> Selection<'a> {
                 return refuse(&mention.path, &problem, &hint);
             }
         }
-        for renamed in fields.iter().filter(|entry| entry.is_renamed()) {
+        for FieldEntry { name, .. } in self.combined_fields() {
+            let declared = self.declared_type(name);
+            if declared.is_some_and(|own| !matches!(own, FieldType::List | FieldType::String)) {
+                let problem = format!("declares a type for `{name}`, which combines fields");
+                let hint = "it can be a `list` or a `string`: declare the types of its parts";
+                return refuse(&["types", name], &problem, hint);
+            }
+        }
+        let renames = fields.iter().filter(|entry| entry.is_renamed());
+        for renamed in renames.chain(self.combined_fields()) {
             let is_rival = |other: &&FieldEntry| overlap(&other.name, &renamed.name);
             if fields.iter().filter(is_rival).count() > 1 {
                 let problem = format!("has two fields named `{}`", renamed.name);
@@ -171,8 +191,8 @@ impl<'a> Selection<'a> {
     /// Every field that the selection or its caller names.
     pub fn mentions(&self) -> Vec<Mention<'a>> {
         let mut mentions = Vec::new();
-        for entry in self.fields.unwrap_or_default() {
-            mentions.push(Mention::under("fields", &entry.path, Purpose::Publish));
+        for field in self.published_sources() {
+            mentions.push(Mention::under("fields", field, Purpose::Publish));
         }
         for (name, join) in self.joins {
             mentions.push(Mention {

@@ -73,11 +73,6 @@ pub fn agents(config: &Config, tools: &[Tool]) -> serde_json::Value {
     })
 }
 
-/// About 230 English words or 450 Japanese characters a minute, which both come to this many bytes.
-fn reading_minutes(page: &Page) -> usize {
-    page.content.text.plain.len().div_ceil(1350).max(1)
-}
-
 pub fn summary_html(page: &Page) -> String {
     match page.entry.summary() {
         Some(own) => format!("<p>{}</p>\n", escape(own)),
@@ -95,7 +90,7 @@ pub fn card_inputs(page: &Page) -> impl std::hash::Hash {
         &page.title,
         &page.summary,
         &page.content.summary_html,
-        reading_minutes(page),
+        page.reading_minutes,
     )
 }
 
@@ -129,7 +124,7 @@ pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value
         ("summary", (&*page.summary).into()),
         ("summary_html", Value::safe_string(&summary_html(page))),
         ("tags", page.tags.iter().map(tag).collect::<Vec<_>>().into()),
-        ("reading_minutes", reading_minutes(page).into()),
+        ("reading_minutes", page.reading_minutes.into()),
         ("section", entry.section().into()),
         ("params", params),
     ])

@@ -16,6 +16,9 @@ use crate::config::Config;
 use crate::markdown::text::Text;
 use crate::markdown::{Rendered, SUMMARY_CHARS};
 
+/// About 230 English words, or 450 Japanese characters.
+const BYTES_A_MINUTE: usize = 1350;
+
 /// What agents get of a page.
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Visibility {
@@ -59,6 +62,8 @@ pub struct Page {
     pub visibility: Visibility,
     pub exposure: Exposure,
     pub content: Arc<Rendered>,
+    /// For its own text, without any that its template adds.
+    pub reading_minutes: usize,
     /// For link previews: a full URL, or one without the origin, and where it is named.
     pub image: Option<(String, Span)>,
     /// Of all the above.
@@ -99,6 +104,7 @@ impl Page {
             },
             exposure: defaults.exposure,
             entry,
+            reading_minutes: content.text.plain.len().div_ceil(BYTES_A_MINUTE).max(1),
             content,
             image,
             fingerprint: 0,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use serde_json::{Value, json};
+use serde_json::json;
 use unicode_normalization::char::is_combining_mark;
 
 use super::entry::{Entry, Generator, RECORD_KEY};
@@ -13,13 +13,13 @@ use crate::base::diagnostic::{Diagnostic, Problems, ReportingMemo, Result};
 use crate::base::json::plain;
 use crate::base::lint::Lint;
 use crate::base::source::Source;
-use crate::base::text::{fold, one_line, trimmed};
+use crate::base::text::{fold, one_line};
 use crate::base::urls;
 use crate::config::Config;
 use crate::config::selection::PagesFromKeys;
 use crate::markdown::escapes;
 use crate::records::declaration::Declaration;
-use crate::records::fields::{project, values_at};
+use crate::records::fields::{filled_values, project};
 use crate::records::record::Record;
 use crate::records::secrets;
 use crate::records::selection::{Mention, Purpose, Selection};
@@ -217,19 +217,8 @@ impl<'a> Section<'a> {
 
 /// Each value of these fields that isn't blank.
 fn texts(record: &Record, fields: &[String]) -> Vec<String> {
-    let values = (fields.iter()).flat_map(|field| values_at(&record.value, field));
-    let mut texts: Vec<String> = values.flat_map(leaves).map(plain).collect();
-    texts.retain(|text| !trimmed(text).is_empty());
-    texts
-}
-
-/// The plain values in a value.
-fn leaves(value: &Value) -> Vec<&Value> {
-    match value {
-        Value::Array(items) => items.iter().flat_map(leaves).collect(),
-        Value::Object(fields) => fields.values().flat_map(leaves).collect(),
-        _ => vec![value],
-    }
+    let values = filled_values(&record.value, fields);
+    values.into_iter().map(plain).collect()
 }
 
 /// A text's first words, without case or accents, joined by hyphens.

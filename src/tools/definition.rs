@@ -43,7 +43,8 @@ pub struct ToolKeys {
     pub conditions: Map<String, Value>,
     /// The types of fields, where inference isn't enough.
     pub types: IndexMap<String, FieldType>,
-    /// What is published. `a.b` picks a nested field, and `{new: a.b}` renames it.
+    /// What is published. `a.b` picks a nested field, `{new: a.b}` renames it, and
+    /// `{new: [a, b]}` combines several.
     #[schemars(with = "Option<FieldList>")]
     pub fields: Option<Vec<FieldEntry>>,
     /// The published fields that a list's items carry. Default: all.

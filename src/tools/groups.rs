@@ -14,13 +14,13 @@ use crate::records::types::Scalar;
 use crate::search::packing::packed_gaps;
 
 /// The records whose values an `eq` filter takes for equal.
-pub struct Group<'a> {
+pub struct ValueGroup<'a> {
     /// As its first record has it.
     pub value: &'a Value,
     pub records: Vec<u32>,
 }
 
-impl Group<'_> {
+impl ValueGroup<'_> {
     /// Its entry in the counts of all records.
     pub fn count(&self) -> Value {
         json!({ "value": self.value, "count": self.records.len() })
@@ -28,12 +28,12 @@ impl Group<'_> {
 }
 
 /// In the order of their values. Blank text is no value.
-pub fn of<'a>(column: Column<'a>, zone: &SiteZone) -> Vec<Group<'a>> {
+pub fn of<'a>(column: Column<'a>, zone: &SiteZone) -> Vec<ValueGroup<'a>> {
     let scalar = column.scalar.unwrap_or(Scalar::Text);
-    let mut groups = IndexMap::<String, Group, FxBuildHasher>::default();
+    let mut groups = IndexMap::<String, ValueGroup, FxBuildHasher>::default();
     for (record, value) in column.cells() {
         let key = caseless(&plain(&comparable(value, scalar, zone)));
-        let group = groups.entry(key).or_insert(Group {
+        let group = groups.entry(key).or_insert(ValueGroup {
             value,
             records: Vec::new(),
         });
@@ -50,8 +50,8 @@ pub fn of<'a>(column: Column<'a>, zone: &SiteZone) -> Vec<Group<'a>> {
 }
 
 /// Their file of the index.
-pub fn file(groups: &[Group]) -> Vec<u8> {
-    let entry = |group: &Group| {
+pub fn file(groups: &[ValueGroup]) -> Vec<u8> {
+    let entry = |group: &ValueGroup| {
         let size = units(&group.count().to_string()) + 1;
         json!([group.value, packed_gaps(&group.records), size])
     };

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::contract::{Contract, ToolKind};
 use super::filters::{self, FilterColumn};
-use super::groups::{self, Group};
+use super::groups::{self, ValueGroup};
 use super::index::{self, Columns, ListSource};
 use super::layout::Layout;
 use super::{controls, schema, static_files};
@@ -51,7 +51,7 @@ pub fn add(
 fn counted_groups<'a>(
     source: &ListSource<'a>,
     problems: &Problems,
-) -> Option<IndexMap<&'a str, Vec<Group<'a>>>> {
+) -> Option<IndexMap<&'a str, Vec<ValueGroup<'a>>>> {
     let definition = source.definition;
     let static_fields = (definition.filters.iter())
         .filter(|(_, filter)| filter.is_static)

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::definition::Definition;
-use super::groups::Group;
+use super::groups::ValueGroup;
 use super::index::ListSource;
 use super::layout::{Items, Layout, PagedAnswer};
 use crate::base::json::plain;
@@ -15,7 +15,7 @@ use crate::records::types::Scalar;
 use crate::runtime::paging;
 use crate::runtime::spec::{self, Filter, Index};
 
-type GroupsByField<'a> = IndexMap<&'a str, Vec<Group<'a>>>;
+type GroupsByField<'a> = IndexMap<&'a str, Vec<ValueGroup<'a>>>;
 
 /// The `static` filters on a field.
 fn filters_on<'a>(definition: &'a Definition, field: &str) -> impl Iterator<Item = &'a str> {
@@ -24,7 +24,7 @@ fn filters_on<'a>(definition: &'a Definition, field: &str) -> impl Iterator<Item
     on_field.map(|(name, _)| name.as_str())
 }
 
-fn value_root(layout: &Layout, filter: &str, group: &Group) -> String {
+fn value_root(layout: &Layout, filter: &str, group: &ValueGroup) -> String {
     spec::value_root(&layout.root, filter, &plain(group.value))
 }
 
@@ -86,10 +86,10 @@ fn add_counts(
     source: &ListSource,
     index: &Index,
     field: &str,
-    groups: &[Group],
+    groups: &[ValueGroup],
 ) {
     let filter = filters_on(source.definition, field).next();
-    let entry = |group: &Group| {
+    let entry = |group: &ValueGroup| {
         let mut entry = group.count();
         if let Some(filter) = filter {
             let first_page = spec::page_file(&value_root(layout, filter, group), 1);

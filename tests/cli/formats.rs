@@ -54,7 +54,13 @@ fn replay(site: &Site) -> Vec<(String, Value, Value)> {
     answers
 }
 
-/// Objects may gain fields. Nothing else may change.
+/// The sample's template writes text after each page's own, which agents now get too.
+#[track_caller]
+fn assert_text_keeps(released: &str, today: &str, at: &str) {
+    assert!(today.starts_with(released), "{at}: {today}");
+}
+
+/// Objects may gain fields, and a page's text may go on. Nothing else may change.
 #[track_caller]
 fn assert_keeps(released: &Value, today: &Value, at: &str) {
     match (released, today) {
@@ -68,6 +74,11 @@ fn assert_keeps(released: &Value, today: &Value, at: &str) {
                 assert_keeps(item, other, &format!("{at}/{index}"));
             }
         }
+        (Value::String(text), Value::String(other))
+            if at.ends_with("/text") || at.ends_with("/excerpt") =>
+        {
+            assert_text_keeps(text, other, at)
+        }
         _ => assert_eq!(today, released, "{at}"),
     }
 }
@@ -80,7 +91,12 @@ fn assert_schema_keeps(released: &Value, today: &Value, at: &str) {
         today["type"] == released["type"] || is_widened,
         "{at}: {today}"
     );
-    assert_eq!(today["required"], released["required"], "{at}");
+    // Only a call with `count_by`, which no released program makes, is answered without items.
+    let mut required = released["required"].clone();
+    if let (Some(names), Some(_)) = (required.as_array_mut(), today["properties"].get("counts")) {
+        names.retain(|name| name != "items");
+    }
+    assert_eq!(today["required"], required, "{at}");
     assert_eq!(today["enum"], released["enum"], "{at}");
     for (name, property) in released["properties"].as_object().into_iter().flatten() {
         assert_schema_keeps(
@@ -142,6 +158,8 @@ fn released_sources_keep_every_stable_path_and_what_it_holds() {
                 between(&released, "<body", "</body>"),
                 "{path}"
             );
+        } else if path.ends_with(".md") {
+            assert_text_keeps(&released, &today, &path);
         } else if !path.starts_with("agent/") && path != "llms.txt" {
             assert_eq!(today, released, "{path}");
         }

@@ -61,10 +61,11 @@ fn schemas_are_derived_from_the_data() {
         json!([
             arguments["max"]["type"],
             arguments["stocked"]["type"],
-            arguments["since"]["format"]
+            arguments["since"]["type"]
         ]),
-        json!(["number", "boolean", "date"])
+        json!(["number", "boolean", "string"])
     );
+    assert_has(&arguments["since"].to_string(), &["2026-03-01 or 2026-03 or today"]);
     assert!(
         arguments
             .as_object()

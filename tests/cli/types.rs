@@ -329,7 +329,8 @@ fn a_filter_keeps_its_argument_while_no_record_is_published() {
         assert_eq!(arguments("a"), arguments("none"), "{value}");
     }
     let empty = site(&[], &format!("types: {{ v: date }}\n{COMPARING}"));
-    assert_eq!(schemas(empty)[0]["properties"]["from"]["format"], "date");
+    let argument = &schemas(empty)[0]["properties"]["from"];
+    assert_has(&argument.to_string(), &["this day or later"]);
 }
 
 #[test]
@@ -347,7 +348,8 @@ fn a_page_s_own_fields_have_fixed_types() {
     let undated = Site::new()
         .page("a.md", "", "")
         .tool("from: pages\nfilters: { date: { op: gte } }");
-    assert_eq!(schemas(undated)[0]["properties"]["date"]["format"], "date");
+    let argument = &schemas(undated)[0]["properties"]["date"];
+    assert_has(&argument.to_string(), &["this day or later"]);
 }
 
 #[test]
