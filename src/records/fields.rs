@@ -32,7 +32,10 @@ pub fn value_at(value: &Value, path: &str) -> Option<Value> {
 pub fn filled_values<'a>(record: &'a Value, fields: &[impl AsRef<str>]) -> Vec<&'a Value> {
     let values = (fields.iter()).flat_map(|field| values_at(record, field.as_ref()));
     let is_blank = |value: &Value| value.as_str().is_some_and(|text| trimmed(text).is_empty());
-    values.flat_map(leaves).filter(|own| !is_blank(own)).collect()
+    values
+        .flat_map(leaves)
+        .filter(|own| !is_blank(own))
+        .collect()
 }
 
 /// Whether a field is there and not empty.

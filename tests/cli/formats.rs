@@ -54,32 +54,19 @@ fn replay(site: &Site) -> Vec<(String, Value, Value)> {
     answers
 }
 
-/// The sample's template writes text after each page's own, which agents now get too.
-#[track_caller]
-fn assert_text_keeps(released: &str, today: &str, at: &str) {
-    assert!(today.starts_with(released), "{at}: {today}");
-}
-
-/// Objects may gain fields, and a page's text may go on. Nothing else may change.
+/// Objects may gain fields. So may a page's text go on, since the sample's template writes some.
 #[track_caller]
 fn assert_keeps(released: &Value, today: &Value, at: &str) {
-    match (released, today) {
-        (Value::Object(fields), Value::Object(_)) => {
-            for (name, value) in fields {
-                assert_keeps(value, &today[name], &format!("{at}/{name}"));
-            }
-        }
-        (Value::Array(items), Value::Array(others)) if items.len() == others.len() => {
-            for (index, (item, other)) in items.iter().zip(others).enumerate() {
-                assert_keeps(item, other, &format!("{at}/{index}"));
-            }
-        }
-        (Value::String(text), Value::String(other))
-            if at.ends_with("/text") || at.ends_with("/excerpt") =>
-        {
-            assert_text_keeps(text, other, at)
-        }
-        _ => assert_eq!(today, released, "{at}"),
+    let goes_on = |at: &str, released: &Value, today: &Value| {
+        let texts = released.as_str().zip(today.as_str());
+        (at.ends_with("/text") || at.ends_with("/excerpt"))
+            && texts.is_some_and(|(released, today)| today.starts_with(released))
+    };
+    for (at, released, today) in mismatches(today, released, at) {
+        assert!(
+            goes_on(&at, released, today),
+            "{at}: {today}, not {released}"
+        );
     }
 }
 
@@ -159,7 +146,7 @@ fn released_sources_keep_every_stable_path_and_what_it_holds() {
                 "{path}"
             );
         } else if path.ends_with(".md") {
-            assert_text_keeps(&released, &today, &path);
+            assert!(today.starts_with(&released), "{path}: {today}");
         } else if !path.starts_with("agent/") && path != "llms.txt" {
             assert_eq!(today, released, "{path}");
         }

@@ -4,8 +4,11 @@
 #![cfg(unix)]
 
 mod arguments;
+mod bibtex;
 mod commands;
 mod config;
+mod controls;
+mod cookbook;
 mod data;
 mod definitions;
 mod escaping;
@@ -14,6 +17,7 @@ mod front_matter;
 mod get_page;
 mod hiding;
 mod hosts;
+mod joins;
 mod limits;
 mod lints;
 mod listings;
@@ -22,6 +26,7 @@ mod markdown;
 mod output;
 mod privacy;
 mod queries;
+mod record_pages;
 mod records_held;
 mod recovery;
 mod remote;
@@ -31,6 +36,7 @@ mod selection;
 mod server;
 mod stdio;
 mod support;
+mod template_text;
 mod types;
 mod unseen;
 mod urls;

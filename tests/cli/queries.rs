@@ -65,7 +65,10 @@ fn schemas_are_derived_from_the_data() {
         ]),
         json!(["number", "boolean", "string"])
     );
-    assert_has(&arguments["since"].to_string(), &["2026-03-01 or 2026-03 or today"]);
+    assert_has(
+        &arguments["since"].to_string(),
+        &["2026-03-01 or 2026-03 or today"],
+    );
     assert!(
         arguments
             .as_object()

@@ -351,3 +351,28 @@ pub fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
     assert_has(text, &[start]);
     text.split_once(start).unwrap().1.split_once(end).unwrap().0
 }
+
+/// Each place where `actual` differs from `expected`, with both values. Its objects may have more fields.
+pub fn mismatches<'a>(
+    actual: &'a Value,
+    expected: &'a Value,
+    at: &str,
+) -> Vec<(String, &'a Value, &'a Value)> {
+    match (expected, actual) {
+        (Value::Object(fields), Value::Object(_)) => (fields.iter())
+            .flat_map(|(name, value)| mismatches(&actual[name], value, &format!("{at}/{name}")))
+            .collect(),
+        (Value::Array(items), Value::Array(others)) if items.len() == others.len() => (items
+            .iter()
+            .enumerate())
+        .flat_map(|(index, item)| mismatches(&others[index], item, &format!("{at}/{index}")))
+        .collect(),
+        _ if actual == expected => Vec::new(),
+        _ => vec![(at.to_owned(), expected, actual)],
+    }
+}
+
+#[track_caller]
+pub fn assert_includes(actual: &Value, expected: &Value, label: &str) {
+    assert_eq!(mismatches(actual, expected, label), [], "{actual}");
+}
