@@ -1,6 +1,7 @@
 """Times clean builds of a query tool over 100,000 records beside builds over 10,000, in each data format.
 
-The two sizes take turns. A ratio near 10 means linear time. The script fails above 15.
+The records are joined to a file with a tenth as many. The two sizes take turns. A ratio near 10 means linear time, and
+the script fails above 15. It also fails unless a count is right once the files that hold the records are deleted.
 """
 
 import csv
@@ -8,6 +9,7 @@ import json
 import random
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -20,9 +22,13 @@ TOOLS = """\
 - name: find_parts
   description: Find parts by keyword, kind and highest price.
   from: data/parts
+  join: { maker: { from: data/makers, by: maker_id } }
+  fields: [id, name, summary, kind, price, { maker: maker.name }, { country: maker.country }]
   search: [name, summary]
   filters: { kind: {}, max_price: { field: price, op: lte } }
   sort: price
+  sorts: [name]
+  count_by: [kind, country, maker]
   page_size: 50
 """
 
@@ -36,12 +42,15 @@ def write_site(site: Path, size: int, extension: str) -> Path:
             "summary": " ".join(f"w{draw.randrange(5000)}" for _ in range(12)),
             "kind": f"k{number % 7}",
             "price": draw.randrange(1000),
+            "maker_id": number // 10,
         }
         for number in range(size)
     ]
+    makers = [{"id": number, "name": f"Maker {number}", "country": f"c{number % 50}"} for number in range(size // 10)]
     (site / "data").mkdir(parents=True)
     (site / "toolpress.yaml").write_text("base_url: https://example.org/\n")
     (site / "data/agent_tools.yaml").write_text(TOOLS)
+    (site / "data/makers.json").write_text(json.dumps(makers))
     with (site / f"data/parts.{extension}").open("w", newline="") as file:
         if extension == "csv":
             csv.writer(file).writerows([records[0].keys(), *(record.values() for record in records)])
@@ -51,6 +60,17 @@ def write_site(site: Path, size: int, extension: str) -> Path:
             for record in records:
                 file.write("- " + "\n  ".join(f"{key}: {value}" for key, value in record.items()) + "\n")
     return site
+
+
+def check_count(toolpress: str, site: Path, size: int) -> None:
+    timing.run(toolpress, "build", site)
+    holders = list(site.glob("public/agent/tools/find_parts/index/*/records-*.json"))
+    for file in holders:
+        file.unlink()
+    call = [toolpress, "call", str(site), "find_parts", '{"count_by": "country", "max_price": 1000}']
+    counts = json.loads(subprocess.run(call, capture_output=True, check=True).stdout)["counts"]
+    if not holders or [entry["count"] for entry in counts] != [size // 50] * 50:
+        sys.exit("a count is wrong without the records")
 
 
 def main() -> None:
@@ -63,6 +83,8 @@ def main() -> None:
                 for name, site in sites.items():
                     seconds[name].append(timing.timed(args.toolpress, "build", "--strict", site))
                     shutil.rmtree(site / "public")
+            for size, site in zip(SIZES, sites.values(), strict=True):
+                check_count(args.toolpress, site, size)
         timing.report(seconds)
         large, small = map(statistics.median, seconds.values())
         if large > WORST_RATIO * small:

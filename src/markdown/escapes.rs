@@ -64,27 +64,40 @@ pub fn without_html(source: &str) -> String {
     source.replace('<', "&lt;").replace('[', "&#91;")
 }
 
-/// A template writes `R&amp;D` for `R&D`. This undoes it where Markdown reads both alike.
-pub fn without_needless_entities(source: &str) -> String {
+/// A template writes `R&amp;D` for `R&D`, and a converter `R\&D`. This undoes both where Markdown
+/// reads the text alike.
+pub fn without_needless_escapes(source: String) -> String {
+    if !source.contains('&') {
+        return source;
+    }
     let mut edits = Edits::default();
     let mut is_in_code = false;
-    for (event, range) in Parser::new_ext(source, EXTENSIONS).into_offset_iter() {
+    let mut text_end = 0;
+    for (event, range) in Parser::new_ext(&source, EXTENSIONS).into_offset_iter() {
         match event {
             Event::Start(Tag::CodeBlock(_)) => is_in_code = true,
             Event::End(TagEnd::CodeBlock) => is_in_code = false,
-            // The parser gives each entity as a text of its own.
-            Event::Text(text) if !is_in_code && source[range.clone()].starts_with('&') => {
-                if let Some(plain) = plainly(&text, source, &range) {
-                    edits.replace(range, plain);
+            // The parser starts a text at each entity, and after each escaping backslash.
+            Event::Text(text) if !is_in_code => {
+                let start = range.start;
+                let is_escaped = text_end < start && source[..start].ends_with('\\');
+                text_end = range.end;
+                let (character, written) = match source[start..].starts_with('&') {
+                    true if is_escaped => ("&", start - 1..start + 1),
+                    true if *text != source[range.clone()] => (&*text, range),
+                    _ => continue,
+                };
+                if let Some(plain) = plainly(character, &source, &written) {
+                    edits.replace(written, plain);
                 }
             }
             _ => {}
         }
     }
-    edits.apply(source, &mut [])
+    edits.apply(&source, &mut [])
 }
 
-/// How to write the character that the entity at `range` stands for.
+/// How to write the character that the escape at `range` stands for.
 fn plainly<'a>(character: &'a str, source: &str, range: &Range<usize>) -> Option<&'a str> {
     let (before, after) = (&source[..range.start], &source[range.end..]);
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '#';

@@ -311,7 +311,10 @@ impl Extracted {
         if from_html::is_too_deep(tree.root()) {
             return too_deep();
         }
-        converter.convert(&tree).map_err(|error| error.to_string())
+        let markdown = converter
+            .convert(&tree)
+            .map_err(|error| error.to_string())?;
+        Ok(super::escapes::without_needless_escapes(markdown))
     }
 
     fn main_html(&self, page: &str) -> String {

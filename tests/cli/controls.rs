@@ -90,11 +90,11 @@ fn counts_are_of_what_the_filters_leave_and_load_no_records() {
 
 #[test]
 fn a_word_or_value_that_no_record_has_is_named_with_near_ones() {
-    let answer = shop().call("t", json!({ "query": "pockett lamp", "name": "lampp" }));
+    let answer = shop().call("t", json!({ "query": "poket lamp", "name": "lampp" }));
     assert_eq!(
         answer["unmatched"],
         json!([
-            { "argument": "query", "value": "pockett", "near": ["pocket"] },
+            { "argument": "query", "value": "poket", "near": ["pocket"] },
             { "argument": "name", "value": "lampp", "near": ["lamp"] },
         ])
     );

@@ -124,7 +124,7 @@ fn a_joined_record_that_says_it_is_a_draft_is_a_warning() {
 fn each_bad_definition_has_its_line_and_cause() {
     let with_talk = |keys: &str| format!("{TALK}\n{keys}");
     for (keys, line, cause) in [
-        (TALK.to_owned(), 4, "has `join` without `fields`"),
+        (TALK.to_owned(), 5, "has `join` without `fields`"),
         (
             with_talk("fields: [talk]"),
             6,

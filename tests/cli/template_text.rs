@@ -51,3 +51,16 @@ fn a_template_s_list_of_pages_gives_agents_no_hidden_one() {
     assert_has(&site.read("team/index.md"), &["Shown"]);
     assert_eq!(site.agent_files("zhz"), NONE);
 }
+
+#[test]
+fn text_that_looks_like_an_entity_stays_text() {
+    let site = site("<p>{{ page.params.code }}</p>")
+        .page(
+            "a.md",
+            r"{ template: team.html, code: 'a\&b &amp; &#35; & c' }",
+            "",
+        )
+        .built();
+    let text = r"a\\&b \&amp; \&#35; & c";
+    assert_eq!(site.call("get_page", json!({ "id": "a" }))["text"], text);
+}

@@ -1,22 +1,23 @@
 // The same generated calls go to every transport. Rust answers stdio and `serve`; JavaScript answers Chromium and workerd.
-// SEED chooses another site and other calls.
+// All read one stopped clock. SEED chooses another site and other calls.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { after, before, test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import { callTool, launch } from "../support/browser.js";
+import { NOW, STOPPED_CLOCK, STOPPING_SCRIPT } from "../support/clock.js";
 import { generatedCalls } from "../support/generated-calls.js";
 import { MAX_ANSWER_CHARS, generatedSite } from "../support/generated-site.js";
 import { LEGACY, MODERN, callOverGet, callOverMcp, connect } from "../support/mcp.js";
 import { assertFits } from "../support/schema.js";
-import { serve } from "../support/serve.js";
-import { build, readJson } from "../support/site.js";
+import { serveIn } from "../support/serve.js";
+import { build, readJson, write } from "../support/site.js";
 import { staticServer } from "../support/static-server.js";
-import { workerd } from "../support/workerd.js";
+import { WORKER, workerd } from "../support/workerd.js";
 
 const SEED = Number(process.env.SEED ?? 1);
-const CALLS = 1200;
+const CALLS = 1600;
 
 const site = generatedSite(SEED);
 const running = [];
@@ -35,11 +36,12 @@ async function askAll(chosen, ask) {
 
 before(async () => {
   // Answers hold absolute URLs, so the folder is built for the address that `serve` chose.
-  dev = keep(await serve(site.root));
+  dev = keep(await serveIn(STOPPED_CLOCK, site.root, "--port", "0"));
   folder = await build(site.root, "--base-url", dev.url);
+  write(folder, { [WORKER]: STOPPING_SCRIPT + readFileSync(path.join(folder, WORKER), "utf8") });
   worker = keep(await workerd(folder));
   host = keep(await staticServer({ folder }));
-  stdio = keep(await connect(MODERN, { stdio: folder }));
+  stdio = keep(await connect(MODERN, { stdio: folder, env: STOPPED_CLOCK }));
   const generated = generatedCalls(SEED, CALLS, site, dev.url);
   const answers = await askAll(generated, (name, input) => callOverMcp(stdio, name, input));
   calls = generated.map((call, n) => ({ ...call, answer: answers[n] }));
@@ -80,6 +82,36 @@ test("the calls reach many shards, and every kind of outcome", () => {
     share(({ error }) => error?.code === "unavailable"),
     0,
   );
+});
+
+test("each argument is applied in calls that find something", () => {
+  const found = calls.filter(({ answer }) => answer.total > 0 && answer.arguments);
+  for (const name of ["search_products", "filter_products", "search_pages"]) {
+    const { inputSchema } = readJson(folder, "agent/tools.json").tools.find(
+      (tool) => tool.name === name,
+    );
+    const applied = found
+      .filter((call) => call.name === name)
+      .flatMap(({ answer }) => Object.keys(answer.arguments));
+    assert.deepEqual(new Set([...applied, "page"]), new Set(Object.keys(inputSchema.properties)));
+  }
+  const misses = calls.flatMap(({ answer }) => answer.unmatched ?? []);
+  assert.ok(misses.some(({ argument, near }) => argument === "query" && near.length));
+  assert.ok(misses.some(({ argument, near }) => argument !== "query" && near.length));
+  assert.ok(misses.some(({ note }) => note));
+  assert.ok(found.some(({ answer }) => answer.counts && answer.next_page));
+});
+
+test("now and today are the stopped clock's, in the site's zone", async () => {
+  const input = { restocked_from: "now", restocked_to: "today", until: "now", opens_by: "now" };
+  assert.deepEqual((await callOverMcp(stdio, "search_products", input)).arguments, {
+    restocked_from: "2026-10-25T02:30:00+02:00",
+    restocked_to: "2026-10-25",
+    until: "2026-10-25",
+    opens_by: "02:30",
+  });
+  const byClock = ({ input, answer }) => answer.total > 0 && input.restocked_from === "now";
+  assert.ok(calls.some(byClock));
 });
 
 test("every success fits its outputSchema, and every answer max_answer_chars", () => {
@@ -141,6 +173,7 @@ test("paging through each kind of filter gives exactly the matching records", as
 
 test("Chromium gives the same answers", async () => {
   const page = await keep(await launch()).newPage();
+  await page.clock.setFixedTime(NOW);
   await page.goto(host.url);
   const siteWide = calls.filter(({ name }) => name !== "get_recipe");
   assert.ok(siteWide.length >= 1000);
@@ -169,9 +202,11 @@ for (const [name, url] of Object.entries({ serve: () => dev.url, workerd: () => 
   });
 
   test(`${name} gives the same answers over GET, where the arguments are text`, async () => {
-    const asText = calls.filter(({ input }) =>
-      Object.values(input).every((value) => typeof value === "string"),
-    );
+    // A list is a repeated name, which takes at least two values.
+    const isText = (value) =>
+      typeof value === "string" ||
+      (value?.length > 1 && value.every((one) => typeof one === "string"));
+    const asText = calls.filter(({ input }) => Object.values(input).every(isText));
     assert.ok(asText.length > 100);
     await assertSameAnswers(asText, (tool, input) => callOverGet(url(), tool, input));
   });

@@ -4,7 +4,7 @@ import { after, before, test } from "node:test";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { generatedSite } from "../support/generated-site.js";
 import { assertFits } from "../support/schema.js";
-import { build, exampleSite, readJson, write } from "../support/site.js";
+import { build, exampleSite, readJson, toolpress, write } from "../support/site.js";
 import { staticServer } from "../support/static-server.js";
 
 const size = { productCount: 120, pageCount: 30 };
@@ -26,13 +26,14 @@ before(async () => {
 after(() => host.close());
 
 /** Every answer that links lead to from a tool's entry in the manifest. */
-async function crawl(name) {
-  const urls = new Set([manifest.tools.find((tool) => tool.name === name).url]);
+async function crawl(name, start = (tool) => tool.url) {
+  const urls = new Set([start(manifest.tools.find((tool) => tool.name === name))]);
   const answers = [];
   for (const url of urls) {
     const answer = await get(url);
     answers.push(answer);
-    for (const href of [answer.next_href, ...(answer.items ?? []).map((item) => item.href)])
+    const entries = answer.items ?? answer.counts ?? [];
+    for (const href of [answer.next_href, ...entries.map((entry) => entry.href)])
       if (href) urls.add(href);
   }
   return answers;
@@ -46,6 +47,24 @@ test("links from the manifest reach every record of each list and query tool, on
   for (const name of ["list_products", "search_products", "filter_products"])
     assert.deepEqual(ids(await listed(name)), ids(site.products), name);
   assert.deepEqual(ids(await listed("search_pages")), ids(site.pages));
+});
+
+test("links from a field's counts reach the records of each value, as calls page them", async () => {
+  for (const field of ["category", "stock"]) {
+    const answers = await crawl("filter_products", (tool) => tool.counts[field]);
+    const counts = answers.flatMap((answer) => answer.counts ?? []);
+    assert.equal(counts.length, new Set(site.products.map((product) => product[field])).size);
+    for (const { value, count } of counts) {
+      const pages = answers.filter((answer) => answer.arguments[field] === value);
+      const expected = ids(site.products.filter((product) => product[field] === value));
+      assert.deepEqual(ids(pages.flatMap(({ items }) => items)), expected);
+      assert.equal(count, expected.length);
+    }
+    const last = answers.findLast(({ items }) => items);
+    const input = JSON.stringify({ ...last.arguments, page: last.page });
+    const { stdout } = await toolpress("call", host.folder, "filter_products", input);
+    assert.deepEqual(JSON.parse(stdout), last);
+  }
 });
 
 test("links reach every record of a lookup in full", async () => {

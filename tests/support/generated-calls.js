@@ -1,5 +1,6 @@
 // Seeded calls to the tools of a generated site: right ones, the slips that models make, and nonsense.
-import { CATEGORIES, TAGS, clock, date, instant, phrase, word } from "./generated-site.js";
+import { CATEGORIES, COUNTS, DEPOTS, SORTS, TAGS } from "./generated-site.js";
+import { clock, date, instant, phrase, word } from "./generated-site.js";
 import { seeded } from "./random.js";
 
 const NONSENSE = [
@@ -47,12 +48,27 @@ const NONSENSE = [
     "0000-01-01T00:00+23:59",
     "9999-12-31T24:00-12",
   ],
+  ...[
+    "now",
+    " Today ",
+    "a, b",
+    "new and Sale",
+    '["new", "C#"]',
+    ",",
+    "1;2",
+    [[]],
+    [null, "new"],
+    [""],
+  ],
+  ...[Array(33).fill("new"), "a,".repeat(40)],
   ...["constructor", "__proto__", "🧸".repeat(150), "long ".repeat(400)],
 ];
 const STRAY_NAMES = [
   "q",
   "Query",
   "limit",
+  "sort",
+  "count_by",
   "max_prize",
   "categry",
   "ID",
@@ -92,6 +108,14 @@ function argumentsOfTools(random, { products, pages }, siteUrl) {
   const category = [25, () => pick(CATEGORIES)];
   const stock = [8, () => below(60) - 5];
   const price = [15, () => pick(products).price ?? 0];
+  const orClock = (make) => () => (random.chance(30) ? pick(["now", "today"]) : make());
+  /** A list, or what a model writes for one. */
+  const listOf = (make) => () => {
+    const values = random.several(1, 3, make);
+    return pick([values, values, values, values[0], values.join(", "), JSON.stringify(values)]);
+  };
+  const limit = [20, () => 1 + below(11)];
+  const sort = (fields) => [25, () => pick(["", "-"]) + pick(fields)];
   const pageName = (id) =>
     pick([
       id,
@@ -110,12 +134,21 @@ function argumentsOfTools(random, { products, pages }, siteUrl) {
       page_id: [95, () => pick(pages.filter(({ section }) => section === "recipes")).id],
     },
     get_page: { id: [95, () => pageName(pick(pages).id)], part: [30, () => 1 + below(3)] },
-    filter_products: { category: [70, category[1]], stock: [40, stock[1]], page },
+    filter_products: {
+      ...{ category: [50, category[1]], stock: [30, stock[1]], page, limit },
+      depot: [30, () => pick(DEPOTS).name],
+      count_by: [25, () => pick(["category", "depot"])],
+    },
     search_pages: {
       query,
       page,
       tag: [25, () => pick(TAGS)],
       lang: [15, () => pick(["en", "ja"])],
+      after: [15, () => date(random)],
+      before: [15, orClock(() => date(random))],
+      sort: sort(["date"]),
+      limit,
+      count_by: [20, () => pick(["tags", "year", "section", "lang"])],
     },
     search_products: {
       ...{ query, page, category, stock, min_price: price, max_price: price },
@@ -123,14 +156,24 @@ function argumentsOfTools(random, { products, pages }, siteUrl) {
       boxed: [15, () => random.chance(50)],
       city: [5, () => pick(products).maker.city],
       since: [12, () => date(random)],
-      until: [12, () => pick(products).released],
+      until: [12, orClock(() => pick(products).released)],
       restocked: [8, () => pick([instant(random), pick(products).restocked])],
-      restocked_from: [12, () => instant(random)],
-      restocked_to: [12, () => instant(random)],
+      restocked_from: [12, orClock(() => instant(random))],
+      restocked_to: [12, orClock(() => instant(random))],
       opens: [6, () => clock(random)],
-      opens_by: [8, () => clock(random)],
+      opens_by: [8, orClock(() => clock(random))],
       name_has: [10, () => word(random)],
       name_lacks: [10, () => word(random)],
+      all_tags: [10, listOf(() => pick(TAGS))],
+      any_category: [10, listOf(category[1])],
+      any_stock: [6, listOf(stock[1])],
+      any_city: [6, listOf(() => pick(products).maker.city)],
+      any_day: [6, listOf(orClock(() => `2026-10-${23 + below(4)}`))],
+      name_lacks_all: [10, listOf(() => word(random))],
+      priced: [10, () => random.chance(80)],
+      sort: sort(SORTS),
+      limit,
+      count_by: [20, () => pick(COUNTS)],
     },
   };
 }
@@ -145,8 +188,8 @@ export function generatedCalls(seed, count, site, siteUrl) {
   );
 
   const spoil = (value) => {
-    if (random.chance(12)) return random.pick(NONSENSE);
-    return random.chance(20) ? respell(random, String(value)) : value;
+    if (random.chance(8)) return random.pick(NONSENSE);
+    return random.chance(15) ? respell(random, String(value)) : value;
   };
   return Array.from({ length: count }, () => {
     const name = random.pick(names);

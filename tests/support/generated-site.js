@@ -6,6 +6,21 @@ export const MAX_ANSWER_CHARS = 1500;
 export const CATEGORIES = ["Kitchen", "garden", "Café", "文具", "toys 🧸"];
 export const TAGS = ["new", "Sale", "été", "限定", "C++", "C#"];
 
+export const SORTS = ["price", "name", "restocked", "opens", "tags.length"];
+export const COUNTS = [
+  "category",
+  "tags",
+  "boxed",
+  "stock",
+  "maker.city",
+  "released.month",
+  "restocked.day",
+];
+export const DEPOTS = [
+  { name: "North", holds: CATEGORIES.slice(0, 2) },
+  { name: "Süd 倉庫", holds: CATEGORIES.slice(2) },
+];
+
 const VOCABULARY = [
   "the a of and is run runs running runner box boxes city cities studied studies studying make making quickly",
   "don't e-mail C++ node.js x86_64 3.14 2026 UTF-8 HTTPServer constructor __proto__ toString",
@@ -141,6 +156,13 @@ const filters = {
   opens_by: { field: "opens", op: "lte" },
   name_has: { field: "name", op: "contains" },
   name_lacks: { field: "name", op: "excludes" },
+  all_tags: { field: "tags", many: "all" },
+  any_category: { field: "category", many: "any" },
+  any_stock: { field: "stock", many: "any" },
+  any_city: { field: "maker.city", many: "any" },
+  any_day: { field: "restocked.day", many: "any" },
+  name_lacks_all: { field: "name", op: "excludes", many: "any" },
+  priced: { field: "price", op: "exists" },
 };
 
 const TOOLS = {
@@ -159,12 +181,17 @@ const TOOLS = {
     search: ["name", "summary", "tags"],
     filters,
     sort: "-price",
+    sorts: SORTS,
+    count_by: COUNTS,
   },
   filter_products: {
     from: "data/products",
-    fields: ["id", "category", "stock"],
-    filters: { category: filters.category, stock: filters.stock },
+    join: { depot: { from: "data/depots", by: "category", match: "holds" } },
+    fields: ["id", "category", "stock", { depot: "depot.name" }],
+    show: ["id", "depot"],
+    filters: { category: { static: true }, stock: { static: true }, depot: {} },
     sort: "id",
+    count_by: ["category", "depot"],
   },
   get_recipe: { from: "page", scope: "pages/recipes", fields: ["title", "minutes"] },
 };
@@ -184,6 +211,7 @@ export function generatedSite(seed, { productCount = 1200, pageCount = 100 } = {
     "data/agent_tools.json": JSON.stringify(tools),
     "data/shop.json":
       '{"name": "雑貨 Café", "rating": 4.50, "closed": null, "serial": 9007199254740993, "tiny": 1e-7}',
+    "data/depots.json": JSON.stringify(DEPOTS),
     "data/products.json": JSON.stringify(products),
     ...Object.fromEntries(pages.map(({ id, text }) => [`content/${id}.md`, text])),
   });

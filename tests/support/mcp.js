@@ -26,11 +26,13 @@ const SDKS = {
 };
 
 /** Connects to `{ site }`, the home URL of a site with an endpoint, or to `toolpress mcp` for `{ stdio }`. */
-export async function connect(revision, { site, stdio }) {
+export async function connect(revision, { site, stdio, env }) {
   const { make, Stdio, Http } = SDKS[revision];
   const client = make();
   await client.connect(
-    site ? new Http(new URL("mcp", site)) : new Stdio({ command: binary, args: ["mcp", stdio] }),
+    site
+      ? new Http(new URL("mcp", site))
+      : new Stdio({ command: binary, args: ["mcp", stdio], env }),
   );
   return client;
 }
@@ -48,7 +50,10 @@ export const callOverMcp = async (client, name, input) =>
 
 /** Calls a tool through agent/call/, and checks that the status fits the answer. */
 export async function callOverGet(site, name, input) {
-  const response = await fetch(`${site}agent/call/${name}?${new URLSearchParams(input)}`);
+  const pairs = Object.entries(input).flatMap(([key, value]) =>
+    [value].flat().map((one) => [key, one]),
+  );
+  const response = await fetch(`${site}agent/call/${name}?${new URLSearchParams(pairs)}`);
   const answer = await response.json();
   const status =
     { invalid_arguments: 400, not_found: 404, unavailable: 503 }[answer.error?.code] ?? 200;

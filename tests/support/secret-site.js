@@ -125,15 +125,20 @@ export function secretSite(seed, forBuild) {
   files["data/people.json"] = JSON.stringify(people);
   files["data/agent_tools.json"] = JSON.stringify(tools());
   files["toolpress.yaml"] = "base_url: https://example.org/\nschedule: true\n";
+  if (forBuild)
+    files["toolpress.yaml"] += `pages_from: ${JSON.stringify({ goods: GOODS_PAGES })}\n`;
   return { files, shown };
 }
 
+const goods = {
+  from: "data/goods",
+  join: { made_by: { from: "data/people", by: "maker", where: { live: true } } },
+  where: { status: "active" },
+  fields: ["id", "name", "kind", "place.city", "made_by.name", { label: ["kind", "made_by.name"] }],
+};
+const GOODS_PAGES = { ...goods, title: "name", body: "kind", tags: "place.city" };
+
 function tools() {
-  const goods = {
-    from: "data/goods",
-    where: { status: "active" },
-    fields: ["id", "name", "kind", "place.city"],
-  };
   return [
     { name: "get_good", description: "Return one of the goods by its id.", ...goods, key: "id" },
     {
@@ -141,14 +146,19 @@ function tools() {
       description: "Find goods by keyword, kind and city.",
       ...goods,
       search: ["name", "place.city"],
-      filters: { kind: {}, city: { field: "place.city" } },
+      filters: { kind: { static: true }, city: { field: "place.city" } },
+      sorts: ["label"],
+      count_by: ["made_by.name", "label"],
     },
     {
       name: "list_people",
       description: "List the people who make the goods.",
       from: "data/people",
+      join: {
+        made: { from: "data/goods", by: "id", match: "maker", many: true, where: goods.where },
+      },
       where: { live: true },
-      fields: ["name"],
+      fields: ["name", "made.name"],
     },
     {
       name: "find_recipes",

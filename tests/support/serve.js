@@ -13,8 +13,14 @@ export const serve = (root, ...args) =>
   serveWith(root, ...(args.includes("--port") ? [] : ["--port", "0"]), ...args);
 
 /** The same with exactly these arguments. */
-export async function serveWith(root, ...args) {
-  const child = spawn(binary, ["serve", root, ...args], { stdio: ["ignore", "pipe", "pipe"] });
+export const serveWith = (root, ...args) => serveIn({}, root, ...args);
+
+/** The same with these variables added to its environment. */
+export async function serveIn(env, root, ...args) {
+  const child = spawn(binary, ["serve", root, ...args], {
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "pipe", "pipe"],
+  });
   running.add(child);
   const closed = new Promise((resolve) => child.on("close", resolve)).then(() =>
     running.delete(child),

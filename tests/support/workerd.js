@@ -8,12 +8,15 @@ const wrangler = JSON.parse(
   readFileSync(path.join(repo, "src/deploy/wrangler.jsonc"), "utf8").replace(/^\s*\/\/.*/gm, ""),
 );
 
+/** The worker's file in a built folder. */
+export const WORKER = path.basename(wrangler.main);
+
 async function start(folder, base, options) {
   const miniflare = new Miniflare({
     cf: false, // Otherwise it fetches from Cloudflare.
     host: "127.0.0.1",
     modules: true,
-    script: readFileSync(path.join(folder, path.basename(wrangler.main)), "utf8"),
+    script: readFileSync(path.join(folder, WORKER), "utf8"),
     compatibilityDate: wrangler.compatibility_date,
     outboundService: () =>
       new Response("the worker must read files through its binding", { status: 502 }),
