@@ -61,5 +61,5 @@
   sorts: [start]
   count_by: [kind, town, start.year]
   examples:
-    - { after: now, limit: 1 }
+    - { after: today, limit: 1 }
     - { kind: [talk, workshop], count_by: start.year }

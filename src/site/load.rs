@@ -306,7 +306,7 @@ impl<'a> Loader<'a> {
                 origin: config.base.origin(),
                 resolve: &resolve,
             };
-            let expanded = expanded.clone().map(escapes::without_needless_escapes);
+            let expanded = expanded.map(escapes::without_needless_escapes);
             let source = expanded.as_deref().unwrap_or(entry.markdown());
             let code_memo = config.highlight.then_some(&self.memo.code);
             let parsed = Parsed::new(source, markdown::EXTENSIONS);

@@ -19,7 +19,10 @@ pub fn arguments(source: &ListSource) -> Vec<(&'static str, Property)> {
     if !definition.sorts.is_empty() {
         let fields = definition.sort_fields().into_iter();
         let choices = fields.flat_map(|field| [field.to_owned(), format!("-{field}")]);
-        arguments.push(("sort", one_of("- is descending.", choices.collect())));
+        arguments.push((
+            "sort",
+            one_of("The order; - is descending.", choices.collect()),
+        ));
     }
     let limit = Property {
         maximum: Some(u32::try_from(source.page_size).unwrap_or(u32::MAX)),

@@ -30,6 +30,14 @@ agent_forms:
 Text.
 `;
 
+const COUNTS_PAGE = `---
+title: Counts
+agent_forms:
+  - { name: count_events, description: Count the events., tool: find_events, fields: [{ name: kind }, { name: count_by }] }
+---
+Text.
+`;
+
 let browser;
 before(async () => (browser = await launch()));
 after(() => browser?.close());
@@ -56,6 +64,7 @@ for (const theme of ["default", "minimal"]) {
           `action: ${new URL("/send", host.url)}`,
         ),
         "content/options.md": OPTIONS_PAGE,
+        "content/counts.md": COUNTS_PAGE,
       });
       appendFileSync(path.join(root, "toolpress.yaml"), `theme: ${theme}\n`);
       host.folder = await build(root, "--base-url", host.url);
@@ -135,8 +144,21 @@ for (const theme of ["default", "minimal"]) {
       await page.getByLabel("Highest price").fill("15");
       await page.getByRole("button", { name: "Find products" }).click();
       await page.getByRole("link", { name: "Knots by Torchlight" }).waitFor();
-      assert.equal(await page.locator("main a[href^='https://shop.example.org/']").count(), 1);
+      assert.equal(
+        await page.locator("main a[href*='/products/'][href$='torchlight/']").count(),
+        1,
+      );
+      assert.equal(await page.getByRole("link", { name: "Small Software" }).count(), 0);
       assert.equal(await page.getByLabel("Highest price").inputValue(), "15");
+    });
+
+    test("a form takes a list's choices, and shows counts", async (t) => {
+      const page = await open(t, "counts/");
+      await page.getByLabel("kind").selectOption("talk");
+      await page.getByLabel("count by").selectOption("town");
+      await page.getByRole("button", { name: "Search" }).click();
+      await page.getByText(/^Port Example:? 2$/).waitFor();
+      assert.equal(await page.getByText(/^Sample Bay:? 1$/).count(), 1);
     });
 
     test("the browser derives its schema from the fields, and markup in them stays text", async (t) => {

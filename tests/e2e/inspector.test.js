@@ -127,7 +127,7 @@ for (const webmcp of [true, false]) {
       for (const field of await page.locator("#fields [name]").all()) {
         const value = input[await field.getAttribute("name")] ?? "";
         if (await field.evaluate((field) => field.tagName === "SELECT"))
-          await field.selectOption(value);
+          await field.selectOption(value || []);
         else await field.fill(value);
       }
       await page.getByRole("button", { name: "Run" }).click();
@@ -165,6 +165,11 @@ agent_tools:
       await choose(page, "get_product");
       assert.equal((await run(page, { id: "tide-clock" })).price, 89);
       assert.equal((await run(page)).error.code, "invalid_arguments");
+
+      await choose(page, "find_events");
+      const counted = await run(page, { kind: ["talk", "workshop"], count_by: "town" });
+      assert.deepEqual(counted.counts[0], { value: "Port Example", count: 3 });
+      assert.equal((await run(page, { after: "now" })).error, undefined);
 
       await choose(page, "get_availability");
       assert.equal((await run(page, { page_id: "about" })).availability.days_per_week, 2);

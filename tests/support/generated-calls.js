@@ -160,6 +160,8 @@ function argumentsOfTools(random, { products, pages }, siteUrl) {
       restocked: [8, () => pick([instant(random), pick(products).restocked])],
       restocked_from: [12, orClock(() => instant(random))],
       restocked_to: [12, orClock(() => instant(random))],
+      checked_from: [5, () => instant(random)],
+      checked_to: [5, () => instant(random)],
       opens: [6, () => clock(random)],
       opens_by: [8, orClock(() => clock(random))],
       name_has: [10, () => word(random)],

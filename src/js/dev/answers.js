@@ -95,10 +95,17 @@ function withSortedKeys(_key, value) {
 }
 
 /**
- * Equality as JSON, where the order of keys doesn't count.
- * @param {unknown} a
- * @param {unknown} b
+ * Equality as JSON, where the order of keys doesn't count. Nor does what `now` became, since each
+ * side reads its own clock.
+ * @param {any} a
+ * @param {any} b
+ * @param {Input} input
  */
-export function sameAnswer(a, b) {
-  return JSON.stringify(a, withSortedKeys) === JSON.stringify(b, withSortedKeys);
+export function sameAnswer(a, b, input) {
+  const byClock = Object.entries(input).filter(([, value]) => /^\s*now\s*$/i.test(String(value)));
+  const [one, other] = [a, b].map((answer) => {
+    const applied = { ...answer.arguments, ...Object.fromEntries(byClock) };
+    return JSON.stringify({ ...answer, arguments: applied }, withSortedKeys);
+  });
+  return one === other;
 }

@@ -144,7 +144,7 @@ async function run() {
   showAnswer("server", server);
   if (browser.status === "rejected" || server.status === "rejected")
     showVerdict("A call failed", "bad");
-  else if (sameAnswer(browser.value, server.value)) showVerdict("Same answer", "good");
+  else if (sameAnswer(browser.value, server.value, call.input)) showVerdict("Same answer", "good");
   else showVerdict("The answers differ", "bad");
 }
 
