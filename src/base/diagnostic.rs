@@ -267,10 +267,12 @@ impl Problems {
         let key = |diagnostic: &Diagnostic| {
             let span = diagnostic.span.as_ref();
             let position = span.map(|span| (span.source.name.clone(), span.range.start));
-            (diagnostic.is_error, position, diagnostic.message.clone())
+            (position, diagnostic.message.clone())
         };
-        list.sort_by_cached_key(|diagnostic| (key(diagnostic), diagnostic.hint.clone()));
+        // Of an error and a warning that say the same, the error stays.
+        list.sort_by_cached_key(|own| (key(own), !own.is_error, own.hint.clone()));
         list.dedup_by(|a, b| key(a) == key(b));
+        list.sort_by_key(|diagnostic| diagnostic.is_error);
         if strict {
             for diagnostic in &mut list {
                 diagnostic.0.is_error = true;

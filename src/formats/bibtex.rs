@@ -1,49 +1,35 @@
 //! BibTeX, as a list of records whose text has no TeX markup.
 
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use biblatex::{
-    Bibliography, ChunksExt, Entry, Field, Pair, ParseError, Person, RawBibliography, RawChunk,
-    RawEntry, Spanned,
+    Bibliography, Chunk, ChunksExt, Entry, Field, Pair, ParseError, ParseErrorKind, Person,
+    RawBibliography, RawChunk, RawEntry, Spanned,
 };
-use regex::{Captures, Regex};
 use rustc_hash::FxHashMap;
 
+use super::tex::without_markup;
 use super::{Kind, Node};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
 use crate::base::source::{Source, Span};
 use crate::base::text::one_line;
 
-/// A command that the parser doesn't know, and whether an argument with content follows.
-static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\\([a-zA-Z]+|[ ,;/@!])(\{\}|\{)?").expect("the pattern is valid")
-});
-/// Commands that only switch the font.
-const FONTS: [&str; 16] = [
-    "em",
-    "it",
-    "bf",
-    "sc",
-    "tt",
-    "sl",
-    "rm",
-    "sf",
-    "itshape",
-    "bfseries",
-    "scshape",
-    "ttfamily",
-    "normalfont",
-    "small",
-    "relax",
-    "protect",
-];
-
 pub fn parse(source: &Arc<Source>) -> Result<Node> {
     let failed = |error: ParseError| {
-        let hint = "an entry is like `@book{key, title = {A title}, year = 2020}`, \
-                    with its braces in pairs and `\\$` for a dollar sign";
+        let hint = match error.kind {
+            ParseErrorKind::UnknownAbbreviation(_) => {
+                "put the text in braces, or add its `@string`"
+            }
+            ParseErrorKind::DuplicateKey(_) => {
+                "an earlier entry has this key: remove or rename one"
+            }
+            _ => {
+                "an entry is like `@book{key, title = {A title}, year = 2020}`, \
+                 with its braces in pairs and `\\$` for a dollar sign"
+            }
+        };
         refusal(source, error.span, &error.kind.to_string()).hint(hint)
     };
     let mut raw = RawBibliography::parse(&source.text).map_err(failed)?;
@@ -122,6 +108,16 @@ fn expand_strings<'s>(raw: &mut RawBibliography<'s>, source: &Arc<Source>) -> Re
     }
     for field in raw.entries.iter_mut().flat_map(|entry| &mut entry.v.fields) {
         field.value.v = expand(field, &known)?;
+        // Exports write `month = June` or `sept` without defining it.
+        if field.key.v.eq_ignore_ascii_case("month") {
+            for chunk in &mut field.value.v {
+                if let RawChunk::Abbreviation(name) = chunk.v
+                    && name.len() > 3
+                {
+                    chunk.v = RawChunk::Normal(name);
+                }
+            }
+        }
     }
     Ok(())
 }
@@ -177,7 +173,8 @@ fn fields(written: &RawEntry, entry: &Entry) -> Vec<(Node, Node)> {
 fn value_of(name: &str, field: &Pair, entry: &Entry) -> Option<Node> {
     let range = &field.value.span;
     let chunks = entry.get(name)?;
-    let text = without_markup(&chunks.format_verbatim());
+    let texts: String = chunks.iter().map(|chunk| chunk.v.get()).collect();
+    let text = without_markup(&texts);
     if text.is_empty() {
         return None;
     }
@@ -186,19 +183,35 @@ fn value_of(name: &str, field: &Pair, entry: &Entry) -> Option<Node> {
         Kind::List(items.map(|item| text_node(item, range)).collect())
     };
     let kind = match name {
-        "author" | "editor" | "translator" => {
-            let people: Vec<Person> = chunks.parse().ok()?;
-            list(people.iter().map(full_name).collect())
-        }
+        "author" | "editor" | "translator" => list(names(chunks)?),
         "keywords" => list(text.split([',', ';']).map(one_line).collect()),
         "year" => Kind::from_typed(&text),
-        "url" | "doi" => Kind::Text(as_written(&field.value.v).into()),
+        _ if is_address(name, &field.value.v) => Kind::Text(as_written(&field.value.v).into()),
         _ => Kind::Text(text.into()),
     };
     Some(Node::new(kind, range.clone()))
 }
 
+fn is_address(name: &str, field: &Field) -> bool {
+    let is_link = |text: String| text.starts_with("http") && !text.contains(' ');
+    matches!(name, "url" | "doi") || is_link(as_written(field))
+}
+
+fn names(chunks: &[Spanned<Chunk>]) -> Option<Vec<String>> {
+    let mut chunks = chunks.to_vec();
+    for chunk in &mut chunks {
+        if let Chunk::Normal(text) = &mut chunk.v {
+            *text = text.replace(" AND ", " and ");
+        }
+    }
+    let people: Vec<Person> = chunks.parse().ok()?;
+    Some(people.iter().map(full_name).collect())
+}
+
 fn full_name(person: &Person) -> String {
+    if person.name == "others" && person.given_name.is_empty() {
+        return "et al.".into();
+    }
     let parts = [
         &person.given_name,
         &person.prefix,
@@ -215,27 +228,6 @@ fn as_written(field: &Field) -> String {
     });
     let text = parts.collect::<String>().replace("\\url", "");
     text.trim().replace(['{', '}', '\\'], "")
-}
-
-/// The parser leaves the commands that it doesn't know. Of `\emph{word}` the argument stays, and
-/// of `\alpha` the name.
-fn without_markup(text: &str) -> String {
-    let bare = COMMAND.replace_all(text, |found: &Captures| {
-        let name = &found[1];
-        let has_argument = found.get(2).is_some_and(|brace| brace.as_str() == "{");
-        if matches!(name, " " | "," | ";") {
-            " ".to_owned()
-        } else if has_argument || FONTS.contains(&name) || matches!(name, "/" | "@" | "!") {
-            String::new()
-        } else {
-            name.to_owned()
-        }
-    });
-    let mut bare = bare.replace(['{', '}'], "");
-    if !bare.contains("://") {
-        bare = bare.replace('~', " ");
-    }
-    one_line(&bare.replace("``", "“").replace("''", "”"))
 }
 
 /// Adds the fields that an entry lacks from the one that it refers to.

@@ -11,6 +11,7 @@ mod quotes;
 mod scan;
 mod settle;
 pub mod slips;
+mod tex;
 mod toml;
 pub mod typed;
 pub mod values;

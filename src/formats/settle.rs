@@ -110,10 +110,10 @@ fn refuse_repeats(entries: &[(Node, Node)], source: &Arc<Source>) -> Result<()> 
         "the key `{}` is given twice",
         repeat.text().unwrap_or_default()
     );
-    let hint = format!(
-        "it is also at {}: remove one, or start a new list item with `- `",
-        first.span(source)
-    );
+    let mut hint = format!("it is also at {}: remove one", first.span(source));
+    if !source.name.to_lowercase().ends_with(".bib") {
+        hint += ", or start a new list item with `- `";
+    }
     Err(Diagnostic::error(message)
         .at(repeat.span(source))
         .hint(hint))

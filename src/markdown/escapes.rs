@@ -1,8 +1,10 @@
 //! Adds and removes escapes in Markdown that data gave.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use regex::Regex;
 use url::Url;
 
 use super::EXTENSIONS;
@@ -62,6 +64,16 @@ pub fn without_html(source: &str) -> String {
         source = edits.apply(&source, &mut []);
     }
     source.replace('<', "&lt;").replace('[', "&#91;")
+}
+
+/// Markdown that shows a plain text as it is, with its line breaks.
+pub fn as_markdown(text: &str) -> String {
+    static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)([\\`*_\[<|~$]|&#?\w+;)|^(\d*)([-+=#>.)])").expect("the pattern is valid")
+    });
+    let escaped = MARKUP.replace_all(text, r"$2\$1$3");
+    let paragraphs = escaped.split("\n\n").map(|own| own.replace('\n', "  \n"));
+    paragraphs.collect::<Vec<_>>().join("\n\n")
 }
 
 /// A template writes `R&amp;D` for `R&D`, and a converter `R\&D`. This undoes both where Markdown

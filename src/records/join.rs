@@ -23,6 +23,7 @@ use crate::config::selection::{FieldEntry, JoinKeys};
 const RECORD_OVERHEAD_BYTES: usize = 100;
 /// A near id is looked for among all the others, so only this many misses get one.
 const HINTED_MISSES: usize = 20;
+const SEPARATORS: [char; 3] = [',', ';', '|'];
 
 pub struct Join<'a> {
     /// The selection that has the join.
@@ -64,6 +65,9 @@ impl Join<'_> {
         let paths = targets.paths.iter();
         (loaded.known_fields).extend(paths.map(|path| format!("{}.{path}", self.name)));
         loaded.known_fields.insert(self.name.to_owned());
+        if self.keys.many {
+            self.check_many(&targets, &loaded.records);
+        }
         self.problems
             .keep(self.attach(&targets, &mut loaded.records))
     }
@@ -174,11 +178,9 @@ impl Join<'_> {
         let sizes: Vec<usize> = targets.records.iter().map(size_of).collect();
         let mut joined_bytes = 0;
         let mut misses = 0;
-        let mut has_match = false;
         for record in records.iter_mut() {
             let mut numbers = IndexSet::<usize>::new();
             for id in ids(&record.value, by) {
-                has_match |= targets.by_id.contains_key(&id);
                 match targets.by_id.get(&id) {
                     Some(found) => numbers.extend(found),
                     // That a person has no talk is no slip.
@@ -208,19 +210,39 @@ impl Join<'_> {
                 };
             }
         }
-        if *many && !has_match && !targets.by_id.is_empty() {
-            self.doubt_first_id(targets, records);
-        }
         Ok(())
     }
 
-    /// For a join in which no id at all matches.
-    fn doubt_first_id(&self, targets: &Targets, records: &[Record]) {
-        let first = records.iter().find_map(|record| {
-            let id = ids(&record.value, &self.keys.by).pop()?;
-            Some(self.miss(&id, record, Some(targets)))
-        });
-        self.problems.extend(first.as_slice());
+    /// With `many`, an id may rightly match nothing. But not if all do, or if it is a list of ids
+    /// that was read as one.
+    fn check_many(&self, targets: &Targets, records: &[Record]) {
+        let mut own = IndexMap::<String, &Record>::new();
+        for record in records {
+            for id in ids(&record.value, &self.keys.by) {
+                own.entry(id).or_insert(record);
+            }
+        }
+        let is_target = |id: &str| targets.by_id.contains_key(id);
+        let is_own = |id: &str| own.contains_key(id);
+        let is_list = |id: &str, is_known: &dyn Fn(&str) -> bool| {
+            !is_known(id) && id.split(SEPARATORS).any(|part| is_known(trimmed(part)))
+        };
+        let listing = (targets.by_id.iter()).filter(|(id, _)| is_list(id, &is_own));
+        if let Some(first) = listing.filter_map(|(_, numbers)| numbers.first()).min() {
+            let (name, matched) = (self.name, &self.keys.matched);
+            let problem =
+                format!("reads this record's `{matched}` as one id, which matches nothing");
+            let hint = format!("if these are several ids, add `types: {{{name}.{matched}: list}}`");
+            let warning = self.declaration.warning(Lint::UnmatchedJoin, &[], problem);
+            let span = targets.records[*first].span.clone();
+            return self.problems.push(warning.at(span).hint(hint));
+        }
+        let none_match = !targets.by_id.is_empty() && !own.keys().any(|id| is_target(id));
+        if let Some((id, record)) =
+            (own.iter()).find(|(id, _)| none_match || is_list(id, &is_target))
+        {
+            self.problems.push(self.miss(id, record, Some(targets)));
+        }
     }
 
     fn miss(&self, id: &str, record: &Record, targets: Option<&Targets>) -> Diagnostic {
@@ -232,7 +254,7 @@ impl Join<'_> {
             .flat_map(|targets| targets.by_id.keys().map(String::as_str))
             .collect();
         known.sort_unstable();
-        let hint = if id.contains([',', ';', '|']) {
+        let hint = if id.contains(SEPARATORS) {
             format!("if these are several ids, add `types: {{{by}: list}}`")
         } else if let Some(near) = nearest(id, known) {
             format!("did you mean `{near}`?")

@@ -133,7 +133,7 @@ pub fn records(
             }
         };
         let node = pointed.node;
-        let rows = list_rows(node, pointed.name, selection.list_key.is_some());
+        let rows = list_rows(node, pointed.name, selection.wants_list(node));
         loaded.is_list |= rows.is_some() || pointed.is_one_of_many;
         let columns = TextColumns::of(node);
         let doubt = (pointed.flagged_parent).map(|node| flagged_parent(selection, node, source));

@@ -135,6 +135,15 @@ impl<'a> Selection<'a> {
             let hint = "list what to publish of each file, like `fields: [start, talk.title]`";
             return refuse(&["join"], "has `join` without `fields`", hint);
         }
+        for (position, (name, join)) in self.joins.iter().enumerate() {
+            if let Some((first, _)) = join.by.split_once('.')
+                && self.joins.get_index_of(first) > Some(position)
+            {
+                let problem = format!("uses the join `{first}` before it is made");
+                let hint = format!("put `{first}` above `{name}`");
+                return refuse(&["join", name, "by"], &problem, &hint);
+            }
+        }
         for mention in self.mentions() {
             let field = mention.field;
             if mention.purpose == Purpose::Publish && self.joins.contains_key(field) {
@@ -178,6 +187,14 @@ impl<'a> Selection<'a> {
     pub fn names_page_url(&self) -> bool {
         let mut fields = self.mentions().into_iter().map(|mention| mention.field);
         fields.any(|field| field.rsplit('.').next() == Some(PAGE_URL))
+    }
+
+    /// Whether records written as `name: {...}` under this node are meant as a list.
+    pub fn wants_list(&self, node: &Node) -> bool {
+        let is_inner = |join: &JoinKeys| join.by.split('.').all(|key| node.get(key).is_none());
+        self.list_key.is_some()
+            || self.joins.values().next().is_some_and(is_inner)
+            || self.published_sources().any(|field| field == PAGE_URL)
     }
 
     pub fn not_a_list(&self, key: &str) -> Diagnostic {

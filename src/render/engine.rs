@@ -125,6 +125,18 @@ impl Engine {
         variables.contains(variable) || self.is_implicit_argument(variable)
     }
 
+    /// Whether a template's text, or that of one which it includes, has a word. A parent doesn't
+    /// count, since it frames every page alike.
+    pub fn mentions(&self, template: &str, word: &str) -> bool {
+        let Some(source) = self.source(template) else {
+            return false;
+        };
+        let after_includes = source.text.split("include").skip(1);
+        let names = after_includes.filter_map(|rest| rest.split(['"', '\'']).nth(1));
+        let mut included = names.filter_map(|name| self.source(name));
+        source.text.contains(word) || included.any(|other| other.text.contains(word))
+    }
+
     fn is_implicit_argument(&self, variable: &str) -> bool {
         let mut components = self
             .tera

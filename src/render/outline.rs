@@ -224,9 +224,15 @@ impl Planner<'_> {
         if found.is_none() {
             let message = format!("there is no template `{name}`, so the default serves");
             let stem = name.trim_end_matches(".html");
+            let of_records = self.config.document().root.get("pages_from");
+            let key = of_records.and_then(|all| all.get(&page.section)?.get("template"));
+            let span = match key.filter(|_| page.entry.record.is_some()) {
+                Some(node) => self.config.document().span(node),
+                None => page.entry.front.span_of("template"),
+            };
             problems.push(
                 Diagnostic::warning(Lint::MissingTemplate, message)
-                    .at(page.entry.front.span_of("template"))
+                    .at(span)
                     .hint(format!("add templates/{stem}.html, or remove this line")),
             );
         }

@@ -1,7 +1,7 @@
 //! `page.fields`: the fields of a page that `pages_from` made, ready for a theme to list.
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::base::json::elements;
 use crate::base::text::trimmed;
@@ -10,8 +10,8 @@ use crate::records::selection::PAGE_URL;
 use crate::site::entry::Entry;
 
 #[derive(Serialize)]
-struct ListedField<'a> {
-    name: &'a str,
+struct ListedField {
+    name: String,
     label: String,
     values: Vec<ListedValue>,
 }
@@ -23,20 +23,33 @@ struct ListedValue {
 }
 
 pub fn of(entry: &Entry) -> tera::Value {
-    let params = entry.record.map(|_| entry.params().to_json());
-    let fields = params.iter().filter_map(Value::as_object).flatten();
     let mut listed = Vec::new();
-    for (name, value) in fields.filter(|(name, _)| *name != PAGE_URL) {
+    if entry.record.is_some() {
+        list_fields(&entry.params().to_json(), "", &mut listed);
+    }
+    tera::Value::from_serializable(&listed)
+}
+
+/// `above` is empty, or the record's own path with a dot.
+fn list_fields(record: &Value, above: &str, listed: &mut Vec<ListedField>) {
+    let fields = record.as_object().into_iter().flatten();
+    for (key, value) in fields.filter(|(key, _)| *key != PAGE_URL) {
+        let name = [above, key].concat();
+        // Of `{width: 30, height: 50}`, each needs its name.
+        let is_group = |inner: &Map<_, _>| inner.len() > 1 && !inner.contains_key(PAGE_URL);
+        if value.as_object().is_some_and(is_group) {
+            list_fields(value, &format!("{name}."), listed);
+            continue;
+        }
         let values: Vec<_> = elements(value).iter().filter_map(listed_value).collect();
         if !values.is_empty() {
             listed.push(ListedField {
+                label: label(&name),
                 name,
-                label: label(name),
                 values,
             });
         }
     }
-    tera::Value::from_serializable(&listed)
 }
 
 /// `first_name` gives `First name`.

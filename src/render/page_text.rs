@@ -86,13 +86,13 @@ impl Renderer<'_> {
         if html_page.is_continuation() || theme::is_built_in(template) {
             return page.entry.record.is_some();
         }
-        let mentions = |name: &str| template.text.contains(name);
+        let reads = |variable| self.engine.reads(&html_page.template, variable);
         page.entry.record.is_some()
             || page.entry.text(&["template"]).is_some()
             || page.content.text.markdown.is_empty()
-            || ["data.", "data?", "data[", "selections", "params"]
-                .into_iter()
-                .any(mentions)
+            || reads("data")
+            || reads("selections")
+            || self.engine.mentions(&html_page.template, "params")
     }
 }
 

@@ -16,7 +16,7 @@ use crate::base::source::Source;
 use crate::base::text::{fold, one_line};
 use crate::base::urls;
 use crate::config::Config;
-use crate::config::selection::PagesFromKeys;
+use crate::config::selection::{FieldType, PagesFromKeys};
 use crate::markdown::escapes;
 use crate::records::declaration::Declaration;
 use crate::records::fields::{filled_values, project};
@@ -155,9 +155,9 @@ impl<'a> Section<'a> {
         });
         if let [only] = &texts(record, &keys.tags)[..] {
             // As in front matter, one text may hold several.
-            front["tags"] = only.as_str().into();
+            front["tags"] = only.replace([';', '|'], ",").into();
         }
-        let body = escapes::without_html(&texts(record, &keys.body).join("\n\n"));
+        let body = self.body(record);
         let source = Source::made_from(&record.span, format!("{front}\n\n{body}\n"));
 
         // The file's name gives neither a role nor a date, whatever the slug is.
@@ -168,6 +168,20 @@ impl<'a> Section<'a> {
             record: record.identity,
             ..entry
         })
+    }
+
+    /// As Markdown. The text of a field that had HTML is plain, and stays so.
+    fn body(&self, record: &Record) -> String {
+        let mut blocks = Vec::new();
+        for field in &self.keys.body {
+            let texts = texts(record, std::slice::from_ref(field));
+            if self.selection().declared_type(field) == Some(FieldType::Html) {
+                blocks.extend(texts.iter().map(|text| escapes::as_markdown(text)));
+            } else {
+                blocks.extend(texts);
+            }
+        }
+        escapes::without_html(&blocks.join("\n\n"))
     }
 
     fn slug_fields(&self) -> &[String] {

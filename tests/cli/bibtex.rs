@@ -47,6 +47,7 @@ fn a_fault_has_its_line() {
     ] {
         let site = Site::new().data_tool("bib", text, "");
         site.refused(&[&format!("data/d.bib:{line}"), "invalid BibTeX"]);
+        assert_eq!(site.diagnostics().len(), 1);
     }
 }
 
@@ -70,4 +71,43 @@ fn circles_and_bombs_end_quickly() {
     Site::new()
         .data_tool("bib", bomb, "")
         .refused(&["too long"]);
+}
+
+#[test]
+fn tex_as_exports_write_it_becomes_text() {
+    for (field, written, expected) in [
+        (
+            "title",
+            r#"{Mart{\'\i}nez, Na\"{\i}ve}"#,
+            json!("Martínez, Naïve"),
+        ),
+        (
+            "title",
+            r"{$\alpha$-shapes at \$5 and $\Omega$}",
+            json!("α-shapes at $5 and Ω"),
+        ),
+        (
+            "note",
+            r"{\href{https://example.org}{a site}, \textcolor{red}{red}}",
+            json!("a site, red"),
+        ),
+        (
+            "howpublished",
+            r"{\url{https://example.org/a--b}}",
+            json!("https://example.org/a--b"),
+        ),
+        (
+            "author",
+            "{A Oak AND B Elm and others}",
+            json!(["A Oak", "B Elm", "et al."]),
+        ),
+        ("month", "June", json!("June")),
+        ("month", "jun", json!("June")),
+    ] {
+        let site = Site::new().data_tool("bib", format!("@misc{{a, {field} = {written}}}"), "");
+        assert_eq!(
+            site.built().call("t", json!({}))["items"][0][field],
+            expected
+        );
+    }
 }

@@ -172,6 +172,12 @@ fn each_bad_definition_has_its_line_and_cause() {
             5,
             "combines fields",
         ),
+        (
+            TALK.replace("\n", "\n  p: { from: data/people, by: talk.speaker_ids }\n")
+                + "\nfields: [id]",
+            5,
+            "put `talk` above `p`",
+        ),
         ("fields: [id.length]".into(), 4, "types: {id: list}"),
         ("where: { start: { gte: today } }".into(), 4, "today"),
     ] {
@@ -196,4 +202,30 @@ fn a_template_gets_a_selection() {
         .config(selection)
         .page("a.md", "templated: true", body);
     assert_has(&site.built().read("a/index.html"), &["s2=Knots;s1=Tides;"]);
+}
+
+#[test]
+fn a_cell_of_several_ids_is_a_warning_under_many_too() {
+    let join = "from: data/people\nfields: [id, slots.room]\n\
+        join: { slots: { from: data/d, by: id, match: who, many: true } }";
+    let site = conference("")
+        .file("data/d.csv", "room,who\nhall,a\nshed,a; b\n")
+        .tool(join);
+    site.warned(&["data/d.csv:3", "types: {slots.who: list}"]);
+    let site = site
+        .tool(&format!("{join}\ntypes: {{ slots.who: list }}"))
+        .built();
+    assert_eq!(
+        site.call("t", json!({}))["items"][1]["slots"],
+        json!([{ "room": "shed" }])
+    );
+}
+
+#[test]
+fn records_under_their_names_can_be_joined() {
+    let site = conference("").file("data/m.yaml", "x: { talk_id: 7 }\ny: { talk_id: 8 }");
+    let site = site
+        .tool(&format!("from: data/m\n{TALK}\nfields: [id, talk.title]"))
+        .built();
+    assert_eq!(site.ids("t", json!({})), ["x", "y"]);
 }

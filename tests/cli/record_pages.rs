@@ -127,3 +127,25 @@ fn each_fault_is_shown_at_its_row_or_key() {
         .page("people/ben-elm.md", "", "")
         .refused(&["people/ben-elm", "data/people.yaml:2"]);
 }
+
+#[test]
+fn text_from_html_is_not_read_as_markdown_and_inner_fields_keep_their_names() {
+    let bio = "<p># 2*3*4 __init__</p><ol><li>1. x</li><li>R&amp;D</li></ol>";
+    let record =
+        json!([{ "first": "A", "last": "B", "bio": bio, "size": { "width": 3, "height": 5 } }]);
+    let site = site("body: bio\ntypes: { bio: html }\nfields: size");
+    site.write("data/people.yaml", record.to_string());
+    let expected = [
+        "<p># 2*3*4 __init__</p>",
+        "<p>1. x<br />\nR&amp;D</p>",
+        "<dt>Size width</dt>\n<dd>3</dd>",
+    ];
+    assert_has(&site.built().read("people/a-b/index.html"), &expected);
+}
+
+#[test]
+fn a_missing_template_is_one_warning_in_the_config() {
+    let site = site("template: nope.html");
+    site.warned(&["missing-template", "toolpress.yaml:6"]);
+    assert_eq!(site.diagnostics().len(), 1);
+}

@@ -64,3 +64,25 @@ fn text_that_looks_like_an_entity_stays_text() {
     let text = r"a\\&b \&amp; \&#35; & c";
     assert_eq!(site.call("get_page", json!({ "id": "a" }))["text"], text);
 }
+
+#[test]
+fn text_from_an_included_template_counts() {
+    for (part, word) in [
+        ("{{ data.team[0].name }}", "Ada"),
+        ("{{ page.params.cook }}", "Ben"),
+    ] {
+        let site = Site::new()
+            .file("data/team.yaml", "- { name: Ada }")
+            .file(
+                "templates/page.html",
+                r#"<main>{{ page.content }}{% include "part.html" %}</main>"#,
+            )
+            .file("templates/part.html", part)
+            .page("a.md", "cook: Ben", "By")
+            .built();
+        assert_eq!(
+            site.call("get_page", json!({ "id": "a" }))["text"],
+            format!("By\n\n{word}")
+        );
+    }
+}
