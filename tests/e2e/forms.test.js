@@ -154,7 +154,7 @@ for (const theme of ["default", "minimal"]) {
 
     test("a form takes a list's choices, and shows counts", async (t) => {
       const page = await open(t, "counts/");
-      await page.getByLabel("kind").selectOption("talk");
+      await page.getByLabel(/^\s*kind/).selectOption("talk");
       await page.getByLabel("count by").selectOption("town");
       await page.getByRole("button", { name: "Search" }).click();
       await page.getByText(/^Port Example:? 2$/).waitFor();

@@ -154,7 +154,7 @@ function argumentsOfTools(random, { products, pages }, siteUrl) {
       ...{ query, page, category, stock, min_price: price, max_price: price },
       tag: [15, () => pick(TAGS)],
       boxed: [15, () => random.chance(50)],
-      city: [5, () => pick(products).maker.city],
+      city: [8, () => random.several(1, 2, () => pick(products).maker.city).join(", ")],
       since: [12, () => date(random)],
       until: [12, orClock(() => pick(products).released)],
       restocked: [8, () => pick([instant(random), pick(products).restocked])],
