@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::tz::TimeZone;
 use serde_json::Value;
 
-use super::fields::first_step;
+use super::fields::{first_step, picked};
 use super::selection::{Selection, scalar_of};
 use super::time;
 use super::types::Scalar;
@@ -53,18 +53,24 @@ fn convert_at(
     declared: FieldType,
     refuse: &dyn Fn(&Node),
 ) {
-    if let Value::Array(items) = value {
-        let nodes = node.items().iter().filter(|node| !node.is_null());
-        for (node, item) in nodes.zip(items) {
-            convert_at(node, item, path, declared, refuse);
+    let (inner, rest) = match value {
+        Value::Array(items) => {
+            let mut nodes = node.items().iter().filter(|node| !node.is_null());
+            let Some((index, rest)) = picked(items, path) else {
+                for (node, item) in nodes.zip(items) {
+                    convert_at(node, item, path, declared, refuse);
+                }
+                return;
+            };
+            (nodes.nth(index).zip(items.get_mut(index)), rest)
         }
-        return;
-    }
-    let Value::Object(fields) = value else {
-        return;
+        Value::Object(fields) => {
+            let (key, rest) = first_step(fields, path);
+            (node.get(key).zip(fields.get_mut(key)), rest)
+        }
+        _ => return,
     };
-    let (key, rest) = first_step(fields, path);
-    let (Some(node), Some(value)) = (node.get(key), fields.get_mut(key)) else {
+    let Some((node, value)) = inner else {
         return;
     };
     if let Some(rest) = rest {

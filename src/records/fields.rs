@@ -1,6 +1,7 @@
 //! Field paths like `location.city`.
 //!
-//! A path passes through lists, and a key that itself has a dot wins.
+//! A path passes through lists, unless a position like `0` or `-1` picks one item. A key that itself
+//! has a dot, or is a number, wins.
 
 use std::collections::BTreeSet;
 
@@ -18,14 +19,46 @@ pub fn values_at<'a>(value: &'a Value, path: &str) -> Vec<&'a Value> {
 
 /// The value at a path. Where the path passes through a list, it is a list of all the values.
 pub fn value_at(value: &Value, path: &str) -> Option<Value> {
-    if value.is_array() {
-        return Some(values_at(value, path).into_iter().cloned().collect());
+    let (inner, rest) = if let Value::Array(items) = value {
+        let Some((index, rest)) = picked(items, path) else {
+            return Some(values_at(value, path).into_iter().cloned().collect());
+        };
+        (items.get(index)?, rest)
+    } else {
+        let (key, rest) = first_step(value.as_object()?, path);
+        (value.get(key)?, rest)
+    };
+    match rest {
+        Some(rest) => value_at(inner, rest),
+        None => Some(inner.clone()),
     }
-    let fields = value.as_object()?;
-    match first_step(fields, path) {
-        (key, Some(rest)) => value_at(fields.get(key)?, rest),
-        (key, None) => fields.get(key).cloned(),
-    }
+}
+
+/// The index of the item that a path starts by picking, which may be past the end, and any rest of
+/// the path.
+pub(super) fn picked<'p>(items: &[Value], path: &'p str) -> Option<(usize, Option<&'p str>)> {
+    let step = path.split('.').next()?;
+    let position: isize = step.parse().ok()?;
+    let has_key = |item: &Value| item.get(step).or(item.get(path)).is_some();
+    let index = match usize::try_from(position) {
+        Ok(index) => index,
+        Err(_) => (items.len().checked_add_signed(position)).unwrap_or(items.len()),
+    };
+    (!items.iter().any(has_key)).then(|| (index, path.get(step.len() + 1..)))
+}
+
+/// The path to what it would pick from, in every item.
+pub fn without_positions(path: &str) -> String {
+    let keys = path
+        .split('.')
+        .filter(|step| step.parse::<isize>().is_err());
+    Vec::from_iter(keys).join(".")
+}
+
+/// Whether a path has a value here only by picking an item, which `project` doesn't do.
+pub fn picks_item(value: &Value, path: &str) -> bool {
+    !values_at(value, path).is_empty()
+        && project(value, &[path]).is_none_or(|kept| values_at(&kept, path).is_empty())
 }
 
 /// The texts, numbers and booleans in these fields, at any depth, without blank text.
@@ -54,6 +87,10 @@ fn leaves(value: &Value) -> Vec<&Value> {
 fn visit<'a>(value: &'a Value, path: Option<&str>, found: &mut Vec<&'a Value>) {
     match (value, path) {
         (Value::Array(items), _) => {
+            let (items, path) = match path.and_then(|path| picked(items, path)) {
+                Some((index, rest)) => (items.get(index..=index).unwrap_or_default(), rest),
+                None => (&items[..], path),
+            };
             for item in items {
                 visit(item, path, found);
             }

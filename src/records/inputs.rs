@@ -156,7 +156,9 @@ impl<'a> Catalogue<'a> {
             let found = pointer::follow(root, pointer)
                 .map_err(|hint| missing(format!("in {}, {hint}", source.name)))?;
             for mut pointed in found {
-                if !pointed.is_one_of_many {
+                if pointed.is_one_of_many {
+                    pointed.group = pointed.group.or(file_name);
+                } else {
                     pointed.name = file_name;
                 }
                 inputs.push(Input::Data(pointed, source));

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::computed::Computed;
 use super::declaration::Declaration;
-use super::fields::{project, value_at, values_at};
+use super::fields::{project, value_at, values_at, without_positions};
 use super::inputs::{Catalogue, Input};
 use super::load::{self, LoadedRecords};
 use super::record::Record;
@@ -84,9 +84,12 @@ impl Join<'_> {
         let mut paths = IndexSet::new();
         let mentions = self.outer.mentions();
         for path in mentions.iter().filter_map(|own| self.inner_path(own.field)) {
-            paths.extend(Computed::parse(&path).map(|computed| computed.base.to_owned()));
-            paths.insert(path);
+            let base = Computed::parse(&path).map(|computed| computed.base);
+            for own in base.into_iter().chain([path.as_str()]) {
+                paths.extend([own.to_owned(), without_positions(own)]);
+            }
         }
+        paths.shift_remove("");
         paths
     }
 

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::fields::{collect_paths, values_at};
 use super::inputs::{Catalogue, DEFAULT_PAGE_FIELDS, Input, OTHER_PAGE_FIELDS, Pages, RecordUrls};
+use super::pointer::Pointed;
 use super::record::Record;
 use super::selection::{Mention, PAGE_URL, Selection};
 use super::types::Scalar;
@@ -110,6 +111,9 @@ struct Row<'a> {
     name: Option<&'a str>,
 }
 
+/// The field for the key or the file name that a record's list stands under.
+const GROUP: &str = "group";
+
 pub fn records(
     selection: &Selection,
     inputs: &[Input],
@@ -123,6 +127,7 @@ pub fn records(
     let mentions = selection.mentions();
     let names = |field| mentions.iter().any(|mention| mention.field == field);
     let wants_id = names("id");
+    let wants_group = names(GROUP) && !inputs.iter().any(|own| has_own_group(own, selection));
     let needs_identity = !matches!(catalogue.record_urls, RecordUrls::Unused);
     for input in inputs {
         let (pointed, source) = match input {
@@ -136,11 +141,15 @@ pub fn records(
         let rows = list_rows(node, pointed.name, selection.wants_list(node));
         loaded.is_list |= rows.is_some() || pointed.is_one_of_many;
         let columns = TextColumns::of(node);
+        let list_name = pointed.name.filter(|_| matches!(node.kind, Kind::List(_)));
+        let group = list_name.or(pointed.group).filter(|_| wants_group);
         let doubt = (pointed.flagged_parent).map(|node| flagged_parent(selection, node, source));
         for row in rows.unwrap_or_else(|| vec![Row { node, name: None }]) {
             loaded.known_fields.extend(blank_keys(row.node));
-            let mut value = data_value(&row, wants_id, &columns);
-            declared::apply(selection, row.node, source, &mut value, problems);
+            let grouped = group.map(|group| with_group(row.node, group));
+            let node = grouped.as_ref().unwrap_or(row.node);
+            let mut value = data_value(&Row { node, ..row }, wants_id, &columns);
+            declared::apply(selection, node, source, &mut value, problems);
             loaded.records.push(Record {
                 value,
                 span: row.node.span(source),
@@ -154,6 +163,27 @@ pub fn records(
         loaded.add_page_urls(catalogue.record_urls);
     }
     loaded
+}
+
+fn with_group(row: &Node, group: &str) -> Node {
+    let text = |text: &str| Node {
+        kind: Kind::Text(text.into()),
+        range: row.range.clone(),
+    };
+    let mut row = row.clone();
+    if let Kind::Map(entries) = &mut row.kind {
+        entries.push((text(GROUP), text(group)));
+    }
+    row
+}
+
+fn has_own_group(input: &Input, selection: &Selection) -> bool {
+    let Input::Data(Pointed { node, name, .. }, _) = input else {
+        return false;
+    };
+    let rows = list_rows(node, *name, selection.wants_list(node));
+    let rows = rows.unwrap_or_else(|| vec![Row { node, name: None }]);
+    rows.iter().any(|row| row.node.entry(GROUP).is_some())
 }
 
 fn identity(row: &Node, source: &Source) -> Fingerprint {

@@ -2,7 +2,7 @@
 //! it.
 
 use super::computed::Computed;
-use super::fields::overlap;
+use super::fields::{overlap, picks_item, without_positions};
 use super::inputs::{DEFAULT_PAGE_FIELDS, Pages};
 use super::load::LoadedRecords;
 use super::selection::{Mention, PAGE_URL, Purpose, Selection};
@@ -33,6 +33,14 @@ pub fn check(
             }
             continue;
         }
+        if needs_name(mention, selection, loaded) {
+            let problem = format!("picks an item with `{field}`, which needs a name of its own");
+            let keys = without_positions(field);
+            let name = keys.rsplit('.').next().unwrap_or_default();
+            let hint = format!("put `{{ {name}: {field} }}` in `fields`, and use that name");
+            problems.push(declaration.error(path, problem).hint(hint));
+            continue;
+        }
         let base = computed.and(Computed::parse(field)).map(|own| own.base);
         let is_published = |field| is_published(field, selection, loaded);
         if would_reveal(mention, loaded) && !is_published(field) && !base.is_some_and(is_published)
@@ -47,6 +55,19 @@ pub fn check(
             problems.push(declaration.error(path, problem).hint(hint));
         }
     }
+}
+
+/// A table keeps each list whole or not at all, so one item has no place there but under a name.
+fn needs_name(mention: &Mention, selection: &Selection, loaded: &LoadedRecords) -> bool {
+    let field = mention.field;
+    let is_in_table = match mention.purpose {
+        Purpose::Publish => mention.path[0] != "fields" || is_new_name(field, selection),
+        Purpose::Read | Purpose::Search => true,
+        Purpose::Choose | Purpose::Join => false,
+    };
+    is_in_table
+        && without_positions(field) != field
+        && (loaded.records.iter()).any(|record| picks_item(&record.value, field))
 }
 
 fn is_new_name(field: &str, selection: &Selection) -> bool {

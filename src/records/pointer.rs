@@ -10,6 +10,8 @@ pub struct Pointed<'a> {
     pub node: &'a Node,
     /// The key or the file name that it stands under, where it is one of several.
     pub name: Option<&'a str>,
+    /// The nearest such name above it.
+    pub group: Option<&'a str>,
     /// Whether a `*` led to it.
     pub is_one_of_many: bool,
     /// An item on the way that says of itself that it isn't public.
@@ -21,6 +23,7 @@ impl<'a> Pointed<'a> {
         Self {
             node,
             name: None,
+            group: None,
             is_one_of_many: false,
             flagged_parent: None,
         }
@@ -31,6 +34,7 @@ impl<'a> Pointed<'a> {
         Self {
             node,
             name,
+            group: self.name.or(self.group),
             flagged_parent: is_flagged.then_some(self.node).or(self.flagged_parent),
             ..self
         }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use indexmap::IndexMap;
 
 use super::declaration::Declaration;
-use super::fields::{covers, overlap};
+use super::fields::{covers, overlap, without_positions};
 use super::types::Scalar;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::urls;
@@ -82,7 +82,8 @@ impl<'a> Selection<'a> {
 
     /// Whether `fields` publishes any of what is at a path.
     pub fn publishes_part_of(&self, path: &str) -> bool {
-        self.fields.is_none() || self.published_sources().any(|own| overlap(own, path))
+        let reaches = |own: &str| overlap(own, path) || overlap(&without_positions(own), path);
+        self.fields.is_none() || self.published_sources().any(reaches)
     }
 
     /// The fields of the source that `fields` names.
@@ -202,7 +203,10 @@ impl<'a> Selection<'a> {
             &[key],
             format_args!("has `{key}`, but its data isn't a list of records"),
         );
-        error.hint("point `from` at a list, as in `data/file#/items`, or remove that key")
+        error.hint(
+            "point `from` at a list, as in `data/file#/items`, or at several with `data/file#/*`, \
+             where the field `group` is each one's key; or remove that key",
+        )
     }
 
     /// Every field that the selection or its caller names.

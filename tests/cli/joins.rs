@@ -229,3 +229,64 @@ fn records_under_their_names_can_be_joined() {
         .built();
     assert_eq!(site.ids("t", json!({})), ["x", "y"]);
 }
+
+const MEMBERS: &str = "\
+- { id: a, terms: [{ state: zqzold, seat: '01' }, { state: OH, seat: '07' }], at: [4.5, 52] }
+- { id: b, terms: [{ state: VT, seat: '02' }, { seat: '03' }], votes: [{ '0': 5 }, { '0': 6 }] }
+- { id: c, terms: [] }
+";
+
+#[test]
+fn a_position_picks_one_item_of_a_list() {
+    let keys = "types: { seat: integer }\nfilters: { state: {} }\n\
+                fields: [id, { state: terms.-1.state }, { seat: terms.0.seat }, { lat: at.1 }, votes.0]";
+    let site = Site::new().data_tool("yaml", MEMBERS, keys).built();
+    let items = json!([
+        { "id": "a", "state": "OH", "seat": 1, "lat": 52 },
+        { "id": "b", "seat": 2, "votes": [{ "0": 5 }, { "0": 6 }] },
+        { "id": "c" },
+    ]);
+    assert_eq!(site.call("t", json!({}))["items"], items);
+    assert_eq!(site.ids("t", json!({ "state": "OH" })), ["a"]);
+    assert!(site.mentioning("zqzold").is_empty());
+
+    let chosen = Site::new().data_tool("yaml", MEMBERS, "where: { terms.0.state: VT }");
+    assert_eq!(chosen.built().ids("t", json!({})), ["b"]);
+}
+
+#[test]
+fn a_picked_item_needs_a_name() {
+    for keys in ["fields: [terms.-1.state]", "sorts: [terms.-1.state]"] {
+        (Site::new().data_tool("yaml", MEMBERS, keys))
+            .refused(&["needs a name", "`{ state: terms.-1.state }`"]);
+    }
+}
+
+#[test]
+fn group_is_the_key_above_a_record() {
+    let seats = |file: &str, from: &str| {
+        let keys = "join: { member: { from: data/members, by: who } }\n\
+                    fields: [group, { state: member.terms.-1.state }]";
+        let site = Site::new().file("data/members.yaml", MEMBERS);
+        let site = site.file("data/seats.yaml", file);
+        let site = site.tool(&format!("from: {from}\n{keys}")).built();
+        assert!(site.mentioning("zqzold").is_empty());
+        site.call("t", json!({}))["items"].clone()
+    };
+    let keyed = json!([{ "group": "farms", "state": "OH" }, { "group": "2025" }]);
+    let lists = "farms: [{ who: a }]\n2025: [{ who: b }]";
+    assert_eq!(seats(lists, "data/seats#/*"), keyed);
+    assert_eq!(seats(lists, "data/seats#/*/*"), keyed);
+    let deeper = "farms: { held: [{ who: a }] }\n2025: { held: [{ who: b }] }";
+    assert_eq!(seats(deeper, "data/seats#/*/held"), keyed);
+    let own = "farms: [{ who: b, group: x }]\n2025: [{ who: b }]";
+    assert_eq!(seats(own, "data/seats#/*"), json!([{ "group": "x" }, {}]));
+}
+
+#[test]
+fn a_group_takes_a_declared_type() {
+    let keys = "from: data/d#/*\ntypes: { group: integer }\nwhere: { group: { gte: 2025 } }";
+    let site = Site::new().file("data/d.yaml", "2024: [{ id: a }]\n2025: [{ id: b }]");
+    let answer = site.tool(keys).built().call("t", json!({}));
+    assert_eq!(answer["items"], json!([{ "id": "b", "group": 2025 }]));
+}
