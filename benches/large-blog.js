@@ -28,7 +28,14 @@ export async function largeBlog(config = "") {
     const start = random.below(words.length - length);
     return words.slice(start, start + length).join(" ");
   };
-  return { folder: await build(root), query };
+  /** Swaps two letters in each of the `count` longest words, as far as they have five or more. */
+  const mistyped = (text, count) => {
+    const words = text.split(" ");
+    const longest = words.toSorted((a, b) => b.length - a.length).slice(0, count);
+    const swapped = (word) => word.replace(/^(..)(.)(.)(?=.)/, "$1$3$2");
+    return words.map((word) => (longest.includes(word) ? swapped(word) : word)).join(" ");
+  };
+  return { folder: await build(root), query, mistyped };
 }
 
 export function spread(values) {
@@ -37,8 +44,9 @@ export function spread(values) {
   return { median: rounded(sorted[sorted.length >> 1]), worst: rounded(sorted.at(-1)) };
 }
 
-/** A benchmark of failed searches would look very good. Only a tag may rule out a post's own words. */
+/** A benchmark of failed searches would look very good. Only a tag or quotes may rule out a post's own words. */
 export function mustFind(answer, input) {
-  if (answer.error || (answer.total === 0 && !input.tag))
+  const mayMiss = input.tag || input.query?.startsWith('"');
+  if (answer.error || (answer.total === 0 && !mayMiss))
     throw new Error(`${JSON.stringify(input)} gave ${JSON.stringify(answer)}`);
 }

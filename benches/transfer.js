@@ -31,17 +31,28 @@ async function firstSearch(query) {
   };
 }
 
-const searches = [];
-for (let n = 0; n < QUERIES; n++) searches.push(await firstSearch(blog.query(3)));
+const queries = Array.from({ length: QUERIES }, () => blog.query(3));
+const rows = {
+  "as written": queries,
+  "with a typo": queries.map((query) => blog.mistyped(query, 1)),
+};
+const table = {};
+for (const [row, typed] of Object.entries(rows)) {
+  const searches = [];
+  for (const query of typed) searches.push(await firstSearch(query));
+  const worst = searches.reduce((a, b) => (b.kB > a.kB ? b : a));
+  const [kB, requests] = ["kB", "requests"].map((key) => spread(searches.map((one) => one[key])));
+  table[row] = {
+    "kB gzipped": kB.median,
+    "most kB": kB.worst,
+    requests: requests.median,
+    "most requests": requests.worst,
+    "worst query": worst.query,
+  };
+  if (worst.kB > BUDGET_KB) process.exitCode = 1;
+}
 await browser.close();
 host.close();
 
-const worst = searches.reduce((a, b) => (b.kB > a.kB ? b : a));
-console.log(
-  `${QUERIES} first searches of ${POSTS} posts; the budget is ${BUDGET_KB} kB, and the worst is "${worst.query}"`,
-);
-console.table({
-  "kB gzipped": spread(searches.map(({ kB }) => kB)),
-  requests: spread(searches.map(({ requests }) => requests)),
-});
-if (worst.kB > BUDGET_KB) process.exitCode = 1;
+console.log(`${QUERIES} first searches of ${POSTS} posts a row; the budget is ${BUDGET_KB} kB`);
+console.table(table);

@@ -59,8 +59,14 @@ for (let n = 0; n < 10; n++) await threeWords(worker.url);
 const rows = {
   "3 words": threeWords,
   "3 words and a tag": search(() => ({ query: blog.query(3), tag: "topic-7" })),
+  "3 words with a typo": search(() => ({ query: blog.mistyped(blog.query(3), 1) })),
+  "3 words in quotes": search(() => ({ query: `"${blog.query(3)}"` })),
   "12 words": search(() => ({ query: blog.query(12) })),
   "60 words": search(() => ({ query: blog.query(60) })),
+  "60 words with typos, and every filter": search(() => ({
+    query: blog.mistyped(blog.query(60), 20),
+    ...{ tag: "topic-7", after: "2000-01-01", before: "2100-01-01", sort: "date" },
+  })),
   "a tag alone": search(() => ({ tag: "topic-7" })),
   ping,
 };

@@ -74,7 +74,7 @@ theme: minimal
 ";
 
 static SITE: LazyLock<Built> = LazyLock::new(|| {
-    let post = "A paragraph about trains.\n\n".repeat(40);
+    let post = "## Two\n\nA paragraph about trains.\n\n".repeat(40);
     build(&[
         ("toolpress.yaml", CONFIG),
         ("data/agent_tools.yaml", TOOLS),
@@ -175,12 +175,16 @@ impl Files for Damaged<'_> {
 }
 
 /// Each kind of file that a runtime reads, by a part of its name, with a call that reads it.
-fn index_calls() -> [(&'static str, &'static str, Value); 10] {
+fn index_calls() -> [(&'static str, &'static str, Value); 14] {
     let search = json!({ "query": "train 新幹線", "max": 30, "page": 2 });
     // Its echo leaves so little room that the items' sizes matter.
     let long_search = json!({ "query": format!("train{}", " ".repeat(350)) });
     [
         ("/terms-", "find", search.clone()),
+        ("/vocabulary", "find", search.clone()),
+        ("/positions-", "find", json!({ "query": "\"train\"" })),
+        ("/words-", "find", json!({ "query": "trian" })),
+        ("/sections-", "get_page", json!({ "id": "a#two" })),
         ("/records-", "find", search.clone()),
         ("/filter-", "find", search.clone()),
         ("/filter-", "find", json!({ "text": "x" })),

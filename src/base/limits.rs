@@ -20,8 +20,11 @@ pub const QUERY_CHARS: usize = 500;
 pub const ARGUMENT_CHARS: usize = 2000;
 /// Values in one argument.
 pub const ARGUMENT_VALUES: usize = 32;
-/// Distinct terms of a query that are looked up, which bounds the files that a search fetches.
-pub const QUERY_TERMS: usize = 32;
+/// Distinct terms of a query that are looked up.
+pub const QUERY_TERMS: usize = 96;
+/// Files that a search loads for its terms. With the rest of a call's, a Cloudflare worker then
+/// keeps within its 50 subrequests.
+pub const QUERY_FILES: usize = 32;
 /// Bytes in one reply from a published site.
 pub const REPLY_BYTES: u64 = 32 << 20;
 /// Seconds to wait for one reply from a published site.

@@ -3,34 +3,47 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Folds case, accents and width.
-pub fn fold(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len() + 8);
+/// A copy in which `write` has written each stretch that isn't ASCII. Most texts have few.
+pub fn map_non_ascii(text: &str, write: impl Fn(&str, &mut String)) -> String {
+    let mut out = String::with_capacity(text.len() + 8);
     let mut rest = text;
-    // ASCII composes only with the accents that are dropped here, so each other stretch can be
-    // normalised alone.
     while !rest.is_empty() {
         let ascii_length = encoding_rs::Encoding::ascii_valid_up_to(rest.as_bytes());
         let (ascii, tail) = rest.split_at(ascii_length);
         let next_ascii = tail.bytes().position(|byte| byte.is_ascii());
         let (other, tail) = tail.split_at(next_ascii.unwrap_or(tail.len()));
-        folded.push_str(ascii);
-        let bare = other.nfkd().filter(|c| !is_dropped(*c));
-        for letter in bare.nfc().flat_map(char::to_lowercase) {
-            match PLAIN_LETTERS.iter().find(|(special, _)| *special == letter) {
-                Some((_, plain)) => folded.push_str(plain),
-                None => folded.push(letter),
-            }
-        }
+        out.push_str(ascii);
+        write(other, &mut out);
         rest = tail;
     }
+    out
+}
+
+/// Folds case, accents and width.
+pub fn fold(text: &str) -> String {
+    // ASCII composes only with the accents that are dropped here, so each other stretch can be
+    // normalised alone.
+    let mut folded = map_non_ascii(text, |other, out| {
+        let is_kept = |c: &char| !matches!(c, '\u{300}'..='\u{36f}') && !is_dropped_mark(*c);
+        for letter in other
+            .nfkd()
+            .filter(is_kept)
+            .nfc()
+            .flat_map(char::to_lowercase)
+        {
+            match PLAIN_LETTERS.iter().find(|(special, _)| *special == letter) {
+                Some((_, plain)) => out.push_str(plain),
+                None => out.push(letter),
+            }
+        }
+    });
     folded.make_ascii_lowercase();
     folded
 }
 
-/// Accents, variation selectors and the soft hyphen.
-fn is_dropped(c: char) -> bool {
-    matches!(c, '\u{300}'..='\u{36f}' | '\u{fe00}'..='\u{fe0f}' | '\u{ad}')
+/// Variation selectors and the soft hyphen, which change how a word looks and not what it is.
+pub fn is_dropped_mark(c: char) -> bool {
+    matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{ad}')
 }
 
 const PLAIN_LETTERS: [(char, &str); 8] = [

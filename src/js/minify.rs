@@ -9,7 +9,7 @@ use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
-const RUNTIME: [&str; 13] = [
+const RUNTIME: [&str; 22] = [
     "text",
     "files",
     "time",
@@ -18,9 +18,18 @@ const RUNTIME: [&str; 13] = [
     "unmatched",
     "arguments",
     "lookup",
+    "packing",
+    "plan",
+    "guesses",
+    "terms",
+    "phrases",
+    "ranking",
     "search",
+    "excerpt",
+    "hits",
     "filter",
     "paging",
+    "sections",
     "query",
     "index",
 ];

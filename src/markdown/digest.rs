@@ -6,8 +6,9 @@ use std::sync::Arc;
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
 use super::raw::{Raw, may_have_address};
-use super::text::{Markdown, Text};
-use super::{Parsed, Spanned, unseen};
+use super::ruby::Readings;
+use super::text::{Markdown, Text, TextSection};
+use super::{Heading, Parsed, Spanned, text_of, unseen, until};
 use crate::base::html::Edits;
 use crate::base::memo::fingerprint;
 use crate::base::source::Source;
@@ -17,6 +18,9 @@ struct Digest<'a> {
     absolute: &'a mut dyn FnMut(&str) -> Option<String>,
     edits: Edits,
     plain: String,
+    readings: Readings,
+    /// Each with its start in the source.
+    sections: Vec<TextSection>,
 }
 
 /// `absolute` gives the URL for a link that needs another. `cut` is source to leave out, such as
@@ -34,17 +38,25 @@ pub fn digest(
         absolute,
         edits: Edits::default(),
         plain: String::with_capacity(source.len()),
+        readings: Readings::default(),
+        sections: Vec::new(),
     };
     digest.edits.replace(cut, "");
     digest.remove_definitions(&unseen::definitions(source, &parsed.events));
     let mut blocks = digest.walk(events);
     blocks.sort_unstable();
+    let block_of = |own: &TextSection| blocks.partition_point(|block| *block < own.in_markdown);
+    let section_blocks: Vec<usize> = digest.sections.iter().map(block_of).collect();
     let mut edited = digest.edits.apply(source, &mut blocks);
     if edited.contains('\0') {
         edited = edited.replace('\0', " ");
     }
     let start = edited.len() - edited.trim_start_matches('\n').len();
     let markdown = edited[start..].trim_end();
+    let mut sections = digest.sections;
+    for (section, block) in sections.iter_mut().zip(section_blocks) {
+        section.in_markdown = blocks[block].saturating_sub(start).min(markdown.len());
+    }
     blocks.retain(|block| *block > start && block - start < markdown.len());
     for block in &mut blocks {
         *block -= start;
@@ -55,6 +67,7 @@ pub fn digest(
         markdown: Markdown::new(markdown, file),
         blocks,
         plain: plain.into(),
+        sections,
     }
 }
 
@@ -77,10 +90,28 @@ impl Digest<'_> {
         for (index, (event, range)) in events.iter().enumerate() {
             if open.is_empty() {
                 let newline = self.source[..range.start].rfind('\n');
-                blocks.push(newline.map_or(0, |newline| newline + 1));
+                let start = newline.map_or(0, |newline| newline + 1);
+                blocks.push(start);
+                self.start_block(&events[index..], start);
+            }
+            if self.readings.has(event) {
+                continue;
             }
             match event {
-                Event::Start(_) => open.push(index),
+                Event::Start(tag) => {
+                    // The text of a tight list's item has no end before a block in that item.
+                    if matches!(
+                        tag,
+                        Tag::List(_)
+                            | Tag::Heading { .. }
+                            | Tag::CodeBlock(_)
+                            | Tag::BlockQuote(_)
+                            | Tag::Table(_)
+                    ) {
+                        self.end_line();
+                    }
+                    open.push(index);
+                }
                 Event::End(_) => {
                     if let Some(start) = open.pop() {
                         self.close(&events[start..=index]);
@@ -90,6 +121,28 @@ impl Digest<'_> {
             }
         }
         blocks
+    }
+
+    /// Takes the events from a top-level block's on, and where its line starts.
+    fn start_block(&mut self, events: &[Spanned], start: usize) {
+        if self.plain.ends_with('\n') && !self.plain.ends_with("\n\n") {
+            self.plain.push('\n');
+        }
+        if let (Event::Start(Tag::Heading { level, .. }), _) = events[0] {
+            let inner = until(TagEnd::Heading(level), events);
+            let title = text_of(inner);
+            if !title.trim().is_empty() {
+                self.sections.push(TextSection {
+                    heading: Heading {
+                        level: level as usize,
+                        id: String::new(),
+                        title,
+                    },
+                    in_markdown: start,
+                    in_plain: self.plain.len(),
+                });
+            }
+        }
     }
 
     fn leaf(&mut self, event: &Event, range: &Range<usize>) {
@@ -149,10 +202,14 @@ impl Digest<'_> {
                 if *tag == Tag::HtmlBlock {
                     self.raw(range.clone());
                 }
-                if !self.plain.is_empty() && !self.plain.ends_with('\n') {
-                    self.plain.push('\n');
-                }
+                self.end_line();
             }
+        }
+    }
+
+    fn end_line(&mut self) {
+        if !self.plain.is_empty() && !self.plain.ends_with('\n') {
+            self.plain.push('\n');
         }
     }
 

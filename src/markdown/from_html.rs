@@ -6,6 +6,7 @@ use htmd::element_handler::{Element, HandlerResult, Handlers};
 use htmd::node::Node;
 use htmd::options::{BulletListMarker, Options};
 
+use super::Heading;
 use crate::base::limits;
 
 pub fn converter() -> HtmlToMarkdown {
@@ -111,6 +112,40 @@ fn fenced(pre: &Node) -> HandlerResult {
     let language = language(pre).unwrap_or_default();
     let code = code.trim_end_matches('\n');
     format!("\n\n{fence}{language}\n{code}\n{fence}\n\n").into()
+}
+
+/// In order. The id is empty for one that no link can lead to.
+pub fn headings(node: &Node) -> Vec<Heading> {
+    let level = node
+        .tag_name()
+        .and_then(|name| name.strip_prefix('h')?.parse().ok());
+    let Some(level) = level else {
+        return node
+            .children()
+            .iter()
+            .flat_map(|child| headings(&child))
+            .collect();
+    };
+    let id_of = |node: &Node| {
+        node.attr("id")
+            .or_else(|| node.attr("name"))
+            .as_deref()
+            .map(String::from)
+    };
+    let inner = || id_of(&node.find(|inner| id_of(inner).is_some())?);
+    // Sphinx and Pandoc give the id to a `<section>` that the heading opens.
+    let opened = || {
+        let section = node.parent().filter(|parent| is(parent, "section"))?;
+        let first = section.find(|own| own.tag_name() == node.tag_name())?;
+        id_of(&section).filter(|_| first == *node)
+    };
+    let mut title = String::new();
+    push_text(node, &mut title);
+    let id = id_of(node)
+        .or_else(inner)
+        .or_else(opened)
+        .unwrap_or_default();
+    vec![Heading { level, id, title }]
 }
 
 /// Converting recurses, and the parser mends stray tags in ways that nest deeper than their count.

@@ -10,14 +10,14 @@ use lol_html::html_content::Element;
 use lol_html::{ElementContentHandlers, Selector, Settings, doctype, end_tag};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::from_html;
+use super::{Heading, from_html};
 use crate::base::html::{self, Edits, attribute};
 use crate::base::open_elements::{OpenElements, is_ended_by};
 use crate::base::{limits, unseen};
 
-/// What is never a page's own text: navigation, footers, and the gutters and anchors that
-/// generators add.
-const NOISE: &str = "nav, footer, svg, button, select, dialog, \
+/// What is never a page's own text: navigation, footers, the readings of ruby, and the gutters and
+/// anchors that generators add.
+const NOISE: &str = "nav, footer, svg, button, select, dialog, rt, rp, \
     title, [aria-hidden=true], [role=navigation], [role=contentinfo], [role=banner], \
     [role=search], .lnt, .ln, .lineno, .linenos, .giallo-ln, pre [style*='user-select:none'], \
     .headerlink, .header-anchor, .zola-anchor";
@@ -92,6 +92,12 @@ struct MetaValue {
     /// Where its element starts.
     offset: usize,
     text: String,
+}
+
+#[derive(Default)]
+pub struct MainText {
+    pub markdown: String,
+    pub headings: Vec<Heading>,
 }
 
 #[derive(Default)]
@@ -296,7 +302,7 @@ impl Extracted {
     }
 
     /// The main text, or why it can't be read.
-    pub fn markdown(&self, page: &str, converter: &HtmlToMarkdown) -> Result<String, String> {
+    pub fn main_text(&self, page: &str, converter: &HtmlToMarkdown) -> Result<MainText, String> {
         let too_deep = || {
             let limit = limits::HTML_NESTING;
             Err(format!(
@@ -314,7 +320,10 @@ impl Extracted {
         let markdown = converter
             .convert(&tree)
             .map_err(|error| error.to_string())?;
-        Ok(super::escapes::without_needless_escapes(markdown))
+        Ok(MainText {
+            markdown: super::escapes::without_needless_escapes(markdown),
+            headings: from_html::headings(&tree.root()),
+        })
     }
 
     fn main_html(&self, page: &str) -> String {

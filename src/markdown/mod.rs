@@ -7,6 +7,7 @@ mod highlight;
 pub mod main_text;
 mod page_html;
 pub mod raw;
+mod ruby;
 mod summary;
 pub mod text;
 mod unseen;
@@ -159,7 +160,8 @@ impl<'a> Parsed<'a> {
             .iter()
             .position(|(event, _)| matches!(event, Event::End(TagEnd::Heading(_))))?;
         let end = start + length;
-        Some((one_line(&text_of(&self.events[start..end])), end))
+        let words = ruby::without_readings(&self.events[start..end]);
+        Some((one_line(&text_of(&words)), end))
     }
 
     /// The words, without markup.
@@ -178,7 +180,7 @@ impl<'a> Parsed<'a> {
             }
         };
         let text = digest::digest(self, events, cut, context.file, &mut absolute);
-        let opening = text_of(&events[summary::find(events)]);
+        let opening = text_of(&ruby::without_readings(&events[summary::find(events)]));
         let words: &str = if opening.trim().is_empty() {
             &text.plain
         } else {
@@ -188,9 +190,11 @@ impl<'a> Parsed<'a> {
         (text, summary)
     }
 
-    /// For a page whose HTML another generator wrote: only what agents get.
-    pub fn render_for_agents(&self, context: &Context) -> Rendered {
+    /// For a page whose HTML another generator wrote: only what agents get. `headings` are those
+    /// of that HTML.
+    pub fn render_for_agents(&self, context: &Context, headings: &[Heading]) -> Rendered {
         let (text, summary) = self.seen(|seen| seen.digest(context));
+        let text = text.with_ids(headings);
         Rendered {
             fingerprint: fingerprint(&(text.fingerprint, &summary)),
             html: Box::default(),
@@ -207,7 +211,7 @@ impl<'a> Parsed<'a> {
     fn summary_html(&self, context: &Context) -> String {
         let (events, _) = self.body(context.title);
         let mut resolve = |url: &str, _| (context.resolve)(url);
-        let opening = &events[summary::find(events)];
+        let opening = &ruby::without_readings(&events[summary::find(events)]);
         summary::html(
             Decorator::new(&mut resolve, None)
                 .decorate(opening)
@@ -237,6 +241,7 @@ impl<'a> Parsed<'a> {
         let mut decorator = Decorator::new(&mut resolve, code);
         let decorated = decorator.decorate(events);
         let toc = decorator.toc;
+        let text = text.with_ids(&toc);
 
         if summary_html.is_empty() && !summary.is_empty() {
             summary_html = format!("<p>{}</p>\n", escape(&summary));
@@ -272,6 +277,14 @@ fn to_html<'a>(events: impl Iterator<Item = Event<'a>>, source_length: usize) ->
     } else {
         html
     }
+}
+
+/// The events before the first `end`.
+fn until<'a, 'e>(end: TagEnd, events: &'a [Spanned<'e>]) -> &'a [Spanned<'e>] {
+    let length = events
+        .iter()
+        .position(|(event, _)| *event == Event::End(end));
+    &events[..length.unwrap_or(0)]
 }
 
 /// The words of some events, without those of images.

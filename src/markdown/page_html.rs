@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::highlight::highlight;
 use super::raw::{may_have_address, readdressed};
-use super::{Spanned, text_of};
+use super::{Spanned, text_of, until};
 use crate::base::html::escape;
 use crate::base::memo::{Memo, fingerprint};
 
@@ -63,14 +63,6 @@ fn checkbox(is_done: bool) -> &'static str {
     } else {
         r#"<input disabled type="checkbox" aria-label="Not done"> "#
     }
-}
-
-/// The events before the first `end`.
-fn until<'a, 'e>(end: TagEnd, events: &'a [Spanned<'e>]) -> &'a [Spanned<'e>] {
-    let length = events
-        .iter()
-        .position(|(event, _)| *event == Event::End(end));
-    &events[..length.unwrap_or(0)]
 }
 
 /// The source of an HTML block, from the events inside it.

@@ -1,9 +1,11 @@
 //! Finds the links, comments and visible text in a stretch of raw HTML.
 
+use std::cell::Cell;
 use std::ops::Range;
+use std::rc::Rc;
 
 use lol_html::html_content::{Attribute, TextType};
-use lol_html::{Settings, doc_comments, doc_text, element};
+use lol_html::{Settings, doc_comments, doc_text, element, end_tag};
 
 use crate::base::html::{self, Edits};
 use crate::base::text::one_line;
@@ -12,6 +14,14 @@ use crate::base::text::one_line;
 pub struct UrlAttribute {
     pub range: Range<usize>,
     pub url: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum RubyPlace {
+    Outside,
+    Base,
+    Reading,
+    JustAfter,
 }
 
 #[derive(Default)]
@@ -26,21 +36,45 @@ impl Raw {
         let mut addresses = Vec::new();
         let mut comments = Vec::new();
         let mut text = String::new();
+        let place = Rc::new(Cell::new(RubyPlace::Outside));
         let on_element = element!("*", |element| {
             for attribute in element.attributes() {
                 push_addresses(attribute, source, &mut addresses);
             }
-            Ok(())
+            let (inside, after) = match element.tag_name().as_str() {
+                "ruby" => (RubyPlace::Base, RubyPlace::JustAfter),
+                "rt" | "rp" if place.get() != RubyPlace::Outside => {
+                    (RubyPlace::Reading, RubyPlace::Base)
+                }
+                _ => {
+                    if place.get() == RubyPlace::JustAfter {
+                        place.set(RubyPlace::Outside);
+                    }
+                    return Ok(());
+                }
+            };
+            place.set(inside);
+            let place = place.clone();
+            element.on_end_tag(end_tag!(move |_| {
+                place.set(after);
+                Ok(())
+            }))
         });
         let on_comment = doc_comments!(|comment| {
             comments.push(comment.source_location().bytes());
             Ok(())
         });
+        let mut starts_node = true;
         let on_text = doc_text!(|chunk| {
-            if chunk.text_type() == TextType::Data {
-                text.push_str(chunk.as_str());
-                if chunk.last_in_text_node() {
+            if chunk.text_type() == TextType::Data && place.get() != RubyPlace::Reading {
+                // A tag parts words, but those of ruby stand inside them.
+                if starts_node && place.get() == RubyPlace::Outside {
                     text.push(' ');
+                }
+                text.push_str(chunk.as_str());
+                starts_node = chunk.last_in_text_node();
+                if starts_node && place.get() == RubyPlace::JustAfter {
+                    place.set(RubyPlace::Outside);
                 }
             }
             Ok(())

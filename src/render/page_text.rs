@@ -14,7 +14,7 @@ use super::{RenderInputs, Renderer, Shared, theme};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
 use crate::base::text::one_line;
-use crate::markdown::main_text::{Extracted, Selectors};
+use crate::markdown::main_text::{Extracted, MainText, Selectors};
 use crate::markdown::{self, Parsed, from_html};
 use crate::output::Outputs;
 use crate::site::links::is_local;
@@ -121,15 +121,15 @@ impl TextReader<'_> {
                 let warning = Diagnostic::warning(Lint::UnreadablePage, message).at(page.span());
                 let hint = "for agents it runs without tools, forms, neighbours and hidden pages";
                 problems.push(warning.hint(hint));
-                String::new()
+                MainText::default()
             });
             Some(self.with_text(page, &text).map(Arc::new))
         };
         (renderer.problems).remembered(&renderer.memo.texts, key, make)?
     }
 
-    /// As Markdown, with `CONTENT_MARK`.
-    fn main_text(&self, page: &Page, inputs: &RenderInputs) -> Result<String, String> {
+    /// With `CONTENT_MARK`.
+    fn main_text(&self, page: &Page, inputs: &RenderInputs) -> Result<MainText, String> {
         let renderer = self.renderer;
         let has_content = !page.content.html.is_empty();
         let mark = has_content.then(|| Value::safe_string(&format!("<p>{CONTENT_MARK}</p>")));
@@ -137,10 +137,11 @@ impl TextReader<'_> {
         let html = renderer.engine.render(&inputs.html_page.template, &context);
         let html = html.map_err(|error| error.message.clone())?;
         let html = String::from_utf8_lossy(&html);
-        Extracted::read(&html, self.selectors).markdown(&html, self.converter)
+        Extracted::read(&html, self.selectors).main_text(&html, self.converter)
     }
 
-    fn with_text(&self, page: &Page, main_text: &str) -> Option<Page> {
+    fn with_text(&self, page: &Page, written: &MainText) -> Option<Page> {
+        let main_text = written.markdown.as_str();
         let config = self.renderer.config;
         let own = &*page.content.text.markdown;
         let is_known = |block: &str| {
@@ -165,6 +166,7 @@ impl TextReader<'_> {
             resolve: &resolve,
         };
         let parsed = Parsed::new(&whole, markdown::EXTENSIONS);
-        Some(page.with_text(parsed.render_for_agents(&context).text))
+        let headings = [&page.content.toc[..], &written.headings].concat();
+        Some(page.with_text(parsed.render_for_agents(&context, &headings).text))
     }
 }

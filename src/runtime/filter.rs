@@ -110,6 +110,7 @@ impl<'a> FilterFile<'a> {
             near: (text.filter(|_| is_explained)).map_or(Vec::new(), |text| self.near(text)),
             note: unmatched::looks_like_several(&value)
                 .then(|| format!("This looks like several values, and was taken as one. {advice}")),
+            used: None,
             value,
         }
     }

@@ -31,7 +31,7 @@ impl IndexFiles<'_> {
         Ok(entries)
     }
 
-    fn load<T: DeserializeOwned>(&self, name: impl std::fmt::Display) -> Result<T, Failure> {
+    pub fn load<T: DeserializeOwned>(&self, name: impl std::fmt::Display) -> Result<T, Failure> {
         load(self.files, &index_file(self.root, &self.index.stamp, name))
     }
 

@@ -13,7 +13,7 @@ use crate::base::text::{caseless, trimmed};
 use crate::base::urls;
 
 /// Decodes all escapes or none, as `decodeURIComponent` does.
-fn percent_decoded(text: &str) -> String {
+pub fn percent_decoded(text: &str) -> String {
     let starts_with_hex = |rest: &str| {
         rest.get(..2)
             .is_some_and(|hex| hex.bytes().all(|byte| byte.is_ascii_hexdigit()))
@@ -74,6 +74,10 @@ fn page_ids(given: &str, base_url: &str) -> IndexSet<String> {
     if !is_relative {
         ids.insert(id_of_path(&rooted));
     }
+    // Some hosts show `/old.html` as `/old`.
+    let files = ids.iter().filter(|id| !urls::is_html(id));
+    let files: Vec<String> = files.map(|id| format!("{id}.html")).collect();
+    ids.extend(files);
     ids
 }
 

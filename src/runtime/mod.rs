@@ -9,13 +9,18 @@ pub mod client;
 mod clock;
 pub mod files;
 mod filter;
+mod format_1;
+mod hits;
 mod index_files;
 mod lookup;
 pub mod names;
 pub mod paging;
 mod query;
+mod search;
+mod sections;
 pub mod spec;
 pub mod target;
+mod terms;
 mod unmatched;
 
 use indexmap::IndexMap;
@@ -151,13 +156,14 @@ fn answer_by_spec(
     let checked = arguments::check(&given, spec)?;
     let (key_root, first_part) = look_up(&checked)?;
     let part = checked.get("part").and_then(Value::as_u64).unwrap_or(1);
-    if part == 1 || keys.name == "part" {
+    if keys.name == "part" {
         return Ok(first_part);
     }
-    let parts = first_part["parts"].as_u64().unwrap_or(1);
-    if part > parts {
-        let problem = format!("Argument \"part\" must be at most {parts} for this page.");
-        return Err(arguments::invalid(&problem, &spec.input));
-    }
-    load(files, &spec::part_file(&key_root, part))
+    let page = sections::PageParts {
+        files,
+        spec,
+        key_root,
+        first_part,
+    };
+    page.answer(root, &plain(&checked[&keys.name]), part)
 }

@@ -1,7 +1,6 @@
 //! Answers list and query tools. `src/js/runtime/query.js` is the same rule in JavaScript.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde_json::{Value, json};
@@ -10,14 +9,12 @@ use super::arguments::Arguments;
 use super::files::{Failure, Files, load};
 use super::filter::FilterFile;
 use super::index_files::IndexFiles;
-use super::paging;
 use super::spec::{List, page_file};
-use super::unmatched::{self, EXPLAINED, NEAR_WORD, Unmatched};
+use super::unmatched::Unmatched;
+use super::{hits, paging, search};
 use crate::base::json::plain;
-use crate::base::text::hash_text;
 use crate::records::selection::SortKey;
-use crate::search::ranking::Plan;
-use crate::search::words;
+use crate::search::matches::Lookup;
 
 /// More records than a data file can hold: a spec that claims more is malformed.
 const MOST_RECORDS: u32 = 1 << 25;
@@ -54,7 +51,8 @@ struct Query<'a> {
     files: &'a IndexFiles<'a>,
     applied: Arguments,
     page: u64,
-    plan: Option<Plan>,
+    /// `None` without a query.
+    terms: Option<Vec<Lookup>>,
     /// Best first.
     hits: Vec<u32>,
     unmatched: Vec<Unmatched>,
@@ -65,10 +63,12 @@ impl<'a> Query<'a> {
         if files.index.chunk == 0 || files.total > MOST_RECORDS {
             return Err(files.malformed());
         }
-        let mut plan = applied.get("query").and_then(Value::as_str).map(Plan::new);
-        let (mut hits, mut unmatched) = match &mut plan {
-            Some(plan) => (rank(files, plan)?, unmatched_words(files, plan)?),
-            None => ((0..files.total).collect(), Vec::new()),
+        let (mut hits, terms, mut unmatched) = match applied.get("query").and_then(Value::as_str) {
+            Some(query) => {
+                let found = search::search(files, query)?;
+                (found.hits, Some(found.terms), found.unmatched)
+            }
+            None => ((0..files.total).collect(), None, Vec::new()),
         };
         hits.retain(|record| *record < files.total);
         for (number, filter) in files.index.filters.iter().enumerate() {
@@ -80,7 +80,7 @@ impl<'a> Query<'a> {
             files,
             applied,
             page,
-            plan,
+            terms,
             hits,
             unmatched,
         })
@@ -114,8 +114,13 @@ impl<'a> Query<'a> {
             (self.hits).sort_by_key(|record| key.place(ranks[*record as usize]));
         }
         let sizes = self.sizes()?;
-        let shown = self.shown(&sizes, index.page_size);
-        let items = self.items(&self.hits[shown.clone()])?;
+        // The first page keeps room for longer excerpts.
+        let mut reserved = sizes.clone();
+        if let (Some(first), Some(_)) = (reserved.first_mut(), &self.terms) {
+            *first = first.saturating_add(index.longer);
+        }
+        let shown = self.shown(&reserved, index.page_size);
+        let items = self.items(shown.clone(), &sizes[shown.clone()])?;
         let start = json!({ "items": items, "total": self.hits.len() });
         Ok(self.finish(start, shown.end < sizes.len()))
     }
@@ -150,7 +155,7 @@ impl<'a> Query<'a> {
     /// What the entries of a page may take.
     fn room(&self) -> usize {
         let index = self.files.index;
-        let mut reserved = if self.plan.is_none() { index.href } else { 0 };
+        let mut reserved = if self.terms.is_none() { index.href } else { 0 };
         if !self.unmatched.is_empty() {
             let unmatched = json!({ "unmatched": self.unmatched });
             reserved = reserved.saturating_add(paging::size(&unmatched));
@@ -169,40 +174,34 @@ impl<'a> Query<'a> {
     /// difference and aren't loaded.
     fn sizes(&self) -> Result<Vec<usize>, Failure> {
         let index = self.files.index;
-        let excerpt = if self.plan.is_some() {
-            index.excerpt
-        } else {
-            0
+        let (added, longer) = match self.terms {
+            Some(_) => (index.excerpt.saturating_add(index.section), index.longer),
+            None => (0, 0),
         };
-        let largest = index.largest.saturating_add(excerpt);
+        let largest = index.largest.saturating_add(added);
         let most_items = index.page_size.min(self.hits.len());
-        if most_items.saturating_mul(largest) <= self.room() {
+        if most_items.saturating_mul(largest) <= self.room().saturating_sub(longer) {
             return Ok(vec![largest; self.hits.len()]);
         }
-        let all = self.files.by_record("sizes")?;
-        let size = |record: &u32| excerpt.saturating_add(all[*record as usize] as usize);
+        let (name, added) = match added {
+            0 => ("sizes", 0),
+            _ if index.section == 0 => ("sizes", index.excerpt),
+            _ => ("hit-sizes", index.excerpt),
+        };
+        let all = self.files.by_record(name)?;
+        let size = |record: &u32| added.saturating_add(all[*record as usize] as usize);
         Ok(self.hits.iter().map(size).collect())
     }
 
-    fn items(&self, shown: &[u32]) -> Result<Vec<Value>, Failure> {
-        let chunk = self.files.index.chunk;
-        let numbers = shown.iter().map(|record| record / chunk);
-        let files: BTreeMap<u32, Vec<(Value, String)>> =
-            self.files.load_numbered("records", numbers)?;
-        let mut items = Vec::with_capacity(shown.len());
-        for record in shown {
-            let stored = files[&(record / chunk)].get((record % chunk) as usize);
-            let (item, passages) = stored.ok_or_else(|| self.files.malformed())?;
-            let mut item = item.clone();
-            if let Some(plan) = &self.plan {
-                let fields = item.as_object_mut().ok_or_else(|| self.files.malformed())?;
-                fields
-                    .entry("excerpt")
-                    .or_insert_with(|| plan.excerpt(passages).into());
-            }
-            items.push(item);
-        }
-        Ok(items)
+    /// `sizes` are those of the hits that are shown.
+    fn items(&self, shown: Range<usize>, sizes: &[usize]) -> Result<Vec<Value>, Failure> {
+        let records = hits::load(self.files, &self.hits[shown.clone()])?;
+        let Some(terms) = &self.terms else {
+            return Ok(records.into_iter().map(|record| record.item).collect());
+        };
+        let left = (sizes.iter()).fold(self.room(), |room, size| room.saturating_sub(*size));
+        let spare = if shown.start == 0 { left } else { 0 };
+        hits::items(self.files, records, terms, spare)
     }
 
     /// Adds what follows the items or the counts.
@@ -217,48 +216,4 @@ impl<'a> Query<'a> {
         }
         answer
     }
-}
-
-/// The records that match, best first.
-fn rank(files: &IndexFiles, plan: &mut Plan) -> Result<Vec<u32>, Failure> {
-    let index = files.index;
-    if index.shards == 0 {
-        return Err(files.malformed());
-    }
-    let shard_of = |stem: &str| hash_text(stem, 0) % index.shards;
-    let numbers: Vec<u32> = plan.terms.iter().map(|term| shard_of(&term.stem)).collect();
-    let shards: BTreeMap<u32, Value> = files.load_numbered("terms", numbers.iter().copied())?;
-    let is_whole = |shard: &Value| {
-        shard
-            .as_object()
-            .is_some_and(|stems| !(index.filled && stems.is_empty()))
-    };
-    if !shards.values().all(is_whole) {
-        return Err(files.malformed());
-    }
-    let entries: Vec<_> = plan
-        .terms
-        .iter()
-        .zip(&numbers)
-        .map(|(term, number)| shards[number].get(&term.stem))
-        .collect();
-    plan.rank(&entries).ok_or_else(|| files.malformed())
-}
-
-fn unmatched_words(files: &IndexFiles, plan: &Plan) -> Result<Vec<Unmatched>, Failure> {
-    let mut misses = Vec::new();
-    for (number, word) in plan.missing.iter().enumerate() {
-        let mut known: Vec<String> = Vec::new();
-        if number < EXPLAINED && files.index.words > 0 {
-            let file = words::file_of(word, files.index.words);
-            known = files.entries(format_args!("words-{file}"))?;
-        }
-        misses.push(Unmatched {
-            argument: "query".into(),
-            value: word.as_str().into(),
-            near: unmatched::near(word, known.iter().map(String::as_str), NEAR_WORD),
-            note: None,
-        });
-    }
-    Ok(misses)
 }

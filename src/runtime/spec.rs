@@ -12,17 +12,19 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::names::file_name;
-use crate::base::text::caseless;
+use crate::base::text::{caseless, hash_text};
 use crate::records::compare::Op;
 use crate::records::types::Scalar;
 
 /// Of the manifest, and of a spec that needs nothing newer.
 pub const FORMAT: u64 = 1;
-/// Of a spec with a filter on instants or times of day, or one that takes a list, which a reader
-/// of format 1 would misjudge.
+/// Of a spec that a reader of format 1 would misjudge: one with a search, a filter on instants or
+/// times of day, or a filter that takes a list.
 pub const NEWEST_SPEC_FORMAT: u64 = 2;
 /// The arguments that shape an answer, unless a filter has the name.
 pub const CONTROLS: [&str; 3] = ["sort", "limit", "count_by"];
+/// `,"excerpt":""`
+pub const EXCERPT_KEY_CHARS: usize = 13;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Spec {
@@ -39,6 +41,9 @@ pub struct Spec {
     pub list: Option<List>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub keys: Option<Keys>,
+    /// Set where keys find pages whose sections a `#fragment` names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sections: Option<SectionFiles>,
 }
 
 impl Spec {
@@ -56,6 +61,9 @@ impl Spec {
         let Some(index) = self.list.as_ref().and_then(|list| list.index.as_ref()) else {
             return self;
         };
+        if index.shards > 0 {
+            self.format = NEWEST_SPEC_FORMAT;
+        }
         let properties = &mut self.input.properties;
         for name in CONTROLS.into_iter().filter(|name| index.is_control(name)) {
             self.added.extend(properties.shift_remove_entry(name));
@@ -191,17 +199,16 @@ pub struct List {
 
 /// The files of a query tool. Records are numbered in their sorted order.
 ///
-/// - `terms-<n>.json`: `{stem: [weight, form, weight, postings, form, ...]}`, for the stems that
-///   hash to `n`. Postings are packed triples: a gap between records, an impact, and the term's
-///   sentences in that record.
+/// - `vocabulary.json`, `terms-<n>.json`, `positions-<n>.json` and `words-<n>.json`: see
+///   `search::format`.
 /// - `filter-<n>.json`: `[[value, packed gaps], ...]` for the nth filter, with each value as
 ///   `comparable` gives it.
 /// - `sort-<n>.json`: `[packed ranks]` for the nth of `sorts`. A record without a value has 0.
 /// - `count-<n>.json`: `[[value, packed gaps, size], ...]` for the nth of `counts`, in the order of
 ///   the values. The size is the most room that its entry takes in an answer.
-/// - `words-<n>.json`: the words whose first character hashes to `n`, commonest first.
-/// - `records-<n>.json`: `[[item, passages], ...]`.
+/// - `records-<n>.json`: `[[item, passages], ...]`. A page's entry goes on with its sections.
 /// - `sizes.json`: `[packed sizes]`, read only when a full page might not fit.
+/// - `hit-sizes.json`: the same with each record's largest section, if any has one.
 #[derive(Serialize, Deserialize)]
 pub struct Index {
     pub stamp: String,
@@ -210,8 +217,14 @@ pub struct Index {
     pub budget: usize,
     /// The size of the largest item.
     pub largest: usize,
-    /// What an excerpt adds to an item, at most.
+    /// What a short excerpt adds to an item, at most.
     pub excerpt: usize,
+    /// How much longer the excerpts of the first hits may be.
+    #[serde(default)]
+    pub longer: usize,
+    /// What a section adds to an item, at most.
+    #[serde(default)]
+    pub section: usize,
     pub shards: u32,
     /// Records in each file.
     pub chunk: u32,
@@ -237,7 +250,22 @@ pub struct Index {
     pub zone: Option<String>,
 }
 
+/// The paragraphs of a page's passages that stand under one heading. It is written as a list.
+#[derive(Clone, Deserialize)]
+pub struct HitSection {
+    pub start: usize,
+    pub end: usize,
+    pub title: String,
+    /// The heading's id, as a URL has it.
+    pub fragment: String,
+}
+
 impl Index {
+    /// Whether its search is that of format 1, which had no files of words.
+    pub fn is_format_1(&self) -> bool {
+        self.shards > 0 && self.words == 0
+    }
+
     pub fn is_control(&self, name: &str) -> bool {
         CONTROLS.contains(&name) && self.filters.iter().all(|filter| filter.name != name)
     }
@@ -301,6 +329,33 @@ pub struct Keys {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub base_url: Option<String>,
 }
+
+/// `sections-<n>.json` is `[[page id, sections], ...]`.
+#[derive(Serialize, Deserialize)]
+pub struct SectionFiles {
+    pub stamp: String,
+    pub count: u32,
+    /// `max_answer_chars`.
+    pub budget: usize,
+}
+
+impl SectionFiles {
+    pub fn number_of(&self, page_id: &str) -> u32 {
+        hash_text(page_id, 0) % self.count
+    }
+}
+
+/// A heading, and all that follows up to the next of its level or above. It is written as a list.
+#[derive(Deserialize)]
+pub struct PageSection {
+    /// The heading's id, as a URL has it.
+    pub fragment: String,
+    /// What each of its own parts is made of.
+    pub parts: Vec<Vec<PartLines>>,
+}
+
+/// A part of a page, and a range of its lines.
+pub type PartLines = (u64, usize, usize);
 
 pub fn tool_root(name: &str) -> String {
     format!("tools/{name}")

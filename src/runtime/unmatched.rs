@@ -21,11 +21,14 @@ pub const TAKES_ONE: &str = "It takes one value, so make one call for each.";
 pub const TAKES_LIST: &str = "Give several values as a list.";
 
 /// One entry of an answer's `unmatched`.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Unmatched {
     pub argument: String,
     pub value: Value,
     pub near: Vec<String>,
+    /// The word that a search took instead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub used: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
 }

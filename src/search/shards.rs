@@ -1,299 +1,221 @@
-//! Builds the term shards of a search index. `ranking` reads them.
+//! Writes the files that `format` describes.
 
-use std::io::Write;
-use std::sync::Arc;
+use std::fmt::Write;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use super::packing::{SENTENCES, pack, sentence_digits};
-use super::tokens::{is_unspaced, stem, tokens};
-use super::words;
-use crate::base::text::{fold, hash_text, pairs, singles};
+use super::format::Vocabulary;
+use super::languages::{COMMON_ENGLISH, Language};
+use super::packing::pack;
+use super::postings::{self, Searched, Term};
+use super::tokens::accented;
+use super::words::{self, FamilyWords};
+use crate::base::json::to_json;
 
-/// BM25's usual constants: how soon repeats stop counting, and how much a field's length discounts
-/// them.
-const K1: f32 = 1.2;
-const B: f32 = 0.75;
-/// Impacts and weights are integers in these steps.
-const IMPACT_STEPS: f32 = 16.0;
+/// Weights are integers in these steps.
 const WEIGHT_STEPS: f64 = 100.0;
-/// Longer tokens are encoded data, which nobody types.
-const LONGEST_TERM: usize = 100;
-/// Lets eight bytes be read at the start of any form.
-const PADDING: &str = "        ";
+/// A word like "which" is rare in a text, and still says little of what a question is about.
+const LITTLE_WORD_DIVISOR: u32 = 8;
 
-struct Posting {
-    record: u32,
-    impact: u16,
-    /// As `SENTENCES` describes.
-    sentences: u16,
+/// The bytes of each file.
+pub struct TermFiles {
+    pub vocabulary: Vec<u8>,
+    pub shards: Vec<Vec<u8>>,
+    pub positions: Vec<Vec<u8>>,
+    pub words: Vec<Vec<u8>>,
 }
 
-/// A term in the record being read.
-#[derive(Default)]
-struct Tally {
-    /// Its occurrences, each weighted by its field.
-    frequency: f32,
-    /// As bits.
-    sentences: u32,
+/// A family, with its JSON for a shard and for a file of positions.
+struct WrittenFamily {
+    words: FamilyWords,
+    entry: String,
+    positions: String,
 }
 
-/// The terms of a stretch of records. A term's id is its position in `forms`, `tallies` and
-/// `postings`.
-#[derive(Default)]
-struct Batch {
-    /// Most forms fit in a number, which is much quicker to look up than text.
-    short_ids: FxHashMap<u64, u32>,
-    long_ids: FxHashMap<Box<str>, u32>,
-    forms: Vec<Box<str>>,
-    tallies: Vec<Tally>,
-    postings: Vec<Vec<Posting>>,
-    /// The terms of the record being read.
-    seen: Vec<u32>,
-}
+/// For records that have one field for each weight: `count` shards, and `word_files` of words.
+pub fn build(records: &[Searched], weights: &[f32], count: usize, word_files: u32) -> TermFiles {
+    let little = main_language(records)
+        .map(Language::little_words)
+        .unwrap_or_default();
+    let families = families(postings::read(records, weights), records.len(), &little);
+    let shards = cut(&families, count);
+    let has_english = records.iter().any(|own| own.language == Language::ENGLISH);
+    let all_words: Vec<&FamilyWords> = families.iter().map(|own| &own.words).collect();
+    let (affixes, words) = rayon::join(
+        || words::affixes(&all_words, has_english),
+        || words::files(&all_words, word_files),
+    );
+    let vocabulary = Vocabulary {
+        starts: shards.windows(2).filter_map(start_of_second).collect(),
+        common: common_words(little, &all_words, has_english),
+        ..affixes
+    };
 
-/// Where `part` starts in `text`, of which it is a slice.
-fn offset(text: &str, part: &str) -> usize {
-    part.as_ptr() as usize - text.as_ptr() as usize
-}
-
-/// The bytes of a form as one number, if they fit. `form` is a slice of `text`, which has `PADDING`
-/// after it.
-fn short_key(text: &str, form: &str) -> Option<u64> {
-    if form.len() > 8 {
-        return None;
-    }
-    let bytes = text.as_bytes()[offset(text, form)..].first_chunk::<8>()?;
-    let surplus_bits = 64 - 8 * form.len();
-    Some(u64::from_be_bytes(*bytes) >> surplus_bits)
-}
-
-/// Pushes `id` if `condition` holds. It always pushes and then cuts the list to length, since a
-/// branch would go either way at random.
-fn push_if(list: &mut Vec<u32>, id: u32, condition: bool) {
-    let length = list.len() + usize::from(condition);
-    list.push(id);
-    list.truncate(length);
-}
-
-impl Batch {
-    /// `form` is a slice of `text`, which has `PADDING` after it.
-    fn id(&mut self, text: &str, form: &str) -> u32 {
-        let next = self.forms.len() as u32;
-        let id = if let Some(key) = short_key(text, form) {
-            *self.short_ids.entry(key).or_insert(next)
-        } else if let Some(id) = self.long_ids.get(form) {
-            *id
-        } else {
-            self.long_ids.insert(form.into(), next);
-            next
-        };
-        if id == next {
-            self.forms.push(form.into());
-            self.tallies.push(Tally::default());
-            self.postings.push(Vec::new());
-        }
-        id
-    }
-
-    fn count(&mut self, text: &str, form: &str, weight: f32, sentence: u32) {
-        let id = self.id(text, form);
-        let tally = &mut self.tallies[id as usize];
-        let is_first_in_record = tally.sentences == 0;
-        push_if(&mut self.seen, id, is_first_in_record);
-        tally.frequency += weight;
-        tally.sentences |= 1 << (sentence % SENTENCES + 1);
-    }
-
-    /// BM25F: the fields' weighted counts are added before repeats are discounted.
-    fn add_record(
-        &mut self,
-        record: u32,
-        fields: &[Arc<str>],
-        weights: &[f32],
-        average_lengths: &[f32],
-    ) {
-        let mut sentence = 0;
-        for ((field, weight), average_length) in fields.iter().zip(weights).zip(average_lengths) {
-            let weight = weight / (1.0 - B + B * field.len() as f32 / average_length);
-            let padded = fold(field) + PADDING;
-            let folded = &padded[..padded.len() - PADDING.len()];
-            for token in tokens(folded) {
-                if !token.as_bytes()[0].is_ascii() && is_unspaced(token) {
-                    for term in singles(token).chain(pairs(token)) {
-                        self.count(&padded, term, weight, sentence);
-                    }
-                } else if token.len() <= LONGEST_TERM {
-                    self.count(&padded, token, weight, sentence);
-                }
-                let rest = &folded.as_bytes()[offset(folded, token) + token.len()..];
-                if ends_sentence(rest) {
-                    sentence += 1;
+    let mut elsewhere = vec![Vec::new(); count];
+    for (number, shard) in shards.iter().enumerate() {
+        for FamilyWords { stem, forms, .. } in shard.iter().map(|family| &family.words) {
+            for (form, _) in forms {
+                let sorted_in = vocabulary.shard_of(form);
+                if sorted_in != number && !elsewhere[sorted_in].ends_with(&[(form, stem)]) {
+                    elsewhere[sorted_in].push((form, stem));
                 }
             }
         }
-        for id in self.seen.drain(..) {
-            let tally = std::mem::take(&mut self.tallies[id as usize]);
-            self.postings[id as usize].push(Posting {
-                record,
-                impact: impact(tally.frequency),
-                sentences: sentence_digits(tally.sentences),
-            });
-        }
+    }
+    let write = |(shard, elsewhere): (&&[WrittenFamily], &Vec<_>)| {
+        let entries = Vec::from_iter(shard.iter().map(|own| &*own.entry)).join(",");
+        let positions = Vec::from_iter(shard.iter().map(|own| &*own.positions)).join(",");
+        (
+            [b"[[", entries.as_bytes(), b"],", &to_json(elsewhere), b"]"].concat(),
+            [b"[", positions.as_bytes(), b"]"].concat(),
+        )
+    };
+    let (shards, positions) = shards.par_iter().zip(&elsewhere).map(write).unzip();
+    TermFiles {
+        vocabulary: to_json(&vocabulary),
+        shards,
+        positions,
+        words,
     }
 }
 
-/// BM25's discount of repeats, in `IMPACT_STEPS`.
-fn impact(frequency: f32) -> u16 {
-    let steps = IMPACT_STEPS * frequency * (K1 + 1.0) / (frequency + K1);
-    let rounded = (steps + 0.5) as u16;
-    rounded.max(1)
+/// That of most records. One language's little words may mean much in another.
+fn main_language(records: &[Searched]) -> Option<Language> {
+    let languages = FxHashSet::from_iter(records.iter().map(|own| own.language));
+    let count = |language: &Language| {
+        records
+            .iter()
+            .filter(|own| own.language == *language)
+            .count()
+    };
+    languages
+        .into_iter()
+        .find(|own| 2 * count(own) > records.len())
+}
+
+/// With the little words that no record has, so that a call doesn't take them for slips.
+fn common_words(
+    mut little: FxHashSet<String>,
+    families: &[&FamilyWords],
+    has_english: bool,
+) -> Vec<String> {
+    let has_little = !little.is_empty();
+    let forms = families.iter().flat_map(|own| &own.forms);
+    for (_, written) in forms.filter(|_| has_little) {
+        little.remove(&accented(written));
+    }
+    let mut common = Vec::from_iter(little);
+    common.sort_unstable();
+    let english = COMMON_ENGLISH.split(' ').filter(|_| has_english);
+    common.extend(english.map(String::from));
+    common
+}
+
+/// In the order of their stems.
+fn families(mut terms: Vec<Term>, total: usize, little: &FxHashSet<String>) -> Vec<WrittenFamily> {
+    // A token of nothing but marks has no form.
+    terms.retain(|term| !term.form.is_empty());
+    terms.par_sort_by(|a, b| (&a.stem, &a.form, &a.accented).cmp(&(&b.stem, &b.form, &b.accented)));
+    let of_stems = terms.par_chunk_by_mut(|a, b| a.stem == b.stem);
+    of_stems.map(|terms| family(terms, total, little)).collect()
+}
+
+/// Takes what the terms hold, so that an index isn't in memory twice.
+fn family(terms: &mut [Term], total: usize, little: &FxHashSet<String>) -> WrittenFamily {
+    let is_listed = |term: &&Term| match &*term.accented {
+        "" => little.contains(&term.form),
+        accented => little.contains(accented),
+    };
+    let of_little = terms.iter().filter(is_listed);
+    let uses = |term: &Term| term.postings.len();
+    let is_little = 2 * of_little.map(uses).sum::<usize>() > terms.iter().map(uses).sum();
+    let divisor = if is_little { LITTLE_WORD_DIVISOR } else { 1 };
+    let weight = |having: usize| weight(having, total).div_ceil(divisor);
+    let postings = terms.iter().flat_map(|term| &term.postings);
+    let mut records: Vec<u32> = postings.map(|posting| posting.record).collect();
+    records.sort();
+    records.dedup();
+    let stem = terms[0].stem.clone();
+    // Terms have no character that JSON escapes, and writing to memory can't fail.
+    let mut entry = format!("[\"{stem}\",{},[", weight(records.len()));
+    let mut positions = String::from("[");
+    let mut forms = Vec::new();
+    for of_form in terms.chunk_by_mut(|a, b| (&a.form, &a.accented) == (&b.form, &b.accented)) {
+        let having: usize = of_form.iter().map(|term| term.postings.len()).sum();
+        let comma = if forms.is_empty() { "" } else { "," };
+        let Term { form, written, .. } = &of_form[0];
+        forms.push((having, (form.clone(), written.clone())));
+        let _ = write!(entry, "{comma}[\"{form}\",{},\"", weight(having));
+        positions.extend([comma, "\""]);
+        let mut previous = 0;
+        for term in &mut *of_form {
+            positions.push_str(&std::mem::take(&mut term.positions));
+            for posting in std::mem::take(&mut term.postings) {
+                pack(posting.record - previous, &mut entry);
+                pack(posting.impact.into(), &mut entry);
+                pack(posting.sentences.into(), &mut entry);
+                previous = posting.record;
+            }
+        }
+        match &*of_form[0].accented {
+            "" => entry.push_str("\"]"),
+            accented => entry.extend(["\",\"", accented, "\"]"]),
+        }
+        positions.push('"');
+    }
+    // `Lübeck` comes before the `Luebeck` that it also stands for.
+    forms.sort_by_key(|(having, (_, written))| (std::cmp::Reverse(*having), written.is_ascii()));
+    WrittenFamily {
+        words: FamilyWords {
+            stem,
+            records: records.len(),
+            forms: forms.into_iter().map(|(_, form)| form).collect(),
+        },
+        entry: entry + "]]",
+        positions: positions + "]",
+    }
 }
 
 /// BM25's inverse document frequency, in `WEIGHT_STEPS`, of a term that `having` of `total` records
 /// have.
-fn term_weight(having: usize, total: usize) -> u32 {
+fn weight(having: usize, total: usize) -> u32 {
     let rarity = ((total - having) as f64 + 0.5) / (having as f64 + 0.5);
     let steps = WEIGHT_STEPS * (1.0 + rarity).ln();
     (steps.round() as u32).max(1)
 }
 
-/// Takes the bytes after a token. The last pattern is `。`.
-fn ends_sentence(rest: &[u8]) -> bool {
-    matches!(
-        rest,
-        [] | [b'\n', ..] | [b'.' | b'!' | b'?' | b':', b' ' | b'\n', ..] | [0xe3, 0x80, 0x82, ..]
-    )
-}
-
-/// The bytes of each file.
-pub struct TermFiles {
-    pub shards: Vec<Vec<u8>>,
-    pub words: Vec<Vec<u8>>,
-}
-
-/// For records that have one field for each weight: `count` shards, and `word_files` of words.
-pub fn build(records: &[Vec<Arc<str>>], weights: &[f32], count: u32, word_files: u32) -> TermFiles {
-    let batches = read_batches(records, weights);
-    let pieces: Vec<Piece> = batches
-        .par_iter()
-        .flat_map(|batch| batch.forms.par_iter().zip(&batch.postings))
-        .map(|(form, postings)| Piece::new(form, postings))
-        .collect();
-    let mut sharded: Vec<Vec<&Piece>> = vec![Vec::new(); count as usize];
-    for piece in &pieces {
-        sharded[(piece.hash % count) as usize].push(piece);
+/// `count` shards of about one size. A large family is alone in its shard, so that a search for a
+/// rare word doesn't pay for a common one. If the families run out, the last shards are empty.
+fn cut(mut families: &[WrittenFamily], count: usize) -> Vec<&[WrittenFamily]> {
+    let mut bytes_left: usize = families.iter().map(|own| own.entry.len()).sum();
+    let mut shards = Vec::with_capacity(count);
+    for shards_left in (1..=count).rev() {
+        let share = bytes_left / shards_left;
+        let mut bytes = 0;
+        let fits = |family: &&WrittenFamily| {
+            let size = family.entry.len();
+            let fits = bytes == 0 || bytes + size / 2 <= share;
+            bytes += if fits { size } else { 0 };
+            fits
+        };
+        let (shard, rest) = families.split_at(families.iter().take_while(fits).count());
+        shards.push(shard);
+        families = rest;
+        bytes_left -= bytes;
     }
-    let write = |pieces| write_shard(pieces, records.len());
-    let forms = pieces.iter().map(|own| (own.form, own.postings.len()));
-    let (shards, words) = rayon::join(
-        || sharded.into_par_iter().map(write).collect(),
-        || words::files(forms, word_files),
-    );
-    TermFiles { shards, words }
+    shards
 }
 
-fn read_batches(records: &[Vec<Arc<str>>], weights: &[f32]) -> Vec<Batch> {
-    let average_lengths: Vec<f32> = (0..weights.len())
-        .map(|field| average_length(records, field))
-        .collect();
-    let batch_size = records.len().div_ceil(rayon::current_num_threads()).max(64);
-    records
-        .par_chunks(batch_size)
-        .enumerate()
-        .map(|(number, records)| {
-            let mut batch = Batch::default();
-            for (record, fields) in (number * batch_size..).zip(records) {
-                batch.add_record(record as u32, fields, weights, &average_lengths);
-            }
-            batch
-        })
-        .collect()
-}
-
-fn average_length(records: &[Vec<Arc<str>>], field: usize) -> f32 {
-    let total: usize = records.iter().map(|fields| fields[field].len()).sum();
-    (total as f32 / records.len() as f32).max(1.0)
-}
-
-/// One batch's postings for one form.
-struct Piece<'a> {
-    /// Of the stem.
-    hash: u32,
-    stem: String,
-    form: &'a str,
-    postings: &'a [Posting],
-}
-
-impl<'a> Piece<'a> {
-    fn new(form: &'a str, postings: &'a [Posting]) -> Self {
-        let stem = stem(form);
-        Self {
-            hash: hash_text(&stem, 0),
-            stem,
-            form,
-            postings,
-        }
-    }
-}
-
-fn write_shard(mut pieces: Vec<&Piece>, total: usize) -> Vec<u8> {
-    if pieces.is_empty() {
-        // No term has this stem. It tells the shard from one that has lost its content.
-        return br#"{"":[0]}"#.to_vec();
-    }
-    pieces.sort_unstable_by_key(|&piece| {
-        let first_record = piece.postings[0].record;
-        (piece.hash, &piece.stem, piece.form, first_record)
-    });
-    let mut out = vec![b'{'];
-    let mut packed = String::new();
-    let mut last_stems = vec![usize::MAX; total];
-    // Terms have no character that JSON escapes, and writing to memory can't fail.
-    for (number, of_stem) in pieces.chunk_by(|a, b| a.stem == b.stem).enumerate() {
-        if number > 0 {
-            out.push(b',');
-        }
-        let weight = term_weight(count_records(of_stem, number, &mut last_stems), total);
-        let _ = write!(out, "\"{}\":[{weight}", of_stem[0].stem);
-        for of_form in of_stem.chunk_by(|a, b| a.form == b.form) {
-            let having = of_form.iter().map(|piece| piece.postings.len()).sum();
-            let weight = term_weight(having, total);
-            packed.clear();
-            pack_postings(of_form, &mut packed);
-            let _ = write!(out, ",\"{}\",{weight},\"{packed}\"", of_form[0].form);
-        }
-        out.push(b']');
-    }
-    out.push(b'}');
-    out.shrink_to_fit();
-    out
-}
-
-/// How many records have any form of a stem. `last_stems` holds the number of the last stem that
-/// each record was counted for, which spares a set for each stem.
-fn count_records(pieces: &[&Piece], stem_number: usize, last_stems: &mut [usize]) -> usize {
-    let mut count = 0;
-    for piece in pieces {
-        for posting in piece.postings {
-            let last_stem = &mut last_stems[posting.record as usize];
-            if *last_stem != stem_number {
-                count += 1;
-            }
-            *last_stem = stem_number;
-        }
-    }
-    count
-}
-
-/// Three numbers for each posting: the gap from the record before, the impact and the sentences.
-fn pack_postings(pieces: &[&Piece], out: &mut String) {
-    let mut previous = 0;
-    for posting in pieces.iter().flat_map(|piece| piece.postings) {
-        pack(posting.record - previous, out);
-        pack(posting.impact.into(), out);
-        pack(posting.sentences.into(), out);
-        previous = posting.record;
-    }
+/// The shortest text that is sorted between the stems of two shards. It also leaves the forms of
+/// the last family in the first shard, where that can be, which spares a search a second file.
+fn start_of_second(shards: &[&[WrittenFamily]]) -> Option<String> {
+    let last = &shards[0].last()?.words;
+    let first = &shards[1].first()?.words.stem;
+    let forms = last.forms.iter().map(|(form, _)| form);
+    let latest = forms
+        .filter(|form| *form < first)
+        .fold(&last.stem, Ord::max);
+    let ends = (1..=first.len()).filter_map(|end| first.get(..end));
+    ends.map(String::from).find(|start| start > latest)
 }

@@ -1,6 +1,64 @@
-//! How folded text becomes search terms. `src/js/runtime/text.js` is the same rule in JavaScript.
+//! How text becomes search terms. `src/js/runtime/text.js` is the same rule in JavaScript.
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+
+use crate::base::text::{fold, is_dropped_mark, map_non_ascii};
+
+/// The zero of each script that has digits of its own.
+const ZEROS: [u32; 16] = [
+    0x660, 0x6f0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xe50, 0xed0,
+    0xf20, 0x1040, 0x17e0,
+];
+
+/// ASCII for a digit or a hyphen.
+fn plain_sign(c: char) -> char {
+    let code = c as u32;
+    if c == '\u{2010}' {
+        return '-';
+    }
+    if !(ZEROS[0]..ZEROS[15] + 10).contains(&code) {
+        return c;
+    }
+    let digit = |zero: &u32| char::from_digit(code.checked_sub(*zero)?, 10);
+    ZEROS.iter().find_map(digit).unwrap_or(c)
+}
+
+/// Writers of Arabic, Persian and Hebrew mostly leave out the marks, and mix up some letters.
+fn plain_letter(c: char) -> Option<char> {
+    match c {
+        '\u{591}'..='\u{5bd}' | '\u{5bf}' | '\u{5c1}' | '\u{5c2}' | '\u{5c7}' => None,
+        '\u{640}' | '\u{64b}'..='\u{65f}' | '\u{670}' => None,
+        'آ' | 'أ' | 'إ' | 'ٱ' => Some('ا'),
+        'ى' | 'ی' => Some('ي'),
+        'ک' => Some('ك'),
+        'ة' => Some('ه'),
+        _ => Some(plain_sign(c)),
+    }
+}
+
+/// Text as search compares it.
+pub fn spelled(text: &str) -> String {
+    let folded = fold(text);
+    if folded.is_ascii() {
+        return folded;
+    }
+    folded.chars().filter_map(plain_letter).collect()
+}
+
+/// As `spelled`, but with its accents, which tell many words of Vietnamese or French apart.
+pub fn accented(text: &str) -> String {
+    let lower = normalised(text).to_lowercase();
+    lower.nfc().filter_map(plain_letter).collect()
+}
+
+/// Text that has the tokens of `spelled`, but still the case and the accents that a stemmer reads.
+pub fn normalised(text: &str) -> String {
+    map_non_ascii(text, |other, out| {
+        let is_kept = |c: &char| !is_dropped_mark(*c);
+        out.extend(other.chars().filter(is_kept).nfkc().map(plain_sign));
+    })
+}
 
 /// Whether a character's script is written without spaces, and so matches by substring.
 fn is_unspaced_char(c: char) -> bool {
@@ -44,8 +102,8 @@ fn starts_token(c: char) -> bool {
 fn token_length(text: &str) -> Option<usize> {
     let first = text.chars().next()?;
     match text.as_bytes() {
-        [b'a'..=b'z', b'+', b'+', ..] => return Some(3),
-        [b'a'..=b'z', b'#', ..] => return Some(2),
+        [b'a'..=b'z' | b'A'..=b'Z', b'+', b'+', ..] => return Some(3),
+        [b'a'..=b'z' | b'A'..=b'Z', b'#', ..] => return Some(2),
         _ => {}
     }
     let end = if is_in_word(first) {
@@ -58,9 +116,9 @@ fn token_length(text: &str) -> Option<usize> {
     Some(end.unwrap_or(text.len()))
 }
 
-/// The words, emoji and runs of unspaced script in folded text. `c++` and `c#` are words.
-pub fn tokens(folded: &str) -> impl Iterator<Item = &str> {
-    let mut rest = folded;
+/// The words, emoji and runs of unspaced script in a text. `c++` and `c#` are words.
+pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
     std::iter::from_fn(move || {
         // Most words are ASCII and end at a space or a stop. This finds those without decoding
         // characters.
@@ -83,43 +141,4 @@ pub fn tokens(folded: &str) -> impl Iterator<Item = &str> {
         rest = tail;
         Some(token)
     })
-}
-
-/// Drops the first of the endings that leaves enough of the word, a vowel included.
-fn without_ending<'a>(word: &'a str, endings: &[&str], shortest: usize) -> &'a str {
-    let mut rests = endings
-        .iter()
-        .filter_map(|ending| word.strip_suffix(ending));
-    rests
-        .find(|rest| rest.len() >= shortest && rest.contains(['a', 'e', 'i', 'o', 'u', 'y']))
-        .unwrap_or(word)
-}
-
-/// What the forms of an English word have in common. It is small because every browser has to load
-/// it too.
-pub fn stem(token: &str) -> String {
-    if token.len() < 3 || !token.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        return token.to_owned();
-    }
-    let with_y = token
-        .strip_suffix("ies")
-        .or(token.strip_suffix("ied"))
-        .filter(|rest| rest.len() >= 2)
-        .map(|rest| format!("{rest}y"));
-    let mut word = with_y.as_deref().unwrap_or(token);
-    if !["ss", "us", "is"].iter().any(|end| word.ends_with(end)) {
-        word = without_ending(word, &["s"], 3);
-    }
-    word = without_ending(word, &["ly"], 4);
-    if !word.ends_with("eed") {
-        word = without_ending(word, &["ing", "ed"], 2);
-    }
-    word = without_ending(word, &["e"], 2);
-    let suffixes = ["ation", "ator", "at", "ion", "ment", "ness", "er"];
-    word = without_ending(word, &suffixes, 4);
-    match word.as_bytes() {
-        [_, _, .., b'y'] => format!("{}i", &word[..word.len() - 1]),
-        [_, _, .., a, b] if a == b && !b"aeiou".contains(b) => word[..word.len() - 1].to_owned(),
-        _ => word.to_owned(),
-    }
 }

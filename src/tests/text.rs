@@ -1,37 +1,6 @@
 use crate::base::json::{json_units, units};
 use crate::base::text::fold;
-use crate::search::tokens::{stem, tokens};
-
-#[test]
-fn the_forms_of_a_word_share_a_stem() {
-    let families = [
-        "run runs running",
-        "study studies studied studying",
-        "family families",
-        "compile compiler compilers compiling compiled compilation",
-        "index indexes indexed indexing",
-        "use uses used using",
-        "class classes",
-        "quick quickly",
-        "need needs needed",
-        "create creates created creation",
-        "stop stopped stopping",
-    ];
-    for family in families {
-        let stems: Vec<String> = family.split(' ').map(stem).collect();
-        assert!(
-            stems.iter().all(|other| *other == stems[0]),
-            "{family}: {stems:?}"
-        );
-    }
-}
-
-#[test]
-fn endings_that_are_part_of_a_word_stay() {
-    for word in ["string", "thing", "status", "bed", "c++", "東京"] {
-        assert_eq!(stem(word), word);
-    }
-}
+use crate::search::tokens::tokens;
 
 #[test]
 fn case_accents_and_width_fold_but_voicing_marks_stay() {

@@ -1,5 +1,6 @@
 //! Lays out the files that a query tool's calls load.
 
+use std::io::Write;
 use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
@@ -7,26 +8,31 @@ use serde_json::Value;
 use super::definition::Definition;
 use super::filters::FilterColumn;
 use super::layout::{self, Items, Layout};
+use super::searched::{self, SearchedPage, page_with_text};
 use crate::base::memo::fingerprint;
 use crate::output::Body;
-use crate::records::fields::{push_text, values_at};
-use crate::records::record::Record;
 use crate::records::table::Table;
-use crate::runtime::spec::{Index, index_file};
+use crate::runtime::spec::{EXCERPT_KEY_CHARS, Index, index_file};
 use crate::search::packing::pack;
-use crate::search::passages::passages;
-use crate::search::shards;
+use crate::search::passages::Passages;
+use crate::search::postings::Searched;
+use crate::search::shards::{self, TermFiles};
 use crate::site::page::Page;
 
 /// A search loads one shard for each term and one file of records for each hit. These sizes keep
 /// both small without making so many files that writing them dominates a build.
 const TEXT_BYTES_PER_SHARD: usize = 64 << 10;
 const RECORD_FILE_BYTES: usize = 14 << 10;
-const SHARDS_PER_WORD_FILE: u32 = 8;
-/// `,"excerpt":""`
-const EXCERPT_KEY_CHARS: usize = 13;
+const SHARDS_PER_WORD_FILE: u32 = 4;
+/// Words are filed by their first letter, so further files would be empty.
+const MOST_WORD_FILES: u32 = 32;
+/// How much longer than the others the first excerpts may be, if that is at most a fifth of an
+/// answer.
+const LONGER_EXCERPT_CHARS: usize = 1300;
+/// Most searches of pages load the size of every hit. Rounded up, those compress to a third.
+const HIT_SIZE_STEP: usize = 32;
 /// Part of every stamp. Change it when the same records give other index files.
-const LAYOUT_VERSION: u32 = 4;
+const LAYOUT_VERSION: u32 = 5;
 
 pub fn excerpt_chars(definition: &Definition, budget: usize) -> usize {
     if definition.search.is_empty() {
@@ -36,47 +42,14 @@ pub fn excerpt_chars(definition: &Definition, budget: usize) -> usize {
     }
 }
 
-fn weight(searched: &[String], position: usize) -> f32 {
-    let has_text = searched.iter().any(|field| field == "text");
-    match searched[position].as_str() {
-        "text" => 1.0,
-        // A page's summary mostly repeats its text.
-        "summary" if has_text => 0.25,
-        _ if position == 0 && searched.len() > 1 => 6.0,
-        _ => 1.0,
-    }
-}
-
-/// The text of each field that is searched.
-type SearchedTexts = Vec<Arc<str>>;
-
-/// The page whose text a searched field stands for, if it stands for one's.
-fn page_with_text<'a>(record: &Record, field: &str, pages: &'a [Arc<Page>]) -> Option<&'a Page> {
-    let number = record.page.filter(|_| field == "text")?;
-    Some(&pages[number])
-}
-
-fn searched_texts(searched: &[String], record: &Record, pages: &[Arc<Page>]) -> SearchedTexts {
-    let text_of = |field: &String| {
-        if let Some(page) = page_with_text(record, field, pages) {
-            return page.content.text.plain.clone();
-        }
-        let mut text = String::new();
-        for value in values_at(&record.value, field) {
-            push_text(value, &mut text);
-        }
-        text.into()
-    };
-    searched.iter().map(text_of).collect()
-}
-
 /// Adds the files of one index to a tool's layout.
 struct IndexWriter<'a> {
     layout: &'a mut Layout,
     stamp: &'a str,
     items: &'a Arc<Items>,
     /// By record.
-    texts: Arc<Vec<SearchedTexts>>,
+    texts: Arc<Vec<Searched>>,
+    pages: Arc<Vec<Option<SearchedPage>>>,
     text_bytes: usize,
 }
 
@@ -107,20 +80,35 @@ pub fn add(layout: &mut Layout, source: &ListSource, columns: Columns) -> Index 
     let budget = layout.budget;
     let excerpt = excerpt_chars(definition, budget);
     let texts: Vec<_> = (source.table.records.iter())
-        .map(|record| searched_texts(searched, record, source.pages))
+        .map(|record| searched::texts(searched, record, source.pages, layout.language))
         .collect();
-    let stamp = stamp(source, &texts, &columns, excerpt);
+    let room = layout.room();
+    let pages: Vec<_> = (source.table.records.iter().zip(&items.sizes))
+        .map(|(record, size)| {
+            SearchedPage::of(
+                searched,
+                record,
+                source.pages,
+                room.saturating_sub(size + excerpt),
+            )
+        })
+        .collect();
+    let stamp = stamp(source, &texts, &columns, (excerpt, room));
+    let fields = || texts.iter().flat_map(|own| &own.fields);
+    let has_long_text = fields().any(|text| text.len() + EXCERPT_KEY_CHARS > excerpt);
 
     let mut writer = IndexWriter {
         layout,
         stamp: &stamp,
         items,
-        text_bytes: texts.iter().flatten().map(|text| text.len()).sum(),
+        text_bytes: fields().map(|text| text.len()).sum(),
         texts: Arc::new(texts),
+        pages: Arc::new(pages),
     };
     let (shards, words) = writer.add_terms(searched);
     let chunk = writer.add_records(excerpt.saturating_sub(EXCERPT_KEY_CHARS));
-    writer.add_sizes();
+    writer.add_sizes("sizes", items.sizes.iter().copied());
+    let section = writer.add_hit_sizes();
     let (filters, filter_files): (Vec<_>, Vec<_>) = (columns.filters.into_iter())
         .map(|column| (column.filter, column.file))
         .unzip();
@@ -136,6 +124,12 @@ pub fn add(layout: &mut Layout, source: &ListSource, columns: Columns) -> Index 
         budget,
         largest: items.sizes.iter().copied().max().unwrap_or(0),
         excerpt,
+        longer: if has_long_text {
+            LONGER_EXCERPT_CHARS.min(budget / 5)
+        } else {
+            0
+        },
+        section,
         shards,
         chunk,
         filters,
@@ -148,19 +142,19 @@ pub fn add(layout: &mut Layout, source: &ListSource, columns: Columns) -> Index 
     }
 }
 
-/// Of all that the files are made from.
+/// Of all that the files are made from. `sizes` are those that decide what they hold.
 fn stamp(
     source: &ListSource,
-    texts: &[SearchedTexts],
+    texts: &[Searched],
     columns: &Columns,
-    excerpt: usize,
+    sizes: (usize, usize),
 ) -> String {
     let searched = &source.definition.search;
     // A page's text is long, and has a fingerprint already.
     let mut page_texts = Vec::new();
     let mut other_texts = Vec::new();
     for (record, texts) in source.table.records.iter().zip(texts) {
-        for (field, text) in searched.iter().zip(texts) {
+        for (field, text) in searched.iter().zip(&texts.fields) {
             match page_with_text(record, field, source.pages) {
                 Some(page) => page_texts.push(page.content.text.fingerprint),
                 None => other_texts.push(text),
@@ -173,7 +167,8 @@ fn stamp(
     layout::stamp(fingerprint(&(
         LAYOUT_VERSION,
         &source.items.json,
-        (searched, page_texts, other_texts, excerpt),
+        (searched, page_texts, other_texts, sizes),
+        Vec::from_iter(texts.iter().map(|own| own.language)),
         (filters, &columns.sorts, &columns.counts),
     )))
 }
@@ -197,27 +192,29 @@ impl IndexWriter<'_> {
             return (0, 0);
         }
         // Unspaced scripts give more terms for their size, and so do short records.
-        let last_texts = self.texts.iter().filter_map(|texts| texts.last());
+        let last_texts = self.texts.iter().filter_map(|texts| texts.fields.last());
         let dense_bytes: usize = last_texts.map(|text| density_bonus(text)).sum();
         let count = ((self.text_bytes + dense_bytes) / TEXT_BYTES_PER_SHARD + 1) as u32;
 
         let weights: Vec<f32> = (0..searched.len())
-            .map(|position| weight(searched, position))
+            .map(|position| searched::weight(searched, position))
             .collect();
-        let word_files = count.div_ceil(SHARDS_PER_WORD_FILE);
+        let word_files = count.div_ceil(SHARDS_PER_WORD_FILE).min(MOST_WORD_FILES);
         let texts = self.texts.clone();
         let built = Arc::new(LazyLock::new(move || {
-            shards::build(&texts, &weights, count, word_files)
+            shards::build(&texts, &weights, count as usize, word_files)
         }));
-        for number in 0..count as usize {
+        let mut add_built = |name: String, file: fn(&TermFiles, usize) -> &Vec<u8>, n: usize| {
             let built = built.clone();
-            let file = Body::lazy(move || built.shards[number].clone());
-            self.add(&format!("terms-{number}"), file);
+            self.add(&name, Body::lazy(move || file(&built, n).clone()));
+        };
+        add_built("vocabulary".into(), |all, _| &all.vocabulary, 0);
+        for n in 0..count as usize {
+            add_built(format!("terms-{n}"), |all, n| &all.shards[n], n);
+            add_built(format!("positions-{n}"), |all, n| &all.positions[n], n);
         }
-        for number in 0..word_files as usize {
-            let built = built.clone();
-            let file = Body::lazy(move || built.words[number].clone());
-            self.add(&format!("words-{number}"), file);
+        for n in 0..word_files as usize {
+            add_built(format!("words-{n}"), |all, n| &all.words[n], n);
         }
         self.layout.shared_work.push(Arc::new(move || {
             LazyLock::force(&built);
@@ -234,19 +231,47 @@ impl IndexWriter<'_> {
             let end = total.min(start + chunk);
             let items = self.items.clone();
             let texts = self.texts.clone();
-            let file =
-                move || records_file(&items.json[start..end], &texts[start..end], passage_chars);
+            let pages = self.pages.clone();
+            let file = move || {
+                let mut out = Vec::with_capacity(RECORD_FILE_BYTES);
+                for record in start..end {
+                    out.push(if record == start { b'[' } else { b',' });
+                    let (item, page) = (&items.json[record], pages[record].as_ref());
+                    write_record(&mut out, item, &texts[record], page, passage_chars);
+                }
+                out.push(b']');
+                out
+            };
             self.add(&format!("records-{number}"), Body::lazy(file));
         }
         chunk as u32
     }
 
-    fn add_sizes(&mut self) {
-        let mut sizes = String::new();
-        for size in &self.items.sizes {
-            pack(*size as u32, &mut sizes);
+    fn add_sizes(&mut self, name: &str, sizes: impl Iterator<Item = usize>) {
+        let mut packed = String::new();
+        for size in sizes {
+            pack(size as u32, &mut packed);
         }
-        self.add("sizes", Body::json(&[sizes]));
+        self.add(name, Body::json(&[packed]));
+    }
+
+    /// Gives what the largest section adds to a hit.
+    fn add_hit_sizes(&mut self) -> usize {
+        let (items, pages) = (self.items.clone(), self.pages.clone());
+        let sections = || {
+            pages
+                .iter()
+                .map(|own| own.as_ref().map_or(0, |page| page.section_chars))
+        };
+        let largest = sections().max().unwrap_or(0);
+        if largest > 0 {
+            let sizes = items.sizes.iter().zip(sections());
+            self.add_sizes(
+                "hit-sizes",
+                sizes.map(|(item, section)| (item + section).next_multiple_of(HIT_SIZE_STEP)),
+            );
+        }
+        largest
     }
 }
 
@@ -257,17 +282,21 @@ fn density_bonus(text: &str) -> usize {
     200 + 3 * text.len() * non_ascii / sample.len().max(1)
 }
 
-/// `[[item, passages], ...]`
-fn records_file(items: &[String], texts: &[SearchedTexts], passage_chars: usize) -> Vec<u8> {
-    let mut out = Vec::with_capacity(RECORD_FILE_BYTES);
-    for (item, texts) in items.iter().zip(texts) {
-        out.extend_from_slice(if out.is_empty() { b"[[" } else { b",[" });
-        out.extend_from_slice(item.as_bytes());
-        out.push(b',');
-        // Writing text to memory can't fail.
-        let _ = serde_json::to_writer(&mut out, &passages(texts, passage_chars));
-        out.push(b']');
+/// `[item, passages]`, and for a page its sections too.
+fn write_record(
+    out: &mut Vec<u8>,
+    item: &str,
+    texts: &Searched,
+    page: Option<&SearchedPage>,
+    passage_chars: usize,
+) {
+    let headings = page.map(SearchedPage::headings).unwrap_or_default();
+    let passages = Passages::new(&texts.fields, &headings, passage_chars);
+    // Writing to memory can't fail.
+    let _ = write!(out, "[{item},");
+    let _ = serde_json::to_writer(&mut *out, passages.text());
+    if let Some(page) = page {
+        let _ = write!(out, ",{}", page.sections_json(&passages));
     }
     out.push(b']');
-    out
 }

@@ -12,6 +12,7 @@ use crate::output::Body;
 use crate::runtime::names::file_name;
 use crate::runtime::paging;
 use crate::runtime::spec::{self, Keys, List, Spec};
+use crate::search::languages::Language;
 
 const KEYS_PER_FILE: usize = 1000;
 
@@ -56,6 +57,8 @@ pub struct Layout {
     /// The URL of `agent/`.
     agent_url: String,
     pub budget: usize,
+    /// Of the records that name none. English stands in for one that Snowball lacks.
+    pub language: Language,
     /// By path below `agent/`.
     pub files: Vec<(String, Body)>,
     pub shared_work: Vec<Arc<dyn Fn() + Send + Sync>>,
@@ -72,6 +75,7 @@ impl Layout {
             root,
             agent_url: config.base.absolute("agent/"),
             budget: config.max_answer_chars,
+            language: Language::of(&config.language).unwrap_or(Language::ENGLISH),
             files: Vec::new(),
             shared_work: Vec::new(),
         }

@@ -12,11 +12,14 @@ mod groups;
 mod index;
 mod keyed;
 mod layout;
+mod page_parts;
+mod page_sections;
 mod page_text;
 mod per_page;
 pub mod placement;
 mod query;
 pub mod schema;
+mod searched;
 mod static_files;
 pub mod wording;
 

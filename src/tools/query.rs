@@ -1,7 +1,6 @@
 //! Makes the arguments and the files that a query tool has beyond a list's.
 
 use indexmap::IndexMap;
-use serde_json::json;
 
 use super::contract::{Contract, ToolKind};
 use super::filters::{self, FilterColumn};
@@ -81,9 +80,9 @@ fn add_arguments(source: &ListSource, filters: &[FilterColumn], contract: &mut C
         let mut query = Property::new(Type::String, description);
         query.max_length = Some(limits::QUERY_CHARS);
         arguments.insert("query".into(), query);
-        let excerpt =
-            json!({ "type": "object", "properties": { "excerpt": { "type": "string" } } });
-        item = schema::either(&item, &excerpt);
+        let has_pages = source.table.records.iter().any(|own| own.page.is_some());
+        let has_sections = has_pages && definition.search.iter().any(|field| field == "text");
+        item = schema::hit(&item, has_sections);
     }
     for column in filters {
         arguments.insert(column.filter.name.clone(), column.property.clone());

@@ -58,20 +58,38 @@ pub fn list(item: Value) -> Value {
     })
 }
 
-/// For a query tool. One that counts may answer without `items`.
-pub fn query(item: Value, counts: bool) -> Value {
-    let mut schema = list(item);
+/// An item with what a search adds to it. A field of its own stays as it is.
+pub fn hit(item: &Value, has_sections: bool) -> Value {
+    let text = json!({ "type": "string" });
+    let mut added = json!({ "excerpt": text });
+    if has_sections {
+        added["section"] =
+            json!({ "type": "object", "properties": { "title": text, "url": text } });
+    }
+    either(item, &json!({ "type": "object", "properties": added }))
+}
+
+/// For an answer's `unmatched`.
+pub fn unmatched(description: &str) -> Value {
     let miss = json!({
         "argument": { "type": "string" },
         "value": {},
         "near": { "type": "array", "items": { "type": "string" } },
+        "used": described("string", "Searched for instead."),
         "note": { "type": "string" },
     });
-    schema["properties"]["unmatched"] = json!({
+    json!({
         "type": "array",
-        "description": "The query's words and the filters' values that no record has.",
+        "description": description,
         "items": { "type": "object", "properties": miss },
-    });
+    })
+}
+
+/// For a query tool. One that counts may answer without `items`.
+pub fn query(item: Value, counts: bool) -> Value {
+    let mut schema = list(item);
+    schema["properties"]["unmatched"] =
+        unmatched("The query's words and the filters' values that no record has.");
     if counts {
         add_counts(&mut schema);
     }

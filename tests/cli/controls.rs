@@ -94,7 +94,7 @@ fn a_word_or_value_that_no_record_has_is_named_with_near_ones() {
     assert_eq!(
         answer["unmatched"],
         json!([
-            { "argument": "query", "value": "poket", "near": ["pocket"] },
+            { "argument": "query", "value": "poket", "near": ["pocket"], "used": "pocket" },
             { "argument": "name", "value": "lampp", "near": ["lamp"] },
         ])
     );

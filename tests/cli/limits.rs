@@ -182,15 +182,15 @@ fn long_arguments_are_refused() {
 }
 
 #[test]
-fn only_the_first_32_terms_of_a_query_count() {
+fn only_the_first_96_terms_of_a_query_count() {
     let site = Site::new().page("a.md", "", "needle").built();
     let after = |count| (0..count).map(|n| format!("w{n} ")).collect::<String>() + "needle";
     assert_eq!(
-        site.ids("search_pages", json!({ "query": after(31) })),
+        site.ids("search_pages", json!({ "query": after(95) })),
         ["a"]
     );
     assert_eq!(
-        site.ids("search_pages", json!({ "query": after(32) })),
+        site.ids("search_pages", json!({ "query": after(96) })),
         NONE
     );
 }

@@ -32,6 +32,8 @@ mod recovery;
 mod remote;
 mod scopes;
 mod search;
+mod search_words;
+mod sections;
 mod selection;
 mod server;
 mod stdio;

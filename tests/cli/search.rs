@@ -5,17 +5,22 @@ use serde_json::json;
 use crate::support::*;
 
 /// A site with a page for each text, named by its position.
-fn texts(texts: &[&str]) -> Site {
+pub fn texts(texts: &[&str]) -> Site {
+    texts_in("en", texts)
+}
+
+pub fn texts_in(language: &str, texts: &[&str]) -> Site {
+    let site = Site::new().config(&format!("language: {language}"));
     texts
         .iter()
         .enumerate()
-        .fold(Site::new(), |site, (n, text)| {
+        .fold(site, |site, (n, text)| {
             site.page(&format!("{n}.md"), "title: Page", text)
         })
         .built()
 }
 
-fn search(site: &Site, query: &str) -> Vec<String> {
+pub fn search(site: &Site, query: &str) -> Vec<String> {
     site.ids("search_pages", json!({ "query": query }))
 }
 
@@ -109,7 +114,7 @@ fn code_is_searched_but_markup_is_not() {
 }
 
 #[test]
-fn the_excerpt_is_short_and_shows_the_match() {
+fn the_excerpt_shows_the_match_in_a_long_paragraph() {
     let filler = "Nothing happens in this sentence. ".repeat(50);
     let site = texts(&[&format!(
         "{filler}The **Barometers** fell overnight. {filler}"
@@ -117,7 +122,7 @@ fn the_excerpt_is_short_and_shows_the_match() {
     let answer = site.call("search_pages", json!({ "query": "barometer" }));
     let excerpt = answer["items"][0]["excerpt"].as_str().unwrap();
     assert_has(excerpt, &["The Barometers fell overnight."]);
-    assert!(excerpt.chars().count() <= 200);
+    assert!(excerpt.chars().count() <= 1500);
     assert_eq!(answer["arguments"], json!({ "query": "barometer" }));
     assert_eq!(
         site.call("search_pages", json!({}))["items"][0].get("excerpt"),

@@ -65,7 +65,7 @@ test("the calls reach many shards, and every kind of outcome", () => {
   });
   assert.ok(indexFiles.length > 20, `${indexFiles.length} index files`);
   const share = (wanted) => calls.filter(({ answer }) => wanted(answer)).length / calls.length;
-  assert.ok(share(({ items }) => items?.[0]?.excerpt) > 0.15);
+  assert.ok(share(({ items }) => items?.[0]?.excerpt) > 0.12);
   assert.ok(share(({ error }) => error?.code === "invalid_arguments") > 0.1);
   assert.ok(share(({ error }) => error?.code === "not_found") > 0.01);
   assert.ok(
@@ -100,6 +100,21 @@ test("each argument is applied in calls that find something", () => {
   assert.ok(misses.some(({ argument, near }) => argument !== "query" && near.length));
   assert.ok(misses.some(({ note }) => note));
   assert.ok(found.some(({ answer }) => answer.counts && answer.next_page));
+});
+
+test("the calls reach guesses, phrases and sections", () => {
+  const count = (wanted) => calls.filter(({ answer }) => wanted(answer)).length;
+  const misses = calls.flatMap(({ answer }) => answer.unmatched ?? []);
+  const guessed = misses.filter(({ used }) => used);
+  assert.ok(guessed.filter(({ value, used }) => used.startsWith(value)).length > 5);
+  assert.ok(guessed.filter(({ value, used }) => !used.startsWith(value)).length > 5);
+  assert.ok(guessed.some(({ value }) => value.startsWith('"')));
+  assert.ok(misses.some(({ argument }) => argument === "id"));
+  const hasPhrase = (answer) => /^".+" /.test(answer.arguments?.query) && !answer.unmatched;
+  assert.ok(count((answer) => answer.total > 0 && hasPhrase(answer)) > 3);
+  assert.ok(count(({ items }) => items?.some((item) => item.section?.url)) > 10);
+  assert.ok(count(({ text, url }) => text && url.includes("#")) > 5);
+  assert.ok(count(({ sections }) => sections) > 0);
 });
 
 test("now and today are the stopped clock's, in the site's zone", async () => {

@@ -91,6 +91,20 @@ function respell(random, text) {
   ]);
 }
 
+/** Half typed, with a slip, or with another ending. */
+function mistype(random, text) {
+  const letters = [...text];
+  const at = 1 + random.below(letters.length);
+  const typed = random.pick([
+    letters.slice(0, at),
+    letters.toSpliced(at, 1),
+    letters.toSpliced(at, 0, letters[at - 1]),
+    letters.toSpliced(at, 2, letters[at + 1], letters[at]),
+    [...letters, random.pick(["es", "ly", "ов"])],
+  ]);
+  return typed.join("");
+}
+
 /** Each tool's arguments, as the percentage of calls that have one and a maker of a right value. */
 function argumentsOfTools(random, { products, pages }, siteUrl) {
   const { pick, below } = random;
@@ -103,6 +117,9 @@ function argumentsOfTools(random, { products, pages }, siteUrl) {
         phrase(random, 2, 4),
         phrase(random, 2, 30),
         pick(products).name,
+        `"${pick(products).name}" ${phrase(random, 0, 5)}`,
+        `“${phrase(random, 1, 2)}” ${phrase(random, 0, 8)}`,
+        random.several(1, 3, () => mistype(random, word(random))).join(" "),
       ]),
   ];
   const category = [25, () => pick(CATEGORIES)];
@@ -121,6 +138,7 @@ function argumentsOfTools(random, { products, pages }, siteUrl) {
       id,
       id,
       `/${id}/`,
+      ...Array(3).fill(`${id}#${pick(["s", "S"])}${below(3)}`),
       new URL(`${id}/`, siteUrl).href,
       `${new URL(`${id}/`, siteUrl).pathname}#top`,
     ]);
@@ -186,7 +204,7 @@ export function generatedCalls(seed, count, site, siteUrl) {
   const tools = argumentsOfTools(random, site, siteUrl);
   // The more arguments a tool has, the more often it is called.
   const names = Object.entries(tools).flatMap(([name, args]) =>
-    Array(1 + Object.keys(args).length).fill(name),
+    Array(1 + Object.keys(args).length + (name === "get_page" ? 5 : 0)).fill(name),
   );
 
   const spoil = (value) => {

@@ -26,6 +26,7 @@ const VOCABULARY = [
   "don't e-mail C++ node.js x86_64 3.14 2026 UTF-8 HTTPServer constructor __proto__ toString",
   "café CAFÉ cafe\u0301 naïve Straße STRASSE İstanbul ıslak œuvre Ångström señor Łódź ﬁne ǅungla",
   "ΟΔΟΣ οδός σοφός Москва ёлка שָׁלוֹם مَرْحَبًا नमस्ते ภาษาไทย",
+  "Wi-Fi wifi applyVoucher Lübeck Häuser Haus welche книга книгами المكتبات مكتبة ۱۴۰۳ 1403 กาแฟเย็น น้ำแข็ง má mà ma thé",
   "新幹線 新千歳空港 東京 京都 東京都庁 猫 𠮷野家 ラーメン ﾗｰﾒﾝ がっこう か\u3099っこう コンピューター 中文搜索 한국어 검색 서울특별시",
   "ＡＢＣ １２３ ① ㈱ ™ 𝐁𝐨𝐥𝐝 Rust入門 🧸 🎉party 👩‍👩‍👧 🇯🇵 ❤️",
 ].map((line) => line.split(" "));
@@ -121,11 +122,13 @@ function page(random, number) {
     title: phrase(random, 1, 5),
     date: date(random),
     tags: [random.pick(TAGS)],
-    lang: random.pick(["en", "en", "ja"]),
+    lang: random.pick(["en", "en", "en", "ja", "ja", "de", "ru", "ar"]),
     minutes: number,
   };
   // Some pages are longer than an answer, and so come in parts.
-  const body = random.several(1, number % 7 === 0 ? 25 : 3, () => phrase(random, 10, 40));
+  const heading = (n) => `${random.pick(["##", "###"])} ${word(random)} {#s${n}}\n\n`;
+  const block = (_, n) => (random.chance(40) ? heading(n) : "") + phrase(random, 10, 40);
+  const body = random.several(1, number % 7 === 0 ? 25 : 4, block);
   const frontMatter = Object.entries(head).map(
     ([key, value]) => `${key}: ${JSON.stringify(value)}\n`,
   );

@@ -16,6 +16,7 @@ use crate::base::walk::File;
 use crate::base::{unseen, urls};
 use crate::config::Config;
 use crate::formats::date;
+use crate::markdown::Heading;
 use crate::markdown::main_text::{Extracted, Region, Selectors};
 use crate::markdown::raw::Raw;
 use crate::publish::head;
@@ -51,6 +52,7 @@ pub struct Content {
     /// Its `<base href>`.
     pub base: Option<String>,
     pub markdown: String,
+    pub headings: Vec<Heading>,
     pub is_noindex: bool,
     pub has_chosen_region: bool,
     /// The indexes of the entries of `inject.exclude` that match an element of it.
@@ -120,7 +122,7 @@ impl Content {
         converter: &HtmlToMarkdown,
         zone: &TimeZone,
     ) -> Result<Self, String> {
-        let markdown = found.markdown(html, converter)?;
+        let main_text = found.main_text(html, converter)?;
         let linked_data: Vec<Value> = found
             .contents(Region::LinkedData, html)
             .filter_map(|json| serde_json::from_str(json).ok())
@@ -172,8 +174,9 @@ impl Content {
             is_noindex: found.values("robots").any(is_noindex),
             has_chosen_region: found.count(Region::Chosen) > 0,
             matched_excludes: found.matched_excludes(),
-            is_listing: found.count(Region::Article) > 1 || is_mostly_links(&markdown),
-            markdown,
+            is_listing: found.count(Region::Article) > 1 || is_mostly_links(&main_text.markdown),
+            markdown: main_text.markdown,
+            headings: main_text.headings,
             title,
             tab_title,
             site_name,

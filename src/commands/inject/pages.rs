@@ -232,7 +232,8 @@ impl<'a> Overview<'a> {
         } else {
             Cow::Borrowed("")
         };
-        let text = Parsed::new(&public, markdown::EXTENSIONS).render_for_agents(&context);
+        let text = Parsed::new(&public, markdown::EXTENSIONS)
+            .render_for_agents(&context, &content.headings);
 
         let section = match entry {
             Some(entry) => entry.folder(),

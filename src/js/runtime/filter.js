@@ -2,7 +2,7 @@
 /** @import { Column, Filter, Scalar, Unmatched } from "./types.d.ts" */
 import { ARGUMENT_VALUES } from "./arguments.js";
 import { filterTest } from "./compare.js";
-import { unpack } from "./search.js";
+import { unpack } from "./packing.js";
 import { fold, tokens } from "./text.js";
 import { EXPLAINED, NEAR_CHARS, NEAR_VALUE, NEAR_WORD } from "./unmatched.js";
 import { TAKES_LIST, TAKES_ONE, listedIn, looksLikeSeveral, nearTexts } from "./unmatched.js";

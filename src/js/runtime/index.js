@@ -1,10 +1,11 @@
 // Answers a tool call from a site's static files, in a page or an edge function.
 // src/runtime/mod.rs does so in Rust.
 /** @import { Answer, Get, Spec } from "./types.d.ts" */
-import { checkArguments, givenArguments, invalidArguments, quoted } from "./arguments.js";
+import { checkArguments, givenArguments, quoted } from "./arguments.js";
 import { failure, loadFile, loadIfPresent, unavailable } from "./files.js";
 import { lookUp, suggestion } from "./lookup.js";
 import { answerList } from "./query.js";
+import { answerPart } from "./sections.js";
 
 const NEWEST_SPEC_FORMAT = 2;
 
@@ -46,15 +47,9 @@ async function answerBySpec(get, root, spec, given) {
     const inner = readableSpec(await loadFile(get, found.root + "/spec.json"));
     return answerBySpec(get, found.root, inner, given);
   }
-  const part = keys.name === "part" ? 1 : Number(checked.part ?? 1);
-  if (part === 1) return found.answer;
-  const parts = found.answer.parts ?? 1;
-  if (part > parts)
-    throw invalidArguments(
-      'Argument "part" must be at most ' + parts + " for this page.",
-      spec.input,
-    );
-  return loadFile(get, found.root + "." + part + ".json");
+  if (keys.name === "part") return found.answer;
+  const page = { get: get, spec: spec, keyRoot: found.root, firstPart: found.answer };
+  return answerPart(page, root, String(checked[keys.name]), Number(checked.part ?? 1));
 }
 
 /**

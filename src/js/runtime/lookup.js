@@ -6,11 +6,11 @@ import { caseless, fileName, trimmed } from "./text.js";
 import { NEAR_VALUE, nearTexts } from "./unmatched.js";
 
 /** @param {string} text */
-function percentDecoded(text) {
+export function percentDecoded(text) {
   try {
-    return decodeURIComponent(text);
+    return decodeURIComponent(text).normalize("NFC");
   } catch (_) {
-    return text;
+    return text.normalize("NFC");
   }
 }
 
@@ -41,13 +41,15 @@ function pageIds(given, baseUrl) {
   const isForeign =
     host !== undefined && host !== base.host && !/^(localhost|127\.0\.0\.1)(:|$)/.test(host);
   if (isForeign) return [given];
-  const path = percentDecoded(address.path).normalize("NFC");
+  const path = percentDecoded(address.path);
   const rooted = "/" + path.replace(/^\/+/, "") + "/";
   const basePath = percentDecoded(base.path);
   const inside = rooted.startsWith(basePath) ? [idOfPath(rooted.slice(basePath.length - 1))] : [];
   const isId = host === undefined && !path.startsWith("/");
   const ids = isId ? [given, idOfPath(rooted)].concat(inside) : inside.concat(idOfPath(rooted));
-  return Array.from(new Set(ids));
+  // Some hosts show `/old.html` as `/old`.
+  const htmlFiles = ids.filter((id) => !/\.html?$/.test(id)).map((id) => id + ".html");
+  return Array.from(new Set(ids.concat(htmlFiles)));
 }
 
 /**

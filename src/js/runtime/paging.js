@@ -13,7 +13,7 @@ const LONGEST_NUMBER = 24;
 export function sizeOf(value) {
   if (typeof value === "string") return JSON.stringify(value).length;
   if (Array.isArray(value)) return value.reduce((sum, item) => sum + sizeOf(item) + 1, 2);
-  if (typeof value !== "object") return LONGEST_NUMBER;
+  if (typeof value !== "object" || !value) return LONGEST_NUMBER;
   const names = Object.keys(value);
   return names.reduce((sum, name) => sum + name.length + AROUND_A_NAME + sizeOf(value[name]), 0);
 }

@@ -1,11 +1,11 @@
 // Answers list and query tools. src/runtime/query.rs is the same rule in Rust.
-/** @import { Answer, Arguments, Get, Index, List, Load, Query, Unmatched } from "./types.d.ts" */
+/** @import { Answer, Arguments, Get, Index, List, Load, Query } from "./types.d.ts" */
 import { loadFile, unavailable } from "./files.js";
 import { applyFilter, recordsOf } from "./filter.js";
+import { hitItems } from "./hits.js";
+import { unpack } from "./packing.js";
 import { ENVELOPE_CHARS, pageRange, sizeOf } from "./paging.js";
-import { excerpt, rankQuery, unpack } from "./search.js";
-import { hashText } from "./text.js";
-import { EXPLAINED, NEAR_WORD, nearTexts } from "./unmatched.js";
+import { searchRecords } from "./search.js";
 
 /**
  * Unlike `Object.keys`, it doesn't go through all of a shard.
@@ -14,21 +14,6 @@ import { EXPLAINED, NEAR_WORD, nearTexts } from "./unmatched.js";
 function isEmpty(file) {
   for (const _ in file) return false;
   return true;
-}
-
-/**
- * @param {Load} load
- * @param {Index} index
- * @param {string[]} words
- * @returns {Promise<Unmatched[]>}
- */
-function unmatchedWords(load, index, words) {
-  const miss = async (/** @type {string} */ word, /** @type {number} */ number) => {
-    const files = number < EXPLAINED ? index.words : 0;
-    const known = files ? await load("words-" + (hashText(Array.from(word)[0], 0) % files)) : [];
-    return { argument: "query", value: word, near: nearTexts(word, known, NEAR_WORD) };
-  };
-  return Promise.all(words.map(miss));
 }
 
 /**
@@ -43,7 +28,7 @@ function unmatchedWords(load, index, words) {
 async function findHits(load, index, total, applied, page) {
   const filters = index.filters.filter((filter) => Object.hasOwn(applied, filter.name));
   const loaded = await Promise.all([
-    applied.query ? rankQuery(load, index, total, String(applied.query)) : undefined,
+    applied.query ? searchRecords(load, index, total, String(applied.query)) : undefined,
     Promise.all(filters.map((filter) => load("filter-" + index.filters.indexOf(filter)))),
   ]);
   const ranked = loaded[0];
@@ -54,9 +39,9 @@ async function findHits(load, index, total, applied, page) {
     total: total,
     applied: applied,
     page: page,
-    matches: ranked?.matches,
+    terms: ranked?.terms,
     hits: ranked ? ranked.hits : Array.from(new Array(total).keys()),
-    unmatched: await unmatchedWords(load, index, ranked ? ranked.missing : []),
+    unmatched: ranked ? ranked.unmatched : [],
   };
   filters.forEach((filter, number) => {
     const result = applyFilter(columns[number], filter, applied[filter.name], total);
@@ -98,7 +83,7 @@ function unmatchedPart(query) {
  * @param {Query} query
  */
 function roomOf(query) {
-  const href = query.matches ? 0 : (query.index.href ?? 0);
+  const href = query.terms ? 0 : (query.index.href ?? 0);
   const reserved = ENVELOPE_CHARS + href + sizeOf(unmatchedPart(query));
   return query.index.budget - reserved - sizeOf(query.applied);
 }
@@ -165,29 +150,42 @@ async function sortHits(query, written) {
 }
 
 /**
+ * The room that each hit takes. If a page of the largest would fit, the true sizes make no
+ * difference and aren't loaded.
+ * @param {Query} query
+ */
+async function hitSizes(query) {
+  const index = query.index;
+  const added = query.terms ? index : { excerpt: 0, section: 0, longer: 0 };
+  const largest = index.largest + added.excerpt + added.section;
+  const most = Math.min(index.page_size, query.hits.length) * largest;
+  if (most <= Math.max(0, roomOf(query) - added.longer)) return query.hits.map(() => largest);
+  const all = await loadByRecord(query, added.section ? "hit-sizes" : "sizes");
+  return query.hits.map((record) => added.excerpt + all[record]);
+}
+
+/**
  * @param {Query} query
  * @returns {Promise<Answer>}
  */
 async function answerItems(query) {
   const index = query.index;
-  const hits = query.hits;
-  const matches = query.matches;
-  const excerptChars = matches ? index.excerpt : 0;
-  // If a page of the largest would fit, the true sizes make no difference and aren't loaded.
-  const most = Math.min(index.page_size, hits.length) * (index.largest + excerptChars);
-  const allFit = most <= Math.max(0, roomOf(query));
-  const ownSizes = allFit ? undefined : await loadByRecord(query, "sizes");
-  const sizes = hits.map((id) => excerptChars + (ownSizes ? ownSizes[id] : index.largest));
-  const range = shownRange(query, sizes, index.page_size);
+  const sizes = await hitSizes(query);
+  // The first page keeps room for longer excerpts.
+  const longer = query.terms ? index.longer : 0;
+  const reserved = sizes.map((size, rank) => (rank ? size : size + longer));
+  const range = shownRange(query, reserved, index.page_size);
+  const left = sizes.slice(0, range.end).reduce((room, size) => room - size, roomOf(query));
+  const spare = range.start ? 0 : Math.max(0, left);
 
-  const loadItem = async (/** @type {number} */ id) => {
-    const records = await query.load("records-" + Math.floor(id / index.chunk));
-    const item = records[id % index.chunk][0];
-    const passages = records[id % index.chunk][1];
-    return matches ? { ...item, excerpt: item.excerpt ?? excerpt(passages, matches) } : item;
-  };
-  const items = await Promise.all(hits.slice(range.start, range.end).map(loadItem));
-  return { items: items, total: hits.length, ...answerEnd(query, range.end < hits.length) };
+  const loadRecord = async (/** @type {number} */ id) =>
+    (await query.load("records-" + Math.floor(id / index.chunk)))[id % index.chunk];
+  const records = await Promise.all(query.hits.slice(range.start, range.end).map(loadRecord));
+  const items = query.terms
+    ? hitItems(index, records, query.terms, spare)
+    : records.map((record) => record[0]);
+  const total = query.hits.length;
+  return { items: items, total: total, ...answerEnd(query, range.end < total) };
 }
 
 /** @param {Query} query */

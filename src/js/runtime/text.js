@@ -16,6 +16,15 @@ const SPACED_WORD = "(?:(?![" + UNSPACED + EMOJI + "])[\\p{Alphabetic}\\p{N}\\p{
 const ANY_TOKEN = new RegExp([UNSPACED_RUN, ONE_EMOJI, LANGUAGE_NAME, SPACED_WORD].join("|"), "gu");
 /** @type {Record<string, string>} */
 const PLAIN_LETTERS = { ß: "ss", ς: "σ", ø: "o", æ: "ae", œ: "oe", ł: "l", đ: "d", ı: "i" };
+/** @type {Record<string, string>} */
+const PLAIN_SIGNS = Object.fromEntries(
+  ["آا", "أا", "إا", "ٱا", "ىي", "یي", "کك", "ةه", "\u2010-"].map((pair) => Array.from(pair)),
+);
+/** The zero of each script that has digits of its own. */
+const ZEROS = [
+  0x660, 0x6f0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xe50, 0xed0, 0xf20,
+  0x1040, 0x17e0,
+];
 
 /**
  * Folds case, accents and width.
@@ -27,6 +36,43 @@ export function fold(text) {
     .normalize("NFC")
     .toLowerCase()
     .replace(/[ßςøæœłđı]/g, (letter) => PLAIN_LETTERS[letter]);
+}
+
+/**
+ * Without what writers of Arabic and Hebrew mostly leave out or mix up, and with ASCII digits.
+ * @param {string} text
+ */
+function plainLetters(text) {
+  const plainSign = (/** @type {string} */ sign) => {
+    const code = sign.charCodeAt(0);
+    const zero = ZEROS.find((own) => code >= own && code < own + 10);
+    return zero ? String(code - zero) : (PLAIN_SIGNS[sign] ?? sign);
+  };
+  return text
+    .replace(/[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640]|[\u064b-\u065f\u0670]/g, "")
+    .replace(/[\u0622-\u17e9\u2010]/g, plainSign);
+}
+
+/**
+ * Text as search compares it.
+ * @param {string} text
+ */
+export function spelled(text) {
+  return plainLetters(fold(text));
+}
+
+/**
+ * As `spelled`, but with its accents.
+ * @param {string} text
+ */
+export function accented(text) {
+  const kept = text.replace(/[\ufe00-\ufe0f]|\u00ad/g, "");
+  return plainLetters(kept.normalize("NFKC").toLowerCase().normalize("NFC"));
+}
+
+/** @param {string} text */
+export function lengthOf(text) {
+  return Array.from(text).length;
 }
 
 /** @param {string} text */
@@ -65,42 +111,21 @@ export function isUnspaced(token) {
 }
 
 /**
- * Each two neighbouring characters.
- * @param {string} text
+ * Each two neighbouring units, joined.
+ * @param {string[]} units
  */
-export function pairs(text) {
-  const characters = Array.from(text);
-  return characters.slice(1).map((character, index) => characters[index] + character);
+export function pairs(units) {
+  return units.slice(1).map((unit, index) => units[index] + unit);
 }
 
 /**
- * Drops the first of the endings that leaves enough of the word, a vowel included.
- * @param {string} word
- * @param {string[]} endings
- * @param {number} shortest
+ * The characters of an unspaced run, each with the vowels and marks that belong to it.
+ * src/search/runs.rs is the same rule in Rust.
+ * @param {string} run
+ * @returns {string[]}
  */
-function withoutEnding(word, endings, shortest) {
-  const fits = (/** @type {string} */ end) =>
-    word.endsWith(end) &&
-    word.length - end.length >= shortest &&
-    /[aeiouy]/.test(word.slice(0, -end.length));
-  const ending = endings.find(fits);
-  return ending ? word.slice(0, -ending.length) : word;
-}
-
-/**
- * What the forms of an English word have in common.
- * @param {string} token
- */
-export function stem(token) {
-  if (!/^[a-z]{3,}$/.test(token)) return token;
-  let word = token.replace(/(..)ie[sd]$/, "$1y");
-  if (!/(ss|us|is)$/.test(word)) word = withoutEnding(word, ["s"], 3);
-  word = withoutEnding(word, ["ly"], 4);
-  if (!word.endsWith("eed")) word = withoutEnding(word, ["ing", "ed"], 2);
-  word = withoutEnding(word, ["e"], 2);
-  word = withoutEnding(word, ["ation", "ator", "at", "ion", "ment", "ness", "er"], 4);
-  return word.replace(/(..)y$/, "$1i").replace(/(..)([^aeiou])\2$/, "$1$2");
+export function clustersOf(run) {
+  return run.match(/[เ-ไເ-ໄ]?.[ะาະາ\p{M}]*/gu) ?? [];
 }
 
 /**

@@ -61,13 +61,15 @@ export interface Index {
   budget: number;
   largest: number;
   excerpt: number;
+  longer: number;
+  section: number;
   shards: number;
   chunk: number;
   filled?: boolean;
   filters: Filter[];
   sorts?: string[];
   counts?: string[];
-  words?: number;
+  words: number;
   href?: number;
   zone?: string;
 }
@@ -85,19 +87,117 @@ export interface Spec {
   only_page?: string;
   list?: List;
   keys?: Keys;
+  sections?: SectionFiles;
 }
 
-/** A term that scored, for choosing excerpts. */
+export interface SectionFiles {
+  stamp: string;
+  count: number;
+  budget: number;
+}
+
+/** Its fragment, and for each of its parts the lines of the page's: a part, a start and an end. */
+export type PageSection = [string, number[][][]];
+
+/** The answer that a key has found. */
+export interface PageParts {
+  get: Get;
+  spec: Spec;
+  keyRoot: string;
+  firstPart: Answer;
+}
+
+// The files of a search. src/search/format.rs documents them.
+
+export interface Vocabulary {
+  starts: string[];
+  common: string[];
+  prefixes: string[];
+  endings: [string, string][];
+}
+
+export type WordForm = [text: string, weight: number, postings: string, accented?: string];
+export type Family = [stem: string, weight: number, forms: WordForm[]];
+export type Shard = [families: Family[], elsewhere: [form: string, stem: string][]];
+export type HitSection = [start: number, end: number, title: string, fragment: string];
+export type StoredRecord = [item: Answer, passages: string, sections?: HitSection[]];
+
+/** Terms are named by their position in `terms`. */
+export interface Plan {
+  terms: string[];
+  words: QueryWord[];
+  phrases: Phrase[];
+  isMostlyUnquoted: boolean;
+}
+
+export interface QueryWord {
+  text: string;
+  /** Neither quoted nor joined. */
+  isPlain: boolean;
+  isJoined: boolean;
+  whole: number[];
+  loose: number[];
+}
+
+export interface Phrase {
+  text: string;
+  terms: { term: number; offset: number }[];
+}
+
+export interface TermLoader {
+  load: Load;
+  vocabulary: Vocabulary;
+  /** By name, the files that the limit has let through. */
+  files: Map<string, any>;
+}
+
+/** What the index has for one term. */
+export interface Lookup {
+  matches: Match[];
+  isIgnored: boolean;
+  /** The accents that were typed, if a record has them. */
+  accented?: string;
+}
+
 export interface Match {
-  term: string;
+  family: Family;
+  /** The one that counts as exact. */
+  form: string;
+  /** Those of each form of the family. */
+  positions?: string[];
+}
+
+/** One of a record's, and how well it shows a query. */
+export interface Paragraph {
+  number: number;
+  lines: string[];
+  bestLine: number;
+  /** These two are scores by term. */
+  inBestLine: number[];
+  inAnyLine: number[];
+  score: number;
+}
+
+export interface Guess {
   stem: string;
-  weight: number;
+  form: string;
+  written: string;
+}
+
+/** A word that no record has, and what stands in for it. */
+export interface Guessed {
+  word: string;
+  /** From the files of words that it was compared with. */
+  lines: string[];
+  written: string[];
+  matches: Match[];
 }
 
 export interface Unmatched {
   argument: string;
   value: Scalar;
   near: string[];
+  used?: string;
   note?: string;
 }
 
@@ -109,7 +209,7 @@ export interface Query {
   applied: Arguments;
   page: number;
   /** Undefined without a `query`. */
-  matches: Match[] | undefined;
+  terms: Lookup[] | undefined;
   /** Best first. */
   hits: number[];
   unmatched: Unmatched[];

@@ -17,7 +17,8 @@ export const TAKES_LIST = "Give several values as a list.";
  * @param {number} percentage
  */
 export function nearTexts(wanted, candidates, percentage) {
-  const pairsOf = (/** @type {string} */ text) => new Set(pairs(" " + fold(text) + " "));
+  const pairsOf = (/** @type {string} */ text) =>
+    new Set(pairs(Array.from(" " + fold(text) + " ")));
   const own = pairsOf(wanted);
   const scored = candidates.map((text) => {
     const other = Array.from(pairsOf(text));

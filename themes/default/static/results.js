@@ -1,136 +1,56 @@
 // Asks a query tool through the runtime that agents use, and shows its answer in a `tool_results`
 // component.
+import { countEntry, entry } from "./entries.js";
 
 /** @typedef {Record<string, unknown>} Item */
 /**
  * @typedef {object} Answer
  * @property {Item[]} [items]
  * @property {{ value: unknown, count: number }[]} [counts]
- * @property {{ near: string[] }[]} [unmatched]
+ * @property {{ value: string, near: string[], used?: string }[]} [unmatched]
  * @property {number} [total]
  * @property {number} [next_page]
  * @property {{ code: string, message: string }} [error]
  */
 
-/** Fields that are a result's heading, link or text, or that mean nothing to a reader. */
-const NOT_DETAILS = [
-  "id",
-  "title",
-  "name",
-  "url",
-  "page_url",
-  "href",
-  "excerpt",
-  "summary",
-  "description",
-  "lang",
-];
+/** A quicker answer needs no sign, which would only flicker. */
+const LOADING_SIGN_MS = 200;
 
 /**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {...(Node | string)} children
- */
-function element(tag, ...children) {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
-}
-
-/**
- * Marks the query's words in a text.
- * @param {string} text
+ * The query, with the site's own words where the search used them instead.
  * @param {string} query
+ * @param {Answer} answer
  */
-function marked(text, query) {
-  // A Latin word matches only at the start of a word, and a very short one would light up
-  // everywhere.
-  const patterns = (query.match(/[\p{L}\p{N}]+/gu) ?? [])
-    .filter((word) => !/^[a-z]{1,2}$/i.test(word))
-    .sort((a, b) => b.length - a.length)
-    .map((word) => (/^[a-z]/i.test(word) ? `(?<![a-z])${word}[a-z]*` : word));
-  if (!patterns.length) return [text];
-  const parts = text.split(new RegExp(`(${patterns.join("|")})`, "iu"));
-  return parts.map((part, index) => (index % 2 ? element("mark", part) : part));
-}
-
-/**
- * Where a result leads. Answers hold the published address, which a preview on another host must
- * not follow.
- * @param {unknown} url
- * @param {DOMStringMap} site
- */
-function destination(url, { baseUrl = "", basePath = "" }) {
-  if (typeof url !== "string" || !/^(https?:\/)?\//.test(url)) return undefined;
-  return url.startsWith(baseUrl) ? basePath + url.slice(baseUrl.length) : url;
-}
-
-/**
- * The texts and numbers in a value, such as the names in a list of joined records.
- * @param {unknown} value
- * @returns {unknown[]}
- */
-function plainValues(value) {
-  if (!value || typeof value !== "object") return [value];
-  const inner = Object.entries(value).filter(([name]) => name !== "page_url");
-  return inner.flatMap(([, one]) => plainValues(one));
-}
-
-/**
- * The fields of a record that are neither its heading nor its text.
- * @param {Item} item
- */
-function details(item) {
-  const line = element("p");
-  line.className = "meta";
-  for (const [name, value] of Object.entries(item)) {
-    const values = plainValues(value);
-    if (NOT_DETAILS.includes(name) || !values.length) continue;
-    const label = name === "date" || name === "tags" ? "" : `${name.replaceAll("_", " ")}: `;
-    line.append(element("span", label + values.join(", ")), " ");
-  }
-  return line;
-}
-
-/**
- * @param {Item} item
- * @param {string} query
- * @param {DOMStringMap} site
- */
-function entry(item, query, site) {
-  const heading = String(item.title ?? item.name ?? item.id ?? Object.values(item)[0]);
-  const title = element("a", ...marked(heading, query));
-  const href = destination(item.page_url ?? item.url, site);
-  if (href) title.href = href;
-  const text = String(item.excerpt ?? item.summary ?? item.description ?? "");
-  const made = element(
-    "li",
-    element("h2", title),
-    details(item),
-    element("p", ...marked(text, query)),
-  );
-  if (typeof item.lang === "string") made.lang = item.lang;
-  return made;
-}
-
-/** @param {{ value: unknown, count: number }} counted */
-function countEntry({ value, count }) {
-  return element("li", element("h2", `${value} `, element("small", String(count))));
+function searchedFor(query, { unmatched = [] }) {
+  const letters = new Intl.Collator("en", { sensitivity: "base" });
+  const used = (/** @type {string} */ word) =>
+    unmatched.find((miss) => miss.used && letters.compare(miss.value, word) === 0)?.used ?? word;
+  const lacksPhrase = unmatched.some((miss) => miss.used && miss.value.startsWith('"'));
+  const searched = lacksPhrase ? query.replace(/["“”„]/g, "") : query;
+  return searched.replace(/[\p{L}\p{N}\p{M}]+/gu, used);
 }
 
 /**
  * The line above the results.
  * @param {Answer} answer
+ * @param {string} query
  * @param {DOMStringMap} wording
  * @param {string} [note]
  */
-function statusText(answer, { none = "", one = "", many = "", near = "" }, note) {
+function statusText(answer, query, wording, note) {
   if (answer.error) return answer.error.message;
+  const { none = "", one = "", many = "", near = "", used = "" } = wording;
   const total = answer.total ?? 0;
   const count = ([none, one][total] ?? many).replace("#", String(total));
-  const found = note ? `${count} (${note})` : count;
-  const meant = (answer.unmatched ?? []).flatMap((miss) => miss.near.slice(0, 1));
-  return meant.length && near ? `${found} · ${near.replace("#", () => meant.join(", "))}` : found;
+  const searched = searchedFor(query, answer);
+  const unused = (answer.unmatched ?? []).filter((miss) => !miss.used);
+  const meant = unused.flatMap((miss) => miss.near.slice(0, 1)).join(", ");
+  const parts = [
+    note ? `${count} (${note})` : count,
+    total && searched !== query && used.replace("#", () => searched),
+    meant && near.replace("#", () => meant),
+  ];
+  return parts.filter(Boolean).join(" · ");
 }
 
 /**
@@ -159,6 +79,15 @@ export function results(section) {
   const more = /** @type {HTMLElement} */ (section.querySelector("button"));
   // Answers may arrive out of order; only the latest question's is shown.
   let latest = 0;
+  let signTimer = 0;
+
+  /** @param {boolean} isLoading */
+  function setLoading(isLoading) {
+    clearTimeout(signTimer);
+    list.ariaBusy = String(isLoading);
+    const showSign = () => (status.textContent = section.dataset.loading ?? "");
+    if (isLoading) signTimer = window.setTimeout(showSign, LOADING_SIGN_MS);
+  }
 
   /**
    * @param {Item} input
@@ -167,14 +96,18 @@ export function results(section) {
    */
   async function show(input, note, append = false) {
     const turn = ++latest;
+    setLoading(true);
     const answer = await call(section.dataset, input);
     if (turn !== latest) return answer;
 
-    status.textContent = statusText(answer, section.dataset, note);
+    setLoading(false);
+    const query = String(input.query ?? "");
+    status.textContent = statusText(answer, query, section.dataset, note);
     if (answer.error && append) return answer;
 
-    const query = String(input.query ?? "");
-    const items = (answer.items ?? []).map((item) => entry(item, query, section.dataset));
+    const used = (answer.unmatched ?? []).flatMap((miss) => (miss.used ? miss.near : []));
+    const words = [query, ...used].join(" ");
+    const items = (answer.items ?? []).map((item) => entry(item, words, section.dataset));
     const entries = answer.counts?.map(countEntry) ?? items;
     if (append) {
       list.append(...entries);
@@ -189,6 +122,7 @@ export function results(section) {
 
   function clear() {
     latest++;
+    setLoading(false);
     status.textContent = "";
     list.replaceChildren();
     more.hidden = true;
