@@ -174,22 +174,18 @@ impl<'a> Query<'a> {
     /// difference and aren't loaded.
     fn sizes(&self) -> Result<Vec<usize>, Failure> {
         let index = self.files.index;
-        let (added, longer) = match self.terms {
-            Some(_) => (index.excerpt.saturating_add(index.section), index.longer),
-            None => (0, 0),
+        let (excerpt, section, longer) = match self.terms {
+            Some(_) => (index.excerpt, index.section, index.longer),
+            None => (0, 0, 0),
         };
-        let largest = index.largest.saturating_add(added);
+        let largest = (index.largest.saturating_add(excerpt)).saturating_add(section);
         let most_items = index.page_size.min(self.hits.len());
         if most_items.saturating_mul(largest) <= self.room().saturating_sub(longer) {
             return Ok(vec![largest; self.hits.len()]);
         }
-        let (name, added) = match added {
-            0 => ("sizes", 0),
-            _ if index.section == 0 => ("sizes", index.excerpt),
-            _ => ("hit-sizes", index.excerpt),
-        };
+        let name = if section == 0 { "sizes" } else { "hit-sizes" };
         let all = self.files.by_record(name)?;
-        let size = |record: &u32| added.saturating_add(all[*record as usize] as usize);
+        let size = |record: &u32| excerpt.saturating_add(all[*record as usize] as usize);
         Ok(self.hits.iter().map(size).collect())
     }
 

@@ -164,10 +164,12 @@ impl<'a> TermLoader<'a> {
         let stems = (all.iter().flat_map(|own| &own.guesses)).map(|guess| guess.stem.clone());
         self.load_shards(&Vec::from_iter(stems), limits::QUERY_FILES)?;
         for guessed in &mut all {
-            guessed.guesses.retain(|guess| {
-                let found = self.match_of(&guess.stem, &guess.form);
-                found.map(|found| guessed.matches.push(found)).is_some()
-            });
+            for guess in std::mem::take(&mut guessed.guesses) {
+                if let Some(found) = self.match_of(&guess.stem, &guess.form) {
+                    guessed.guesses.push(guess);
+                    guessed.matches.push(found);
+                }
+            }
         }
         Ok(all)
     }

@@ -1,11 +1,12 @@
 // Form tools in real Chromium, in both built-in themes.
 import assert from "node:assert/strict";
-import { appendFileSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { after, before, describe, test } from "node:test";
 import { callTool, launch, listTools } from "../support/browser.js";
-import { build, exampleSite, readJson, repo, toolpress } from "../support/site.js";
+import { repo, toolpress } from "../support/site.js";
 import { staticServer } from "../support/static-server.js";
+import { publishInTheme, sendStrictPolicy } from "../support/themed-site.js";
 
 const MESSAGE = {
   name: "Sam Sample",
@@ -58,7 +59,7 @@ for (const theme of ["default", "minimal"]) {
         return true;
       };
       const contact = readFileSync(path.join(repo, "example-site/content/contact.md"), "utf8");
-      const root = exampleSite({
+      await publishInTheme(host, theme, {
         "content/contact.md": contact.replace(
           /action: .*/,
           `action: ${new URL("/send", host.url)}`,
@@ -66,12 +67,7 @@ for (const theme of ["default", "minimal"]) {
         "content/options.md": OPTIONS_PAGE,
         "content/counts.md": COUNTS_PAGE,
       });
-      appendFileSync(path.join(root, "toolpress.yaml"), `theme: ${theme}\n`);
-      host.folder = await build(root, "--base-url", host.url);
-      const hash = readJson(host.folder, "agent/tools.json").csp_hash;
-      host.headers = {
-        "content-security-policy": `default-src 'self'; script-src 'self' '${hash}'`,
-      };
+      sendStrictPolicy(host);
     });
     after(() => host.close());
 

@@ -1,12 +1,11 @@
 // Both built-in themes in Chromium, on a static host with a sub-path and a strict Content-Security-Policy.
 import assert from "node:assert/strict";
-import { appendFileSync } from "node:fs";
-import path from "node:path";
 import { after, before, describe, test } from "node:test";
 import { violations } from "../support/axe.js";
 import { launch } from "../support/browser.js";
-import { binary, build, exampleSite, readJson, run, scratch } from "../support/site.js";
+import { binary, build, readJson, run, scratch } from "../support/site.js";
 import { staticServer } from "../support/static-server.js";
+import { publishInTheme, sendStrictPolicy } from "../support/themed-site.js";
 
 const HIGHLIGHTS = [
   "comment",
@@ -93,11 +92,8 @@ before(async () => {
   browser = await launch({ webmcp: false });
   for (const theme of ["default", "minimal"]) {
     const host = (hosts[theme] = await staticServer({ base: "/repo/" }));
-    const root = exampleSite(EXTRA_FILES);
-    appendFileSync(path.join(root, "toolpress.yaml"), `theme: ${theme}\n`);
-    host.folder = await build(root, "--base-url", host.url);
-    const hash = readJson(host.folder, "agent/tools.json").csp_hash;
-    host.headers = { "content-security-policy": `default-src 'self'; script-src 'self' '${hash}'` };
+    await publishInTheme(host, theme, EXTRA_FILES);
+    sendStrictPolicy(host);
   }
 });
 

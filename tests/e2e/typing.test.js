@@ -1,11 +1,9 @@
 // The search page and the finder while a person types, follows a result and comes back.
 import assert from "node:assert/strict";
-import { appendFileSync } from "node:fs";
-import path from "node:path";
 import { after, before, describe, test } from "node:test";
 import { launch } from "../support/browser.js";
-import { build, exampleSite } from "../support/site.js";
 import { staticServer } from "../support/static-server.js";
+import { publishInTheme } from "../support/themed-site.js";
 
 const WALRUSES = Object.fromEntries(
   Array.from({ length: 14 }, (_, n) => [
@@ -21,9 +19,7 @@ before(async () => {
   browser = await launch({ webmcp: false });
   for (const theme of ["default", "minimal"]) {
     const host = (hosts[theme] = await staticServer({ base: "/repo/" }));
-    const root = exampleSite(WALRUSES);
-    appendFileSync(path.join(root, "toolpress.yaml"), `theme: ${theme}\n`);
-    host.folder = await build(root, "--base-url", host.url);
+    await publishInTheme(host, theme, WALRUSES);
   }
 });
 
