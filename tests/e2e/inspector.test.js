@@ -122,8 +122,8 @@ for (const webmcp of [true, false]) {
       await page.getByRole("heading", { name, exact: true }).waitFor();
     }
 
-    /** Runs the open tool with these arguments, and gives the answer that both sides agree on. */
-    async function run(page, input = {}) {
+    /** Runs the open tool with these arguments, and gives two answers that it calls the same. */
+    async function runOnBothSides(page, input) {
       for (const field of await page.locator("#fields [name]").all()) {
         const value = input[await field.getAttribute("name")] ?? "";
         if (await field.evaluate((field) => field.tagName === "SELECT"))
@@ -138,9 +138,24 @@ for (const webmcp of [true, false]) {
         "Same answer",
         `${inBrowser}\n${onServer}`,
       );
-      assert.deepEqual(JSON.parse(inBrowser), JSON.parse(onServer));
-      return JSON.parse(inBrowser);
+      return [JSON.parse(inBrowser), JSON.parse(onServer)];
     }
+
+    /** Gives the answer that both sides agree on. */
+    async function run(page, input = {}) {
+      const [inBrowser, onServer] = await runOnBothSides(page, input);
+      assert.deepEqual(inBrowser, onServer);
+      return inBrowser;
+    }
+
+    test("two clocks that differ don't make the answers differ", async (t) => {
+      const { page } = await start(t, browser, "/__toolpress/");
+      await page.clock.setFixedTime(Date.now() - 2000);
+      await choose(page, "find_events");
+      const [inBrowser, onServer] = await runOnBothSides(page, { after: "now" });
+      assert.ok(inBrowser.arguments.after < onServer.arguments.after);
+      assert.deepEqual(inBrowser.items, onServer.items);
+    });
 
     test("runs each kind of tool, in the browser and on the server", async (t) => {
       const recipe = (minutes) => `---\nminutes: ${minutes}\n---\nStir.`;
@@ -169,7 +184,6 @@ agent_tools:
       await choose(page, "find_events");
       const counted = await run(page, { kind: ["talk", "workshop"], count_by: "town" });
       assert.deepEqual(counted.counts[0], { value: "Port Example", count: 3 });
-      assert.equal((await run(page, { after: "now" })).error, undefined);
 
       await choose(page, "get_availability");
       assert.equal((await run(page, { page_id: "about" })).availability.days_per_week, 2);
