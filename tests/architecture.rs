@@ -25,7 +25,7 @@ fn module(path: &str, code: &str) -> Module {
     }
 }
 
-/// The product's modules. The crate's root, its tests and its build script stand outside the layers.
+/// The product's modules. The crate's root and its tests stand outside the layers.
 fn modules() -> Vec<Module> {
     let top = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut modules = Vec::new();
@@ -41,7 +41,7 @@ fn modules() -> Vec<Module> {
             continue;
         };
         let found = module(path, &std::fs::read_to_string(&file).unwrap());
-        if !["lib", "main", "fuzzing", "tests", "js"].contains(&found.path[0].as_str()) {
+        if !["lib", "main", "fuzzing", "tests"].contains(&found.path[0].as_str()) {
             modules.push(found);
         }
     }

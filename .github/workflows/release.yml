@@ -12,11 +12,11 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest runner images, so that the binaries work with an older glibc.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          # The oldest runner images that aren't retiring, so that the binaries work with an older glibc.
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
           - { os: macos-latest, target: aarch64-apple-darwin }
-          - { os: macos-latest, target: x86_64-apple-darwin }
+          - { os: macos-15-intel, target: x86_64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
     defaults:
@@ -29,7 +29,18 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install stable --profile minimal --target "$TARGET"
+      - run: cargo +stable test --locked --target "$TARGET"
       - run: cargo +stable build --release --locked --target "$TARGET"
+      - name: Try the binary
+        run: |
+          toolpress="target/$TARGET/release/toolpress"
+          site="$RUNNER_TEMP/site"
+          "$toolpress" init "$site" --host github-pages
+          grep "$(git rev-parse HEAD)" "$site/.github/workflows/pages.yml"
+          "$toolpress" build --strict "$site"
+          # A second build replaces files and deletes some.
+          "$toolpress" build --strict "$site" --base-url https://example.org/moved/
+          "$toolpress" call "$site/public" get_page '{"id": "index"}'
       - name: Pack
         run: |
           name="toolpress-$GITHUB_REF_NAME-$TARGET"
@@ -42,7 +53,7 @@ jobs:
             cp "target/$TARGET/release/toolpress" "$name"
             tar czf "dist/$name.tar.gz" "$name"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -53,7 +64,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum toolpress-* > SHA256SUMS

@@ -111,8 +111,25 @@ pub fn clean(path: &str) -> Option<String> {
 }
 
 fn is_unsafe(segment: &str) -> bool {
-    let is_forbidden = |c: char| c == '\\' || c.is_control() || (cfg!(windows) && c == ':');
-    segment == ".." || segment.contains(is_forbidden)
+    segment == ".."
+        || segment.contains(|c: char| c == '\\' || c.is_control())
+        || (cfg!(windows) && is_reserved_on_windows(segment))
+}
+
+/// Windows refuses such a name, changes it, or takes it for a device.
+fn is_reserved_on_windows(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default();
+    name.contains(['<', '>', ':', '"', '|', '?', '*'])
+        || name.ends_with(['.', ' '])
+        || is_device_name(&stem.trim_end().to_ascii_lowercase())
+}
+
+/// `name` is in lower case.
+pub fn is_device_name(name: &str) -> bool {
+    match name.strip_prefix("com").or(name.strip_prefix("lpt")) {
+        Some(port) => matches!(port.as_bytes(), [b'0'..=b'9']),
+        None => matches!(name, "con" | "prn" | "aux" | "nul"),
+    }
 }
 
 /// Whether file systems accept the length of each of its names.
@@ -122,8 +139,13 @@ pub fn names_fit(path: &str) -> bool {
 
 /// For a path that `clean` or `names_fit` refuses.
 pub fn name_hint() -> String {
+    let on_windows = if cfg!(windows) {
+        "; Windows also refuses `<>:\"|?*`, a last dot or space, and names like `con` and `aux`"
+    } else {
+        ""
+    };
     format!(
-        "use names of at most {} bytes, without `..`, `\\` or control characters",
+        "use names of at most {} bytes, without `..`, `\\` or control characters{on_windows}",
         limits::NAME_BYTES
     )
 }
@@ -214,4 +236,27 @@ pub fn is_in_section(folder: &str, section: &str) -> bool {
 /// The folders above a path, nearest first.
 pub fn folders_of(path: &str) -> impl Iterator<Item = &str> {
     path.rmatch_indices('/').map(|(slash, _)| &path[..slash])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_reserved_on_windows;
+
+    #[test]
+    fn windows_reserves_some_characters_endings_and_devices() {
+        for name in [
+            "what?",
+            "a:b",
+            "etc.",
+            "end ",
+            "AUX",
+            "nul.html",
+            "com1 .tar.gz",
+        ] {
+            assert!(is_reserved_on_windows(name), "{name}");
+        }
+        for name in [".well-known", "console", "com10", "a.con", "東京"] {
+            assert!(!is_reserved_on_windows(name), "{name}");
+        }
+    }
 }

@@ -76,7 +76,10 @@ fn resolved(path: &Path) -> PathBuf {
         } else {
             real.push(component);
         }
-        if let Ok(canonical) = real.canonicalize() {
+        // On Windows, a drive without its root would stand for the current folder there.
+        if real.is_absolute()
+            && let Ok(canonical) = real.canonicalize()
+        {
             real = canonical;
         }
     }

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::init::other_generator;
-use super::inject;
 use super::pipeline::Pipeline;
 use super::report::{self, say};
 use super::run::{Built, Outcome, Request};
-use crate::base::diagnostic::{Diagnostic, counted};
+use super::{deploy, inject};
+use crate::base::diagnostic::{Diagnostic, Problems, counted};
 use crate::base::progress::Progress;
 use crate::config;
 use crate::output::file_list::Writer;
@@ -30,12 +30,24 @@ pub fn run(mut request: Request, html: Option<PathBuf>, as_json: bool) -> bool {
         }
     };
     drop(progress);
+    let outcome = with_deploy_warnings(outcome, &request);
     if as_json {
         say(format_args!("{:#}", json_report(&outcome)));
     } else {
         print_report(&outcome, &request.site, html.as_deref());
     }
     outcome.value.is_some()
+}
+
+/// A build doesn't give these, since it may be running in that very deploy, with `--strict`.
+fn with_deploy_warnings(outcome: Outcome<Built>, request: &Request) -> Outcome<Built> {
+    let problems = Problems::default();
+    deploy::check_installs(&request.site, &problems);
+    let built = outcome.value.as_ref();
+    let allowed = built.map_or(&[][..], |built| &built.config.allow);
+    let mut diagnostics = problems.finish(allowed, request.strict);
+    diagnostics.extend(outcome.diagnostics);
+    Outcome::new(outcome.value, diagnostics)
 }
 
 /// The folder that another generator has built for this site, if there is one.

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use serde_json::{Value, json};
 
+use super::deploy::InstallSource;
 use super::report::{self, say};
 use super::run::Request;
 use super::{build, check, init, mcp, serve, verify};
@@ -60,6 +61,9 @@ enum Command {
         /// Add this host's deploy config, to a new site or an existing one
         #[arg(long)]
         host: Option<Host>,
+        /// The git repository and commit that the host installs toolpress from [default: this binary's, if public]
+        #[arg(long, value_name = "URL#COMMIT", requires = "host")]
+        install_from: Option<InstallSource>,
     },
     /// Build the site
     Build {
@@ -198,7 +202,11 @@ fn execute(command: Command) -> Result<bool> {
             Some(tool) => return call(&target, &tool, &json.unwrap_or_default()),
             None => list_tools(&target)?,
         },
-        Command::Init { dir, host } => init::init(&dir, host)?,
+        Command::Init {
+            dir,
+            host,
+            install_from,
+        } => init::init(&dir, host, install_from)?,
         Command::Serve {
             site,
             port,

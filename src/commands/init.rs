@@ -5,6 +5,7 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
+use super::deploy::{DeployFile, InstallSource};
 use super::report::say;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json::plain;
@@ -42,28 +43,6 @@ pub fn other_generator(folder: &Path) -> Option<String> {
         .min()
 }
 
-struct DeployFile {
-    path: &'static str,
-    text: &'static str,
-}
-
-fn deploy_file(host: Host) -> DeployFile {
-    match host {
-        Host::GithubPages => DeployFile {
-            path: ".github/workflows/pages.yml",
-            text: include_str!("../deploy/github-pages.yml"),
-        },
-        Host::Cloudflare => DeployFile {
-            path: "wrangler.jsonc",
-            text: include_str!("../deploy/wrangler.jsonc"),
-        },
-        Host::Netlify => DeployFile {
-            path: "netlify.toml",
-            text: include_str!("../deploy/netlify.toml"),
-        },
-    }
-}
-
 fn host_settings(host: Host) -> String {
     let mut settings = format!("host: {}\n", plain(&serde_json::json!(host)));
     if host != Host::GithubPages {
@@ -72,7 +51,7 @@ fn host_settings(host: Host) -> String {
     settings
 }
 
-pub fn init(folder: &Path, host: Option<Host>) -> Result<()> {
+pub fn init(folder: &Path, host: Option<Host>, source: Option<InstallSource>) -> Result<()> {
     let is_new = config::find(folder).is_none();
     if !is_new && host.is_none() {
         return Err(
@@ -86,12 +65,13 @@ pub fn init(folder: &Path, host: Option<Host>) -> Result<()> {
     } else {
         Vec::new()
     };
-    if let Some(deploy) = host.map(deploy_file) {
-        files.push((deploy.path.to_owned(), deploy.text.into()));
-    }
     files.sort();
     for (name, bytes) in files {
         write_or_keep(folder, &name, &bytes)?;
+    }
+    if let Some(host) = host {
+        let source = source.or_else(InstallSource::of_this_binary);
+        write_deploy_file(folder, &DeployFile::of(host), source.as_ref())?;
     }
     match host {
         Some(host) if !is_new => say(format_args!(
@@ -110,11 +90,34 @@ pub fn init(folder: &Path, host: Option<Host>) -> Result<()> {
             "{name} is another generator's. \
              To keep that, run `toolpress inject` on its output instead."
         ));
-        if let Some(DeployFile { path, .. }) = host.map(deploy_file) {
+        if let Some(DeployFile { path, .. }) = host.map(DeployFile::of) {
             say(format_args!(
                 "Then also replace `toolpress build` in {path} with those two commands."
             ));
         }
+    }
+    Ok(())
+}
+
+fn write_deploy_file(
+    folder: &Path,
+    file: &DeployFile,
+    source: Option<&InstallSource>,
+) -> Result<()> {
+    let is_written = write_or_keep(folder, file.path, file.text(source).as_bytes())?;
+    if !is_written || !file.installs_toolpress() {
+        return Ok(());
+    }
+    match source {
+        Some(InstallSource { repository, commit }) => say(format_args!(
+            "It installs toolpress from {repository}, at commit {commit}."
+        )),
+        None => say(format_args!(
+            "This toolpress came from no public URL. Before the first deploy, fill in \
+             TOOLPRESS_GIT and TOOLPRESS_REV in {} with a repository of toolpress and a commit. \
+             --install-from URL#COMMIT does that for a new file.",
+            file.path
+        )),
     }
     Ok(())
 }
@@ -150,20 +153,22 @@ fn starter_files(
     files
 }
 
-fn write_or_keep(folder: &Path, name: &str, bytes: &[u8]) -> Result<()> {
+/// Tells whether it wrote the file.
+fn write_or_keep(folder: &Path, name: &str, bytes: &[u8]) -> Result<bool> {
     let path = folder.join(name);
     match write_new(&path, bytes) {
-        Ok(()) => say(format_args!("Wrote {name}")),
+        Ok(()) => {
+            say(format_args!("Wrote {name}"));
+            Ok(true)
+        }
         Err(error) if error.kind() == ErrorKind::AlreadyExists && path.is_file() => {
-            say(format_args!("Kept your {name}"))
+            say(format_args!("Kept your {name}"));
+            Ok(false)
         }
         Err(error) => {
-            return Err(
-                Diagnostic::io("write", &path, error).hint("check the folder's permissions")
-            );
+            Err(Diagnostic::io("write", &path, error).hint("check the folder's permissions"))
         }
     }
-    Ok(())
 }
 
 fn write_new(path: &Path, bytes: &[u8]) -> std::io::Result<()> {

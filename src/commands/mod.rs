@@ -3,6 +3,7 @@
 mod build;
 mod check;
 pub mod cli;
+mod deploy;
 mod init;
 pub mod inject;
 mod mcp;

@@ -11,8 +11,6 @@ use crate::base::diagnostic::{Diagnostic, Problems, ReportingMemo};
 use crate::base::lint::Lint;
 use crate::base::memo::{Memo, fingerprint};
 use crate::base::progress::Progress;
-use crate::base::read::read_source;
-use crate::base::source::Source;
 use crate::base::urls;
 use crate::base::walk::File;
 use crate::config::{Config, Loaded};
@@ -290,12 +288,7 @@ fn add_headers(config: &Config, outputs: &mut Outputs, problems: &Problems) {
     if !hosts::reads_headers(config) {
         return;
     }
-    let own = match outputs.remove(headers::FILE) {
-        Some(Body::File(path)) => problems.keep(read_source(&path, "static/_headers")),
-        other => other
-            .and_then(|body| body.read().ok())
-            .map(|bytes| Source::new(headers::FILE, String::from_utf8_lossy(&bytes))),
-    };
+    let own = hosts::take_authors_file(headers::FILE, outputs, problems);
     let merged = headers::merged(config, own.as_ref(), problems);
     outputs.add_default(headers::FILE, merged.into(), problems);
 }

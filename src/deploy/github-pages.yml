@@ -14,6 +14,11 @@ permissions:
 concurrency:
   group: pages
 
+# Where toolpress is installed from. To upgrade, change the commit.
+env:
+  TOOLPRESS_GIT: "{repository}"
+  TOOLPRESS_REV: "{commit}"
+
 jobs:
   publish:
     runs-on: ubuntu-latest
@@ -21,18 +26,23 @@ jobs:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
+      - run: |
+          if [ -z "$TOOLPRESS_GIT" ] || [ "${#TOOLPRESS_REV}" != 40 ]; then
+            echo "Fill in TOOLPRESS_GIT and TOOLPRESS_REV in .github/workflows/pages.yml with a repository of toolpress and a commit's 40 hex digits." >&2
+            exit 1
+          fi
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - id: pages
-        uses: actions/configure-pages@v5
-      # With the last install restored, cargo compiles only when there is a newer release.
-      - uses: actions/cache@v4
+        uses: actions/configure-pages@v6
+      - id: installed
+        uses: actions/cache@v5
         with:
           path: ~/.toolpress
-          key: toolpress-${{ runner.os }}-${{ github.run_id }}
-          restore-keys: toolpress-${{ runner.os }}-
-      - run: cargo install toolpress --locked --root ~/.toolpress
+          key: toolpress-${{ runner.os }}-${{ env.TOOLPRESS_REV }}
+      - if: steps.installed.outputs.cache-hit != 'true'
+        run: cargo install --git "$TOOLPRESS_GIT" --rev "$TOOLPRESS_REV" --locked --root ~/.toolpress toolpress
       - run: ~/.toolpress/bin/toolpress build --base-url "$BASE_URL/"
         env:
           BASE_URL: ${{ steps.pages.outputs.base_url }}
@@ -42,4 +52,4 @@ jobs:
           # For .well-known and .nojekyll.
           include-hidden-files: true
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

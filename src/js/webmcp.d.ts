@@ -1,4 +1,4 @@
-// The part of WebMCP that the loader and the probe use, as Chromium has it.
+// The part of WebMCP that the loader, the probe and the themes use, as Chromium has it.
 
 interface ToolContract {
   name: string;
@@ -10,7 +10,7 @@ interface ToolContract {
   page_id?: string;
 }
 
-interface ModelContext {
+interface ModelContext extends Partial<EventTarget> {
   registerTool(
     tool: ToolContract & { execute(input: unknown): unknown },
     options?: { signal?: AbortSignal },

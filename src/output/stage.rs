@@ -104,7 +104,8 @@ impl<'a> Stage<'a> {
         };
         fs::rename(from, &to).or_else(retry).map_err(|error| {
             Diagnostic::io("write", &to, error).hint(
-                "a file, folder or link that toolpress didn't make may be in the way: move it",
+                "a file, folder or link that toolpress didn't make may be in the way: move it; \
+                 on Windows, close any program that has the file open",
             )
         })
     }

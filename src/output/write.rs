@@ -218,7 +218,12 @@ fn lock(folder: &Path) -> io::Result<File> {
     let own = folder.join(file_list::FOLDER);
     fs::create_dir_all(&own)?;
     let path = own.join("lock");
-    let file = File::options().create(true).append(true).open(path)?;
+    // Windows can't lock a file that is open only to append.
+    let file = File::options()
+        .create(true)
+        .write(true)
+        .truncate(false)
+        .open(path)?;
     file.lock()?;
     Ok(file)
 }

@@ -11,7 +11,7 @@ use lol_html::{Settings, doc_comments, doctype, element};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::paths::{MANIFEST_PATH, OPENAPI_PATH};
+use super::paths::{LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH};
 use super::{card, origin_trial};
 use crate::base::html::{self, escape};
 use crate::base::urls::BaseUrl;
@@ -55,6 +55,8 @@ fn block_start(config: &Config) -> String {
     }
     let href = config.base.rooted(MANIFEST_PATH);
     start += &format!(r#"<link rel="describedby" type="application/json" href="{href}">"#);
+    let href = config.base.rooted(LLMS_PATH);
+    start += &format!(r#"<link rel="describedby" type="text/plain" href="{href}">"#);
     let href = config.base.rooted(OPENAPI_PATH);
     start += &format!(r#"<link rel="service-desc" type="application/openapi+json" href="{href}">"#);
     if let Some(catalog) = card::catalog_path(config) {
@@ -225,6 +227,21 @@ pub fn insert(page: &[u8], replaced: &Range<usize>, block: &Block) -> Vec<u8> {
 /// The block follows the charset, which must stay within the first 1,024 bytes. `is_fresh` says
 /// that there can be no earlier block.
 pub fn block_range(page: &[u8], is_fresh: bool) -> Range<usize> {
+    let scan = scan_head(page, is_fresh);
+    let offset = scan.after_charset.unwrap_or(scan.start);
+    scan.earlier_block.unwrap_or(offset..offset)
+}
+
+pub fn has_block(page: &[u8]) -> bool {
+    scan_head(page, false).earlier_block.is_some()
+}
+
+/// Where the first element of a page's head goes.
+pub fn content_start(page: &[u8]) -> usize {
+    scan_head(page, true).start
+}
+
+fn scan_head(page: &[u8], is_fresh: bool) -> HeadScan {
     let text_start = if page.starts_with(BYTE_ORDER_MARK) {
         BYTE_ORDER_MARK.len()
     } else {
@@ -261,7 +278,5 @@ pub fn block_range(page: &[u8], is_fresh: bool) -> Range<usize> {
         let scan = scan.borrow();
         scan.earlier_block.is_some() || scan.in_body || (is_fresh && scan.after_charset.is_some())
     });
-    let scan = scan.into_inner();
-    let offset = scan.after_charset.unwrap_or(scan.start);
-    scan.earlier_block.unwrap_or(offset..offset)
+    scan.into_inner()
 }

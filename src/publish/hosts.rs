@@ -2,6 +2,7 @@
 //! its limits.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde_json::json;
@@ -9,10 +10,13 @@ use serde_json::json;
 use super::paths::{CALL_PATH, MCP_PATH};
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::lint::Lint;
+use crate::base::read::read_source;
+use crate::base::source::Source;
 use crate::base::urls;
 use crate::config::{Config, Host, Mcp};
 use crate::output::{Body, Origin, Outputs};
 
+pub const IGNORE_FILE: &str = ".assetsignore";
 /// Below the site's folder, since Netlify keeps functions outside the published one.
 const NETLIFY_FUNCTION: &str = "netlify/edge-functions/toolpress.js";
 const BANNER: &str = "// Written by toolpress, which replaces this file at each build.\n";
@@ -53,9 +57,34 @@ pub fn add(config: &Config, outputs: &mut Outputs, problems: &Problems) {
     }
 }
 
+/// Takes out the author's static file at a path, so that it can be merged with ours.
+pub fn take_authors_file(
+    path: &str,
+    outputs: &mut Outputs,
+    problems: &Problems,
+) -> Option<Arc<Source>> {
+    match outputs.remove(path)? {
+        Body::File(file) => problems.keep(read_source(&file, &format!("static/{path}"))),
+        other => Some(Source::new(
+            path,
+            String::from_utf8_lossy(&other.read().ok()?),
+        )),
+    }
+}
+
+/// The author's lines, then ours, since the last line that matches a file counts. Wrangler refuses
+/// to upload `_worker.js` as a static file only while there is no such list at all.
+pub fn ignore_list(own: Option<&Source>) -> String {
+    const OURS: [&str; 3] = ["_worker.js", "_routes.json", ".toolpress"];
+    let own_lines = own.into_iter().flat_map(|source| source.text.lines());
+    let lines = own_lines.filter(|line| !OURS.contains(line)).chain(OURS);
+    lines.flat_map(|line| [line, "\n"]).collect()
+}
+
 fn add_cloudflare_files(config: &Config, outputs: &mut Outputs, problems: &Problems) {
-    let ignored = "_worker.js\n_routes.json\n.toolpress\n";
-    outputs.add_default(".assetsignore", ignored.into(), problems);
+    let own = take_authors_file(IGNORE_FILE, outputs, problems);
+    let ignored = ignore_list(own.as_deref());
+    outputs.add_default(IGNORE_FILE, ignored.into(), problems);
     if config.mcp != Mcp::Edge(true) {
         return;
     }

@@ -6,7 +6,9 @@ use crate::base::diagnostic::{Diagnostic, Problems, suggest};
 use crate::base::lint::Lint;
 use crate::base::urls::BaseUrl;
 use crate::formats::{Node, typed};
-use crate::runtime::names::is_tool_name;
+use crate::runtime::names::{
+    MODEL_NAME_HINT, is_tool_name, models_accept_argument, models_accept_tool,
+};
 use crate::site::links::site_url;
 use crate::site::page::Page;
 use crate::tools::{Position, Registration, Tool, ToolKind, is_registered};
@@ -34,6 +36,9 @@ struct Field {
     #[serde(rename = "type")]
     kind: Option<FieldKind>,
     description: Option<String>,
+    /// What people read: the field's own description, and never one written for a tool's argument.
+    #[serde(skip_deserializing)]
+    hint: Option<String>,
     required: bool,
     options: Vec<String>,
 }
@@ -84,6 +89,14 @@ pub fn read(page: &Page, tools: &[Tool], base: &BaseUrl, problems: &Problems) ->
             );
         }
         form.check(&refuse);
+        for (key, name) in form.names_that_models_refuse() {
+            let message = format!("a form has the name `{name}`, which model APIs refuse");
+            let warning = Diagnostic::warning(Lint::RefusedName, message);
+            problems.push(warning.at(span(key)).hint(MODEL_NAME_HINT));
+        }
+        for field in &mut form.fields {
+            field.hint.clone_from(&field.description);
+        }
         form.bind(tools, &refuse);
         if form.is_post() && (form.action.is_none() || form.tool.is_some()) {
             refuse(
@@ -132,6 +145,20 @@ impl Form {
         for field in &mut self.fields {
             field.fill_defaults();
         }
+    }
+
+    /// Each after the form's key that it stands under.
+    fn names_that_models_refuse(&self) -> Vec<(&'static str, &str)> {
+        let mut refused = Vec::new();
+        if is_tool_name(&self.name) && !models_accept_tool(&self.name) {
+            refused.push(("name", self.name.as_str()));
+        }
+        for Field { name, .. } in &self.fields {
+            if !name.trim().is_empty() && !models_accept_argument(name) {
+                refused.push(("fields", name));
+            }
+        }
+        refused
     }
 
     fn check(&self, refuse: Refuse) {

@@ -1,10 +1,11 @@
 //! Finds a theme's files: the site's own first, then `themes/<name>/`, then the built-in theme of
-//! that name.
+//! that name. What a theme lacks of the default theme's components and scripts, it borrows.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
+use regex::Regex;
 
 use crate::base::diagnostic::{Diagnostic, Problems, suggest};
 use crate::base::read::read_source;
@@ -15,6 +16,8 @@ use crate::config::Config;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/themes");
 
+const DEFAULT: &str = "default";
+
 /// How the name of a built-in template's source starts.
 const BUILT_IN_PREFIX: &str = "built-in theme ";
 
@@ -22,8 +25,10 @@ pub fn is_built_in(template: &Source) -> bool {
     template.name.starts_with(BUILT_IN_PREFIX)
 }
 
+type Templates = BTreeMap<String, Arc<Source>>;
+
 pub struct Theme {
-    pub templates: BTreeMap<String, Arc<Source>>,
+    pub templates: Templates,
     /// The built-in static files that no file on disk replaces.
     pub built_in_files: Vec<(String, &'static [u8])>,
     /// With the site's own.
@@ -57,12 +62,8 @@ impl Theme {
             return None;
         }
 
-        let mut templates = BTreeMap::new();
-        for (path, bytes) in built_in_files(name, "templates") {
-            let source_name = format!("{BUILT_IN_PREFIX}{name}: {path}");
-            let source = Source::new(source_name, String::from_utf8_lossy(bytes));
-            templates.insert(path, source);
-        }
+        let mut templates = built_in_templates(name);
+        templates.retain(|path, _| !is_component_file(path));
         for file in files_on_disk(config, "templates", problems) {
             if let Some(source) = problems.keep(read_source(&file.path, &file.name)) {
                 templates.insert(file.relative, source);
@@ -73,8 +74,15 @@ impl Theme {
             .into_iter()
             .map(|file| (file.relative.clone(), file))
             .collect();
+        let components = lacking_components(&templates);
+        let mut scripts = built_in_files(DEFAULT, "static");
+        scripts.retain(|(path, _)| path.ends_with(".js") && !on_disk.contains_key(path));
         let mut built_in_files = built_in_files(name, "static");
         built_in_files.retain(|(path, _)| !on_disk.contains_key(path));
+        if name != DEFAULT && borrows_any(&templates, &components, &scripts) {
+            built_in_files.extend(scripts);
+        }
+        templates.extend(components);
 
         if !templates.contains_key("page.html") {
             let hint = format!("add themes/{name}/templates/page.html");
@@ -87,6 +95,48 @@ impl Theme {
             static_files: on_disk.into_values().collect(),
         })
     }
+}
+
+fn built_in_templates(theme: &str) -> Templates {
+    let source = |(path, bytes): (String, &[u8])| {
+        let name = format!("{BUILT_IN_PREFIX}{theme}: {path}");
+        (path, Source::new(name, String::from_utf8_lossy(bytes)))
+    };
+    let files = built_in_files(theme, "templates");
+    files.into_iter().map(source).collect()
+}
+
+fn is_component_file(path: &str) -> bool {
+    urls::is_within(path, "components")
+}
+
+fn components_in(templates: &Templates) -> impl Iterator<Item = &str> {
+    static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\{%-?(?-u:\s)*component(?-u:\s)+([A-Za-z0-9_.]+)")
+            .expect("the pattern is valid")
+    });
+    let found = (templates.values()).flat_map(|source| DEFINITION.captures_iter(&source.text));
+    found.filter_map(|found| Some(found.get(1)?.as_str()))
+}
+
+/// Each of the default theme's components has a file of its name.
+fn lacking_components(templates: &Templates) -> Templates {
+    let defined: Vec<&str> = components_in(templates).collect();
+    let mut lacking = built_in_templates(DEFAULT);
+    lacking.retain(|path, _| {
+        let (name, _) = urls::split_extension(urls::last_segment(path));
+        is_component_file(path) && !templates.contains_key(path) && !defined.contains(&name)
+    });
+    lacking
+}
+
+/// Whether templates call one of these components or name one of these scripts. A theme that does
+/// neither publishes no file of the default theme.
+fn borrows_any(templates: &Templates, components: &Templates, scripts: &[(String, &[u8])]) -> bool {
+    let calls = components_in(components).map(|name| format!("<{name} "));
+    let paths = scripts.iter().map(|(path, _)| path.clone());
+    let mut mentions = calls.chain(paths);
+    mentions.any(|mention| templates.values().any(|own| own.text.contains(&mention)))
 }
 
 fn theme_exists(config: &Config) -> bool {

@@ -46,6 +46,13 @@ fn try_answer(files: &dyn Files, name: &str, input: &Value) -> Result<Value, Fai
     answer_by_spec(files, &spec::tool_root(name), &spec, given)
 }
 
+/// The root of the files of the key that a tool takes `given` for.
+pub fn find_key(files: &dyn Files, name: &str, given: &str) -> Option<String> {
+    let keys = load_spec(files, name).ok()?.keys?;
+    let (root, _) = lookup::look_up(files, &spec::tool_root(name), &keys, given).ok()?;
+    Some(root)
+}
+
 /// The arguments in a URL's query. A name that is repeated gives a list.
 pub fn query_arguments(query: &str) -> Value {
     let mut all = IndexMap::<_, Vec<Value>>::new();

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::text::hash_text;
+use crate::base::urls::is_device_name;
 
 /// What a browser accepts, less a leading dot: the name is also a file's.
 pub fn is_tool_name(name: &str) -> bool {
@@ -13,6 +14,19 @@ pub fn is_tool_name(name: &str) -> bool {
         && name
             .bytes()
             .all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))
+}
+
+pub const MODEL_NAME_HINT: &str =
+    "use 1 to 64 of A-Z, a-z, 0-9, `_` and `-`, with no `-` at the start";
+
+/// Model APIs take fewer names than browsers do, and refuse a whole request over one. An
+/// argument's name may have dots, and a tool's may not.
+pub fn models_accept_argument(name: &str) -> bool {
+    is_tool_name(name) && name.len() <= 64 && !name.starts_with('-')
+}
+
+pub fn models_accept_tool(name: &str) -> bool {
+    models_accept_argument(name) && !name.contains('.')
 }
 
 /// A name for any key that is safe on every host and file system: lower-case ASCII, with `_xx` for
@@ -44,12 +58,4 @@ pub fn file_name(key: &str) -> String {
         name.push('_');
     }
     name
-}
-
-/// Windows reserves these for devices.
-fn is_device_name(name: &str) -> bool {
-    match name.strip_prefix("com").or(name.strip_prefix("lpt")) {
-        Some(port) => matches!(port.as_bytes(), [b'0'..=b'9']),
-        None => matches!(name, "con" | "prn" | "aux" | "nul"),
-    }
 }

@@ -1,11 +1,12 @@
 //! A built folder or a published site, as something to read files from.
 
 use std::io::{ErrorKind, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bytes::Bytes;
 use serde_json::Value;
+use ureq::tls::{RootCerts, TlsConfig};
 
 use super::files::Files;
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -23,7 +24,17 @@ pub fn is_url(target: &str) -> bool {
 }
 
 pub fn http_client() -> ureq::Agent {
+    // The other provider, aws-lc, adds over a minute to a cold build.
+    #[expect(
+        deprecated,
+        reason = "ring has no post-quantum key exchange, and all that is fetched is public"
+    )]
+    let provider = rustls::crypto::ring::default_provider();
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::PlatformVerifier)
+        .unversioned_rustls_crypto_provider(provider.into());
     let config = ureq::Agent::config_builder()
+        .tls_config(tls.build())
         .timeout_global(Some(Duration::from_secs(limits::REPLY_SECONDS)))
         .http_status_as_error(false);
     config
@@ -109,11 +120,12 @@ impl Target {
     }
 }
 
-fn is_absent(error: &std::io::Error) -> bool {
-    matches!(
-        error.kind(),
-        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory
-    )
+/// Systems differ in the error that reading a folder gives, so this asks what is there.
+fn is_absent(file: &Path) -> bool {
+    match file.metadata() {
+        Ok(metadata) => metadata.is_dir(),
+        Err(error) => matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory),
+    }
 }
 
 impl Files for Target {
@@ -124,9 +136,9 @@ impl Files for Target {
         };
         match self {
             Self::Url(base, client) => fetch(client, &base.absolute(&path)),
-            Self::Folder(folder) => match std::fs::read(folder.join(path)) {
+            Self::Folder(folder) => match std::fs::read(folder.join(&path)) {
                 Ok(bytes) => Ok(Some(bytes.into())),
-                Err(error) if is_absent(&error) => Ok(None),
+                Err(_) if is_absent(&folder.join(&path)) => Ok(None),
                 Err(error) => Err(error.to_string()),
             },
         }

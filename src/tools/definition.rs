@@ -52,6 +52,8 @@ pub struct ToolKeys {
     pub show: Vec<String>,
     /// Makes a lookup tool: the field that names one record.
     pub key: Option<String>,
+    /// The name of a lookup's argument. Default: that of its `key`.
+    pub argument: Option<String>,
     /// The fields that `query` searches. The first counts most.
     #[schemars(with = "OneOrMany")]
     pub search: Vec<String>,
@@ -154,6 +156,14 @@ impl Definition {
 
     pub fn is_from_page(&self) -> bool {
         self.from == ["page"]
+    }
+
+    /// The name of a lookup's argument, after the key of the definition that gives it.
+    pub fn key_argument(&self) -> Option<(&'static str, &str)> {
+        match &self.argument {
+            Some(name) => Some(("argument", name)),
+            None => Some(("key", self.key.as_deref()?)),
+        }
     }
 
     pub fn is_query(&self) -> bool {
@@ -281,8 +291,8 @@ impl Definition {
             problems.keep(self.check_argument_name("filters", name));
             problems.keep(self.check_filter(name, filter));
         }
-        if let Some(name) = &self.key {
-            problems.keep(self.check_argument_name("key", name));
+        if let Some((key, name)) = self.key_argument() {
+            problems.keep(self.check_argument_name(key, name));
         }
         let checked = (self.check_keys_agree()).and_then(|()| self.selection().check());
         problems.keep(checked).is_some()
@@ -308,8 +318,15 @@ impl Definition {
     fn check_argument_name(&self, key: &str, name: &str) -> Result<()> {
         if ["query", "page", "page_id"].contains(&name) {
             let problem = format!("has an argument named `{name}`, which is reserved");
-            let hint = "choose another name than `query`, `page` and `page_id`";
+            let hint = "choose another name than `query`, `page` and `page_id`; \
+                        a lookup takes one as `argument:`";
             return Err(self.error(&[key, name], problem).hint(hint));
+        }
+        // In the list of keys, `href` is the link to each record.
+        if key == "argument" && (!is_tool_name(name) || name == "href") {
+            let problem = format!("can't have an argument named `{name}`");
+            let hint = "choose a name like `id` or `product_id`";
+            return Err(self.error(&[key], problem).hint(hint));
         }
         if key == "filters" && !is_tool_name(name) {
             let problem = format!("has a filter named `{name}`, which MCP clients reject");
@@ -354,6 +371,9 @@ impl Definition {
             let hint = "make two tools: a lookup and a query";
             let problem = "has `key` beside `search`, `filters`, `sorts` or `count_by`";
             refuse("key", problem, hint)
+        } else if self.key.is_none() && self.argument.is_some() {
+            let hint = "add `key:` with the field that names one record, or remove `argument`";
+            refuse("argument", "has `argument` without `key`", hint)
         } else if self.key.is_some() && !self.show.is_empty() {
             let hint = "a lookup gives the whole record: choose what that has with `fields`";
             refuse("show", "has `key` beside `show`", hint)

@@ -7,7 +7,7 @@ use crate::base::diagnostic::counted;
 use crate::base::json::{elements, plain};
 use crate::base::text::shell_quote;
 use crate::base::urls::{self, BaseUrl};
-use crate::runtime::spec::InputSchema;
+use crate::runtime::spec::{self, InputSchema};
 
 /// Every page carries the two built-in tools, which keep within 420 tokens together. This is what
 /// `get_page` leaves.
@@ -70,7 +70,7 @@ impl Tool {
         if !counts.is_empty() {
             entry["counts"] = counts.into_iter().collect();
         }
-        if let Some(path) = &self.compiled.page_path {
+        if let Some(path) = self.page_path() {
             entry["page_url"] = base.absolute(path).into();
         }
         entry
@@ -104,10 +104,7 @@ impl Tool {
     /// For templates. `call_url` is where a server answers any call.
     pub fn view(&self, base: &BaseUrl, call_url: Option<&str>) -> Value {
         let definition = self.definition();
-        let example = match self.examples().next() {
-            Some((arguments, ..)) => arguments,
-            None => self.compiled.contract.sample.clone(),
-        };
+        let example = self.example();
         let arguments = self.input().properties.iter().map(|(name, property)| {
             json!({
                 "name": name,
@@ -125,7 +122,7 @@ impl Tool {
             "description": definition.description.trim(),
             "kind": self.kind(),
             "scope": self.scope_text(),
-            "page_url": self.compiled.page_path.as_ref().map(|path| base.rooted(path)),
+            "page_url": self.page_path().map(|path| base.rooted(path)),
             "url": self.url(base),
             "arguments": arguments.collect::<Value>(),
             "counts": counts.collect::<Value>(),
@@ -133,6 +130,23 @@ impl Tool {
             "call_command": self.call_command(base, &example),
             "curl_command": self.curl_command(base, call_url, &example),
         })
+    }
+
+    /// Arguments that work. A key is spelled as its file has it, which an example needn't do.
+    fn example(&self) -> Value {
+        let has_key = !self.input().required.is_empty();
+        let mut examples = self.examples().map(|(arguments, ..)| arguments);
+        let usable = examples.find(|arguments| !has_key || self.key_file(arguments).is_some());
+        usable.unwrap_or_else(|| self.compiled.contract.sample.clone())
+    }
+
+    /// The file below `agent/` for the key among these arguments. Only a key is ever required.
+    fn key_file(&self, arguments: &Value) -> Option<String> {
+        let key = plain(arguments.get(self.input().required.first()?)?);
+        let layout = &self.compiled.layout;
+        let path = spec::part_file(&spec::key_root(&layout.root, &key), 1);
+        let exists = layout.files.iter().any(|(written, _)| *written == path);
+        exists.then_some(path)
     }
 
     fn call_command(&self, base: &BaseUrl, arguments: &Value) -> String {
@@ -146,9 +160,12 @@ impl Tool {
     }
 
     fn curl_command(&self, base: &BaseUrl, call_url: Option<&str>, arguments: &Value) -> String {
-        let url = match call_url {
-            Some(call_url) => format!("{call_url}{}{}", self.name(), query_string(arguments)),
-            None => self.url(base),
+        let url = if let Some(call_url) = call_url {
+            format!("{call_url}{}{}", self.name(), query_string(arguments))
+        } else if let Some(file) = self.key_file(arguments) {
+            base.absolute(&format!("agent/{file}"))
+        } else {
+            self.url(base)
         };
         format!("curl {}", shell_quote(&url))
     }
@@ -160,7 +177,7 @@ impl Tool {
         for key in ["inputSchema", "outputSchema", "annotations"] {
             report[key] = entry[key].take();
         }
-        let page_path = self.compiled.page_path.as_deref().unwrap_or_default();
+        let page_path = self.page_path().unwrap_or_default();
         let definition = self.definition();
         report["source"] = if definition.builtin.is_some() {
             "built-in".into()

@@ -30,6 +30,7 @@ pub fn add(
     problems: &Problems,
 ) -> Option<Keys> {
     let field = column.field;
+    let argument = definition.argument.as_deref().unwrap_or(field);
     let keys = read_keys(definition, column, problems)?;
     let texts: Vec<String> = keys.iter().map(|key| plain(key)).collect();
     for (index, text) in texts.iter().enumerate() {
@@ -56,16 +57,16 @@ pub fn add(
         } else {
             text.into()
         };
-        listed.push((key, label(record, field)));
+        listed.push((key, label(record, [field, argument])));
     }
 
     contract.kind = ToolKind::Lookup;
-    contract.input = InputSchema::requiring(field, property);
+    contract.input = InputSchema::requiring(argument, property);
     if let Some((first, _)) = listed.first() {
-        contract.sample = json!({ field: first });
+        contract.sample = json!({ argument: first });
     }
     let page_size = definition.page_size.unwrap_or(usize::MAX);
-    Some(layout.add_keys(field, &listed, page_size))
+    Some(layout.add_keys(argument, &listed, page_size))
 }
 
 /// Each record's key, or `None` once `problems` has an error.
@@ -117,9 +118,9 @@ fn usable_key<'a>(record: &'a Record, field: &str) -> Option<&'a Value> {
 }
 
 /// The field that shows a record in the list of keys, with its text.
-fn label<'a>(record: &'a Record, key_field: &str) -> Option<(&'static str, &'a str)> {
+fn label<'a>(record: &'a Record, key_names: [&str; 2]) -> Option<(&'static str, &'a str)> {
     let mut candidates = ["title", "name"]
         .into_iter()
-        .filter(|field| *field != key_field);
+        .filter(|field| !key_names.contains(field));
     candidates.find_map(|field| Some((field, record.value.get(field)?.as_str()?)))
 }

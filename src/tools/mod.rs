@@ -70,6 +70,11 @@ impl Tool {
         &self.compiled.registration
     }
 
+    /// The site path of a page that registers it, unless all do.
+    pub fn page_path(&self) -> Option<&str> {
+        self.compiled.page_path.as_deref()
+    }
+
     pub fn input(&self) -> &spec::InputSchema {
         &self.compiled.contract.input
     }

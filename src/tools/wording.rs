@@ -9,6 +9,9 @@ use super::{Position, Tool};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
 use crate::base::text::{fold, pairs, singles, words};
+use crate::runtime::names::{
+    MODEL_NAME_HINT, is_tool_name, models_accept_argument, models_accept_tool,
+};
 use crate::search::tokens::{is_unspaced, tokens};
 use crate::site::page::Page;
 
@@ -86,6 +89,7 @@ pub fn check(tools: &[Tool], pages: &[Arc<Page>], problems: &Problems) {
         if tool.definition().builtin.is_some() {
             continue;
         }
+        check_names(tool.definition(), problems);
         check_lengths(tool, problems);
         check_vagueness(tool.definition(), problems);
         check_write_verb(tool.definition(), problems);
@@ -122,6 +126,30 @@ fn terms(text: &str) -> BTreeSet<String> {
         }
     }
     terms
+}
+
+fn check_names(definition: &Definition, problems: &Problems) {
+    let warn = |path: &[&str], what: &str, hint: &str| {
+        let problem = format!("has {what} that model APIs refuse");
+        let warning = definition.warning(Lint::RefusedName, path, problem);
+        problems.push(warning.hint(hint));
+    };
+    // A tool or a filter whose name a browser refuses has an error already.
+    if is_tool_name(&definition.name) && !models_accept_tool(&definition.name) {
+        warn(&["name"], "a name", MODEL_NAME_HINT);
+    }
+    for name in definition.filters.keys() {
+        if is_tool_name(name) && !models_accept_argument(name) {
+            let hint = format!("{MODEL_NAME_HINT}, and give the field as `field:`");
+            warn(&["filters", name], &format!("an argument `{name}`"), &hint);
+        }
+    }
+    if let Some((key, name)) = definition.key_argument()
+        && !models_accept_argument(name)
+    {
+        let hint = format!("name it with `argument:`, like `argument: id`; {MODEL_NAME_HINT}");
+        warn(&[key], &format!("an argument `{name}`"), &hint);
+    }
 }
 
 fn check_lengths(tool: &Tool, problems: &Problems) {

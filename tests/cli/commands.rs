@@ -265,6 +265,7 @@ fn a_config_named_yml_counts_for_every_command() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_slow_build_shows_progress_on_a_terminal() {
     use std::io::Read;
     let site = Site::new().page("a.md", "", "").built();

@@ -104,6 +104,7 @@ fn the_base_path_cannot_add_a_rule_or_a_wildcard_to_headers() {
 }
 
 #[test]
+#[cfg(unix)]
 fn printed_commands_pass_text_through_a_shell_unchanged() {
     let key = "it's $(echo a) `echo b` \"c\" \\ ; * !";
     let site = Site::new().config("host: cloudflare\nmcp: true");

@@ -123,3 +123,48 @@ fn a_header_that_the_author_sets_is_not_set_twice() {
         .built();
     assert_lacks(&site.read("_headers"), &["Access-Control-Allow-Origin"]);
 }
+
+#[test]
+fn an_authors_assetsignore_gains_our_lines_at_its_end() {
+    let merged = "*.psd\n!_worker.js\n_worker.js\n_routes.json\n.toolpress\n";
+    for own in [
+        "*.psd\n!_worker.js",
+        "\u{feff}*.psd\r\n_routes.json\r\n!_worker.js\r\n",
+        merged,
+    ] {
+        let site = Site::new().config("host: cloudflare\nmcp: true");
+        let site = site.file("static/.assetsignore", own).built();
+        assert_eq!(site.read(".assetsignore"), merged);
+    }
+}
+
+#[test]
+fn inject_merges_the_generators_assetsignore_and_never_deletes_it() {
+    let inject = |site: &Site| assert_eq!(site.run(&["inject", "public"]).exits(0).stderr, "");
+    let site = Site::new()
+        .config("host: cloudflare\nmcp: true")
+        .file("public/index.html", "<title>Home</title><main>Hello</main>");
+    inject(&site);
+    let ours = site.read(".assetsignore");
+    inject(&site);
+    assert_eq!(site.read(".assetsignore"), ours);
+
+    site.write("public/.assetsignore", "*.psd\n");
+    for _ in 0..2 {
+        inject(&site);
+        assert_eq!(site.read(".assetsignore"), format!("*.psd\n{ours}"));
+    }
+    site.write("toolpress.yaml", "base_url: https://example.org/");
+    inject(&site);
+    assert_has(&site.read(".assetsignore"), &["*.psd"]);
+}
+
+#[test]
+fn a_page_links_to_the_manifest_and_then_to_llms_txt() {
+    let site = Site::at("https://example.org/repo/").built();
+    let links = concat!(
+        r#"<link rel="describedby" type="application/json" href="/repo/agent/tools.json">"#,
+        r#"<link rel="describedby" type="text/plain" href="/repo/llms.txt">"#
+    );
+    assert_has(&site.read("index.html"), &[links]);
+}

@@ -56,6 +56,42 @@ fn described(tools: &[(&str, &str)]) -> Site {
 }
 
 #[test]
+fn refused_name() {
+    let tool = |name| described(&[(name, DESCRIPTION)]);
+    for name in ["shop.products", "-products"] {
+        assert_lint(
+            "refused-name",
+            "has a name",
+            tool(name),
+            tool("shop-products"),
+        );
+    }
+    for field in ["Product ID", "名前", "-id", &"a".repeat(65)] {
+        let lookup = |more| {
+            let keys = format!("key: {}\n{more}", json!(field));
+            Site::new().data_tool("json", json!([{ field: "a" }]).to_string(), &keys)
+        };
+        assert_lint(
+            "refused-name",
+            "`argument: id`",
+            lookup(""),
+            lookup("argument: a.id"),
+        );
+    }
+    let filter = |name| {
+        let keys = format!("filters: {{ {name}: {{ field: kind }} }}");
+        Site::new().data_tool("yaml", PRODUCTS, &keys)
+    };
+    assert_lint("refused-name", "`-kind`", filter("-kind"), filter("kind"));
+    let form = |name, field| {
+        let keys = format!("name: {name}, description: Write., action: /, fields: [name: {field}]");
+        Site::new().page("a.md", &format!("agent_forms: [{{ {keys} }}]"), "")
+    };
+    assert_lint("refused-name", "`a.b`", form("a.b", "c"), form("a", "c.d"));
+    assert_lint("refused-name", "`c d`", form("a", "c d"), form("a", "c"));
+}
+
+#[test]
 fn long_name() {
     let site = |length| described(&[(&"a".repeat(length), DESCRIPTION)]);
     assert_lint("long-name", "agent_tools.yaml:1:", site(31), site(30));

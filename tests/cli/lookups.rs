@@ -133,3 +133,56 @@ fn file_names_and_mapping_keys_serve_as_ids() {
         );
     }
 }
+
+#[test]
+fn a_lookup_names_its_argument() {
+    let data = "Product ID,page,name\nA1,7,Lamp\n";
+    for (field, key) in [("Product ID", json!("A1")), ("page", json!(7))] {
+        let keys = format!("key: {field}\nargument: id");
+        let site = Site::new().data_tool("csv", data, &keys).built();
+        assert_eq!(site.contract("t")["inputSchema"]["required"], json!(["id"]));
+        let record = site.call("t", json!({ "id": key }));
+        assert_eq!(
+            record,
+            json!({ "Product ID": "A1", "page": 7, "name": "Lamp" })
+        );
+        let listed = &site.json("agent/tools/t.json")["items"][0];
+        assert_eq!(listed["id"], key);
+        assert_eq!(site.follow(&listed["href"]), record);
+    }
+    for (keys, problem) in [
+        ("argument: id", "`argument` without `key`"),
+        ("key: name\nargument: page", "reserved"),
+        ("key: name\nargument: my id", "can't have an argument named"),
+        ("key: name\nargument: href", "can't have an argument named"),
+    ] {
+        Site::new().data_tool("csv", data, keys).refused(&[problem]);
+    }
+}
+
+#[test]
+fn without_a_server_the_curl_command_fetches_the_answer_beside_it() {
+    for examples in ["", "examples: [id: torch]", "examples: [id: TORCH]"] {
+        let own = "n: 1\nagent_tools: [{ name: get_n, description: Give the number of this page., from: page, fields: [n] }]";
+        let site = Site::new()
+            .page("a.md", own, "Text.")
+            .page("b.md", &own.replace("n: 1", "n: 2"), "Text.")
+            .data_tool("yaml", PRODUCTS, &format!("key: id\n{examples}"))
+            .built();
+        let report = site.run(&["check", "--json"]).json();
+        for name in ["t", "get_page", "get_n"] {
+            let mut tools = report["tools"].as_array().unwrap().iter();
+            let tool = tools.find(|tool| tool["name"] == name).unwrap();
+            let url = tool["curl_command"].as_str().unwrap().replace("curl ", "");
+            let example = serde_json::from_str(tool["example"].as_str().unwrap()).unwrap();
+            assert_eq!(
+                site.follow(&json!(url.trim_matches('\''))),
+                site.call(name, example)
+            );
+            assert_has(
+                &site.read("agents/index.html"),
+                &[url.rsplit('/').next().unwrap().trim_matches('\'')],
+            );
+        }
+    }
+}

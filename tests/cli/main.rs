@@ -1,8 +1,5 @@
 //! Each test makes a tiny site and runs the real binary on it. One module a feature.
 
-// The tests use symbolic links, `sh` and `ulimit`.
-#![cfg(unix)]
-
 mod arguments;
 mod bibtex;
 mod commands;
@@ -11,6 +8,7 @@ mod controls;
 mod cookbook;
 mod data;
 mod definitions;
+mod deploy;
 mod escaping;
 mod formats;
 mod front_matter;
@@ -18,6 +16,8 @@ mod get_page;
 mod hiding;
 mod hosts;
 mod joins;
+// This and `recovery` run builds under `ulimit`, which caps memory only on Linux.
+#[cfg(target_os = "linux")]
 mod limits;
 mod lints;
 mod listings;
@@ -28,6 +28,7 @@ mod privacy;
 mod queries;
 mod record_pages;
 mod records_held;
+#[cfg(target_os = "linux")]
 mod recovery;
 mod remote;
 mod scopes;
@@ -39,6 +40,7 @@ mod server;
 mod stdio;
 mod support;
 mod template_text;
+mod themes;
 mod types;
 mod unseen;
 mod urls;

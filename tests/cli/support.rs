@@ -54,7 +54,18 @@ impl Site {
 
     pub fn link(self, path: &str, target: &str) -> Self {
         fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        #[cfg(unix)]
         std::os::unix::fs::symlink(target, self.path(path)).unwrap();
+        #[cfg(windows)]
+        {
+            use std::os::windows::fs::{symlink_dir, symlink_file};
+            let (link, target) = (self.path(path), target.replace('/', "\\"));
+            if link.parent().unwrap().join(&target).is_dir() {
+                symlink_dir(target, link).unwrap();
+            } else {
+                symlink_file(target, link).unwrap();
+            }
+        }
         self
     }
 
@@ -107,6 +118,7 @@ impl Site {
     }
 
     /// Builds after shell commands such as `ulimit`. Few threads keep the address space alike on every machine.
+    #[cfg(target_os = "linux")]
     pub fn build_after(&self, setup: &str) -> Run {
         let script = format!("set -e; {setup}; exec \"$0\" build");
         self.command("sh")
@@ -250,7 +262,11 @@ pub fn files(top: &Path) -> BTreeMap<String, Vec<u8>> {
                 folders.push(path);
             } else {
                 found.insert(
-                    path.strip_prefix(top).unwrap().to_str().unwrap().to_owned(),
+                    path.strip_prefix(top)
+                        .unwrap()
+                        .to_str()
+                        .unwrap()
+                        .replace(std::path::MAIN_SEPARATOR, "/"),
                     fs::read(&path).unwrap(),
                 );
             }

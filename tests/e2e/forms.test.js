@@ -66,6 +66,8 @@ for (const theme of ["default", "minimal"]) {
         ),
         "content/options.md": OPTIONS_PAGE,
         "content/counts.md": COUNTS_PAGE,
+        "static/own.html": `<form data-tool="search_products"><input name="query"><output></output></form>
+          <script type="module" src="forms.js"></script>`,
       });
       sendStrictPolicy(host);
     });
@@ -108,6 +110,80 @@ for (const theme of ["default", "minimal"]) {
       await page.getByRole("button", { name: "Send message" }).click();
       await page.getByText("Thank you").waitFor();
       assert.deepEqual(posts, [MESSAGE]);
+    });
+
+    test("keys meant for a field don't send an agent's draft, and Tab and a press do", async (t) => {
+      const page = await open(t, "contact/");
+      posts.length = 0;
+      for (const message of ["A first draft", MESSAGE.message]) {
+        await page.locator("textarea").pressSequentially("Dear");
+        await page.evaluate(
+          async (input) => {
+            const tools = await document.modelContext.getTools();
+            const tool = tools.find(({ name }) => name === "draft_message");
+            document.modelContext.executeTool(tool, input).catch(() => {});
+          },
+          { ...MESSAGE, message },
+        );
+        await page.waitForFunction(
+          (text) => document.querySelector("textarea").value === text,
+          message,
+        );
+        await page.keyboard.type(" Robin, \n");
+        await page.evaluate(() => fetch(location.href));
+        assert.deepEqual(posts, []);
+        assert.match(await page.locator(":focus").innerText(), /^An agent filled in/);
+      }
+      await page.keyboard.press("Tab");
+      await page.keyboard.press("Space");
+      await page.getByText("Thank you").waitFor();
+      assert.deepEqual(posts, [MESSAGE]);
+    });
+
+    test("a double tap sends once, and an edited message can follow", async (t) => {
+      const page = await open(t, "contact/");
+      const sent = [];
+      // Without a page in reply, the form stays on show, as it does while a server is slow.
+      await page.route("**/send", (route) => {
+        sent.push(new URLSearchParams(route.request().postData()).get("message"));
+        return route.fulfill({ status: 204 });
+      });
+      await page.locator("[name=name]").fill(MESSAGE.name);
+      await page.locator("[name=email]").fill(MESSAGE.email);
+      for (const message of ["One", "Two"]) {
+        await page.locator("textarea").fill(message);
+        await page.getByRole("button", { name: "Send message" }).dblclick({ delay: 80 });
+        await page.evaluate(() => fetch(location.href));
+      }
+      assert.deepEqual(sent, ["One", "Two"]);
+    });
+
+    test("an agent's call neither inherits nor erases the visitor's words", async (t) => {
+      const page = await open(t, "finder/");
+      await page.getByLabel("Keywords").fill("clipboard");
+      await page.waitForURL(/query=clipboard/);
+      for (const input of [{ category: "books" }, { query: "clipboard", max_price: 10 }]) {
+        assert.deepEqual(await callTool(page, "show_products", input), await published(input));
+        assert.equal(await page.getByLabel("Keywords").inputValue(), "clipboard");
+        assert.equal(await page.getByLabel("Highest price").inputValue(), "");
+        assert.equal(page.url(), `${host.url}finder/?query=clipboard`);
+      }
+    });
+
+    test("people read the form's labels, and agents the arguments' descriptions", async (t) => {
+      const page = await open(t, "finder/");
+      await callTool(page, "show_products", { max_price: 20 });
+      assert.match(await page.getByRole("status").innerText(), /\(Highest price.*: 20\)$/);
+      assert.doesNotMatch(await page.locator("main").innerText(), /max_price|Words or a question/);
+      const tools = (await listTools(page)).filter(({ name }) => name === "show_products");
+      assert.equal(tools.length, 1);
+      assert.match(tools[0].inputSchema.properties.query.description, /^Words or a question/);
+    });
+
+    test("a theme's own form needs only data-tool and an output", async (t) => {
+      const page = await open(t, "own.html");
+      await page.getByRole("textbox").fill("clipboard");
+      await page.locator("output").getByRole("link", { name: "Plainpaste" }).waitFor();
     });
 
     test("the GET form answers an agent with its tool's data, and shows it on the page", async (t) => {
@@ -170,7 +246,7 @@ for (const theme of ["default", "minimal"]) {
         [gift.type, weight.type, inputSchema.required],
         ["boolean", "number", ["size"]],
       );
-      assert.equal(await page.locator("script[src]").count(), 0);
+      assert.equal(await page.locator("form script").count(), 0);
     });
   });
 }

@@ -5,6 +5,7 @@ import path from "node:path";
 import { after, before, describe, test } from "node:test";
 import { violations } from "../support/axe.js";
 import { callTool, launch } from "../support/browser.js";
+import { devSite } from "../support/dev-site.js";
 import { serve } from "../support/serve.js";
 import { exampleSite, write } from "../support/site.js";
 
@@ -231,6 +232,73 @@ agent_tools:
 
       await server.close();
       await page.getByText("The dev server isn't answering").waitFor();
+    });
+
+    test("takes a page_id that is blank, a path, a URL or no page's", async (t) => {
+      const recipe = (minutes) => `---
+agent_tools: [{ name: get_recipe, description: Return how long this takes to cook., value: { minutes: ${minutes} } }]
+---`;
+      // With this many pages, page_id is a text box.
+      const recipes = Array.from({ length: 60 }, (_, n) => [`content/r${n}.md`, recipe(n)]);
+      const address = "/__toolpress/#get_recipe";
+      const { server, page } = await start(t, browser, address, Object.fromEntries(recipes));
+      await page.getByRole("heading", { name: "get_recipe" }).waitFor();
+      assert.equal(typeof (await run(page)).minutes, "number");
+      for (const page_id of ["/repo/r7/", `${server.url}r7/index.html`, "R7"]) {
+        assert.equal((await run(page, { page_id })).minutes, 7, page_id);
+        assert.match(
+          await page.locator("#browser-route").innerText(),
+          webmcp ? /^through/ : /^runtime/,
+        );
+      }
+      assert.equal((await run(page, { page_id: "nowhere" })).error.code, "not_found");
+    });
+
+    test("asks another page when the home page is a static file", async (t) => {
+      const site = await devSite(t, {
+        "toolpress.yaml": "base_url: https://example.org/",
+        "static/index.html": "<h1>Mine</h1>",
+        "content/a.md": "Alpha.",
+      });
+      const page = await browser.newPage();
+      await page.goto(`${site.origin}/__toolpress/#get_page`);
+      await page.getByRole("heading", { name: "get_page" }).waitFor();
+      assert.match((await run(page, { id: "a" })).text, /Alpha/);
+      assert.match(
+        await page.locator("#browser-route").innerText(),
+        webmcp ? /^through/ : /^runtime/,
+      );
+    });
+
+    test("withdraws its verdict as arguments change, and keeps the focus in a rebuild", async (t) => {
+      const tool = (description) =>
+        `- { name: find_cars, description: Find a racing car by its maker., from: data/cars, search: [name], filters: { constructor: { field: name, op: contains, description: ${description} } } }`;
+      const { root, page } = await start(t, browser, "/__toolpress/#find_cars", {
+        "data/cars.yaml": "- { name: Arrow }",
+        "data/agent_tools.yaml": tool("Its maker."),
+        "content/finder.md": "No form.",
+      });
+      await page.getByText("Same answer").waitFor();
+      assert.equal(await page.locator("[name=constructor]").inputValue(), "");
+
+      await page.locator("[name=query]").pressSequentially("arow");
+      await page.keyboard.press("ArrowLeft");
+      assert.match(await page.locator("#verdict").innerText(), /^Not run yet/);
+      write(root, { "data/agent_tools.yaml": tool("Who built it.") });
+      await page.locator("#fields").getByText("Who built it.").waitFor();
+      await page.keyboard.type("-");
+      assert.equal(await page.locator("[name=query]").inputValue(), "aro-w");
+
+      await page.locator('nav a[href="#find_cars"]').focus();
+      write(root, { "data/agent_tools.yaml": tool("Who made it.") });
+      await page.locator("#fields").getByText("Who made it.").waitFor();
+      assert.match(await page.locator(":focus").innerText(), /^find_cars/);
+    });
+
+    test("doesn't count the tools of a site that has never built", async (t) => {
+      const { page } = await start(t, browser, "/__toolpress/", BROKEN_TEMPLATE);
+      await page.locator("#diagnostics", { hasText: "page.html" }).waitFor();
+      assert.doesNotMatch(await page.locator("body").innerText(), /no tools|0 tools|last good/);
     });
 
     test("says when the two answers differ", async (t) => {

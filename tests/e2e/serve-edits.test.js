@@ -135,7 +135,7 @@ function comparable(name, text) {
     };
   }
   return name.endsWith(".html")
-    ? text.replace(/<script src="\/__toolpress\/reload\.js"[^>]*><\/script>$/, "")
+    ? text.replace(/<script src="\/__toolpress\/reload\.js"[^>]*><\/script>/, "")
     : text;
 }
 

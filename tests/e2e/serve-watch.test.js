@@ -4,7 +4,7 @@ import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { devSite, eventually } from "../support/dev-site.js";
-import { build } from "../support/site.js";
+import { build, scratch, write } from "../support/site.js";
 
 const config = (title) => `title: ${title}\nbase_url: https://example.org/\n`;
 const SITE = {
@@ -141,6 +141,39 @@ test("a page that is a link to a file elsewhere in the site follows that file", 
   await site.shows("/readme/", "Before.");
   site.write({ "README.md": "After.\n" });
   await site.shows("/readme/", "After.");
+});
+
+test("a folder that is linked in while serving is watched, with its own links", async (t) => {
+  const site = await devSite(t, {
+    ...SITE,
+    "toolpress.yaml": `${config("First")}allow: [outside-symlink]`,
+    "notes/n.md": "Near.",
+  });
+  const far = scratch({ "posts/deep/p.md": "Far.", "more/m.md": "Farther.", "data/d.json": "1" });
+  symlinkSync("../notes", path.join(site.root, "content/near"));
+  symlinkSync(path.join(far, "posts"), path.join(site.root, "content/far"));
+  symlinkSync(path.join(far, "more"), path.join(site.root, "static"));
+  await site.shows("/m.md", "Farther.");
+  await site.shows("/far/deep/p/", "Far.");
+
+  site.write({ "notes/n.md": "Edited." });
+  await site.shows("/near/n/", "Edited.");
+  write(far, { "posts/deep/p.md": "Edited." });
+  await site.shows("/far/deep/p/", "Edited.");
+  write(far, { "more/m.md": "Edited." });
+  await site.shows("/m.md", "Edited.");
+
+  symlinkSync("../data", path.join(far, "posts/inner"));
+  await site.shows("/far/inner/d.json", "1");
+  write(far, { "data/d.json": "2" });
+  await site.shows("/far/inner/d.json", "2");
+
+  rmSync(path.join(far, "more"), { recursive: true });
+  await isGone(site, "/m.md");
+  for (const text of ["Anew.", "Again."]) {
+    write(far, { "more/m.md": text });
+    await site.shows("/m.md", text);
+  }
 });
 
 test("a request during a rebuild gets the old page or the new one", async (t) => {

@@ -44,6 +44,10 @@ ${ALERTS.map((kind) => `> [!${kind}]\n> Text with a [link](/about/).`).join("\n\
 
 <iframe width="1200" title="An embed"></iframe>
 
+<table tabindex="0"><tr>${"<td>A raw cell</td>".repeat(20)}</tr></table>
+
+<figure><img src="/wide.svg" alt="Wide"><figcaption>A raw figure</figcaption></figure>
+
 </div>
 `,
   "content/fields.md": `---
@@ -148,6 +152,14 @@ for (const theme of ["default", "minimal"]) {
         assert.deepEqual(await violations(page), []);
       });
     }
+
+    test("a reader can find the feed", async (t) => {
+      const { page } = await open(t, hosts[theme].url);
+      assert.equal(
+        await page.getByRole("link", { name: "Feed" }).getAttribute("href"),
+        "/repo/atom.xml",
+      );
+    });
 
     test("a post is accessible on a wide screen, and loads no script file", async (t) => {
       const { page, requests } = await open(t, hosts[theme].url + PAGES.post, {

@@ -1,7 +1,7 @@
 // The search page and the finder while a person types, follows a result and comes back.
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
-import { launch } from "../support/browser.js";
+import { STOCK_BROWSERS } from "../support/browser.js";
 import { staticServer } from "../support/static-server.js";
 import { publishInTheme } from "../support/themed-site.js";
 
@@ -16,17 +16,13 @@ let browser;
 const hosts = {};
 
 before(async () => {
-  browser = await launch({ webmcp: false });
   for (const theme of ["default", "minimal"]) {
     const host = (hosts[theme] = await staticServer({ base: "/repo/" }));
     await publishInTheme(host, theme, WALRUSES);
   }
 });
 
-after(async () => {
-  Object.values(hosts).forEach((host) => host.close());
-  await browser?.close();
-});
+after(() => Object.values(hosts).forEach((host) => host.close()));
 
 async function open(t, url) {
   const page = await browser.newPage({ viewport: { width: 800, height: 500 } });
@@ -38,8 +34,14 @@ async function open(t, url) {
 const status = (page, text) => page.getByRole("status").filter({ hasText: text }).waitFor();
 const link = (page, name) => page.getByRole("link", { name });
 
-for (const theme of ["default", "minimal"]) {
-  describe(`in the ${theme} theme`, () => {
+for (const [theme, name] of [
+  ["default", "Chromium"],
+  ["minimal", "Chromium"],
+  ["default", "Firefox"],
+]) {
+  describe(`the ${theme} theme in ${name}`, () => {
+    before(async () => (browser = await STOCK_BROWSERS[name]()));
+    after(() => browser?.close());
     const searchPage = (t) => open(t, `${hosts[theme].url}search/`);
 
     test("results come from the second letter on", async (t) => {
@@ -105,21 +107,32 @@ for (const theme of ["default", "minimal"]) {
       await link(page, "Walrus 3").waitFor();
       assert.equal(await page.getByRole("searchbox").inputValue(), "walrus 3");
     });
+
+    test("Back keeps the further results, the scroll position and the focus", async (t) => {
+      const page = await open(t, `${hosts[theme].url}search/?q=walrus`);
+      await page.getByRole("button", { name: "More results" }).click();
+      const thirteenth = page.locator(".results h2 a").nth(12);
+      await thirteenth.scrollIntoViewIfNeeded();
+      const [title, top] = [await thirteenth.innerText(), await page.evaluate(() => scrollY)];
+      assert.ok(top > 500);
+      await thirteenth.click();
+      await page.waitForURL(/walrus-\d/);
+
+      await page.goBack();
+      await page.waitForFunction((wanted) => scrollY === wanted, top);
+      assert.equal(await page.locator(".results li").count(), 14);
+      assert.equal(await page.locator(":focus").innerText(), title);
+    });
+
+    test("says so when the search can't be loaded", async (t) => {
+      const page = await searchPage(t);
+      const errors = [];
+      page.on("pageerror", (error) => errors.push(error));
+      hosts[theme].intercept = (request) => request.url.includes("/agent/") && request.destroy();
+      t.after(() => (hosts[theme].intercept = undefined));
+      await page.getByRole("searchbox").fill("walrus");
+      await status(page, "could not be loaded");
+      assert.deepEqual(errors, []);
+    });
   });
 }
-
-test("Back keeps the further results, the scroll position and the focus", async (t) => {
-  const page = await open(t, `${hosts.default.url}search/?q=walrus`);
-  await page.getByRole("button", { name: "More results" }).click();
-  const thirteenth = page.locator(".results h2 a").nth(12);
-  await thirteenth.scrollIntoViewIfNeeded();
-  const [title, top] = [await thirteenth.innerText(), await page.evaluate(() => scrollY)];
-  assert.ok(top > 500);
-  await thirteenth.click();
-  await page.waitForURL(/walrus-\d/);
-
-  await page.goBack();
-  await page.waitForFunction((wanted) => scrollY === wanted, top);
-  assert.equal(await page.locator(".results li").count(), 14);
-  assert.equal(await page.locator(":focus").innerText(), title);
-});

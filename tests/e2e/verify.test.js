@@ -6,9 +6,19 @@ import { test } from "node:test";
 import { chromiumPath } from "../support/browser.js";
 import { html, injected } from "../support/inject.js";
 import { serve } from "../support/serve.js";
-import { build, exampleSite, readJson, scratch, toolpress, write } from "../support/site.js";
+import {
+  binary,
+  build,
+  exampleSite,
+  readJson,
+  run,
+  scratch,
+  toolpress,
+  write,
+} from "../support/site.js";
 import { staticServer } from "../support/static-server.js";
-import { browserWith } from "../support/verify.js";
+import { certificate } from "../support/tls.js";
+import { browserWith, script } from "../support/verify.js";
 
 async function verify(target, { browser = chromiumPath(), flags = [] } = {}) {
   const { code, stdout, stderr } = await toolpress(
@@ -267,4 +277,52 @@ test("--strict passes where a browser without our switch has the tools", async (
     flags: ["--strict"],
   });
   assert.deepEqual([ok, stock], [true, { tools: ["look"], problems: [] }]);
+});
+
+test("a manifest that can't be fetched fails a toolpress site, and is a note on any other", async (t) => {
+  const server = await host(t);
+  server.folder = await build(exampleSite(), "--base-url", server.url);
+  const failWith = (status) => {
+    server.intercept = (request, response) =>
+      request.url.endsWith("/tools.json") && response.writeHead(status).end();
+  };
+  for (const [status, cause] of [
+    [503, /HTTP status 503/],
+    [403, /there is none/],
+  ]) {
+    failWith(status);
+    const { ok, causes, problems } = await verify(server.url);
+    assert.deepEqual([ok, causes], [false, ["no-manifest"]]);
+    assert.match(problems[0].message, cause);
+  }
+  server.folder = scratch({
+    "index.html": '<form toolname="ask" tooldescription="Ask."><input name="q"></form>',
+  });
+  assert.deepEqual((await verify(server.url)).notes, []);
+  failWith(503);
+  const { ok, notes } = await verify(server.url);
+  assert.deepEqual([ok, notes.map((note) => note.code)], [true, ["no-manifest"]]);
+});
+
+test("the system's certificates are trusted, and a refused one is named", async (t) => {
+  const [tls, other] = [await certificate(), await certificate()];
+  const server = await host(t, { tls });
+  server.folder = await build(exampleSite(), "--base-url", server.url);
+  const browser = browserWith("--ignore-certificate-errors");
+  const trusting = ({ authority }, ...args) =>
+    run(binary, args, { env: { ...process.env, SSL_CERT_FILE: authority } });
+
+  assert.equal((await trusting(tls, "call", server.url, "get_contact")).code, 0);
+  const { code, stdout } = await trusting(other, "verify", server.url, "--browser", browser);
+  assert.equal(code, 1);
+  assert.match(stdout, /error\[no-manifest\].*certificate/);
+});
+
+test("a browser with window.toolManager in place of the API is named", async () => {
+  // Chromium without the switch, and with a global of that name.
+  const browser = script(`
+    for flag; do shift; [ "$flag" = --enable-features=WebMCP ] || set -- "$@" "$flag"; done
+    exec '${chromiumPath()}' --js-flags=--expose-gc-as=toolManager "$@"`);
+  const { causes } = await verify(await build(exampleSite()), { browser });
+  assert.ok(causes.includes("tool-manager") && !causes.includes("no-webmcp"), causes.join());
 });

@@ -1,7 +1,7 @@
-// Real Chromium, with or without WebMCP.
+// Real Chromium, with or without WebMCP, and real Firefox.
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export function chromiumPath() {
   const onPath = process.env.PATH.split(path.delimiter).map((folder) =>
@@ -12,12 +12,27 @@ export function chromiumPath() {
   return found;
 }
 
-export function launch({ webmcp = true } = {}) {
+export function launch({ webmcp = true, args = [] } = {}) {
   return chromium.launch({
     executablePath: chromiumPath(),
-    args: webmcp ? ["--enable-features=WebMCP"] : [],
+    args: webmcp ? ["--enable-features=WebMCP", ...args] : args,
   });
 }
+
+/**
+ * The browsers of visitors, by name. Firefox is Debian's, driven over WebDriver BiDi. It lacks
+ * `emulation.setMediaFeaturesOverride`, which Playwright needs from 1.65 on, so that is held at 1.64.
+ */
+export const STOCK_BROWSERS = {
+  Chromium: () => launch({ webmcp: false }),
+  Firefox: () =>
+    firefox.launch({
+      channel: "moz-firefox",
+      executablePath: "/usr/bin/firefox-esr",
+      // Playwright loses track of a page that Back takes from the cache. It turns Chromium's off too.
+      firefoxUserPrefs: { "browser.sessionhistory.max_total_viewers": 0 },
+    }),
+};
 
 /** What the browser itself lists for the open page. */
 export function listTools(page) {

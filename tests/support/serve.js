@@ -41,6 +41,7 @@ export async function serveIn(env, root, ...args) {
   return {
     url,
     pid: child.pid,
+    stdout: () => stdout,
     stderr: () => stderr,
     async close() {
       child.kill();

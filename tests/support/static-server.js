@@ -1,6 +1,7 @@
 // A plain static host on the loopback interface.
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
+import { createServer as createSecureServer } from "node:https";
 import path from "node:path";
 
 const TYPES = {
@@ -13,11 +14,12 @@ const TYPES = {
 
 /**
  * Serves `host.folder` under `base`. Set `folder` once the site is built for `host.url`.
- * `host.intercept(request, response)` may answer instead, by returning true.
+ * `host.intercept(request, response)` may answer instead, by returning true. `tls` is a `certificate()`.
  */
-export async function staticServer({ folder, base = "/", headers = {} } = {}) {
+export async function staticServer({ folder, base = "/", headers = {}, tls } = {}) {
   const host = { folder, headers, requests: [], intercept: undefined };
-  const server = createServer(async (request, response) => {
+  const create = tls ? createSecureServer : createServer;
+  const server = create({ ...tls }, async (request, response) => {
     host.requests.push(request.url);
     if (host.intercept?.(request, response)) return;
     try {
@@ -40,7 +42,7 @@ export async function staticServer({ folder, base = "/", headers = {} } = {}) {
     }
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  host.url = `http://127.0.0.1:${server.address().port}${base}`;
+  host.url = `${tls ? "https" : "http"}://127.0.0.1:${server.address().port}${base}`;
   host.close = () => {
     server.closeAllConnections();
     server.close();

@@ -27,7 +27,7 @@ async function start(folder, base, options) {
 }
 
 /** Hosts a built folder as the shipped wrangler.jsonc asks. Under a sub-path, Cloudflare wants the files nested. */
-export function workerd(folder, base = "/") {
+export function workerd(folder, base = "/", options = {}) {
   const directory = base === "/" ? folder : scratch();
   if (base !== "/") cpSync(folder, path.join(directory, base), { recursive: true });
   const { binding, not_found_handling, run_worker_first } = wrangler.assets;
@@ -35,6 +35,7 @@ export function workerd(folder, base = "/") {
   const routerConfig = { has_user_worker: true, static_routing: { user_worker } };
   return start(folder, base, {
     assets: { directory, binding, routerConfig, assetConfig: { not_found_handling } },
+    ...options,
   });
 }
 

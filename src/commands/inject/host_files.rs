@@ -58,18 +58,30 @@ fn clash(folder: &Path, path: &str) -> Diagnostic {
     }
 }
 
-/// The host's `_headers` with our rules in it. It stays the host's file, so it is never recorded or
-/// deleted.
-pub fn headers(config: &Config, folder: &Path, problems: &Problems) -> Option<(String, Body)> {
-    if !hosts::reads_headers(config) {
-        return None;
-    }
-    let path = folder.join(headers::FILE);
-    let own = if path.exists() {
-        Some(problems.keep(read_source(&path, &path.display().to_string()))?)
-    } else {
-        None
+/// The host's `_headers` and `.assetsignore`, with our lines in them. They stay the host's files, so
+/// they are never recorded or deleted.
+pub fn merge(
+    config: &Config,
+    folder: &Path,
+    outputs: &mut Outputs,
+    problems: &Problems,
+) -> Vec<(String, Body)> {
+    let read = |name: &str| {
+        let path = Some(folder.join(name)).filter(|path| path.exists())?;
+        problems.keep(read_source(&path, &path.display().to_string()))
     };
-    let merged = headers::merged(config, own.as_ref(), problems);
-    Some((headers::FILE.to_owned(), merged.into()))
+    let mut edits = Vec::new();
+    if hosts::reads_headers(config) {
+        let merged = headers::merged(config, read(headers::FILE).as_ref(), problems);
+        edits.push((headers::FILE.to_owned(), merged.into()));
+    }
+    if outputs.is_taken(hosts::IGNORE_FILE) {
+        let merged = hosts::ignore_list(read(hosts::IGNORE_FILE).as_deref());
+        // A list of only our lines is ours.
+        if merged != hosts::ignore_list(None) {
+            outputs.remove(hosts::IGNORE_FILE);
+            edits.push((hosts::IGNORE_FILE.to_owned(), merged.into()));
+        }
+    }
+    edits
 }

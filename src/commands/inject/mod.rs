@@ -118,13 +118,13 @@ impl Injection<'_> {
         };
         let mut edits = EditedFiles::new();
         let publication = publisher.publish(Outputs::default(), |tools, outputs| {
+            edits = host_files::merge(&config, self.folder, outputs, problems);
             host_files::keep(self.folder, outputs, problems);
             let heads = head::Heads::new(&config, tools);
             let edit = |(built, page): (&BuiltPage, &Option<Arc<Page>>)| {
                 self.edit(built, page.as_deref(), &config, tools, &heads)
             };
-            edits = built.par_iter().zip(&by_file).filter_map(edit).collect();
-            edits.extend(host_files::headers(&config, self.folder, problems));
+            edits.par_extend(built.par_iter().zip(&by_file).filter_map(edit));
         })?;
         Some((
             Built::new(config, publication, built.len(), withheld),

@@ -1,5 +1,7 @@
 //! `serve`: builds into memory at each change, and swaps the whole site at once.
 
+mod inspector;
+mod reload;
 pub mod routes;
 pub mod static_host;
 mod watch;
@@ -20,7 +22,10 @@ use super::report::{self, note, say};
 use super::run::{Built, Request};
 use crate::base::diagnostic::{Diagnostic, Result, counted, plain_text};
 use crate::base::progress::Progress;
+use crate::base::urls::BaseUrl;
 
+/// Of the inspector and of live reload.
+const OWN_PATH: &str = "/__toolpress";
 const DEFAULT_PORT: u16 = 1313;
 const PORTS_TO_TRY: u16 = 100;
 
@@ -37,6 +42,19 @@ pub struct State {
     page_version: u128,
     /// ...and swap their stylesheets when only this does.
     styles_version: u128,
+}
+
+impl State {
+    fn base(&self) -> Option<&BaseUrl> {
+        self.site.as_ref().map(|site| &site.config.base)
+    }
+
+    fn home_url(&self, origin: &str) -> String {
+        match self.base() {
+            Some(base) => base.as_str().to_owned(),
+            None => format!("{origin}/"),
+        }
+    }
 }
 
 /// Without a port, takes the first free one from the default up.
@@ -94,28 +112,26 @@ pub fn run(
     let runtime = crate::commands::mcp::runtime()?;
     let router = routes::router(builder.state.subscribe(), interface, &origin);
     spawn_server(&runtime, listener, router)?;
-    announce(
-        builder.state.borrow().site.as_deref(),
-        &origin,
-        open_browser,
-    );
+    announce(&builder.state.borrow(), &origin, open_browser);
 
     while let Some(changed) = watch.next() {
+        let earlier_url = builder.state.borrow().home_url(&origin);
         builder.rebuild(&changed);
+        let url = builder.state.borrow().home_url(&origin);
+        if url != earlier_url {
+            say(format_args!("Serving {url}"));
+        }
     }
     Ok(())
 }
 
-fn announce(site: Option<&Built>, origin: &str, open_browser: bool) {
-    let url = match site {
-        Some(site) => {
-            report::tools(site, false);
-            site.config.base.as_str().to_owned()
-        }
-        None => format!("{origin}/"),
-    };
+fn announce(state: &State, origin: &str, open_browser: bool) {
+    if let Some(site) = &state.site {
+        report::tools(site, false);
+    }
+    let url = state.home_url(origin);
     say(format_args!(
-        "Inspect the tools at {origin}/__toolpress/ and stop with Ctrl-C.\nServing {url}"
+        "Inspect the tools at {origin}{OWN_PATH}/ and stop with Ctrl-C.\nServing {url}"
     ));
     if open_browser && let Err(error) = open::that_detached(&url) {
         note(format_args!("Can't open a browser: {error}"));
@@ -170,9 +186,13 @@ impl Builder {
         if self.build(only_styles, &Progress::default()) {
             let milliseconds = started.elapsed().as_millis();
             note(format_args!("Rebuilt in {milliseconds} ms after {cause}"));
-        } else {
+        } else if self.state.borrow().site.is_some() {
             note(format_args!(
                 "Build failed after {cause}; the last good site stays up"
+            ));
+        } else {
+            note(format_args!(
+                "Build failed after {cause}; there is no site to show yet"
             ));
         }
     }
@@ -198,6 +218,10 @@ impl Builder {
         } else {
             let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error);
             state.error = Some(plain_text(errors));
+            // Without a site, each page is the text of the errors.
+            if state.site.is_none() {
+                state.page_version += 1;
+            }
         }
         self.state.send_replace(state);
         report_new(&diagnostics, &earlier.diagnostics);

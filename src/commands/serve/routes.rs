@@ -4,7 +4,7 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::ws::WebSocketUpgrade;
 use axum::extract::{FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::uri::Authority;
@@ -16,19 +16,17 @@ use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, Stream
 use serde_json::{Value, json};
 use tokio::sync::watch::Receiver;
 
-use super::State;
 use super::static_host::{StaticHost, content_type};
-use crate::base::{html, limits, urls};
+use super::{OWN_PATH, State, inspector, reload};
+use crate::base::{html, limits};
 use crate::commands::mcp;
 use crate::commands::run::Built;
 use crate::publish::card::CARD_PATH;
-use crate::publish::paths::{CALL_PATH, Endpoints, MCP_PATH};
+use crate::publish::paths::{CALL_PATH, MCP_PATH};
 use crate::runtime::files::Files;
 use crate::runtime::{self, error_code};
 
 static INSPECTOR: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/js/dev");
-const RELOAD: &str = include_str!(concat!(env!("OUT_DIR"), "/reload.js"));
-const OWN_PATH: &str = "/__toolpress";
 
 struct Routes {
     state: Receiver<State>,
@@ -134,9 +132,8 @@ impl Routes {
         }
         let state = self.state.borrow().clone();
         let site_path = state
-            .site
-            .as_ref()
-            .and_then(|site| site.config.base.site_path(request.uri().path()));
+            .base()
+            .and_then(|base| base.site_path(request.uri().path()));
         if request.uri().path().strip_prefix('/') == Some(MCP_PATH)
             || site_path.as_deref() == Some(MCP_PATH)
         {
@@ -151,7 +148,7 @@ impl Routes {
             let changes = self.state.clone();
             return WebSocketUpgrade::from_request_parts(&mut request, &())
                 .await
-                .map(|upgrade| upgrade.on_upgrade(|socket| send_changes(socket, changes)))
+                .map(|upgrade| upgrade.on_upgrade(|socket| reload::send_changes(socket, changes)))
                 .into_response();
         }
         // A search may first have to build its index.
@@ -161,21 +158,21 @@ impl Routes {
     }
 
     fn respond(&self, state: &State, request: &Parts, site_path: Option<&str>) -> Response {
+        let query = request.uri.query().unwrap_or_default();
         if let Some(path) = request.uri.path().strip_prefix(OWN_PATH) {
-            return self.respond_for_inspector(state, path);
+            return self.respond_for_inspector(state, path, query);
         }
-        let trailer = format!(
-            r#"<script src="{OWN_PATH}/reload.js" data-page="{}" data-styles="{}" defer></script>"#,
-            state.page_version, state.styles_version
-        );
+        let edit_page = |page: &[u8]| reload::with_script(page, state).into_bytes();
         let Some(site) = &state.site else {
             let text = html::escape(state.error.as_deref().unwrap_or_default());
-            let page =
-                format!("<!doctype html><title>Build failed</title><pre>{text}</pre>{trailer}");
-            return (StatusCode::SERVICE_UNAVAILABLE, Html(page)).into_response();
+            let page = format!(
+                r#"<!doctype html><title>Build failed</title><pre style="white-space: pre-wrap">{text}</pre>"#
+            );
+            let page = Html(edit_page(page.as_bytes()));
+            return (StatusCode::SERVICE_UNAVAILABLE, page).into_response();
         };
         if let Some(name) = site_path.and_then(|path| path.strip_prefix(CALL_PATH)) {
-            return call(site, name, request.uri.query().unwrap_or_default());
+            return call(site, name, query);
         }
         let file = |path: &str| {
             let is_card = path.strip_prefix(MCP_PATH) == Some("/server-card");
@@ -185,17 +182,22 @@ impl Routes {
         let host = StaticHost {
             base: &site.config.base,
             file: &file,
-            trailer: &trailer,
+            edit_page: &edit_page,
         };
         host.respond(&request.uri, &request.headers)
     }
 
     /// `path` is what follows `OWN_PATH`.
-    fn respond_for_inspector(&self, state: &State, path: &str) -> Response {
+    fn respond_for_inspector(&self, state: &State, path: &str, query: &str) -> Response {
         match path {
             "" => Redirect::temporary(&format!("{OWN_PATH}/")).into_response(),
-            "/tools.json" => json_response(StatusCode::OK, &self.report(state)),
-            "/reload.js" => file_response("reload.js", RELOAD.as_bytes()),
+            "/tools.json" => json_response(StatusCode::OK, &inspector::report(state, &self.origin)),
+            "/page.json" => {
+                let site = state.site.as_ref();
+                let page = site.and_then(|site| inspector::page_with_tool(site, query));
+                json_response(StatusCode::OK, &json!(page))
+            }
+            "/reload.js" => file_response("reload.js", reload::SCRIPT.as_bytes()),
             _ => {
                 let name = match path.strip_prefix('/') {
                     None | Some("") => "inspector.html",
@@ -208,30 +210,6 @@ impl Routes {
             }
         }
     }
-
-    fn report(&self, state: &State) -> Value {
-        let base = state.site.as_ref().map(|site| &site.config.base);
-        let warnings: Value = state
-            .diagnostics
-            .iter()
-            .filter(|diagnostic| !diagnostic.is_error)
-            .map(|warning| warning.to_json())
-            .collect();
-        let mut tools = Vec::new();
-        if let Some(site) = &state.site {
-            let call_url = Endpoints::own(&site.config.base).call_url;
-            for tool in site.tools.iter() {
-                tools.push(tool.report(&site.config.base, call_url.as_deref()));
-            }
-        }
-        json!({
-            "base_url": base.map_or(format!("{}/", self.origin), |base| base.as_str().to_owned()),
-            "base_path": base.map_or("/", urls::BaseUrl::path),
-            "error": state.error,
-            "warnings": warnings,
-            "tools": tools,
-        })
-    }
 }
 
 fn call(site: &Built, name: &str, query: &str) -> Response {
@@ -243,33 +221,4 @@ fn call(site: &Built, name: &str, query: &str) -> Response {
         Some(_) => StatusCode::SERVICE_UNAVAILABLE,
     };
     json_response(status, &answer)
-}
-
-/// The `Build` of `src/js/dev/events.js`.
-fn build_message(state: &State) -> Message {
-    let build = json!({
-        "page": state.page_version.to_string(),
-        "styles": state.styles_version.to_string(),
-        "error": state.error,
-    });
-    Message::text(build.to_string())
-}
-
-async fn send_changes(mut socket: WebSocket, mut changes: Receiver<State>) {
-    changes.mark_changed();
-    loop {
-        tokio::select! {
-            Ok(()) = changes.changed() => {
-                let message = build_message(&changes.borrow_and_update());
-                if socket.send(message).await.is_err() {
-                    return;
-                }
-            }
-            received = socket.recv() => {
-                if !matches!(received, Some(Ok(_))) {
-                    return;
-                }
-            }
-        }
-    }
 }

@@ -14,11 +14,13 @@ use crate::base::walk::is_ignored;
 use crate::output::Body;
 use crate::site::address::NOT_FOUND;
 
+const PLAIN_NOT_FOUND: &str = "<!doctype html><title>Not found</title><p>Not found\n";
+
 pub struct StaticHost<'a> {
     pub base: &'a BaseUrl,
     pub file: &'a dyn Fn(&str) -> Option<Body>,
-    /// Appended to each HTML page.
-    pub trailer: &'a str,
+    /// Gives what is sent for an HTML page.
+    pub edit_page: &'a dyn Fn(&[u8]) -> Vec<u8>,
 }
 
 fn redirect(status: StatusCode, to: &str) -> Response {
@@ -72,16 +74,15 @@ impl StaticHost<'_> {
     }
 
     fn not_found(&self) -> Response {
-        let page = (self.file)(NOT_FOUND)
-            .and_then(|body| self.send(NOT_FOUND, &body, &HeaderMap::new()).ok())
-            .unwrap_or_else(|| "Not found\n".into_response());
+        let body = (self.file)(NOT_FOUND).unwrap_or(PLAIN_NOT_FOUND.into());
+        let page = self.send(NOT_FOUND, &body, &HeaderMap::new());
+        let page = page.unwrap_or_default();
         (StatusCode::NOT_FOUND, page).into_response()
     }
 
     fn send(&self, file: &str, body: &Body, headers: &HeaderMap) -> std::io::Result<Response> {
         let mut response = if urls::is_html(file) {
-            let page = [&body.read()?, self.trailer.as_bytes()].concat();
-            page.into_response()
+            (self.edit_page)(&body.read()?).into_response()
         } else {
             content(body, single_range(headers))?
         };

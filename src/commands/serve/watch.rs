@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use walkdir::{DirEntry, WalkDir};
 
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::walk::is_ignored;
@@ -25,7 +26,8 @@ pub struct Watch {
     root: PathBuf,
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
-    /// The file that each linked source leads to, and that source.
+    /// Each link among the sources, by its path below the root, and the file or folder that it
+    /// leads to.
     links: BTreeMap<PathBuf, PathBuf>,
 }
 
@@ -62,8 +64,10 @@ impl Watch {
                 let _ = sender.send(event);
             }
         };
+        // Only Linux would follow links, and only those that are there at the start.
+        let settings = notify::Config::default().with_follow_symlinks(false);
         let mut watcher =
-            notify::recommended_watcher(forward).map_err(|error| failed(&root, error))?;
+            RecommendedWatcher::new(forward, settings).map_err(|error| failed(&root, error))?;
         watcher
             .watch(&root, RecursiveMode::NonRecursive)
             .map_err(|error| failed(&root, error))?;
@@ -79,40 +83,51 @@ impl Watch {
         Ok(watch)
     }
 
-    /// Watches a source if it is a folder at the top, and whatever files it links to.
+    /// Watches a source if it is a folder at the top, and all that it links to.
     fn add(&mut self, source: &Path) -> Result<()> {
         let path = self.root.join(source);
-        if source.iter().count() == 1 && path.is_dir() {
-            self.watcher
-                .watch(&path, RecursiveMode::Recursive)
-                .map_err(|error| failed(&path, error))?;
+        if source.iter().count() == 1 && path.is_dir() && !path.is_symlink() {
+            self.watch(&path, RecursiveMode::Recursive)?;
         }
-        for entry in walkdir::WalkDir::new(&path).into_iter().flatten() {
-            if entry.path_is_symlink() {
-                self.add_link(entry.into_path())?;
+        let is_wanted = |entry: &DirEntry| !is_ignored(&entry.file_name().to_string_lossy());
+        let walk = WalkDir::new(&path).follow_links(true).into_iter();
+        for entry in walk.filter_entry(is_wanted).flatten() {
+            if entry.path().is_symlink()
+                && let Ok(link) = entry.path().strip_prefix(&self.root)
+                && let Ok(target) = entry.path().canonicalize()
+            {
+                self.add_link(link, target)?;
             }
         }
         Ok(())
     }
 
-    fn add_link(&mut self, link: PathBuf) -> Result<()> {
-        let Some(target) = link.canonicalize().ok().filter(|target| target.is_file()) else {
-            return Ok(());
-        };
+    /// The target's folder tells when the target is replaced.
+    fn add_link(&mut self, link: &Path, target: PathBuf) -> Result<()> {
+        self.links.remove(link);
         if let Some(folder) = target.parent()
-            && !self.is_watched(folder)
+            && !self.is_in_watched_tree(folder)
         {
-            self.watcher
-                .watch(folder, RecursiveMode::NonRecursive)
-                .map_err(|error| failed(folder, error))?;
+            if folder != self.root {
+                self.watch(folder, RecursiveMode::NonRecursive)?;
+            }
+            if target.is_dir() {
+                self.watch(&target, RecursiveMode::Recursive)?;
+            }
         }
-        self.links.insert(target, link);
+        self.links.insert(link.to_owned(), target);
         Ok(())
     }
 
-    fn is_watched(&self, folder: &Path) -> bool {
-        let is_below = |source: &&str| folder.starts_with(self.root.join(source));
-        folder == self.root || SOURCE_FOLDERS.iter().any(is_below)
+    fn watch(&mut self, folder: &Path, mode: RecursiveMode) -> Result<()> {
+        let watched = self.watcher.watch(folder, mode);
+        watched.map_err(|error| failed(folder, error))
+    }
+
+    fn is_in_watched_tree(&self, folder: &Path) -> bool {
+        let tops = SOURCE_FOLDERS.map(|source| self.root.join(source));
+        let mut trees = tops.iter().chain(self.links.values());
+        trees.any(|tree| folder.starts_with(tree))
     }
 
     /// The sources that an event is about, below the site's folder.
@@ -132,14 +147,19 @@ impl Watch {
             if may_be_metadata && path.is_dir() {
                 continue;
             }
-            let path = self.links.get(path).unwrap_or(path);
-            if let Ok(source) = path.strip_prefix(&self.root)
-                && is_source(source)
-            {
-                sources.push(source.to_owned());
-            }
+            sources.extend(self.names_of(path).filter(|source| is_source(source)));
         }
         sources
+    }
+
+    /// The paths below the site's folder that lead to a real path.
+    fn names_of(&self, real: &Path) -> impl Iterator<Item = PathBuf> {
+        let direct = real.strip_prefix(&self.root).map(PathBuf::from);
+        let linked = self.links.iter().filter_map(move |(link, target)| {
+            let below = real.strip_prefix(target).ok()?;
+            Some(link.iter().chain(below).collect())
+        });
+        direct.into_iter().chain(linked)
     }
 
     /// A missing or empty file is likely one that is still being written.
@@ -167,6 +187,8 @@ impl Watch {
                 break;
             }
         }
+        self.links
+            .retain(|link, _| self.root.join(link).is_symlink());
         for source in &changed {
             if let Err(error) = self.add(source) {
                 report::diagnostics(&[error]);

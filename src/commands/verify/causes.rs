@@ -51,6 +51,13 @@ pub fn of(visit: &Visit, csp_hash: Option<&str>) -> Vec<Finding> {
             "the page is an insecure context, where WebMCP doesn't exist",
             "serve it over HTTPS, or from localhost",
         ));
+    } else if !visit.has_api && visit.has_tool_manager {
+        causes.push(Finding::new(
+            "tool-manager",
+            "this browser has window.toolManager and no document.modelContext, where tools register",
+            "it follows a proposal that isn't in the WebMCP draft: \
+             name another browser with --browser, or look for a newer toolpress",
+        ));
     } else if !visit.has_api {
         causes.push(Finding::new(
             "no-webmcp",

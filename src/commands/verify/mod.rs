@@ -52,6 +52,8 @@ struct Report {
     /// Whether the site has a manifest to compare with.
     toolpress: bool,
     pages: Vec<PageReport>,
+    /// What may limit the check, without failing it.
+    notes: Vec<Finding>,
     stock: Stock,
 }
 
@@ -94,6 +96,15 @@ fn examine(options: &Options) -> Result<Report> {
         pages = check_pages(&mut browser, &subject, timeout / 2)?;
     }
     drop(browser);
+    let mut notes = Vec::new();
+    if let Some(page) = pages.first_mut() {
+        let missing = subject.missing_manifest(page.manifest_url.as_deref());
+        if page.manifest_url.is_some() {
+            page.problems.extend(missing);
+        } else {
+            notes.extend(missing);
+        }
+    }
 
     let page_with_tools = pages.iter().find(|page| !page.tools.is_empty());
     let url = page_with_tools.map_or(subject.home.as_str(), |page| &page.url);
@@ -107,6 +118,7 @@ fn examine(options: &Options) -> Result<Report> {
         browser: version["product"].as_str().unwrap_or_default().to_owned(),
         toolpress: subject.published.is_some(),
         pages,
+        notes,
         stock,
     })
 }
@@ -213,6 +225,7 @@ impl Report {
         for page in &self.pages {
             text += &page_text(page);
         }
+        text += &findings_text("note", &self.notes);
         text += &match self.stock.tools.len() {
             0 => "A stock visitor gets no tools.\n".to_owned(),
             count => format!("A stock visitor gets {}.\n", counted(count, "tool")),

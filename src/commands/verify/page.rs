@@ -37,6 +37,8 @@ pub struct PageReport {
     pub url: String,
     pub tools: Vec<ToolReport>,
     pub problems: Vec<Finding>,
+    #[serde(skip)]
+    pub manifest_url: Option<String>,
 }
 
 pub struct PageCheck<'a> {
@@ -132,6 +134,7 @@ impl PageCheck<'_> {
             url: visit.url.clone(),
             tools: Vec::new(),
             problems: Vec::new(),
+            manifest_url: visit.manifest_url.clone(),
         };
         for listed in &visit.tools {
             let mut tool = ToolReport {

@@ -9,6 +9,7 @@ use axum::response::{IntoResponse, Response};
 use serde_json::Value;
 use url::Url;
 
+use super::causes::Finding;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json::plain;
 use crate::base::urls::{self, BaseUrl};
@@ -17,9 +18,10 @@ use crate::commands::serve::spawn_server;
 use crate::commands::serve::static_host::StaticHost;
 use crate::output::Body;
 use crate::publish::manifest::digest;
-use crate::runtime::files::load;
+use crate::publish::paths::MANIFEST_PATH;
+use crate::runtime::files::{Files, load};
 use crate::runtime::target::{Target, is_url};
-use crate::runtime::{self, MANIFEST, spec};
+use crate::runtime::{self, spec};
 
 /// A toolpress site's own account of itself.
 pub struct Published {
@@ -31,16 +33,19 @@ pub struct Published {
 }
 
 impl Published {
-    fn read(files: Target) -> Option<Self> {
-        let manifest: Value = load(&files, MANIFEST).ok()?;
-        let base = BaseUrl::parse(manifest["site"]["url"].as_str()?)?;
-        let csp_hash = manifest["csp_hash"].as_str().map(String::from);
-        Some(Self {
-            tools: runtime::tools(&files).ok()?,
+    /// `None` if there is no manifest of ours. An error says why it couldn't be had.
+    fn read(files: Target) -> std::result::Result<Option<Self>, String> {
+        let fetched = files.get(MANIFEST_PATH)?.unwrap_or_default();
+        let manifest: Value = serde_json::from_slice(&fetched).unwrap_or_default();
+        let Some(base) = manifest["site"]["url"].as_str().and_then(BaseUrl::parse) else {
+            return Ok(None);
+        };
+        Ok(Some(Self {
+            tools: runtime::tools(&files).map_err(|failure| failure.message)?,
             files,
-            csp_hash,
+            csp_hash: manifest["csp_hash"].as_str().map(String::from),
             base,
-        })
+        }))
     }
 
     /// Whether a tool's first answer file is other than the build wrote it. The browser reads that
@@ -57,6 +62,8 @@ impl Published {
 pub struct Subject {
     pub home: Url,
     pub published: Option<Published>,
+    /// Why the manifest couldn't be had, other than that there is none.
+    manifest_error: Option<String>,
     server: Option<tokio::runtime::Runtime>,
 }
 
@@ -73,7 +80,9 @@ impl Subject {
         let mut home = Url::parse(target).map_err(|error| {
             Diagnostic::error(format!("`{target}` isn't a URL: {error}")).hint(BaseUrl::HINT)
         })?;
-        let published = Target::locate(target).ok().and_then(Published::read);
+        let read = Target::locate(target).map_or(Ok(None), Published::read);
+        let manifest_error = read.as_ref().err().cloned();
+        let published = read.unwrap_or_default();
         if let Some(published) = &published
             && let Target::Url(base, _) = &published.files
         {
@@ -82,6 +91,7 @@ impl Subject {
         Ok(Self {
             home,
             published,
+            manifest_error,
             server: None,
         })
     }
@@ -98,14 +108,36 @@ impl Subject {
                     .hint("run `toolpress build` first"),
             );
         }
-        let published = Published::read(files);
+        let read = Published::read(files);
+        let manifest_error = read.as_ref().err().cloned();
+        let published = read.unwrap_or_default();
         let published_base = published.as_ref().map(|published| published.base.clone());
         let (home, server) = serve(&folder, published_base)?;
         Ok(Self {
             home,
             published,
+            manifest_error,
             server: Some(server),
         })
+    }
+
+    /// What to say about a manifest that couldn't be had. `linked` is where a page says that it is.
+    /// Without such a link, the site may be anyone's.
+    pub fn missing_manifest(&self, linked: Option<&str>) -> Option<Finding> {
+        let url = format!(
+            "{}/{MANIFEST_PATH}",
+            self.home.as_str().trim_end_matches('/')
+        );
+        let cause = match &self.manifest_error {
+            Some(error) => error,
+            None if self.published.is_none() && linked == Some(&url) => "there is none",
+            None => return None,
+        };
+        Some(Finding::new(
+            "no-manifest",
+            format!("can't fetch the manifest {url}, so no answer was compared with it: {cause}"),
+            "publish the whole folder, and let programs other than browsers fetch from it",
+        ))
     }
 
     /// Whether it is a folder, served here.
@@ -137,7 +169,7 @@ impl LocalCopy {
         let host = StaticHost {
             base: &self.base,
             file: &|path| self.file(path),
-            trailer: "",
+            edit_page: &|page| page.to_vec(),
         };
         host.respond(uri, headers)
     }

@@ -28,6 +28,10 @@ pub struct Visit {
     /// After redirects.
     pub url: String,
     pub has_api: bool,
+    /// Whether it has the entry point of a proposal that would replace the API.
+    pub has_tool_manager: bool,
+    /// On a page of a toolpress site.
+    pub manifest_url: Option<String>,
     pub is_secure: bool,
     pub tools: Vec<Listed>,
     pub rejections: Vec<String>,

@@ -46,22 +46,24 @@ async function askPage(path, name, input) {
  * @param {string} basePath
  * @param {Tool} tool
  * @param {Input} input
- * @returns {Promise<unknown>}
+ * @returns {Promise<{ route: string, answer: unknown }>}
  */
 export async function askBrowser(basePath, tool, input) {
   // In a browser, page_id is no argument: it is the page that is open.
   const { page_id: chosen, ...rest } = input;
-  const pageId = tool.page_id ? String(chosen ?? tool.page_id) : undefined;
-  if (!hasWebMcp) {
-    // A fresh copy of the module remembers nothing of an earlier build, like a page that has just
-    // opened.
-    const runtime = await import(`${basePath}agent/runtime.js?copy=${++runtimeCopies}`);
-    return runtime.call(`${basePath}agent/`, tool.name, rest, pageId);
+  const pageId = tool.page_id ? String(chosen) : undefined;
+  const asked = new URLSearchParams({ tool: tool.name, page_id: pageId ?? "" });
+  const path = hasWebMcp && (await askServer(`/__toolpress/page.json?${asked}`));
+  if (typeof path === "string") {
+    return { route: "through WebMCP", answer: await askPage(path, tool.name, rest) };
   }
-  if (!pageId || pageId === tool.page_id)
-    return askPage(tool.page_path ?? basePath, tool.name, rest);
-  const segments = pageId === "index" ? [] : pageId.split("/").filter(Boolean);
-  return askPage(basePath + segments.map(encodeURIComponent).join("/"), tool.name, rest);
+  // A fresh copy of the module remembers nothing of an earlier build, like a page that has just
+  // opened.
+  const runtime = await import(`${basePath}agent/runtime.js?copy=${++runtimeCopies}`);
+  return {
+    route: hasWebMcp ? "runtime.js, as no such page has the tool" : "runtime.js, without WebMCP",
+    answer: await runtime.call(`${basePath}agent/`, tool.name, rest, pageId),
+  };
 }
 
 /**

@@ -4,6 +4,7 @@
  * @typedef {object} Build
  * @property {string} page Changes when anything but a stylesheet does.
  * @property {string} styles Changes when a stylesheet does.
+ * @property {string | null} base The home page's address, once a build has been good.
  * @property {string | null} error The diagnostics, if the newest build failed.
  */
 

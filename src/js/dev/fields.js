@@ -53,9 +53,10 @@ function listControl(items, values) {
  * @param {Input} input The values to start with.
  */
 export function fields({ inputSchema }, input) {
-  return Object.entries(inputSchema.properties ?? {}).map(([name, property], index) => {
-    const id = `argument-${index}`;
-    const values = [input[name] ?? []].flat().map(String);
+  return Object.entries(inputSchema.properties ?? {}).map(([name, property]) => {
+    const id = `argument-${encodeURIComponent(name)}`;
+    const given = Object.hasOwn(input, name) ? input[name] : undefined;
+    const values = [given ?? []].flat().map(String);
     const made = property.items ? listControl(property.items, values) : control(property, values);
     const field = Object.assign(made, { id, name });
     field.setAttribute("aria-describedby", `${id}-hint`);
@@ -94,7 +95,7 @@ function typed(text, type) {
 export function readInput(form, { inputSchema }) {
   const given = new FormData(form);
   /** @type {Input} */
-  const input = {};
+  const input = Object.create(null);
   for (const [name, property] of Object.entries(inputSchema.properties ?? {})) {
     const lines = given.getAll(name).flatMap((text) => String(text).split(/\r?\n/));
     const type = (property.items ?? property).type;

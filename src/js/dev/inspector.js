@@ -1,6 +1,6 @@
 // The tool inspector: what agents see of the site that is being served.
 import { askBrowser, askServer, callUrl, hasWebMcp, sameAnswer } from "./answers.js";
-import { byId, create } from "./dom.js";
+import { byId, create, keepingFocus } from "./dom.js";
 import { watchBuilds } from "./events.js";
 import { fields, readInput } from "./fields.js";
 
@@ -14,6 +14,8 @@ let report;
 let tool;
 /** @type {Map<string, Input>} What was last typed for each tool, kept across rebuilds. */
 const inputs = new Map();
+/** What the fields on show were made from. */
+let shownShape = "";
 // Replies may arrive out of order; only the latest of each kind is shown.
 let latestRun = 0;
 let latestReport = 0;
@@ -57,7 +59,11 @@ function toolItem(listed) {
   const warnings = warningsOf(listed.name).length;
   const link = create(
     "a",
-    { href: `#${listed.name}`, ariaCurrent: listed === tool ? "true" : null },
+    {
+      id: `link-${listed.name}`,
+      href: `#${listed.name}`,
+      ariaCurrent: listed === tool ? "true" : null,
+    },
     create("code", {}, listed.name),
     create("small", {}, `${listed.kind} · ~${counted(listed.tokens, "token")}`),
   );
@@ -70,7 +76,9 @@ function toolItem(listed) {
 function showSite({ base_path, error, tools }) {
   byId("site").setAttribute("href", base_path);
   byId("failure").hidden = !error;
+  byId("stale").hidden = !tools.length;
   byId("diagnostics").textContent = error;
+  byId("totals").hidden = Boolean(error) && !tools.length;
   const tokens = tools.reduce((sum, tool) => sum + tool.tokens, 0);
   byId("totals").textContent = `${counted(tools.length, "tool")} · ~${counted(tokens, "token")}`;
   byId("tools").replaceChildren(...tools.map(toolItem));
@@ -95,6 +103,10 @@ function showTool(tool) {
   byId("output-schema").textContent = pretty(tool.outputSchema);
   byId("annotations").textContent = pretty(tool.annotations);
   const example = { page_id: tool.page_id, ...JSON.parse(tool.example ?? "{}") };
+  // New fields would end a word that is being composed, so they are made only when they differ.
+  const shape = JSON.stringify([tool.name, tool.inputSchema, example]);
+  if (shape === shownShape) return;
+  shownShape = shape;
   byId("fields").replaceChildren(...fields(tool, inputs.get(tool.name) ?? example));
 }
 
@@ -102,6 +114,8 @@ function showTool(tool) {
 function prepareCall() {
   if (!report || !tool) return undefined;
   const input = readInput(form, tool);
+  // A browser always has some page open.
+  if (tool.page_id) input.page_id ??= tool.page_id;
   const url = callUrl(report.base_path, tool, input);
   // Percent-encoding leaves no quote in the URL.
   byId("curl").textContent = `curl '${url}'`;
@@ -135,7 +149,10 @@ async function run() {
   if (!call) return;
   showVerdict("Running…", "");
   const [browser, server] = await Promise.allSettled([
-    askBrowser(call.basePath, call.tool, call.input),
+    askBrowser(call.basePath, call.tool, call.input).then(({ route, answer }) => {
+      if (turn === latestRun) byId("browser-route").textContent = route;
+      return answer;
+    }),
     askServer(call.url),
   ]);
   if (turn !== latestRun) return;
@@ -154,7 +171,7 @@ function show() {
   tool = report.tools.find(({ name }) => `#${name}` === location.hash) ?? report.tools[0];
   showSite(report);
   byId("tool").hidden = !tool;
-  byId("no-tools").hidden = Boolean(tool);
+  byId("no-tools").hidden = Boolean(tool || report.error);
   if (tool) showTool(tool);
   run();
 }
@@ -166,7 +183,7 @@ async function refresh() {
   if (turn !== latestReport) return;
   report = fetched;
   byId("offline").hidden = true;
-  show();
+  keepingFocus(show);
 }
 
 function showOffline() {
@@ -176,6 +193,8 @@ function showOffline() {
 form.addEventListener("input", () => {
   const call = prepareCall();
   if (call) inputs.set(call.tool.name, call.input);
+  latestRun++;
+  showVerdict("Not run yet: the answers below are for the earlier arguments", "");
 });
 form.addEventListener("submit", (event) => {
   event.preventDefault();
@@ -194,5 +213,4 @@ addEventListener("hashchange", () => {
 
 byId(hasWebMcp ? "webmcp-on" : "webmcp-off").hidden = false;
 byId("insecure").hidden = isSecureContext;
-byId("browser-route").textContent = hasWebMcp ? "through WebMCP" : "runtime.js, without WebMCP";
 watchBuilds(() => refresh().catch(showOffline), showOffline);

@@ -34,23 +34,32 @@ const STYLE = `
   }
   h1 { margin: 0; color: #ff9a8f; font-size: 20px; }
   p { margin: 4px 0 16px; color: #aab4b6; }
-  pre { margin: 0; overflow-x: auto; font: 13px/1.45 ui-monospace, Menlo, Consolas, monospace; }
+  pre {
+    margin: 0;
+    font: 13px/1.45 ui-monospace, Menlo, Consolas, monospace;
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
 `;
 
 /** @type {HTMLElement | undefined} */
 let overlay;
 
-/** @param {string | null} diagnostics Null takes the overlay away. */
-export function showError(diagnostics) {
+/**
+ * @param {string | null} diagnostics Null takes the overlay away.
+ * @param {boolean} hasSite Whether an earlier build was good.
+ */
+export function showError(diagnostics, hasSite) {
   overlay?.remove();
   if (!diagnostics) return;
 
+  const meanwhile = hasSite ? "Until then, the last good build stays up." : "";
   const dialog = create(
     "dialog",
     { ariaLabel: "Build failed", lang: "en" },
     create("form", { method: "dialog" }, create("button", {}, "Close")),
     create("h1", {}, "Build failed"),
-    create("p", {}, "Save a fix and this goes away. Until then, the last good build stays up."),
+    create("p", {}, `Save a fix and this goes away. ${meanwhile}`),
     create("pre", { tabIndex: 0 }, diagnostics),
   );
 

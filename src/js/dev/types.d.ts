@@ -31,8 +31,7 @@ export interface Tool {
   outputSchema: object;
   annotations: object;
   tokens: number;
-  /** A page that registers the tool, and its id if the tool answers differently on each page. */
-  page_path: string | null;
+  /** A page that registers the tool, if it answers differently on each page. */
   page_id: string | null;
 }
 

@@ -1,6 +1,7 @@
 // MCP over Streamable HTTP, without sessions or streams, for clients of both eras.
 import { answer } from "../runtime/index.js";
 import { readEdgeBody } from "./body.js";
+import { corsHeaders, isOriginAllowed } from "./origins.js";
 
 /**
  * Revisions where each request carries its version, and revisions that open with `initialize`.
@@ -314,20 +315,6 @@ async function parseMcpBody(sent) {
 }
 
 /**
- * Clients outside a browser send no Origin. A page may call only its own site: the configured
- * origin, or the one it reached us at (a preview). The latter needs HTTPS or loopback, where DNS
- * rebinding can't fake it.
- * @param {Request} request
- */
-function isMcpOriginAllowed(request) {
-  const origin = request.headers.get("origin");
-  const own = new URL(request.url);
-  const genuine =
-    own.protocol === "https:" || ["localhost", "127.0.0.1", "[::1]"].includes(own.hostname);
-  return origin === null || origin === SITE.origin || (genuine && origin === own.origin);
-}
-
-/**
  * @param {Request} request
  * @param {GetAgentFile} get
  * @returns {Promise<McpReply>}
@@ -335,12 +322,9 @@ function isMcpOriginAllowed(request) {
 async function replyToMcpRequest(request, get) {
   const { method, headers } = request;
   const sent = await readEdgeBody(request);
-  if (!isMcpOriginAllowed(request))
-    throw new McpFault(
-      403,
-      MCP_CODES.request,
-      "Pages of other origins may not call this endpoint.",
-    );
+  if (!isOriginAllowed(request))
+    throw new McpFault(403, MCP_CODES.request, "A page of this origin may not call this endpoint.");
+  if (method === "OPTIONS" && headers.has("origin")) return { status: 204 };
   if (method !== "POST")
     throw new McpFault(
       405,
@@ -363,6 +347,7 @@ async function replyToMcpRequest(request, get) {
  */
 export async function serveMcp(request, get) {
   const { status, body } = await replyToMcpRequest(request, get).catch(replyWithMcpFault);
-  const init = { status, headers: { allow: "POST", "cache-control": "no-store" } };
+  const headers = { allow: "POST", "cache-control": "no-store", ...corsHeaders(request) };
+  const init = { status, headers };
   return body ? Response.json(body, init) : new Response(null, init);
 }

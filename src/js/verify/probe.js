@@ -58,6 +58,13 @@
   const inputSchemaOf = ({ inputSchema }) =>
     typeof inputSchema === "string" ? JSON.parse(inputSchema || "{}") : inputSchema;
 
+  /** Where a toolpress page says that its manifest is. */
+  const manifestUrl = () => {
+    if (!document.getElementById("toolpress-tools")) return null;
+    const link = document.querySelector('link[rel="describedby"][href$="/agent/tools.json"]');
+    return link instanceof HTMLLinkElement ? link.href : null;
+  };
+
   /** @param {string[]} expected */
   const inspect = async (expected) => {
     const tools = await settledTools(expected);
@@ -65,6 +72,8 @@
     return {
       url: location.href,
       has_api: Boolean(context),
+      has_tool_manager: Object.hasOwn(window, "toolManager"),
+      manifest_url: manifestUrl(),
       is_secure: isSecureContext,
       tools: tools.map((tool) => ({
         name: tool.name,

@@ -73,7 +73,7 @@ function shortened(text, query) {
  */
 function destination(url, { baseUrl = "", basePath = "" }) {
   if (typeof url !== "string" || !/^(https?:\/)?\//.test(url)) return undefined;
-  return url.startsWith(baseUrl) ? basePath + url.slice(baseUrl.length) : url;
+  return baseUrl && url.startsWith(baseUrl) ? basePath + url.slice(baseUrl.length) : url;
 }
 
 /**

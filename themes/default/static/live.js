@@ -81,8 +81,8 @@ export function live(form, section, { query = "query", prefix = "" } = {}) {
     settle();
     const input = inputOf(filledIn(form));
     if (isTyping && isFirstLetter(input.query)) delete input.query;
-    if (listsAll || Object.keys(input).length) view.show(input);
-    else view.clear();
+    if (listsAll || Object.keys(input).length) return view.show(input);
+    view.clear();
   }
 
   /** @param {Event} event */
@@ -124,5 +124,5 @@ export function live(form, section, { query = "query", prefix = "" } = {}) {
   section.addEventListener("click", keepPlace);
   document.addEventListener("scrollend", keepPlace);
   restore();
-  return { search, settle, show: view.show };
+  return { search, show: view.show };
 }

@@ -16,6 +16,17 @@ import { countEntry, entry } from "./entries.js";
 /** A quicker answer needs no sign, which would only flicker. */
 const LOADING_SIGN_MS = 200;
 
+/** For a place of results that lacks these `data-` attributes. This file is at the site's root. */
+const DEFAULTS = {
+  basePath: new URL(".", import.meta.url).pathname,
+  none: "Nothing found",
+  one: "1 result",
+  many: "# results",
+  near: "Did you mean #?",
+  used: "Showing results for “#”",
+  loading: "Searching…",
+};
+
 /**
  * The query, with the site's own words where the search used them instead.
  * @param {string} query
@@ -34,12 +45,12 @@ function searchedFor(query, { unmatched = [] }) {
  * The line above the results.
  * @param {Answer} answer
  * @param {string} query
- * @param {DOMStringMap} wording
+ * @param {typeof DEFAULTS} wording
  * @param {string} [note]
  */
 function statusText(answer, query, wording, note) {
   if (answer.error) return answer.error.message;
-  const { none = "", one = "", many = "", near = "", used = "" } = wording;
+  const { none, one, many, near, used } = wording;
   const total = answer.total ?? 0;
   const count = ([none, one][total] ?? many).replace("#", String(total));
   const searched = searchedFor(query, answer);
@@ -77,6 +88,7 @@ export function results(section) {
   const status = /** @type {HTMLElement} */ (section.querySelector("[role=status]"));
   const list = /** @type {HTMLElement} */ (section.querySelector("ul"));
   const more = /** @type {HTMLElement} */ (section.querySelector("button"));
+  const settings = { ...DEFAULTS, ...section.dataset };
   // Answers may arrive out of order; only the latest question's is shown.
   let latest = 0;
   let signTimer = 0;
@@ -85,7 +97,7 @@ export function results(section) {
   function setLoading(isLoading) {
     clearTimeout(signTimer);
     list.ariaBusy = String(isLoading);
-    const showSign = () => (status.textContent = section.dataset.loading ?? "");
+    const showSign = () => (status.textContent = settings.loading);
     if (isLoading) signTimer = window.setTimeout(showSign, LOADING_SIGN_MS);
   }
 
@@ -97,17 +109,17 @@ export function results(section) {
   async function show(input, note, append = false) {
     const turn = ++latest;
     setLoading(true);
-    const answer = await call(section.dataset, input);
+    const answer = await call(settings, input);
     if (turn !== latest) return answer;
 
     setLoading(false);
     const query = String(input.query ?? "");
-    status.textContent = statusText(answer, query, section.dataset, note);
+    status.textContent = statusText(answer, query, settings, note);
     if (answer.error && append) return answer;
 
     const used = (answer.unmatched ?? []).flatMap((miss) => (miss.used ? miss.near : []));
     const words = [query, ...used].join(" ");
-    const items = (answer.items ?? []).map((item) => entry(item, words, section.dataset));
+    const items = (answer.items ?? []).map((item) => entry(item, words, settings));
     const entries = answer.counts?.map(countEntry) ?? items;
     if (append) {
       list.append(...entries);

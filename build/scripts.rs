@@ -1,5 +1,4 @@
-//! The build script: joins and minifies the shipped JavaScript, so that building toolpress needs
-//! only cargo.
+//! Joins and minifies the shipped JavaScript, so that building toolpress needs only cargo.
 //!
 //! The modules are joined by dropping `import` statements and `export` keywords, so top-level names
 //! are unique across files. minify-js miscompiles some syntax and panics on a plain `if`-`else`,
@@ -70,10 +69,7 @@ fn minified(code: &str) -> Result<String, Box<dyn Error>> {
     Ok(String::from_utf8(output)?.replace(IMPORT, "import("))
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    for embedded in ["src/js", "src/starter", "themes"] {
-        println!("cargo::rerun-if-changed={embedded}");
-    }
+pub fn write() -> Result<(), Box<dyn Error>> {
     let out = env::var("OUT_DIR")?;
     let out = Path::new(&out);
     fs::write(
@@ -91,7 +87,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     )?;
     for host in ["cloudflare", "netlify"] {
         let code = joined("runtime", &RUNTIME, false)?
-            + &joined("edge", &["body", "mcp", "handler", host], true)?;
+            + &joined("edge", &["body", "origins", "mcp", "handler", host], true)?;
         fs::write(out.join(format!("{host}.js")), code)?;
     }
     Ok(())
