@@ -13,7 +13,7 @@ use crate::base::source::Source;
 use crate::commands::pipeline::Pipeline;
 use crate::commands::run::{Built, Request};
 use crate::formats::{Document, Format};
-use crate::markdown::{self, Parsed};
+use crate::markdown::{self, Parsed, Syntax};
 use crate::runtime::files::Files;
 use crate::runtime::{answer, error_code};
 use crate::site::entry::{Entry, Generator};
@@ -119,7 +119,14 @@ pub fn front_matter(bytes: &[u8]) {
                 origin: "https://example.org",
                 resolve: &resolve,
             };
-            let text = Parsed::new(entry.markdown(), markdown::EXTENSIONS)
+            let settings = crate::config::MarkdownSettings {
+                math: crate::config::Math::Mathml,
+                autolink: true,
+                emoji: true,
+                wikilinks: true,
+                image_sizes: true,
+            };
+            let text = Parsed::new(entry.markdown(), Syntax::new(settings))
                 .render(&context, None)
                 .text;
             assert!(

@@ -47,8 +47,14 @@ pub fn escape(text: &str) -> Cow<'_, str> {
     html_escape::encode_quoted_attribute(text)
 }
 
+/// Whether one of the ranges has this offset. They are in order, and don't overlap.
+pub fn is_within(ranges: &[Range<usize>], offset: usize) -> bool {
+    let index = ranges.partition_point(|range| range.end <= offset);
+    (ranges.get(index)).is_some_and(|range| range.contains(&offset))
+}
+
 /// Replacements of byte ranges in a text.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Edits(Vec<(Range<usize>, String)>);
 
 impl Edits {

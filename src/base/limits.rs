@@ -8,6 +8,8 @@ pub const NESTING: usize = 100;
 pub const CSV_CELLS: usize = 5_000_000;
 /// Levels of nested elements in a page that `inject` reads.
 pub const HTML_NESTING: usize = 200;
+/// Bytes of TeX in one formula that is typeset.
+pub const FORMULA_BYTES: usize = 10_000;
 /// Bytes that YAML aliases or BibTeX strings may add to what the file itself could hold.
 pub const ALIAS_BYTES: usize = 8 << 20;
 /// Bytes of other records that one join may copy into its own.

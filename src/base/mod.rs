@@ -2,12 +2,12 @@
 
 pub mod diagnostic;
 pub mod html;
-pub mod html_text;
 pub mod json;
 pub mod limits;
 pub mod lint;
 pub mod memo;
 pub mod open_elements;
+pub mod panics;
 pub mod progress;
 pub mod read;
 pub mod source;

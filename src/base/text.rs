@@ -74,6 +74,22 @@ pub fn caseless(text: &str) -> String {
     }
 }
 
+/// Only the letters and digits, to compare texts whose markup differs.
+pub fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+/// A character of the scripts that have no spaces between words, with their punctuation.
+pub fn is_chinese_or_japanese(c: char) -> bool {
+    matches!(c, '\u{3000}'..='\u{312f}' | '\u{3190}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ff9f}')
+}
+
+/// Also Korean, whose particles follow a word or a bracket without a space. Each is three bytes
+/// long.
+pub fn is_east_asian(c: char) -> bool {
+    is_chinese_or_japanese(c) || matches!(c, '\u{ac00}'..='\u{d7a3}')
+}
+
 /// Each character, as text.
 pub fn singles(text: &str) -> impl Iterator<Item = &str> {
     text.char_indices()

@@ -7,14 +7,20 @@ use std::rc::Rc;
 use lol_html::html_content::Element;
 use lol_html::{Settings, doc_comments, element, end_tag};
 
-use super::html::{self, Edits, attribute};
+use super::html::{self, attribute};
 use super::open_elements::OpenElements;
 
 /// Goes by the element's own markup, since style sheets aren't read.
 pub fn is_invisible(element: &Element) -> bool {
     let name = element.tag_name();
     if matches!(name.as_str(), "script" | "style" | "template" | "noscript") {
-        return true;
+        // MathJax shows the formula in such a script.
+        let kind = element.get_attribute("type").unwrap_or_default();
+        return !(name == "script" && kind.starts_with("math/tex"));
+    }
+    // A reader opens it by its tab.
+    if has_role(element, "tabpanel") {
+        return false;
     }
     element.attributes().iter().any(|own| {
         let value = || own.value().to_ascii_lowercase();
@@ -27,6 +33,10 @@ pub fn is_invisible(element: &Element) -> bool {
             _ => false,
         }
     })
+}
+
+fn has_role(element: &Element, role: &str) -> bool {
+    element.get_attribute("role").is_some_and(|own| own == role)
 }
 
 fn style_hides(style: &str) -> bool {
@@ -96,7 +106,8 @@ pub fn ranges(html: &str, breaks: &[usize]) -> Vec<Range<usize>> {
         }
         let depth = own.open.open(name.clone());
         own.end(depth, tag.start, None);
-        if is_invisible(element) {
+        // A hidden tab is left for the step that drops its panel with it.
+        if is_invisible(element) && !has_role(element, "tab") {
             let next_break = breaks.get(breaks.partition_point(|offset| *offset < tag.end));
             let limit = next_break
                 .filter(|_| name == "p" || name == "span")
@@ -134,12 +145,4 @@ pub fn ranges(html: &str, breaks: &[usize]) -> Vec<Range<usize>> {
     let mut scan = scan.take();
     scan.end(0, html.len(), None);
     scan.found
-}
-
-pub fn removed(html: &str) -> String {
-    let mut edits = Edits::default();
-    for range in ranges(html, &[]) {
-        edits.replace(range, "");
-    }
-    edits.apply(html, &mut [])
 }

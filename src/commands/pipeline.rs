@@ -15,7 +15,7 @@ use crate::base::urls;
 use crate::base::walk::File;
 use crate::config::{Config, Loaded};
 use crate::formats::data::{Data, DataMemo};
-use crate::markdown::{self, Parsed};
+use crate::markdown::{Parsed, Syntax};
 use crate::output::{Body, Origin, Outputs};
 use crate::publish::paths::Endpoints;
 use crate::publish::{Publisher, headers, hosts};
@@ -261,7 +261,7 @@ fn templated_context(
     };
     // A heading that is itself a template can't be known yet.
     let heading = || {
-        Parsed::new(entry.markdown(), markdown::EXTENSIONS)
+        Parsed::new(entry.markdown(), Syntax::new(config.markdown))
             .heading()
             .filter(|text| !text.contains('{'))
     };

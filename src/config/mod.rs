@@ -50,6 +50,8 @@ pub struct Settings {
     pub theme: String,
     /// Whether to highlight code at build time.
     pub highlight: bool,
+    /// What Markdown has beyond CommonMark and GitHub's extensions.
+    pub markdown: MarkdownSettings,
     /// URL patterns by section, with `:year`, `:month`, `:day`, `:section` and `:slug`. `/` stands for all.
     pub permalinks: BTreeMap<String, String>,
     /// Whether to hold back pages before their date and after their `expiryDate`.
@@ -94,6 +96,7 @@ impl Default for Settings {
             timezone: "UTC".into(),
             theme: "default".into(),
             highlight: true,
+            markdown: MarkdownSettings::default(),
             permalinks: BTreeMap::new(),
             schedule: false,
             pages_from: IndexMap::new(),
@@ -111,6 +114,29 @@ impl Default for Settings {
             extra: Map::new(),
         }
     }
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct MarkdownSettings {
+    /// `mathml` typesets formulas at build time, also those between `\(` and `\)`. `tex` leaves them as typed.
+    pub math: Math,
+    /// Whether a bare web address is a link.
+    pub autolink: bool,
+    /// Whether `:tada:` is an emoji.
+    pub emoji: bool,
+    /// Whether `[[name]]` links to a page, and pages have `backlinks`.
+    pub wikilinks: bool,
+    /// Whether local images get their width and height, and those below the first load lazily.
+    pub image_sizes: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Math {
+    #[default]
+    Tex,
+    Mathml,
 }
 
 #[derive(Clone, Hash, Serialize, Deserialize, JsonSchema)]

@@ -5,20 +5,24 @@ use std::sync::Arc;
 
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
-use super::raw::{Raw, may_have_address};
-use super::ruby::Readings;
+use super::escapes::link_target;
+use super::events::{Spanned, text_of, until};
+use super::headings::Heading;
+use super::parse::Parsed;
 use super::text::{Markdown, Text, TextSection};
-use super::{Heading, Parsed, Spanned, text_of, unseen, until};
+use super::{code, unseen};
 use crate::base::html::Edits;
 use crate::base::memo::fingerprint;
 use crate::base::source::Source;
+
+/// In the plain text, a table's row is one line.
+const CELL_END: &str = " | ";
 
 struct Digest<'a> {
     source: &'a str,
     absolute: &'a mut dyn FnMut(&str) -> Option<String>,
     edits: Edits,
     plain: String,
-    readings: Readings,
     /// Each with its start in the source.
     sections: Vec<TextSection>,
 }
@@ -36,9 +40,8 @@ pub fn digest(
     let mut digest = Digest {
         source,
         absolute,
-        edits: Edits::default(),
+        edits: parsed.rewrites.clone(),
         plain: String::with_capacity(source.len()),
-        readings: Readings::default(),
         sections: Vec::new(),
     };
     digest.edits.replace(cut, "");
@@ -94,9 +97,6 @@ impl Digest<'_> {
                 blocks.push(start);
                 self.start_block(&events[index..], start);
             }
-            if self.readings.has(event) {
-                continue;
-            }
             match event {
                 Event::Start(tag) => {
                     // The text of a tight list's item has no end before a block in that item.
@@ -110,6 +110,11 @@ impl Digest<'_> {
                     ) {
                         self.end_line();
                     }
+                    if let Tag::CodeBlock(kind) = tag
+                        && let Some(caption) = code::caption(kind)
+                    {
+                        self.plain.extend([caption, "\n"]);
+                    }
                     open.push(index);
                 }
                 Event::End(_) => {
@@ -117,7 +122,7 @@ impl Digest<'_> {
                         self.close(&events[start..=index]);
                     }
                 }
-                _ => self.leaf(event, range),
+                _ => self.leaf(event),
             }
         }
         blocks
@@ -145,26 +150,17 @@ impl Digest<'_> {
         }
     }
 
-    fn leaf(&mut self, event: &Event, range: &Range<usize>) {
+    fn leaf(&mut self, event: &Event) {
         match event {
-            Event::InlineHtml(html) => self.inline_html(html, range),
+            // What is left of inline HTML was meant as text.
             Event::Text(text)
+            | Event::InlineHtml(text)
             | Event::Code(text)
             | Event::InlineMath(text)
             | Event::DisplayMath(text) => self.plain.push_str(text),
-            // Scripts without spaces wrap their lines in the middle of words.
-            Event::SoftBreak if self.plain.ends_with(is_chinese_or_japanese) => {}
-            Event::SoftBreak | Event::HardBreak => self.plain.push(' '),
+            Event::SoftBreak => self.plain.push(' '),
+            Event::HardBreak => self.plain.push('\n'),
             _ => {}
-        }
-    }
-
-    fn inline_html(&mut self, html: &str, range: &Range<usize>) {
-        if html.starts_with("<br") {
-            self.plain.push(' ');
-        }
-        if html.starts_with("<!") || may_have_address(html) {
-            self.raw(range.clone());
         }
     }
 
@@ -174,36 +170,15 @@ impl Digest<'_> {
             return;
         };
         match tag {
-            Tag::Link {
-                link_type,
-                dest_url,
-                title,
-                ..
-            }
-            | Tag::Image {
-                link_type,
-                dest_url,
-                title,
-                ..
-            } => {
-                let opening = if tag.to_end() == TagEnd::Image {
-                    "!["
-                } else {
-                    "["
-                };
-                let text_end = match inner.last() {
-                    Some((_, last)) => last.end,
-                    None => range.start + opening.len(),
-                };
-                self.link(*link_type, dest_url, title, text_end..range.end);
-            }
+            Tag::Link { .. } | Tag::Image { .. } => self.link(tag, range.clone(), inner),
             Tag::Emphasis | Tag::Strong | Tag::Strikethrough => {}
-            _ => {
-                if *tag == Tag::HtmlBlock {
-                    self.raw(range.clone());
-                }
+            Tag::TableCell => self.plain.push_str(CELL_END),
+            Tag::TableHead | Tag::TableRow => {
+                self.plain
+                    .truncate(self.plain.trim_end_matches(CELL_END).len());
                 self.end_line();
             }
+            _ => self.end_line(),
         }
     }
 
@@ -213,50 +188,51 @@ impl Digest<'_> {
         }
     }
 
-    /// `tail` is what follows the link's text.
-    fn link(&mut self, kind: LinkType, url: &str, title: &str, mut tail: Range<usize>) {
-        if matches!(kind, LinkType::Autolink | LinkType::Email) {
+    fn link(&mut self, tag: &Tag, mut range: Range<usize>, inner: &[Spanned]) {
+        let (Tag::Link {
+            link_type,
+            dest_url,
+            title,
+            ..
+        }
+        | Tag::Image {
+            link_type,
+            dest_url,
+            title,
+            ..
+        }) = tag
+        else {
+            return;
+        };
+        if matches!(link_type, LinkType::Autolink | LinkType::Email) {
             return;
         }
-        let changed = (self.absolute)(url);
-        if changed.is_none() && kind == LinkType::Inline {
+        let changed = (self.absolute)(dest_url);
+        let is_payload = dest_url.starts_with("data:");
+        if changed.is_none() && *link_type == LinkType::Inline && !is_payload {
             return;
         }
         // The parser leaves the `[]` of a collapsed link out of its range.
-        if kind == LinkType::Collapsed && self.source[tail.end..].starts_with("[]") {
-            tail.end += 2;
+        if *link_type == LinkType::Collapsed && self.source[range.end..].starts_with("[]") {
+            range.end += 2;
         }
-        let url = changed
-            .as_deref()
-            .unwrap_or(url)
-            .replace(' ', "%20")
-            .replace('(', "%28")
-            .replace(')', "%29")
-            .replace('|', "%7C");
-        let title = if title.is_empty() {
-            String::new()
+        let opening = if tag.to_end() == TagEnd::Image {
+            "!["
         } else {
-            format!(" \"{}\"", title.replace('\\', "\\\\").replace('"', "\\\""))
+            "["
         };
-        self.edits.replace(tail, format!("]({url}{title})"));
-    }
-
-    fn raw(&mut self, range: Range<usize>) {
-        let raw = Raw::read(&self.source[range.clone()]);
-        raw.readdress(range.start, &mut self.edits, &mut self.absolute);
-        let html = &self.source[range.clone()];
-        for comment in raw
-            .comments
-            .iter()
-            .filter(|own| html[(*own).clone()] != *unseen::EMPTY_COMMENT)
-        {
-            self.edits
-                .replace(range.start + comment.start..range.start + comment.end, "");
+        let mut text_start = range.start + opening.len();
+        if let (LinkType::WikiLink { .. }, Some((_, first))) = (link_type, inner.first()) {
+            text_start = first.start;
         }
-        self.plain.push_str(&raw.text);
+        let text_end = inner.last().map_or(text_start, |(_, last)| last.end);
+        let (head, tail) = if is_payload {
+            ("", String::new())
+        } else {
+            let url = changed.as_deref().unwrap_or(dest_url);
+            (opening, format!("]({})", link_target(url, title)))
+        };
+        self.edits.replace(range.start..text_start, head);
+        self.edits.replace(text_end..range.end, tail);
     }
-}
-
-fn is_chinese_or_japanese(c: char) -> bool {
-    matches!(c, '\u{3000}'..='\u{9fff}')
 }

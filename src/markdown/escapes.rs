@@ -1,35 +1,42 @@
-//! Adds and removes escapes in Markdown that data gave.
+//! Adds and removes escapes in Markdown that no author wrote as such.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 use regex::Regex;
 use url::Url;
 
-use super::EXTENSIONS;
+use super::events::{is_html, text_of};
+use super::parse::Parsed;
+use super::syntax::Syntax;
 use crate::base::html::Edits;
 
+/// As far as a paragraph is read for what an escape in it guards against.
+const PARAGRAPH_BYTES: usize = 4000;
 const SAFE_SCHEMES: [&str; 4] = ["http", "https", "mailto", "tel"];
 
-fn is_html(event: &Event) -> bool {
-    matches!(event, Event::Html(_) | Event::InlineHtml(_))
-}
-
 pub fn has_html(source: &str) -> bool {
-    source.contains('<') && Parser::new_ext(source, EXTENSIONS).any(|event| is_html(&event))
+    let events = || Parsed::new(source, Syntax::default()).events;
+    source.contains('<') && events().iter().any(|(event, _)| is_html(event))
 }
 
 /// Where the markup that could run a script starts: each `<` of raw HTML, and the opening of a link
 /// to something like `javascript:`.
-fn active_markup(source: &str) -> Vec<usize> {
+fn active_markup(source: &str, syntax: Syntax) -> Vec<usize> {
     let mut offsets = Vec::new();
-    for (event, range) in Parser::new_ext(source, EXTENSIONS).into_offset_iter() {
+    for (event, range) in Parsed::new(source, syntax).events {
         let found = |marks: &'static [char]| {
             let marks = source[range.clone()].match_indices(marks);
             marks.map(|(offset, _)| range.start + offset)
         };
         match &event {
+            // An address that a setting made a link is a web address, and has no opening.
+            Event::Start(Tag::Link {
+                link_type: LinkType::Autolink,
+                dest_url,
+                ..
+            }) if dest_url.starts_with("http://") || dest_url.starts_with("https://") => {}
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. })
                 if Url::parse(dest_url).is_ok_and(|url| !SAFE_SCHEMES.contains(&url.scheme()))
                     || is_malformed_with_scheme(dest_url) =>
@@ -48,12 +55,12 @@ fn is_malformed_with_scheme(url: &str) -> bool {
 }
 
 /// The Markdown with its raw HTML and its unsafe links as text.
-pub fn without_html(source: &str) -> String {
+pub fn without_html(source: &str, syntax: Syntax) -> String {
     // An escape may lay bare more markup, such as a link within what was an HTML block.
     const ROUNDS: usize = 4;
     let mut source = source.to_owned();
     for _ in 0..ROUNDS {
-        let offsets = active_markup(&source);
+        let offsets = active_markup(&source, syntax);
         if offsets.is_empty() {
             return source;
         }
@@ -76,16 +83,52 @@ pub fn as_markdown(text: &str) -> String {
     paragraphs.collect::<Vec<_>>().join("\n\n")
 }
 
-/// A template writes `R&amp;D` for `R&D`, and a converter `R\&D`. This undoes both where Markdown
-/// reads the text alike.
+/// A title as the text of a heading.
+pub fn heading_text(title: &str) -> String {
+    static MARKUP: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[\\`*_\[<~$#&]").expect("the pattern is valid"));
+    let is_read_as_typed = || {
+        let heading = ["# ", title].concat();
+        text_of(&Parsed::new(&heading, Syntax::default()).events).trim() == title
+    };
+    if !MARKUP.is_match(title) || is_read_as_typed() {
+        return title.to_owned();
+    }
+    MARKUP.replace_all(title, r"\$0").into_owned()
+}
+
+/// What stands between the brackets after a link's text.
+pub fn link_target(url: &str, title: &str) -> String {
+    let mut target = String::with_capacity(url.len());
+    for c in url.chars() {
+        match c {
+            ' ' | '(' | ')' | '|' | '<' | '\n' => {
+                target.push_str(&format!("%{:02X}", u32::from(c)))
+            }
+            _ => target.push(c),
+        }
+    }
+    if !title.is_empty() {
+        target.extend([
+            " \"",
+            &title.replace('\\', "\\\\").replace('"', "\\\""),
+            "\"",
+        ]);
+    }
+    target
+}
+
+/// A template writes `R&amp;D` for `R&D`, and a converter `R\&D`, `\$5` and `a\_b`. This undoes them
+/// where Markdown reads the text alike.
 pub fn without_needless_escapes(source: String) -> String {
-    if !source.contains('&') {
+    if !source.contains(['&', '\\']) {
         return source;
     }
     let mut edits = Edits::default();
     let mut is_in_code = false;
     let mut text_end = 0;
-    for (event, range) in Parser::new_ext(&source, EXTENSIONS).into_offset_iter() {
+    let parser = Parser::new_ext(&source, Syntax::default().options);
+    for (event, range) in parser.into_offset_iter() {
         match event {
             Event::Start(Tag::CodeBlock(_)) => is_in_code = true,
             Event::End(TagEnd::CodeBlock) => is_in_code = false,
@@ -94,9 +137,9 @@ pub fn without_needless_escapes(source: String) -> String {
                 let start = range.start;
                 let is_escaped = text_end < start && source[..start].ends_with('\\');
                 text_end = range.end;
-                let (character, written) = match source[start..].starts_with('&') {
-                    true if is_escaped => ("&", start - 1..start + 1),
-                    true if *text != source[range.clone()] => (&*text, range),
+                let (character, written) = match source.get(start..=start) {
+                    Some(first @ ("&" | "$" | "_")) if is_escaped => (first, start - 1..start + 1),
+                    Some("&") if *text != source[range.clone()] => (&*text, range),
                     _ => continue,
                 };
                 if let Some(plain) = plainly(character, &source, &written) {
@@ -114,8 +157,22 @@ fn plainly<'a>(character: &'a str, source: &str, range: &Range<usize>) -> Option
     let (before, after) = (&source[..range.start], &source[range.end..]);
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '#';
     let follows_word = || (before.trim_end_matches(' ')).ends_with(char::is_alphanumeric);
+    // Only a later dollar sign that no digit follows could make a formula of a price.
+    let is_price = || {
+        let paragraph = after[..after.floor_char_boundary(PARAGRAPH_BYTES)]
+            .split("\n\n")
+            .next();
+        let mut after_signs = paragraph.unwrap_or_default().split('$');
+        after_signs.all(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    };
     match character {
         "&" if !after.trim_start_matches(is_in_name).starts_with(';') => Some(character),
+        "_" if before.ends_with(char::is_alphanumeric)
+            && after.starts_with(char::is_alphanumeric) =>
+        {
+            Some(character)
+        }
+        "$" if is_price() => Some(character),
         "'" | "\"" => Some(character),
         "<" => Some("\\<"),
         ">" if follows_word() => Some("\\>"),

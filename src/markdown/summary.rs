@@ -1,11 +1,14 @@
-//! A page's summary: what comes before `<!--more-->`, or else its first paragraph with text.
+//! A page's summary: what its front matter states, what comes before `<!--more-->`, or else its first paragraph with text.
 
 use std::ops::Range;
 
 use jiff::tz::TimeZone;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-use super::Spanned;
+use super::events::{Spanned, element};
+use super::parse::Parsed;
+use super::syntax::Syntax;
+use crate::base::html::Edits;
 use crate::formats::date;
 
 pub fn is_more(event: &Event) -> bool {
@@ -66,7 +69,7 @@ pub fn find(events: &[Spanned]) -> Range<usize> {
 }
 
 /// HTML that is safe in a listing of many: closed, and without ids, footnotes or raw tags.
-pub fn html<'e>(events: impl Iterator<Item = Event<'e>>) -> String {
+pub fn html(events: Vec<Event>) -> String {
     let mut kept = Vec::new();
     let mut open = Vec::new();
     for event in events {
@@ -89,4 +92,32 @@ pub fn html<'e>(events: impl Iterator<Item = Event<'e>>) -> String {
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, kept.into_iter().chain(closing));
     html
+}
+
+/// A summary from front matter, without its emphasis, code marks and link targets. Many are written
+/// as plain text, so the rest stays as typed: `Vec<T>`, `1. Mai`, `2*3*4` and `__init__`.
+pub fn stated(written: &str) -> String {
+    if !written.contains(['*', '_', '`', '[']) {
+        return written.to_owned();
+    }
+    let events = Parsed::new(written, Syntax::default()).events;
+    let mut edits = Edits::default();
+    for (index, (event, range)) in events.iter().enumerate() {
+        let is_in_word = written[..range.start].ends_with(|c: char| c.is_ascii_alphanumeric());
+        match event {
+            Event::Code(code) => edits.replace(range.clone(), &**code),
+            Event::Start(Tag::Emphasis | Tag::Strong)
+                if is_in_word || written[range.clone()].starts_with("__") => {}
+            Event::Start(Tag::Emphasis | Tag::Strong | Tag::Link { .. } | Tag::Image { .. }) => {
+                if let [_, inner @ .., _] = element(&events[index..]) {
+                    let start = inner.first().map_or(range.end, |(_, first)| first.start);
+                    let end = inner.last().map_or(range.end, |(_, last)| last.end);
+                    edits.replace(range.start..start, "");
+                    edits.replace(end..range.end, "");
+                }
+            }
+            _ => {}
+        }
+    }
+    edits.apply(written, &mut [])
 }

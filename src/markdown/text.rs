@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Heading;
+use super::headings::Heading;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::Source;
+use crate::base::text::letters;
 
 /// Many a page's Markdown needs no change for agents, and then a second copy isn't kept.
 #[derive(Clone)]
@@ -60,10 +61,6 @@ pub struct TextSection {
     pub in_markdown: usize,
     /// Where it starts in `plain`.
     pub in_plain: usize,
-}
-
-fn letters(title: &str) -> String {
-    title.chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
 impl Text {

@@ -6,7 +6,9 @@ use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
 use rustc_hash::FxHashSet;
 
-use super::{Spanned, summary};
+use super::events::{Spanned, is_html};
+use super::parse::Parsed;
+use super::summary;
 use crate::base::html::Edits;
 use crate::base::unseen;
 
@@ -14,8 +16,9 @@ pub const EMPTY_COMMENT: &str = "<!-- -->";
 
 /// The source without its comments, hidden elements and surplus table cells, if it has any. The
 /// `<!--more-->` that ends the summary stays.
-pub fn removed(source: &str, events: &[Spanned]) -> Option<String> {
-    let mut ranges = in_html(source, events);
+pub fn removed(parsed: &Parsed) -> Option<String> {
+    let (source, events) = (parsed.source, &parsed.events);
+    let mut ranges = in_html(parsed);
     let mut cell_end = 0;
     let mut separators = FxHashSet::default();
     for (index, (event, range)) in events.iter().enumerate() {
@@ -70,10 +73,23 @@ fn surplus(source: &str, tail: Range<usize>) -> Option<Range<usize>> {
     (start < text.len()).then_some(tail.start + start..tail.start + text.len())
 }
 
-fn in_html(source: &str, events: &[Spanned]) -> Vec<Range<usize>> {
-    let Some(html) = skeleton(source, events) else {
+/// The comments and hidden elements that stand in no other, in order.
+pub fn hidden_ranges(parsed: &Parsed) -> Vec<Range<usize>> {
+    let mut ranges = in_html(parsed);
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|inner, outer| inner.start < outer.end);
+    ranges
+}
+
+fn in_html(parsed: &Parsed) -> Vec<Range<usize>> {
+    let (source, events) = (parsed.source, &parsed.events);
+    let Some(mut html) = skeleton(parsed) else {
         return Vec::new();
     };
+    // Markdown escapes the end of a comment that outlasts its block, but the author meant it.
+    for (start, end) in source.match_indices("-->") {
+        html.replace_range(start..start + end.len(), end);
+    }
     let breaks: Vec<usize> = source
         .match_indices("\n\n")
         .map(|(offset, _)| offset)
@@ -108,19 +124,19 @@ fn with_its_line(html: &str, range: Range<usize>) -> Range<usize> {
 
 /// The source with all but its raw HTML blanked, byte for byte, since an element or a comment may
 /// reach over many blocks. `None` if it has no raw HTML.
-fn skeleton(source: &str, events: &[Spanned]) -> Option<String> {
-    let is_html = |(event, _): &&Spanned| matches!(event, Event::Html(_) | Event::InlineHtml(_));
-    let mut pieces = events.iter().filter(is_html).peekable();
+pub fn skeleton(parsed: &Parsed) -> Option<String> {
+    let source = parsed.source;
+    let mut pieces = parsed
+        .events
+        .iter()
+        .filter(|(event, _)| is_html(event))
+        .peekable();
     pieces.peek()?;
     let blank = |byte| if byte == b'\n' { byte } else { b' ' };
     let mut bytes: Vec<u8> = source.bytes().map(blank).collect();
     let mut keep = |start: usize, text: &str| {
         bytes[start..start + text.len()].copy_from_slice(text.as_bytes());
     };
-    // Markdown escapes the end of a comment that outlasts its block, but the author meant it.
-    for (start, end) in source.match_indices("-->") {
-        keep(start, end);
-    }
     for (event, range) in pieces {
         let written = &source[range.clone()];
         let has_markers = matches!(event, Event::InlineHtml(html) if html.len() < written.len());

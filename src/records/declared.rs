@@ -10,10 +10,10 @@ use super::selection::{Selection, scalar_of};
 use super::time;
 use super::types::Scalar;
 use crate::base::diagnostic::Problems;
-use crate::base::html_text;
 use crate::base::source::Source;
 use crate::config::selection::FieldType;
 use crate::formats::{Kind, Node, date};
+use crate::markdown;
 
 /// Converts the declared fields of `value`, which was read from `node`.
 pub fn apply(
@@ -97,7 +97,7 @@ fn convert(node: &Node, declared: FieldType) -> Option<Value> {
         FieldType::Date => Some(date::parse(text, &TimeZone::UTC)?.date().to_string().into()),
         FieldType::Datetime => datetime(text).map(Value::from),
         FieldType::Time => time::clock(text.trim()).map(|time| time::clock_text(time).into()),
-        FieldType::Html => Some(html_text::text_of(text).into()),
+        FieldType::Html => markdown::plain_from_html(text).map(Value::from),
         FieldType::List => Some(split_list(text)),
         FieldType::Number => number(node),
         FieldType::Integer => number(node).filter(|value| !value.is_f64()),

@@ -10,7 +10,6 @@ use crate::base::source::Span;
 use crate::base::urls;
 use crate::config::{Config, Mcp};
 use crate::formats::Node;
-use crate::markdown::Link;
 use crate::output::Outputs;
 use crate::publish::paths::{CALL_PATH, MCP_PATH};
 use crate::site::links::{is_local, site_url};
@@ -29,7 +28,10 @@ pub fn check(config: &Config, pages: &[Arc<Page>], outputs: &Outputs, problems: 
     };
     pages.par_iter().for_each(|page| {
         for link in &page.content.links {
-            check_link(&link.href, &link.written, &|| span_of(link, page));
+            let target = link.target();
+            check_link(&link.href, &target, &|| {
+                page.entry.span_in_markdown(link.offset, &target)
+            });
         }
         if let Some((href, span)) = &page.image {
             let written = &span.source.text[span.range.clone()];
@@ -62,20 +64,4 @@ fn is_broken(href: &str, config: &Config, outputs: &Outputs) -> bool {
     let is_endpoint =
         config.mcp == Mcp::Edge(true) && (path == MCP_PATH || path.starts_with(CALL_PATH));
     !exists && !is_endpoint
-}
-
-fn span_of(link: &Link, page: &Page) -> Span {
-    let source = &page.entry.front.source;
-    // A templated page's links have their offsets in the expanded text, not in the file.
-    let offset = if page.entry.is_templated {
-        0
-    } else {
-        link.offset
-    };
-    let from = source.text.floor_char_boundary(page.entry.body + offset);
-    let range = match source.text[from..].find(&link.written) {
-        Some(distance) => from + distance..from + distance + link.written.len(),
-        None => from..from,
-    };
-    Span::new(source, range)
 }

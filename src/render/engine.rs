@@ -13,7 +13,7 @@ use crate::base::source::{Source, Span};
 use crate::base::text::{line_start, shell_quote};
 use crate::base::urls::BaseUrl;
 use crate::formats::slips;
-use crate::markdown::{self, Parsed};
+use crate::markdown::{Parsed, Syntax};
 use crate::site::entry::Entry;
 use crate::site::links::{is_local, site_url};
 
@@ -68,7 +68,7 @@ fn register_filters(tera: &mut Tera) {
         tera_contrib::regex::RegexReplace::default(),
     );
     tera.register_filter("markdown", |text: &str, _: Kwargs, _: &State| {
-        Value::safe_string(&Parsed::new(text, markdown::EXTENSIONS).html())
+        Value::safe_string(&Parsed::new(text, Syntax::default()).html())
     });
     tera.register_filter("shell_quote", |text: &str, _: Kwargs, _: &State| {
         shell_quote(text)

@@ -95,6 +95,8 @@ struct RenderInputs<'a> {
     page: Option<&'a Page>,
     /// The older and the newer one.
     neighbours: [Option<&'a Page>; 2],
+    /// The pages that link to it.
+    backlinks: Vec<&'a Page>,
     forms: &'a [Form],
 }
 
@@ -110,9 +112,13 @@ impl RenderInputs<'_> {
                 .collect();
             (cards, listing.count, listing.total)
         });
-        let neighbour_links = self
+        let others = self
             .neighbours
-            .map(|neighbour| neighbour.map(|page| (&page.title, &page.path, &page.lang)));
+            .into_iter()
+            .chain(self.backlinks.iter().copied().map(Some));
+        let links = Vec::from_iter(
+            others.map(|other| other.map(|page| (&page.title, &page.path, &page.lang))),
+        );
         fingerprint(&(
             shared.template_fingerprints[html_page.template.as_str()],
             head,
@@ -122,7 +128,7 @@ impl RenderInputs<'_> {
             &html_page.title,
             &html_page.section,
             listing,
-            neighbour_links,
+            links,
             to_json(&self.forms),
         ))
     }
@@ -138,6 +144,7 @@ impl RenderInputs<'_> {
             page,
             card: &shared.cards[index],
             neighbours: self.neighbours,
+            backlinks: &self.backlinks,
             forms: self.forms,
             content,
         });
@@ -263,10 +270,19 @@ impl Renderer<'_> {
             Some(index) => shared.outline.neighbours[index].map(|other| other.map(page_at)),
             None => [None, None],
         };
+        let linking = html_page
+            .page
+            .and_then(|index| shared.outline.backlinks.get(index));
         let inputs = RenderInputs {
             html_page,
             page,
             neighbours,
+            backlinks: linking
+                .into_iter()
+                .flatten()
+                .copied()
+                .map(page_at)
+                .collect(),
             forms: &forms,
         };
 

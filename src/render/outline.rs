@@ -16,6 +16,7 @@ use crate::site::entry::Role;
 use crate::site::groups::{Group, TAGS, neighbours, sections, tags};
 use crate::site::menu::menu;
 use crate::site::page::Page;
+use crate::site::wikilinks::backlinks;
 use crate::tools::Tool;
 
 pub const FEED: &str = "atom.xml";
@@ -65,6 +66,8 @@ pub struct Outline {
     pub tags: BTreeMap<String, Group>,
     /// Each page's older and newer neighbour.
     pub neighbours: Vec<[Option<usize>; 2]>,
+    /// For each page, those that link to it. Empty in a site without wikilinks.
+    pub backlinks: Vec<Vec<usize>>,
     pub menu: Vec<MenuItem>,
 }
 
@@ -152,6 +155,11 @@ impl Outline {
         planner.generate("404", NOT_FOUND, "Page not found", None, None);
         Self {
             neighbours: neighbours(pages, &dated, &sections),
+            backlinks: if config.markdown.wikilinks {
+                backlinks(&config.base, pages)
+            } else {
+                Vec::new()
+            },
             menu: menu(config, pages, &sections),
             html_pages: planner.html_pages,
             ordinary,

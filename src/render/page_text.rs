@@ -5,7 +5,6 @@
 
 use std::sync::Arc;
 
-use htmd::HtmlToMarkdown;
 use rayon::prelude::*;
 use tera::Value;
 
@@ -14,8 +13,9 @@ use super::{RenderInputs, Renderer, Shared, theme};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
 use crate::base::text::one_line;
-use crate::markdown::main_text::{Extracted, MainText, Selectors};
-use crate::markdown::{self, Parsed, from_html};
+use crate::markdown;
+use crate::markdown::from_html::MainText;
+use crate::markdown::from_html::main_text::{Extracted, Selectors};
 use crate::output::Outputs;
 use crate::site::links::is_local;
 use crate::site::page::{Page, Visibility};
@@ -56,17 +56,15 @@ pub fn with_template_text(renderer: &Renderer) -> Vec<Arc<Page>> {
     }
 
     let shared = renderer.share(&outline);
-    let read = |converter: &mut HtmlToMarkdown, &(index, html_page): &(usize, &HtmlPage)| {
-        let reader = TextReader {
-            renderer: &renderer,
-            shared: &shared,
-            selectors: &selectors,
-            converter,
-        };
+    let reader = TextReader {
+        renderer: &renderer,
+        shared: &shared,
+        selectors: &selectors,
+    };
+    let read = |&(index, html_page): &(usize, &HtmlPage)| {
         Some((numbers[index], reader.page(&visible[index], html_page)?))
     };
-    let changed = chosen.par_iter().map_init(from_html::converter, read);
-    for (number, page) in changed.flatten().collect::<Vec<_>>() {
+    for (number, page) in chosen.par_iter().filter_map(read).collect::<Vec<_>>() {
         pages[number] = page;
     }
     pages
@@ -100,7 +98,6 @@ struct TextReader<'a> {
     renderer: &'a Renderer<'a>,
     shared: &'a Shared<'a>,
     selectors: &'a Selectors,
-    converter: &'a HtmlToMarkdown,
 }
 
 impl TextReader<'_> {
@@ -111,6 +108,7 @@ impl TextReader<'_> {
             html_page,
             page: Some(page),
             neighbours: [None, None],
+            backlinks: Vec::new(),
             forms: &[],
         };
         let key = inputs.fingerprint(&CONTENT_MARK, self.shared);
@@ -119,7 +117,7 @@ impl TextReader<'_> {
                 let message =
                     format!("agents don't get this page's text from its template: {cause}");
                 let warning = Diagnostic::warning(Lint::UnreadablePage, message).at(page.span());
-                let hint = "for agents it runs without tools, forms, neighbours and hidden pages";
+                let hint = "for agents it runs without tools, forms, neighbours, backlinks and hidden pages";
                 problems.push(warning.hint(hint));
                 MainText::default()
             });
@@ -137,7 +135,7 @@ impl TextReader<'_> {
         let html = renderer.engine.render(&inputs.html_page.template, &context);
         let html = html.map_err(|error| error.message.clone())?;
         let html = String::from_utf8_lossy(&html);
-        Extracted::read(&html, self.selectors).main_text(&html, self.converter)
+        Extracted::read(&html, self.selectors).main_text(&html)
     }
 
     fn with_text(&self, page: &Page, written: &MainText) -> Option<Page> {
@@ -145,7 +143,7 @@ impl TextReader<'_> {
         let config = self.renderer.config;
         let own = &*page.content.text.markdown;
         let is_known = |block: &str| {
-            let words = one_line(&Parsed::new(block, markdown::EXTENSIONS).plain());
+            let words = one_line(&markdown::plain(block));
             ["", CONTENT_MARK, &page.title, &page.summary].contains(&words.as_str())
         };
         if main_text.split("\n\n").all(is_known) {
@@ -165,8 +163,7 @@ impl TextReader<'_> {
             origin: "",
             resolve: &resolve,
         };
-        let parsed = Parsed::new(&whole, markdown::EXTENSIONS);
         let headings = [&page.content.toc[..], &written.headings].concat();
-        Some(page.with_text(parsed.render_for_agents(&context, &headings).text))
+        Some(page.with_text(markdown::render_for_agents(&whole, &context, &headings).text))
     }
 }

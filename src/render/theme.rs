@@ -12,11 +12,13 @@ use crate::base::read::read_source;
 use crate::base::source::Source;
 use crate::base::urls;
 use crate::base::walk::{File, relative_name};
-use crate::config::Config;
+use crate::config::{Config, Math};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/themes");
 
 const DEFAULT: &str = "default";
+/// Every theme gets this file in a site that typesets formulas, and none does in another.
+const MATH_STYLES: &str = "math.css";
 
 /// How the name of a built-in template's source starts.
 const BUILT_IN_PREFIX: &str = "built-in theme ";
@@ -77,7 +79,11 @@ impl Theme {
         let components = lacking_components(&templates);
         let mut scripts = built_in_files(DEFAULT, "static");
         scripts.retain(|(path, _)| path.ends_with(".js") && !on_disk.contains_key(path));
+        let mut for_math = built_in_files(DEFAULT, "static");
+        for_math.retain(|(path, _)| path == MATH_STYLES && config.markdown.math == Math::Mathml);
         let mut built_in_files = built_in_files(name, "static");
+        built_in_files.retain(|(path, _)| path != MATH_STYLES);
+        built_in_files.extend(for_math);
         built_in_files.retain(|(path, _)| !on_disk.contains_key(path));
         if name != DEFAULT && borrows_any(&templates, &components, &scripts) {
             built_in_files.extend(scripts);

@@ -14,7 +14,7 @@ use crate::config::Config;
 use crate::formats::date::rfc3339;
 use crate::publish::paths::{Endpoints, LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH, twin_path};
 use crate::site::address::tag_slug;
-use crate::site::entry::Role;
+use crate::site::entry::{Role, SUMMARY_KEYS};
 use crate::site::groups::tag_path;
 use crate::site::page::Page;
 use crate::tools::Tool;
@@ -39,6 +39,7 @@ pub fn site_settings(config: &Config) -> serde_json::Value {
         "base_url": config.base.as_str(),
         "base_path": config.base.path(),
         "highlight": config.highlight,
+        "markdown": config.markdown,
         "extra": config.extra,
         "feed_url": config.base.rooted(FEED),
     })
@@ -74,8 +75,8 @@ pub fn agents(config: &Config, tools: &[Tool]) -> serde_json::Value {
 }
 
 pub fn summary_html(page: &Page) -> String {
-    match page.entry.summary() {
-        Some(own) => format!("<p>{}</p>\n", escape(own)),
+    match page.entry.plain_text(&SUMMARY_KEYS) {
+        Some(own) => format!("<p>{}</p>\n", escape(&own)),
         None => page.content.summary_html.to_string(),
     }
 }
@@ -120,7 +121,7 @@ pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value
         ("datetime", entry.date.as_ref().map(rfc3339).into()),
         ("updated", entry.updated.as_ref().map(rfc3339).into()),
         ("lang", page.lang.as_str().into()),
-        ("description", entry.text(&["description"]).into()),
+        ("description", entry.plain_text(&["description"]).into()),
         ("summary", (&*page.summary).into()),
         ("summary_html", Value::safe_string(&summary_html(page))),
         ("tags", page.tags.iter().map(tag).collect::<Vec<_>>().into()),
@@ -156,6 +157,7 @@ fn blank_page(config: &Config, html_page: &HtmlPage) -> Map {
         ("reading_minutes", 0.into()),
         ("tags", empty()),
         ("toc", empty()),
+        ("backlinks", empty()),
         ("forms", empty()),
         ("fields", empty()),
         ("params", map([])),
@@ -170,6 +172,7 @@ pub struct Authored<'a> {
     pub card: &'a Value,
     /// The older and the newer one.
     pub neighbours: [Option<&'a Page>; 2],
+    pub backlinks: &'a [&'a Page],
     pub forms: &'a [Form],
     /// Stands in for its content.
     pub content: Option<Value>,
@@ -217,6 +220,10 @@ fn fill_authored(all: &mut Map, config: &Config, html_page: &HtmlPage, authored:
         ("twin_url", twin_url.into()),
         ("previous", older.map(link).into()),
         ("next", newer.map(link).into()),
+        (
+            "backlinks",
+            Vec::from_iter(authored.backlinks.iter().copied().map(link)).into(),
+        ),
     ]));
 }
 

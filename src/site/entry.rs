@@ -10,11 +10,12 @@ use rustc_hash::FxHashSet;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::memo::Fingerprint;
 use crate::base::read::read_source;
-use crate::base::source::Source;
+use crate::base::source::{Source, Span};
 use crate::base::urls::{self, last_segment};
 use crate::base::walk::File;
 use crate::config::{Config, language_tag};
 use crate::formats::{Document, Kind, Node, date, front_matter};
+use crate::markdown::summary;
 
 /// Where front matter declares tools, and the name of the data file that does.
 pub const TOOLS_KEY: &str = "agent_tools";
@@ -230,6 +231,29 @@ impl Entry {
     /// The summary that its author wrote, if any.
     pub fn summary(&self) -> Option<&str> {
         self.text(&SUMMARY_KEYS)
+    }
+
+    /// The first of these keys without its Markdown. A record's fields have none.
+    pub fn plain_text(&self, keys: &[&str]) -> Option<String> {
+        let written = self.text(keys)?;
+        Some(if self.record.is_some() {
+            written.to_owned()
+        } else {
+            summary::stated(written)
+        })
+    }
+
+    /// The next `written` from an offset in its Markdown on.
+    pub fn span_in_markdown(&self, offset: usize, written: &str) -> Span {
+        let source = &self.front.source;
+        // A templated page has its offsets in the expanded text, not in the file.
+        let offset = if self.is_templated { 0 } else { offset };
+        let from = source.text.floor_char_boundary(self.body + offset);
+        let range = match source.text[from..].find(written) {
+            Some(distance) => from + distance..from + distance + written.len(),
+            None => from..from,
+        };
+        Span::new(source, range)
     }
 }
 

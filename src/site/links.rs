@@ -4,12 +4,18 @@
 use rustc_hash::FxHashMap;
 use url::Url;
 
+use super::wikilinks::SourceNames;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::lint::Lint;
 use crate::base::urls::{self, BaseUrl};
+use crate::markdown::wikilink_name;
 
 pub struct Links<'a> {
     pub base: &'a BaseUrl,
     /// The site path of each file below the content folder.
     pub sources: FxHashMap<String, String>,
+    /// Empty in a site without wikilinks.
+    pub names: SourceNames,
     /// Whether the site has a folder named like its base path, as with `/blog/` and a section
     /// `blog`.
     pub repeats_base: bool,
@@ -52,6 +58,14 @@ impl Links<'_> {
             return None;
         }
         let (path, suffix) = url.split_at(url.find(['?', '#']).unwrap_or(url.len()));
+        if let Some(name) = wikilink_name(path) {
+            let found = self.names.find(&name, folder);
+            // A static file may have that path. If not, it is a broken link like any other.
+            let target = found
+                .first()
+                .map_or(name.trim_start_matches('/'), |own| &own.site_path);
+            return Some(self.base.rooted(target) + suffix);
+        }
         if let Some(target) = self.source(&urls::decode(path), folder) {
             return Some(self.base.rooted(target) + suffix);
         }
@@ -64,6 +78,18 @@ impl Links<'_> {
         } else {
             Some([self.base.path(), from_root].concat())
         }
+    }
+
+    /// A warning if the link is a wikilink whose name fits several sources.
+    pub fn ambiguity(&self, url: &str, folder: &str) -> Option<Diagnostic> {
+        let name = wikilink_name(urls::without_query(url))?;
+        let [first, second, ..] = self.names.find(&name, folder)[..] else {
+            return None;
+        };
+        let (first, second) = (&first.relative, &second.relative);
+        let message = format!("the link `[[{name}]]` leads to {first}, but may mean {second}");
+        let hint = format!("name the file with its folder, as in `[[{second}]]`");
+        Some(Diagnostic::warning(Lint::BrokenLink, message).hint(hint))
     }
 
     /// The site path of the source file that a link names. `@/` is Zola's mark for the content

@@ -7,15 +7,19 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::address::{self, Address};
+use super::content::{ContentMemo, ContentRenderer, Expand};
 use super::copies::{Copier, FileStartMemo};
 use super::entry::{self, Entry, Role};
 use super::hiding::exposure::{Exposure, Withheld};
 use super::hiding::{Judge, Verdict};
+use super::images::{Images, SizeMemo};
 use super::links::Links;
 use super::lints;
 use super::page::{Defaults, Page, Visibility, sort_newest_first};
+use super::photos;
 use super::record_pages::{self, RecordPageMemo};
 use super::selections::DataSelector;
+use super::wikilinks::SourceNames;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::memo::{Memo, fingerprint};
 use crate::base::progress::Progress;
@@ -25,7 +29,6 @@ use crate::base::urls::{self, folders_of};
 use crate::base::walk::File;
 use crate::config::Config;
 use crate::formats::data::Data;
-use crate::markdown::{self, CodeMemo, Parsed, Rendered, escapes};
 use crate::records::inputs::RecordUrls;
 
 /// A source that has its address.
@@ -39,8 +42,9 @@ struct Addressed {
 pub struct SiteMemo {
     entries: Memo<Arc<Entry>>,
     records: RecordPageMemo,
-    markdown: Memo<Arc<Rendered>>,
-    code: CodeMemo,
+    content: ContentMemo,
+    image_sizes: SizeMemo,
+    photo_positions: Memo<bool>,
     file_starts: FileStartMemo,
 }
 
@@ -48,8 +52,9 @@ impl SiteMemo {
     pub fn sweep(&mut self) {
         self.entries.sweep();
         self.records.sweep();
-        self.markdown.sweep();
-        self.code.sweep();
+        self.content.sweep();
+        self.image_sizes.sweep();
+        self.photo_positions.sweep();
         self.file_starts.sweep();
     }
 }
@@ -62,9 +67,6 @@ pub struct Site {
     pub withheld: Vec<Withheld>,
     pub record_urls: RecordUrls,
 }
-
-/// Runs a templated page through the theme's engine, given its site path.
-pub type Expand<'a> = &'a (dyn Fn(&Entry, &str) -> Result<String> + Sync);
 
 pub struct Loader<'a> {
     pub config: &'a Config,
@@ -168,12 +170,20 @@ impl<'a> Loader<'a> {
             record_urls,
         } = sources;
         let assets = address_assets(others, &addressed);
-        let links = self.links(&addressed, &assets);
+        let images = || Images::new(&config.base, &statics, &assets, &self.memo.image_sizes);
+        let content = ContentRenderer {
+            config,
+            links: self.links(&addressed, &assets),
+            images: config.markdown.image_sizes.then(images),
+            expand,
+            memo: &self.memo.content,
+            problems,
+        };
 
         self.progress.start("Markdown", addressed.len());
         let mut pages: Vec<Arc<Page>> = addressed
             .into_par_iter()
-            .filter_map(|page| problems.keep(self.page(page, &links, expand)))
+            .filter_map(|page| problems.keep(self.page(page, &content)))
             .collect();
         sort_newest_first(&mut pages);
 
@@ -185,6 +195,11 @@ impl<'a> Loader<'a> {
             problems,
         };
         let files = copier.choose(statics, assets, &pages, &mut withheld);
+        photos::check(
+            files.par_iter().map(|(file, _)| file),
+            &self.memo.photo_positions,
+            problems,
+        );
         Site {
             pages,
             files,
@@ -265,56 +280,24 @@ impl<'a> Loader<'a> {
         let asset_paths = assets
             .iter()
             .map(|(file, path)| (file.relative.clone(), path.clone()));
+        let mut names = SourceNames::default();
+        if self.config.markdown.wikilinks {
+            for page in pages {
+                names.add_page(&page.entry, &page.address.path);
+            }
+            for (file, path) in assets {
+                names.add_file(&file.relative, path);
+            }
+        }
         Links {
             base: &self.config.base,
+            names,
             sources: page_paths.chain(asset_paths).collect(),
             repeats_base: repeats_base(self.config, pages),
         }
     }
 
-    fn render_markdown(
-        &self,
-        entry: &Entry,
-        path: &str,
-        links: &Links,
-        expand: Expand,
-    ) -> Result<Arc<Rendered>> {
-        let config = self.config;
-        let expanded = if entry.is_templated {
-            Some(expand(entry, path)?)
-        } else {
-            None
-        };
-        let resolve = |url: &str| links.resolve(url, entry.folder(), path);
-        let key = fingerprint(&(
-            config.fingerprint,
-            entry.front.source.fingerprint,
-            path,
-            &expanded,
-        ));
-        let still_good = |rendered: &Arc<Rendered>| {
-            rendered
-                .links
-                .iter()
-                .all(|link| resolve(&link.written).as_ref() == Some(&link.href))
-        };
-        self.memo.markdown.checked(key, still_good, || {
-            let context = markdown::Context {
-                title: entry.title.as_deref(),
-                file: Some(&entry.front.source),
-                page_url: &config.base.absolute(path),
-                origin: config.base.origin(),
-                resolve: &resolve,
-            };
-            let expanded = expanded.map(escapes::without_needless_escapes);
-            let source = expanded.as_deref().unwrap_or(entry.markdown());
-            let code_memo = config.highlight.then_some(&self.memo.code);
-            let parsed = Parsed::new(source, markdown::EXTENSIONS);
-            Ok(Arc::new(parsed.render(&context, code_memo)))
-        })
-    }
-
-    fn page(&self, source: Addressed, links: &Links, expand: Expand) -> Result<Arc<Page>> {
+    fn page(&self, source: Addressed, content: &ContentRenderer) -> Result<Arc<Page>> {
         let Addressed {
             entry,
             exposure,
@@ -323,8 +306,8 @@ impl<'a> Loader<'a> {
         self.progress.advance();
         let config = self.config;
         let path = address.path.as_str();
-        let rendered = self.render_markdown(&entry, path, links, expand)?;
-        let image = preview_image(&entry, path, links);
+        let rendered = content.render(&entry, path)?;
+        let image = preview_image(&entry, path, &content.links);
         let visibility = if path == address::NOT_FOUND {
             Visibility::Hidden
         } else if entry.role == Role::Section && rendered.text.markdown.is_empty() {

@@ -1,15 +1,19 @@
 //! The one `Page`: how the content folder gives pages, their addresses, and how they are grouped.
 
 pub mod address;
+mod content;
 mod copies;
 pub mod entry;
 pub mod groups;
 pub mod hiding;
+mod images;
 pub mod links;
 pub mod lints;
 pub mod load;
 pub mod menu;
 pub mod page;
 pub mod page_records;
+pub mod photos;
 mod record_pages;
 pub mod selections;
+pub mod wikilinks;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jiff::Zoned;
 
 use super::address::Address;
-use super::entry::{Entry, Role};
+use super::entry::{Entry, Role, SUMMARY_KEYS};
 use super::hiding::exposure::Exposure;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::Span;
@@ -14,7 +14,7 @@ use crate::base::text::{one_line, shortened};
 use crate::base::urls;
 use crate::config::Config;
 use crate::markdown::text::Text;
-use crate::markdown::{Rendered, SUMMARY_CHARS};
+use crate::markdown::{Rendered, SUMMARY_CHARS, escapes};
 
 /// About 230 English words, or 450 Japanese characters.
 const BYTES_A_MINUTE: usize = 1350;
@@ -79,8 +79,8 @@ impl Page {
         image: Option<(String, Span)>,
         defaults: Defaults,
     ) -> Self {
-        let summary = match entry.summary().or(defaults.summary.as_deref()) {
-            Some(stated) => shortened(stated, 2 * SUMMARY_CHARS).into(),
+        let summary = match entry.plain_text(&SUMMARY_KEYS).or(defaults.summary) {
+            Some(stated) => shortened(&stated, 2 * SUMMARY_CHARS).into(),
             None => content.summary.clone(),
         };
         let lang = entry.lang().or(defaults.lang);
@@ -161,7 +161,7 @@ impl Page {
     }
 
     pub fn twin(&self) -> String {
-        let title = one_line(&self.title);
+        let title = escapes::heading_text(&one_line(&self.title));
         ["# ", &title, "\n\n", &self.content.text.markdown, "\n"].concat()
     }
 }

@@ -17,7 +17,7 @@ use crate::base::text::{fold, one_line};
 use crate::base::urls;
 use crate::config::Config;
 use crate::config::selection::{FieldType, PagesFromKeys};
-use crate::markdown::escapes;
+use crate::markdown::{Syntax, escapes};
 use crate::records::declaration::Declaration;
 use crate::records::fields::{filled_values, project};
 use crate::records::record::Record;
@@ -181,7 +181,7 @@ impl<'a> Section<'a> {
                 blocks.extend(texts);
             }
         }
-        escapes::without_html(&blocks.join("\n\n"))
+        escapes::without_html(&blocks.join("\n\n"), Syntax::new(self.config.markdown))
     }
 
     fn slug_fields(&self) -> &[String] {

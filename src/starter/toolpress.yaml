@@ -10,6 +10,9 @@ language: en
 # Hold back pages before their date, and after their expiryDate.
 schedule: true
 
+# Typeset formulas, link bare URLs, read :emoji: and [[wikilinks]], and give images their sizes.
+markdown: { math: mathml, autolink: true, emoji: true, wikilinks: true, image_sizes: true }
+
 # Keep the URLs of a blog that you are moving here.
 # permalinks: { blog: "/:year/:month/:day/:slug/" }
 

@@ -1,6 +1,6 @@
 use std::process::Command;
 
-use crate::markdown::{Context, Parsed};
+use crate::markdown::{Context, Parsed, Syntax};
 
 /// Removes each stretch from `start` through the next `end`.
 fn without(html: &str, start: &str, end: &str) -> String {
@@ -46,7 +46,7 @@ fn every_example_of_the_spec_passes_through_the_page_renderer() {
     for example in examples {
         let dot = example.find("\n.\n").unwrap();
         let (markdown, expected) = (&example[..=dot], &example[dot + 3..]);
-        let html = Parsed::new(markdown, pulldown_cmark::Options::empty())
+        let html = Parsed::new(markdown, Syntax::commonmark())
             .render(&context, None)
             .html;
         // Pages add anchors to headings and make code focusable.

@@ -6,8 +6,8 @@ use crate::base::json::json_units;
 use crate::base::text::singles;
 use crate::markdown::text::Text;
 
-/// A stretch of the text. Where a code block is too long for one part, its fence is closed and
-/// opened again.
+/// A stretch of the text. Where a block is too long for one part, its fence is closed and opened
+/// again, or its table's head is repeated.
 pub struct Part {
     pub range: Range<usize>,
     reopen: String,
@@ -61,30 +61,49 @@ pub fn split(text: &Text, room: usize) -> Vec<Part> {
     parts
 }
 
-fn split_block(markdown: &str, block: Range<usize>, room: usize) -> Vec<Part> {
-    let first_line = markdown[block.clone()].lines().next().unwrap_or_default();
-    let is_code = first_line.starts_with("```") || first_line.starts_with("~~~");
-    let repeats_fence = is_code && first_line.len() < room / 8;
-    let info_string = first_line.trim_start_matches(['`', '~']);
-    let fence = &first_line[..first_line.len() - info_string.len()];
-    let room = if repeats_fence {
-        room - (json_units(first_line) + first_line.len() + 4)
+/// What each part of a block must start and end with to be read as the block is: a fence, or the
+/// head of a table.
+fn frame(block: &str) -> (&str, &str) {
+    let mut lines = block.split_inclusive('\n');
+    let (first, second) = (
+        lines.next().unwrap_or_default(),
+        lines.next().unwrap_or_default(),
+    );
+    let is_rule = second.contains('|')
+        && second.contains('-')
+        && second.trim().bytes().all(|byte| b"|-: \t".contains(&byte));
+    if first.starts_with("```") || first.starts_with("~~~") {
+        (
+            first,
+            &first[..first.len() - first.trim_start_matches(['`', '~']).len()],
+        )
+    } else if is_rule {
+        (&block[..first.len() + second.len()], "")
     } else {
-        room
-    };
+        ("", "")
+    }
+}
+
+fn split_block(markdown: &str, block: Range<usize>, room: usize) -> Vec<Part> {
+    let frame_units =
+        |(opening, closing)| json_units(opening) + json_units(closing) + json_units("\n");
+    let fitting =
+        Some(frame(&markdown[block.clone()])).filter(|frame| frame_units(*frame) < room / 2);
+    let (opening, closing) = fitting.unwrap_or_default();
+    let room = room - frame_units((opening, closing));
     let mut parts = Vec::new();
     let mut start = block.start;
     while start < block.end {
-        let end = start + part_length(&markdown[start..block.end], room);
+        let end = start + part_length(&markdown[start..block.end], room, !opening.is_empty());
         let mut part = Part::plain(start..end);
-        if repeats_fence && start > block.start {
-            part.reopen = format!("{first_line}\n");
+        if start > block.start {
+            part.reopen = opening.to_owned();
         }
-        if repeats_fence && end < block.end {
+        if !closing.is_empty() && end < block.end {
             if !markdown[start..end].ends_with('\n') {
                 part.close.push('\n');
             }
-            part.close.push_str(fence);
+            part.close.push_str(closing);
         }
         parts.push(part);
         start = end;
@@ -93,8 +112,8 @@ fn split_block(markdown: &str, block: Range<usize>, room: usize) -> Vec<Part> {
 }
 
 /// How many bytes of `text` go in the next part: all if they fit, or else up to the best break in
-/// the second half of what fits.
-fn part_length(text: &str, room: usize) -> usize {
+/// the second half of what fits. With `keeps_lines`, only a line that fits no part is broken.
+fn part_length(text: &str, room: usize, keeps_lines: bool) -> usize {
     let fitting = fitting_prefix(text, room);
     if fitting.len() == text.len() {
         return text.len();
@@ -102,7 +121,7 @@ fn part_length(text: &str, room: usize) -> usize {
     for separator in ["\n\n", "\n", " "] {
         if let Some(offset) = fitting.rfind(separator) {
             let length = offset + separator.len();
-            if length > fitting.len() / 2 {
+            if length > fitting.len() / 2 || (keeps_lines && separator == "\n") {
                 return length;
             }
         }

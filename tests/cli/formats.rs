@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use regex::Regex;
 use serde_json::Value;
 
 use crate::support::*;
@@ -97,6 +98,14 @@ fn assert_schema_keeps(released: &Value, today: &Value, at: &str) {
     }
 }
 
+/// A footnote has gained a link back to its reference.
+fn without_links_back(html: &str) -> String {
+    // In the feed, HTML is escaped.
+    let added = r#" id=("|&quot;)fnref:1:1("|&quot;)| (<|&lt;)a href=[^ ]*#fnref:.*?/a(>|&gt;)"#;
+    let added = Regex::new(added).unwrap();
+    added.replace_all(html, "").into_owned()
+}
+
 /// As "Stability" in docs/output.md lists them.
 fn is_internal(path: &str) -> bool {
     path.starts_with(".toolpress/")
@@ -131,7 +140,8 @@ fn released_sources_keep_every_stable_path_and_what_it_holds() {
         .into_iter()
         .filter(|(path, _)| !is_internal(path))
     {
-        let (released, today) = (String::from_utf8(bytes).unwrap(), site.read(&path));
+        let released = String::from_utf8(bytes).unwrap();
+        let today = without_links_back(&site.read(&path));
         if path.starts_with("agent/tools/") {
             assert_keeps(
                 &serde_json::from_str(&released).unwrap(),

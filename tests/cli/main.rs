@@ -15,6 +15,8 @@ mod front_matter;
 mod get_page;
 mod hiding;
 mod hosts;
+mod html_text;
+mod images;
 mod joins;
 // This and `recovery` run builds under `ulimit`, which caps memory only on Linux.
 #[cfg(target_os = "linux")]
@@ -23,8 +25,10 @@ mod lints;
 mod listings;
 mod lookups;
 mod markdown;
+mod markdown_settings;
 mod output;
 mod privacy;
+mod prose;
 mod queries;
 mod record_pages;
 mod records_held;

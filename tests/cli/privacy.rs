@@ -113,6 +113,7 @@ fn html_comments_reach_no_agent_unless_they_are_code() {
         "| a |\n|---|\n| <!-- zebra --> |",
     ] {
         let site = Site::new()
+            .config("allow: [unclosed-html]")
             .page("a.md", "", &format!("{comment}\n\n`<!-- okapi -->`"))
             .built();
         assert_eq!(site.agent_files("zebra"), NONE, "{comment}");

@@ -286,6 +286,32 @@ pub fn differing(a: &BTreeMap<String, Vec<u8>>, b: &BTreeMap<String, Vec<u8>>) -
         .collect()
 }
 
+/// The HTML and the Markdown for agents of a page with this text, under these lines of config.
+#[track_caller]
+pub fn rendered(config: &str, markdown: &str) -> (String, String) {
+    let site = one_page(config, markdown).built();
+    let page = site.read("a/index.html");
+    let twin = site.read("a/index.md");
+    let text = twin
+        .strip_prefix("# T\n\n")
+        .unwrap_or_else(|| panic!("{twin}"));
+    (
+        between(&page, "<main>", "</main>").trim().to_owned(),
+        text.trim().to_owned(),
+    )
+}
+
+/// A site whose one page shows only its content. Its Markdown starts on line 4.
+pub fn one_page(config: &str, markdown: &str) -> Site {
+    Site::new()
+        .config(config)
+        .file(
+            "templates/page.html",
+            "<head></head><main>{{ page.content }}</main>",
+        )
+        .page("a.md", "title: T", markdown)
+}
+
 pub struct Run {
     /// `None` after a signal.
     pub code: Option<i32>,

@@ -31,7 +31,7 @@ fn comments_and_hidden_elements_reach_no_agent_in_any_construct() {
         "<form><input type=hidden value=zebra></form>",
         "Some <i hidden>zebra</i> words\n\n<!--more-->\n\n<!-- zebra -->",
     ];
-    let mut site = Site::new().config("allow: [broken-link]");
+    let mut site = Site::new().config("allow: [broken-link, unclosed-html]");
     for (number, case) in cases.iter().enumerate() {
         site = site.file(
             &format!("content/p{number}.md"),
@@ -67,7 +67,7 @@ fn what_follows_a_hidden_part_keeps_its_shape() {
     };
     assert_has(
         &twin("<ul><li hidden>zebra<li>okapi</ul>"),
-        &["<ul><li>okapi</ul>"],
+        &["\n- okapi\n"],
     );
     assert_has(
         &twin("- a\n\n<!-- zebra -->\n\n    code"),
@@ -91,7 +91,7 @@ fn what_readers_do_see_stays() {
             "two",
             "three",
             "four",
-            "<div>\n    <p>five",
+            "\nfive\n",
             "[six](https://example.com/)",
         ],
     );

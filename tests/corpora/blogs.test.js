@@ -1,10 +1,11 @@
 // Two real Jekyll blogs build unedited, with each post at the URL that its source implies.
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { listFiles } from "../support/files.js";
-import { build, repo, run, scratch } from "../support/site.js";
+import { corpusSite } from "../support/corpus.js";
+import { build } from "../support/site.js";
 import { readFeed, readSitemap } from "../support/xml.js";
 
 const BASE = "https://example.org";
@@ -32,18 +33,10 @@ const letters = (text) => text.replace(/&(amp;)?#?\w+;/g, "").replace(/[^\p{L}\p
 
 for (const { name, count, pattern, timezone } of BLOGS) {
   test(`${name} builds unedited`, async (t) => {
-    const root = scratch({
+    const root = await corpusSite(name, {
       "toolpress.yaml": `base_url: ${BASE}/\ntimezone: ${timezone}\npermalinks: { "/": "${pattern}" }\n`,
     });
     const content = path.join(root, "content");
-    mkdirSync(content);
-    const unpacked = await run("tar", [
-      "xf",
-      path.join(repo, `../shared/corpora/${name}.tar.xz`),
-      "-C",
-      content,
-    ]);
-    assert.equal(unpacked.code, 0, unpacked.stderr);
     const posts = listFiles(content).map((file) => readPost(path.join(content, file), pattern));
     const out = await build(root);
 

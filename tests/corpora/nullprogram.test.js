@@ -1,29 +1,21 @@
 // A real blog, unedited, paged through in a real browser.
 import assert from "node:assert/strict";
-import { mkdirSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { callTool, launch } from "../support/browser.js";
-import { build, repo, run, scratch } from "../support/site.js";
+import { corpusSite } from "../support/corpus.js";
+import { build } from "../support/site.js";
 import { staticServer } from "../support/static-server.js";
 
 test("Chromium pages through all 366 posts of nullprogram, newest first", async (t) => {
   const host = await staticServer();
   t.after(host.close);
-  const root = scratch({
+  const root = await corpusSite("nullprogram", {
     "toolpress.yaml": `title: null program\nbase_url: ${host.url}\npermalinks: { "/": "/blog/:year/:month/:day/" }\n`,
     "data/agent_tools.yaml":
       "- { name: list_posts, description: List the posts of this blog from the newest., from: pages }\n",
   });
-  const content = path.join(root, "content");
-  mkdirSync(content);
-  const unpacked = await run("tar", [
-    "xf",
-    path.join(repo, "../shared/corpora/nullprogram.tar.xz"),
-    "-C",
-    content,
-  ]);
-  assert.equal(unpacked.code, 0, unpacked.stderr);
   host.folder = await build(root);
 
   const browser = await launch();
@@ -38,7 +30,7 @@ test("Chromium pages through all 366 posts of nullprogram, newest first", async 
     page = answer.next_page;
   }
 
-  const days = readdirSync(content, { recursive: true }).flatMap(
+  const days = readdirSync(path.join(root, "content"), { recursive: true }).flatMap(
     (file) => path.basename(file).match(/^\d{4}-\d\d-\d\d/) ?? [],
   );
   const urls = days

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use htmd::HtmlToMarkdown;
 use indexmap::IndexSet;
 use jiff::Zoned;
 use jiff::tz::TimeZone;
@@ -12,13 +11,12 @@ use url::Url;
 
 use crate::base::html::unescape;
 use crate::base::text::one_line;
+use crate::base::urls;
 use crate::base::walk::File;
-use crate::base::{unseen, urls};
 use crate::config::Config;
 use crate::formats::date;
-use crate::markdown::Heading;
-use crate::markdown::main_text::{Extracted, Region, Selectors};
-use crate::markdown::raw::Raw;
+use crate::markdown::from_html::main_text::{Extracted, Region, Selectors};
+use crate::markdown::{self, Heading};
 use crate::publish::head;
 use crate::records::fields::values_at;
 use crate::site::entry::is_noindex;
@@ -67,7 +65,6 @@ impl BuiltPage {
         file: File,
         bytes: Vec<u8>,
         selectors: &Selectors,
-        converter: &HtmlToMarkdown,
         zone: &TimeZone,
     ) -> Option<Self> {
         let path = urls::page_path(&file.relative)?;
@@ -89,7 +86,7 @@ impl BuiltPage {
                 if !found.is_document || is_redirect {
                     return None;
                 }
-                Content::read(html, &found, converter, zone)
+                Content::read(html, &found, zone)
             }
         };
         Some(Self {
@@ -116,13 +113,8 @@ impl BuiltPage {
 }
 
 impl Content {
-    fn read(
-        html: &str,
-        found: &Extracted,
-        converter: &HtmlToMarkdown,
-        zone: &TimeZone,
-    ) -> Result<Self, String> {
-        let main_text = found.main_text(html, converter)?;
+    fn read(html: &str, found: &Extracted, zone: &TimeZone) -> Result<Self, String> {
+        let main_text = found.main_text(html)?;
         let linked_data: Vec<Value> = found
             .contents(Region::LinkedData, html)
             .filter_map(|json| serde_json::from_str(json).ok())
@@ -197,13 +189,7 @@ fn is_mostly_links(markdown: &str) -> bool {
 
 /// The plain text of each element of a region that has any.
 fn texts(found: &Extracted, region: Region, html: &str) -> impl Iterator<Item = String> {
-    let plain_text = |inner: &str| {
-        if inner.contains(['<', '&', '\n']) {
-            Raw::read(&unseen::removed(inner)).text
-        } else {
-            inner.trim().to_owned()
-        }
-    };
+    let plain_text = |inner: &str| one_line(&markdown::plain_from_html(inner).unwrap_or_default());
     found
         .contents(region, html)
         .map(plain_text)
@@ -229,8 +215,11 @@ fn choose_title(
     let heading = headings.iter().map(String::as_str).rfind(|heading| {
         tab_title.is_none_or(|tab_title| tab_title.contains(heading)) && Some(*heading) != site_name
     });
+    let whole =
+        tab_title.filter(|title| heading.is_some() && headings.iter().any(|own| own == title));
     let title = stated
         .filter(|stated| Some(*stated) != tab_title)
+        .or(whole)
         .or(heading)
         .or_else(|| Some(without_site_name(tab_title?, site_name)))?;
     (!title.is_empty()).then(|| title.to_owned())

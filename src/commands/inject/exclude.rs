@@ -12,7 +12,7 @@ use crate::base::source::Span;
 use crate::base::urls::{self, folders_of};
 use crate::base::walk::File;
 use crate::config::{Config, Loaded};
-use crate::markdown::main_text::Selectors;
+use crate::markdown::from_html::main_text::Selectors;
 use crate::site::hiding::exposure::{Effect, Mark};
 
 /// `inject.selector`, and the entries of `exclude` that may be selectors.

@@ -24,6 +24,7 @@ use self::exclude::ExcludedPaths;
 use self::pages::{HostPage, Overview};
 use super::run::{Built, Outcome, Request};
 use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::memo::Memo;
 use crate::base::progress::Progress;
 use crate::base::read::read_bytes;
 use crate::base::source::{Source, Span};
@@ -31,8 +32,7 @@ use crate::base::urls;
 use crate::base::walk::{File, Root};
 use crate::config::{Config, Loaded};
 use crate::formats::data::{Data, DataMemo};
-use crate::markdown::from_html;
-use crate::markdown::main_text::Selectors;
+use crate::markdown::from_html::main_text::Selectors;
 use crate::output::file_list::Writer;
 use crate::output::{Body, Outputs};
 use crate::publish::paths::{Endpoints, twin_path};
@@ -41,6 +41,7 @@ use crate::records::inputs::RecordUrls;
 use crate::site::hiding::exposure::Withheld;
 use crate::site::hiding::{Judge, Verdict};
 use crate::site::page::{Page, Visibility, sort_newest_first};
+use crate::site::photos;
 use crate::tools::{Position, Tool, ToolMemo};
 
 type EditedFiles = Vec<(String, Body)>;
@@ -97,6 +98,7 @@ impl Injection<'_> {
         let files = root.list_except("", &|path| path.is_symlink(), problems);
         let built = self.read_pages(&files, &selectors, &loaded)?;
         let config = self.settle(loaded, &built)?;
+        photos::check(files.par_iter(), &Memo::default(), problems);
 
         let (by_file, withheld) = self.make_pages(&config, &files, &built);
         let mut pages: Vec<Arc<Page>> = by_file.iter().flatten().cloned().collect();
@@ -179,20 +181,16 @@ impl Injection<'_> {
             .filter(|file| urls::is_html(&file.relative))
             .collect();
         self.progress.start("Reading", html.len());
-        let read = |converter: &mut _, file: &&File| {
+        let read = |file: &&File| {
             self.progress.advance();
             let file = File {
                 name: file.path.display().to_string(),
                 ..(*file).clone()
             };
             let bytes = self.problems.keep(read_bytes(&file.path))?;
-            BuiltPage::read(file, bytes, selectors, converter, loaded.zone())
+            BuiltPage::read(file, bytes, selectors, loaded.zone())
         };
-        let mut pages: Vec<BuiltPage> = html
-            .par_iter()
-            .map_init(from_html::converter, read)
-            .flatten()
-            .collect();
+        let mut pages: Vec<BuiltPage> = html.par_iter().filter_map(read).collect();
         titles::drop_shared_name(&mut pages);
         versions::mark(&mut pages);
         if pages.is_empty() {

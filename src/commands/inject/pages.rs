@@ -12,7 +12,7 @@ use super::teasers::{self, Words};
 use crate::base::source::Span;
 use crate::base::urls::{self, folders_of};
 use crate::config::Config;
-use crate::markdown::{self, Parsed};
+use crate::markdown;
 use crate::site::address::Address;
 use crate::site::entry::{Entry, Role};
 use crate::site::hiding::Verdict;
@@ -131,7 +131,7 @@ impl<'a> Overview<'a> {
         }
         let source = || {
             let source = entry.map_or("", Entry::markdown);
-            Words::new(&Parsed::new(source, markdown::EXTENSIONS).plain())
+            Words::new(&markdown::plain(source))
         };
         let hidden = |link: &str| self.hidden_target(&link_base?.join(link).ok()?, content);
         let titled = |title: &str| self.hidden_by_title.get(&loose(title));
@@ -232,8 +232,7 @@ impl<'a> Overview<'a> {
         } else {
             Cow::Borrowed("")
         };
-        let text = Parsed::new(&public, markdown::EXTENSIONS)
-            .render_for_agents(&context, &content.headings);
+        let text = markdown::render_for_agents(&public, &context, &content.headings);
 
         let section = match entry {
             Some(entry) => entry.folder(),
@@ -275,7 +274,7 @@ fn hidden_by_title(pages: &[HostPage], verdicts: &[Verdict]) -> FxHashMap<String
             .as_deref()
             .filter(|_| exposure.hides_from_agents())
         {
-            let text = Parsed::new(entry.markdown(), markdown::EXTENSIONS).plain();
+            let text = markdown::plain(entry.markdown());
             let summary = entry.summary().unwrap_or_default();
             *texts.entry(loose(title)).or_default() += &format!("{title}\n{summary}\n{text}\n");
         }

@@ -4,23 +4,27 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
-use htmd::HtmlToMarkdown;
 use lol_html::html_content::Element;
 use lol_html::{ElementContentHandlers, Selector, Settings, doctype, end_tag};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Heading, from_html};
-use crate::base::html::{self, Edits, attribute};
+use super::tabs::Tabs;
+use super::{MainText, tidy};
+use crate::base::html::{self, Edits, attribute, is_within};
 use crate::base::open_elements::{OpenElements, is_ended_by};
 use crate::base::{limits, unseen};
 
-/// What is never a page's own text: navigation, footers, the readings of ruby, and the gutters and
-/// anchors that generators add.
-const NOISE: &str = "nav, footer, svg, button, select, dialog, rt, rp, \
-    title, [aria-hidden=true], [role=navigation], [role=contentinfo], [role=banner], \
+/// What is never a page's own text: navigation, the readings of ruby, and the lists of contents,
+/// gutters, anchors and links back from footnotes that generators add.
+const NOISE: &str = "nav, svg, button:not([role=tab]), select, dialog, rt, rp, title, \
+    [aria-hidden=true]:not([role=tabpanel]), [role=navigation], [role=contentinfo], [role=banner], \
     [role=search], .lnt, .ln, .lineno, .linenos, .giallo-ln, pre [style*='user-select:none'], \
-    .headerlink, .header-anchor, .zola-anchor";
+    .headerlink, .header-anchor, .zola-anchor, .MathJax_Preview, [role=doc-backlink], \
+    .footnote-backref, .reversefootnote, [data-footnote-backref], .footnotes > hr, .footnotes-sep, \
+    [role=doc-toc], div.toc, details.toc, .article-toc";
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Region {
     /// What `inject.selector` matches.
@@ -31,6 +35,11 @@ pub enum Region {
     /// A header or sidebar, which is noise where the whole body has to serve.
     Frame,
     Noise,
+    /// Noise, but for the source of a quotation and the foot of a card.
+    Footer,
+    Attribution,
+    Tab,
+    Panel,
     Invisible,
     /// What the entry of `inject.exclude` at this index matches.
     Excluded(usize),
@@ -54,6 +63,13 @@ impl Selectors {
             (Region::Body, "body"),
             (Region::Frame, "header, aside"),
             (Region::Noise, NOISE),
+            (Region::Footer, "footer"),
+            (
+                Region::Attribution,
+                "blockquote footer, figure footer, a footer",
+            ),
+            (Region::Tab, "[role=tab]"),
+            (Region::Panel, "[role=tabpanel]"),
             (Region::Title, "title"),
             (Region::Heading, "h1"),
             (Region::Tag, "a[rel~=tag]"),
@@ -95,16 +111,11 @@ struct MetaValue {
 }
 
 #[derive(Default)]
-pub struct MainText {
-    pub markdown: String,
-    pub headings: Vec<Heading>,
-}
-
-#[derive(Default)]
 pub struct Extracted {
     /// The values of `<meta>` by name, and of `lang`, `canonical`, `base` and each `time`.
     values: FxHashMap<String, Vec<MetaValue>>,
     extents: Vec<Extent>,
+    tabs: Tabs,
     length: usize,
     /// Otherwise it is a fragment, or a file that a service asked for.
     pub is_document: bool,
@@ -170,7 +181,7 @@ impl Extracted {
                 extent.region,
                 Region::Article | Region::Heading | Region::Tag
             );
-            !(is_said && has(&invisible, extent.start))
+            !(is_said && is_within(&invisible, extent.start))
         });
     }
 
@@ -297,72 +308,120 @@ impl Extracted {
             return None;
         }
         let main = self.main_ranges(self.main_region());
-        let own = times.iter().find(|time| has(&main, time.offset))?;
+        let own = times.iter().find(|time| is_within(&main, time.offset))?;
         Some(&own.text)
     }
 
     /// The main text, or why it can't be read.
-    pub fn main_text(&self, page: &str, converter: &HtmlToMarkdown) -> Result<MainText, String> {
-        let too_deep = || {
-            let limit = limits::HTML_NESTING;
-            Err(format!(
-                "its elements are nested deeper than the limit of {limit}"
-            ))
-        };
-        if self.is_too_deep {
-            return too_deep();
-        }
-        let tree = converter.html_to_tree(&self.main_html(page));
-        let tree = tree.map_err(|error| error.to_string())?;
-        if from_html::is_too_deep(tree.root()) {
-            return too_deep();
-        }
-        let markdown = converter
-            .convert(&tree)
-            .map_err(|error| error.to_string())?;
-        Ok(MainText {
-            markdown: super::escapes::without_needless_escapes(markdown),
-            headings: from_html::headings(&tree.root()),
-        })
+    pub fn main_text(&self, page: &str) -> Result<MainText, String> {
+        let region = self.main_region();
+        self.text_in(page, &self.main_ranges(region), region == Region::Body)
     }
 
-    fn main_html(&self, page: &str) -> String {
-        let region = self.main_region();
+    /// `ranges` are in order, and don't overlap.
+    fn text_in(
+        &self,
+        page: &str,
+        ranges: &[Range<usize>],
+        has_frame: bool,
+    ) -> Result<MainText, String> {
+        if self.is_too_deep {
+            return Err(super::too_deep());
+        }
         let articles = self.outermost(Region::Article);
+        let attributions = self.outermost(Region::Attribution);
+        // A sidebar with articles, after the page's own.
+        let has_teasers = |extent: &Extent| {
+            let next = articles.partition_point(|article| article.start < extent.start);
+            let is_inside = |article: &Range<usize>| article.start < self.outer(extent).end;
+            extent.name == "aside" && next > 0 && articles.get(next).is_some_and(is_inside)
+        };
         let is_noise = |extent: &&Extent| match extent.region {
             Region::Noise | Region::Invisible | Region::Excluded(_) => true,
-            Region::Frame => region == Region::Body && !has(&articles, extent.start),
+            Region::Footer => !is_within(&attributions, extent.start),
+            Region::Frame => {
+                (has_frame || has_teasers(extent)) && !is_within(&articles, extent.start)
+            }
             _ => false,
         };
         let noise = self.extents.iter().filter(is_noise);
-        let noise: Vec<_> = noise.map(|extent| self.outer(extent)).collect();
-        self.main_ranges(region)
+        let mut changes: Vec<Change> = noise
+            .map(|extent| (self.outer(extent), String::new()))
+            .collect();
+        let labels = self.tab_labels(page, &changes);
+        changes.extend(labels);
+        changes.sort_by_key(|(range, _)| range.start);
+        let html: String = ranges
+            .iter()
+            .map(|range| changed(page, range, &changes))
+            .collect();
+        super::convert(&html)
+    }
+
+    /// Moves each tab's text to the top of its panel, without the `noise` in it.
+    fn tab_labels(&self, page: &str, noise: &[Change]) -> Vec<Change> {
+        let parts = self
+            .extents
+            .iter()
+            .filter(|own| matches!(own.region, Region::Tab | Region::Panel));
+        let by_start: FxHashMap<usize, &Extent> = parts.map(|own| (own.start, own)).collect();
+        let mut changes = Vec::new();
+        let mut moved = FxHashSet::default();
+        for (panel, tab) in self
+            .tabs
+            .pairs()
             .into_iter()
-            .map(|range| without_noise(page, range, &noise))
-            .collect()
+            .filter(|(_, tab)| moved.insert(*tab))
+        {
+            let (panel, tab) = (by_start[&panel], by_start[&tab]);
+            let Some(end_tag) = &tab.end else {
+                continue;
+            };
+            let is_hidden = noise
+                .binary_search_by_key(&tab.start, |(range, _)| range.start)
+                .is_ok();
+            // From the `>` of its start tag, so that noise right after it counts as inside.
+            let inner = changed(page, &(tab.content_start - 1..end_tag.start), noise);
+            let label = inner.strip_prefix('>').unwrap_or_default();
+            let start_tag = panel.content_start - 1..panel.content_start;
+            changes.push((self.outer(tab), String::new()));
+            if is_hidden {
+                changes.push((self.outer(panel), String::new()));
+            } else {
+                changes.push((start_tag, format!("><dt>{label}</dt>")));
+            }
+        }
+        changes
     }
 }
 
-/// `ranges` are in order, and don't overlap.
-fn has(ranges: &[Range<usize>], offset: usize) -> bool {
-    let index = ranges.partition_point(|range| range.end <= offset);
-    ranges
-        .get(index)
-        .is_some_and(|range| range.contains(&offset))
-}
+/// A range of a page, and what is to stand there.
+type Change = (Range<usize>, String);
 
-/// A range of the page, without the noise that starts inside it. `noise` is in order of its starts.
-fn without_noise(page: &str, range: Range<usize>, noise: &[Range<usize>]) -> String {
-    let first = noise.partition_point(|cut| cut.start <= range.start);
+/// A range of the page with the changes that start inside it. They are in order of their starts.
+fn changed(page: &str, range: &Range<usize>, changes: &[Change]) -> String {
+    let first = changes.partition_point(|(own, _)| own.start <= range.start);
     let mut edits = Edits::default();
-    for cut in noise[first..]
+    for (own, with) in changes[first..]
         .iter()
-        .take_while(|cut| cut.start < range.end)
+        .take_while(|(own, _)| own.start < range.end)
     {
-        let end = cut.end.min(range.end);
-        edits.replace(cut.start - range.start..end - range.start, "");
+        edits.replace(
+            own.start - range.start..own.end.min(range.end) - range.start,
+            with,
+        );
     }
-    edits.apply(page.get(range).unwrap_or_default(), &mut [])
+    edits.apply(page.get(range.clone()).unwrap_or_default(), &mut [])
+}
+
+/// The Markdown of HTML that is no whole page, or why it can't be read.
+pub fn fragment(html: &str) -> Result<String, String> {
+    static SELECTORS: LazyLock<Selectors> =
+        LazyLock::new(|| Selectors::new(None, Vec::new()).expect("the selectors are valid"));
+    let page = ["<body>", html].concat();
+    let found = Extracted::read(&page, &SELECTORS);
+    let text = found.text_in(&page, std::slice::from_ref(&(0..page.len())), false)?;
+    Ok(tidy::tidied(&text.markdown, None).trim().to_owned())
 }
 
 fn track(
@@ -372,6 +431,12 @@ fn track(
 ) -> lol_html::HandlerResult {
     let tag = element.source_location().bytes();
     let index = found.borrow().extents.len();
+    if matches!(region, Region::Tab | Region::Panel) {
+        found
+            .borrow_mut()
+            .tabs
+            .note(element, region == Region::Panel);
+    }
     let is_void = !element.can_have_content();
     found.borrow_mut().extents.push(Extent {
         region,

@@ -1,0 +1,98 @@
+//! Renders each page's Markdown, and keeps the result for as long as it holds.
+
+use std::sync::Arc;
+
+use super::entry::Entry;
+use super::images::Images;
+use super::links::Links;
+use crate::base::diagnostic::{Problems, Result};
+use crate::base::memo::{Fingerprint, Memo, fingerprint};
+use crate::config::Config;
+use crate::markdown::{self, CodeMemo, Parsed, Rendered, Syntax, escapes};
+
+/// Runs a templated page through the theme's engine, given its site path.
+pub type Expand<'a> = &'a (dyn Fn(&Entry, &str) -> Result<String> + Sync);
+
+#[derive(Default)]
+pub struct ContentMemo {
+    /// With a fingerprint of its images' sizes.
+    pages: Memo<(Arc<Rendered>, Option<Fingerprint>)>,
+    code: CodeMemo,
+}
+
+impl ContentMemo {
+    pub fn sweep(&mut self) {
+        self.pages.sweep();
+        self.code.sweep();
+    }
+}
+
+pub struct ContentRenderer<'a> {
+    pub config: &'a Config,
+    pub links: Links<'a>,
+    /// Present when images get their sizes.
+    pub images: Option<Images<'a>>,
+    pub expand: Expand<'a>,
+    pub memo: &'a ContentMemo,
+    pub problems: &'a Problems,
+}
+
+impl ContentRenderer<'_> {
+    /// `path` is the page's site path.
+    pub fn render(&self, entry: &Entry, path: &str) -> Result<Arc<Rendered>> {
+        let config = self.config;
+        let expanded = if entry.is_templated {
+            Some((self.expand)(entry, path)?)
+        } else {
+            None
+        };
+        let resolve = |url: &str| self.links.resolve(url, entry.folder(), path);
+        let sizes = |page: &Rendered| Some(self.images.as_ref()?.fingerprint(page));
+        let key = fingerprint(&(
+            config.fingerprint,
+            entry.front.source.fingerprint,
+            path,
+            &expanded,
+        ));
+        let still_good = |(page, kept_sizes): &(Arc<Rendered>, Option<Fingerprint>)| {
+            let mut links = page.links.iter();
+            links.all(|link| resolve(&link.written).as_ref() == Some(&link.href))
+                && sizes(page) == *kept_sizes
+        };
+        let make = || -> Result<_> {
+            let context = markdown::Context {
+                title: entry.title.as_deref(),
+                file: Some(&entry.front.source),
+                page_url: &config.base.absolute(path),
+                origin: config.base.origin(),
+                resolve: &resolve,
+            };
+            let expanded = expanded.map(escapes::without_needless_escapes);
+            let source = expanded.as_deref().unwrap_or(entry.markdown());
+            let code_memo = config.highlight.then_some(&self.memo.code);
+            let mut page =
+                Parsed::new(source, Syntax::new(config.markdown)).render(&context, code_memo);
+            if let Some(images) = &self.images {
+                images.describe(&mut page);
+            }
+            let sizes = sizes(&page);
+            Ok((Arc::new(page), sizes))
+        };
+        let (page, _) = self.memo.pages.checked(key, still_good, make)?;
+        self.report(entry, &page);
+        Ok(page)
+    }
+
+    fn report(&self, entry: &Entry, page: &Rendered) {
+        for flaw in &page.flaws {
+            let span = entry.span_in_markdown(flaw.offset, &flaw.written);
+            self.problems.push(flaw.warning.clone().at(span));
+        }
+        for link in &page.links {
+            if let Some(warning) = self.links.ambiguity(&link.written, entry.folder()) {
+                self.problems
+                    .push(warning.at(entry.span_in_markdown(link.offset, &link.target())));
+            }
+        }
+    }
+}
