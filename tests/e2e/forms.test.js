@@ -150,9 +150,14 @@ for (const theme of ["default", "minimal"]) {
       });
       await page.locator("[name=name]").fill(MESSAGE.name);
       await page.locator("[name=email]").fill(MESSAGE.email);
+      const button = page.getByRole("button", { name: "Send message" });
+      await button.scrollIntoViewIfNeeded();
+      // After such a reply, Playwright's locators wait for a navigation that never comes.
+      const { x, y } = await button.boundingBox();
       for (const message of ["One", "Two"]) {
-        await page.locator("textarea").fill(message);
-        await page.getByRole("button", { name: "Send message" }).dblclick({ delay: 80 });
+        await page.evaluate(() => document.querySelector("textarea").select());
+        await page.keyboard.insertText(message);
+        await page.mouse.dblclick(x + 9, y + 9, { delay: 80 });
         await page.evaluate(() => fetch(location.href));
       }
       assert.deepEqual(sent, ["One", "Two"]);
