@@ -52,6 +52,7 @@ fn every_example_of_the_spec_passes_through_the_page_renderer() {
         // Pages add anchors to headings and make code focusable.
         let mut html =
             without(&html, "<a class=\"anchor\"", "</a>").replace("<pre tabindex=\"0\">", "<pre>");
+        html = without(&html, "<span id=", "</span>");
         for level in 1..=6 {
             html = without(
                 &html.replace(&format!("<h{level} id="), &format!("<h{level}>\0")),
