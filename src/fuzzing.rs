@@ -107,7 +107,7 @@ pub fn front_matter(bytes: &[u8]) {
         Ok(entry) => {
             _ = (
                 crate::site::lints::front_matter(&entry),
-                crate::site::address::of_page(&entry, &Default::default()),
+                crate::site::address::of_page(&entry, &Default::default(), ""),
                 crate::site::address::aliases(&entry).count(),
             );
             let resolve =

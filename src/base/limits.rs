@@ -40,3 +40,7 @@ pub const LINE_BYTES: usize = 16 << 20;
 pub const READ_BYTES: usize = 1 << 20;
 /// Bytes in one segment of an output path: what common file systems accept.
 pub const NAME_BYTES: usize = 255;
+/// Shortcodes within the bodies of others.
+pub const SHORTCODE_NESTING: usize = 100;
+/// In the index that `check --urls` reads.
+pub const SITEMAPS: usize = 200;

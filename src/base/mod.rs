@@ -3,6 +3,7 @@
 pub mod diagnostic;
 pub mod html;
 pub mod json;
+pub mod languages;
 pub mod limits;
 pub mod lint;
 pub mod memo;

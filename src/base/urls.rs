@@ -177,6 +177,21 @@ pub fn is_html(path: &str) -> bool {
     path.ends_with(".html") || path.ends_with(".htm")
 }
 
+/// Whether a page's own `url` names a file that isn't HTML, like `feed.xml`.
+pub fn is_plain_file(path: &str) -> bool {
+    const EXTENSIONS: [&str; 8] = [
+        "xml",
+        "rss",
+        "atom",
+        "json",
+        "txt",
+        "ics",
+        "csv",
+        "webmanifest",
+    ];
+    EXTENSIONS.contains(&split_extension(path).1)
+}
+
 pub fn page_id(site_path: &str) -> &str {
     if site_path.is_empty() {
         "index"
@@ -215,6 +230,23 @@ pub fn last_segment(path: &str) -> &str {
 /// The folder part of a path, without a slash at its end.
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// Where a path leads from a folder, or from the top if it starts with a slash. `None` if it leaves
+/// the top.
+pub fn resolved(folder: &str, path: &str) -> Option<String> {
+    let start = if path.starts_with('/') { "" } else { folder };
+    let mut segments = Vec::new();
+    for segment in start.split('/').chain(path.split('/')) {
+        match segment {
+            "" | "." => {}
+            ".." => {
+                segments.pop()?;
+            }
+            name => segments.push(name),
+        }
+    }
+    Some(segments.join("/"))
 }
 
 /// Whether `path` is the folder `folder` or lies below it. Everything lies below the empty folder.

@@ -5,19 +5,25 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::init::other_generator;
+use super::old_urls::OldUrls;
 use super::pipeline::Pipeline;
 use super::report::{self, say};
 use super::run::{Built, Outcome, Request};
 use super::{deploy, inject};
-use crate::base::diagnostic::{Diagnostic, Problems, counted};
+use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
 use crate::base::progress::Progress;
 use crate::config;
 use crate::output::file_list::Writer;
 use crate::site::hiding::exposure::Withheld;
 
-/// `html` is the folder that `inject` would be given.
-pub fn run(mut request: Request, html: Option<PathBuf>, as_json: bool) -> bool {
-    let html = html.or_else(|| foreign_output(&request.site));
+/// `html` is the folder that `inject` would be given, and `old` the site whose URLs are to be kept.
+pub fn run(
+    mut request: Request,
+    html: Option<PathBuf>,
+    old: Option<&str>,
+    as_json: bool,
+) -> Result<bool> {
+    let html = html.or_else(|| foreign_output(&request.site).filter(|_| old.is_none()));
     let progress = Progress::on_terminal();
     let outcome = match &html {
         Some(folder) => {
@@ -30,19 +36,37 @@ pub fn run(mut request: Request, html: Option<PathBuf>, as_json: bool) -> bool {
         }
     };
     drop(progress);
-    let outcome = with_deploy_warnings(outcome, &request);
+    let compared = old
+        .zip(outcome.value.as_ref())
+        .map(|(old, built)| OldUrls::compare(old, built));
+    let old_urls = compared.transpose()?;
+    let outcome = with_own_warnings(outcome, old_urls.as_ref(), &request);
     if as_json {
-        say(format_args!("{:#}", json_report(&outcome)));
+        let mut report = json_report(&outcome);
+        if let Some(OldUrls { count, lost, .. }) = &old_urls {
+            report["urls"] = json!({ "count": count, "lost": lost });
+        }
+        say(format_args!("{report:#}"));
     } else {
         print_report(&outcome, &request.site, html.as_deref());
+        if let Some(old_urls) = &old_urls {
+            say(old_urls.summary());
+        }
     }
-    outcome.value.is_some()
+    Ok(outcome.value.is_some())
 }
 
-/// A build doesn't give these, since it may be running in that very deploy, with `--strict`.
-fn with_deploy_warnings(outcome: Outcome<Built>, request: &Request) -> Outcome<Built> {
+/// A build doesn't give these, since it may be running in the very deploy that one is about.
+fn with_own_warnings(
+    outcome: Outcome<Built>,
+    old_urls: Option<&OldUrls>,
+    request: &Request,
+) -> Outcome<Built> {
     let problems = Problems::default();
     deploy::check_installs(&request.site, &problems);
+    if let Some(old_urls) = old_urls {
+        old_urls.report(&problems);
+    }
     let built = outcome.value.as_ref();
     let allowed = built.map_or(&[][..], |built| &built.config.allow);
     let mut diagnostics = problems.finish(allowed, request.strict);

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::deploy::InstallSource;
 use super::report::{self, say};
 use super::run::Request;
-use super::{build, check, init, mcp, serve, verify};
+use super::{build, check, import, init, mcp, serve, verify};
 use crate::base::diagnostic::Result;
 use crate::config::{Host, Settings};
 use crate::runtime;
@@ -65,6 +65,13 @@ enum Command {
         #[arg(long, value_name = "URL#COMMIT", requires = "host")]
         install_from: Option<InstallSource>,
     },
+    /// Write a site with the pages and URLs of a Hugo, Jekyll or Zola site
+    Import {
+        /// The old site's folder, which stays as it is
+        old: PathBuf,
+        /// An empty or new folder
+        new: PathBuf,
+    },
     /// Build the site
     Build {
         #[command(flatten)]
@@ -98,6 +105,9 @@ enum Command {
         /// Check what `inject` would add to this folder [default: another generator's output in SITE]
         #[arg(long, value_name = "HTML_DIR", conflicts_with = "drafts")]
         inject: Option<PathBuf>,
+        /// List the URLs that would be lost of this built folder, sitemap or published site
+        #[arg(long, value_name = "OLD", conflicts_with = "inject")]
+        urls: Option<String>,
         /// Print the result as JSON
         #[arg(long)]
         json: bool,
@@ -182,10 +192,12 @@ fn execute(command: Command) -> Result<bool> {
             site,
             checks,
             inject,
+            urls,
             json,
         } => {
-            return Ok(check::run(request(site, checks), inject, json));
+            return check::run(request(site, checks), inject, urls.as_deref(), json);
         }
+        Command::Import { old, new } => return import::run(&old, &new),
         Command::Inject {
             html_dir,
             site,

@@ -88,7 +88,8 @@ pub fn init(folder: &Path, host: Option<Host>, source: Option<InstallSource>) ->
     if let Some(name) = foreign_config {
         say(format_args!(
             "{name} is another generator's. \
-             To keep that, run `toolpress inject` on its output instead."
+             To move its site here, run `toolpress import` instead. \
+             To keep it, run `toolpress inject` on its output."
         ));
         if let Some(DeployFile { path, .. }) = host.map(DeployFile::of) {
             say(format_args!(

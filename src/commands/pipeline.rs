@@ -4,28 +4,24 @@
 use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
-use tera::{Context, Value};
+use tera::Value;
 
 use super::run::{Built, Outcome, Request};
 use crate::base::diagnostic::{Diagnostic, Problems, ReportingMemo};
 use crate::base::lint::Lint;
 use crate::base::memo::{Memo, fingerprint};
 use crate::base::progress::Progress;
-use crate::base::urls;
 use crate::base::walk::File;
 use crate::config::{Config, Loaded};
 use crate::formats::data::{Data, DataMemo};
-use crate::markdown::{Parsed, Syntax};
 use crate::output::{Body, Origin, Outputs};
 use crate::publish::paths::Endpoints;
 use crate::publish::{Publisher, headers, hosts};
 use crate::records::inputs::RecordUrls;
 use crate::render::engine::Engine;
+use crate::render::in_pages::PageTemplates;
 use crate::render::theme::Theme;
-use crate::render::{
-    RenderMemo, Renderer, Variable, broken_links, page_text, redirects, variable, variables,
-};
-use crate::site::entry::Entry;
+use crate::render::{RenderMemo, Renderer, Variable, broken_links, page_text, variable};
 use crate::site::load::{Loader, SiteMemo};
 use crate::site::selections::DataSelector;
 use crate::tools::{ToolMemo, collect};
@@ -98,16 +94,14 @@ impl Pipeline {
         let load = || {
             let sources = loader.find();
             let selections = self.selections_variable(&loader, &sources.record_urls);
-            let globals = [("data", &data_variable), ("selections", &selections)];
-            let expand = |entry: &Entry, path: &str| match &*engine {
-                Some(engine) if !problems.has_errors() || config.selections.is_empty() => {
-                    engine.expand(entry, &templated_context(&config, entry, path, &globals))
-                }
-                // The error of the theme or of a selection is reported already.
-                _ => Ok(String::new()),
+            let usable = || {
+                (*engine)
+                    .clone()
+                    .filter(|_| !problems.has_errors() || config.selections.is_empty())
             };
+            let templates = PageTemplates::new(&config, &usable, &data_variable.0, &selections.0);
             let statics = theme.as_ref().map(|theme| theme.static_files.clone());
-            let site = loader.load(sources, statics.unwrap_or_default(), &expand);
+            let site = loader.load(sources, statics.unwrap_or_default(), &templates);
             (site, selections)
         };
         let ((site, selections), parsed) = rayon::join(load, || (*engine).clone());
@@ -151,9 +145,8 @@ impl Pipeline {
                 tools,
                 ..renderer
             };
-            renderer.add(outputs);
             add_headers(&config, outputs, problems);
-            redirects::add(&config, pages, outputs, problems);
+            renderer.add(outputs);
             broken_links::check(&config, pages, outputs, problems);
         })?;
         Some(Built::new(config, publication, pages.len(), site.withheld))
@@ -246,41 +239,6 @@ fn served_body(file: &File) -> Body {
     } else {
         Body::File(file.path.clone())
     }
-}
-
-fn templated_context(
-    config: &Config,
-    entry: &Entry,
-    path: &str,
-    globals: &[(&'static str, &Variable)],
-) -> Context {
-    let params = if entry.front.root.is_null() {
-        serde_json::json!({})
-    } else {
-        entry.front.root.to_json()
-    };
-    // A heading that is itself a template can't be known yet.
-    let heading = || {
-        Parsed::new(entry.markdown(), Syntax::new(config.markdown))
-            .heading()
-            .filter(|text| !text.contains('{'))
-    };
-    let title = entry.title_or(heading, config);
-    let mut context = Context::new();
-    context.insert("site", &variables::site_settings(config));
-    for (name, (value, _)) in globals {
-        context.insert_value(*name, value.clone());
-    }
-    let page = serde_json::json!({
-        "id": urls::page_id(path),
-        "title": title,
-        "url": config.base.rooted(path),
-        "permalink": config.base.absolute(path),
-        "date": entry.date.as_ref().map(|date| date.date().to_string()),
-        "params": params,
-    });
-    context.insert("page", &page);
-    context
 }
 
 /// Merges our rules with those of `static/_headers`.

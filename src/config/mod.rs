@@ -1,5 +1,8 @@
 //! `toolpress.yaml`.
 
+mod languages;
+pub mod listings;
+pub mod paths;
 pub mod selection;
 
 use std::collections::BTreeMap;
@@ -13,8 +16,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use self::languages::LanguageKeys;
+pub use self::languages::{MenuItem, SiteLanguage};
+use self::listings::{FeedSubject, Feeds, Pagination};
 use self::selection::{PagesFromKeys, SelectionKeys};
-use crate::base::diagnostic::{Diagnostic, Problems, suggest};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::languages::language_tag;
 use crate::base::lint::Lint;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::read::read_source;
@@ -26,7 +33,7 @@ use crate::formats::{Document, Format};
 
 pub const FILE: &str = "toolpress.yaml";
 pub const NAMES: [&str; 2] = [FILE, "toolpress.yml"];
-pub const PERMALINK_TOKENS: [&str; 5] = ["year", "month", "day", "section", "slug"];
+pub const TAGS: &str = "tags";
 const SMALLEST_ANSWER: usize = 500;
 
 /// The settings of a toolpress site.
@@ -44,6 +51,10 @@ pub struct Settings {
     pub author: Option<String>,
     /// The language of pages that name none.
     pub language: String,
+    /// The languages that pages are translated into, by code. Such a page is `a.ja.md`, or under `content/ja/`.
+    pub languages: IndexMap<String, Option<LanguageKeys>>,
+    /// Whether a bundle's files are also published beside each of its translations.
+    pub bundle_copies: bool,
     /// The IANA zone of dates written without one.
     pub timezone: String,
     /// A folder in `themes/`, or a built-in theme: `default` or `minimal`.
@@ -52,8 +63,19 @@ pub struct Settings {
     pub highlight: bool,
     /// What Markdown has beyond CommonMark and GitHub's extensions.
     pub markdown: MarkdownSettings,
-    /// URL patterns by section, with `:year`, `:month`, `:day`, `:section` and `:slug`. `/` stands for all.
+    /// URL patterns by section, with tokens like `:year` and `:slug`. `/` stands for all.
     pub permalinks: BTreeMap<String, String>,
+    /// Other paths for generated pages, like `/tags/*: /tag/*`.
+    pub generated_urls: IndexMap<String, String>,
+    /// Old paths, each with the path or URL that it leads to.
+    pub redirects: IndexMap<String, String>,
+    /// The front-matter keys whose values get listings. Default: `[tags]`.
+    #[schemars(with = "Option<OneOrMany>")]
+    pub taxonomies: Option<Vec<String>>,
+    /// Whether `/archive/` lists the dated pages by year.
+    pub archive: bool,
+    /// Default: `atom.xml`, for the site.
+    pub feeds: Feeds,
     /// Whether to hold back pages before their date and after their `expiryDate`.
     pub schedule: bool,
     /// A page for each record of data, by section.
@@ -64,6 +86,8 @@ pub struct Settings {
     pub menu: Option<Vec<MenuItem>>,
     /// Pages on one page of a listing.
     pub paginate: usize,
+    /// The paths of a listing's further pages.
+    pub pagination: Pagination,
     /// The built-in tools to publish.
     pub builtin_tools: Vec<Builtin>,
     /// WebMCP origin-trial tokens for the site's origin.
@@ -93,16 +117,24 @@ impl Default for Settings {
             description: None,
             author: None,
             language: "en".into(),
+            languages: IndexMap::new(),
+            bundle_copies: false,
             timezone: "UTC".into(),
             theme: "default".into(),
             highlight: true,
             markdown: MarkdownSettings::default(),
             permalinks: BTreeMap::new(),
+            generated_urls: IndexMap::new(),
+            redirects: IndexMap::new(),
+            taxonomies: None,
+            archive: false,
+            feeds: Feeds::default(),
             schedule: false,
             pages_from: IndexMap::new(),
             selections: IndexMap::new(),
             menu: None,
             paginate: 10,
+            pagination: Pagination::default(),
             builtin_tools: vec![Builtin::SearchPages, Builtin::GetPage],
             origin_trial_tokens: Vec::new(),
             max_answer_chars: 8000,
@@ -129,6 +161,16 @@ pub struct MarkdownSettings {
     pub wikilinks: bool,
     /// Whether local images get their width and height, and those below the first load lazily.
     pub image_sizes: bool,
+    /// The generator whose syntax calls components from a page.
+    pub shortcodes: Option<Dialect>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Dialect {
+    Hugo,
+    Zola,
+    Jekyll,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -137,14 +179,6 @@ pub enum Math {
     #[default]
     Tex,
     Mathml,
-}
-
-#[derive(Clone, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct MenuItem {
-    pub title: String,
-    /// A path within the site, or a full URL.
-    pub url: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -191,11 +225,6 @@ pub fn find(site: &Path) -> Option<&'static str> {
     NAMES.into_iter().find(|name| site.join(name).exists())
 }
 
-/// HTML and Atom know `en-US`, where a locale's name is `en_US`.
-pub fn language_tag(written: &str) -> String {
-    written.trim().replace('_', "-")
-}
-
 fn time_zone(name: &str, document: &Document) -> Result<TimeZone, Diagnostic> {
     if name == "UTC" {
         return Ok(TimeZone::UTC);
@@ -225,14 +254,6 @@ fn is_http_url(text: &str) -> bool {
     url::Url::parse(text).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
 }
 
-/// The name after each `:` of a permalink pattern.
-fn permalink_tokens(pattern: &str) -> impl Iterator<Item = &str> {
-    pattern.split(':').skip(1).map(|rest| {
-        let end = rest.find(|c: char| !c.is_ascii_alphabetic());
-        &rest[..end.unwrap_or(rest.len())]
-    })
-}
-
 /// Settings that were read and checked, before the base URL is settled.
 pub struct Loaded {
     pub settings: Settings,
@@ -248,6 +269,8 @@ pub struct Config {
     /// Where the site is published, which differs from `base` under `serve`.
     pub public_base: BaseUrl,
     pub fingerprint: Fingerprint,
+    /// The site's `language` comes first. Pages name theirs by its index.
+    pub site_languages: Vec<SiteLanguage>,
 }
 
 impl std::ops::Deref for Config {
@@ -288,7 +311,7 @@ impl Loaded {
         };
         loaded.check_answer_size(problems);
         loaded.check_mcp(problems);
-        loaded.check_permalinks(problems);
+        paths::check(&loaded.document, problems);
         Some(loaded)
     }
 
@@ -319,22 +342,16 @@ impl Loaded {
         problems.push(Diagnostic::error(message).at(span).hint(hint));
     }
 
-    fn check_permalinks(&self, problems: &Problems) {
-        let Some(permalinks) = self.document.root.get("permalinks") else {
-            return;
-        };
-        for (_, pattern) in permalinks.entries() {
-            for token in permalink_tokens(pattern.text().unwrap_or_default()) {
-                if PERMALINK_TOKENS.contains(&token) {
-                    continue;
-                }
-                let hint = match token {
-                    "title" | "filename" => "use `:slug`".into(),
-                    _ => suggest(token, PERMALINK_TOKENS),
-                };
-                let error = Diagnostic::error(format!("unknown permalink token `:{token}`"));
-                problems.push(error.at(self.document.span(pattern)).hint(hint));
-            }
+    fn own_language(&self) -> SiteLanguage {
+        let settings = &self.settings;
+        SiteLanguage {
+            code: settings.language.clone(),
+            name: String::new(),
+            prefix: String::new(),
+            title: settings.title.clone(),
+            description: settings.description.clone(),
+            menu: settings.menu.clone(),
+            extra: settings.extra.clone(),
         }
     }
 
@@ -364,7 +381,10 @@ impl Loaded {
             self.settings.title = base.url().host_str().unwrap_or_default().to_owned();
         }
         let fingerprint = fingerprint(&(self.document.source.fingerprint, &base));
+        let site_languages = self.own_language().and_listed(&self.settings.languages);
+        paths::check_prefixes(&site_languages, &self.document, problems);
         Some(Config {
+            site_languages,
             loaded: self,
             public_base: base.clone(),
             base,
@@ -388,6 +408,35 @@ impl Config {
 
     pub fn document(&self) -> &Document {
         &self.loaded.document
+    }
+
+    /// The site path of each feed of the listing at `listing`.
+    pub fn feed_paths(&self, subject: FeedSubject, listing: &str) -> Vec<String> {
+        let has_feeds = self.feeds.subjects.contains(&subject);
+        let folder = listing
+            .strip_suffix(".html")
+            .map_or(listing.to_owned(), |stem| format!("{stem}/"));
+        let path = |name: &String| {
+            let usual = format!("/{folder}{}", name.trim_start_matches('/'));
+            self.generated_urls
+                .get(&usual)
+                .unwrap_or(&usual)
+                .trim_start_matches('/')
+                .to_owned()
+        };
+        self.feeds
+            .names
+            .iter()
+            .filter(|_| has_feeds)
+            .map(path)
+            .collect()
+    }
+
+    pub fn taxonomy_names(&self) -> Vec<&str> {
+        match &self.taxonomies {
+            Some(names) => names.iter().map(|name| name.trim()).collect(),
+            None => vec![TAGS],
+        }
     }
 
     /// Moves the site to another origin, keeping its base path.

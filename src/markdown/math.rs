@@ -39,7 +39,7 @@ fn too_long() -> String {
 }
 
 fn mathml(tex: &str, is_display: bool) -> Result<String, String> {
-    let (spelled_out, storage) = (with_angles(tex), Storage::new());
+    let (spelled_out, storage) = (respelled(tex), Storage::new());
     let mut events = Vec::new();
     for event in Parser::new(&spelled_out, &storage) {
         let event = event.map_err(|error| first_line(&error.to_string()))?;
@@ -70,19 +70,22 @@ fn mathml(tex: &str, is_display: bool) -> Result<String, String> {
     Ok(mathml.replace("><<", ">&lt;<").replace(">&<", ">&amp;<"))
 }
 
-/// TeX takes `\left<` for `\left\langle`, and the parser doesn't.
-fn with_angles(tex: &str) -> std::borrow::Cow<'_, str> {
-    static SIZED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(\\(?:left|right|middle|[bB]igg?[lrm]?)) *([<>])")
-            .expect("the pattern is valid")
+/// In the commands that the parser has. It lacks `\left<`, logos, and all about the numbers of
+/// equations.
+fn respelled(tex: &str) -> std::borrow::Cow<'_, str> {
+    static LACKING: LazyLock<Regex> = LazyLock::new(|| {
+        let sized = r"(\\(?:left|right|middle|[bB]igg?[lrm]?)) *([<>])";
+        let others = r"\\((?:La|Ka)?TeX)|\\tag\*?\{([^{}]*)\}|\\nonumber|\\notag|\\label\{[^{}]*\}";
+        Regex::new(&[sized, others].join("|")).expect("the pattern is valid")
     });
-    SIZED.replace_all(tex, |found: &Captures| {
-        let angle = if &found[2] == "<" {
-            "\\langle "
-        } else {
-            "\\rangle "
-        };
-        [&found[1], angle].concat()
+    LACKING.replace_all(tex, |found: &Captures| {
+        match [1, 2, 3, 4].map(|group| Some(found.get(group)?.as_str())) {
+            [Some(size), Some("<"), ..] => format!("{size}\\langle "),
+            [Some(size), ..] => format!("{size}\\rangle "),
+            [_, _, Some(logo), _] => format!("\\text{{{logo}}}"),
+            [.., Some(tag)] => format!("\\qquad\\text{{({tag})}}"),
+            _ => " ".into(),
+        }
     })
 }
 

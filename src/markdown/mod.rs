@@ -25,7 +25,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use pulldown_cmark::{Event, HeadingLevel, Tag};
+use pulldown_cmark::{Event, HeadingLevel, Parser, Tag};
 
 pub use self::code::CodeMemo;
 use self::events::{Spanned, element, text_of, to_html};
@@ -115,19 +115,42 @@ pub fn render_for_agents(markdown: &str, context: &Context, headings: &[Heading]
     let markdown = tidy::tidied(markdown, context.title);
     let (text, summary, _) = Parsed::new(&markdown, Syntax::default())
         .after(unseen::removed, |seen| seen.digest(context));
-    let text = text.with_ids(headings);
-    Rendered {
-        fingerprint: fingerprint(&(text.fingerprint, &summary)),
-        html: Box::default(),
-        text,
-        heading: None,
-        toc: Vec::new(),
-        summary: summary.into(),
-        summary_html: Box::default(),
-        links: Vec::new(),
-        has_math: false,
-        flaws: Vec::new(),
+    Rendered::bare("", text.with_ids(headings), summary)
+}
+
+impl Rendered {
+    /// For a page that is no HTML, of which agents get nothing.
+    pub fn verbatim(content: &str) -> Self {
+        let nothing = Parsed::new("", Syntax::default());
+        let text = digest::digest(&nothing, &[], 0..0, None, &mut |_| None);
+        Self::bare(content, text, String::new())
     }
+
+    fn bare(html: &str, text: Text, summary: String) -> Self {
+        Self {
+            fingerprint: fingerprint(&(html, text.fingerprint, &summary)),
+            html: html.into(),
+            text,
+            heading: None,
+            toc: Vec::new(),
+            summary: summary.into(),
+            summary_html: Box::default(),
+            links: Vec::new(),
+            has_math: false,
+            flaws: Vec::new(),
+        }
+    }
+}
+
+/// Where Markdown has code, in order, and whether each is code only by its indentation.
+pub fn code_ranges(markdown: &str) -> Vec<(Range<usize>, bool)> {
+    let events = Parser::new_ext(markdown, Syntax::default().options).into_offset_iter();
+    let code = events.filter_map(|(event, range)| match event {
+        Event::Start(Tag::CodeBlock(kind)) => Some((range, kind.is_indented())),
+        Event::Code(_) => Some((range, false)),
+        _ => None,
+    });
+    code.collect()
 }
 
 impl<'a> Parsed<'a> {

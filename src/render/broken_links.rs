@@ -39,15 +39,42 @@ pub fn check(config: &Config, pages: &[Arc<Page>], outputs: &Outputs, problems: 
         }
     });
     let document = config.document();
-    let menu = document.root.get("menu").map_or(&[][..], Node::items);
-    for node in menu.iter().filter_map(|item| item.get("url")) {
+    let entries = |key| {
+        document
+            .root
+            .get(key)
+            .map_or(&[][..], Node::entries)
+            .iter()
+            .map(|(_, value)| value)
+    };
+    let menus = [&document.root]
+        .into_iter()
+        .chain(entries("languages"))
+        .filter_map(|keys| keys.get("menu"));
+    let in_menus = menus
+        .flat_map(Node::items)
+        .filter_map(|item| item.get("url"));
+    for node in in_menus.chain(entries("redirects")) {
         let written = node.text().unwrap_or_default();
         let href = site_url(&config.base, written);
-        check_link(&href, written, &|| document.span(node));
+        // A menu's path may be one below the prefix of a language.
+        let below = |prefix: &str| {
+            site_url(
+                &config.base,
+                &[prefix, written.trim_start_matches('/')].concat(),
+            )
+        };
+        if config
+            .site_languages
+            .iter()
+            .all(|own| is_broken(&below(&own.prefix), config, outputs))
+        {
+            check_link(&href, written, &|| document.span(node));
+        }
     }
 }
 
-fn is_broken(href: &str, config: &Config, outputs: &Outputs) -> bool {
+pub fn is_broken(href: &str, config: &Config, outputs: &Outputs) -> bool {
     if !is_local(href) {
         return false;
     }

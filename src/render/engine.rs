@@ -16,6 +16,7 @@ use crate::formats::slips;
 use crate::markdown::{Parsed, Syntax};
 use crate::site::entry::Entry;
 use crate::site::links::{is_local, site_url};
+use crate::site::shortcodes::ShortcodeCall;
 
 pub struct Engine {
     tera: Tera,
@@ -171,6 +172,87 @@ impl Engine {
         Ok(String::from_utf8_lossy(&text.0).into_owned())
     }
 
+    /// The file that defines a component, and its text from that component's arguments on.
+    pub fn definition(&self, name: &str) -> Option<(&Arc<Source>, &str)> {
+        let mut defining = self
+            .sources()
+            .filter(|_| self.tera.contains_component(name));
+        defining.find_map(|source| {
+            let mut after_keywords = source.text.split("component").skip(1);
+            let rest = after_keywords.find_map(|rest| {
+                rest.trim_start()
+                    .strip_prefix(name)?
+                    .trim_start()
+                    .strip_prefix('(')
+            })?;
+            Some((source, rest))
+        })
+    }
+
+    /// Runs the component of a shortcode's name, if there is one. Arguments without names go to the
+    /// component's own in their order, and those that it doesn't take are dropped.
+    pub fn call(
+        &self,
+        call: &ShortcodeCall,
+        implicit: impl FnOnce() -> Context,
+    ) -> Option<Result<String>> {
+        let component = self.tera.get_component_definition(&call.name)?;
+        let own = component
+            .args()
+            .iter()
+            .filter(|argument| !argument.is_implicit());
+        let mut names: Vec<&str> = own.map(|argument| argument.name()).collect();
+        let (_, signature) = self.definition(&call.name).unzip();
+        names.sort_by_key(|name| place_in(signature.unwrap_or_default(), name));
+
+        let mut arguments = Context::new();
+        let unnamed = names.iter().filter(|name| !call.named.contains_key(**name));
+        for (name, value) in unnamed.zip(&call.positional) {
+            arguments.insert(name.to_string(), value);
+        }
+        for (name, value) in &call.named {
+            if names.contains(&name.as_str()) || component.rest_param().is_some() {
+                arguments.insert(name.clone(), value);
+            }
+        }
+        let has_implicit = component
+            .args()
+            .iter()
+            .any(|argument| argument.is_implicit());
+        let implicit = if has_implicit {
+            implicit()
+        } else {
+            Context::new()
+        };
+        let mut text = Bounded(Vec::new());
+        let body = call.body.as_deref().unwrap_or_default();
+        let run = self.tera.render_component_with_implicits_to(
+            &call.name,
+            &arguments,
+            &implicit,
+            Some(body),
+            true,
+            &mut text,
+        );
+        Some(match run {
+            Ok(()) => Ok(String::from_utf8_lossy(&text.0).trim().to_owned()),
+            Err(error) => {
+                let cause = self.explain(&error, None);
+                let place = cause
+                    .span
+                    .as_ref()
+                    .map_or(String::new(), |span| format!(" at {span}"));
+                let error = Diagnostic::error(format!(
+                    "the shortcode `{}` fails{place}: {}",
+                    call.name, cause.message
+                ));
+                Err(error.at(call.span.clone()).hint(
+                    "give each argument that the component needs, or give those defaults there",
+                ))
+            }
+        })
+    }
+
     fn source_of(&self, template: &str) -> Option<TemplateSource<'_>> {
         let source = self.sources.get(template)?;
         Some(TemplateSource { source, offset: 0 })
@@ -219,6 +301,16 @@ impl Engine {
             explained
         }
     }
+}
+
+/// How many commas of a component's signature stand before an argument. Tera keeps no order.
+fn place_in(signature: &str, argument: &str) -> Option<usize> {
+    signature.split(',').position(|part| {
+        let mut words = part
+            .trim_start()
+            .split(|c: char| !c.is_alphanumeric() && c != '_');
+        words.next() == Some(argument)
+    })
 }
 
 /// The template and line number that a drawn report gives, in a line like ` --> page.html:3:7`.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::labels::Labels;
 use crate::base::diagnostic::{Diagnostic, Problems, suggest};
 use crate::base::lint::Lint;
 use crate::base::urls::BaseUrl;
@@ -59,7 +60,13 @@ enum FieldKind {
 }
 
 /// A page's forms, with every default filled in.
-pub fn read(page: &Page, tools: &[Tool], base: &BaseUrl, problems: &Problems) -> Vec<Form> {
+pub fn read(
+    page: &Page,
+    tools: &[Tool],
+    base: &BaseUrl,
+    labels: &Labels,
+    problems: &Problems,
+) -> Vec<Form> {
     let front = &page.entry.front;
     let position = Position {
         id: Some(page.id()),
@@ -111,7 +118,7 @@ pub fn read(page: &Page, tools: &[Tool], base: &BaseUrl, problems: &Problems) ->
             let warning = Diagnostic::warning(Lint::FormAutosubmitPost, message);
             problems.push(warning.at(span("autosubmit")).hint(hint));
         }
-        form.fill_defaults(page, base);
+        form.fill_defaults(page, base, labels);
         forms.push(form);
     }
     forms
@@ -128,15 +135,16 @@ impl Form {
         }
     }
 
-    fn fill_defaults(&mut self, page: &Page, base: &BaseUrl) {
+    fn fill_defaults(&mut self, page: &Page, base: &BaseUrl, labels: &Labels) {
+        let label = |key| labels.text(key).unwrap_or(key).to_owned();
         if self.is_post() {
             self.method = Some("post".into());
             self.autosubmit = Some(false);
-            self.submit.get_or_insert_with(|| "Send".into());
+            self.submit.get_or_insert_with(|| label("send"));
         } else {
             self.method = Some("get".into());
             self.autosubmit.get_or_insert(self.tool.is_some());
-            self.submit.get_or_insert_with(|| "Search".into());
+            self.submit.get_or_insert_with(|| label("search"));
         }
         self.action = Some(match &self.action {
             Some(action) => site_url(base, action),

@@ -6,12 +6,18 @@ pub mod broken_links;
 pub mod engine;
 mod feed;
 mod forms;
+mod generated;
+mod globals;
+pub mod in_pages;
+mod labels;
 mod outline;
 mod page_fields;
 pub mod page_text;
-pub mod redirects;
+mod redirects;
+mod sitemap;
 pub mod theme;
-pub mod variables;
+mod variables;
+mod xml;
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
@@ -22,7 +28,7 @@ use tera::{Context, Value};
 
 use self::engine::Engine;
 use self::forms::Form;
-use self::outline::{HtmlPage, Outline};
+use self::outline::{HtmlPage, LanguagePart, Outline};
 use self::variables::Authored;
 use crate::base::diagnostic::{Problems, ReportingMemo, Result};
 use crate::base::json::to_json;
@@ -30,7 +36,7 @@ use crate::base::memo::{Fingerprint, Memo, fingerprint};
 use crate::base::progress::Progress;
 use crate::base::source::{Source, Span};
 use crate::base::urls;
-use crate::config::Config;
+use crate::config::{Config, TAGS};
 use crate::output::{Body, Origin, Outputs};
 use crate::publish::head::Heads;
 use crate::publish::markup;
@@ -82,10 +88,11 @@ struct Shared<'a> {
     heads: Heads<'a>,
     cards: Vec<Value>,
     card_fingerprints: Vec<Fingerprint>,
-    globals: Vec<(&'static str, Variable)>,
-    /// For each template, a fingerprint of all that it reads apart from its own page. Other changes
+    /// For each language.
+    globals: Vec<Vec<(&'static str, Variable)>>,
+    /// For each language and template, a fingerprint of all that it reads apart from its own page. Other changes
     /// leave its pages alone.
-    template_fingerprints: BTreeMap<&'a str, Fingerprint>,
+    template_fingerprints: BTreeMap<(usize, &'a str), Fingerprint>,
 }
 
 /// What one HTML page is rendered from, apart from what all share.
@@ -97,6 +104,7 @@ struct RenderInputs<'a> {
     neighbours: [Option<&'a Page>; 2],
     /// The pages that link to it.
     backlinks: Vec<&'a Page>,
+    translations: Vec<&'a HtmlPage>,
     forms: &'a [Form],
 }
 
@@ -120,13 +128,18 @@ impl RenderInputs<'_> {
             others.map(|other| other.map(|page| (&page.title, &page.path, &page.lang))),
         );
         fingerprint(&(
-            shared.template_fingerprints[html_page.template.as_str()],
+            shared.template_fingerprints[&(html_page.language, html_page.template.as_str())],
             head,
             self.page.map(|page| page.fingerprint),
             html_page.kind,
             &html_page.path,
             &html_page.title,
-            &html_page.section,
+            (&html_page.section, html_page.taxonomy, &html_page.feeds),
+            Vec::from_iter(
+                self.translations
+                    .iter()
+                    .map(|other| (&other.path, &other.title, other.language)),
+            ),
             listing,
             links,
             to_json(&self.forms),
@@ -137,8 +150,16 @@ impl RenderInputs<'_> {
     fn context(&self, config: &Config, shared: &Shared, content: Option<Value>) -> Context {
         let html_page = self.html_page;
         let mut context = Context::new();
-        for (name, (value, _)) in &shared.globals {
+        for (name, (value, _)) in &shared.globals[html_page.language] {
             context.insert_value(*name, value.clone());
+        }
+        // So a theme's `tags.html` serves every taxonomy.
+        if let (Some(index), "tags") = (html_page.taxonomy, html_page.kind) {
+            let edition = &shared.outline.parts[html_page.language].edition;
+            context.insert(
+                "tags",
+                &globals::terms(config, edition)[&edition.taxonomies[index].name],
+            );
         }
         let authored = html_page.page.zip(self.page).map(|(index, page)| Authored {
             page,
@@ -148,7 +169,10 @@ impl RenderInputs<'_> {
             forms: self.forms,
             content,
         });
-        context.insert_value("page", variables::page(config, html_page, authored));
+        context.insert_value(
+            "page",
+            variables::page(config, html_page, authored, &self.translations),
+        );
         let paginator = html_page
             .listing
             .as_ref()
@@ -170,10 +194,11 @@ impl Renderer<'_> {
         );
         let shared = self.share(&outline);
         self.progress.start("Rendering", outline.html_pages.len());
-        let rendered: Vec<_> = outline
-            .html_pages
-            .par_iter()
-            .map(|html_page| self.problems.keep(self.render(html_page, &shared)))
+        let rendered: Vec<_> = (outline.html_pages.par_iter().zip(&outline.translations))
+            .map(|(html_page, translations)| {
+                self.problems
+                    .keep(self.render(html_page, translations, &shared))
+            })
             .collect();
         for (html_page, html) in outline.html_pages.iter().zip(rendered) {
             let origin = match html_page.page {
@@ -184,29 +209,59 @@ impl Renderer<'_> {
             outputs.add(file, html.unwrap_or("".into()), origin, self.problems);
         }
         feed::add(self.config, self.pages, &outline, outputs, self.problems);
+        sitemap::add(self.config, self.pages, &outline, outputs, self.problems);
+        redirects::add(self.config, self.pages, &outline, outputs, self.problems);
     }
 
     fn share<'s>(&'s self, outline: &'s Outline) -> Shared<'s> {
         let config = self.config;
         let (cards, card_fingerprints) = self.cards();
         let all_cards = fingerprint(&card_fingerprints);
-        let pages = variables::listed(&outline.ordinary, &cards);
-        let sections = variables::sections(config, outline, &cards);
-        let globals = vec![
-            ("site", variable(&variables::site(config, outline))),
-            ("data", self.data.clone()),
-            ("selections", self.selections.clone()),
-            ("pages", (pages, all_cards)),
-            ("sections", (sections, all_cards)),
-            ("tags", variable(&variables::tags(config, outline))),
-            ("agents", variable(&variables::agents(config, self.tools))),
-        ];
+        let agents = variable(&globals::agents(config, self.tools));
+        let of_language = |part: &LanguagePart| {
+            let edition = &part.edition;
+            let terms = globals::terms(config, edition);
+            vec![
+                (
+                    "site",
+                    variable(&globals::site(
+                        config,
+                        outline,
+                        edition.language,
+                        self.tools,
+                    )),
+                ),
+                ("data", self.data.clone()),
+                ("selections", self.selections.clone()),
+                (
+                    "pages",
+                    (variables::listed(&edition.ordinary, &cards), all_cards),
+                ),
+                (
+                    "sections",
+                    (globals::sections(config, edition, &cards), all_cards),
+                ),
+                (
+                    "years",
+                    (globals::years(edition, self.pages, &cards), all_cards),
+                ),
+                (
+                    "tags",
+                    variable(terms.get(TAGS).unwrap_or(&serde_json::json!([]))),
+                ),
+                ("terms", variable(&terms)),
+                ("agents", agents.clone()),
+            ]
+        };
+        let globals: Vec<_> = outline.parts.iter().map(of_language).collect();
         let mut template_fingerprints = BTreeMap::new();
-        for html_page in &outline.html_pages {
-            let template = html_page.template.as_str();
+        for HtmlPage {
+            language, template, ..
+        } in &outline.html_pages
+        {
             template_fingerprints
-                .entry(template)
-                .or_insert_with(|| self.template_fingerprint(template, &globals));
+                .entry((*language, template.as_str()))
+                .or_insert_with(|| self.template_fingerprint(template, &globals[*language]));
         }
         Shared {
             outline,
@@ -239,13 +294,22 @@ impl Renderer<'_> {
             .collect();
         let globals_read: Vec<_> = globals
             .iter()
-            .filter(|(name, _)| self.engine.reads(template, name))
+            // `tags` may stand for the terms of any taxonomy.
+            .filter(|(name, _)| {
+                self.engine.reads(template, name)
+                    || (*name == "terms" && self.engine.reads(template, "tags"))
+            })
             .map(|(_, (_, fingerprint))| fingerprint)
             .collect();
         fingerprint(&(self.config.fingerprint, sources, template, globals_read))
     }
 
-    fn render(&self, html_page: &HtmlPage, shared: &Shared) -> Result<Body> {
+    fn render(
+        &self,
+        html_page: &HtmlPage,
+        translations: &[usize],
+        shared: &Shared,
+    ) -> Result<Body> {
         self.progress.advance();
         let config = self.config;
         let page_at = |index: usize| &*self.pages[index];
@@ -263,7 +327,13 @@ impl Renderer<'_> {
         let twin = own_page.and_then(|page| twin_path(config, page));
         let head = shared.heads.block(position, twin.as_deref());
         let forms = match own_page {
-            Some(page) => forms::read(page, self.tools, &config.base, self.problems),
+            Some(page) => forms::read(
+                page,
+                self.tools,
+                &config.base,
+                &shared.outline.parts[html_page.language].labels,
+                self.problems,
+            ),
             None => Vec::new(),
         };
         let neighbours = match html_page.page {
@@ -283,9 +353,22 @@ impl Renderer<'_> {
                 .copied()
                 .map(page_at)
                 .collect(),
+            translations: translations
+                .iter()
+                .map(|other| &shared.outline.html_pages[*other])
+                .collect(),
             forms: &forms,
         };
 
+        if let Some(page) = page.filter(|page| urls::is_plain_file(&page.path)) {
+            return match page.entry.text(&["template"]) {
+                Some(_) => Ok(Body::Bytes(
+                    self.run_template(html_page, &inputs.context(config, shared, None))?
+                        .into(),
+                )),
+                None => Ok(page.content.html.to_string().into()),
+            };
+        }
         let key = inputs.fingerprint(&head, shared);
         let (body, warnings) = self.memo.pages.try_get(key, || {
             let html = self.run_template(html_page, &inputs.context(config, shared, None))?;

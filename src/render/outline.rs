@@ -1,41 +1,48 @@
 //! Lists every HTML page of the site, the generated ones included.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::engine::Engine;
+use super::generated::{self, Generated};
+use super::labels::Labels;
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
 use crate::base::urls;
+use crate::config::listings::FeedSubject;
 use crate::config::{Config, MenuItem};
 use crate::output::Outputs;
-use crate::site::address::NOT_FOUND;
 use crate::site::entry::Role;
-use crate::site::groups::{Group, TAGS, neighbours, sections, tags};
+use crate::site::groups::Edition;
 use crate::site::menu::menu;
 use crate::site::page::Page;
+use crate::site::translations::counterparts;
 use crate::site::wikilinks::backlinks;
 use crate::tools::Tool;
 
-pub const FEED: &str = "atom.xml";
-pub const SEARCH: &str = "search/";
-pub const AGENTS: &str = "agents/";
 const LISTING_TEMPLATES: [&str; 3] = ["home.html", "section.html", "tag.html"];
 
 /// One HTML page. Pages are named by their index in the site's list.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct HtmlPage {
     pub kind: &'static str,
     pub path: String,
     pub title: String,
     pub template: String,
+    /// The index of its language.
+    pub language: usize,
+    /// What it shares with its translations. It is empty for one that is to have none.
+    pub key: String,
     /// The authored page that it shows.
     pub page: Option<usize>,
     /// The folder that it lists or stands in.
     pub section: Option<String>,
+    /// The index of the taxonomy whose terms, or one of them, it lists.
+    pub taxonomy: Option<usize>,
     pub listing: Option<Listing>,
+    /// The site paths of its feeds.
+    pub feeds: Vec<String>,
 }
 
 #[derive(Clone, Default, Hash)]
@@ -56,19 +63,25 @@ impl HtmlPage {
     }
 }
 
+/// What one language of the site has.
+pub struct LanguagePart {
+    pub edition: Edition,
+    pub labels: Labels,
+    pub menu: Vec<MenuItem>,
+    /// Its generated pages, whether or not another page or a file has taken their paths.
+    pub generated: Vec<Generated>,
+}
+
 pub struct Outline {
     pub html_pages: Vec<HtmlPage>,
-    /// The pages that listings show.
-    pub ordinary: Vec<usize>,
-    /// By folder.
-    pub sections: BTreeMap<String, Group>,
-    /// By slug.
-    pub tags: BTreeMap<String, Group>,
+    /// For each HTML page, the indexes of those that are its translations.
+    pub translations: Vec<Vec<usize>>,
+    /// For each language.
+    pub parts: Vec<LanguagePart>,
     /// Each page's older and newer neighbour.
     pub neighbours: Vec<[Option<usize>; 2]>,
     /// For each page, those that link to it. Empty in a site without wikilinks.
     pub backlinks: Vec<Vec<usize>>,
-    pub menu: Vec<MenuItem>,
 }
 
 struct Planner<'a> {
@@ -90,23 +103,6 @@ impl Outline {
         outputs: &Outputs,
         problems: &Problems,
     ) -> Self {
-        let ordinary: Vec<usize> = (0..pages.len())
-            .filter(|&index| {
-                let page = &pages[index];
-                page.entry.role != Role::Section
-                    && page.path != NOT_FOUND
-                    && !page.exposure.is_unlisted()
-            })
-            .collect();
-        let sections = sections(pages, &ordinary);
-        let tags = tags(pages, &ordinary);
-        let dated: Vec<usize> = ordinary
-            .iter()
-            .copied()
-            .filter(|&index| pages[index].entry.date.is_some())
-            .collect();
-        let front_page: &[usize] = if dated.is_empty() { &ordinary } else { &dated };
-
         let mut planner = Planner {
             config,
             engine,
@@ -114,114 +110,148 @@ impl Outline {
             taken_paths: pages.iter().map(|page| page.path.to_lowercase()).collect(),
             html_pages: Vec::new(),
         };
-        for (index, page) in pages.iter().enumerate() {
-            let (kind, members) = if page.path.is_empty() {
-                ("home", Some(front_page))
-            } else if page.path == NOT_FOUND {
-                ("404", None)
-            } else if page.entry.role == Role::Section {
-                let section = sections.get(page.entry.folder());
-                let members = section.map_or(&ordinary, |section| &section.members);
-                ("section", Some(members.as_slice()))
-            } else {
-                ("page", None)
-            };
-            let html_page = planner.authored(kind, index, page, problems);
-            planner.add(html_page, members);
+        let mut neighbours = vec![[None; 2]; pages.len()];
+        let mut parts = Vec::new();
+        for (index, language) in config.site_languages.iter().enumerate() {
+            let edition = Edition::new(config, pages, index);
+            let labels = Labels::of(language);
+            let generated = generated::pages(config, &edition, &labels, tools);
+            edition.link_neighbours(pages, &mut neighbours);
+            planner.add_authored(pages, &edition, &generated, problems);
+            for page in &generated {
+                planner.add_generated(page, index);
+            }
+            let has_page = |path: &str| planner.taken_paths.contains(&path.to_lowercase());
+            let menu = menu(config, pages, &edition, has_page);
+            parts.push(LanguagePart {
+                edition,
+                labels,
+                menu,
+                generated,
+            });
         }
-        planner.generate("home", "", &config.title, None, Some(front_page));
-        for (folder, section) in &sections {
-            let members = Some(section.members.as_slice());
-            planner.generate(
-                "section",
-                &section.path,
-                &section.title,
-                Some(folder),
-                members,
-            );
-        }
-        for tag in tags.values() {
-            planner.generate("tag", &tag.path, &tag.title, None, Some(&tag.members));
-        }
-        if !tags.is_empty() {
-            planner.generate("tags", TAGS, "Tags", None, None);
-        }
-        if tools.iter().any(is_page_search) {
-            planner.generate("search", SEARCH, "Search", None, None);
-        }
-        if !tools.is_empty() {
-            planner.generate("agents", AGENTS, "For agents", None, None);
-        }
-        planner.generate("404", NOT_FOUND, "Page not found", None, None);
+        let html_pages = planner.html_pages;
         Self {
-            neighbours: neighbours(pages, &dated, &sections),
+            translations: translations(&html_pages),
+            html_pages,
+            parts,
+            neighbours,
             backlinks: if config.markdown.wikilinks {
                 backlinks(&config.base, pages)
             } else {
                 Vec::new()
             },
-            menu: menu(config, pages, &sections),
-            html_pages: planner.html_pages,
-            ordinary,
-            sections,
-            tags,
         }
     }
 
-    /// The site path of the generated page of a kind.
-    pub fn generated(&self, kind: &str) -> Option<&str> {
-        self.html_pages
-            .iter()
-            .rev()
-            .find(|html_page| html_page.template.strip_suffix(".html") == Some(kind))
-            .map(|html_page| html_page.path.as_str())
+    /// The site path of a language's page of a kind, like `search`. For `tags`, it is that of the
+    /// taxonomy with this index.
+    pub fn generated(&self, kind: &str, language: usize, taxonomy: Option<usize>) -> Option<&str> {
+        let is_it = |html_page: &&HtmlPage| {
+            html_page.language == language
+                && html_page.taxonomy.is_none_or(|own| Some(own) == taxonomy)
+                && html_page.template.strip_suffix(".html") == Some(kind)
+        };
+        Some(&self.html_pages.iter().rfind(is_it)?.path)
     }
 }
 
-fn is_page_search(tool: &Tool) -> bool {
-    tool.name() == "search_pages" && tool.input().properties.contains_key("query")
+fn translations(html_pages: &[HtmlPage]) -> Vec<Vec<usize>> {
+    // One without a key shares its index with no other.
+    let keys = html_pages.iter().enumerate().map(|(index, html_page)| {
+        let own = html_page.key.is_empty().then_some(index);
+        ((&html_page.key, own), html_page.language)
+    });
+    counterparts(&Vec::from_iter(keys))
 }
 
 impl Planner<'_> {
-    fn authored(
-        &self,
-        kind: &'static str,
-        index: usize,
-        page: &Page,
+    fn add_authored(
+        &mut self,
+        pages: &[Arc<Page>],
+        edition: &Edition,
+        generated: &[Generated],
         problems: &Problems,
-    ) -> HtmlPage {
-        let own_template = self.own_template(page, problems);
-        // A listing's template, chosen for an ordinary page, finds an empty list rather than none.
-        let listing = match own_template.as_deref() {
-            Some(name) if LISTING_TEMPLATES.contains(&name) => Some(Listing {
-                number: 1,
-                count: 1,
-                ..Listing::default()
-            }),
-            _ => None,
-        };
-        HtmlPage {
-            kind,
-            path: page.path.clone(),
-            title: page.title.clone(),
-            template: own_template.unwrap_or_else(|| self.default_template(kind)),
-            page: Some(index),
-            section: Some(page.section.clone()),
-            listing,
+    ) {
+        let config = self.config;
+        let by_path: FxHashMap<&str, &Generated> = (generated.iter().rev())
+            .filter(|own| own.takes_authored && self.template_for(own.kind).is_some())
+            .map(|own| (own.path.as_str(), own))
+            .collect();
+        for (index, page) in pages
+            .iter()
+            .enumerate()
+            .filter(|(_, page)| page.entry.language == edition.language)
+        {
+            let mut html_page = HtmlPage {
+                kind: "page",
+                path: page.path.clone(),
+                title: page.title.clone(),
+                language: edition.language,
+                key: if page.is_shown() {
+                    format!("/{}", page.entry.translation_key())
+                } else {
+                    String::new()
+                },
+                page: Some(index),
+                section: Some(page.section.clone()),
+                ..HtmlPage::default()
+            };
+            let mut members = None;
+            if let Some(own) = by_path.get(page.path.as_str()) {
+                (html_page.kind, html_page.taxonomy) = (own.kind, own.taxonomy);
+                html_page.key.clone_from(&own.key);
+                html_page.feeds = own.feeds(config);
+                members = own.listed();
+            } else if page.is_not_found() {
+                html_page.kind = "404";
+            } else if page.entry.role == Role::Section {
+                let folder = page.entry.neutral_folder();
+                let section = edition.sections.get(folder);
+                html_page.kind = "section";
+                html_page.feeds = section.map_or_else(Vec::new, |own| {
+                    config.feed_paths(FeedSubject::Sections, &own.path)
+                });
+                let of_none = if folder.is_empty() {
+                    &edition.ordinary[..]
+                } else {
+                    &[]
+                };
+                members = Some(section.map_or(of_none, |section| &section.members));
+            }
+            let own_template = self.own_template(page, problems);
+            // A listing's template, chosen for an ordinary page, finds an empty list rather than none.
+            if own_template
+                .as_deref()
+                .is_some_and(|name| LISTING_TEMPLATES.contains(&name))
+            {
+                html_page.listing = Some(Listing {
+                    number: 1,
+                    count: 1,
+                    ..Listing::default()
+                });
+            }
+            let usual = || {
+                self.template_for(html_page.kind)
+                    .filter(|_| html_page.kind != "404")
+            };
+            html_page.template = own_template
+                .or_else(usual)
+                .unwrap_or_else(|| "page.html".into());
+            self.add(html_page, members);
         }
     }
 
-    fn default_template(&self, kind: &str) -> String {
-        let choices: &[&str] = match kind {
-            "home" => &["home.html", "section.html"],
-            "section" => &["section.html"],
-            _ => &[],
+    fn template_for(&self, kind: &str) -> Option<String> {
+        let choices = match kind {
+            "home" => &["home", "section", "page"][..],
+            "section" => &["section", "page"],
+            _ => &[kind],
         };
         choices
             .iter()
+            .map(|name| format!("{name}.html"))
             .find(|name| self.engine.has(name))
-            .unwrap_or(&"page.html")
-            .to_string()
     }
 
     fn own_template(&self, page: &Page, problems: &Problems) -> Option<String> {
@@ -248,36 +278,29 @@ impl Planner<'_> {
     }
 
     /// Adds a page that nobody wrote, unless its URL is taken or the theme has no template for it.
-    fn generate(
-        &mut self,
-        kind: &'static str,
-        path: &str,
-        title: &str,
-        section: Option<&String>,
-        members: Option<&[usize]>,
-    ) {
-        let template = if matches!(kind, "home" | "section") {
-            self.default_template(kind)
-        } else {
-            format!("{kind}.html")
-        };
-        if !self.engine.has(&template) || self.outputs.is_taken(&urls::html_file(path)) {
+    fn add_generated(&mut self, page: &Generated, language: usize) {
+        let Some(template) = self.template_for(page.kind) else {
             return;
-        }
-        let is_free = self.taken_paths.insert(path.to_lowercase());
-        if !is_free {
+        };
+        if self.outputs.is_taken(&urls::html_file(&page.path))
+            || !self.taken_paths.insert(page.path.to_lowercase())
+        {
             return;
         }
         let html_page = HtmlPage {
-            kind,
-            path: path.to_owned(),
-            title: title.to_owned(),
+            kind: page.kind,
+            path: page.path.clone(),
+            title: page.title.clone(),
             template,
+            language,
+            key: page.key.clone(),
             page: None,
-            section: section.cloned(),
+            section: page.section.clone(),
+            taxonomy: page.taxonomy,
             listing: None,
+            feeds: page.feeds(self.config),
         };
-        self.add(html_page, members);
+        self.add(html_page, page.listed());
     }
 
     /// Adds a page, and as many continuations as it needs to list `members`.
@@ -297,7 +320,7 @@ impl Planner<'_> {
         let count = members.len().div_ceil(size).max(1);
         let path = |number: usize| match number {
             1 => html_page.path.clone(),
-            _ => format!("{}page/{number}/", html_page.path),
+            _ => self.config.pagination.path(&html_page.path, number),
         };
         let mut chunks = members.chunks(size);
         for number in 1..=count {
@@ -312,6 +335,11 @@ impl Planner<'_> {
             self.html_pages.push(HtmlPage {
                 path: path(number),
                 listing: Some(listing),
+                key: if number == 1 {
+                    html_page.key.clone()
+                } else {
+                    String::new()
+                },
                 ..html_page.clone()
             });
         }

@@ -109,6 +109,7 @@ impl TextReader<'_> {
             page: Some(page),
             neighbours: [None, None],
             backlinks: Vec::new(),
+            translations: Vec::new(),
             forms: &[],
         };
         let key = inputs.fingerprint(&CONTENT_MARK, self.shared);

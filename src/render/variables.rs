@@ -1,23 +1,24 @@
-//! The variables that templates see. Their names are public: `docs/templates.md` lists them.
+//! The variables that templates see of one page. Their names are public: `docs/templates.md` lists
+//! them.
 
 use serde_json::json;
 use tera::value::Key;
 use tera::{Map, Value};
 
 use super::forms::Form;
-use super::outline::{FEED, HtmlPage, Listing, Outline};
+use super::outline::{HtmlPage, Listing};
 use super::page_fields;
 use crate::base::html::escape;
+use crate::base::languages::direction;
 use crate::base::memo::{Memo, fingerprint};
 use crate::base::urls;
-use crate::config::Config;
+use crate::config::listings::media_type;
+use crate::config::{Config, TAGS};
 use crate::formats::date::rfc3339;
-use crate::publish::paths::{Endpoints, LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH, twin_path};
-use crate::site::address::tag_slug;
+use crate::publish::paths::twin_path;
+use crate::site::address;
 use crate::site::entry::{Role, SUMMARY_KEYS};
-use crate::site::groups::tag_path;
 use crate::site::page::Page;
-use crate::tools::Tool;
 
 fn entries<const N: usize>(
     pairs: [(&'static str, Value); N],
@@ -29,49 +30,9 @@ pub fn map<const N: usize>(pairs: [(&'static str, Value); N]) -> Value {
     entries(pairs).collect::<Map>().into()
 }
 
-/// The part of `site` that the config alone decides, which is all that templated pages can have.
-pub fn site_settings(config: &Config) -> serde_json::Value {
-    json!({
-        "title": config.title,
-        "description": config.description,
-        "author": config.author,
-        "language": config.language,
-        "base_url": config.base.as_str(),
-        "base_path": config.base.path(),
-        "highlight": config.highlight,
-        "markdown": config.markdown,
-        "extra": config.extra,
-        "feed_url": config.base.rooted(FEED),
-    })
-}
-
-pub fn site(config: &Config, outline: &Outline) -> serde_json::Value {
-    let mut site = site_settings(config);
-    site["menu"] = json!(outline.menu);
-    for kind in ["tags", "search", "agents"] {
-        site[format!("{kind}_url")] = outline
-            .generated(kind)
-            .map(|path| config.base.rooted(path))
-            .into();
-    }
-    site
-}
-
-pub fn agents(config: &Config, tools: &[Tool]) -> serde_json::Value {
-    let base = &config.base;
-    let Endpoints { call_url, mcp_url } = Endpoints::of(config);
-    let views: Vec<_> = tools
-        .iter()
-        .map(|tool| tool.view(base, call_url.as_deref()))
-        .collect();
-    json!({
-        "manifest_url": base.absolute(MANIFEST_PATH),
-        "openapi_url": base.absolute(OPENAPI_PATH),
-        "llms_url": base.absolute(LLMS_PATH),
-        "tools": views,
-        "mcp_url": mcp_url,
-        "call_url": call_url,
-    })
+pub fn feeds(config: &Config, paths: &[String]) -> serde_json::Value {
+    let feed = |path: &String| json!({ "url": config.base.rooted(path), "type": media_type(path) });
+    paths.iter().map(feed).collect()
 }
 
 pub fn summary_html(page: &Page) -> String {
@@ -101,12 +62,34 @@ pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value
     let entry = &page.entry;
     let base = &config.base;
     let has_tag_pages = has_tag_pages && entry.role != Role::Section;
-    let tag = |name: &String| {
-        let url = || has_tag_pages.then(|| base.rooted(&tag_path(&tag_slug(name))));
-        tags.get(fingerprint(&(name, has_tag_pages)), || {
-            map([("name", name.as_str().into()), ("url", url().into())])
-        })
+    let term = |taxonomy: &str, name: &String| {
+        let url = || {
+            has_tag_pages
+                .then(|| base.rooted(&address::of_term(taxonomy, name, entry.language, config)))
+        };
+        tags.get(
+            fingerprint(&(taxonomy, name, entry.language, has_tag_pages)),
+            || map([("name", name.as_str().into()), ("url", url().into())]),
+        )
     };
+    let mut terms = Map::new();
+    let mut own_tags = None;
+    for taxonomy in config.taxonomy_names() {
+        let own = Value::from(Vec::from_iter(
+            entry
+                .terms(taxonomy)
+                .iter()
+                .map(|name| term(taxonomy, name)),
+        ));
+        if taxonomy == TAGS {
+            own_tags = Some(own.clone());
+        }
+        terms.insert(taxonomy.to_owned().into(), own);
+    }
+    let without_page =
+        |name: &String| map([("name", name.as_str().into()), ("url", Value::none())]);
+    let own_tags =
+        own_tags.unwrap_or_else(|| Vec::from_iter(page.tags.iter().map(without_page)).into());
     let params = if entry.params().is_null() {
         map([])
     } else {
@@ -124,7 +107,8 @@ pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value
         ("description", entry.plain_text(&["description"]).into()),
         ("summary", (&*page.summary).into()),
         ("summary_html", Value::safe_string(&summary_html(page))),
-        ("tags", page.tags.iter().map(tag).collect::<Vec<_>>().into()),
+        ("tags", own_tags),
+        ("terms", terms.into()),
         ("reading_minutes", page.reading_minutes.into()),
         ("section", entry.section().into()),
         ("params", params),
@@ -149,13 +133,20 @@ fn blank_page(config: &Config, html_page: &HtmlPage) -> Map {
     let rest = [
         ("id", urls::page_id(&html_page.path).into()),
         ("title", html_page.title.as_str().into()),
-        ("lang", config.language.as_str().into()),
+        (
+            "lang",
+            config.site_languages[html_page.language]
+                .code
+                .as_str()
+                .into(),
+        ),
         ("summary", "".into()),
         ("summary_html", "".into()),
         ("content", "".into()),
         ("section", section.into()),
         ("reading_minutes", 0.into()),
         ("tags", empty()),
+        ("terms", map([])),
         ("toc", empty()),
         ("backlinks", empty()),
         ("forms", empty()),
@@ -227,14 +218,44 @@ fn fill_authored(all: &mut Map, config: &Config, html_page: &HtmlPage, authored:
     ]));
 }
 
-pub fn page(config: &Config, html_page: &HtmlPage, authored: Option<Authored>) -> Value {
+pub fn page(
+    config: &Config,
+    html_page: &HtmlPage,
+    authored: Option<Authored>,
+    translations: &[&HtmlPage],
+) -> Value {
     let base = &config.base;
+    let own_language = &config.site_languages[html_page.language].code;
+    let dir = direction(authored.as_ref().map_or(own_language, |own| &own.page.lang));
+    let translation = |other: &&HtmlPage| {
+        let language = &config.site_languages[other.language];
+        map([
+            ("lang", language.code.as_str().into()),
+            ("name", language.name.as_str().into()),
+            ("title", other.title.as_str().into()),
+            ("url", base.rooted(&other.path).into()),
+            ("permalink", base.absolute(&other.path).into()),
+        ])
+    };
+    let taxonomy = html_page
+        .taxonomy
+        .map(|index| config.taxonomy_names()[index]);
     let mut all = blank_page(config, html_page);
     if let Some(authored) = authored {
         fill_authored(&mut all, config, html_page, authored);
     }
     all.extend(entries([
         ("kind", html_page.kind.into()),
+        ("dir", dir.into()),
+        (
+            "translations",
+            Vec::from_iter(translations.iter().map(translation)).into(),
+        ),
+        ("taxonomy", taxonomy.into()),
+        (
+            "feeds",
+            Value::from_serializable(&feeds(config, &html_page.feeds)),
+        ),
         ("url", base.rooted(&html_page.path).into()),
         ("permalink", base.absolute(&html_page.path).into()),
     ]));
@@ -259,27 +280,4 @@ pub fn listed(members: &[usize], cards: &[Value]) -> Value {
         .map(|&index| cards[index].clone())
         .collect::<Vec<_>>()
         .into()
-}
-
-pub fn sections(config: &Config, outline: &Outline, cards: &[Value]) -> Value {
-    let sections = outline.sections.iter().map(|(folder, section)| {
-        let value = map([
-            ("title", section.title.as_str().into()),
-            ("url", config.base.rooted(&section.path).into()),
-            ("pages", listed(&section.members, cards)),
-        ]);
-        (folder.clone().into(), value)
-    });
-    sections.collect::<Map>().into()
-}
-
-pub fn tags(config: &Config, outline: &Outline) -> serde_json::Value {
-    let tags = outline.tags.values().map(|tag| {
-        json!({
-            "name": tag.title,
-            "url": config.base.rooted(&tag.path),
-            "count": tag.members.len(),
-        })
-    });
-    tags.collect()
 }

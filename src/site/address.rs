@@ -6,11 +6,13 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use url::Url;
 
-use super::entry::{ALIAS_KEYS, Entry, Role};
+use super::entry::{ALIAS_KEYS, Entry, PATH_KEYS, Role};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::source::Span;
 use crate::base::text::{caseless, hash_text};
 use crate::base::urls;
+use crate::config::Config;
+use crate::config::paths::{PERMALINK_TOKENS, split_token, unknown_token};
 use crate::formats::Node;
 
 pub const NOT_FOUND: &str = "404.html";
@@ -24,7 +26,7 @@ pub struct Address {
 /// The path that a page's own `url`, `permalink` or `path` names. The address of another site is
 /// the author's data.
 pub fn own_path(entry: &Entry) -> Option<(&'static str, &str)> {
-    ["url", "permalink", "path"]
+    PATH_KEYS
         .into_iter()
         .filter_map(|key| Some((key, entry.text(&[key])?)))
         .find(|(_, path)| !path.contains("://") && !path.starts_with("//") && *path != "false")
@@ -34,25 +36,88 @@ pub fn slug(entry: &Entry) -> &str {
     entry.text(&["slug"]).unwrap_or(&entry.name)
 }
 
-pub fn of_page(entry: &Entry, permalinks: &BTreeMap<String, String>) -> Result<Address> {
-    let (key, path) = if let Some((key, path)) = own_path(entry) {
-        let expanded = expand(&urls::decode(path), entry);
-        (key, expanded.unwrap_or_else(|| path.to_owned()))
-    } else if entry.role == Role::Section {
-        ("", format!("{}/", entry.folder()))
+/// `prefix` is that of its language.
+pub fn of_page(
+    entry: &Entry,
+    permalinks: &BTreeMap<String, String>,
+    prefix: &str,
+) -> Result<Address> {
+    if let Some((key, written)) = own_path(entry) {
+        return of_own_path(entry, written, entry.front.span_of(key));
+    }
+    let (key, path) = if entry.role == Role::Section {
+        ("", format!("{prefix}{}/", entry.neutral_folder()))
     } else if entry.section().is_empty() && slug(entry) == "404" {
-        ("", NOT_FOUND.to_owned())
+        ("", not_found_path(entry.language, prefix))
     } else {
         let path = nearest_pattern(entry.section(), permalinks)
             .and_then(|pattern| expand(pattern, entry))
             .unwrap_or_else(|| format!("{}/{}/", entry.section(), slug(entry)));
-        ("slug", path)
+        ("slug", [prefix, &path].concat())
     };
     let span = entry.front.span_of(key);
     Ok(Address {
         path: checked(&path, &span)?,
         span,
     })
+}
+
+fn of_own_path(entry: &Entry, written: &str, span: Span) -> Result<Address> {
+    let pattern = urls::decode(written);
+    for (colon, _) in pattern.match_indices(':') {
+        let (token, _) = split_token(&pattern[colon + 1..]);
+        // As in `/wiki/File:Photo`.
+        let is_within_word = pattern[..colon].ends_with(char::is_alphanumeric);
+        if !is_within_word
+            && !token.is_empty()
+            && token != "title"
+            && !PERMALINK_TOKENS.contains(&token)
+        {
+            return Err(unknown_token(&pattern[colon + 1..]).at(span));
+        }
+    }
+    let Some(expanded) = expand(&pattern, entry) else {
+        let error = Diagnostic::error("this path needs a date, and the page has none");
+        return Err(error.at(span).hint("add `date`, or write the path out"));
+    };
+    let mut path = checked(&expanded, &span)?;
+    if urls::is_plain_file(&expanded) {
+        path.pop();
+    }
+    Ok(Address { path, span })
+}
+
+/// Hosts look for the site's own error page at the top.
+pub fn not_found_path(language: usize, prefix: &str) -> String {
+    [if language == 0 { "" } else { prefix }, NOT_FOUND].concat()
+}
+
+/// The site path of a generated page that is usually at `usual`, in the language of this index.
+pub fn generated(usual: &str, language: usize, config: &Config) -> String {
+    let moved =
+        |(from, to): (&String, &String)| match from.trim_start_matches('/').strip_suffix('*') {
+            Some(start) => {
+                let rest = usual.strip_prefix(start).filter(|rest| !rest.is_empty())?;
+                Some(to.replace('*', rest.trim_end_matches('/')))
+            }
+            None => (from.trim_matches('/') == usual.trim_matches('/')).then(|| to.clone()),
+        };
+    // An exact path wins over a pattern.
+    let entries = || config.generated_urls.iter();
+    let exact = entries().filter(|(from, _)| !from.ends_with('*'));
+    let own = exact
+        .chain(entries())
+        .find_map(moved)
+        .and_then(|path| urls::page_path(&urls::decode(&path)));
+    [
+        &config.site_languages[language].prefix,
+        own.as_deref().unwrap_or(usual),
+    ]
+    .concat()
+}
+
+pub fn of_term(taxonomy: &str, term: &str, language: usize, config: &Config) -> String {
+    generated(&format!("{taxonomy}/{}/", tag_slug(term)), language, config)
 }
 
 /// The pattern of the deepest folder that holds `section`.
@@ -74,7 +139,7 @@ pub fn aliases(entry: &Entry) -> impl Iterator<Item = Result<Address>> {
     nodes.filter_map(|node| Some(of_alias(node.text()?, entry.front.span(node))))
 }
 
-fn of_alias(alias: &str, span: Span) -> Result<Address> {
+pub fn of_alias(alias: &str, span: Span) -> Result<Address> {
     let full_url = Url::parse(alias).ok().filter(Url::has_host);
     let written = full_url.as_ref().map_or(alias, Url::path);
     let path = checked(&urls::decode(urls::without_query(written)), &span)?;
@@ -100,12 +165,16 @@ fn expand(pattern: &str, entry: &Entry) -> Option<String> {
     let mut pieces = pattern.split(':');
     let mut path = pieces.next()?.to_owned();
     for piece in pieces {
-        let token_end = piece.find(|c: char| !c.is_ascii_alphabetic());
-        let (token, rest) = piece.split_at(token_end.unwrap_or(piece.len()));
+        let (token, rest) = split_token(piece);
         path += &match token {
             "year" => dated("%Y")?,
             "month" => dated("%m")?,
             "day" => dated("%d")?,
+            "i_month" => dated("%-m")?,
+            "i_day" => dated("%-d")?,
+            "categories" => {
+                Vec::from_iter(entry.terms(token).iter().map(|term| tag_slug(term))).join("/")
+            }
             "section" => entry.section().split('/').next()?.to_owned(),
             // Jekyll's name for it, in a page's own `permalink`.
             "slug" | "title" => slug(entry).to_owned(),

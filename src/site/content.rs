@@ -5,13 +5,12 @@ use std::sync::Arc;
 use super::entry::Entry;
 use super::images::Images;
 use super::links::Links;
+use super::shortcodes::{Components, Expanded, Expander, Missing};
 use crate::base::diagnostic::{Problems, Result};
 use crate::base::memo::{Fingerprint, Memo, fingerprint};
+use crate::base::urls;
 use crate::config::Config;
 use crate::markdown::{self, CodeMemo, Parsed, Rendered, Syntax, escapes};
-
-/// Runs a templated page through the theme's engine, given its site path.
-pub type Expand<'a> = &'a (dyn Fn(&Entry, &str) -> Result<String> + Sync);
 
 #[derive(Default)]
 pub struct ContentMemo {
@@ -32,7 +31,8 @@ pub struct ContentRenderer<'a> {
     pub links: Links<'a>,
     /// Present when images get their sizes.
     pub images: Option<Images<'a>>,
-    pub expand: Expand<'a>,
+    pub components: &'a dyn Components,
+    pub missing: Missing,
     pub memo: &'a ContentMemo,
     pub problems: &'a Problems,
 }
@@ -41,12 +41,12 @@ impl ContentRenderer<'_> {
     /// `path` is the page's site path.
     pub fn render(&self, entry: &Entry, path: &str) -> Result<Arc<Rendered>> {
         let config = self.config;
-        let expanded = if entry.is_templated {
-            Some((self.expand)(entry, path)?)
-        } else {
-            None
-        };
-        let resolve = |url: &str| self.links.resolve(url, entry.folder(), path);
+        let expanded = self.expanded(entry, path)?;
+        let source = expanded.as_ref().map_or(entry.markdown(), |own| &own.text);
+        if urls::is_plain_file(path) {
+            return Ok(Arc::new(Rendered::verbatim(source)));
+        }
+        let resolve = |url: &str| self.links.resolve(url, entry, path);
         let sizes = |page: &Rendered| Some(self.images.as_ref()?.fingerprint(page));
         let key = fingerprint(&(
             config.fingerprint,
@@ -67,11 +67,15 @@ impl ContentRenderer<'_> {
                 origin: config.base.origin(),
                 resolve: &resolve,
             };
-            let expanded = expanded.map(escapes::without_needless_escapes);
-            let source = expanded.as_deref().unwrap_or(entry.markdown());
             let code_memo = config.highlight.then_some(&self.memo.code);
             let mut page =
                 Parsed::new(source, Syntax::new(config.markdown)).render(&context, code_memo);
+            if let Some(expanded) = &expanded {
+                let in_links = page.links.iter_mut().map(|link| &mut link.offset);
+                for offset in in_links.chain(page.flaws.iter_mut().map(|flaw| &mut flaw.offset)) {
+                    *offset = expanded.offset_in_source(*offset);
+                }
+            }
             if let Some(images) = &self.images {
                 images.describe(&mut page);
             }
@@ -83,13 +87,43 @@ impl ContentRenderer<'_> {
         Ok(page)
     }
 
+    /// Its Markdown after Tera or its shortcodes have run, if it has either. A record's text has no
+    /// shortcodes.
+    fn expanded(&self, entry: &Entry, path: &str) -> Result<Option<Expanded>> {
+        if entry.is_templated {
+            let mut text = self.components.run_page(entry, path)?;
+            if !urls::is_plain_file(path) {
+                text = escapes::without_needless_escapes(text);
+            }
+            return Ok(Some(Expanded::wholly(text)));
+        }
+        let Some(dialect) = self
+            .config
+            .markdown
+            .shortcodes
+            .filter(|_| entry.record.is_none())
+        else {
+            return Ok(None);
+        };
+        let expander = Expander {
+            dialect,
+            entry,
+            path,
+            links: &self.links,
+            components: self.components,
+            missing: &self.missing,
+            problems: self.problems,
+        };
+        expander.expand()
+    }
+
     fn report(&self, entry: &Entry, page: &Rendered) {
         for flaw in &page.flaws {
             let span = entry.span_in_markdown(flaw.offset, &flaw.written);
             self.problems.push(flaw.warning.clone().at(span));
         }
         for link in &page.links {
-            if let Some(warning) = self.links.ambiguity(&link.written, entry.folder()) {
+            if let Some(warning) = self.links.ambiguity(&link.written, entry) {
                 self.problems
                     .push(warning.at(entry.span_in_markdown(link.offset, &link.target())));
             }

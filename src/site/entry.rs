@@ -7,13 +7,15 @@ use jiff::Zoned;
 use jiff::tz::TimeZone;
 use rustc_hash::FxHashSet;
 
+use super::translations;
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::languages::language_tag;
 use crate::base::memo::Fingerprint;
 use crate::base::read::read_source;
 use crate::base::source::{Source, Span};
 use crate::base::urls::{self, last_segment};
 use crate::base::walk::File;
-use crate::config::{Config, language_tag};
+use crate::config::{Config, TAGS};
 use crate::formats::{Document, Kind, Node, date, front_matter};
 use crate::markdown::summary;
 
@@ -27,6 +29,7 @@ const DATE_KEYS: [&str; 2] = ["pubDate", "publishDate"];
 pub const UPDATED_KEYS: [&str; 4] = ["updated", "lastmod", "last_modified_at", "updatedDate"];
 pub const SUMMARY_KEYS: [&str; 3] = ["summary", "description", "excerpt"];
 pub const MARKDOWN_EXTENSIONS: [&str; 4] = ["md", "markdown", "mdown", "mkd"];
+pub const PATH_KEYS: [&str; 3] = ["url", "permalink", "path"];
 pub const ALIAS_KEYS: [&str; 2] = ["aliases", "redirect_from"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +52,10 @@ pub enum Generator {
 pub struct Entry {
     /// Below the content folder.
     pub relative: String,
+    /// The same without the folder or suffix that names its language.
+    pub neutral: String,
+    /// The index of its language among the site's.
+    pub language: usize,
     pub role: Role,
     pub front: Document,
     /// Where the Markdown starts.
@@ -113,9 +120,21 @@ impl<'a> SourceName<'a> {
 }
 
 impl Entry {
-    pub fn read(file: &File, zone: &TimeZone) -> Result<Self> {
+    pub fn read(file: &File, config: &Config) -> Result<Self> {
         let source = read_source(&file.path, &file.name)?;
-        Self::parse(&file.relative, &source, zone, Generator::Own)
+        Self::in_site(&file.relative, &source, config)
+    }
+
+    /// With the language that its path names, or else its `lang`.
+    pub fn in_site(relative: &str, source: &Arc<Source>, config: &Config) -> Result<Self> {
+        let (named, neutral) = translations::split(relative, config);
+        let entry = Self::parse(&neutral, source, config.zone(), Generator::Own)?;
+        let stated = || translations::index_of(entry.text(&["lang"])?, config);
+        Ok(Self {
+            relative: relative.to_owned(),
+            language: named.or_else(stated).unwrap_or(0),
+            ..entry
+        })
     }
 
     pub fn parse(
@@ -141,14 +160,17 @@ impl Entry {
         let title = keys.text("title")?.map(str::trim);
         Ok(Self {
             relative: relative.to_owned(),
+            neutral: relative.to_owned(),
+            language: 0,
             title: title.filter(|title| !title.is_empty()).map(String::from),
             date: keys
                 .date(zone)?
                 .or_else(|| keys.first_date(&DATE_KEYS, zone))
-                .or_else(name_date),
+                .or_else(name_date)
+                .or_else(|| keys.date_in_path(zone)),
             updated: keys.first_date(&UPDATED_KEYS, zone),
             name: dated_name.map_or(name, |(_, rest)| rest).to_owned(),
-            tags: keys.tags(),
+            tags: terms(&front.root, TAGS),
             is_templated: keys.flag("templated")? == Some(true),
             record: None,
             front,
@@ -161,6 +183,8 @@ impl Entry {
     pub fn blank(name: &str) -> Self {
         Self {
             relative: String::new(),
+            neutral: String::new(),
+            language: 0,
             role: Role::Page,
             front: Document::empty(Source::new(name, "")),
             body: 0,
@@ -190,13 +214,31 @@ impl Entry {
         urls::parent(&self.relative)
     }
 
+    /// Its folder in any language.
+    pub fn neutral_folder(&self) -> &str {
+        urls::parent(&self.neutral)
+    }
+
     /// The folder that lists it. A bundle's is the one above its own.
     pub fn section(&self) -> &str {
         if self.role == Role::Bundle {
-            urls::parent(self.folder())
+            urls::parent(self.neutral_folder())
         } else {
-            self.folder()
+            self.neutral_folder()
         }
+    }
+
+    /// What it shares with its translations.
+    pub fn translation_key(&self) -> &str {
+        let own = self.text(&["translationKey", "translation_key"]);
+        own.unwrap_or(match self.role {
+            Role::Page => urls::split_extension(&self.neutral).0,
+            Role::Bundle | Role::Section => self.neutral_folder(),
+        })
+    }
+
+    pub fn terms(&self, taxonomy: &str) -> Vec<String> {
+        terms(&self.front.root, taxonomy)
     }
 
     pub fn markdown(&self) -> &str {
@@ -214,7 +256,7 @@ impl Entry {
     /// Its `title`, or else its heading, its name or the site's title.
     pub fn title_or(&self, heading: impl FnOnce() -> Option<String>, config: &Config) -> String {
         let name = if self.name.is_empty() {
-            &config.title
+            &config.site_languages[self.language].title
         } else {
             &self.name
         };
@@ -246,8 +288,6 @@ impl Entry {
     /// The next `written` from an offset in its Markdown on.
     pub fn span_in_markdown(&self, offset: usize, written: &str) -> Span {
         let source = &self.front.source;
-        // A templated page has its offsets in the expanded text, not in the file.
-        let offset = if self.is_templated { 0 } else { offset };
         let from = source.text.floor_char_boundary(self.body + offset);
         let range = match source.text[from..].find(written) {
             Some(distance) => from + distance..from + distance + written.len(),
@@ -319,11 +359,35 @@ fn lift_keys(front: &mut Node) {
     }
 }
 
-/// The value of `tags`, or of Zola's `taxonomies.tags`.
-pub fn tags_node(front: &Node) -> Option<&Node> {
-    front
-        .get("tags")
-        .or_else(|| front.get("taxonomies")?.get("tags"))
+/// The value of a key like `tags`, or of Zola's `taxonomies.tags`.
+pub fn terms_node<'a>(front: &'a Node, taxonomy: &str) -> Option<&'a Node> {
+    let mut entries = front.entries().iter();
+    let own = entries.find(|(key, value)| {
+        !value.is_null()
+            && key
+                .text()
+                .is_some_and(|key| key.eq_ignore_ascii_case(taxonomy))
+    });
+    own.map(|(_, value)| value)
+        .or_else(|| front.get("taxonomies")?.get(taxonomy))
+}
+
+/// One text may hold several, between commas.
+fn terms(front: &Node, taxonomy: &str) -> Vec<String> {
+    let Some(node) = terms_node(front, taxonomy) else {
+        return Vec::new();
+    };
+    let names: Vec<&str> = match node.text() {
+        Some(text) => text.split(',').collect(),
+        None => node.items().iter().filter_map(Node::text).collect(),
+    };
+    let mut seen = FxHashSet::default();
+    names
+        .into_iter()
+        .map(str::trim)
+        .filter(|name| !name.is_empty() && seen.insert(name.to_lowercase()))
+        .map(String::from)
+        .collect()
 }
 
 pub fn is_noindex(robots: &str) -> bool {
@@ -377,21 +441,15 @@ impl<'a> FrontMatter<'a> {
             .find_map(|key| date::parse(self.document.root.get(key)?.text()?, zone))
     }
 
-    /// One text may hold several, between commas.
-    fn tags(&self) -> Vec<String> {
-        let Some(node) = tags_node(&self.document.root) else {
-            return Vec::new();
-        };
-        let names: Vec<&str> = match node.text() {
-            Some(text) => text.split(',').collect(),
-            None => node.items().iter().filter_map(Node::text).collect(),
-        };
-        let mut seen = FxHashSet::default();
-        names
-            .into_iter()
-            .map(str::trim)
-            .filter(|name| !name.is_empty() && seen.insert(name.to_lowercase()))
-            .map(String::from)
-            .collect()
+    /// From an address like `2014/11/20/hello`.
+    fn date_in_path(&self, zone: &TimeZone) -> Option<Zoned> {
+        let path = PATH_KEYS
+            .iter()
+            .find_map(|key| self.document.root.get(key)?.text())?;
+        let segments: Vec<&str> = path.split('/').collect();
+        let mut days = segments.windows(3).filter(|_| !path.contains("://"));
+        days.find_map(|day| date::iso_day(&day.join("-")))?
+            .to_zoned(zone.clone())
+            .ok()
     }
 }

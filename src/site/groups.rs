@@ -1,17 +1,18 @@
-//! Groups pages into sections and tags, and links each post to its neighbours.
+//! Groups the pages of one language into sections, terms and years, and links each post to its
+//! neighbours.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::address::tag_slug;
+use super::address::{self, tag_slug};
 use super::entry::Role;
 use super::page::Page;
-use crate::base::urls::folders_of;
+use crate::base::urls::{self, folders_of};
+use crate::config::Config;
 
-pub const TAGS: &str = "tags/";
-
+/// Pages are named by their index in the site's list.
 pub struct Group {
     pub title: String,
     pub path: String,
@@ -28,8 +29,24 @@ impl Group {
     }
 }
 
-pub fn tag_path(slug: &str) -> String {
-    format!("{TAGS}{slug}/")
+pub struct Taxonomy {
+    pub name: String,
+    /// Its members are the pages that have any term.
+    pub all: Group,
+    /// By slug.
+    pub terms: BTreeMap<String, Group>,
+}
+
+/// The pages of a site in one language.
+pub struct Edition {
+    /// Its index among the site's.
+    pub language: usize,
+    /// The pages that listings show.
+    pub ordinary: Vec<usize>,
+    pub dated: Vec<usize>,
+    /// By folder.
+    pub sections: BTreeMap<String, Group>,
+    pub taxonomies: Vec<Taxonomy>,
 }
 
 /// Folders like `2024` and `_posts` sort files, and aren't topics to show.
@@ -45,68 +62,129 @@ fn capitalised(name: &str) -> String {
     }
 }
 
-/// The folders with an `_index.md`, and those at the top.
-pub fn sections(pages: &[Arc<Page>], ordinary: &[usize]) -> BTreeMap<String, Group> {
-    let mut sections = BTreeMap::new();
-    for page in pages {
-        if page.entry.role == Role::Section && !page.entry.folder().is_empty() {
-            let section = Group::empty(page.title.clone(), page.path.clone());
-            sections.insert(page.entry.folder().to_owned(), section);
-        }
+impl Edition {
+    pub fn new(config: &Config, pages: &[Arc<Page>], language: usize) -> Self {
+        let is_ordinary = |index: &usize| {
+            let page = &pages[*index];
+            page.entry.language == language && page.entry.role != Role::Section && page.is_shown()
+        };
+        let ordinary: Vec<usize> = (0..pages.len()).filter(is_ordinary).collect();
+        let is_dated = |index: &usize| pages[*index].entry.date.is_some();
+        let mut edition = Self {
+            language,
+            dated: ordinary.iter().copied().filter(is_dated).collect(),
+            ordinary,
+            sections: BTreeMap::new(),
+            taxonomies: Vec::new(),
+        };
+        edition.sections = edition.sections(config, pages);
+        let taxonomy = |name| edition.taxonomy(name, config, pages);
+        edition.taxonomies = config.taxonomy_names().into_iter().map(taxonomy).collect();
+        edition
     }
-    let tops: BTreeSet<&str> = ordinary
-        .iter()
-        .filter_map(|&index| pages[index].entry.section().split('/').next())
-        .filter(|top| !is_filing(top))
-        .collect();
-    for top in tops {
+
+    /// The folders with an `_index.md`, and those at the top. One that is named like a taxonomy of
+    /// the config describes its terms.
+    fn sections(&self, config: &Config, pages: &[Arc<Page>]) -> BTreeMap<String, Group> {
+        let is_of_terms = |folder: &str| {
+            config
+                .taxonomies
+                .iter()
+                .flatten()
+                .any(|name| urls::is_within(folder, name))
+        };
+        let mut sections = BTreeMap::new();
+        for page in pages
+            .iter()
+            .filter(|page| page.entry.language == self.language)
+        {
+            let folder = page.entry.neutral_folder();
+            if page.entry.role == Role::Section && !folder.is_empty() && !is_of_terms(folder) {
+                sections.insert(
+                    folder.to_owned(),
+                    Group::empty(page.title.clone(), page.path.clone()),
+                );
+            }
+        }
+        let tops: BTreeSet<&str> = (self.ordinary.iter())
+            .filter_map(|&index| pages[index].entry.section().split('/').next())
+            .filter(|top| !is_filing(top) && !is_of_terms(top))
+            .collect();
+        for top in tops {
+            let path = address::generated(&format!("{top}/"), self.language, config);
+            sections
+                .entry(top.to_owned())
+                .or_insert_with(|| Group::empty(capitalised(top), path));
+        }
+        for &index in &self.ordinary {
+            for folder in folders_of(&pages[index].entry.neutral) {
+                if let Some(section) = sections.get_mut(folder) {
+                    section.members.push(index);
+                }
+            }
+        }
         sections
-            .entry(top.to_owned())
-            .or_insert_with(|| Group::empty(capitalised(top), format!("{top}/")));
     }
-    for &index in ordinary {
-        for folder in folders_of(&pages[index].entry.relative) {
-            if let Some(section) = sections.get_mut(folder) {
-                section.members.push(index);
+
+    fn taxonomy(&self, name: &str, config: &Config, pages: &[Arc<Page>]) -> Taxonomy {
+        let path = address::generated(&format!("{name}/"), self.language, config);
+        let mut all = Group::empty(capitalised(name), path);
+        let mut terms = BTreeMap::new();
+        for &index in &self.ordinary {
+            let own = pages[index].entry.terms(name);
+            if !own.is_empty() {
+                all.members.push(index);
+            }
+            for term in own {
+                let group = terms.entry(tag_slug(&term)).or_insert_with(|| {
+                    let path = address::of_term(name, &term, self.language, config);
+                    Group::empty(term, path)
+                });
+                // Two of a page's terms may have one slug.
+                if group.members.last() != Some(&index) {
+                    group.members.push(index);
+                }
+            }
+        }
+        Taxonomy {
+            name: name.to_owned(),
+            all,
+            terms,
+        }
+    }
+
+    /// The pages of the home page.
+    pub fn front_page(&self) -> &[usize] {
+        if self.dated.is_empty() {
+            &self.ordinary
+        } else {
+            &self.dated
+        }
+    }
+
+    /// The dated pages by year, newest first.
+    pub fn years(&self, pages: &[Arc<Page>]) -> Vec<(i16, Vec<usize>)> {
+        let mut years = BTreeMap::<i16, Vec<usize>>::new();
+        for &index in &self.dated {
+            if let Some(date) = &pages[index].entry.date {
+                years.entry(date.year()).or_default().push(index);
+            }
+        }
+        years.into_iter().rev().collect()
+    }
+
+    /// Sets each page's `[older, newer]`. Dated pages follow each other within their nearest section.
+    pub fn link_neighbours(&self, pages: &[Arc<Page>], neighbours: &mut [[Option<usize>; 2]]) {
+        const OLDER: usize = 0;
+        const NEWER: usize = 1;
+        let mut last_seen = FxHashMap::default();
+        for &index in &self.dated {
+            let section = folders_of(&pages[index].entry.neutral)
+                .find(|folder| self.sections.contains_key(*folder));
+            if let Some(newer) = last_seen.insert(section, index) {
+                neighbours[newer][OLDER] = Some(index);
+                neighbours[index][NEWER] = Some(newer);
             }
         }
     }
-    sections
-}
-
-pub fn tags(pages: &[Arc<Page>], ordinary: &[usize]) -> BTreeMap<String, Group> {
-    let mut tags = BTreeMap::new();
-    for &index in ordinary {
-        for name in &pages[index].entry.tags {
-            let tag = tags
-                .entry(tag_slug(name))
-                .or_insert_with_key(|slug| Group::empty(name.clone(), tag_path(slug)));
-            // Two of a page's tags may have one slug.
-            if tag.members.last() != Some(&index) {
-                tag.members.push(index);
-            }
-        }
-    }
-    tags
-}
-
-/// Each page's `[older, newer]`. Dated pages follow each other within their nearest section.
-pub fn neighbours(
-    pages: &[Arc<Page>],
-    dated: &[usize],
-    sections: &BTreeMap<String, Group>,
-) -> Vec<[Option<usize>; 2]> {
-    const OLDER: usize = 0;
-    const NEWER: usize = 1;
-    let mut neighbours = vec![[None; 2]; pages.len()];
-    let mut last_seen = FxHashMap::default();
-    for &index in dated {
-        let section =
-            folders_of(&pages[index].entry.relative).find(|folder| sections.contains_key(*folder));
-        if let Some(newer) = last_seen.insert(section, index) {
-            neighbours[newer][OLDER] = Some(index);
-            neighbours[index][NEWER] = Some(newer);
-        }
-    }
-    neighbours
 }

@@ -4,17 +4,19 @@
 use rustc_hash::FxHashMap;
 use url::Url;
 
+use super::entry::Entry;
 use super::wikilinks::SourceNames;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::lint::Lint;
 use crate::base::urls::{self, BaseUrl};
+use crate::config::Config;
 use crate::markdown::wikilink_name;
 
 pub struct Links<'a> {
-    pub base: &'a BaseUrl,
+    pub config: &'a Config,
     /// The site path of each file below the content folder.
     pub sources: FxHashMap<String, String>,
-    /// Empty in a site without wikilinks.
+    /// Empty in a site without wikilinks or shortcodes.
     pub names: SourceNames,
     /// Whether the site has a folder named like its base path, as with `/blog/` and a section
     /// `blog`.
@@ -51,39 +53,40 @@ pub fn site_url(base: &BaseUrl, path: &str) -> String {
 }
 
 impl Links<'_> {
-    /// The URL without its origin, for a link in a file of `folder` whose page is at `page`. `None`
+    /// The URL without its origin, for a link in `entry`, whose page is at `page`. `None`
     /// for a link that needs no change.
-    pub fn resolve(&self, url: &str, folder: &str, page: &str) -> Option<String> {
+    pub fn resolve(&self, url: &str, entry: &Entry, page: &str) -> Option<String> {
+        let base = &self.config.base;
         if !is_local(url) {
             return None;
         }
         let (path, suffix) = url.split_at(url.find(['?', '#']).unwrap_or(url.len()));
         if let Some(name) = wikilink_name(path) {
-            let found = self.names.find(&name, folder);
+            let found = self.names.find(&name, entry, None);
             // A static file may have that path. If not, it is a broken link like any other.
             let target = found
                 .first()
                 .map_or(name.trim_start_matches('/'), |own| &own.site_path);
-            return Some(self.base.rooted(target) + suffix);
+            return Some(base.rooted(target) + suffix);
         }
-        if let Some(target) = self.source(&urls::decode(path), folder) {
-            return Some(self.base.rooted(target) + suffix);
+        if let Some(target) = self.source(&urls::decode(path), entry) {
+            return Some(base.rooted(target) + suffix);
         }
         let Some(from_root) = url.strip_prefix('/') else {
-            let page_url = Url::parse(&self.base.absolute(page)).ok()?;
+            let page_url = Url::parse(&base.absolute(page)).ok()?;
             return joined(&page_url, url);
         };
-        if !self.repeats_base && url.starts_with(self.base.path()) {
+        if !self.repeats_base && url.starts_with(base.path()) {
             Some(url.to_owned())
         } else {
-            Some([self.base.path(), from_root].concat())
+            Some([base.path(), from_root].concat())
         }
     }
 
     /// A warning if the link is a wikilink whose name fits several sources.
-    pub fn ambiguity(&self, url: &str, folder: &str) -> Option<Diagnostic> {
+    pub fn ambiguity(&self, url: &str, entry: &Entry) -> Option<Diagnostic> {
         let name = wikilink_name(urls::without_query(url))?;
-        let [first, second, ..] = self.names.find(&name, folder)[..] else {
+        let [first, second, ..] = self.names.find(&name, entry, None)[..] else {
             return None;
         };
         let (first, second) = (&first.relative, &second.relative);
@@ -94,31 +97,32 @@ impl Links<'_> {
 
     /// The site path of the source file that a link names. `@/` is Zola's mark for the content
     /// folder.
-    fn source(&self, path: &str, folder: &str) -> Option<&String> {
-        let from_top = path.strip_prefix("@/").or(path.strip_prefix('/'));
-        let mut segments = Vec::new();
-        if from_top.is_none() {
-            segments.extend(folder.split('/').filter(|segment| !segment.is_empty()));
-        }
-        for segment in from_top.unwrap_or(path).split('/') {
-            match segment {
-                "" | "." => {}
-                ".." => {
-                    segments.pop()?;
-                }
-                name => segments.push(name),
-            }
-        }
-        let name = segments.join("/");
+    pub(super) fn source(&self, path: &str, entry: &Entry) -> Option<&String> {
+        let path = if path.starts_with("@/") {
+            &path[1..]
+        } else {
+            path
+        };
+        let name = urls::resolved(entry.folder(), path)?;
         if let Some(target) = self.sources.get(&name) {
             return Some(target);
         }
-        // VitePress links leave out `.md`, or write `.html` for it. From the root, those are as
-        // likely to be real URLs.
-        if from_top.is_some() || path.is_empty() {
+        // From the root, any other link is likely to be a real URL.
+        if path.starts_with('/') || path.is_empty() {
             return None;
         }
+        // VitePress links leave out `.md`, or write `.html` for it.
         let stem = name.strip_suffix(".html").unwrap_or(&name);
-        self.sources.get(&format!("{stem}.md"))
+        // A translation may show a file that is only in another language's folder.
+        let neutral = urls::resolved(entry.neutral_folder(), path)?;
+        let languages = self.config.languages.keys().chain([&self.config.language]);
+        let elsewhere = languages
+            .map(|code| format!("{code}/{neutral}"))
+            .chain([neutral.clone()]);
+        let elsewhere = elsewhere.filter(|_| entry.folder() != entry.neutral_folder());
+        [format!("{stem}.md")]
+            .into_iter()
+            .chain(elsewhere)
+            .find_map(|name| self.sources.get(&name))
     }
 }

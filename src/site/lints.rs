@@ -5,14 +5,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::entry::{
-    ALIAS_KEYS, Entry, SUMMARY_KEYS, UPDATED_KEYS, has_other_page_format, tags_node,
+    ALIAS_KEYS, Entry, SUMMARY_KEYS, SourceName, TOOLS_KEY, UPDATED_KEYS, has_other_page_format,
+    terms_node,
 };
 use crate::base::diagnostic::{Diagnostic, Problems, suggest};
+use crate::base::languages::own_name;
 use crate::base::lint::Lint;
 use crate::base::source::{Source, Span};
 use crate::base::urls::folders_of;
 use crate::base::walk::File;
-use crate::config::Config;
+use crate::config::{Config, TAGS};
+use crate::formats::data::Data;
 use crate::formats::{Kind, Node, date};
 
 pub fn front_matter(entry: &Entry) -> Vec<Diagnostic> {
@@ -105,7 +108,7 @@ fn ignored(entry: &Entry) -> Vec<Diagnostic> {
     }
 
     let aliases = ALIAS_KEYS.into_iter().filter_map(with_value);
-    let tags = tags_node(root).map(|node| ("tags", node));
+    let tags = terms_node(root, TAGS).map(|node| ("tags", node));
     for (key, list) in aliases.chain(tags) {
         for item in list.items() {
             if has_parts(item) {
@@ -151,7 +154,7 @@ pub fn unused_permalinks(config: &Config, entries: &[Arc<Entry>], problems: &Pro
     };
     let folders: BTreeSet<&str> = entries
         .iter()
-        .flat_map(|entry| folders_of(&entry.relative))
+        .flat_map(|entry| folders_of(&entry.neutral))
         .collect();
     for (key, _) in patterns.entries() {
         let folder = key.text().unwrap_or_default().trim_matches('/');
@@ -167,4 +170,29 @@ pub fn unused_permalinks(config: &Config, entries: &[Arc<Entry>], problems: &Pro
             problems.push(warning.at(document.span(key)).hint(hint));
         }
     }
+}
+
+/// A name like `a.it.md`, unless its page says what it is.
+pub fn unlisted_language(entry: &Entry) -> Option<Diagnostic> {
+    let code = SourceName::of(&entry.neutral).language?;
+    if own_name(code).is_none() || entry.record.is_some() || entry.lang().is_some() {
+        return None;
+    }
+    let message =
+        format!("this looks like a translation, but `{code}` isn't among the site's `languages`");
+    let hint =
+        format!("add `languages: {{{code}: {{}}}}` to toolpress.yaml, or state this page's `lang`");
+    let warning = Diagnostic::warning(Lint::UnlistedLanguage, message);
+    Some(warning.at(Span::new(&entry.front.source, 0..0)).hint(hint))
+}
+
+/// For a site without page sources. One that declares tools may be all data.
+pub fn no_pages(config: &Config, data: &Data) -> Option<Diagnostic> {
+    let declares_tools = data.paths().any(|path| path.contains(TOOLS_KEY));
+    if declares_tools && !config.root().path.join("_posts").exists() {
+        return None;
+    }
+    let hint =
+        "put Markdown files in content/; `toolpress import` moves a site from Hugo, Jekyll or Zola";
+    Some(Diagnostic::warning(Lint::NoPages, "the site has no pages").hint(hint))
 }

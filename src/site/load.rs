@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::address::{self, Address};
-use super::content::{ContentMemo, ContentRenderer, Expand};
+use super::assets;
+use super::content::{ContentMemo, ContentRenderer};
 use super::copies::{Copier, FileStartMemo};
 use super::entry::{self, Entry, Role};
 use super::hiding::exposure::{Exposure, Withheld};
@@ -15,17 +16,19 @@ use super::hiding::{Judge, Verdict};
 use super::images::{Images, SizeMemo};
 use super::links::Links;
 use super::lints;
-use super::page::{Defaults, Page, Visibility, sort_newest_first};
+use super::page::{Defaults, Page, Visibility, is_error_page, sort_newest_first};
 use super::photos;
 use super::record_pages::{self, RecordPageMemo};
 use super::selections::DataSelector;
+use super::shortcodes::{Components, Missing};
+use super::translations;
 use super::wikilinks::SourceNames;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::memo::{Memo, fingerprint};
 use crate::base::progress::Progress;
 use crate::base::read::reading;
 use crate::base::source::Span;
-use crate::base::urls::{self, folders_of};
+use crate::base::urls;
 use crate::base::walk::File;
 use crate::config::Config;
 use crate::formats::data::Data;
@@ -96,6 +99,9 @@ impl<'a> Loader<'a> {
             content.into_iter().partition(entry::is_markdown);
         let mut entries = self.read_entries(&files);
         entries.extend(self.record_entries(&RecordUrls::Pending));
+        if files.is_empty() && config.pages_from.is_empty() {
+            problems.extend(lints::no_pages(config, self.data).as_slice());
+        }
         lints::unused_permalinks(config, &entries, problems);
         let judge = Judge::new(config, &entries, Vec::new(), problems);
         let (published, withheld) = self.judge_pages(&judge, &entries);
@@ -159,7 +165,7 @@ impl<'a> Loader<'a> {
     }
 
     /// `statics` are the site's and the theme's static files.
-    pub fn load(&self, sources: Sources, statics: Vec<File>, expand: Expand) -> Site {
+    pub fn load(&self, sources: Sources, statics: Vec<File>, components: &dyn Components) -> Site {
         let config = self.config;
         let problems = self.problems;
         let Sources {
@@ -169,13 +175,17 @@ impl<'a> Loader<'a> {
             mut withheld,
             record_urls,
         } = sources;
-        let assets = address_assets(others, &addressed);
+        let paths = addressed
+            .iter()
+            .map(|page| (&*page.entry, page.address.path.as_str()));
+        let assets = assets::address(others, paths, config);
         let images = || Images::new(&config.base, &statics, &assets, &self.memo.image_sizes);
         let content = ContentRenderer {
             config,
             links: self.links(&addressed, &assets),
             images: config.markdown.image_sizes.then(images),
-            expand,
+            components,
+            missing: Missing::default(),
             memo: &self.memo.content,
             problems,
         };
@@ -186,6 +196,7 @@ impl<'a> Loader<'a> {
             .filter_map(|page| problems.keep(self.page(page, &content)))
             .collect();
         sort_newest_first(&mut pages);
+        content.missing.report(problems);
 
         let copier = Copier {
             config,
@@ -229,13 +240,16 @@ impl<'a> Loader<'a> {
 
     fn read_entries(&self, files: &[File]) -> Vec<Arc<Entry>> {
         self.progress.start("Reading", files.len());
+        let config = self.config;
+        let codes = Vec::from_iter(config.languages.keys());
+        let settings = fingerprint(&(&config.timezone, &config.language, codes));
         let read = |file: &File| {
             self.progress.advance();
-            let key = fingerprint(&(file.version(), &self.config.timezone));
+            let key = fingerprint(&(file.version(), settings));
             let entry = self
                 .memo
                 .entries
-                .try_get(key, || Entry::read(file, self.config.zone()).map(Arc::new));
+                .try_get(key, || Entry::read(file, config).map(Arc::new));
             self.problems.keep(entry)
         };
         let to_read = files.len().saturating_sub(self.memo.entries.kept());
@@ -251,7 +265,10 @@ impl<'a> Loader<'a> {
         } in published
         {
             self.problems.extend(&lints::front_matter(&entry));
-            let address = address::of_page(&entry, &self.config.permalinks);
+            self.problems
+                .extend(lints::unlisted_language(&entry).as_slice());
+            let prefix = &self.config.site_languages[entry.language].prefix;
+            let address = address::of_page(&entry, &self.config.permalinks, prefix);
             let Some(address) = self.problems.keep(address) else {
                 continue;
             };
@@ -281,16 +298,17 @@ impl<'a> Loader<'a> {
             .iter()
             .map(|(file, path)| (file.relative.clone(), path.clone()));
         let mut names = SourceNames::default();
-        if self.config.markdown.wikilinks {
+        if self.config.markdown.wikilinks || self.config.markdown.shortcodes.is_some() {
             for page in pages {
                 names.add_page(&page.entry, &page.address.path);
             }
             for (file, path) in assets {
-                names.add_file(&file.relative, path);
+                let (language, neutral) = translations::split_folder(&file.relative, self.config);
+                names.add_file(neutral, path, language.unwrap_or(0));
             }
         }
         Links {
-            base: &self.config.base,
+            config: self.config,
             names,
             sources: page_paths.chain(asset_paths).collect(),
             repeats_base: repeats_base(self.config, pages),
@@ -308,7 +326,7 @@ impl<'a> Loader<'a> {
         let path = address.path.as_str();
         let rendered = content.render(&entry, path)?;
         let image = preview_image(&entry, path, &content.links);
-        let visibility = if path == address::NOT_FOUND {
+        let visibility = if is_error_page(&entry, path) || urls::is_plain_file(path) {
             Visibility::Hidden
         } else if entry.role == Role::Section && rendered.text.markdown.is_empty() {
             Visibility::Unlisted
@@ -321,7 +339,7 @@ impl<'a> Loader<'a> {
             tags: Vec::new(),
             summary: None,
             lang: None,
-            section: entry.folder().to_owned(),
+            section: entry.neutral_folder().to_owned(),
             visibility,
             exposure,
         };
@@ -365,32 +383,8 @@ fn preview_image(entry: &Entry, path: &str, links: &Links) -> Option<(String, Sp
             return None;
         }
         let href = links
-            .resolve(written, entry.folder(), path)
+            .resolve(written, entry, path)
             .unwrap_or_else(|| written.to_owned());
         Some((href, entry.front.span(node)))
     })
-}
-
-/// A bundle's files follow its page. Others keep their own path.
-fn address_assets(files: Vec<File>, pages: &[Addressed]) -> Vec<(File, String)> {
-    let bundles: FxHashMap<&str, &str> = pages
-        .iter()
-        .filter(|page| page.entry.role == Role::Bundle && urls::is_folder(&page.address.path))
-        .map(|page| (page.entry.folder(), page.address.path.as_str()))
-        .collect();
-    let with_path = |file: File| {
-        let path = asset_path(&file.relative, &bundles);
-        (file, path)
-    };
-    files.into_iter().map(with_path).collect()
-}
-
-/// `bundles` has the site path for each bundle's folder.
-fn asset_path(relative: &str, bundles: &FxHashMap<&str, &str>) -> String {
-    for folder in folders_of(relative) {
-        if let Some(page_path) = bundles.get(folder) {
-            return [page_path, &relative[folder.len() + 1..]].concat();
-        }
-    }
-    relative.to_owned()
 }

@@ -1,15 +1,15 @@
 //! The site's navigation: the config's, or else one made from the top-level pages and sections.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::address::NOT_FOUND;
 use super::entry::{Entry, Role};
-use super::groups::Group;
-use super::links::site_url;
+use super::groups::Edition;
+use super::links::{is_local, site_url};
 use super::page::Page;
+use crate::base::urls;
 use crate::config::{Config, MenuItem};
 
 const DEFAULT_MENU_ITEMS: usize = 6;
@@ -25,23 +25,30 @@ struct MenuCandidate<'a> {
     path: &'a str,
 }
 
+/// `has_page` tells whether the site has a page at a site path.
 pub fn menu(
     config: &Config,
     pages: &[Arc<Page>],
-    sections: &BTreeMap<String, Group>,
+    edition: &Edition,
+    has_page: impl Fn(&str) -> bool,
 ) -> Vec<MenuItem> {
-    if let Some(items) = &config.menu {
-        return items
-            .iter()
-            .map(|item| MenuItem {
+    let language = &config.site_languages[edition.language];
+    if let Some(items) = &language.menu {
+        let in_language = |item: &MenuItem| {
+            let own = [&language.prefix, item.url.trim_start_matches('/')].concat();
+            let is_translated = urls::page_path(&urls::decode(urls::without_query(&own)))
+                .is_some_and(|path| has_page(&path));
+            let is_translated = is_translated && (item.url.is_empty() || is_local(&item.url));
+            MenuItem {
                 title: item.title.clone(),
-                url: site_url(&config.base, &item.url),
-            })
-            .collect();
+                url: site_url(&config.base, if is_translated { &own } else { &item.url }),
+            }
+        };
+        return items.iter().map(in_language).collect();
     }
     // Pages that ask to be in the menu always are. The others fill it up.
     let mut chosen = Vec::new();
-    for candidate in candidates(pages, sections) {
+    for candidate in candidates(pages, edition, &language.prefix) {
         if !candidate.is_filler || chosen.len() < DEFAULT_MENU_ITEMS {
             chosen.push(candidate);
         }
@@ -56,19 +63,21 @@ pub fn menu(
         .collect()
 }
 
+/// `home` is the site path of the edition's home page.
 fn candidates<'a>(
     pages: &'a [Arc<Page>],
-    sections: &'a BTreeMap<String, Group>,
+    edition: &'a Edition,
+    home: &str,
 ) -> BTreeSet<MenuCandidate<'a>> {
     let mut candidates = BTreeSet::new();
     for page in pages {
-        if page.path.is_empty() || page.path == NOT_FOUND {
+        if page.entry.language != edition.language || page.path == home || page.is_not_found() {
             continue;
         }
         let menu_key = page.entry.front.root.get("menu");
         let is_candidate = match menu_key {
             Some(value) => value.truth() != Some(false),
-            None => is_top_level(page) && !page.exposure.is_unlisted(),
+            None => is_top_level(page) && page.is_shown(),
         };
         if is_candidate {
             candidates.insert(MenuCandidate {
@@ -80,7 +89,7 @@ fn candidates<'a>(
         }
     }
     let authored: FxHashSet<&String> = pages.iter().map(|page| &page.path).collect();
-    for section in sections.values() {
+    for section in edition.sections.values() {
         if !authored.contains(&section.path) {
             candidates.insert(MenuCandidate {
                 is_filler: true,
@@ -96,7 +105,7 @@ fn candidates<'a>(
 fn is_top_level(page: &Page) -> bool {
     let entry = &page.entry;
     if entry.role == Role::Section {
-        !entry.folder().contains('/')
+        !entry.neutral_folder().contains('/')
     } else {
         entry.section().is_empty() && entry.date.is_none() && !page.exposure.is_noindex()
     }

@@ -1,6 +1,7 @@
 //! The one `Page`: how the content folder gives pages, their addresses, and how they are grouped.
 
 pub mod address;
+mod assets;
 mod content;
 mod copies;
 pub mod entry;
@@ -16,4 +17,6 @@ pub mod page_records;
 pub mod photos;
 mod record_pages;
 pub mod selections;
+pub mod shortcodes;
+pub mod translations;
 pub mod wikilinks;

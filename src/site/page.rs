@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use jiff::Zoned;
 
-use super::address::Address;
+use super::address::{Address, NOT_FOUND};
 use super::entry::{Entry, Role, SUMMARY_KEYS};
 use super::hiding::exposure::Exposure;
 use crate::base::memo::{Fingerprint, fingerprint};
@@ -95,7 +95,7 @@ impl Page {
                 entry.tags.clone()
             },
             summary,
-            lang: lang.unwrap_or_else(|| config.language.clone()),
+            lang: lang.unwrap_or_else(|| config.site_languages[entry.language].code.clone()),
             section: defaults.section,
             visibility: if defaults.exposure.hides_from_agents() {
                 Visibility::Hidden
@@ -116,7 +116,7 @@ impl Page {
             &page.date,
             &page.tags,
             &page.summary,
-            &page.lang,
+            (&page.lang, page.entry.language),
             &page.section,
             page.visibility,
             page.exposure.is_noindex(),
@@ -128,6 +128,15 @@ impl Page {
 
     pub fn id(&self) -> &str {
         urls::page_id(&self.path)
+    }
+
+    pub fn is_not_found(&self) -> bool {
+        is_error_page(&self.entry, &self.path)
+    }
+
+    /// Whether listings, menus and the switcher of languages may show it.
+    pub fn is_shown(&self) -> bool {
+        !self.is_not_found() && !self.exposure.is_unlisted() && !urls::is_plain_file(&self.path)
     }
 
     /// The folder that lists it. A bundle's is the one above its own.
@@ -164,6 +173,11 @@ impl Page {
         let title = escapes::heading_text(&one_line(&self.title));
         ["# ", &title, "\n\n", &self.content.text.markdown, "\n"].concat()
     }
+}
+
+/// `path` is its site path.
+pub fn is_error_page(entry: &Entry, path: &str) -> bool {
+    path == NOT_FOUND || (entry.language > 0 && urls::last_segment(path) == NOT_FOUND)
 }
 
 /// Undated pages come last, and ids decide between equals.

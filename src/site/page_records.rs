@@ -6,17 +6,19 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::page::{Page, Visibility};
+use super::translations;
 use crate::base::diagnostic::suggest;
 use crate::base::memo::Fingerprint;
 use crate::base::source::Source;
-use crate::base::urls::{self, BaseUrl};
+use crate::base::urls;
+use crate::config::Config;
 use crate::formats::Node;
 use crate::records::inputs::Pages;
 
 pub struct PageRecords<'a> {
     /// Newest first. A page's number is its index here.
     pub all: &'a [Arc<Page>],
-    pub base: &'a BaseUrl,
+    pub config: &'a Config,
 }
 
 impl PageRecords<'_> {
@@ -30,7 +32,18 @@ impl PageRecords<'_> {
 
 impl Pages for PageRecords<'_> {
     fn in_section(&self, section: &str) -> Result<Vec<usize>, String> {
-        let is_inside = |number: &usize| urls::is_in_section(&self.all[*number].section, section);
+        // In `ja/blog`, the first name may be a language's.
+        let (code, below) = section.split_once('/').unwrap_or((section, ""));
+        let language = translations::index_of(code, self.config);
+        let is_inside = |number: &usize| {
+            let page = &self.all[*number];
+            match language {
+                Some(language) => {
+                    page.entry.language == language && urls::is_in_section(&page.section, below)
+                }
+                None => urls::is_in_section(&page.section, section),
+            }
+        };
         let mut numbers: Vec<usize> = (0..self.all.len()).filter(is_inside).collect();
         if numbers.is_empty() && !section.is_empty() {
             return Err(self.unknown_section_hint(section));
@@ -42,7 +55,7 @@ impl Pages for PageRecords<'_> {
     fn own_field(&self, page: usize, name: &str) -> Option<Value> {
         let page = &self.all[page];
         let text: &str = match name {
-            "url" => return Some(self.base.absolute(&page.path).into()),
+            "url" => return Some(self.config.base.absolute(&page.path).into()),
             "date" => return page.day().map(Value::from),
             "tags" => return Some(page.tags.clone().into()),
             "id" => page.id(),

@@ -37,7 +37,7 @@ impl DataSelector<'_> {
             data: self.data,
             pages: &PageRecords {
                 all: &[],
-                base: &self.config.base,
+                config: self.config,
             },
             record_urls: self.record_urls,
             zone: SiteZone::of(self.config),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::entry::Entry;
+use super::entry::{Entry, Role};
 use super::page::{Page, Visibility};
 use crate::base::text::{caseless, one_line};
 use crate::base::urls::{self, BaseUrl};
@@ -22,6 +22,7 @@ pub struct NamedSource {
     /// Below the content folder.
     pub relative: String,
     pub site_path: String,
+    language: usize,
 }
 
 #[derive(Default)]
@@ -34,57 +35,76 @@ fn key(name: &str) -> String {
 
 impl SourceNames {
     pub fn add_page(&mut self, entry: &Entry, site_path: &str) {
-        let relative = entry.relative.as_str();
-        let stem = if entry.is_index() {
-            entry.folder()
-        } else {
-            urls::split_extension(relative).0
+        let source = |fit| NamedSource {
+            fit,
+            relative: entry.relative.clone(),
+            site_path: site_path.to_owned(),
+            language: entry.language,
         };
-        self.add_file(relative, site_path);
-        self.add_path(stem, relative, site_path);
-        self.add(&entry.name, Fit::EndOfPath, relative, site_path);
+        let stem = match entry.role {
+            Role::Page => urls::split_extension(&entry.neutral).0,
+            Role::Bundle | Role::Section => entry.neutral_folder(),
+        };
+        for path in [
+            &entry.neutral,
+            stem,
+            urls::split_extension(&entry.neutral).0,
+            &entry.relative,
+        ] {
+            self.add_path(path, source);
+        }
+        self.add(&entry.name, source(Fit::EndOfPath));
         if let Some(title) = &entry.title {
-            self.add(title, Fit::Title, relative, site_path);
+            self.add(title, source(Fit::Title));
         }
     }
 
-    pub fn add_file(&mut self, relative: &str, site_path: &str) {
-        self.add_path(relative, relative, site_path);
+    pub fn add_file(&mut self, relative: &str, site_path: &str, language: usize) {
+        self.add_path(relative, |fit| NamedSource {
+            fit,
+            relative: relative.to_owned(),
+            site_path: site_path.to_owned(),
+            language,
+        });
     }
 
-    fn add_path(&mut self, path: &str, relative: &str, site_path: &str) {
-        self.add(path, Fit::WholePath, relative, site_path);
+    fn add_path(&mut self, path: &str, source: impl Fn(Fit) -> NamedSource) {
+        self.add(path, source(Fit::WholePath));
         for (slash, _) in path.match_indices('/') {
-            self.add(&path[slash + 1..], Fit::EndOfPath, relative, site_path);
+            self.add(&path[slash + 1..], source(Fit::EndOfPath));
         }
     }
 
-    fn add(&mut self, name: &str, fit: Fit, relative: &str, site_path: &str) {
+    fn add(&mut self, name: &str, source: NamedSource) {
         let sources = self.0.entry(key(name)).or_default();
-        if sources.last().is_none_or(|last| last.relative != relative) {
-            let (relative, site_path) = (relative.to_owned(), site_path.to_owned());
-            sources.push(NamedSource {
-                fit,
-                relative,
-                site_path,
-            });
+        if sources
+            .last()
+            .is_none_or(|last| last.relative != source.relative)
+        {
+            sources.push(source);
         }
     }
 
-    /// The sources that fit best. From `folder`, a name is first taken for a path.
-    pub fn find(&self, name: &str, folder: &str) -> Vec<&NamedSource> {
+    /// The sources that fit a name on the page `from` best. It is first taken for a path from
+    /// there, and that page's language wins over others, unless another is `wanted`.
+    pub fn find(&self, name: &str, from: &Entry, wanted: Option<usize>) -> Vec<&NamedSource> {
+        let language = wanted.unwrap_or(from.language);
         let named = |name: &str| {
             self.0
-                .get(&key(name.trim_start_matches('/')))
+                .get(&key(name.trim_matches('/')))
                 .into_iter()
                 .flatten()
         };
-        let beside = named(&format!("{folder}/{name}")).filter(|own| own.fit == Fit::WholePath);
-        let mut found: Vec<&NamedSource> = beside.collect();
+        let beside = urls::resolved(from.neutral_folder(), name).unwrap_or_default();
+        let mut found: Vec<&NamedSource> = named(&beside)
+            .filter(|own| own.fit == Fit::WholePath)
+            .collect();
         if found.is_empty() {
-            let best = named(name).map(|own| own.fit).min();
-            found.extend(named(name).filter(|own| Some(own.fit) == best));
+            found.extend(named(name));
         }
+        let rank = |own: &NamedSource| (own.language != language, own.fit, own.language);
+        let best = found.iter().map(|own| rank(own)).min();
+        found.retain(|own| Some(rank(own)) == best);
         found
     }
 }

@@ -13,7 +13,13 @@ schedule: true
 # Typeset formulas, link bare URLs, read :emoji: and [[wikilinks]], and give images their sizes.
 markdown: { math: mathml, autolink: true, emoji: true, wikilinks: true, image_sizes: true }
 
-# Keep the URLs of a blog that you are moving here.
+# Translations are named like about.ja.md.
+# languages: { ja: { title: 私のサイト } }
+
+# Listings for more than tags, and by year.
+# taxonomies: [tags, categories]
+archive: true
+
 # permalinks: { blog: "/:year/:month/:day/:slug/" }
 
 # Write the files that your host needs: github-pages, cloudflare or netlify.

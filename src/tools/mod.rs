@@ -207,10 +207,7 @@ pub fn compile(
         collect::definitions(config, data, pages, problems),
         problems,
     );
-    let pages = PageRecords {
-        all: pages,
-        base: &config.base,
-    };
+    let pages = PageRecords { all: pages, config };
     let compiler = Compiler {
         config,
         catalogue: Catalogue {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::contract::{Contract, ToolKind};
 use super::definition::Definition;
@@ -11,17 +11,19 @@ use super::layout::Layout;
 use super::page_sections::{self, SplitPage};
 use super::schema;
 use crate::base::diagnostic::Problems;
-use crate::base::json::{json_units, to_json};
+use crate::base::json::{json_units, to_json, units};
 use crate::base::lint::Lint;
 use crate::base::urls::{self, BaseUrl};
 use crate::output::Body;
 use crate::runtime::spec::{self, InputSchema, Keys, Property, Spec, Type};
 use crate::site::page::Page;
+use crate::site::translations::counterparts;
 
 /// The keys and numbers of a part's answer.
 const ENVELOPE_CHARS: usize = 100;
 /// What a part's file name adds to the URL of its page's key.
 const PART_SUFFIX_CHARS: usize = 16;
+const TRANSLATIONS_KEY_CHARS: usize = 16;
 const SMALLEST_PART: usize = 100;
 
 pub fn add(
@@ -31,15 +33,24 @@ pub fn add(
     layout: &mut Layout,
     problems: &Problems,
 ) -> (Contract, Spec) {
-    let split: Vec<Arc<SplitPage>> = pages
-        .par_iter()
-        .map(|page| Arc::new(split(definition, page, base, layout, problems)))
+    let translations = translations(pages, base);
+    let split: Vec<Arc<SplitPage>> = (pages.par_iter().zip(&translations))
+        .map(|(page, translations)| {
+            Arc::new(split(
+                definition,
+                page,
+                translations,
+                base,
+                layout,
+                problems,
+            ))
+        })
         .collect();
-    let files: Vec<_> = (split.par_iter())
-        .flat_map_iter(|page| files(page, base, layout))
+    let files: Vec<_> = (split.par_iter().zip(&translations))
+        .flat_map_iter(|(page, translations)| files(page, translations, base, layout))
         .collect();
     layout.files.extend(files);
-    let contract = contract(pages);
+    let contract = contract(pages, translations.iter().any(Option::is_some));
     let spec = Spec {
         input: contract.input.clone(),
         keys: Some(page_keys(layout, "id", pages, base)),
@@ -49,7 +60,23 @@ pub fn add(
     (contract, spec)
 }
 
-fn contract(pages: &[&Arc<Page>]) -> Contract {
+/// For each page, the list of its translations among these pages, if it has any.
+fn translations(pages: &[&Arc<Page>], base: &BaseUrl) -> Vec<Option<Value>> {
+    let keys = pages
+        .iter()
+        .map(|page| (page.entry.translation_key(), page.entry.language));
+    let item = |&other: &usize| {
+        let page = pages[other];
+        json!({ "lang": page.lang, "id": page.id(), "title": page.title, "url": base.absolute(&page.path) })
+    };
+    let list = |others: Vec<usize>| (!others.is_empty()).then(|| others.iter().map(item).collect());
+    counterparts(&Vec::from_iter(keys))
+        .into_iter()
+        .map(list)
+        .collect()
+}
+
+fn contract(pages: &[&Arc<Page>], has_translations: bool) -> Contract {
     let id = Property::new(
         Type::String,
         "The page's id, path or URL. Add #fragment for one section.",
@@ -58,7 +85,7 @@ fn contract(pages: &[&Arc<Page>]) -> Contract {
         .with("part", Property::counting("An earlier answer's next_part."));
     let text = json!({ "type": "string" });
     let count = json!({ "type": "integer" });
-    let output = json!({
+    let mut output = json!({
         "type": "object",
         "properties": {
             "id": text,
@@ -77,6 +104,11 @@ fn contract(pages: &[&Arc<Page>]) -> Contract {
         },
         "required": ["id", "title", "url", "text"],
     });
+    if has_translations {
+        let fields = json!({ "lang": text, "id": text, "title": text, "url": text });
+        output["properties"]["translations"] =
+            json!({ "type": "array", "items": { "type": "object", "properties": fields } });
+    }
     let sample = pages
         .first()
         .map_or(json!({}), |page| json!({ "id": page.id() }));
@@ -106,6 +138,7 @@ pub fn page_keys(layout: &mut Layout, name: &str, pages: &[&Arc<Page>], base: &B
 fn split(
     definition: &Definition,
     page: &Arc<Page>,
+    translations: &Option<Value>,
     base: &BaseUrl,
     layout: &Layout,
     problems: &Problems,
@@ -119,6 +152,9 @@ fn split(
         .iter()
         .map(|own| urls::encode(&own.heading.id).len());
     let overhead = ENVELOPE_CHARS
+        + translations
+            .as_ref()
+            .map_or(0, |list| TRANSLATIONS_KEY_CHARS + units(&list.to_string()))
         + json_units(page.id())
         + json_units(&page.title)
         + base.absolute(&page.path).len()
@@ -140,13 +176,19 @@ fn split(
     SplitPage::new(page.clone(), room)
 }
 
-fn files(split: &Arc<SplitPage>, base: &BaseUrl, layout: &Layout) -> Vec<(String, Body)> {
+fn files(
+    split: &Arc<SplitPage>,
+    translations: &Option<Value>,
+    base: &BaseUrl,
+    layout: &Layout,
+) -> Vec<(String, Body)> {
     let root = spec::key_root(&layout.root, split.page.id());
     let count = split.parts.len() as u64;
     let file = |number: u64| {
         let split = split.clone();
         let url = base.absolute(&split.page.path);
         let next_href = (number < count).then(|| layout.href(&spec::part_file(&root, number + 1)));
+        let translations = translations.clone().filter(|_| number == 1);
         let body = Body::lazy(move || {
             let page = &split.page;
             let mut answer = json!({
@@ -162,6 +204,9 @@ fn files(split: &Arc<SplitPage>, base: &BaseUrl, layout: &Layout) -> Vec<(String
             if let Some(href) = &next_href {
                 answer["next_part"] = (number + 1).into();
                 answer["next_href"] = href.as_str().into();
+            }
+            if let Some(list) = &translations {
+                answer["translations"] = list.clone();
             }
             if number == 1 && !split.listed.is_empty() {
                 answer["sections"] = split.listing();

@@ -87,7 +87,7 @@ fn missing_and_needless_arguments_are_errors() {
 
 #[test]
 fn an_unknown_tool_gets_near_matches() {
-    let site = Site::new().built();
+    let site = Site::new().with_page().built();
     assert_error(
         &site.call("search_page", json!({})),
         "not_found",

@@ -258,7 +258,7 @@ fn init_adds_no_samples_to_another_generators_site_and_points_to_inject() {
 
 #[test]
 fn a_config_named_yml_counts_for_every_command() {
-    let site = Site::new();
+    let site = Site::new().with_page();
     std::fs::rename(site.path("toolpress.yaml"), site.path("toolpress.yml")).unwrap();
     site.run(&["init"]).exits(1).says(&["has a site already"]);
     site.built().run(&["call", ".", "search_pages"]).exits(0);

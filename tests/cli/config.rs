@@ -62,8 +62,8 @@ fn a_no_break_space_after_a_key_is_named() {
 #[test]
 fn the_title_defaults_to_the_host_and_keeps_its_spelling() {
     let title = |site: Site| site.built().json("agent/tools.json")["site"]["title"].take();
-    assert_eq!(title(Site::new()), "example.org");
-    assert_eq!(title(Site::new().config("title: 1.10")), "1.10");
+    assert_eq!(title(Site::new().with_page()), "example.org");
+    assert_eq!(title(Site::new().with_page().config("title: 1.10")), "1.10");
 }
 
 #[test]

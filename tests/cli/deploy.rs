@@ -100,7 +100,9 @@ fn check_finds_an_install_from_crates_io_and_a_build_goes_on() {
             r#"command = "rustup default stable && cargo install toolpress --locked && toolpress build""#,
         ),
     ] {
-        let site = Site::new().file(file, format!("# A deploy\r\n{line}\r\n"));
+        let site = Site::new()
+            .with_page()
+            .file(file, format!("# A deploy\r\n{line}\r\n"));
         let found = site.diagnostics();
         assert_eq!(found.len(), 1, "{line}");
         assert_includes(
@@ -119,6 +121,12 @@ fn check_finds_an_install_from_crates_io_and_a_build_goes_on() {
         "cargo install toolpress \\\n  --git https://git.example.org/t",
         "cargo install other && toolpress build",
     ] {
-        assert!(Site::new().file(workflow, line).diagnostics().is_empty());
+        assert!(
+            Site::new()
+                .with_page()
+                .file(workflow, line)
+                .diagnostics()
+                .is_empty()
+        );
     }
 }

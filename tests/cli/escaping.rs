@@ -85,6 +85,7 @@ fn a_title_cannot_add_a_link_or_a_line_to_llms_txt() {
 #[test]
 fn the_base_path_cannot_add_a_rule_or_a_wildcard_to_headers() {
     let site = Site::at(r#""https://example.org/a b/*/:c""#)
+        .with_page()
         .config("host: netlify")
         .built();
     let headers = site.read("_headers");
@@ -100,6 +101,7 @@ fn the_base_path_cannot_add_a_rule_or_a_wildcard_to_headers() {
         "{headers}"
     );
     Site::at("https://example.org/a%0A%20%20X-Frame-Options:%20no/")
+        .with_page()
         .refused(&["isn't usable as `base_url`"]);
 }
 

@@ -23,7 +23,7 @@ fn each_host_gets_only_its_own_files() {
         ("host: cloudflare", &["_headers", ".assetsignore"]),
         ("host: cloudflare\nmcp: true", &all[1..]),
     ] {
-        let site = Site::new().config(config).built();
+        let site = Site::new().with_page().config(config).built();
         assert_eq!(
             all.into_iter()
                 .filter(|file| site.has(file))
@@ -37,7 +37,11 @@ fn each_host_gets_only_its_own_files() {
 #[test]
 fn the_manifest_names_only_endpoints_that_exist() {
     let endpoints = |config| {
-        let manifest = Site::new().config(config).built().json("agent/tools.json");
+        let manifest = Site::new()
+            .with_page()
+            .config(config)
+            .built()
+            .json("agent/tools.json");
         json!([manifest["mcp_url"], manifest["call_url"]])
     };
     assert_eq!(endpoints(""), json!([null, null]));
@@ -54,6 +58,7 @@ fn the_manifest_names_only_endpoints_that_exist() {
 #[test]
 fn a_site_under_a_path_routes_under_it_and_claims_no_well_known_file() {
     let site = Site::at("https://example.org/repo/")
+        .with_page()
         .config("host: cloudflare\nmcp: true")
         .built();
     assert_eq!(
@@ -69,7 +74,10 @@ fn a_site_under_a_path_routes_under_it_and_claims_no_well_known_file() {
 
 #[test]
 fn the_netlify_function_comes_and_goes_with_the_setting() {
-    let site = Site::new().config("host: netlify\nmcp: true").built();
+    let site = Site::new()
+        .with_page()
+        .config("host: netlify\nmcp: true")
+        .built();
     assert!(site.path(FUNCTION).exists());
     let site = site
         .file("toolpress.yaml", "base_url: https://example.org/")
@@ -95,6 +103,7 @@ fn an_authors_function_at_that_path_is_kept() {
 fn an_authors_headers_come_first_and_merging_again_changes_nothing() {
     let own = "/*\n  X-Frame-Options: DENY\n";
     let site = Site::new()
+        .with_page()
         .config("host: cloudflare")
         .file("static/_headers", own)
         .built();
@@ -118,6 +127,7 @@ fn an_authors_headers_come_first_and_merging_again_changes_nothing() {
 #[test]
 fn a_header_that_the_author_sets_is_not_set_twice() {
     let site = Site::new()
+        .with_page()
         .config("host: netlify")
         .file("static/_headers", "/*\n  access-control-allow-origin: *\n")
         .built();
@@ -132,7 +142,9 @@ fn an_authors_assetsignore_gains_our_lines_at_its_end() {
         "\u{feff}*.psd\r\n_routes.json\r\n!_worker.js\r\n",
         merged,
     ] {
-        let site = Site::new().config("host: cloudflare\nmcp: true");
+        let site = Site::new()
+            .with_page()
+            .config("host: cloudflare\nmcp: true");
         let site = site.file("static/.assetsignore", own).built();
         assert_eq!(site.read(".assetsignore"), merged);
     }
@@ -161,7 +173,7 @@ fn inject_merges_the_generators_assetsignore_and_never_deletes_it() {
 
 #[test]
 fn a_page_links_to_the_manifest_and_then_to_llms_txt() {
-    let site = Site::at("https://example.org/repo/").built();
+    let site = Site::at("https://example.org/repo/").with_page().built();
     let links = concat!(
         r#"<link rel="describedby" type="application/json" href="/repo/agent/tools.json">"#,
         r#"<link rel="describedby" type="text/plain" href="/repo/llms.txt">"#

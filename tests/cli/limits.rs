@@ -164,7 +164,7 @@ fn a_name_too_long_for_a_file_system_is_refused() {
 
 #[test]
 fn long_arguments_are_refused() {
-    let site = Site::new().built();
+    let site = Site::new().with_page().built();
     let search = |length| site.call("search_pages", json!({ "query": "語".repeat(length) }));
     assert_eq!(search(500)["total"], 0);
     assert_error(

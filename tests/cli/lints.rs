@@ -265,7 +265,7 @@ fn misspelled_tools() {
         page("agent-tools: []", ""),
         page("tools: [saw]", ""),
     );
-    let site = |path| Site::new().file(path, "[]");
+    let site = |path| Site::new().with_page().file(path, "[]");
     assert_lint(
         "misspelled-tools",
         "agent_tool",
@@ -304,12 +304,14 @@ fn in_days(days: i64) -> i64 {
 }
 
 fn with_token(changes: Value) -> Site {
-    Site::new().config(&format!("origin_trial_tokens: [{}]", token(changes)))
+    Site::new()
+        .with_page()
+        .config(&format!("origin_trial_tokens: [{}]", token(changes)))
 }
 
 #[test]
 fn token_malformed() {
-    let cut = Site::new().config(&format!(
+    let cut = Site::new().with_page().config(&format!(
         "origin_trial_tokens: {}",
         &token(json!({}))[..120]
     ));
@@ -350,7 +352,9 @@ fn token_origin() {
     );
     let below = |covered| {
         let token = token(json!({ "isSubdomain": covered }));
-        Site::at("https://www.example.org/").config(&format!("origin_trial_tokens: {token}"))
+        Site::at("https://www.example.org/")
+            .with_page()
+            .config(&format!("origin_trial_tokens: {token}"))
     };
     assert_lint(
         "token-origin",
@@ -449,7 +453,7 @@ fn form_autosubmit_post() {
 
 #[test]
 fn csp_blocks_loader() {
-    let hash = Site::new().built().json("agent/tools.json")["csp_hash"]
+    let hash = Site::new().with_page().built().json("agent/tools.json")["csp_hash"]
         .as_str()
         .unwrap()
         .to_owned();
@@ -476,7 +480,7 @@ fn csp_blocks_loader() {
 
 #[test]
 fn loader_changed() {
-    let earlier = Site::new().file(
+    let earlier = Site::new().with_page().file(
         "public/agent/tools.json",
         r#"{"csp_hash": "sha256-earlier"}"#,
     );
@@ -484,7 +488,7 @@ fn loader_changed() {
         "loader-changed",
         "sha256-earlier",
         earlier,
-        Site::new().built(),
+        Site::new().with_page().built(),
     );
 }
 
@@ -533,7 +537,7 @@ fn missing_template() {
 
 #[test]
 fn misplaced_front_matter() {
-    let site = |text| Site::new().file("content/a.md", text);
+    let site = |text| Site::new().with_page().file("content/a.md", text);
     let (bad, good) = (
         site("A note\n---\ntitle: A\n---\n"),
         site("```\n---\ntitle: A\n---\n```"),
@@ -547,7 +551,7 @@ fn misplaced_front_matter() {
             site("Date: today, at noon."),
         );
     }
-    let copied = |text| Site::new().file("content/a.html", text);
+    let copied = |text| Site::new().with_page().file("content/a.html", text);
     assert_lint(
         "misplaced-front-matter",
         "content/a.html:1:",
@@ -634,8 +638,8 @@ fn tools_in_a_folder_that_a_build_does_not_read() {
         assert_lint(
             "misspelled-tools",
             path,
-            Site::new().file(path, "[]"),
-            Site::new().file(TOOLS, "[]"),
+            Site::new().with_page().file(path, "[]"),
+            Site::new().with_page().file(TOOLS, "[]"),
         );
     }
 }
@@ -644,6 +648,7 @@ fn tools_in_a_folder_that_a_build_does_not_read() {
 fn outside_symlink() {
     let site = |target| {
         Site::new()
+            .with_page()
             .file("../outside.txt", "")
             .file("inside.txt", "")
             .link("static/a.txt", target)
@@ -660,6 +665,7 @@ fn outside_symlink() {
 fn broken_symlink() {
     let site = |target| {
         Site::new()
+            .with_page()
             .file("inside.txt", "")
             .link("static/a.txt", target)
     };
@@ -675,6 +681,7 @@ fn broken_symlink() {
 fn host_limit() {
     let site = |size| {
         let site = Site::new()
+            .with_page()
             .config("host: cloudflare")
             .file("static/film.mp4", "");
         std::fs::File::create(site.path("static/film.mp4"))
@@ -685,7 +692,12 @@ fn host_limit() {
     };
     assert_lint("host-limit", "25 MiB", site((25 << 20) + 1), site(25 << 20));
     let rules: String = (0..100).map(|n| format!("/p{n}\n  X-Own: 1\n")).collect();
-    let site = |host| Site::new().config(host).file("static/_headers", &rules);
+    let site = |host| {
+        Site::new()
+            .with_page()
+            .config(host)
+            .file("static/_headers", &rules)
+    };
     assert_lint(
         "host-limit",
         "takes 100",
@@ -694,6 +706,7 @@ fn host_limit() {
     );
     let site = |name| {
         Site::new()
+            .with_page()
             .config("host: cloudflare\nmcp: true")
             .page(name, "", "")
     };
@@ -708,7 +721,7 @@ fn host_limit() {
 #[test]
 fn host_file() {
     let site = |path| {
-        Site::new().config("host: netlify").file(
+        Site::new().with_page().config("host: netlify").file(
             "static/_headers",
             format!("{path}\n  Access-Control-Allow-Origin: *"),
         )

@@ -172,7 +172,7 @@ fn an_authors_file_replaces_a_generated_one() {
     ];
     let site = paths
         .iter()
-        .fold(Site::new(), |site, path| {
+        .fold(Site::new().with_page(), |site, path| {
             site.file(&format!("static/{path}"), "mine")
         })
         .built();

@@ -94,6 +94,15 @@ fn a_formula_that_cannot_be_typeset_stays_with_a_warning_at_its_line() {
 }
 
 #[test]
+fn a_formula_may_number_itself() {
+    let (html, _) = rendered(
+        MATH,
+        r"$$\nonumber \left<x\right> \label{a} \LaTeX \tag{2b}$$",
+    );
+    assert_has(&html, &["⟨", "LaTeX</mtext>", "(2b)</mtext>"]);
+}
+
+#[test]
 fn a_formula_may_be_as_deep_as_it_is_long() {
     let (html, _) = rendered(MATH, &format!("${} x$", r"\sqrt".repeat(1900)));
     assert_eq!(html.matches("<msqrt>").count(), 1900);

@@ -84,15 +84,19 @@ fn a_rebuild_writes_only_what_changed() {
 
 #[test]
 fn a_deleted_page_leaves_no_trace_and_foreign_files_survive() {
-    let site = Site::new()
-        .page("a.md", "", "")
-        .page("zebra.md", "tags: zebra", "Zebra");
+    let site =
+        Site::new()
+            .with_page()
+            .page("a.md", "", "")
+            .page("zebra.md", "tags: zebra", "Zebra");
     let site = site
         .file("public/CNAME", "example.org")
         .file("public/.git/HEAD", "main")
         .built();
     site.write("public/a/mine.txt", "mine");
-    fs::remove_dir_all(site.path("content")).unwrap();
+    for page in ["content/a.md", "content/zebra.md"] {
+        fs::remove_file(site.path(page)).unwrap();
+    }
     site.build();
     assert_eq!(site.mentioning("zebra"), NONE);
     assert!(!site.has("zebra") && !site.has("a/index.html"));
@@ -108,7 +112,7 @@ fn a_deleted_page_leaves_no_trace_and_foreign_files_survive() {
 
 #[test]
 fn a_file_may_become_a_folder_and_back() {
-    let site = Site::new().file("static/a", "file").built();
+    let site = Site::new().with_page().file("static/a", "file").built();
     fs::remove_file(site.path("static/a")).unwrap();
     let site = site.file("static/a/b", "below").built();
     assert_eq!(site.read("a/b"), "below");
@@ -154,6 +158,7 @@ fn a_template_error_leaves_the_earlier_output_intact() {
 #[test]
 fn neither_the_record_nor_a_link_leads_a_build_outside_its_folder() {
     let site = Site::new()
+        .with_page()
         .file("mine/a.txt", "mine")
         .link("public/linked", "../mine");
     let site = site
@@ -196,10 +201,14 @@ fn the_loader_is_small_and_the_same_on_every_site() {
         )
         .to_owned()
     };
-    let plain = loader(Site::new());
+    let plain = loader(Site::new().with_page());
     assert!(plain.len() <= 800, "{} bytes", plain.len());
     assert_eq!(
-        loader(Site::at("https://example.net/repo/").tool("value: 1")),
+        loader(
+            Site::at("https://example.net/repo/")
+                .with_page()
+                .tool("value: 1")
+        ),
         plain
     );
 }

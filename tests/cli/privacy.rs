@@ -130,9 +130,9 @@ fn hidden_files_and_editor_leftovers_are_not_copied() {
         "content/.a.md.swp",
         "content/#a.md#",
     ];
-    let site = names
-        .iter()
-        .fold(Site::new(), |site, name| site.file(name, "zebra"));
+    let site = names.iter().fold(Site::new().with_page(), |site, name| {
+        site.file(name, "zebra")
+    });
     let site = site
         .file("static/.well-known/security.txt", "okapi")
         .built();

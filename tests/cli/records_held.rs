@@ -142,6 +142,7 @@ fn a_spreadsheets_count_of_days_is_named() {
 #[test]
 fn an_emptied_index_file_is_unavailable_and_not_a_miss() {
     let site = Site::new()
+        .with_page()
         .data_tool("yaml", PRODUCTS, "search: name\nfilters: { kind: {} }")
         .built();
     let stamp = site.json("agent/tools/t/spec.json")["list"]["index"]["stamp"].clone();
@@ -157,7 +158,7 @@ fn an_emptied_index_file_is_unavailable_and_not_a_miss() {
             );
         }
     }
-    let empty = Site::new().built();
+    let empty = Site::new().with_page().built();
     assert_eq!(
         empty.ids("search_pages", json!({ "query": "a", "tag": "b" })),
         NONE

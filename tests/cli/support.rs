@@ -32,6 +32,11 @@ impl Site {
         Self::at("https://example.org/")
     }
 
+    /// For a test that isn't about pages, since a site without any gets a warning.
+    pub fn with_page(self) -> Self {
+        self.page("page.md", "", "")
+    }
+
     pub fn at(base_url: &str) -> Self {
         Self(TempDir::new().unwrap()).file("toolpress.yaml", format!("base_url: {base_url}\n"))
     }

@@ -4,6 +4,7 @@ use crate::support::*;
 
 fn with_page_template(template: &str) -> Site {
     Site::new()
+        .with_page()
         .config("theme: mine")
         .file("themes/mine/templates/page.html", template)
 }

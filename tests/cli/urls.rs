@@ -171,6 +171,7 @@ fn a_preview_image_is_found_as_a_link_is() {
 fn a_path_from_the_config_becomes_an_encoded_url_of_the_site() {
     for written in ["/my icon.png", "my%20icon.png"] {
         let site = Site::at("https://example.org/repo/")
+            .with_page()
             .config(&format!("extra: {{ favicon: {written} }}"))
             .built();
         assert_has(

@@ -20,10 +20,11 @@ export function readXml(file) {
 }
 
 /** The feed as a feed reader sees it, and as XML. */
-export async function readFeed(out) {
-  const file = path.join(out, "atom.xml");
+export async function readFeed(out, name = "atom.xml") {
+  const file = path.join(out, name);
   const parser = createReadStream(file).pipe(
-    new FeedParser({ strict: true, resume_saxerror: false }),
+    // Its strict mode misses the capital in RSS's `pubDate`. `readXml` is strict instead.
+    new FeedParser({ resume_saxerror: false }),
   );
   const items = [];
   for await (const item of parser) items.push(item);

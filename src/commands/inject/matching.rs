@@ -57,7 +57,7 @@ fn keys_of_page(page: &BuiltPage) -> Vec<(Clue, String)> {
 
 fn keys_of_source(entry: &Entry, config: &Config) -> Vec<(Clue, String)> {
     let mut keys = Vec::new();
-    if let Ok(Address { path, .. }) = address::of_page(entry, &config.permalinks) {
+    if let Ok(Address { path, .. }) = address::of_page(entry, &config.permalinks, "") {
         // Where the author named a URL, it may have the base path in it.
         if address::own_path(entry).is_some()
             && let Some(without_base) = config.base.site_path(&format!("/{path}"))

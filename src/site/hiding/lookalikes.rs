@@ -196,8 +196,8 @@ impl Inspection<'_> {
     /// `above` has the senses of the keys that lead to it.
     fn mapping(&mut self, mapping: &Node, above: &[Sense]) {
         for (key, value) in mapping.entries() {
-            // A cascade is inspected where it is read.
-            if plain_key(key) == "cascade" {
+            // A cascade is inspected where it is read, and PaperMod's `hideMeta` hides a date line.
+            if matches!(plain_key(key).as_str(), "cascade" | "hidemeta") {
                 continue;
             }
             let key_words = words(key.text().unwrap_or_default());

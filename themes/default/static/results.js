@@ -25,6 +25,8 @@ const DEFAULTS = {
   near: "Did you mean #?",
   used: "Showing results for “#”",
   loading: "Searching…",
+  failed: "The search could not be loaded. Reload the page and try again.",
+  language: "",
 };
 
 /**
@@ -65,21 +67,20 @@ function statusText(answer, query, wording, note) {
 }
 
 /**
- * @param {DOMStringMap} site
+ * @param {typeof DEFAULTS & DOMStringMap} site
  * @param {Item} input
  * @returns {Promise<Answer>}
  */
-async function call({ basePath, tool }, input) {
+async function call({ basePath, tool, language, failed }, input) {
   try {
     const runtime = await import(`${basePath}agent/runtime.js`);
-    return await runtime.call(`${basePath}agent/`, tool, input);
+    return await runtime.call(
+      `${basePath}agent/`,
+      tool,
+      language ? { lang: language, ...input } : input,
+    );
   } catch {
-    return {
-      error: {
-        code: "unavailable",
-        message: "The search could not be loaded. Reload the page and try again.",
-      },
-    };
+    return { error: { code: "unavailable", message: failed } };
   }
 }
 

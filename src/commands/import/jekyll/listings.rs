@@ -1,0 +1,155 @@
+//! Finds the lists that a Jekyll site writes in Liquid, and has toolpress's take their places.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::{Value, json};
+
+use super::config::JekyllConfig;
+use crate::base::urls;
+use crate::commands::import::old_site::{self, OldPage, OldSite};
+use crate::commands::import::values::{self, Loose, items};
+use crate::site::address::tag_slug;
+
+/// What a page lists: `posts`, `paginator`, a taxonomy or a collection.
+fn listed(page: &OldPage, config: &JekyllConfig) -> Option<String> {
+    static SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern =
+            r#"\{%[^%]*(?:field="(tags|categories)"|site\.([a-z_]+)[ |-]|(paginator)\.posts)"#;
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    let is_list = |name: &&str| {
+        matches!(*name, "posts" | "paginator" | "tags" | "categories") || config.is_collection(name)
+    };
+    let named = SUBJECT
+        .captures_iter(&page.body)
+        .filter_map(|found| found.iter().skip(1).flatten().next());
+    let in_text = named
+        .map(|name| name.as_str())
+        .find(is_list)
+        .filter(|_| page.body.contains("endfor"));
+    let layout = page.front.text_at("layout").unwrap_or_default();
+    let by_layout = match layout.as_str() {
+        "home" | "blog" => Some("paginator"),
+        "archives" | "posts" => Some("posts"),
+        "archive" if page.body.trim().is_empty() => Some("posts"),
+        own @ ("tags" | "categories") => Some(own),
+        _ => None,
+    };
+    // The taxonomy that a page groups by says more than the posts that it takes.
+    let grouped = ["tags", "categories"]
+        .into_iter()
+        .find(|name| page.body.contains(&format!("field=\"{name}\"")));
+    grouped.or(in_text).or(by_layout).map(String::from)
+}
+
+/// `page` is no post. Its own text stays above the list.
+pub fn adopt(site: &mut OldSite, page: &mut OldPage, config: &JekyllConfig) {
+    let Some(path) = page.path.clone() else {
+        return;
+    };
+    let has_no_text = page.body.trim().is_empty();
+    let is_home = path.is_empty()
+        || site.settings["languages"]
+            .get(path.trim_end_matches('/'))
+            .is_some();
+    match listed(page, config).filter(|_| !is_home).as_deref() {
+        Some(taxonomy @ ("tags" | "categories"))
+            if site.settings["generated_urls"][format!("/{taxonomy}/")].is_null() =>
+        {
+            site.settings["generated_urls"][format!("/{taxonomy}/")] = format!("/{path}").into();
+        }
+        Some("posts") => page.set("template", "archive"),
+        Some("tags" | "categories") => {}
+        Some(name) => {
+            let relative = format!(
+                "_{}/_index.md",
+                if name == "paginator" { "posts" } else { name }
+            );
+            if page.front["lang"].is_null()
+                && !site.pages.iter().any(|other| other.relative == relative)
+            {
+                page.relative = relative;
+            } else if name == "paginator" {
+                page.set("template", "archive");
+            }
+        }
+        // A page for one term has only a layout, and is that term's listing now.
+        None if has_no_text && !is_home => {
+            for (key, taxonomy) in [
+                ("tag", "tags"),
+                ("category", "categories"),
+                ("taxonomy", "tags"),
+            ] {
+                if let Some(usual) = page
+                    .front
+                    .text_at(key)
+                    .map(|term| format!("/{taxonomy}/{}/", tag_slug(&term)))
+                {
+                    site.settings["generated_urls"][usual] = format!("/{path}").into();
+                    page.set("agents", false);
+                }
+            }
+        }
+        None => {}
+    }
+}
+
+/// `written` are the paths of the feeds that the site has templates for.
+pub fn keep_feeds(site: &mut OldSite, mut written: Vec<String>, config: &JekyllConfig) {
+    let feed = &config.values["feed"];
+    if written.is_empty() || config.has_plugin("jekyll-feed") {
+        written.insert(
+            0,
+            feed.text_at("path")
+                .unwrap_or("feed.xml".into())
+                .trim_start_matches('/')
+                .to_owned(),
+        );
+    }
+    written.sort_by_key(|path| path.matches('/').count());
+    let mut names: Vec<String> = Vec::new();
+    for path in written {
+        if names.iter().any(|name| path.ends_with(&format!("/{name}"))) {
+            site.add_feeds_for("terms");
+        } else if !names.contains(&path) {
+            names.push(path);
+        }
+    }
+    for category in feed.texts_at("categories") {
+        site.add_feeds_for("terms");
+        let listing = (site.term_path)("categories", &category)
+            .unwrap_or(format!("/categories/{}/", tag_slug(&category)));
+        site.settings["generated_urls"][format!("{listing}{}", names[0])] =
+            format!("/feed/{category}.xml").into();
+    }
+    site.settings["feeds"]["names"] = names.into();
+}
+
+/// The one in the data, or else the titled pages at the top, as most themes have it.
+pub fn menu(site: &OldSite, config: &Value) -> Option<Value> {
+    const MOST_PAGES: usize = 6;
+    let files = ["navigation", "menu", "nav"]
+        .map(|name| ["yml", "yaml"].map(|extension| format!("_data/{name}.{extension}")));
+    let in_data = files
+        .iter()
+        .flatten()
+        .find_map(|name| values::read(&site.root.path, name)?.ok())
+        .unwrap_or_default();
+    let stated = [
+        &in_data["main"],
+        &in_data,
+        &config["navigation"],
+        &config["nav"],
+    ];
+    stated.into_iter().find_map(|entries| old_site::menu(items(entries), &["url", "link", "href"])).or_else(|| {
+        let chosen = config.texts_at("header_pages");
+        let entry = |page: &OldPage| {
+            let path = page.path.as_ref().filter(|_| page.front["published"] != false && page.changes.get("lang").or(page.front.get("lang")).is_none_or(|own| *own == site.settings["language"]))?;
+            let is_at_top = !page.name.contains("_posts/") && !path.is_empty() && !path.starts_with("404") && !path.trim_end_matches('/').contains('/');
+            let is_wanted = if chosen.is_empty() { is_at_top } else { chosen.contains(&page.name) };
+            is_wanted.then(|| json!({ "title": page.front["title"], "url": format!("/{}", urls::encode(path)) }))
+        };
+        old_site::menu(&Vec::from_iter(site.pages.iter().filter_map(entry).take(MOST_PAGES.max(chosen.len()))), &["url"])
+    })
+}

@@ -1,0 +1,58 @@
+//! Tells the language of a source by its path, and finds the same page in other languages.
+
+use std::collections::BTreeMap;
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::urls;
+use crate::config::Config;
+
+/// The index of the language with this code, in a site that lists `languages`.
+pub fn index_of(code: &str, config: &Config) -> Option<usize> {
+    let mut languages = config.site_languages.iter();
+    languages.position(|own| !config.languages.is_empty() && own.is_named(code))
+}
+
+/// The language that a path's first folder names, and the rest of the path.
+pub fn split_folder<'a>(relative: &'a str, config: &Config) -> (Option<usize>, &'a str) {
+    let (first, rest) = relative.split_once('/').unwrap_or_default();
+    match index_of(first, config) {
+        Some(language) => (Some(language), rest),
+        None => (None, relative),
+    }
+}
+
+/// The language that a page's path names, by its suffix or its folder, and the path without that.
+pub fn split(relative: &str, config: &Config) -> (Option<usize>, String) {
+    let (of_folder, rest) = split_folder(relative, config);
+    let (stem, extension) = urls::split_extension(rest);
+    let (path, suffix) = urls::split_extension(stem);
+    match index_of(suffix, config) {
+        Some(language) => (Some(language), format!("{path}.{extension}")),
+        None => (of_folder, rest.to_owned()),
+    }
+}
+
+/// Takes what each page shares with its translations, and its language. Gives the indexes of each
+/// page's translations: the first in each other language, in the order of those.
+pub fn counterparts<K: Hash + Eq>(pages: &[(K, usize)]) -> Vec<Vec<usize>> {
+    if pages.iter().all(|(_, language)| *language == 0) {
+        return vec![Vec::new(); pages.len()];
+    }
+    let mut by_key = FxHashMap::<&K, BTreeMap<usize, usize>>::default();
+    for (index, (key, language)) in pages.iter().enumerate() {
+        by_key
+            .entry(key)
+            .or_default()
+            .entry(*language)
+            .or_insert(index);
+    }
+    let others = |(key, own): &(K, usize)| {
+        let all = by_key[key].iter();
+        all.filter(|(language, _)| *language != own)
+            .map(|(_, index)| *index)
+            .collect()
+    };
+    pages.iter().map(others).collect()
+}

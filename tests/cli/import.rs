@@ -1,0 +1,166 @@
+//! `import`. The real Hugo and Jekyll judge it in tests/e2e/import.test.js.
+
+use crate::support::*;
+
+/// The old site is beside the new one, whose folder is empty.
+fn old_site(old_files: &[(&str, &str)]) -> Site {
+    let site = Site::new();
+    std::fs::remove_file(site.path("toolpress.yaml")).unwrap();
+    for (name, text) in old_files {
+        site.write(&format!("../old/{name}"), text);
+    }
+    site
+}
+
+/// Imports and builds. Gives what the import printed.
+fn import(site: &Site) -> String {
+    let before = files(&site.path("../old"));
+    let run = site.run(&["import", "../old", "."]).exits(0);
+    assert_eq!(differing(&before, &files(&site.path("../old"))), NONE);
+    site.run(&["build"]).exits(0);
+    run.stdout
+}
+
+fn source(site: &Site, name: &str) -> String {
+    std::fs::read_to_string(site.path(name)).unwrap()
+}
+
+const ZOLA: &str = r#"base_url = "https://example.org"
+title = "Garden"
+generate_feeds = true
+feed_filenames = ["rss.xml"]
+ignored_content = ["*.xlsx"]
+taxonomies = [{ name = "tags", feed = true }]
+[languages.es]
+title = "Jardín"
+[extra]
+menu = [{ name = "Blog", url = "$BASE_URL/blog" }]
+"#;
+
+#[test]
+fn a_zola_site_keeps_its_urls_and_its_secrets() {
+    let site = old_site(&[
+        ("config.toml", ZOLA),
+        (
+            "content/blog/_index.md",
+            "+++\npaginate_by = 1\ntemplate = \"list.html\"\n+++\n",
+        ),
+        (
+            "content/blog/2026-01-02_Él Niño.md",
+            "+++\n# A remark.\n[taxonomies]\ntags = [\"Días\"]\n+++\n",
+        ),
+        (
+            "content/blog/trip/index.md",
+            "+++\ndate = 2026-01-01\n+++\n{{ youtube(id=\"a\") }}",
+        ),
+        (
+            "content/blog/trip/index.es.md",
+            "+++\nslug = \"Viaje\"\n+++\n",
+        ),
+        ("content/blog/trip/a.png", ""),
+        ("content/blog/trip/zebra.xlsx", ""),
+        ("content/about.es.md", "+++\npath = \"quien\"\n+++\n"),
+        ("content/soon/_index.md", "+++\ndraft = true\n+++\n"),
+        ("content/soon/a.md", "+++\n+++\nzebra"),
+        (
+            "content/was/_index.md",
+            "+++\nredirect_to = \"blog\"\n+++\n",
+        ),
+    ]);
+    import(&site);
+    for path in [
+        "blog/el-nino",
+        "blog/trip",
+        "es/blog/viaje",
+        "quien",
+        "tags/dias",
+        "blog/page/1",
+        "blog/page/2",
+        "was",
+        "es",
+    ] {
+        assert!(site.has(&format!("{path}/index.html")), "{path}");
+    }
+    for file in [
+        "rss.xml",
+        "es/rss.xml",
+        "tags/dias/rss.xml",
+        "es/blog/viaje/a.png",
+    ] {
+        assert!(site.has(file), "{file}");
+    }
+    assert_eq!(site.mentioning("zebra"), NONE);
+    assert_has(
+        &site.read("es/index.html"),
+        &["Jardín", r#"href="/es/blog">Blog"#],
+    );
+    assert_has(
+        &source(&site, "content/blog/2026-01-02_Él Niño.md"),
+        &["+++\nslug = \"el-nino\"\n# A remark.\n"],
+    );
+    assert_has(
+        &source(&site, "content/blog/_index.md"),
+        &["old_template = \"list.html\""],
+    );
+}
+
+#[test]
+fn it_says_what_needs_a_person_and_suggests_tools_that_work() {
+    let site = old_site(&[
+        ("_config.yml", "title: T"),
+        ("_posts/2026-01-01-a.md", "---\ntitle: [\n---\n"),
+        (
+            "_posts/2026-1-2-b.md",
+            "---\ndate: soon\n---\n\\\\(a\\_1\\\\) and $$b$$ {% include box.html %}",
+        ),
+        ("_data/talks.yml", "- {title: Tides, year: 2025}"),
+        ("_data/bad.yml", "a: ["),
+        ("_layouts/post.html", ""),
+    ]);
+    let said = import(&site);
+    assert_has(
+        &said,
+        &[
+            "`base_url`",
+            "unread/",
+            "_posts/2026-01-01-a.md:",
+            "_data/bad.yml:",
+            "_layouts",
+            "1 missing-shortcode",
+        ],
+    );
+    assert_eq!(source(&site, "unread/_data/bad.yml"), "a: [");
+    assert_eq!(
+        site.read("2026/01/02/b.html")
+            .matches(r#"<math display="inline""#)
+            .count(),
+        2
+    );
+    assert_eq!(site.agent_files("tides"), NONE);
+
+    site.write(TOOLS, said.lines().last().unwrap());
+    site.run(&["build"]).exits(0);
+    assert_eq!(
+        site.call("find_talks", serde_json::json!({ "query": "tides" }))["total"],
+        1
+    );
+}
+
+#[test]
+fn it_replaces_nothing_and_writes_nothing_in_the_old_site() {
+    let site = old_site(&[("hugo.toml", "title = 'T'")]).file("mine.txt", "");
+    for (old, new, message) in [
+        ("../old", ".", "isn't an empty folder"),
+        ("../old", "../old/a/new", "inside the old site"),
+        (".", "../new", "no site of Hugo, Jekyll or Zola"),
+    ] {
+        site.run(&["import", old, new])
+            .exits(1)
+            .says(&[message, "help: "]);
+    }
+    assert_eq!(files(&site.path("..")).len(), 2);
+    assert_has(
+        &site.run(&["init", "../old"]).stdout,
+        &["`toolpress import`", "`toolpress inject`"],
+    );
+}
