@@ -168,3 +168,11 @@ pub fn shell_quote(text: &str) -> String {
         .map(|quoted| quoted.into_owned())
         .unwrap_or_default()
 }
+
+pub fn capitalised(name: &str) -> String {
+    let mut letters = name.chars();
+    match letters.next() {
+        Some(first) => first.to_uppercase().chain(letters).collect(),
+        None => String::new(),
+    }
+}

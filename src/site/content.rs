@@ -10,6 +10,7 @@ use crate::base::diagnostic::{Problems, Result};
 use crate::base::memo::{Fingerprint, Memo, fingerprint};
 use crate::base::urls;
 use crate::config::Config;
+use crate::formats::Node;
 use crate::markdown::{self, CodeMemo, Parsed, Rendered, Syntax, escapes};
 
 #[derive(Default)]
@@ -97,12 +98,10 @@ impl ContentRenderer<'_> {
             }
             return Ok(Some(Expanded::wholly(text)));
         }
-        let Some(dialect) = self
-            .config
-            .markdown
-            .shortcodes
-            .filter(|_| entry.record.is_none())
-        else {
+        let is_switched_off =
+            entry.front.root.get("shortcodes").and_then(Node::truth) == Some(false);
+        let has_calls = entry.record.is_none() && !is_switched_off;
+        let Some(dialect) = self.config.markdown.shortcodes.filter(|_| has_calls) else {
             return Ok(None);
         };
         let expander = Expander {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::address::{self, tag_slug};
 use super::entry::Role;
 use super::page::Page;
+use crate::base::text::capitalised;
 use crate::base::urls::{self, folders_of};
 use crate::config::Config;
 
@@ -52,14 +53,6 @@ pub struct Edition {
 /// Folders like `2024` and `_posts` sort files, and aren't topics to show.
 fn is_filing(folder: &str) -> bool {
     folder.starts_with('_') || folder.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-fn capitalised(name: &str) -> String {
-    let mut letters = name.chars();
-    match letters.next() {
-        Some(first) => first.to_uppercase().chain(letters).collect(),
-        None => String::new(),
-    }
 }
 
 impl Edition {

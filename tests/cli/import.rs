@@ -147,6 +147,28 @@ fn it_says_what_needs_a_person_and_suggests_tools_that_work() {
 }
 
 #[test]
+fn a_jekyll_page_reads_as_it_did() {
+    let document = "<!doctype html><style>\n\n  a {}</style>2*3*4";
+    let site = old_site(&[
+        ("_config.yml", "url: https://example.org"),
+        ("demo.html", &format!("---\n---\n{document}")),
+        (
+            "a.md",
+            "---\nmedia_subpath: /img\n---\n<div markdown=\"1\">\n**B** ![](c.png)\n</div>\n\n$$, $$ or $A/$B\n\n*[B]: Bee",
+        ),
+        ("b.md", "---\nrender_with_liquid: false\n---\nUse {{ x }}."),
+    ]);
+    import(&site);
+    assert_eq!(site.read("demo.html"), document);
+    assert_has(
+        &site.read("a.html"),
+        &["<strong>B</strong>", r#"src="/img/c.png""#],
+    );
+    assert_lacks(&site.read("a.html"), &["<math", "Bee"]);
+    assert_has(&site.read("b.html"), &["Use {{ x }}."]);
+}
+
+#[test]
 fn it_replaces_nothing_and_writes_nothing_in_the_old_site() {
     let site = old_site(&[("hugo.toml", "title = 'T'")]).file("mine.txt", "");
     for (old, new, message) in [

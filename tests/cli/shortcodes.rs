@@ -77,6 +77,7 @@ fn nothing_is_called_in_code_but_escapes_are_undone_there() {
     for (dialect, typed, shown) in [
         ("hugo", "{{% x %}}", "{{% x %}}"),
         ("hugo", "{{%/* x */%}}", "{{% x %}}"),
+        ("jekyll", r#"{{ "{%" }} x %}"#, "{% x %}"),
         ("zola", "{{ x() }}", "{{ x() }}"),
         ("zola", "{{/* x() */}}", "{{ x() }}"),
         ("jekyll", "{% x %}{{ y }}", "{% x %}{{ y }}"),
@@ -199,6 +200,8 @@ fn what_a_call_may_hide_is_held_back() {
             "{{% hugo-encrypt \"zebra key\" %}}zebra{{% /hugo-encrypt %}}",
         ),
         ("jekyll", "{% comment %}\n\n```\nzebra\n{% endcomment %}"),
+        ("jekyll", "```\n{% comment %}zebra{% endcomment %}\n```"),
+        ("hugo", "{{< a.inline >}}{{ zebra }}{{< /a.inline >}}"),
         ("jekyll", "{::comment}\nzebra\n{:/comment}"),
         (
             "jekyll",

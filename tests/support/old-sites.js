@@ -41,6 +41,12 @@ series = "/s/:slug/"
 draft = true
 [cascade.target]
 path = "{/secret,/secret/**}"
+[frontmatter]
+publishDate = ["goLive", ":default"]
+[[module.mounts]]
+source = "content"
+target = "content"
+files = ["! unmounted/**"]
 [[menus.main]]
 name = "About"
 pageRef = "/about"
@@ -68,6 +74,11 @@ pageRef = "/about"
   "content/Notes/Deep/JSON.md": `{ "title": "J", "permalink": "/elsewhere/" }\nText.`,
   "content/secret/a.md": page("title: zebra"),
   "content/tags/c++/_index.md": page("title: The language"),
+  "content/unmounted/a.md": page("title: zebra"),
+  "content/later.md": page("title: zebra\ngoLive: 2999-01-01\nmenu: main", "![](img/zebra.png)"),
+  "content/latest.md": page("title: zebra\nlastmod: 2999-01-01"),
+  "content/ar/trip.md": page("title: Trip\ntags: One, Term"),
+  "assets/img/zebra.png": "png",
   "static/files/cv.pdf": "pdf",
 };
 
@@ -98,6 +109,7 @@ baseurl: /site
 timezone: Asia/Tokyo
 plugins: [jekyll-polyglot, jekyll-feed, jekyll-redirect-from]
 languages: [en, fr]
+lang_from_path: true
 default_lang: en
 parallel_localization: false
 exclude_from_localization: [files]
@@ -113,7 +125,7 @@ defaults:
   "about-fr.md": page("title: À propos\nlang: fr\npermalink: /about/"),
   "talks.html": page("title: Talks", LOOP("site.talks")),
   "_posts/2024-01-02-Hello World.md": page("title: Hello\nlang: en\ntags: a b"),
-  "_posts/fr/2024-01-02-Hello World.md": page("title: Bonjour\nlang: fr"),
+  "_posts/fr/2024-01-02-Hello World.md": page("title: Bonjour"),
   "_posts/2024-1-3-late.markdown": page(
     "title: Late\ndate: 2024-01-03 23:00 -0800\ncategories: Big news",
   ),
@@ -124,6 +136,7 @@ defaults:
   "_posts/secret/2024-01-05-a.md": page("title: zebra"),
   "_posts/2999-01-01-future.md": page("title: zebra"),
   "_posts/undated.md": page("title: zebra"),
+  "hidden.md": page("title: zebra\npublished: no"),
   "_drafts/a.md": page("title: zebra"),
   "_people/a.md": page("title: zebra"),
   "_notes/a.md": page("title: zebra"),
@@ -147,6 +160,7 @@ jekyll-archives:
   "index.md": page("title: Home"),
   "blog/index.html": page("title: Blog", LOOP("paginator.posts")),
   "topics.html": page("title: Topics", LOOP("site.tags")),
+  "gone.md": page("published: false\nredirect_to: https://example.com/zebra"),
   "away.md": page("redirect_to: https://example.com/"),
   "rss.xml": page(
     "",

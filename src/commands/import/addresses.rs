@@ -12,7 +12,7 @@ use crate::site::address::{self, tag_slug};
 use crate::site::entry::{Entry, PATH_KEYS, Role};
 
 /// The page as a build would read it now.
-fn entry(page: &OldPage, config: &Config) -> Option<Entry> {
+pub fn entry(page: &OldPage, config: &Config) -> Option<Entry> {
     Entry::in_site(
         &page.relative,
         &Source::new(&page.name, front::written(page)),
@@ -144,10 +144,7 @@ pub fn settle_clashes(site: &mut OldSite) {
             page.path = Some("index-page/".into());
             page.set("aliases", vec!["/index/"]);
         }
-        let is_draft = page.changes.get("draft").or(page.front.get("draft"))
-            == Some(&Value::Bool(true))
-            || page.front["published"] == false;
-        if let Some(path) = page.path.as_ref().filter(|_| !is_draft) {
+        if let Some(path) = page.path.as_ref().filter(|_| !page.is_held_back) {
             site.files
                 .shift_remove(&format!("static/{}", urls::html_file(path)));
             if !paths.insert(urls::page_id(path).to_lowercase()) {

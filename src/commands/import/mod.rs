@@ -6,6 +6,7 @@ mod front;
 mod hugo;
 mod jekyll;
 mod old_site;
+mod published;
 mod summary;
 mod text;
 mod values;
@@ -26,7 +27,6 @@ use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
 use crate::base::progress::Progress;
 use crate::base::urls;
 use crate::config::{self, Loaded};
-use crate::markdown::code_ranges;
 
 type ReadConfig = fn(&Path) -> Option<Result<Value>>;
 type ReadSite = fn(&mut OldSite, &Value);
@@ -59,7 +59,6 @@ pub fn run(old: &Path, new: &Path) -> Result<bool> {
     keep_formulas(&mut site, *generator == "Jekyll");
     keep_mentioned_values(&mut site, old_config.at(own_values));
     site.settings["markdown"]["image_sizes"] = true.into();
-    addresses::settle_clashes(&mut site);
     if site.files.contains_key("static/style.css") {
         site.chore(
             "This replaces the theme's stylesheet. Rename it to get that",
@@ -73,6 +72,8 @@ pub fn run(old: &Path, new: &Path) -> Result<bool> {
     if let Some(config) =
         Loaded::read(new, true, &problems).and_then(|loaded| loaded.with_base(None, &problems))
     {
+        published::settle(&mut site, &config);
+        addresses::settle_clashes(&mut site);
         addresses::keep(&mut site, &config);
     }
     write_site(&site, new)?;
@@ -136,17 +137,11 @@ fn keep_formulas(site: &mut OldSite, is_kramdown: bool) {
         "params.math",
     ];
     let has_formulas = |page: &OldPage| {
-        let code = code_ranges(&page.body);
-        let marks = page
-            .body
-            .match_indices("$$")
-            .chain(page.body.match_indices(r"\\("));
-        let mut offsets = marks.map(|(offset, _)| offset);
-        SWITCHES.iter().any(|key| page.front.is_on(key))
-            || offsets.any(|offset| !code.iter().any(|(range, _)| range.contains(&offset)))
+        SWITCHES.iter().any(|key| page.front.is_on(key)) || text::has_formulas(&page.body)
     };
     if site.pages.iter().any(has_formulas) {
         site.settings["markdown"]["math"] = "mathml".into();
+        site.chore("Text between two `$` is a formula now. Write `\\$` for a dollar, or remove `math` from", config::FILE);
         for page in &mut site.pages {
             page.body = text::with_plain_formulas(&page.body, is_kramdown);
         }
@@ -198,6 +193,11 @@ fn write_site(site: &OldSite, new: &Path) -> Result<()> {
     write(new, ".gitignore", |path| std::fs::write(path, "/public/\n"))?;
     for (name, from) in &site.files {
         write(new, name, |path| std::fs::copy(from, path).map(drop))?;
+    }
+    for (path, html) in &site.documents {
+        write(new, &format!("static/{path}"), |path| {
+            std::fs::write(path, html)
+        })?;
     }
     for page in &site.pages {
         write(new, &format!("content/{}", page.relative), |path| {

@@ -35,6 +35,10 @@ pub struct OldPage {
     pub body: String,
     /// The site path that it had, unless it had none of its own.
     pub path: Option<String>,
+    /// Where it leads, if it is only a redirect.
+    pub redirect: Option<String>,
+    /// Whether a build holds it back, once that is known.
+    pub is_held_back: bool,
     /// For its new front matter. `null` only sets the old value aside.
     pub changes: Map<String, Value>,
 }
@@ -49,6 +53,8 @@ impl OldPage {
             front: json!({}),
             body: String::new(),
             path: None,
+            redirect: None,
+            is_held_back: false,
             changes: Map::new(),
         }
     }
@@ -91,6 +97,10 @@ pub struct OldSite {
     pub pages: Vec<OldPage>,
     /// By their paths in the new site.
     pub files: IndexMap<String, PathBuf>,
+    /// Each is published only if a page names it.
+    pub images_on_demand: Vec<File>,
+    /// Static files with this text, by their site paths.
+    pub documents: Vec<(String, String)>,
     pub term_path: TermPath,
     /// What needs a person, each with the files that it is about.
     pub chores: IndexMap<String, Vec<String>>,
@@ -107,6 +117,8 @@ impl OldSite {
             settings: json!({}),
             pages: Vec::new(),
             files: IndexMap::new(),
+            images_on_demand: Vec::new(),
+            documents: Vec::new(),
             term_path: Box::new(|_, _| None),
             chores: IndexMap::new(),
             problems: Problems::default(),
@@ -162,14 +174,6 @@ impl OldSite {
         self.settings["feeds"]["for"] = subjects.into();
     }
 
-    /// For a page that only leads elsewhere.
-    pub fn redirect(&mut self, page: &mut OldPage, target: &str) {
-        if let Some(path) = page.path.take() {
-            self.settings["redirects"][format!("/{path}")] = target.into();
-            page.set("render", false);
-        }
-    }
-
     pub fn copy(&mut self, file: &File, to: &str) {
         self.files.insert(to.to_owned(), file.path.clone());
     }
@@ -215,7 +219,9 @@ impl OldSite {
         };
         if !is_markdown(file) {
             page.relative = format!("{}.md", urls::split_extension(relative).0);
-            page.body = text::unindented(body);
+            if !text::is_plain_document(body) {
+                page.body = text::unindented(text::within_body(body));
+            }
         }
         Some(page)
     }

@@ -31,6 +31,13 @@ pub fn print(site: &OldSite, new: &Path, warnings: &[Diagnostic]) {
             names[..names.len().min(NAMES_SHOWN)].join(", ")
         ));
     }
+    let held_back = site.pages.iter().filter(|page| page.is_held_back).count();
+    if held_back > 0 {
+        lines.push(format!(
+            "`toolpress check {new_name}` lists {} held back, each with the reason.",
+            counted(held_back, "page")
+        ));
+    }
     let mut counts = BTreeMap::new();
     for lint in warnings.iter().filter_map(|warning| warning.lint) {
         *counts.entry(lint.name()).or_insert(0) += 1;

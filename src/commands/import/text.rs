@@ -17,6 +17,78 @@ pub fn unindented(html: &str) -> String {
     INDENTATION.replace_all(html, "$1").into_owned()
 }
 
+/// Whether HTML is a whole page that needs no layout and no Liquid.
+pub fn is_plain_document(html: &str) -> bool {
+    let start = html
+        .trim_start()
+        .get(..5)
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    matches!(start.as_str(), "<!doc" | "<html") && !html.contains("{{") && !html.contains("{%")
+}
+
+/// What a whole page has in its body. Other HTML stays as it is.
+pub fn within_body(html: &str) -> &str {
+    let inner = || {
+        Some(
+            html.split_once("<body")?
+                .1
+                .split_once('>')?
+                .1
+                .rsplit_once("</body>")?
+                .0,
+        )
+    };
+    inner().unwrap_or(html)
+}
+
+/// Kramdown reads Markdown in an element with `markdown="1"`, and CommonMark after an empty line.
+pub fn with_markdown_in_html(markdown: &str) -> String {
+    static MARKED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?m)^(<[a-z]+ [^<>\n]*markdown=["']?(?:1|block)[^<>\n]*>(?:\n?<summary.*</summary>)?) *\n([^\n])"#).expect("the pattern is valid")
+    });
+    outside_code(markdown, &MARKED, |found| {
+        format!("{}\n\n{}", &found[1], &found[2])
+    })
+}
+
+/// Some themes put a page's own folder before the path of each of its images.
+pub fn with_images_below(markdown: &str, folder: &str) -> String {
+    static IMAGE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(!\[[^\]]*\]\()/?([^:)\s]+[)\s])").expect("the pattern is valid")
+    });
+    let start = if folder.contains("://") { "" } else { "/" };
+    outside_code(markdown, &IMAGE, |found| {
+        format!(
+            "{}{start}{}/{}",
+            &found[1],
+            folder.trim_matches('/'),
+            &found[2]
+        )
+    })
+}
+
+fn outside_code(markdown: &str, pattern: &Regex, change: impl Fn(&Captures) -> String) -> String {
+    let code =
+        LazyLock::new(|| Vec::from_iter(code_ranges(markdown).into_iter().map(|(range, _)| range)));
+    let changed = |found: &Captures| {
+        if is_within(&code, found.get_match().start()) {
+            found[0].to_owned()
+        } else {
+            change(found)
+        }
+    };
+    pattern.replace_all(markdown, changed).into_owned()
+}
+
+/// Whether it has TeX, and not just prices like `$$`.
+pub fn has_formulas(markdown: &str) -> bool {
+    static TEX: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\$\$[^$]{0,200}[\\^_=][^$]*\$\$|\\\\\(").expect("the pattern is valid")
+    });
+    outside_code(markdown, &TEX, |_| String::new()) != markdown
+}
+
 /// Formulas that were written for MathJax behind a Markdown parser: `\\(a\_1\\)` is `\(a_1\)`.
 /// With kramdown, `$$a$$` within a line is no displayed formula.
 pub fn with_plain_formulas(markdown: &str, is_kramdown: bool) -> String {
@@ -26,13 +98,6 @@ pub fn with_plain_formulas(markdown: &str, is_kramdown: bool) -> String {
     });
     static ESCAPE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\\([\\_*])").expect("the pattern is valid"));
-    if !markdown.contains(r"\\") && !markdown.contains("$$") {
-        return markdown.to_owned();
-    }
-    let code: Vec<_> = code_ranges(markdown)
-        .into_iter()
-        .map(|(range, _)| range)
-        .collect();
     let plain = |found: &Captures| {
         let whole = found.get_match();
         let has_own_line = || {
@@ -42,11 +107,10 @@ pub fn with_plain_formulas(markdown: &str, is_kramdown: bool) -> String {
                 && (after.is_empty() || after.starts_with('\n'))
         };
         match found.get(1) {
-            _ if is_within(&code, whole.start()) => whole.as_str().to_owned(),
             None => ESCAPE.replace_all(whole.as_str(), "$1").into_owned(),
             Some(tex) if is_kramdown && !has_own_line() => format!("\\({}\\)", tex.as_str()),
             Some(_) => whole.as_str().to_owned(),
         }
     };
-    FORMULA.replace_all(markdown, plain).into_owned()
+    outside_code(markdown, &FORMULA, plain)
 }

@@ -189,7 +189,5 @@ fn read_section(site: &mut OldSite, page: &mut OldPage) {
     if page.front.is_on("generate_feeds") || page.front.is_on("generate_feed") {
         site.add_feeds_for("sections");
     }
-    if let Some(target) = page.front.text_at("redirect_to") {
-        site.redirect(page, &target);
-    }
+    page.redirect = page.front.text_at("redirect_to");
 }

@@ -183,6 +183,7 @@ impl Expander<'_> {
         Ok(match tag.kind {
             TagKind::Escape(ref text) => text.clone(),
             TagKind::Attributes => String::new(),
+            TagKind::End(_) if source[tag.range.start..].starts_with("{:") => String::new(),
             // It has no start.
             TagKind::End(_) => source[tag.range.clone()].to_owned(),
             TagKind::Value(expression) => {
@@ -200,13 +201,23 @@ impl Expander<'_> {
             TagKind::Call { name, written, .. } => {
                 let mut call = ShortcodeCall::new(name, written, self.span(tag));
                 call.body = body()?;
-                self.call(&call, tag)?
+                self.call(call, tag)?
             }
         })
     }
 
-    fn call(&self, call: &ShortcodeCall, tag: &FoundTag) -> Result<String> {
-        if !self.components.is_own(&call.name) {
+    fn call(&self, mut call: ShortcodeCall, tag: &FoundTag) -> Result<String> {
+        let is_own = self.components.is_own(&call.name);
+        for value in call.named.values_mut().chain(&mut call.positional) {
+            if let Some(path) = value
+                .as_str()
+                .filter(|text| !is_own && stand_in::is_image(text))
+            {
+                *value = self.image_url(path).into();
+            }
+        }
+        let call = &call;
+        if !is_own {
             let built_in = match call.name.as_str() {
                 "ref" | "relref" | "link" | "post_url" if call.body.is_none() => {
                     self.reference(call)
@@ -228,7 +239,7 @@ impl Expander<'_> {
         }
         self.missing
             .note(Lack::Component, &call.name, call.span.clone());
-        Ok(stand_in::markdown(call, |path| self.image_url(path)))
+        Ok(stand_in::markdown(call))
     }
 
     /// A theme may take the path of an image from the site's root, where it isn't beside the page.

@@ -24,7 +24,7 @@ pub enum TagKind<'a> {
     End(&'a str),
     /// Liquid's `{{ value }}`.
     Value(&'a str),
-    /// One of kramdown's lists of attributes.
+    /// A block's attributes, or kramdown's definition of an abbreviation.
     Attributes,
     /// An escaped tag, with what it stands for. It counts in code too.
     Escape(String),
@@ -40,17 +40,17 @@ pub struct FoundTag<'a> {
 pub fn scan(text: &str, dialect: Dialect) -> Vec<FoundTag<'_>> {
     // No tag holds the start of another, so that a stray one in code takes in nothing.
     static HUGO: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\{\{[<%](?:[^{]|\{[^{]|\{\{[^<%])*?[>%]\}\}").expect("the pattern is valid")
+        Regex::new(r"\{\{[<%](?:[^{]|\{[^{]|\{\{[^<%])*?[>%]\}\}|(?m:^\{[.#][a-z][^{}\n]*\}$)")
+            .expect("the pattern is valid")
     });
     static OTHERS: LazyLock<Regex> = LazyLock::new(|| {
         let tag = r"\{%(?:[^{]|\{[^%])*?%\}";
+        let quoted = r#"\{\{ *(?:"[^"\n]*"|'[^'\n]*') *\}\}"#;
         let value = r"\{\{(?:[^{]|\{[^{%])*?\}\}";
-        let attributes = r"(?m:^[*1-]\.? [^\n{]*\n)\{: *toc *\}|\{:[^{}\n]*\}";
-        Regex::new(&[tag, value, attributes].join("|")).expect("the pattern is valid")
+        let attributes =
+            r"(?m:^[*1-]\.? [^\n{]*\n)\{: *toc *\}|\{:[^{}\n]*\}|(?m:^\*\[[^\]\n]+\]:.*$)";
+        Regex::new(&[tag, quoted, value, attributes].join("|")).expect("the pattern is valid")
     });
-    if !text.contains("{{") && !text.contains("{%") && !text.contains("{:") {
-        return Vec::new();
-    }
     let pattern = if dialect == Dialect::Hugo {
         &HUGO
     } else {
@@ -124,6 +124,9 @@ fn like_html(text: &str) -> Option<TagKind<'_>> {
 }
 
 fn hugo(tag: &str) -> Option<TagKind<'_>> {
+    if !tag.starts_with("{{") {
+        return Some(TagKind::Attributes);
+    }
     escape(tag, 3).or_else(|| like_html(inside(tag, 3)))
 }
 
@@ -152,6 +155,16 @@ fn zola(tag: &str) -> Option<TagKind<'_>> {
 
 fn jekyll(tag: &str) -> Option<TagKind<'_>> {
     if tag.starts_with("{{") {
+        let inner = tag[2..tag.len() - 2].trim();
+        let unquoted = |quote| {
+            inner
+                .strip_prefix(quote)?
+                .strip_suffix(quote)
+                .filter(|text| !text.contains(quote))
+        };
+        if let Some(text) = unquoted('"').or(unquoted('\'')) {
+            return Some(TagKind::Escape(text.to_owned()));
+        }
         // TeX has `{{a}}` too.
         let starts = [" ", "-", "site.", "page.", "\"", "'"];
         let is_value = starts.iter().any(|start| tag[2..].starts_with(start));
@@ -222,6 +235,13 @@ fn paired<'a>(tags: Vec<FoundTag<'a>>, code: &[(Range<usize>, bool)]) -> Vec<Fou
         let counts = match (&tag.kind, verbatim) {
             (TagKind::Escape(_), _) => true,
             (TagKind::End(name), Some(wanted)) => *name == wanted || name.is_empty(),
+            // What a comment holds was never shown, in code or not.
+            (
+                TagKind::Call {
+                    name: "comment", ..
+                },
+                None,
+            ) => !is_code || last_ends.get("comment").is_some_and(|end| *end > start),
             (_, verbatim) => verbatim.is_none() && !is_code,
         };
         if !counts {

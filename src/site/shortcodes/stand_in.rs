@@ -26,13 +26,15 @@ const SETTINGS: [&str; 10] = [
     "alt", "class", "style", "size", "icon", "color", "key", "token", "secret", "password",
 ];
 
+/// The body of Hugo's `name.inline` is a Go template.
 pub fn may_hide(name: &str) -> bool {
-    HIDING
-        .iter()
-        .any(|word| name.to_ascii_lowercase().contains(word))
+    name.ends_with("_inline")
+        || HIDING
+            .iter()
+            .any(|word| name.to_ascii_lowercase().contains(word))
 }
 
-fn is_image(text: &str) -> bool {
+pub fn is_image(text: &str) -> bool {
     let (_, extension) = urls::split_extension(urls::without_query(text));
     IMAGE_EXTENSIONS.contains(&extension.to_ascii_lowercase().as_str())
 }
@@ -47,8 +49,7 @@ fn is_prose(key: &str, text: &str) -> bool {
     TEXT_KEYS.contains(&key) || (has_words && !SETTINGS.iter().any(|word| key.contains(word)))
 }
 
-/// `locate` gives the URL for the path of an image.
-pub fn markdown(call: &ShortcodeCall, locate: impl Fn(&str) -> String) -> String {
+pub fn markdown(call: &ShortcodeCall) -> String {
     let named = call.named.iter().map(|(key, value)| (key.as_str(), value));
     let arguments = call.positional.iter().map(|value| ("", value)).chain(named);
     let (mut image, mut link, mut words) = (None, None, Vec::new());
@@ -86,7 +87,7 @@ pub fn markdown(call: &ShortcodeCall, locate: impl Fn(&str) -> String) -> String
         format!(
             "![{}]({})",
             alt.replace(['[', ']'], ""),
-            link_target(&locate(source), "")
+            link_target(source, "")
         )
     });
     let mut parts = vec![

@@ -133,7 +133,7 @@ pub fn languages(config: &Value) -> Vec<HugoLanguage> {
         .collect()
 }
 
-fn is_disabled(config: &Value, kind: &str) -> bool {
+pub fn is_disabled(config: &Value, kind: &str) -> bool {
     config
         .texts_at("disablekinds")
         .iter()
@@ -176,7 +176,7 @@ pub fn read_settings(site: &mut OldSite, languages: &[HugoLanguage]) {
     let subjects = [("home", "site"), ("section", "sections"), ("term", "terms")];
     let subjects = subjects
         .into_iter()
-        .filter(|(kind, _)| *kind == "home" || has_feed(kind))
+        .filter(|(kind, _)| has_feed(kind))
         .map(|(_, subject)| subject);
     let pages = config.first_text(&["pagination.path", "paginatepath"]);
     site.settings = json!({

@@ -1,47 +1,24 @@
 //! Reads a Hugo site.
 
 pub mod config;
+mod dates;
+mod files;
 mod paths;
 
 use std::collections::BTreeSet;
 
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use regex::Regex;
 use serde_json::{Value, json};
 
 use self::config::HugoLanguage;
+use self::files::ContentFile;
 use self::paths::Located;
-use super::old_site::{self, OldPage, OldSite, has_front_matter, is_html};
+use super::old_site::{OldPage, OldSite, is_html};
 use super::values::{Loose, items, with_lower_keys};
 use crate::base::languages::own_name;
 use crate::base::urls::{self, folders_of};
-use crate::base::walk::File;
 use crate::formats::date;
 use crate::site::entry::{has_other_page_format, is_markdown};
-
-/// A file of the content.
-struct ContentFile {
-    file: File,
-    /// The index of its language.
-    language: usize,
-    /// Its path without the extension and the language.
-    stem: String,
-    /// Below the new `content/`.
-    relative: String,
-}
-
-impl ContentFile {
-    fn is_page(&self) -> bool {
-        is_markdown(&self.file) || (is_html(&self.file) && has_front_matter(&self.file))
-    }
-
-    /// Its folder, if it has this name.
-    fn folder_if_named(&self, name: &str) -> Option<String> {
-        (urls::last_segment(&self.stem) == name && self.is_page())
-            .then(|| urls::parent(&self.stem).to_owned())
-    }
-}
 
 struct HugoReader<'a> {
     languages: &'a [HugoLanguage],
@@ -57,7 +34,7 @@ pub fn read(site: &mut OldSite, whole: &Value) {
     let languages = config::languages(whole);
     let config = &languages[0].config;
     config::read_settings(site, &languages);
-    let files = content_files(site, &languages);
+    let files = files::content(site, &languages);
     let reader = HugoReader {
         languages: &languages,
         zone: site.set_zone(config.text_at("timezone")),
@@ -99,91 +76,13 @@ pub fn read(site: &mut OldSite, whole: &Value) {
     }
     reader.keep_listings(site, &files);
     pass_on_cascade(site, whole);
-    copy_files(site, config);
-}
-
-fn content_files(site: &OldSite, languages: &[HugoLanguage]) -> Vec<ContentFile> {
-    let folder_of = |language: &HugoLanguage| {
-        language
-            .config
-            .text_at("contentdir")
-            .unwrap_or("content".into())
-            .trim_matches('/')
-            .to_owned()
-    };
-    let folders: Vec<String> = languages.iter().map(folder_of).collect();
-    let patterns = languages[0].config.texts_at("ignorefiles");
-    let ignored: Vec<Regex> = patterns
-        .iter()
-        .filter_map(|pattern| Regex::new(pattern).ok())
-        .collect();
-    let mut files = Vec::new();
-    for (index, folder) in folders
-        .iter()
-        .enumerate()
-        .filter(|(index, folder)| !folders[..*index].contains(folder))
-    {
-        for file in site.list(folder) {
-            let is_anothers = folders
-                .iter()
-                .any(|other| other.len() > folder.len() && urls::is_within(&file.name, other));
-            let is_ignored = |path: &str| {
-                ignored
-                    .iter()
-                    .any(|pattern| pattern.is_match(&format!("/{path}")))
-            };
-            if is_anothers
-                || folders_of(&file.name)
-                    .chain([file.name.as_str()])
-                    .any(is_ignored)
-            {
-                continue;
-            }
-            let (stem, extension) = file.split_extension();
-            let (without_suffix, suffix) = urls::split_extension(stem);
-            let named = languages
-                .iter()
-                .position(|own| own.key.eq_ignore_ascii_case(suffix));
-            let language = named.unwrap_or(index);
-            let code = &languages[language].code;
-            let stem = if named.is_some() {
-                without_suffix
-            } else {
-                stem
-            };
-            let relative = match named {
-                _ if languages.len() > 1
-                    && folders.iter().any(|other| other != folder)
-                    && named.is_none() =>
-                {
-                    format!("{code}/{}", file.relative)
-                }
-                Some(_) if is_markdown(&file) || is_html(&file) => {
-                    let folder = if folders.iter().any(|other| other != folder) {
-                        format!("{}/", languages[index].code)
-                    } else {
-                        String::new()
-                    };
-                    let suffix = if language == index {
-                        String::new()
-                    } else {
-                        format!(".{code}")
-                    };
-                    format!("{folder}{stem}{suffix}.{extension}")
-                }
-                _ => file.relative.clone(),
-            };
-            if !languages[language].is_disabled {
-                files.push(ContentFile {
-                    language,
-                    stem: stem.to_owned(),
-                    relative,
-                    file,
-                });
-            }
-        }
+    files::copy_others(site, &languages);
+    if config["permalinks"].is_array() {
+        site.chore(
+            "Write the old `permalinks` by section, as their list isn't read",
+            "toolpress.yaml",
+        );
     }
-    files
 }
 
 impl HugoReader<'_> {
@@ -201,12 +100,26 @@ impl HugoReader<'_> {
         if folders_of(path).any(|folder| self.bundles.contains(folder)) {
             return page.set("headless", true);
         }
-        let expiry = page.date(&["expirydate", "unpublishdate"], &self.zone);
-        if config.is_on("buildfuture")
-            && !config.is_on("buildexpired")
-            && expiry.is_some_and(|end| end.timestamp() < Timestamp::now())
+        dates::keep(page, config, &self.zone);
+        // One text is one term.
+        for taxonomy in &self.taxonomies {
+            if let Some(term) = page
+                .front
+                .text_at(taxonomy)
+                .filter(|text| text.contains(','))
+            {
+                page.set(taxonomy, vec![term]);
+            }
+        }
+        if content.relative.contains("_index.")
+            && content.language > 0
+            && !content.relative.ends_with("_index.md")
+            && !page.front["cascade"].is_null()
         {
-            page.hold_back();
+            site.chore(
+                "The `cascade` of these reaches every language now",
+                &page.name,
+            );
         }
         // Hugo reads no language from front matter, and none from a suffix that it doesn't know.
         let (_, suffix) = urls::split_extension(name);
@@ -229,6 +142,9 @@ impl HugoReader<'_> {
         );
 
         let located = self.located(page, path, name == "_index" || path.is_empty(), config);
+        if config::is_disabled(config, located.kind) {
+            return page.set("render", false);
+        }
         page.path = match page.front.text_at("url") {
             Some(url) => {
                 let prefix = if url.starts_with('/') {
@@ -302,12 +218,7 @@ impl HugoReader<'_> {
                 .front
                 .text_at("slug")
                 .or(dated_name.map(|(_, rest)| rest.to_owned())),
-            date: page
-                .date(
-                    &["date", "publishdate", "pubdate", "published", "lastmod"],
-                    &self.zone,
-                )
-                .or_else(name_date),
+            date: dates::of(page, "date", config, &self.zone).or_else(name_date),
         }
     }
 
@@ -396,10 +307,7 @@ fn menu_entry(page: &OldPage) -> Option<Value> {
         .text_at("name")
         .or(page.front.first_text(&["linktitle", "title"]));
     let weight = own["weight"].as_i64().or(page.front["weight"].as_i64());
-    let url = format!(
-        "/{}",
-        urls::encode(page.path.as_ref().filter(|_| !page.front.is_on("draft"))?)
-    );
+    let url = format!("/{}", urls::encode(page.path.as_ref()?));
     Some(json!({ "name": name, "weight": weight, "url": url }))
 }
 
@@ -444,48 +352,5 @@ fn pass_on_cascade(site: &mut OldSite, whole: &Value) {
             .iter()
             .chain(rules.iter().copied());
         page.set("cascade", Vec::from_iter(all.cloned()));
-    }
-}
-
-fn copy_files(site: &mut OldSite, config: &Value) {
-    let folders = config.texts_at("staticdir");
-    for folder in if folders.is_empty() {
-        vec!["static".to_owned()]
-    } else {
-        folders
-    } {
-        for file in site.list(&folder) {
-            site.copy(&file, &format!("static/{}", file.relative));
-        }
-    }
-    // Hugo publishes an asset only if something uses it.
-    for file in site.list("assets") {
-        let is_image = mime_guess::from_path(&file.path)
-            .first()
-            .is_some_and(|own| own.type_() == "image");
-        if is_image
-            && site
-                .pages
-                .iter()
-                .any(|page| page.source.text.contains(&file.relative))
-        {
-            site.copy(&file, &format!("static/{}", file.relative));
-        }
-    }
-    site.copy_data(&config.text_at("datadir").unwrap_or("data".into()));
-    site.chore_for_any(old_site::LOOKS, &["layouts", "assets", "themes"]);
-    for mount in items(config.at("module.mounts")) {
-        if let Some(source) = mount
-            .text_at("source")
-            .filter(|source| mount["target"] != *source)
-        {
-            site.chore("Copy in what you need of these mounts", &source);
-        }
-    }
-    if config["permalinks"].is_array() {
-        site.chore(
-            "Write the old `permalinks` by section, as their list isn't read",
-            "toolpress.yaml",
-        );
     }
 }

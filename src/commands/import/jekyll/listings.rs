@@ -6,6 +6,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::config::JekyllConfig;
+use crate::base::text::capitalised;
 use crate::base::urls;
 use crate::commands::import::old_site::{self, OldPage, OldSite};
 use crate::commands::import::values::{self, Loose, items};
@@ -70,6 +71,12 @@ pub fn adopt(site: &mut OldSite, page: &mut OldPage, config: &JekyllConfig) {
                 && !site.pages.iter().any(|other| other.relative == relative)
             {
                 page.relative = relative;
+                if page.front["title"].is_null() {
+                    page.set(
+                        "title",
+                        capitalised(urls::last_segment(path.trim_end_matches('/'))),
+                    );
+                }
             } else if name == "paginator" {
                 page.set("template", "archive");
             }
@@ -128,7 +135,6 @@ pub fn keep_feeds(site: &mut OldSite, mut written: Vec<String>, config: &JekyllC
 
 /// The one in the data, or else the titled pages at the top, as most themes have it.
 pub fn menu(site: &OldSite, config: &Value) -> Option<Value> {
-    const MOST_PAGES: usize = 6;
     let files = ["navigation", "menu", "nav"]
         .map(|name| ["yml", "yaml"].map(|extension| format!("_data/{name}.{extension}")));
     let in_data = files
@@ -142,14 +148,31 @@ pub fn menu(site: &OldSite, config: &Value) -> Option<Value> {
         &config["navigation"],
         &config["nav"],
     ];
-    stated.into_iter().find_map(|entries| old_site::menu(items(entries), &["url", "link", "href"])).or_else(|| {
-        let chosen = config.texts_at("header_pages");
-        let entry = |page: &OldPage| {
-            let path = page.path.as_ref().filter(|_| page.front["published"] != false && page.changes.get("lang").or(page.front.get("lang")).is_none_or(|own| *own == site.settings["language"]))?;
-            let is_at_top = !page.name.contains("_posts/") && !path.is_empty() && !path.starts_with("404") && !path.trim_end_matches('/').contains('/');
-            let is_wanted = if chosen.is_empty() { is_at_top } else { chosen.contains(&page.name) };
-            is_wanted.then(|| json!({ "title": page.front["title"], "url": format!("/{}", urls::encode(path)) }))
+    let mut stated = stated.into_iter();
+    let stated =
+        stated.find_map(|entries| old_site::menu(items(entries), &["url", "link", "href"]));
+    stated.or_else(|| old_site::menu(&top_pages(site, config), &["url"]))
+}
+
+fn top_pages(site: &OldSite, config: &Value) -> Vec<Value> {
+    const MOST_PAGES: usize = 6;
+    let chosen = config.texts_at("header_pages");
+    let entry = |page: &OldPage| {
+        let path = page.path.as_ref()?;
+        let is_translation = site.settings["languages"]
+            .get(page.front.text_at("lang").unwrap_or_default())
+            .is_some();
+        let is_at_top = !path.is_empty() && !path.trim_end_matches('/').contains('/');
+        let is_usual = is_at_top && !page.name.contains("_posts/") && !path.starts_with("404");
+        let is_wanted = if chosen.is_empty() {
+            is_usual
+        } else {
+            chosen.contains(&page.name)
         };
-        old_site::menu(&Vec::from_iter(site.pages.iter().filter_map(entry).take(MOST_PAGES.max(chosen.len()))), &["url"])
-    })
+        let title = page.changes.get("title").or(page.front.get("title"))?;
+        let url = format!("/{}", urls::encode(path));
+        (is_wanted && !is_translation).then(|| json!({ "title": title, "url": url }))
+    };
+    let entries = site.pages.iter().filter_map(entry);
+    entries.take(MOST_PAGES.max(chosen.len())).collect()
 }

@@ -16,9 +16,11 @@ use serde_json::{Value, json};
 use self::config::JekyllConfig;
 use self::paths::Placeholders;
 use super::old_site::{self, OldPage, OldSite, has_front_matter, is_html};
+use super::text;
 use super::values::{Loose, merge};
 use crate::base::languages::{own_name, primary};
 use crate::base::read::read_source;
+use crate::base::text::capitalised;
 use crate::base::urls;
 use crate::base::walk::File;
 use crate::formats::{date, front_matter};
@@ -180,6 +182,13 @@ impl JekyllReader<'_> {
                 collection
             },
         );
+        if self.config.values.is_on("lang_from_path") {
+            let languages = self.config.values.texts_at("languages");
+            front["lang"] = path
+                .split(['/', '.'])
+                .find(|name| languages.iter().any(|code| code == name))
+                .into();
+        }
         merge(&mut front, page.front.clone());
         for key in INHERITED {
             page.set(key, front[key].clone());
@@ -200,6 +209,20 @@ impl JekyllReader<'_> {
             page.set("build", json!({ "list": "never" }));
         }
         page.set("template", Value::Null);
+        keep_text(page);
+        if !collection.is_empty()
+            && page.front["title"].is_null()
+            && !page.body.trim_start().starts_with('#')
+        {
+            page.set(
+                "title",
+                titled(
+                    dated_name
+                        .as_ref()
+                        .map_or(urls::last_segment(stem), |(_, rest)| rest),
+                ),
+            );
+        }
 
         let stated_date = page.date(&["date"], &self.zone);
         if let (None, Some((day, _))) = (&stated_date, &dated_name)
@@ -272,9 +295,8 @@ impl JekyllReader<'_> {
         if files != written {
             page.set("redirect_from", files);
         }
-        if let Some(target) = page.front.texts_at("redirect_to").first() {
-            site.redirect(page, target);
-        } else if collection == "posts" {
+        page.redirect = page.front.texts_at("redirect_to").into_iter().next();
+        if collection == "posts" {
             self.redirect_archives(site, placeholders);
         } else if collection.is_empty() || page.body.trim().is_empty() {
             listings::adopt(site, page, &self.config);
@@ -359,6 +381,21 @@ impl JekyllReader<'_> {
             }
         }
     }
+}
+
+fn keep_text(page: &mut OldPage) {
+    if page.front["render_with_liquid"] == false {
+        page.set("shortcodes", false);
+    }
+    if let Some(folder) = page.front.first_text(&["media_subpath", "img_path"]) {
+        page.body = text::with_images_below(&page.body, &folder);
+    }
+    page.body = text::with_markdown_in_html(&page.body);
+}
+
+/// The title that Jekyll makes of a name like `my-talk`.
+fn titled(name: &str) -> String {
+    Vec::from_iter(name.split('-').map(capitalised)).join(" ")
 }
 
 /// The day that starts a post's name, which needs no leading zeros, and the rest.
