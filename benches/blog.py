@@ -1,11 +1,9 @@
-"""Writes the benchmark blog, from the generator in ../shared/bench beside the repository."""
+"""Writes the benchmark blog into a folder."""
 
 import argparse
-import importlib
-import sys
 from pathlib import Path
 
-GENERATOR = Path(__file__).resolve().parents[2] / "shared" / "bench"
+import sites
 
 
 def main() -> None:
@@ -15,18 +13,8 @@ def main() -> None:
     parser.add_argument("--highlight", action="store_true", help="turn syntax highlighting on")
     parser.add_argument("--hugo", action="store_true", help="write the same posts as a Hugo site")
     args = parser.parse_args()
-
-    if not (GENERATOR / "sites.py").is_file():
-        parser.error(f"the blog generator is missing: {GENERATOR / 'sites.py'}")
-    sys.path.insert(0, str(GENERATOR))
-    sys.dont_write_bytecode = True
-    sites = importlib.import_module("sites")
-
-    posts = sites.posts(args.count)
-    if args.hugo:
-        sites.hugo(args.dir, posts, args.highlight, agent_files=False)
-    else:
-        sites.toolpress(args.dir, posts, args.highlight)
+    write = sites.hugo if args.hugo else sites.toolpress
+    write(args.dir, sites.blog(args.count), args.highlight)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Measures search quality: mean reciprocal rank in the first five, for queries whose right post is known.
 
-Both blogs in ../shared/corpora are built unedited, and `search_pages` is called through `toolpress mcp`.
+Both blogs of the corpora are built unedited, and `search_pages` is called through `toolpress mcp`.
 Queries come from the Markdown sources, never from the index or an answer. Each one picks a post at random, then:
 
   title words         every word of its title
@@ -32,8 +32,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import corpora
+
 REPO = Path(__file__).resolve().parents[1]
-CORPORA = REPO.parent / "shared" / "corpora"
 RANKS = 5
 FRAMES = [
     "Which post talks about {}?",
@@ -89,7 +90,7 @@ def read_post(file: Path, permalink: str) -> Post:
 
 
 def build_blog(toolpress: str, root: Path, name: str, permalink: str, settings: str) -> list[Post]:
-    with tarfile.open(CORPORA / f"{name}.tar.xz") as tar:
+    with tarfile.open(corpora.archive(name)) as tar:
         tar.extractall(root / "content", filter="data")
     config = f'base_url: https://example.org/\npermalinks: {{ "/": "{permalink}" }}\n{settings}'
     (root / "toolpress.yaml").write_text(config)

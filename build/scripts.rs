@@ -85,9 +85,12 @@ pub fn write() -> Result<(), Box<dyn Error>> {
         out.join("reload.js"),
         format!("(() => {{\n{reload}}})();\n"),
     )?;
-    for host in ["cloudflare", "netlify"] {
-        let code = joined("runtime", &RUNTIME, false)?
-            + &joined("edge", &["body", "origins", "mcp", "handler", host], true)?;
+    for (host, own) in [
+        ("cloudflare", &["rehearsal", "cloudflare"][..]),
+        ("netlify", &["netlify"]),
+    ] {
+        let modules = [&["body", "origins", "mcp", "handler"], own].concat();
+        let code = joined("runtime", &RUNTIME, false)? + &joined("edge", &modules, true)?;
         fs::write(out.join(format!("{host}.js")), code)?;
     }
     Ok(())

@@ -125,6 +125,7 @@ pub fn front_matter(bytes: &[u8]) {
                 emoji: true,
                 wikilinks: true,
                 image_sizes: true,
+                shortcodes: None,
             };
             let text = Parsed::new(entry.markdown(), Syntax::new(settings))
                 .render(&context, None)
@@ -295,11 +296,11 @@ pub fn site(bytes: &[u8]) {
     let parts = ["data/agent_tools.yaml", "data/things.yaml", "content/a.md"]
         .into_iter()
         .zip(text.split('\u{c}'));
-    let (_folder, request) = scratch(
-        &parts
-            .chain([("toolpress.yaml", CONFIG)])
-            .collect::<Vec<_>>(),
-    );
+    assert_builds_or_explains(&Vec::from_iter(parts.chain([("toolpress.yaml", CONFIG)])));
+}
+
+fn assert_builds_or_explains(files: &[(&str, &str)]) {
+    let (_folder, request) = scratch(files);
     let outcome = Pipeline::default().run(&request, &Default::default());
     assert!(
         outcome
@@ -316,6 +317,37 @@ pub fn site(bytes: &[u8]) {
             output.path
         );
     }
+}
+
+/// As a query, also between quotes. Any short text is a fine one.
+pub fn query(bytes: &[u8]) {
+    let text: String = String::from_utf8_lossy(bytes).chars().take(200).collect();
+    let can_search = |tool: &&Tool| tool.input().properties.contains_key("query");
+    for tool in SITE.tools.iter().filter(can_search) {
+        for query in [text.clone(), format!("\"{text}\"")] {
+            assert_sound(
+                &answer(&SITE.outputs, tool.name(), &json!({ "query": query })),
+                tool,
+                &[],
+            );
+        }
+    }
+}
+
+/// As a page's text, with every Markdown setting on. Its length chooses whose shortcodes it has.
+pub fn shortcodes(bytes: &[u8]) {
+    const COMPONENT: &str =
+        "{% component note(a = 0, b = '') %}{{ a }}{{ b }}{{ body }}{% endcomponent %}";
+    let dialect = ["hugo", "zola", "jekyll"][bytes.len() % 3];
+    let settings = "math: mathml, autolink: true, emoji: true, wikilinks: true, image_sizes: true";
+    let config =
+        format!("{CONFIG}builtin_tools: []\nmarkdown: {{ {settings}, shortcodes: {dialect} }}");
+    let page = format!("---\ntitle: A\n---\n{}", String::from_utf8_lossy(bytes));
+    assert_builds_or_explains(&[
+        ("toolpress.yaml", &config),
+        ("templates/note.html", COMPONENT),
+        ("content/a.md", &page),
+    ]);
 }
 
 /// As another generator's page, beside a hidden one. A second `inject` changes nothing.

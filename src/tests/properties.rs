@@ -185,7 +185,7 @@ proptest! {
 
     #[test]
     fn no_text_makes_a_parser_panic(text in soup(PAGE, 30)) {
-        for parser in [fuzzing::front_matter, fuzzing::token, fuzzing::arguments] {
+        for parser in [fuzzing::front_matter, fuzzing::token, fuzzing::arguments, fuzzing::query] {
             parser(text.as_bytes());
         }
     }
@@ -211,6 +211,7 @@ proptest! {
     #[test]
     fn no_page_makes_a_build_or_an_injection_panic(page in soup(PAGE, 30), head in soup(HEAD, 4), body in soup(BODY, 8)) {
         fuzzing::site(format!("{}\u{c}{}\u{c}{page}", fuzzing::TOOLS, fuzzing::THINGS).as_bytes());
+        fuzzing::shortcodes(page.as_bytes());
         fuzzing::html(format!("{head}<body>{body}{page}").as_bytes());
     }
 

@@ -39,7 +39,7 @@ async function benchmark(script, ...args) {
 describe("search quality", { concurrency: 2 }, () => {
   test("questions that people wrote meet the targets, beside Tantivy", async () => {
     const sets = readdirSync(SETS).map((name) => path.join(SETS, name));
-    const scores = await benchmark("../shared/bench/questions", "--count", "60", "--json", ...sets);
+    const scores = await benchmark("benches/questions.py", "--runs", "60", "--json", ...sets);
     const rows = Object.values(JSON.parse(scores));
     for (const [name, marginOf] of Object.entries(MARGINS)) {
       const margins = rows.map(marginOf).filter((margin) => !Number.isNaN(margin));

@@ -190,3 +190,9 @@ describe("the worker's subrequests", () => {
     for (const answer of answers) assert.deepEqual(answer, answers[0]);
   });
 });
+
+test("the search that the worker rehearses at its start runs to its end", async () => {
+  const { rehearse } = await import("../../src/js/edge/rehearsal.js");
+  const { items, total } = await rehearse();
+  assert.deepEqual([total, items.length, items[0].section.title], [3000, 10, "B"]);
+});

@@ -132,18 +132,52 @@ impl Drop for Running {
     }
 }
 
+/// The browser is in a process group of its own, which no signal to ours reaches.
+fn end_on_interrupt() {
+    let Ok(runtime) = tokio::runtime::Builder::new_current_thread()
+        .enable_io()
+        .build()
+    else {
+        return;
+    };
+    // The handlers are in place before any browser starts.
+    let Ok(interrupted) = runtime.block_on(async { interruption() }) else {
+        return;
+    };
+    std::thread::spawn(move || {
+        runtime.block_on(interrupted);
+        // The lock is held until the exit, so that no other browser can start.
+        let mut process = running();
+        *process = None;
+        std::process::exit(130);
+    });
+}
+
+#[cfg(unix)]
+fn interruption() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut hangup = signal(SignalKind::hangup())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+            _ = hangup.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn interruption() -> std::io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { _ = interrupt.recv().await })
+}
+
 impl Browser {
     pub fn start(program: &Path, with_webmcp: bool, timeout: Duration) -> Result<Self> {
         static ON_INTERRUPT: Once = Once::new();
-        ON_INTERRUPT.call_once(|| {
-            // This fails only if the program that embeds us has a handler of its own.
-            let _ = ctrlc::set_handler(|| {
-                // The lock is held until the exit, so that no other browser can start.
-                let mut process = running();
-                *process = None;
-                std::process::exit(130);
-            });
-        });
+        ON_INTERRUPT.call_once(end_on_interrupt);
         let guard = Running;
         let profile = spawn(program, with_webmcp)
             .map_err(|error| Diagnostic::io("start", program, error).hint(HOW_TO_GET_ONE))?;

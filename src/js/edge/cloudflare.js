@@ -1,5 +1,8 @@
 // The entry point on Cloudflare Workers and Pages.
 import { handleEdgeRequest } from "./handler.js";
+import { rehearse } from "./rehearsal.js";
+
+rehearse();
 
 export default {
   /**

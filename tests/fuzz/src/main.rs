@@ -10,6 +10,8 @@ static PARSER: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("PARSE
     Ok("token") => fuzzing::token,
     Ok("index") => fuzzing::index_file,
     Ok("arguments") => fuzzing::arguments,
+    Ok("query") => fuzzing::query,
+    Ok("shortcodes") => fuzzing::shortcodes,
     Ok("site") => fuzzing::site,
     Ok("html") => fuzzing::html,
     other => panic!("no such parser: {other:?}"),
@@ -19,7 +21,7 @@ static PARSER: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("PARSE
 fn seed() {
     let corpus = std::path::PathBuf::from(std::env::var("CORPUS").expect("CORPUS names a folder"));
     let page = "---\ntitle: A\ntags: [b]\naliases: /c/\nimage: d.png\nagent_tools: [{ name: e, description: E., from: page, fields: [title, text] }]\nagent_forms: [{ name: f, description: F., tool: find, fields: [{ name: query }] }]\n---\n# G\n\n[h](a.md)\n\n```\ni\n```\n";
-    let more = "- { name: all, description: All., from: [data/things], fields: [id, price], where: { price: { gte: 1 } }, types: { day: date }, sort: -price, examples: [{}] }\n";
+    let more = "- { name: all, description: All., from: [data/things], fields: [id, price], where: { price: { gte: 1 } }, types: { day: date }, sort: -price, examples: [{}] }\n- { name: j, description: J., from: \"data/things#/*\", join: { o: { from: data/things, by: id, many: true } }, fields: [id, { n: o.length }, o.day], show: [id], sorts: [id], count_by: [o.day.year], filters: { id: { many: any, static: true } } }\n";
     let site = format!(
         "{}{more}\u{c}{}\u{c}{page}",
         fuzzing::TOOLS,
@@ -30,6 +32,10 @@ fn seed() {
         r#"<!doctype html><html lang=en><head><meta charset=utf-8><title>A | B</title><base href=/repo/><script type="application/ld+json">{"headline":"A"}</script></head><body><nav>c</nav><main><h1>A</h1><time datetime=2026-01-01>1 Jan 2026</time><!-- d --><ul><li><a href=b.html>B</a></ul><p>A paragraph about trains<table><tr><td>1<td><pre><code class=language-c>e</code></pre></table><form toolname=f></form></main>"#,
         "---\ntitle: &a 1.10\ndate: 2026-03-01 9:05 +0900\ntags: [a, *a]\nx: {<<: {b: 1}}\n---\n# T {#t}\n\n[a](b) ![c][d] <a href=e><!-- f -->\n\n[d]: /g\n",
         "+++\ntitle = \"a\"\n+++\n| a |\n|---|\n| $b$ |\n\n```c\nx\n```\n",
+        "{{< note 1 b=\"c\" >}}d{{% x /%}}{{< /note >}} {{</* e */>}} {{< ref \"a#f\" >}} {{< highlight c >}}\ng\n{{< /highlight >}} {{< figure src=h.png >}}",
+        "{% note(a=1) %}{{ b(c='d') }}{% end %} {% raw %}{{ e }}{% endraw %} {% if f %}{% include g.html %}{% endif %} {{ site.url | append: '/h' }}{: .i}",
+        "**「あ」**を $\\frac{a}{b}$ \\(c\\) [[a#d|e]] :tada: https://f.example/ [^g]\n\n[^g]: <sup>h</sup>\n",
+        "\"a paragraph about\" trians 新幹線 c++",
         "sep=;\nid;price\n007;\"1,5\"\n",
         r#"{"origin":"https://example.org:443","feature":"WebMCP","expiry":1800000000,"isSubdomain":true}"#,
         r#"{"query":"running 新幹線","max":"20","day":"2026-01","page":2,"sold":"TRUE"}"#,
