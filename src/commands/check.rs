@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::init::other_generator;
+use super::generators::other_generator;
 use super::old_urls::OldUrls;
 use super::pipeline::Pipeline;
 use super::report::{self, say};

@@ -6,6 +6,7 @@ use std::path::Path;
 use include_dir::{Dir, include_dir};
 
 use super::deploy::{DeployFile, InstallSource};
+use super::generators::other_generator;
 use super::report::say;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json::plain;
@@ -19,29 +20,6 @@ static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/starter");
 const CONFIG_FOR_INJECT: &str = "\
     # Where the site is published. `inject` needs it only if the pages have no canonical links.\n\
     # base_url: https://example.org/\n";
-
-/// The name of a config file of Hugo, Zola, Jekyll, Eleventy or Astro.
-pub fn other_generator(folder: &Path) -> Option<String> {
-    const STARTS: [&str; 7] = [
-        "hugo.",
-        "config.",
-        "zola.",
-        "_config.",
-        ".eleventy.",
-        "eleventy.config.",
-        "astro.config.",
-    ];
-    let names = folder
-        .read_dir()
-        .ok()?
-        .flatten()
-        .map(|entry| entry.file_name().to_string_lossy().into_owned());
-    names
-        .filter(|name| {
-            STARTS.iter().any(|start| name.starts_with(start)) && !name.ends_with(".schema.json")
-        })
-        .min()
-}
 
 fn host_settings(host: Host) -> String {
     let mut settings = format!("host: {}\n", plain(&serde_json::json!(host)));

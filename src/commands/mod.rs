@@ -4,6 +4,7 @@ mod build;
 mod check;
 pub mod cli;
 mod deploy;
+mod generators;
 mod import;
 mod init;
 pub mod inject;

@@ -8,6 +8,7 @@ use super::sources::{content_folders, ignored};
 use crate::base::diagnostic::Problems;
 use crate::base::read::read_source;
 use crate::base::urls::{self, folders_of};
+use crate::commands::generators::{JEKYLL_CONFIGS, JekyllScope};
 use crate::config::Config;
 use crate::formats::{Document, Format, Node};
 use crate::site::entry::Entry;
@@ -88,7 +89,7 @@ impl HostConfig<'_> {
                     .collect(),
             )
         };
-        ["_config.yml", "_config.yaml", "_config.toml"]
+        JEKYLL_CONFIGS
             .into_iter()
             .filter_map(|name| self.in_file(name, "defaults", read))
             .flatten()
@@ -125,31 +126,21 @@ impl HostConfig<'_> {
 
 /// `None` for one that is about no page, such as one for images.
 fn jekyll_rule(rule: &Node, entries: &[Arc<Entry>], reader: &StatementReader) -> Option<Inherited> {
-    let scope = |key: &str| rule.get("scope")?.get(key)?.text();
-    let path = scope("path").unwrap_or_default();
-    let path = path.trim_start_matches("./").trim_matches('/');
-    let pattern = cascade::glob(path).filter(|_| path.contains('*'));
-    let is_anywhere = pattern.is_some() || path == ".";
-    let kind = scope("type").map(String::from);
+    let stated = |key: &str| rule.get("scope")?.get(key)?.text();
+    let scope = JekyllScope::new(stated("path").unwrap_or_default());
+    let folder = scope.folder().to_owned();
+    let kind = stated("type").map(String::from);
     let applies_to = move |relative: &str| {
-        let mut names = folders_of(relative).chain([relative]);
-        let has_path = pattern
-            .as_ref()
-            .is_none_or(|glob| names.any(|name| glob.is_match(name)));
-        has_path
+        scope.covers(relative)
             && kind
                 .as_ref()
                 .is_none_or(|kind| kind == jekyll_type(relative))
     };
-    let folder = if is_anywhere { "" } else { path };
-    let is_meant = |relative: &str| {
-        (folder.is_empty() || urls::is_within(relative, folder)) && applies_to(relative)
-    };
-    if !entries.iter().any(|entry| is_meant(&entry.relative)) {
+    if !entries.iter().any(|entry| applies_to(&entry.relative)) {
         return None;
     }
     Some(Inherited {
-        folder: folder.to_owned(),
+        folder,
         applies_to: Box::new(applies_to),
         statements: cascade::read_values(rule.get("values")?, reader),
     })

@@ -11,6 +11,7 @@ use crate::base::lint::Lint;
 use crate::base::source::Span;
 use crate::base::urls::{self, folders_of};
 use crate::base::walk::File;
+use crate::commands::generators::path_and_folders;
 use crate::config::{Config, Loaded};
 use crate::markdown::from_html::main_text::Selectors;
 use crate::site::hiding::exposure::{Effect, Mark};
@@ -111,7 +112,7 @@ fn unmatched(text: &str, pages: &[BuiltPage]) -> Diagnostic {
     let is_selector = text.starts_with(['.', '#']) && !is_surely_path(text);
     let mut near: Vec<&str> = pages
         .iter()
-        .flat_map(|page| folders_of(page.id()).chain([page.id()]))
+        .flat_map(|page| path_and_folders(page.id()))
         .filter(|path| !is_selector && is_near(wanted.trim_matches('/'), path))
         .collect();
     near.sort_unstable_by_key(|path| (path.len(), *path));

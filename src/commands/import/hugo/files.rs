@@ -4,8 +4,9 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::config::HugoLanguage;
-use crate::base::urls::{self, folders_of};
+use crate::base::urls;
 use crate::base::walk::File;
+use crate::commands::generators::path_and_folders;
 use crate::commands::import::old_site::{self, OldSite, has_front_matter, is_html};
 use crate::commands::import::values::{Loose, items};
 use crate::site::entry::is_markdown;
@@ -48,8 +49,7 @@ fn listed(site: &OldSite, folder: &str, config: &Value) -> Vec<File> {
     let is_ignored = |path: &str| ignored.iter().any(|own| own.is_match(&format!("/{path}")));
     let mut files = site.list(folder);
     files.retain(|file| {
-        let mut paths = folders_of(&file.name).chain([file.name.as_str()]);
-        !paths.any(is_ignored)
+        !path_and_folders(&file.name).any(is_ignored)
             && !mounts(config)
                 .iter()
                 .any(|mount| leaves_out(mount, &file.name))
@@ -64,11 +64,7 @@ fn leaves_out(mount: &Value, name: &str) -> bool {
     };
     let fits = |pattern: &str| {
         let glob = glob(pattern.trim().trim_start_matches('/'));
-        glob.is_some_and(|glob| {
-            folders_of(below)
-                .chain([below])
-                .any(|path| glob.is_match(path))
-        })
+        glob.is_some_and(|glob| path_and_folders(below).any(|path| glob.is_match(path)))
     };
     let (mut excluded, mut included) = (
         mount.texts_at("excludefiles"),

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use globset::GlobMatcher;
 use serde_json::{Value, json};
 
 use super::paths::slugified;
 use crate::base::diagnostic::Result;
-use crate::base::urls::{self, folders_of};
+use crate::base::urls;
+use crate::commands::generators::{JEKYLL_CONFIGS, JekyllScope, path_and_folders};
 use crate::commands::import::old_site::OldSite;
 use crate::commands::import::values::{self, Loose, filled, items, merge};
 use crate::site::hiding::cascade::glob;
@@ -24,7 +24,7 @@ const ALWAYS_EXCLUDED: [&str; 7] = [
 
 /// `None` if the folder is no Jekyll site. One may have no config.
 pub fn read(folder: &Path) -> Option<Result<Value>> {
-    let config = ["_config.yml", "_config.yaml", "_config.toml"]
+    let config = JEKYLL_CONFIGS
         .iter()
         .find_map(|name| values::read(folder, name));
     config.or_else(|| folder.join("_posts").is_dir().then(|| Ok(json!({}))))
@@ -72,7 +72,7 @@ impl JekyllConfig<'_> {
             self.values.texts_at("include"),
             self.values.texts_at("exclude"),
         );
-        folders_of(path).chain([path]).all(|part| {
+        path_and_folders(path).all(|part| {
             let name = urls::last_segment(part);
             let is_known = name
                 .strip_prefix('_')
@@ -93,23 +93,12 @@ impl JekyllConfig<'_> {
 
     /// The front matter that the config gives a file. `kind` is its collection, or `pages`.
     pub fn defaults(&self, path: &str, kind: &str) -> Value {
-        let scope = |rule: &Value| {
-            rule.text_at("scope.path")
-                .unwrap_or_default()
-                .trim_start_matches("./")
-                .trim_matches('/')
-                .to_owned()
-        };
+        let scope =
+            |rule: &Value| JekyllScope::new(&rule.text_at("scope.path").unwrap_or_default());
         let applies = |rule: &&Value| {
             let scope = scope(rule);
-            let fits = |glob: GlobMatcher| {
-                folders_of(path)
-                    .chain([path])
-                    .any(|part| glob.is_match(part))
-            };
-            let has_path = scope == "."
-                || urls::is_within(path, &scope)
-                || (scope.contains('*') && glob(&scope).is_some_and(fits));
+            // A folder's own name may look like a pattern.
+            let has_path = scope.covers(path) || urls::is_within(path, &scope.path);
             has_path
                 && rule
                     .text_at("scope.type")
@@ -119,7 +108,9 @@ impl JekyllConfig<'_> {
             .iter()
             .filter(applies)
             .collect();
-        rules.sort_by_key(|rule| (scope(rule).len(), rule.text_at("scope.type").is_some()));
+        rules.sort_by_cached_key(|rule| {
+            (scope(rule).path.len(), rule.text_at("scope.type").is_some())
+        });
         let mut values = json!({});
         for rule in rules.into_iter().filter(|rule| rule["values"].is_object()) {
             merge(&mut values, rule["values"].clone());

@@ -1,0 +1,71 @@
+//! What several commands know of other generators.
+
+use std::path::Path;
+
+use globset::GlobMatcher;
+
+use crate::base::urls::{self, folders_of};
+use crate::site::hiding::cascade::glob;
+
+pub const JEKYLL_CONFIGS: [&str; 3] = ["_config.yml", "_config.yaml", "_config.toml"];
+
+/// The name of a config file of Hugo, Zola, Jekyll, Eleventy or Astro.
+pub fn other_generator(folder: &Path) -> Option<String> {
+    const STARTS: [&str; 7] = [
+        "hugo.",
+        "config.",
+        "zola.",
+        "_config.",
+        ".eleventy.",
+        "eleventy.config.",
+        "astro.config.",
+    ];
+    let names = folder
+        .read_dir()
+        .ok()?
+        .flatten()
+        .map(|entry| entry.file_name().to_string_lossy().into_owned());
+    names
+        .filter(|name| {
+            STARTS.iter().any(|start| name.starts_with(start)) && !name.ends_with(".schema.json")
+        })
+        .min()
+}
+
+/// A path and the folders above it. A rule that names any of these applies to the path.
+pub fn path_and_folders(path: &str) -> impl Iterator<Item = &str> {
+    [path].into_iter().chain(folders_of(path))
+}
+
+/// The `scope.path` of a rule in Jekyll's `defaults`.
+pub struct JekyllScope {
+    /// Without `./` before it, and without a slash at either end.
+    pub path: String,
+    pattern: Option<GlobMatcher>,
+}
+
+impl JekyllScope {
+    pub fn new(written: &str) -> Self {
+        let path = written.trim_start_matches("./").trim_matches('/');
+        Self {
+            path: path.to_owned(),
+            pattern: if path.contains('*') { glob(path) } else { None },
+        }
+    }
+
+    /// All that it covers lies within this.
+    pub fn folder(&self) -> &str {
+        if self.pattern.is_some() || self.path == "." {
+            ""
+        } else {
+            &self.path
+        }
+    }
+
+    pub fn covers(&self, file: &str) -> bool {
+        match &self.pattern {
+            Some(pattern) => path_and_folders(file).any(|path| pattern.is_match(path)),
+            None => urls::is_within(file, self.folder()),
+        }
+    }
+}
