@@ -24,6 +24,9 @@ pub const UNREAD: &str = "unread";
 
 pub const LOOKS: &str = "The site has toolpress's theme now. Write templates for what you miss of";
 
+pub const UNKNOWN_TOKENS: &str =
+    "Check the URLs of these, whose patterns have tokens that aren't known";
+
 pub struct OldPage {
     /// Its file in the old site.
     pub name: String,
@@ -69,6 +72,16 @@ impl OldPage {
     pub fn hold_back(&mut self) {
         self.set("draft", true);
         self.path = None;
+    }
+
+    /// Its path as an entry of a menu has it.
+    pub fn url(&self) -> Option<String> {
+        Some(format!("/{}", urls::encode(self.path.as_ref()?)))
+    }
+
+    /// Whether it is a section's `_index.md`, in any language.
+    pub fn is_section(&self) -> bool {
+        urls::last_segment(&self.relative).starts_with("_index.")
     }
 
     pub fn date(&self, keys: &[&str], zone: &TimeZone) -> Option<Zoned> {
@@ -231,8 +244,9 @@ pub fn is_html(file: &File) -> bool {
     urls::is_html(&file.relative)
 }
 
-/// Whether a file starts as front matter does.
-pub fn has_front_matter(file: &File) -> bool {
+/// Whether a file's very first line opens front matter. Unlike `front_matter::split`, this counts
+/// front matter that never ends, and neither JSON nor a fence after empty lines.
+pub fn starts_with_fence(file: &File) -> bool {
     let mut start = Vec::new();
     let read =
         std::fs::File::open(&file.path).and_then(|file| file.take(8).read_to_end(&mut start));

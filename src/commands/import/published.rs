@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::addresses::entry;
-use super::old_site::OldSite;
+use super::old_site::{OldPage, OldSite};
 use super::text;
 use crate::base::diagnostic::Problems;
 use crate::base::urls;
@@ -60,9 +60,7 @@ fn prune_menus(site: &mut OldSite) {
             .pages
             .iter()
             .filter(|page| page.is_held_back == is_held_back);
-        pages
-            .filter_map(|page| Some(format!("/{}", urls::encode(page.path.as_ref()?))))
-            .collect()
+        pages.filter_map(OldPage::url).collect()
     };
     let (held_back, published) = (urls_of(true), urls_of(false));
     let prune = |keys: &mut Value| {

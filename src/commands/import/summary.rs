@@ -76,16 +76,15 @@ pub fn print(site: &OldSite, new: &Path, warnings: &[Diagnostic]) {
 
 /// A definition for a data file that is a list of records, or has one under its only key.
 fn tool_for(new: &Path, name: &str) -> Option<Value> {
-    let (mut from, stem) = (
-        urls::split_extension(name).0.to_owned(),
-        urls::last_segment(urls::split_extension(name).0),
-    );
+    let (path, _) = urls::split_extension(name);
+    let stem = urls::last_segment(path);
     if !name.starts_with("data/")
         || ["navigation", "menu", "nav", "agent_tools"].contains(&stem)
         || name.contains("comments/")
     {
         return None;
     }
+    let mut from = path.to_owned();
     let mut records = &values::read(new, name)?.ok()?;
     if let Some((key, inner)) = records
         .as_object()

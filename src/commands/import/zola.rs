@@ -69,8 +69,12 @@ pub fn read(site: &mut OldSite, config: &Value) {
     site.chore_for_any(old_site::LOOKS, &["templates", "sass", "themes"]);
 }
 
+fn default_language(config: &Value) -> String {
+    config.text_at("default_language").unwrap_or("en".into())
+}
+
 fn read_settings(site: &mut OldSite, config: &Value) {
-    let default = config.text_at("default_language").unwrap_or("en".into());
+    let default = default_language(config);
     site.settings = json!({
         "title": config.text_at("title"),
         "description": config.text_at("description"),
@@ -135,11 +139,7 @@ fn read_settings(site: &mut OldSite, config: &Value) {
 fn place(page: &mut OldPage, config: &Value) {
     let (stem, _) = urls::split_extension(&page.relative);
     let (without_suffix, suffix) = urls::split_extension(stem);
-    let is_default = config
-        .text_at("default_language")
-        .as_deref()
-        .unwrap_or("en")
-        == suffix;
+    let is_default = default_language(config) == suffix;
     let (stem, prefix) = match &config["languages"][suffix] {
         _ if is_default => (without_suffix, ""),
         Value::Null => (stem, ""),
@@ -174,7 +174,7 @@ fn place(page: &mut OldPage, config: &Value) {
 
 /// What Zola keeps in a section's front matter, and toolpress in its config.
 fn read_section(site: &mut OldSite, page: &mut OldPage) {
-    if !urls::last_segment(&page.relative).starts_with("_index.") {
+    if !page.is_section() {
         return;
     }
     if page.front.is_on("draft") {

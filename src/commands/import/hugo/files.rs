@@ -7,7 +7,7 @@ use super::config::HugoLanguage;
 use crate::base::urls;
 use crate::base::walk::File;
 use crate::commands::generators::path_and_folders;
-use crate::commands::import::old_site::{self, OldSite, has_front_matter, is_html};
+use crate::commands::import::old_site::{self, OldSite, is_html, starts_with_fence};
 use crate::commands::import::values::{Loose, items};
 use crate::site::entry::is_markdown;
 use crate::site::hiding::cascade::glob;
@@ -25,7 +25,7 @@ pub struct ContentFile {
 
 impl ContentFile {
     pub fn is_page(&self) -> bool {
-        is_markdown(&self.file) || (is_html(&self.file) && has_front_matter(&self.file))
+        is_markdown(&self.file) || (is_html(&self.file) && starts_with_fence(&self.file))
     }
 
     /// Its folder, if it has this name.

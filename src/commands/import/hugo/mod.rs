@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use self::config::HugoLanguage;
 use self::files::ContentFile;
 use self::paths::Located;
-use super::old_site::{OldPage, OldSite, is_html};
+use super::old_site::{self, OldPage, OldSite, is_html};
 use super::values::{Loose, items, with_lower_keys};
 use crate::base::languages::own_name;
 use crate::base::urls::{self, folders_of};
@@ -161,10 +161,7 @@ impl HugoReader<'_> {
                 .map(|path| [language.prefix.as_str(), &path].concat()),
         };
         if page.path.is_none() {
-            site.chore(
-                "Check the URLs of these, whose patterns have tokens that aren't known",
-                &page.name,
-            );
+            site.chore(old_site::UNKNOWN_TOKENS, &page.name);
         }
         keep_aliases(page, language);
         let shows_html =
@@ -307,7 +304,7 @@ fn menu_entry(page: &OldPage) -> Option<Value> {
         .text_at("name")
         .or(page.front.first_text(&["linktitle", "title"]));
     let weight = own["weight"].as_i64().or(page.front["weight"].as_i64());
-    let url = format!("/{}", urls::encode(page.path.as_ref()?));
+    let url = page.url()?;
     Some(json!({ "name": name, "weight": weight, "url": url }))
 }
 
@@ -321,8 +318,7 @@ fn pass_on_cascade(site: &mut OldSite, whole: &Value) {
         return;
     }
     let is_home = |page: &OldPage| {
-        let is_index = urls::last_segment(&page.relative).starts_with("_index.");
-        is_index
+        page.is_section()
             && (!page.relative.contains('/')
                 || site.settings["languages"]
                     .get(urls::parent(&page.relative))

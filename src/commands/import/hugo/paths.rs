@@ -9,7 +9,7 @@ use crate::base::urls;
 use crate::commands::import::values::{Loose, filled};
 
 /// A name as Hugo writes it in a path.
-pub fn sanitised(text: &str, config: &Value) -> String {
+fn sanitised(text: &str, config: &Value) -> String {
     let is_kept = |c: char| c.is_alphanumeric() || is_combining_mark(c) || "./_#+~-@".contains(c);
     let mut path = String::new();
     let mut follows_space = false;
@@ -86,7 +86,7 @@ pub fn translated(pattern: &str) -> Option<String> {
 }
 
 impl Located<'_> {
-    pub fn section(&self) -> &str {
+    fn section(&self) -> &str {
         match self.path.split_once('/') {
             Some((first, _)) => first,
             None if self.kind == "page" => "",

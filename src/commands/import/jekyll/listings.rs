@@ -15,9 +15,8 @@ use crate::site::address::tag_slug;
 /// What a page lists: `posts`, `paginator`, a taxonomy or a collection.
 fn listed(page: &OldPage, config: &JekyllConfig) -> Option<String> {
     static SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern =
-            r#"\{%[^%]*(?:field="(tags|categories)"|site\.([a-z_]+)[ |-]|(paginator)\.posts)"#;
-        Regex::new(pattern).expect("the pattern is valid")
+        Regex::new(r"\{%[^%]*(?:site\.([a-z_]+)[ |-]|(paginator)\.posts)")
+            .expect("the pattern is valid")
     });
     let is_list = |name: &&str| {
         matches!(*name, "posts" | "paginator" | "tags" | "categories") || config.is_collection(name)
@@ -170,7 +169,7 @@ fn top_pages(site: &OldSite, config: &Value) -> Vec<Value> {
             chosen.contains(&page.name)
         };
         let title = page.changes.get("title").or(page.front.get("title"))?;
-        let url = format!("/{}", urls::encode(path));
+        let url = page.url()?;
         (is_wanted && !is_translation).then(|| json!({ "title": title, "url": url }))
     };
     let entries = site.pages.iter().filter_map(entry);

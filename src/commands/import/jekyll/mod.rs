@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use self::config::JekyllConfig;
 use self::paths::Placeholders;
-use super::old_site::{self, OldPage, OldSite, has_front_matter, is_html};
+use super::old_site::{self, OldPage, OldSite, is_html, starts_with_fence};
 use super::text;
 use super::values::{Loose, merge};
 use crate::base::languages::{own_name, primary};
@@ -139,7 +139,7 @@ impl JekyllReader<'_> {
         let is_post = matches!(collection, "posts" | "drafts");
         let is_output = self.config.values["collections"][collection].is_on("output");
         let is_text = is_markdown(file) || is_html(file);
-        let has_front_matter = has_front_matter(file);
+        let has_front_matter = starts_with_fence(file);
         if is_text
             && (has_front_matter || is_post || (collection.is_empty() && self.is_page_anyway(file)))
         {
@@ -284,10 +284,7 @@ impl JekyllReader<'_> {
         }
         page.path = placeholders.site_path(&page.front.text_at("permalink").unwrap_or(usual));
         if page.path.is_none() {
-            site.chore(
-                "Check the URLs of these, whose patterns have tokens that aren't known",
-                &page.name,
-            );
+            site.chore(old_site::UNKNOWN_TOKENS, &page.name);
         }
         self.keep_language(site, page);
         let written = page.front.texts_at("redirect_from");
