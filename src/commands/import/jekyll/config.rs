@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::paths::slugified;
+use super::paths::{self, slugified};
 use crate::base::diagnostic::Result;
 use crate::base::urls;
 use crate::commands::generators::{JEKYLL_CONFIGS, JekyllScope, path_and_folders};
@@ -47,10 +47,6 @@ impl JekyllConfig<'_> {
         listed.iter().any(|own| own == name) || self.gemfile.lines().any(is_used)
     }
 
-    pub fn style(&self) -> String {
-        self.values.text_at("permalink").unwrap_or("date".into())
-    }
-
     pub fn is_collection(&self, name: &str) -> bool {
         self.values["collections"].get(name).is_some()
             || self
@@ -58,6 +54,49 @@ impl JekyllConfig<'_> {
                 .texts_at("collections")
                 .iter()
                 .any(|own| own == name)
+    }
+
+    /// Whether a collection's files are published.
+    pub fn has_output(&self, collection: &str) -> bool {
+        self.values["collections"][collection].is_on("output")
+    }
+
+    /// The collection that a folder of this name holds, as `_posts` holds `posts`.
+    fn collection_in<'f>(&self, folder: &'f str) -> Option<&'f str> {
+        let name = folder.strip_prefix('_')?;
+        (matches!(name, "posts" | "drafts") || self.is_collection(name)).then_some(name)
+    }
+
+    /// A file's collection, the folder above that, and its path within it. A page has no collection.
+    pub fn split_collection<'p>(&self, path: &'p str) -> (&'p str, &'p str, &'p str) {
+        let mut start = 0;
+        for folder in urls::parent(path).split('/') {
+            if let Some(name) = self.collection_in(folder) {
+                return (
+                    name,
+                    path[..start].trim_end_matches('/'),
+                    &path[start + folder.len() + 1..],
+                );
+            }
+            start += folder.len() + 1;
+        }
+        ("", "", path)
+    }
+
+    /// The path pattern of a file that has no `permalink` of its own.
+    pub fn pattern(&self, collection: &str, stem: &str, is_html: bool) -> String {
+        let style = self.values.text_at("permalink").unwrap_or("date".into());
+        match (
+            collection,
+            self.values["collections"][collection].text_at("permalink"),
+        ) {
+            ("", _) if urls::last_segment(stem) == "index" => "/:path/".into(),
+            ("", _) if is_html && stem == "404" => "/404.html".into(),
+            ("", _) => paths::with_ending("/:path/:basename", &style),
+            (_, Some(own)) => paths::of_style(&own).to_owned(),
+            ("posts", None) => paths::of_style(&style).to_owned(),
+            (_, None) => paths::with_ending("/:collection/:path", &style),
+        }
     }
 
     /// Whether Jekyll reads the file at this path of the site.
@@ -74,9 +113,7 @@ impl JekyllConfig<'_> {
         );
         path_and_folders(path).all(|part| {
             let name = urls::last_segment(part);
-            let is_known = name
-                .strip_prefix('_')
-                .is_some_and(|name| matches!(name, "posts" | "drafts") || self.is_collection(name));
+            let is_known = self.collection_in(name).is_some();
             let is_special = name.starts_with(['_', '#', '~']) && !(is_known && part != path);
             let is_excluded = excluded
                 .iter()

@@ -6,10 +6,14 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::config::JekyllConfig;
+use super::paths::Placeholders;
+use crate::base::read::read_source;
 use crate::base::text::capitalised;
 use crate::base::urls;
+use crate::base::walk::File;
 use crate::commands::import::old_site::{self, OldPage, OldSite};
 use crate::commands::import::values::{self, Loose, items};
+use crate::formats::front_matter;
 use crate::site::address::tag_slug;
 
 /// What a page lists: `posts`, `paginator`, a taxonomy or a collection.
@@ -99,6 +103,46 @@ pub fn adopt(site: &mut OldSite, page: &mut OldPage, config: &JekyllConfig) {
         }
         None => {}
     }
+}
+
+/// The pages of jekyll-archives for a post's year, month and day lead to the one archive.
+pub fn redirect_archives(site: &mut OldSite, post: &Placeholders, config: &JekyllConfig) {
+    for (kind, usual) in [
+        ("year", "/:year/"),
+        ("month", "/:year/:month/"),
+        ("day", "/:year/:month/:day/"),
+    ] {
+        let path = config
+            .archive_pattern(kind, kind, usual)
+            .and_then(|pattern| post.site_path(&pattern));
+        if let (Some(path), Some(date)) = (path, &post.date) {
+            site.settings["archive"] = true.into();
+            site.settings["redirects"][format!("/{path}")] =
+                format!("/archive/#{}", date.year()).into();
+        }
+    }
+}
+
+/// The path of a template that writes a feed.
+pub fn feed_path(file: &File, path: &str) -> Option<String> {
+    let source = read_source(&file.path, &file.name).ok()?;
+    let (front, body) = front_matter::parse(&source).ok()?;
+    let front = front.root.to_json();
+    let layout = front.text_at("layout").unwrap_or_default();
+    let is_feed = ["<feed", "<rss"]
+        .iter()
+        .any(|tag| source.text[body..].contains(tag))
+        || ["feed", "atom", "rss"]
+            .iter()
+            .any(|word| layout.contains(word));
+    let path = urls::clean(&front.text_at("permalink").unwrap_or(path.to_owned()))?;
+    is_feed.then(|| {
+        if urls::is_folder(&path) {
+            path + "index.xml"
+        } else {
+            path
+        }
+    })
 }
 
 /// `written` are the paths of the feeds that the site has templates for.
