@@ -5,6 +5,7 @@ mod addresses;
 mod front;
 mod hugo;
 mod jekyll;
+mod new_site;
 mod old_site;
 mod published;
 mod summary;
@@ -12,7 +13,7 @@ mod text;
 mod values;
 mod zola;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -25,7 +26,6 @@ use super::report::{self, say};
 use super::run::Request;
 use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
 use crate::base::progress::Progress;
-use crate::base::urls;
 use crate::config::{self, Loaded};
 
 type ReadConfig = fn(&Path) -> Option<Result<Value>>;
@@ -53,7 +53,7 @@ pub fn run(old: &Path, new: &Path) -> Result<bool> {
         ));
     };
     let old_config = old_config?;
-    check_destination(old, new)?;
+    new_site::check_destination(old, new)?;
     let mut site = OldSite::new(old);
     read(&mut site, &old_config);
     keep_formulas(&mut site, *generator == "Jekyll");
@@ -67,7 +67,7 @@ pub fn run(old: &Path, new: &Path) -> Result<bool> {
     }
 
     // Where pages would be with the settings alone shows which of them need more.
-    write_config(&site, new)?;
+    new_site::write_config(&site, new)?;
     let problems = Problems::default();
     if let Some(config) =
         Loaded::read(new, true, &problems).and_then(|loaded| loaded.with_base(None, &problems))
@@ -76,7 +76,7 @@ pub fn run(old: &Path, new: &Path) -> Result<bool> {
         addresses::settle_clashes(&mut site);
         addresses::keep(&mut site, &config);
     }
-    write_site(&site, new)?;
+    new_site::write_site(&site, new)?;
     let (pages, files) = (
         counted(site.pages.len(), "page"),
         counted(site.files.len(), "other file"),
@@ -98,31 +98,6 @@ pub fn run(old: &Path, new: &Path) -> Result<bool> {
     report::diagnostics(&[std::mem::take(&mut site.problems).into_vec(), errors].concat());
     summary::print(&site, new, &warnings);
     Ok(outcome.value.is_some())
-}
-
-fn check_destination(old: &Path, new: &Path) -> Result<()> {
-    if new.exists()
-        && !new
-            .read_dir()
-            .is_ok_and(|mut entries| entries.next().is_none())
-    {
-        let error = Diagnostic::error(format!("{} isn't an empty folder", new.display()));
-        return Err(error.hint("name a new folder, so that nothing is replaced"));
-    }
-    let absolute = std::path::absolute(new).unwrap_or_else(|_| new.to_owned());
-    let existing: Option<PathBuf> = absolute
-        .ancestors()
-        .find_map(|folder| folder.canonicalize().ok());
-    if existing
-        .zip(old.canonicalize().ok())
-        .is_some_and(|(existing, old)| existing.starts_with(old))
-    {
-        let error = Diagnostic::error(format!("{} is inside the old site", new.display()));
-        return Err(error.hint(
-            "name a folder beside it, like ../new-site, so that the old one stays as it is",
-        ));
-    }
-    Ok(())
 }
 
 /// Themes typeset formulas with a script. Dollars in a site without any stay dollars.
@@ -164,57 +139,4 @@ fn keep_mentioned_values(site: &mut OldSite, own: &Value) {
             site.settings["extra"][&found[1]] = value.clone();
         }
     }
-}
-
-/// Without the keys that say nothing. A language with no keys still does.
-fn pruned(settings: &Value, keeps_empty: bool) -> Value {
-    let Value::Object(entries) = settings else {
-        return settings.clone();
-    };
-    let entries = entries
-        .iter()
-        .map(|(key, value)| (key.clone(), pruned(value, key == "languages")));
-    let says_something = |(key, value): &(String, Value)| match value {
-        Value::Null | Value::Bool(false) => false,
-        Value::Object(own) => keeps_empty || !own.is_empty(),
-        Value::String(path) => !(key.starts_with('/') && key == path),
-        _ => true,
-    };
-    entries.filter(says_something).collect()
-}
-
-fn write_config(site: &OldSite, new: &Path) -> Result<()> {
-    let text = serde_yaml::to_string(&pruned(&site.settings, false)).unwrap_or_default();
-    write(new, config::FILE, |path| std::fs::write(path, text))
-}
-
-fn write_site(site: &OldSite, new: &Path) -> Result<()> {
-    write_config(site, new)?;
-    write(new, ".gitignore", |path| std::fs::write(path, "/public/\n"))?;
-    for (name, from) in &site.files {
-        write(new, name, |path| std::fs::copy(from, path).map(drop))?;
-    }
-    for (path, html) in &site.documents {
-        write(new, &format!("static/{path}"), |path| {
-            std::fs::write(path, html)
-        })?;
-    }
-    for page in &site.pages {
-        write(new, &format!("content/{}", page.relative), |path| {
-            std::fs::write(path, front::written(page))
-        })?;
-    }
-    Ok(())
-}
-
-fn write(new: &Path, name: &str, write: impl FnOnce(&Path) -> std::io::Result<()>) -> Result<()> {
-    let Some(path) = urls::clean(name).map(|name| new.join(name)) else {
-        let error = Diagnostic::error(format!("`{name}` can't be a file of the new site"));
-        return Err(error.hint(urls::name_hint()));
-    };
-    let written = std::fs::create_dir_all(path.parent().unwrap_or(new)).and_then(|()| write(&path));
-    written.map_err(|error| {
-        Diagnostic::io("write", &path, error)
-            .hint("mend that, empty the new folder and import again")
-    })
 }

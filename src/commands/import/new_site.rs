@@ -1,0 +1,89 @@
+//! Writes the new site into its folder.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::front;
+use super::old_site::OldSite;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::urls;
+use crate::config;
+
+pub fn check_destination(old: &Path, new: &Path) -> Result<()> {
+    if new.exists()
+        && !new
+            .read_dir()
+            .is_ok_and(|mut entries| entries.next().is_none())
+    {
+        let error = Diagnostic::error(format!("{} isn't an empty folder", new.display()));
+        return Err(error.hint("name a new folder, so that nothing is replaced"));
+    }
+    let absolute = std::path::absolute(new).unwrap_or_else(|_| new.to_owned());
+    let existing: Option<PathBuf> = absolute
+        .ancestors()
+        .find_map(|folder| folder.canonicalize().ok());
+    if existing
+        .zip(old.canonicalize().ok())
+        .is_some_and(|(existing, old)| existing.starts_with(old))
+    {
+        let error = Diagnostic::error(format!("{} is inside the old site", new.display()));
+        return Err(error.hint(
+            "name a folder beside it, like ../new-site, so that the old one stays as it is",
+        ));
+    }
+    Ok(())
+}
+
+/// Without the keys that say nothing. A language with no keys still does.
+fn pruned(settings: &Value, keeps_empty: bool) -> Value {
+    let Value::Object(entries) = settings else {
+        return settings.clone();
+    };
+    let entries = entries
+        .iter()
+        .map(|(key, value)| (key.clone(), pruned(value, key == "languages")));
+    let says_something = |(key, value): &(String, Value)| match value {
+        Value::Null | Value::Bool(false) => false,
+        Value::Object(own) => keeps_empty || !own.is_empty(),
+        Value::String(path) => !(key.starts_with('/') && key == path),
+        _ => true,
+    };
+    entries.filter(says_something).collect()
+}
+
+pub fn write_config(site: &OldSite, new: &Path) -> Result<()> {
+    let text = serde_yaml::to_string(&pruned(&site.settings, false)).unwrap_or_default();
+    write(new, config::FILE, |path| std::fs::write(path, text))
+}
+
+pub fn write_site(site: &OldSite, new: &Path) -> Result<()> {
+    write_config(site, new)?;
+    write(new, ".gitignore", |path| std::fs::write(path, "/public/\n"))?;
+    for (name, from) in &site.files {
+        write(new, name, |path| std::fs::copy(from, path).map(drop))?;
+    }
+    for (path, html) in &site.documents {
+        write(new, &format!("static/{path}"), |path| {
+            std::fs::write(path, html)
+        })?;
+    }
+    for page in &site.pages {
+        write(new, &format!("content/{}", page.relative), |path| {
+            std::fs::write(path, front::written(page))
+        })?;
+    }
+    Ok(())
+}
+
+fn write(new: &Path, name: &str, write: impl FnOnce(&Path) -> std::io::Result<()>) -> Result<()> {
+    let Some(path) = urls::clean(name).map(|name| new.join(name)) else {
+        let error = Diagnostic::error(format!("`{name}` can't be a file of the new site"));
+        return Err(error.hint(urls::name_hint()));
+    };
+    let written = std::fs::create_dir_all(path.parent().unwrap_or(new)).and_then(|()| write(&path));
+    written.map_err(|error| {
+        Diagnostic::io("write", &path, error)
+            .hint("mend that, empty the new folder and import again")
+    })
+}
