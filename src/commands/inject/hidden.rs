@@ -3,9 +3,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::addresses;
 use super::built::{BuiltPage, Content};
 use super::exclude::ExcludedPaths;
-use super::matching::{self, Pairs, loose};
+use super::matching::{Pairs, loose};
 use super::versions;
 use crate::base::source::Span;
 use crate::base::urls;
@@ -74,7 +75,7 @@ impl<'a> HiddenPages<'a> {
     /// The other page that a link on a page leads to.
     fn target(&self, page: usize, link: &str) -> Option<usize> {
         let url = self.pages[page].link_base(self.config)?.join(link).ok()?;
-        let id = matching::id_at(&url, self.config)?;
+        let id = addresses::id_at(&url, self.config)?;
         self.index_by_id
             .get(id.as_str())
             .copied()

@@ -4,11 +4,9 @@
 //! an exact path must be borne out by the text, so that an unpublished source can't take over
 //! another's page.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::{FxHashMap, FxHashSet};
-use url::Url;
 
+use super::addresses::bare;
 use super::built::BuiltPage;
 use crate::base::text::fold;
 use crate::base::urls;
@@ -33,10 +31,6 @@ pub fn loose(text: &str) -> String {
         .chars()
         .filter(|c| c.is_alphanumeric() || *c == '/')
         .collect()
-}
-
-fn bare(path: &str) -> &str {
-    path.trim_end_matches(".html").trim_matches('/')
 }
 
 fn titles(page: &BuiltPage) -> impl Iterator<Item = &String> {
@@ -68,8 +62,7 @@ fn keys_of_source(entry: &Entry, config: &Config) -> Vec<(Clue, String)> {
         keys.push((Clue::LoosePath, loose(bare(&path))));
     }
     let file = if entry.role == Role::Page {
-        let relative = entry.relative.as_str();
-        relative.rsplit_once('.').map_or(relative, |(stem, _)| stem)
+        urls::split_extension(&entry.relative).0
     } else {
         entry.folder()
     };
@@ -81,7 +74,7 @@ fn keys_of_source(entry: &Entry, config: &Config) -> Vec<(Clue, String)> {
     }
     let names = [
         Some(address::slug(entry)),
-        file.rsplit('/').next(),
+        Some(urls::last_segment(file)),
         entry.title.as_deref(),
     ];
     for name in names.into_iter().flatten() {
@@ -200,12 +193,6 @@ pub fn pair(verdicts: &[Verdict], pages: &[BuiltPage], config: &Config) -> Pairs
         }
     }
     pairing.finish()
-}
-
-/// The id of the page that a URL would lead to.
-pub fn id_at(url: &Url, config: &Config) -> Option<String> {
-    let path = urls::page_path(&config.base.site_path(url.path())?)?;
-    Some(path.trim_end_matches('/').to_owned())
 }
 
 /// Sources and pages go by their indexes in `verdicts` and `pages`.
@@ -346,29 +333,4 @@ fn clear_best(
         return None;
     }
     Some(candidate)
-}
-
-/// The base URL that most pages' canonical links imply.
-pub fn implied_base(pages: &[BuiltPage]) -> Option<String> {
-    let mut votes = BTreeMap::<String, usize>::new();
-    for base in pages.iter().filter_map(base_of_page) {
-        *votes.entry(base).or_default() += 1;
-    }
-    votes
-        .into_iter()
-        .max_by_key(|(_, count)| *count)
-        .map(|(base, _)| base)
-}
-
-/// A page's canonical link without the page's own path.
-fn base_of_page(page: &BuiltPage) -> Option<String> {
-    let canonical = page.content.as_ref().ok()?.canonical.as_ref()?;
-    let url = Url::parse(canonical).ok()?;
-    let path = urls::decode(url.path());
-    let base = bare(path.trim_end_matches("index.html")).strip_suffix(bare(&page.path))?;
-    if !urls::is_folder(base) && !page.path.is_empty() {
-        return None;
-    }
-    let origin = url.origin().ascii_serialization();
-    Some(format!("{origin}/{}", urls::encode(base)))
 }

@@ -1,6 +1,7 @@
 //! `inject`: the tools stage on another generator's output. Of the host's pages, only the head
 //! changes.
 
+mod addresses;
 mod built;
 mod defaults;
 mod exclude;
@@ -214,7 +215,7 @@ impl Injection<'_> {
         }
         let mut base_url = self.request.base_url.clone();
         if base_url.is_none() && loaded.settings.base_url.is_none() {
-            let implied = matching::implied_base(built).ok_or_else(|| {
+            let implied = addresses::implied_base(built).ok_or_else(|| {
                 Diagnostic::error(
                     "the site's address is unknown, since its pages have no canonical links",
                 )

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use url::Url;
 
+use super::addresses;
 use super::built::{BuiltPage, Content};
-use super::matching::{self, loose};
+use super::matching::loose;
 use super::teasers::{self, Words};
 use crate::base::source::Span;
 use crate::base::urls::{self, folders_of};
@@ -140,7 +141,7 @@ impl<'a> Overview<'a> {
 
     /// The words of the hidden page that a link in `content` leads to.
     fn hidden_target(&self, url: &Url, content: &Content) -> Option<&Words> {
-        let id = &*matching::id_at(url, self.config)?;
+        let id = &*addresses::id_at(url, self.config)?;
         let words = self.hidden.get(id)?;
         // A hidden page with the same title is a copy of this one, as for printing.
         let is_copy = self.titles.get(id) == Some(&content.title.as_deref());
