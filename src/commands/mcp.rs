@@ -11,6 +11,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 
+use super::server;
 use super::stdio::Stdio;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json::plain;
@@ -99,13 +100,6 @@ fn is_unknown_tool(files: &dyn Files, name: &str) -> bool {
     runtime::tools(files).is_ok_and(|tools| !tools.iter().any(|tool| tool["name"] == name))
 }
 
-pub fn runtime() -> Result<tokio::runtime::Runtime> {
-    tokio::runtime::Builder::new_multi_thread()
-        .enable_all()
-        .build()
-        .map_err(|error| Diagnostic::error(format!("can't start the server: {error}")))
-}
-
 /// Runs until the client closes stdin.
 pub fn serve_stdio(target: Target) -> Result<()> {
     const FIVE_MINUTES: u64 = 300_000;
@@ -114,7 +108,7 @@ pub fn serve_stdio(target: Target) -> Result<()> {
         site: Arc::new(move || target.clone()),
         list_ttl_ms: FIVE_MINUTES,
     };
-    let runtime = runtime()?;
+    let runtime = server::runtime()?;
     let ended = runtime.block_on(async {
         match server.serve(Stdio::start()).await {
             Ok(session) => match session.waiting().await {

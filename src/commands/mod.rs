@@ -14,5 +14,6 @@ pub mod pipeline;
 mod report;
 pub mod run;
 mod serve;
+mod server;
 mod stdio;
 mod verify;

@@ -2,7 +2,7 @@
 
 mod inspector;
 mod reload;
-pub mod routes;
+mod routes;
 pub mod static_host;
 mod watch;
 
@@ -13,13 +13,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 
-use axum::serve::ListenerExt;
 use rustc_hash::FxHashSet;
 use tokio::sync::watch::Sender;
 
 use super::pipeline::Pipeline;
 use super::report::{self, note, say};
 use super::run::{Built, Request};
+use super::server;
 use crate::base::diagnostic::{Diagnostic, Result, counted, plain_text};
 use crate::base::progress::Progress;
 use crate::base::urls::BaseUrl;
@@ -109,9 +109,9 @@ pub fn run(
     if !is_good && crate::config::find(&builder.request.site).is_none() {
         return Err(Diagnostic::error("there is no site to serve"));
     }
-    let runtime = crate::commands::mcp::runtime()?;
+    let runtime = server::runtime()?;
     let router = routes::router(builder.state.subscribe(), interface, &origin);
-    spawn_server(&runtime, listener, router)?;
+    server::spawn(&runtime, listener, router)?;
     announce(&builder.state.borrow(), &origin, open_browser);
 
     while let Some(changed) = watch.next() {
@@ -136,22 +136,6 @@ fn announce(state: &State, origin: &str, open_browser: bool) {
     if open_browser && let Err(error) = open::that_detached(&url) {
         note(format_args!("Can't open a browser: {error}"));
     }
-}
-
-pub fn spawn_server(
-    runtime: &tokio::runtime::Runtime,
-    listener: TcpListener,
-    router: axum::Router,
-) -> Result<()> {
-    let _entered = runtime.enter();
-    let failed = |error| Diagnostic::error(format!("can't start the server: {error}"));
-    listener.set_nonblocking(true).map_err(failed)?;
-    let listener = tokio::net::TcpListener::from_std(listener).map_err(failed)?;
-    let listener = listener.tap_io(|stream| {
-        let _ = stream.set_nodelay(true);
-    });
-    runtime.spawn(axum::serve(listener, router).into_future());
-    Ok(())
 }
 
 struct Builder {

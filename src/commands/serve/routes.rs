@@ -7,7 +7,6 @@ use std::sync::Arc;
 use axum::extract::ws::WebSocketUpgrade;
 use axum::extract::{FromRequestParts, Request};
 use axum::http::request::Parts;
-use axum::http::uri::Authority;
 use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use include_dir::{Dir, include_dir};
@@ -21,6 +20,7 @@ use super::{OWN_PATH, State, inspector, reload};
 use crate::base::{html, limits};
 use crate::commands::mcp;
 use crate::commands::run::Built;
+use crate::commands::server::is_own_host;
 use crate::publish::card::CARD_PATH;
 use crate::publish::paths::{CALL_PATH, MCP_PATH};
 use crate::runtime::files::Files;
@@ -83,24 +83,6 @@ fn too_large() -> Response {
         limits::REQUEST_BYTES
     );
     (StatusCode::PAYLOAD_TOO_LARGE, headers, reason).into_response()
-}
-
-/// A page on another site can point its own name at this machine, but it can't make that name an
-/// address or `localhost`.
-pub fn is_own_host(headers: &HeaderMap, interface: IpAddr) -> bool {
-    let Some(host) = headers.get(header::HOST) else {
-        return false;
-    };
-    let Ok(host) = Authority::try_from(host.as_bytes()) else {
-        return false;
-    };
-    if host.as_str().contains('@') {
-        return false;
-    }
-    match host.host().trim_matches(['[', ']']).parse::<IpAddr>() {
-        Ok(address) => address.is_loopback() || address == interface || interface.is_unspecified(),
-        Err(_) => host.host().eq_ignore_ascii_case("localhost"),
-    }
 }
 
 /// Browsers send `Origin` with a WebSocket or a POST from any site. Other clients send none. A page

@@ -4,6 +4,7 @@
 mod browser;
 mod causes;
 mod devtools;
+mod local_copy;
 mod page;
 mod subject;
 mod visit;

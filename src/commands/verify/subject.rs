@@ -1,22 +1,14 @@
 //! What is being verified: a URL, or a folder served as a static host would, and its manifest if it
 //! has one.
 
-use std::net::{Ipv4Addr, TcpListener};
-use std::path::{Path, PathBuf};
-
-use axum::http::{HeaderMap, StatusCode, Uri};
-use axum::response::{IntoResponse, Response};
 use serde_json::Value;
 use url::Url;
 
 use super::causes::Finding;
+use super::local_copy;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json::plain;
-use crate::base::urls::{self, BaseUrl};
-use crate::commands::serve::routes::is_own_host;
-use crate::commands::serve::spawn_server;
-use crate::commands::serve::static_host::StaticHost;
-use crate::output::Body;
+use crate::base::urls::BaseUrl;
 use crate::publish::manifest::digest;
 use crate::publish::paths::MANIFEST_PATH;
 use crate::runtime::files::{Files, load};
@@ -112,7 +104,7 @@ impl Subject {
         let manifest_error = read.as_ref().err().cloned();
         let published = read.unwrap_or_default();
         let published_base = published.as_ref().map(|published| published.base.clone());
-        let (home, server) = serve(&folder, published_base)?;
+        let (home, server) = local_copy::serve(&folder, published_base)?;
         Ok(Self {
             home,
             published,
@@ -151,68 +143,4 @@ impl Subject {
         let path = url.strip_prefix(self.published.as_ref()?.base.as_str())?;
         self.home.join(&format!("./{path}")).ok()
     }
-}
-
-/// A built folder, served on this machine.
-#[derive(Clone)]
-struct LocalCopy {
-    folder: PathBuf,
-    base: BaseUrl,
-    published_base: Option<BaseUrl>,
-}
-
-impl LocalCopy {
-    fn respond(&self, uri: &Uri, headers: &HeaderMap) -> Response {
-        if !is_own_host(headers, Ipv4Addr::LOCALHOST.into()) {
-            return StatusCode::FORBIDDEN.into_response();
-        }
-        let host = StaticHost {
-            base: &self.base,
-            file: &|path| self.file(path),
-            edit_page: &|page| page.to_vec(),
-        };
-        host.respond(uri, headers)
-    }
-
-    fn file(&self, path: &str) -> Option<Body> {
-        let file = self.folder.join(path);
-        if !file.is_file() {
-            return None;
-        }
-        Some(self.local_redirect(&file).unwrap_or(Body::File(file)))
-    }
-
-    /// A generator's redirect page names the published site, and has to lead to this copy instead.
-    fn local_redirect(&self, file: &Path) -> Option<Body> {
-        const LARGEST_STUB: u64 = 2048;
-        let published = self.published_base.as_ref()?;
-        if !urls::is_html(&file.to_string_lossy()) || file.metadata().ok()?.len() > LARGEST_STUB {
-            return None;
-        }
-        let page = std::fs::read_to_string(file).ok()?;
-        if !page.to_lowercase().contains("refresh") {
-            return None;
-        }
-        Some(page.replace(published.as_str(), self.base.as_str()).into())
-    }
-}
-
-/// Gives the copy's home page, and the runtime that serves it until dropped.
-fn serve(folder: &Path, published_base: Option<BaseUrl>) -> Result<(Url, tokio::runtime::Runtime)> {
-    let base_path = published_base.as_ref().map_or("/", BaseUrl::path);
-    let failed = |why: &dyn std::fmt::Display| Diagnostic::io("serve", folder, why);
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(|error| failed(&error))?;
-    let address = listener.local_addr().map_err(|error| failed(&error))?;
-    let base = BaseUrl::parse(&format!("http://{address}{base_path}"))
-        .ok_or_else(|| failed(&"its base path is malformed"))?;
-    let home = base.url().clone();
-    let copy = LocalCopy {
-        folder: folder.to_owned(),
-        base,
-        published_base,
-    };
-    let respond = move |uri: Uri, headers: HeaderMap| async move { copy.respond(&uri, &headers) };
-    let runtime = crate::commands::mcp::runtime()?;
-    spawn_server(&runtime, listener, axum::Router::new().fallback(respond))?;
-    Ok((home, runtime))
 }
