@@ -1,25 +1,19 @@
-//! `toolpress.yaml`.
+//! Reads and checks `toolpress.yaml`, and settles what follows from it.
 
 mod languages;
 pub mod listings;
 pub mod paths;
 pub mod selection;
+mod settings;
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
-use indexmap::IndexMap;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-use self::languages::LanguageKeys;
 pub use self::languages::{MenuItem, SiteLanguage};
-use self::listings::{FeedSubject, Feeds, Pagination};
-use self::selection::{PagesFromKeys, SelectionKeys};
+use self::listings::FeedSubject;
+pub use self::settings::{Builtin, Dialect, Host, MarkdownSettings, Math, Mcp, Settings};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::languages::language_tag;
 use crate::base::lint::Lint;
@@ -28,197 +22,12 @@ use crate::base::read::read_source;
 use crate::base::source::{Source, Span};
 use crate::base::urls::BaseUrl;
 use crate::base::walk::Root;
-use crate::formats::typed::{self, OneOrMany};
-use crate::formats::{Document, Format};
+use crate::formats::{Document, Format, typed};
 
 pub const FILE: &str = "toolpress.yaml";
 pub const NAMES: [&str; 2] = [FILE, "toolpress.yml"];
 pub const TAGS: &str = "tags";
 const SMALLEST_ANSWER: usize = 500;
-
-/// The settings of a toolpress site.
-#[derive(Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schemars(title = "toolpress.yaml")]
-pub struct Settings {
-    /// The site's name. Default: the host of `base_url`.
-    pub title: String,
-    /// The home page's address. It may have a path. `build` needs it here or as `--base-url`.
-    pub base_url: Option<String>,
-    /// One sentence about the site.
-    pub description: Option<String>,
-    /// The author's name, for feeds and themes.
-    pub author: Option<String>,
-    /// The language of pages that name none.
-    pub language: String,
-    /// The languages that pages are translated into, by code. Such a page is `a.ja.md`, or under `content/ja/`.
-    pub languages: IndexMap<String, Option<LanguageKeys>>,
-    /// Whether a bundle's files are also published beside each of its translations.
-    pub bundle_copies: bool,
-    /// The IANA zone of dates written without one.
-    pub timezone: String,
-    /// A folder in `themes/`, or a built-in theme: `default` or `minimal`.
-    pub theme: String,
-    /// Whether to highlight code at build time.
-    pub highlight: bool,
-    /// What Markdown has beyond CommonMark and GitHub's extensions.
-    pub markdown: MarkdownSettings,
-    /// URL patterns by section, with tokens like `:year` and `:slug`. `/` stands for all.
-    pub permalinks: BTreeMap<String, String>,
-    /// Other paths for generated pages, like `/tags/*: /tag/*`.
-    pub generated_urls: IndexMap<String, String>,
-    /// Old paths, each with the path or URL that it leads to.
-    pub redirects: IndexMap<String, String>,
-    /// The front-matter keys whose values get listings. Default: `[tags]`.
-    #[schemars(with = "Option<OneOrMany>")]
-    pub taxonomies: Option<Vec<String>>,
-    /// Whether `/archive/` lists the dated pages by year.
-    pub archive: bool,
-    /// Default: `atom.xml`, for the site.
-    pub feeds: Feeds,
-    /// Whether to hold back pages before their date and after their `expiryDate`.
-    pub schedule: bool,
-    /// A page for each record of data, by section.
-    pub pages_from: IndexMap<String, PagesFromKeys>,
-    /// Records of data for templates, by name.
-    pub selections: IndexMap<String, SelectionKeys>,
-    /// The navigation. Default: top-level sections and undated top-level pages.
-    pub menu: Option<Vec<MenuItem>>,
-    /// Pages on one page of a listing.
-    pub paginate: usize,
-    /// The paths of a listing's further pages.
-    pub pagination: Pagination,
-    /// The built-in tools to publish.
-    pub builtin_tools: Vec<Builtin>,
-    /// WebMCP origin-trial tokens for the site's origin.
-    #[schemars(with = "OneOrMany")]
-    pub origin_trial_tokens: Vec<String>,
-    /// The size that answers are paged to.
-    pub max_answer_chars: usize,
-    /// Whether each page gets a Markdown copy.
-    pub twins: bool,
-    /// Where the site is published.
-    pub host: Option<Host>,
-    /// `true` writes the host's edge function; a URL advertises a server that you run.
-    pub mcp: Mcp,
-    /// Lints to silence.
-    pub allow: Vec<Lint>,
-    /// Where `inject` finds things, if not in the usual places.
-    pub inject: Inject,
-    /// Free values for templates.
-    pub extra: Map<String, Value>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            title: String::new(),
-            base_url: None,
-            description: None,
-            author: None,
-            language: "en".into(),
-            languages: IndexMap::new(),
-            bundle_copies: false,
-            timezone: "UTC".into(),
-            theme: "default".into(),
-            highlight: true,
-            markdown: MarkdownSettings::default(),
-            permalinks: BTreeMap::new(),
-            generated_urls: IndexMap::new(),
-            redirects: IndexMap::new(),
-            taxonomies: None,
-            archive: false,
-            feeds: Feeds::default(),
-            schedule: false,
-            pages_from: IndexMap::new(),
-            selections: IndexMap::new(),
-            menu: None,
-            paginate: 10,
-            pagination: Pagination::default(),
-            builtin_tools: vec![Builtin::SearchPages, Builtin::GetPage],
-            origin_trial_tokens: Vec::new(),
-            max_answer_chars: 8000,
-            twins: true,
-            host: None,
-            mcp: Mcp::Edge(false),
-            allow: Vec::new(),
-            inject: Inject::default(),
-            extra: Map::new(),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct MarkdownSettings {
-    /// `mathml` typesets formulas at build time, also those between `\(` and `\)`. `tex` leaves them as typed.
-    pub math: Math,
-    /// Whether a bare web address is a link.
-    pub autolink: bool,
-    /// Whether `:tada:` is an emoji.
-    pub emoji: bool,
-    /// Whether `[[name]]` links to a page, and pages have `backlinks`.
-    pub wikilinks: bool,
-    /// Whether local images get their width and height, and those below the first load lazily.
-    pub image_sizes: bool,
-    /// The generator whose syntax calls components from a page.
-    pub shortcodes: Option<Dialect>,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Dialect {
-    Hugo,
-    Zola,
-    Jekyll,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Math {
-    #[default]
-    Tex,
-    Mathml,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Builtin {
-    SearchPages,
-    GetPage,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Host {
-    GithubPages,
-    Cloudflare,
-    Netlify,
-}
-
-#[derive(PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(
-    untagged,
-    expecting = "`mcp` must be true, false or the URL of an MCP server"
-)]
-pub enum Mcp {
-    Edge(bool),
-    Url(String),
-}
-
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Inject {
-    /// The folder of the host generator's source pages.
-    pub content: Option<String>,
-    /// The host generator's data folder.
-    pub data: Option<String>,
-    /// A CSS selector for each page's main text.
-    pub selector: Option<String>,
-    /// URL paths (starting with `/`, with `*` wildcards) of pages to leave out, and CSS selectors of elements to leave out.
-    #[schemars(with = "OneOrMany")]
-    pub exclude: Vec<String>,
-}
 
 /// The name of a folder's config file, if it has one.
 pub fn find(site: &Path) -> Option<&'static str> {
@@ -257,7 +66,7 @@ fn is_http_url(text: &str) -> bool {
 /// Settings that were read and checked, before the base URL is settled.
 pub struct Loaded {
     pub settings: Settings,
-    document: Arc<Document>,
+    document: Document,
     zone: TimeZone,
     now: Timestamp,
     root: Root,
@@ -293,7 +102,7 @@ impl Loaded {
                 return None;
             }
         };
-        let document = Arc::new(problems.keep(Document::whole(&source, Format::Yaml))?);
+        let document = problems.keep(Document::whole(&source, Format::Yaml))?;
         let mut settings: Settings = typed::read(&document.root, &source, problems)?;
         settings.language = language_tag(&settings.language);
         let zone = problems.keep(time_zone(&settings.timezone, &document));
