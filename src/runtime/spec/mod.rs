@@ -1,18 +1,18 @@
 //! The format of a tool's files, which the build writes and both runtimes read.
-//!
-//! A tool's *root* is `tools/<name>` below `agent/`. `<root>.json` is its first answer, and
-//! `<root>/spec.json` says how to find the others. What a query needs lies in
-//! `<root>/index/<stamp>/`, where the stamp is a hash of the content: files of two builds never
-//! share a path.
 
-use std::collections::BTreeMap;
+mod input;
+mod paths;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::names::file_name;
-use crate::base::text::{caseless, hash_text};
+pub use self::input::{InputSchema, Property, Type};
+pub use self::paths::{
+    counts_root, filter_folder, index_file, key_root, page_file, part_file, spec_file, tool_root,
+    value_root,
+};
+use crate::base::text::hash_text;
 use crate::records::compare::Op;
 use crate::records::types::Scalar;
 
@@ -22,7 +22,7 @@ pub const FORMAT: u64 = 1;
 /// times of day, or a filter that takes a list.
 pub const NEWEST_SPEC_FORMAT: u64 = 2;
 /// The arguments that shape an answer, unless a filter has the name.
-pub const CONTROLS: [&str; 3] = ["sort", "limit", "count_by"];
+const CONTROLS: [&str; 3] = ["sort", "limit", "count_by"];
 /// `,"excerpt":""`
 pub const EXCERPT_KEY_CHARS: usize = 13;
 
@@ -82,109 +82,6 @@ impl Spec {
     pub fn for_reading(mut self) -> Self {
         self.input.properties.append(&mut self.added);
         self
-    }
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct InputSchema {
-    #[serde(rename = "type")]
-    object: ObjectType,
-    pub properties: IndexMap<String, Property>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub required: Vec<String>,
-    #[serde(rename = "additionalProperties")]
-    additional_properties: bool,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum ObjectType {
-    #[default]
-    Object,
-}
-
-impl InputSchema {
-    pub fn with(mut self, name: &str, property: Property) -> Self {
-        self.properties.insert(name.to_owned(), property);
-        self
-    }
-
-    pub fn requiring(name: &str, property: Property) -> Self {
-        Self {
-            required: vec![name.to_owned()],
-            ..Self::default()
-        }
-        .with(name, property)
-    }
-
-    pub fn sorted(&self) -> BTreeMap<&str, &Property> {
-        self.properties
-            .iter()
-            .map(|(name, property)| (name.as_str(), property))
-            .collect()
-    }
-
-    pub fn requires(&self, name: &str) -> bool {
-        self.required.iter().any(|required| required == name)
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Type {
-    #[default]
-    String,
-    Integer,
-    Number,
-    Boolean,
-    Array,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Property {
-    #[serde(rename = "type")]
-    pub kind: Type,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub description: String,
-    /// What each value of a list must be.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub items: Option<Box<Property>>,
-    #[serde(rename = "enum", skip_serializing_if = "Vec::is_empty")]
-    pub choices: Vec<String>,
-    /// Only ever `date`, and only in a spec, where the first release looks for it. A contract
-    /// can't say so of an argument that takes `today` or a month.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub format: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub minimum: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub maximum: Option<u32>,
-    #[serde(rename = "maxLength", skip_serializing_if = "Option::is_none")]
-    pub max_length: Option<usize>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub examples: Vec<String>,
-}
-
-impl Property {
-    pub fn new(kind: Type, description: impl Into<String>) -> Self {
-        Self {
-            kind,
-            description: description.into(),
-            ..Self::default()
-        }
-    }
-
-    /// The rule for one value: its own, or that of its items.
-    pub fn of_one(&self) -> &Self {
-        self.items.as_deref().unwrap_or(self)
-    }
-
-    pub fn counting(description: &str) -> Self {
-        Self {
-            minimum: Some(1),
-            ..Self::new(Type::Integer, description)
-        }
     }
 }
 
@@ -356,51 +253,3 @@ pub struct PageSection {
 
 /// A part of a page, and a range of its lines.
 pub type PartLines = (u64, usize, usize);
-
-pub fn tool_root(name: &str) -> String {
-    format!("tools/{name}")
-}
-
-pub fn key_root(root: &str, key: &str) -> String {
-    format!("{root}/key/{}", file_name(key))
-}
-
-pub fn spec_file(root: &str) -> String {
-    format!("{root}/spec.json")
-}
-
-pub fn page_file(root: &str, page: u64) -> String {
-    if page > 1 {
-        format!("{root}/page/{page}.json")
-    } else {
-        format!("{root}.json")
-    }
-}
-
-pub fn part_file(key_root: &str, part: u64) -> String {
-    if part > 1 {
-        format!("{key_root}.{part}.json")
-    } else {
-        format!("{key_root}.json")
-    }
-}
-
-/// The first page of the answer for one value of a `static` filter, without `.json`.
-pub fn value_root(root: &str, filter: &str, value: &str) -> String {
-    let name = file_name(&caseless(value));
-    format!("{}/{name}", filter_folder(root, filter))
-}
-
-/// A filter's name is safe in a path, as a tool's is.
-pub fn filter_folder(root: &str, filter: &str) -> String {
-    format!("{root}/by/{filter}")
-}
-
-/// The first page of a field's counts, without `.json`.
-pub fn counts_root(root: &str, field: &str) -> String {
-    format!("{root}/counts/{}", file_name(field))
-}
-
-pub fn index_file(root: &str, stamp: &str, name: impl std::fmt::Display) -> String {
-    format!("{root}/index/{stamp}/{name}.json")
-}
