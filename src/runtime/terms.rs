@@ -127,10 +127,8 @@ impl<'a> TermLoader<'a> {
 
     /// Guesses at each word.
     pub fn guess(&mut self, missing: &[&str]) -> Result<Vec<Guessed>, Failure> {
+        // Never 0: an index without files of words is read as format 1.
         let count = self.files.index.words;
-        if count == 0 {
-            return Err(self.files.malformed());
-        }
         let mut numbers = Vec::new();
         for word in missing {
             let bases = guesses::bases(word, &self.vocabulary).into_iter();
