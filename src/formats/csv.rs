@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use csv::StringRecord;
 
+use super::numerals::has_thousands_points;
 use super::{Kind, Node, quotes};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
@@ -220,21 +221,6 @@ impl<'a> CsvFile<'a> {
         entries.append(&mut blanks);
         Ok(Node::new(Kind::Map(entries), row.range.clone()))
     }
-}
-
-/// Like `1.234`, which is over a thousand where the comma is the decimal mark.
-pub fn has_thousands_points(cell: &str) -> bool {
-    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
-    cell.trim_start_matches('-')
-        .split_once('.')
-        .is_some_and(|(first, rest)| {
-            (1..=3).contains(&first.len())
-                && !first.starts_with('0')
-                && is_digits(first)
-                && rest
-                    .split('.')
-                    .all(|group| group.len() == 3 && is_digits(group))
-        })
 }
 
 fn value(cell: &str, separator: u8) -> Kind {

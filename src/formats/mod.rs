@@ -7,6 +7,7 @@ pub mod date;
 pub mod front_matter;
 mod json;
 mod node;
+mod numerals;
 mod quotes;
 mod scan;
 mod settle;
@@ -23,9 +24,8 @@ use std::sync::Arc;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::source::{Source, Span};
 
-pub use self::csv::has_thousands_points;
 pub use self::node::{Kind, Node, truth_of};
-pub use self::settle::{is_label, is_like_number};
+pub use self::numerals::{has_thousands_points, is_label, is_like_number};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
