@@ -41,7 +41,7 @@ pub fn parse(source: &Arc<Source>) -> Result<Node> {
     let written = raw.entries.clone();
     // The parser would follow a circle of these without end.
     for entry in &mut raw.entries {
-        (entry.v.fields).retain(|field| !is_reference(&field.key.v.to_ascii_lowercase()));
+        (entry.v.fields).retain(|field| !is_reference(field));
     }
     let parsed = Bibliography::from_raw(raw).map_err(failed)?;
 
@@ -52,8 +52,7 @@ pub fn parse(source: &Arc<Source>) -> Result<Node> {
     let mut records = Vec::with_capacity(own.len());
     for (entry, fields) in written.iter().zip(&own) {
         let mut fields = fields.clone();
-        let references =
-            (entry.v.fields.iter()).filter(|field| is_reference(&field.key.v.to_ascii_lowercase()));
+        let references = (entry.v.fields.iter()).filter(|field| is_reference(field));
         for reference in references {
             if let Some(parent) = by_key.get(&as_written(&reference.value.v).to_lowercase()) {
                 inherit(&mut fields, parent);
@@ -73,7 +72,8 @@ fn has_content(text: &str) -> bool {
     lines.any(|line| !line.is_empty() && !line.starts_with(['%', '@']))
 }
 
-fn is_reference(name: &str) -> bool {
+fn is_reference(field: &Pair) -> bool {
+    let name = field.key.v.to_ascii_lowercase();
     name == "crossref" || name == "xdata"
 }
 

@@ -94,10 +94,7 @@ impl ShapeSeed<'_> {
 
     fn inner<E: de::Error>(self) -> Result<Self, E> {
         if self.depth >= limits::NESTING {
-            return Err(E::custom(format!(
-                "values are nested deeper than the limit of {}",
-                limits::NESTING
-            )));
+            return Err(E::custom(too_deep()));
         }
         Ok(Self {
             depth: self.depth + 1,
@@ -235,6 +232,14 @@ impl<'de> Visitor<'de> for Numbers<'_> {
         }
         Ok(())
     }
+}
+
+/// The message for data that is past the limit of nesting.
+pub fn too_deep() -> String {
+    format!(
+        "values are nested deeper than the limit of {}",
+        limits::NESTING
+    )
 }
 
 /// A parser's message without its own "at line 3 column 7", which counts from the start of the

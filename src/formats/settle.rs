@@ -36,7 +36,7 @@ pub fn settle(node: &mut Node, key: &str, source: &Arc<Source>, format: Format) 
                 fill_position(value, &name.range);
                 settle(value, name.text().unwrap_or_default(), source, format)?;
             }
-            refuse_repeats(entries, source)?;
+            refuse_repeats(entries, source, format)?;
             if format == Format::Yaml {
                 merge(entries, source)?;
             }
@@ -52,7 +52,7 @@ fn fill_position(node: &mut Node, nearest: &Range<u32>) {
     }
 }
 
-fn refuse_repeats(entries: &[(Node, Node)], source: &Arc<Source>) -> Result<()> {
+fn refuse_repeats(entries: &[(Node, Node)], source: &Arc<Source>, format: Format) -> Result<()> {
     let mut keys = entries.iter().map(|(key, _)| key);
     let mut seen = FxHashSet::default();
     let Some(repeat) = keys.clone().find(|key| !seen.insert(key.text())) else {
@@ -66,7 +66,7 @@ fn refuse_repeats(entries: &[(Node, Node)], source: &Arc<Source>) -> Result<()> 
         repeat.text().unwrap_or_default()
     );
     let mut hint = format!("it is also at {}: remove one", first.span(source));
-    if !source.name.to_lowercase().ends_with(".bib") {
+    if format != Format::Bibtex {
         hint += ", or start a new list item with `- `";
     }
     Err(Diagnostic::error(message)

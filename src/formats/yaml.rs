@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::scan::{Scan, without_position};
+use super::scan::{Scan, too_deep, without_position};
 use super::{Format, Node, quotes};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
@@ -14,10 +14,7 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
     let text = &source.text[range.clone()];
     let span_at = |offset: usize| Span::new(source, range.start + offset..range.start + offset + 1);
     if let Some(offset) = runaway_bracket(text) {
-        let error = Diagnostic::error(format!(
-            "values are nested deeper than the limit of {}",
-            limits::NESTING
-        ));
+        let error = Diagnostic::error(too_deep());
         return Err(error
             .at(span_at(offset))
             .hint("close the brackets, or flatten the data"));
