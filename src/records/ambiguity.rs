@@ -15,7 +15,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::json::plain;
 use crate::base::lint::Lint;
 use crate::base::text::{caseless, fold};
-use crate::formats::{Format, Kind, date, has_thousands_points, is_label, is_like_number};
+use crate::formats::{Kind, date, has_thousands_points, is_label, is_like_number};
 
 /// The table's records are still in the order of their source.
 pub fn lint(selection: &Selection, table: &Table) -> Vec<Diagnostic> {
@@ -45,11 +45,6 @@ fn warning_at(record: &Record, selection: &Selection, problem: &str) -> Diagnost
     warning.at(record.span.clone())
 }
 
-pub(super) fn is_from_csv(record: &Record) -> bool {
-    let extension = record.span.source.name.rsplit('.').next();
-    extension.and_then(Format::of_extension) == Some(Format::Csv)
-}
-
 /// What the values of one top-level field look like.
 #[derive(Default)]
 struct ColumnTally<'a> {
@@ -63,7 +58,7 @@ struct ColumnTally<'a> {
 fn tally_columns(records: &[Record]) -> BTreeMap<&str, ColumnTally<'_>> {
     let mut columns = BTreeMap::<&str, ColumnTally>::new();
     for record in records.iter().filter(|record| record.page.is_none()) {
-        let is_csv = is_from_csv(record);
+        let is_csv = record.is_from_csv();
         for (field, value) in record.value.as_object().into_iter().flatten() {
             columns.entry(field).or_default().add(record, value, is_csv);
         }
@@ -158,7 +153,7 @@ fn totals_row(selection: &Selection, records: &[Record]) -> Option<Diagnostic> {
         "总计",
     ];
     let (last, others) = records.split_last()?;
-    if !is_from_csv(last) || others.len() < 2 {
+    if !last.is_from_csv() || others.len() < 2 {
         return None;
     }
     let cells = last.value.as_object()?;

@@ -7,7 +7,7 @@ use super::fields::{filled_values, value_at};
 use super::inputs::{DEFAULT_PAGE_FIELDS, OTHER_PAGE_FIELDS};
 use super::load::LoadedRecords;
 use super::record::Record;
-use super::selection::{Selection, scalar_of};
+use super::selection::Selection;
 use super::time::SiteZone;
 use super::types::Scalar;
 use crate::base::diagnostic::Problems;
@@ -16,7 +16,7 @@ use crate::config::selection::{FieldEntry, FieldType};
 
 /// The type that a field has whatever its values.
 pub fn known_type(field: &str, selection: &Selection, loaded: &LoadedRecords) -> Option<Scalar> {
-    if let Some(scalar) = selection.declared_type(field).and_then(scalar_of) {
+    if let Some(scalar) = selection.declared_type(field).and_then(Scalar::of_declared) {
         return Some(scalar);
     }
     let source = selection.source_of(field);

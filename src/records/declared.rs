@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 use serde_json::Value;
 
 use super::fields::{first_step, picked};
-use super::selection::{Selection, scalar_of};
+use super::selection::Selection;
 use super::time;
 use super::types::Scalar;
 use crate::base::diagnostic::Problems;
@@ -26,7 +26,7 @@ pub fn apply(
     let declaration = selection.declaration;
     for (path, declared) in selection.types {
         let refuse = |cell: &Node| {
-            let wanted = scalar_of(*declared).map_or("a list", Scalar::describe);
+            let wanted = Scalar::of_declared(*declared).map_or("a list", Scalar::describe);
             let problem = format!(
                 "needs `{path}` to be {wanted}, but here it is {}",
                 cell.shown()

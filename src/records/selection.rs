@@ -6,7 +6,6 @@ use indexmap::IndexMap;
 
 use super::declaration::Declaration;
 use super::fields::{covers, overlap, without_positions};
-use super::types::Scalar;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::urls;
 use crate::config::selection::{FieldEntry, FieldType, JoinKeys};
@@ -242,7 +241,7 @@ impl<'a> Selection<'a> {
 
 pub struct SortKey<'a> {
     pub field: &'a str,
-    pub is_descending: bool,
+    is_descending: bool,
 }
 
 impl<'a> SortKey<'a> {
@@ -267,19 +266,5 @@ impl<'a> SortKey<'a> {
             _ if self.is_descending => -i64::from(rank),
             _ => rank.into(),
         }
-    }
-}
-
-/// `None` for a list, which leaves the type of its elements open.
-pub fn scalar_of(declared: FieldType) -> Option<Scalar> {
-    match declared {
-        FieldType::String | FieldType::Html => Some(Scalar::Text),
-        FieldType::Integer => Some(Scalar::Integer),
-        FieldType::Number => Some(Scalar::Number),
-        FieldType::Boolean => Some(Scalar::Boolean),
-        FieldType::Date => Some(Scalar::Date),
-        FieldType::Datetime => Some(Scalar::Instant),
-        FieldType::Time => Some(Scalar::Time),
-        FieldType::List => None,
     }
 }

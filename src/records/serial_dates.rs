@@ -6,7 +6,6 @@ use jiff::ToSpan;
 use jiff::civil::date;
 use serde_json::{Map, Value};
 
-use super::ambiguity::is_from_csv;
 use super::column::Column;
 use super::record::Record;
 use super::selection::{Mention, Purpose, Selection};
@@ -30,7 +29,7 @@ pub fn lint(selection: &Selection, records: &[Record]) -> Vec<Diagnostic> {
         let (index, days) = column
             .cells()
             .find_map(|(index, value)| Some((index, days(value)?)))?;
-        if !is_from_csv(&records[index]) || !is_meant_as_dates(selection, &mention, column) {
+        if !records[index].is_from_csv() || !is_meant_as_dates(selection, &mention, column) {
             return None;
         }
         let (field, day) = (
@@ -48,7 +47,7 @@ pub fn lint(selection: &Selection, records: &[Record]) -> Vec<Diagnostic> {
             .warning(Lint::AmbiguousValue, &[], problem);
         Some(warning.at(records[index].span.clone()).hint(hint))
     };
-    let Some(first) = records.iter().find(|record| is_from_csv(record)) else {
+    let Some(first) = records.iter().find(|record| record.is_from_csv()) else {
         return Vec::new();
     };
     let mut mentions = selection.mentions();

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::time::{self, WrittenTime};
+use crate::config::selection::FieldType;
 use crate::formats::date::iso_day;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -31,6 +32,20 @@ impl Scalar {
             Value::Number(_) => Some(Self::Number),
             Value::String(text) => Some(Self::of_text(text)),
             _ => None,
+        }
+    }
+
+    /// `None` for a list, which leaves the type of its elements open.
+    pub fn of_declared(declared: FieldType) -> Option<Self> {
+        match declared {
+            FieldType::String | FieldType::Html => Some(Self::Text),
+            FieldType::Integer => Some(Self::Integer),
+            FieldType::Number => Some(Self::Number),
+            FieldType::Boolean => Some(Self::Boolean),
+            FieldType::Date => Some(Self::Date),
+            FieldType::Datetime => Some(Self::Instant),
+            FieldType::Time => Some(Self::Time),
+            FieldType::List => None,
         }
     }
 
