@@ -4,7 +4,7 @@ use super::column::Column;
 use super::computed::{self, Computed};
 use super::conditions;
 use super::fields::{filled_values, value_at};
-use super::inputs::{DEFAULT_PAGE_FIELDS, OTHER_PAGE_FIELDS};
+use super::inputs::is_own_page_field;
 use super::load::LoadedRecords;
 use super::record::Record;
 use super::selection::Selection;
@@ -23,9 +23,7 @@ pub fn known_type(field: &str, selection: &Selection, loaded: &LoadedRecords) ->
     if let Some(scalar) = loaded.computed.get(&*source) {
         return Some(*scalar);
     }
-    let is_of_pages =
-        DEFAULT_PAGE_FIELDS.contains(&&*source) || OTHER_PAGE_FIELDS.contains(&&*source);
-    if !is_of_pages || !loaded.has_only_pages() {
+    if !is_own_page_field(&source) || !loaded.has_only_pages() {
         return Computed::find(&source, loaded).map(Computed::scalar);
     }
     Some(match &*source {
@@ -38,7 +36,7 @@ pub fn known_type(field: &str, selection: &Selection, loaded: &LoadedRecords) ->
 /// renames.
 pub fn supply(field: &str, selection: &Selection, loaded: &mut LoadedRecords, zone: &SiteZone) {
     let source = selection.source_of(field);
-    if loaded.has(field) && !loaded.records.is_empty() {
+    if loaded.surely_has(field) {
         return;
     }
     if let Some(computed) = Computed::find(&source, loaded) {

@@ -47,7 +47,7 @@ impl<'a> Computed<'a> {
     pub fn find(path: &'a str, loaded: &LoadedRecords) -> Option<Self> {
         let computed = Self::parse(path)?;
         let base = computed.base;
-        if (loaded.has(path) && !loaded.records.is_empty()) || !loaded.has(base) {
+        if loaded.surely_has(path) || !loaded.has(base) {
             return None;
         }
         let records = loaded.records.iter();

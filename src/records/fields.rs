@@ -163,6 +163,11 @@ pub fn project(value: &Value, paths: &[&str]) -> Option<Value> {
     Some(kept.into())
 }
 
+/// As `project`, but a value that has no fields gives an empty record.
+pub fn project_record(record: &Value, paths: &[&str]) -> Value {
+    project(record, paths).unwrap_or_else(|| Map::new().into())
+}
+
 /// Whether publishing `published` publishes `path` too.
 pub fn covers(published: &str, path: &str) -> bool {
     path.strip_prefix(published)

@@ -20,7 +20,16 @@ use crate::formats::{Document, Node};
 pub const DEFAULT_PAGE_FIELDS: [&str; 7] =
     ["id", "title", "url", "date", "tags", "summary", "lang"];
 /// Fields that every page has but that aren't published unless named.
-pub const OTHER_PAGE_FIELDS: [&str; 2] = ["section", "text"];
+const OTHER_PAGE_FIELDS: [&str; 2] = ["section", "text"];
+
+/// The fields that every page has.
+pub fn own_page_fields<'a>() -> impl Iterator<Item = &'a str> {
+    DEFAULT_PAGE_FIELDS.into_iter().chain(OTHER_PAGE_FIELDS)
+}
+
+pub fn is_own_page_field(name: &str) -> bool {
+    own_page_fields().any(|own| own == name)
+}
 
 /// A site's pages as a source of records. Each has a number.
 pub trait Pages: Sync {

@@ -2,11 +2,11 @@
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::computed::Computed;
 use super::declaration::Declaration;
-use super::fields::{project, value_at, values_at, without_positions};
+use super::fields::{project_record, value_at, values_at, without_positions};
 use super::inputs::{Catalogue, Input};
 use super::load::{self, LoadedRecords};
 use super::record::Record;
@@ -142,7 +142,7 @@ impl Join<'_> {
         let flag_in = flags::finder(&selection);
         for record in &mut loaded.records {
             record.doubts.extend(flag_in(record));
-            record.value = project(&record.value, &named).unwrap_or_else(|| json!({}));
+            record.value = project_record(&record.value, &named);
         }
         (!problems.has_errors()).then_some(Targets {
             records: loaded.records,

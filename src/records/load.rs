@@ -7,7 +7,9 @@ use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
 use super::fields::{collect_paths, values_at};
-use super::inputs::{Catalogue, DEFAULT_PAGE_FIELDS, Input, OTHER_PAGE_FIELDS, Pages, RecordUrls};
+use super::inputs::{
+    Catalogue, DEFAULT_PAGE_FIELDS, Input, Pages, RecordUrls, is_own_page_field, own_page_fields,
+};
 use super::pointer::Pointed;
 use super::record::Record;
 use super::selection::{Mention, PAGE_URL, Selection};
@@ -42,6 +44,11 @@ impl LoadedRecords {
         self.records.is_empty()
             || self.known_fields.contains(field)
             || values.any(|value| value.get(field).is_some() || !values_at(value, field).is_empty())
+    }
+
+    /// As `has`, but without any record it has no field.
+    pub fn surely_has(&self, field: &str) -> bool {
+        !self.records.is_empty() && self.has(field)
     }
 
     /// The paths of the fields, for a hint. They are taken from the first records.
@@ -85,9 +92,7 @@ impl LoadedRecords {
         self.is_list = true;
         self.has_pages = true;
         self.known_fields
-            .extend(DEFAULT_PAGE_FIELDS.map(String::from));
-        self.known_fields
-            .extend(OTHER_PAGE_FIELDS.map(String::from));
+            .extend(own_page_fields().map(String::from));
         let names = page_fields(mentions);
         for &page in numbers {
             let (params, source) = pages.params(page);
@@ -261,7 +266,7 @@ fn page_fields<'a>(mentions: &[Mention<'a>]) -> IndexSet<&'a str> {
 fn page_value(page: usize, names: &IndexSet<&str>, pages: &dyn Pages) -> Value {
     let mut fields = Map::with_capacity(names.len());
     for &name in names {
-        let value = if DEFAULT_PAGE_FIELDS.contains(&name) || OTHER_PAGE_FIELDS.contains(&name) {
+        let value = if is_own_page_field(name) {
             pages.own_field(page, name)
         } else {
             let (params, _) = pages.params(page);

@@ -5,7 +5,7 @@ use super::computed::Computed;
 use super::fields::{overlap, picks_item, without_positions};
 use super::inputs::{DEFAULT_PAGE_FIELDS, Pages};
 use super::load::LoadedRecords;
-use super::selection::{Mention, PAGE_URL, Purpose, Selection};
+use super::selection::{Mention, Purpose, Selection, is_page_url};
 use crate::base::diagnostic::{Problems, nearest, suggest};
 
 pub fn check(
@@ -22,7 +22,7 @@ pub fn check(
         let computed = Computed::find(&source, loaded);
         if computed.is_none() && !loaded.has(field) && !loaded.has(&source) {
             // Where it is a new name, the entry of `fields` has the fault.
-            if source == *field || !is_new_name(field, selection) {
+            if source == *field || !selection.has_entry(field) {
                 let verb = match mention.purpose {
                     Purpose::Publish => "publishes",
                     _ => "names",
@@ -46,7 +46,7 @@ pub fn check(
         if would_reveal(mention, loaded) && !is_published(field) && !base.is_some_and(is_published)
         {
             let problem = format!("uses the unpublished field `{field}` in `{}`", path[0]);
-            let mut entries = selection.fields.into_iter().flatten();
+            let mut entries = selection.entries().iter();
             let hint = match entries.find(|entry| entry.path == *field) {
                 Some(entry) => format!("`fields` renames it: write `{}`", entry.name),
                 None => "answers would reveal it: add it to `fields`, or select on it with `where`"
@@ -61,18 +61,13 @@ pub fn check(
 fn needs_name(mention: &Mention, selection: &Selection, loaded: &LoadedRecords) -> bool {
     let field = mention.field;
     let is_in_table = match mention.purpose {
-        Purpose::Publish => mention.path[0] != "fields" || is_new_name(field, selection),
+        Purpose::Publish => mention.path[0] != "fields" || selection.has_entry(field),
         Purpose::Read | Purpose::Search => true,
         Purpose::Choose | Purpose::Join => false,
     };
     is_in_table
         && without_positions(field) != field
         && (loaded.records.iter()).any(|record| picks_item(&record.value, field))
-}
-
-fn is_new_name(field: &str, selection: &Selection) -> bool {
-    let mut entries = selection.fields.into_iter().flatten();
-    entries.any(|entry| entry.name == field)
 }
 
 fn would_reveal(mention: &Mention, loaded: &LoadedRecords) -> bool {
@@ -93,7 +88,7 @@ fn hint(field: &str, loaded: &LoadedRecords, pages: &dyn Pages) -> String {
         let (base, kind) = (computed.base, computed.needed_type());
         return format!("no `{base}` is a {kind}: add `types: {{{base}: {kind}}}`");
     }
-    if field.rsplit('.').next() == Some(PAGE_URL) {
+    if is_page_url(field) {
         return "only a record that `pages_from` in toolpress.yaml makes a page of has it".into();
     }
     let paths = loaded.paths(pages);

@@ -7,8 +7,8 @@ use serde_json::{Map, Value};
 
 use super::column::Column;
 use super::computed::Computed;
-use super::fields::{first_step, project, value_at};
-use super::inputs::{Catalogue, DEFAULT_PAGE_FIELDS, Inputs, OTHER_PAGE_FIELDS};
+use super::fields::{first_step, project_record, value_at};
+use super::inputs::{Catalogue, DEFAULT_PAGE_FIELDS, Inputs, own_page_fields};
 use super::join::Join;
 use super::load::LoadedRecords;
 use super::record::Record;
@@ -103,11 +103,10 @@ fn load_joined(
 }
 
 fn known_types(selection: &Selection, mentions: &[Mention], loaded: &LoadedRecords) -> KnownTypes {
-    let new_names = (selection.fields.into_iter().flatten()).map(|entry| entry.name.as_str());
+    let new_names = selection.entries().iter().map(|entry| entry.name.as_str());
     let fields = (mentions.iter().map(|mention| mention.field))
         .chain(new_names)
-        .chain(DEFAULT_PAGE_FIELDS)
-        .chain(OTHER_PAGE_FIELDS);
+        .chain(own_page_fields());
     let with_type = |field: &str| {
         let scalar = choose::known_type(field, selection, loaded)?;
         Some((field.to_owned(), scalar))
@@ -121,11 +120,10 @@ fn computed_for_reading<'a>(
     mentions: &[Mention<'a>],
     loaded: &LoadedRecords,
 ) -> Vec<(&'a str, Computed<'a>)> {
-    let entries = selection.fields.unwrap_or_default();
     let mut found = Vec::new();
     for &Mention { field, purpose, .. } in mentions {
         let is_wanted = matches!(purpose, Purpose::Read | Purpose::Search)
-            && entries.iter().all(|entry| entry.name != field)
+            && !selection.has_entry(field)
             && Computed::find(&selection.source_of(field), loaded).is_some();
         if is_wanted && let Some(computed) = Computed::parse(field) {
             found.push((field, computed));
@@ -192,7 +190,7 @@ fn keep_published_fields(selection: &Selection, loaded: &mut LoadedRecords) {
 
 /// `paths` are those of the entries that keep their names.
 fn with_fields(record: &Value, entries: &[FieldEntry], paths: &[&str]) -> Value {
-    let projected = project(record, paths).unwrap_or_else(|| Map::new().into());
+    let projected = project_record(record, paths);
     if paths.len() == entries.len() {
         return projected;
     }

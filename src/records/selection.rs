@@ -14,6 +14,11 @@ use crate::formats::Node;
 /// The field that links a record to the page that `pages_from` makes of it.
 pub const PAGE_URL: &str = "page_url";
 
+/// Whether a path ends in that field, as that of a joined record does.
+pub fn is_page_url(path: &str) -> bool {
+    path.rsplit('.').next() == Some(PAGE_URL)
+}
+
 pub struct Selection<'a> {
     /// `where` and `value` are read from its node, which knows how each value was typed.
     pub declaration: &'a Declaration,
@@ -79,6 +84,16 @@ impl<'a> Selection<'a> {
             .map(|(field, wanted)| (field.text().unwrap_or_default(), wanted))
     }
 
+    /// Those of `fields`.
+    pub fn entries(&self) -> &'a [FieldEntry] {
+        self.fields.unwrap_or_default()
+    }
+
+    /// Whether `fields` publishes something under this name.
+    pub fn has_entry(&self, name: &str) -> bool {
+        self.entries().iter().any(|entry| entry.name == name)
+    }
+
     /// Whether `fields` publishes any of what is at a path.
     pub fn publishes_part_of(&self, path: &str) -> bool {
         let reaches = |own: &str| overlap(own, path) || overlap(&without_positions(own), path);
@@ -87,19 +102,20 @@ impl<'a> Selection<'a> {
 
     /// The fields of the source that `fields` names.
     pub fn published_sources(&self) -> impl Iterator<Item = &'a str> {
-        let entries = self.fields.unwrap_or_default().iter();
+        let entries = self.entries().iter();
         entries.flat_map(FieldEntry::sources).map(String::as_str)
     }
 
     /// The entries of `fields` that combine several.
     pub fn combined_fields(&self) -> impl Iterator<Item = &'a FieldEntry> {
-        let entries = self.fields.unwrap_or_default().iter();
-        entries.filter(|entry| !entry.parts.is_empty())
+        self.entries()
+            .iter()
+            .filter(|entry| !entry.parts.is_empty())
     }
 
     /// The path in the source of a field that may go by a new name.
     pub fn source_of<'f>(&self, field: &'f str) -> Cow<'f, str> {
-        let entries = self.fields.unwrap_or_default();
+        let entries = self.entries();
         let is_source = entries.iter().any(|entry| covers(&entry.path, field));
         match entries.iter().find(|entry| covers(&entry.name, field)) {
             Some(entry) if !is_source => [&entry.path, &field[entry.name.len()..]].concat().into(),
@@ -122,7 +138,7 @@ impl<'a> Selection<'a> {
             Err(declaration.error(path, problem).hint(hint))
         };
         let has_key = |key| declaration.node.entry(key).is_some();
-        let fields = self.fields.unwrap_or_default();
+        let fields = self.entries();
         if has_key("fields") && fields.is_empty() {
             let hint = "list some, indented below it, or remove `fields`";
             return refuse(&["fields"], "publishes no field", hint);
@@ -185,8 +201,7 @@ impl<'a> Selection<'a> {
 
     /// For its own records or for joined ones.
     pub fn names_page_url(&self) -> bool {
-        let mut fields = self.mentions().into_iter().map(|mention| mention.field);
-        fields.any(|field| field.rsplit('.').next() == Some(PAGE_URL))
+        self.mentions().iter().any(|own| is_page_url(own.field))
     }
 
     /// Whether records written as `name: {...}` under this node are meant as a list.

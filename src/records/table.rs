@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::column::Column;
-use super::fields::{project, values_at};
+use super::fields::{project_record, values_at};
 use super::record::Record;
 use super::selection::SortKey;
 use super::time::{self, SiteZone};
@@ -62,7 +62,7 @@ impl Table {
         }
         let shown = |record: &Record| {
             if !show.is_empty() {
-                return project(&record.value, show).unwrap_or_else(|| json!({}));
+                return project_record(&record.value, show);
             }
             let mut value = record.value.clone();
             if let Some(fields) = value.as_object_mut() {
