@@ -133,10 +133,17 @@ impl Condition<'_> {
     }
 
     fn refusal(&self, wanted: &str) -> Diagnostic {
-        let problem = format!("can't compare `{}` with {wanted}", self.field);
-        self.selection
-            .declaration
-            .error(&["where", self.field], problem)
+        self.error(format!("can't compare `{}` with {wanted}", self.field))
+    }
+
+    fn error(&self, problem: String) -> Diagnostic {
+        let declaration = self.selection.declaration;
+        declaration.error(&["where", self.field], problem)
+    }
+
+    fn warning(&self, lint: Lint, problem: String) -> Diagnostic {
+        let declaration = self.selection.declaration;
+        declaration.warning(lint, &["where", self.field], problem)
     }
 
     /// `None` if the wanted value isn't of this type.
@@ -162,10 +169,7 @@ impl Condition<'_> {
     fn likely_slip(&self, wanted: &Node, column: Column, scalar: Scalar) -> Option<Diagnostic> {
         let field = self.field;
         let text = wanted.text()?;
-        let warning = |problem: String| {
-            let declaration = self.selection.declaration;
-            declaration.warning(Lint::AmbiguousValue, &["where", field], problem)
-        };
+        let warning = |problem| self.warning(Lint::AmbiguousValue, problem);
         if scalar == Scalar::Date && WrittenTime::parse(text).is_some() {
             let problem = format!("compares `{field}` with a time, but it holds only days");
             return Some(warning(problem).hint("give a day like 2026-03-01"));
@@ -251,10 +255,7 @@ impl Condition<'_> {
     }
 
     fn not_hidden(&self, problem: String, hint: String) -> Diagnostic {
-        let declaration = self.selection.declaration;
-        declaration
-            .warning(Lint::NotHidden, &["where", self.field], problem)
-            .hint(hint)
+        self.warning(Lint::NotHidden, problem).hint(hint)
     }
 
     /// For a path through a list that is published.
@@ -306,11 +307,7 @@ impl Condition<'_> {
         let joint = if from.contains('#') { "/" } else { "#/" };
         let pointer = list.replace('.', "/");
         let problem = format!("has one record, so `where` can't choose among its `{list}`");
-        let error = self
-            .selection
-            .declaration
-            .error(&["where", self.field], problem);
-        Err(error.hint(format!(
+        Err(self.error(problem).hint(format!(
             "write `from: {from}{joint}{pointer}`, and `{inner}` in `where`"
         )))
     }
