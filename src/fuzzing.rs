@@ -131,11 +131,11 @@ pub fn front_matter(bytes: &[u8]) {
                 .render(&context, None)
                 .text;
             assert!(
-                text.blocks.is_sorted()
+                text.blocks.is_sorted_by_key(|block| block.end)
                     && text
                         .blocks
                         .iter()
-                        .all(|block| text.markdown.is_char_boundary(*block))
+                        .all(|block| text.markdown.is_char_boundary(block.end))
             );
         }
     }

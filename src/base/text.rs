@@ -1,7 +1,18 @@
 //! Plain text: comparing it, cutting it and quoting it. `src/js/runtime/text.js` folds and hashes
 //! in the same way.
 
+use std::borrow::Cow;
+
 use unicode_normalization::UnicodeNormalization;
+
+/// In NFC, so that a letter with an accent has one spelling.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        text.into()
+    } else {
+        text.nfc().collect::<String>().into()
+    }
+}
 
 /// A copy in which `write` has written each stretch that isn't ASCII. Most texts have few.
 pub fn map_non_ascii(text: &str, write: impl Fn(&str, &mut String)) -> String {
@@ -21,6 +32,9 @@ pub fn map_non_ascii(text: &str, write: impl Fn(&str, &mut String)) -> String {
 
 /// Folds case, accents and width.
 pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     // ASCII composes only with the accents that are dropped here, so each other stretch can be
     // normalised alone.
     let mut folded = map_non_ascii(text, |other, out| {
@@ -67,10 +81,7 @@ pub fn caseless(text: &str) -> String {
     if text.is_ascii() {
         text.to_ascii_lowercase()
     } else {
-        text.replace('\u{85}', " ")
-            .nfc()
-            .collect::<String>()
-            .to_lowercase()
+        composed(&text.replace('\u{85}', " ")).to_lowercase()
     }
 }
 

@@ -110,6 +110,12 @@ pub fn clean(path: &str) -> Option<String> {
     Some(cleaned)
 }
 
+/// Whether `clean` leaves a path as it is.
+pub fn is_clean(path: &str) -> bool {
+    let is_plain = |segment: &str| !matches!(segment, "" | ".") && !is_unsafe(segment);
+    path.split_terminator('/').all(is_plain)
+}
+
 fn is_unsafe(segment: &str) -> bool {
     segment == ".."
         || segment.contains(|c: char| c == '\\' || c.is_control())
@@ -134,7 +140,8 @@ pub fn is_device_name(name: &str) -> bool {
 
 /// Whether file systems accept the length of each of its names.
 pub fn names_fit(path: &str) -> bool {
-    path.split('/').all(|name| name.len() <= limits::NAME_BYTES)
+    let fits = |name: &str| name.len() <= limits::NAME_BYTES;
+    fits(path) || path.split('/').all(fits)
 }
 
 /// For a path that `clean` or `names_fit` refuses.

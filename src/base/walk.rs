@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::diagnostic::{Diagnostic, Problems};
 use super::lint::Lint;
 use super::memo::{Fingerprint, fingerprint};
 use super::source::Span;
+use super::text::composed;
 use super::urls;
 
 /// The dot-files that hosts read. Others, such as `.env` and `.git`, are never published.
@@ -192,9 +191,5 @@ pub fn relative_name(path: &Path, top: &Path) -> String {
         .unwrap_or(path)
         .to_string_lossy()
         .replace(std::path::MAIN_SEPARATOR, "/");
-    if name.is_ascii() {
-        name
-    } else {
-        name.nfc().collect()
-    }
+    composed(&name).into_owned()
 }

@@ -29,13 +29,20 @@ const OFFSET_FORMATS: [&str; 3] = ["%:z", "%z", "%:::z"];
 /// there is none.
 pub fn parse(text: &str, zone: &TimeZone) -> Option<Zoned> {
     let text = text.trim();
-    if let Ok(zoned) = jiff::fmt::rfc2822::parse(text) {
+    // A format that fails takes long to say why, so the usual dates are spared those.
+    let starts_with_year = text.bytes().take_while(u8::is_ascii_digit).count() == 4;
+    if !starts_with_year && let Ok(zoned) = jiff::fmt::rfc2822::parse(text) {
         return Some(zoned);
     }
     let (day, rest) = prefix(text, &DAY_FORMATS)?;
     let day = day.to_date().ok().filter(|day| day.year() >= 1000)?;
     let rest = rest.trim_start_matches(['T', 't', ' ']);
-    let (time, rest) = match prefix(rest, &TIME_FORMATS) {
+    let time_formats = if rest.is_empty() {
+        &[][..]
+    } else {
+        &TIME_FORMATS
+    };
+    let (time, rest) = match prefix(rest, time_formats) {
         Some((time, rest)) => (time.to_time().ok()?, rest.trim()),
         None => (Time::midnight(), rest),
     };

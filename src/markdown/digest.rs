@@ -9,7 +9,7 @@ use super::escapes::link_target;
 use super::events::{Spanned, text_of, until};
 use super::headings::Heading;
 use super::parse::Parsed;
-use super::text::{Markdown, Text, TextSection};
+use super::text::{Markdown, SectionUnits, Text, TextBlock, TextSection};
 use super::{code, unseen};
 use crate::base::html::Edits;
 use crate::base::memo::fingerprint;
@@ -68,7 +68,7 @@ pub fn digest(
     Text {
         fingerprint: fingerprint(&(markdown, &plain)),
         markdown: Markdown::new(markdown, file),
-        blocks,
+        blocks: TextBlock::all(markdown, &blocks),
         plain: plain.into(),
         sections,
     }
@@ -145,6 +145,7 @@ impl Digest<'_> {
                     },
                     in_markdown: start,
                     in_plain: self.plain.len(),
+                    units: SectionUnits::default(),
                 });
             }
         }

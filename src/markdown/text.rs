@@ -6,9 +6,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::headings::Heading;
+use crate::base::json::json_units;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::Source;
-use crate::base::text::letters;
+use crate::base::text::{letters, shortened};
+use crate::base::urls;
+
+const TITLE_CHARS: usize = 80;
 
 /// Many a page's Markdown needs no change for agents, and then a second copy isn't kept.
 #[derive(Clone)]
@@ -41,17 +45,43 @@ impl Deref for Markdown {
 }
 
 /// What a page says, without what readers can't see.
+///
+/// It knows what its pieces take in an answer, so that a rebuild needn't read every page again.
 #[derive(Clone)]
 pub struct Text {
     /// With absolute links.
     pub markdown: Markdown,
-    /// Where a top-level block of `markdown` starts.
-    pub blocks: Vec<usize>,
+    /// The top-level blocks of `markdown`, which leave no gaps.
+    pub blocks: Vec<TextBlock>,
     /// Without markup, for search. An empty line ends each top-level block.
     pub plain: Arc<str>,
     /// The headings that a link can lead to, once `with_ids` has run.
     pub sections: Vec<TextSection>,
     pub fingerprint: Fingerprint,
+}
+
+#[derive(Clone)]
+pub struct TextBlock {
+    pub end: usize,
+    pub units: usize,
+}
+
+impl TextBlock {
+    /// `starts` are those of the blocks after the first.
+    pub fn all(markdown: &str, starts: &[usize]) -> Vec<Self> {
+        let mut start = 0;
+        let block = |end| {
+            let units = json_units(&markdown[start..end]);
+            start = end;
+            Self { end, units }
+        };
+        starts
+            .iter()
+            .copied()
+            .chain([markdown.len()])
+            .map(block)
+            .collect()
+    }
 }
 
 #[derive(Clone)]
@@ -61,6 +91,24 @@ pub struct TextSection {
     pub in_markdown: usize,
     /// Where it starts in `plain`.
     pub in_plain: usize,
+    /// Known once `with_ids` has run.
+    pub units: SectionUnits,
+}
+
+/// What a section's names take in an answer.
+#[derive(Clone, Default)]
+pub struct SectionUnits {
+    pub title: usize,
+    pub id: usize,
+    /// Its id as a URL has it.
+    pub fragment: usize,
+}
+
+impl TextSection {
+    fn title_in(&self, plain: &str) -> String {
+        let line = plain[self.in_plain..].lines().next().unwrap_or_default();
+        shortened(line, TITLE_CHARS)
+    }
 }
 
 impl Text {
@@ -77,6 +125,13 @@ impl Text {
             heading.id = id.unwrap_or_default().to_owned();
             !heading.id.is_empty()
         });
+        for section in &mut self.sections {
+            section.units = SectionUnits {
+                title: json_units(&section.title_in(&self.plain)),
+                id: json_units(&section.heading.id),
+                fragment: urls::encode(&section.heading.id).len(),
+            };
+        }
         let ids = Vec::from_iter(
             self.sections
                 .iter()
@@ -86,11 +141,8 @@ impl Text {
         self
     }
 
-    /// What readers see of a section's heading.
-    pub fn title_of(&self, section: &TextSection) -> &str {
-        self.plain[section.in_plain..]
-            .lines()
-            .next()
-            .unwrap_or_default()
+    /// A section's heading as answers name it.
+    pub fn title_of(&self, section: &TextSection) -> String {
+        section.title_in(&self.plain)
     }
 }

@@ -5,6 +5,7 @@
 //! the hash still fits.
 
 use std::collections::BTreeSet;
+use std::fmt::Write;
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -71,7 +72,7 @@ impl FileList {
     pub fn text(&self) -> String {
         let mut text = format!("{HEADER}\n");
         for (path, hash) in &self.0 {
-            text.push_str(&format!("{hash:x} {path}\n"));
+            let _ = writeln!(text, "{hash:x} {path}");
         }
         text
     }
@@ -105,6 +106,5 @@ impl FileList {
 fn parse_entry(line: &str) -> Option<(String, u64)> {
     let (hash, path) = line.split_once(' ')?;
     let hash = u64::from_str_radix(hash, 16).ok()?;
-    let path = urls::clean(path).filter(|clean| clean == path)?;
-    Some((path, hash))
+    urls::is_clean(path).then(|| (path.to_owned(), hash))
 }

@@ -9,12 +9,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bytes::Bytes;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use unicode_normalization::UnicodeNormalization;
+use xxhash_rust::xxh3::xxh3_128;
 
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::json::to_json;
+use crate::base::memo::Fingerprint;
 use crate::base::source::Span;
+use crate::base::text::composed;
 use crate::base::urls;
 
 #[derive(Clone)]
@@ -90,26 +93,25 @@ pub struct Output {
 
 #[derive(Default)]
 pub struct Outputs {
-    /// By folded path.
-    files: FxHashMap<String, Output>,
+    /// By `folded` path.
+    files: FxHashMap<Fingerprint, Output>,
     /// Parallel work that lazy bodies share. The writer runs it first: started from inside its own
     /// parallel loop, it could wait for itself.
     shared_work: Vec<Arc<dyn Fn() + Send + Sync>>,
 }
 
 /// Paths with equal folds are one file on some file system or host.
-fn folded(path: &str) -> String {
-    if path.is_ascii() {
-        path.to_ascii_lowercase()
-    } else {
-        path.nfc().collect::<String>().to_lowercase()
+fn folded(path: &str) -> Fingerprint {
+    if path.is_ascii() && !path.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        return xxh3_128(path.as_bytes());
     }
+    xxh3_128(composed(path).to_lowercase().as_bytes())
 }
 
 impl Outputs {
     /// Every file of a site comes through here.
     pub fn add(&mut self, path: String, body: Body, origin: Origin, problems: &Problems) {
-        let is_plain = urls::clean(&path).is_some_and(|clean| clean == path)
+        let is_plain = urls::is_clean(&path)
             && !urls::is_folder(&path)
             && !urls::is_within(&path, file_list::FOLDER);
         if !is_plain || !urls::names_fit(&path) {
@@ -160,9 +162,9 @@ impl Outputs {
 
     /// Refuses a file whose path another file needs as a folder.
     pub fn check_folders(&self, problems: &Problems) {
-        for (path, output) in &self.files {
-            let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
-            if let Some(file) = folders.find_map(|folder| self.files.get(folder)) {
+        self.files.par_iter().for_each(|(_, output)| {
+            let mut folders = urls::folders_of(&output.path);
+            if let Some(file) = folders.find_map(|folder| self.files.get(&folded(folder))) {
                 let message = format!(
                     "{} needs `{}` as a folder, but {} is a file there",
                     output.origin.name(),
@@ -175,7 +177,7 @@ impl Outputs {
                         .hint("rename or move one of them"),
                 );
             }
-        }
+        });
     }
 }
 

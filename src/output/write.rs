@@ -210,7 +210,7 @@ impl Destination {
 
     /// The folders between a file and the destination, nearest first.
     fn folders_above(&self, path: &str) -> impl Iterator<Item = PathBuf> {
-        folders_of(path.trim_end_matches('/')).map(|folder| self.folder.join(folder))
+        folders_of(path).map(|folder| self.folder.join(folder))
     }
 }
 

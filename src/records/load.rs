@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use rayon::prelude::*;
 use serde_json::{Map, Value};
 
 use super::fields::{collect_paths, values_at};
@@ -94,18 +95,19 @@ impl LoadedRecords {
         self.known_fields
             .extend(own_page_fields().map(String::from));
         let names = page_fields(mentions);
-        for &page in numbers {
+        let record = |&page: &usize| {
             let (params, source) = pages.params(page);
             let mut value = page_value(page, &names, pages);
             declared::apply(selection, params, source, &mut value, problems);
-            self.records.push(Record {
+            Record {
                 value,
                 span: Span::new(source, 0..0),
                 page: Some(page),
                 identity: None,
                 doubts: Vec::new(),
-            });
-        }
+            }
+        };
+        self.records.par_extend(numbers.par_iter().map(record));
     }
 }
 

@@ -1,7 +1,8 @@
 //! Notices a published field that looks like a secret.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::declaration::Declaration;
@@ -64,7 +65,7 @@ fn is_secret_value(text: &str) -> bool {
 #[derive(Default)]
 struct Suspects<'a> {
     /// Spares judging one name for every record.
-    judged_names: BTreeSet<&'a str>,
+    judged_names: FxHashSet<&'a str>,
     /// Each suspect field, with the first record that has it.
     found: BTreeMap<&'a str, &'a Record>,
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
@@ -170,9 +171,9 @@ fn keep_published_fields(selection: &Selection, loaded: &mut LoadedRecords) {
         }
         let unrenamed = entries.iter().filter(|entry| !entry.is_renamed());
         let paths: Vec<&str> = unrenamed.map(|entry| entry.path.as_str()).collect();
-        for record in &mut loaded.records {
+        loaded.records.par_iter_mut().for_each(|record| {
             record.value = with_fields(&record.value, &entries, &paths);
-        }
+        });
         return;
     }
     for record in &mut loaded.records {

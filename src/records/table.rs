@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
@@ -70,7 +71,7 @@ impl Table {
             }
             value
         };
-        Some(self.records.iter().map(shown).collect())
+        Some(self.records.par_iter().map(shown).collect())
     }
 
     /// Each record's place in the order of a field, from 1. Equal values share theirs, and a

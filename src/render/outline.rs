@@ -45,7 +45,7 @@ pub struct HtmlPage {
     pub feeds: Vec<String>,
 }
 
-#[derive(Clone, Default, Hash)]
+#[derive(Clone, Default)]
 pub struct Listing {
     pub members: Vec<usize>,
     pub number: usize,
@@ -56,6 +56,11 @@ pub struct Listing {
 }
 
 impl HtmlPage {
+    /// `page` is the authored page that it shows.
+    pub fn is_noindex(&self, page: Option<&Page>) -> bool {
+        matches!(self.kind, "404" | "search") || page.is_some_and(|page| page.exposure.is_noindex())
+    }
+
     pub fn is_continuation(&self) -> bool {
         self.listing
             .as_ref()

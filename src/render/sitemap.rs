@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::outline::Outline;
+use rayon::prelude::*;
+
+use super::outline::{HtmlPage, Outline};
 use super::xml::{document, element};
 use crate::base::diagnostic::Problems;
 use crate::base::urls;
@@ -41,24 +43,23 @@ pub fn add(
 }
 
 fn sitemap_items(config: &Config, pages: &[Arc<Page>], outline: &Outline) -> Vec<SitemapItem> {
-    let mut items = Vec::new();
-    for html_page in &outline.html_pages {
+    let item = |html_page: &HtmlPage| {
         let page = html_page.page.map(|index| &*pages[index]);
-        if matches!(html_page.kind, "404" | "search")
+        if html_page.is_noindex(page)
             || html_page.is_continuation()
             || urls::is_plain_file(&html_page.path)
-            || page.is_some_and(|page| page.exposure.is_noindex())
         {
-            continue;
+            return None;
         }
         let entry = page.map(|page| &page.entry);
         let modified = entry.and_then(|entry| entry.updated.as_ref().or(entry.date.as_ref()));
-        items.push(SitemapItem {
+        Some(SitemapItem {
             url: config.base.absolute(&html_page.path),
             last_modified: modified.map(rfc3339),
-        });
-    }
-    items.sort_unstable();
+        })
+    };
+    let mut items: Vec<_> = outline.html_pages.par_iter().filter_map(item).collect();
+    items.par_sort_unstable();
     items
 }
 

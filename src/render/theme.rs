@@ -147,7 +147,7 @@ fn borrows_any(templates: &Templates, components: &Templates, scripts: &[(String
 
 fn theme_exists(config: &Config) -> bool {
     let name = &config.theme;
-    let is_clean = urls::clean(name).is_some_and(|clean| clean == *name && !clean.is_empty());
+    let is_clean = urls::is_clean(name) && !name.is_empty();
     let is_own = is_clean && config.root().path.join("themes").join(name).is_dir();
     is_own
         || BUILT_IN

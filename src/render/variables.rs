@@ -153,9 +153,12 @@ fn blank_page(config: &Config, html_page: &HtmlPage) -> Map {
         ("fields", empty()),
         ("params", map([])),
         ("has_math", false.into()),
-        ("noindex", matches!(html_page.kind, "404" | "search").into()),
+        ("noindex", html_page.is_noindex(None).into()),
     ];
-    entries(absent).chain(entries(rest)).collect()
+    // With room for the keys that are still to come.
+    let mut all = Map::with_capacity(48);
+    all.extend(entries(absent).chain(entries(rest)));
+    all
 }
 
 pub struct Authored<'a> {
@@ -185,7 +188,6 @@ fn fill_authored(all: &mut Map, config: &Config, html_page: &HtmlPage, authored:
         .image
         .as_ref()
         .and_then(|(href, _)| base.url().join(href).ok());
-    let is_noindex = page.exposure.is_noindex() || html_page.kind == "404";
     let twin_url = twin_path(config, page).map(|path| base.rooted(&path));
     let [older, newer] = authored.neighbours;
     let link = |other: &Page| {
@@ -206,7 +208,7 @@ fn fill_authored(all: &mut Map, config: &Config, html_page: &HtmlPage, authored:
         ("toc", Value::from_serializable(toc)),
         ("forms", Value::from_serializable(authored.forms)),
         ("image", image.map(String::from).into()),
-        ("noindex", is_noindex.into()),
+        ("noindex", html_page.is_noindex(Some(page)).into()),
         ("has_math", page.content.has_math.into()),
         ("twin_url", twin_url.into()),
         ("previous", older.map(link).into()),

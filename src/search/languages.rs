@@ -4,6 +4,7 @@ use frostem::{Algorithm, Stemmer};
 use rustc_hash::FxHashSet;
 
 use super::tokens::{accented, spelled};
+use crate::base::languages::primary;
 
 /// Left out of a query that has other words.
 pub const COMMON_ENGLISH: &str = "\
@@ -34,7 +35,7 @@ impl Language {
 
     /// From a tag like `pt-BR`.
     pub fn of(tag: &str) -> Option<Self> {
-        let name = tag.split(['-', '_']).next()?.trim().to_ascii_lowercase();
+        let name = primary(tag.trim());
         let name = match name.as_str() {
             "nb" | "nn" => "no",
             other => other,

@@ -2,6 +2,7 @@
 
 /// Writes a number as characters that JSON needn't escape: 93 to 124 are its low digits in base 32,
 /// and 35 to 90 end it.
+#[inline]
 pub fn pack(mut number: u32, out: &mut String) {
     while number >= 56 {
         out.push((93 + (number % 32) as u8).into());
@@ -50,6 +51,7 @@ pub fn unpack(text: &str) -> Option<Vec<u32>> {
 pub const SENTENCES: u32 = 30;
 
 /// The sentences of a posting, from bits.
+#[inline]
 pub fn sentence_digits(mut bits: u32) -> u16 {
     if bits.count_ones() > 3 {
         return 0;

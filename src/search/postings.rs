@@ -5,14 +5,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use unicode_normalization::UnicodeNormalization;
 
-use super::format::Posting;
 use super::languages::Language;
 use super::packing::{SENTENCES, pack, sentence_digits};
 use super::runs::Units;
 use super::tokens::{accented, is_unspaced, normalised, spelled, tokens};
-use crate::base::text::words;
+use crate::base::text::{composed, words};
 
 /// BM25's usual constants: how soon repeats stop counting, and how much a field's length discounts
 /// them.
@@ -40,9 +38,24 @@ pub struct Term {
     pub accented: String,
     /// Its first use, in lower case.
     pub written: String,
-    pub postings: Vec<Posting>,
+    pub uses: TermUses,
+}
+
+/// Where a term stands. It is packed at once, which takes half the memory of numbers.
+#[derive(Default)]
+pub struct TermUses {
+    /// How many records have the term.
+    pub records: u32,
+    /// How many of those are counted for its family by this term. A record counts by only one.
+    pub family_records: u32,
+    pub first_record: u32,
+    pub last_record: u32,
+    /// As `WordForm` has them, but without the gap before the first record.
+    pub postings: String,
     /// As `Positions` describes.
     pub positions: String,
+    /// The id of its family's first term.
+    family: u32,
 }
 
 /// A term in the record being read.
@@ -70,13 +83,18 @@ struct Meaning {
     others: Range<u32>,
 }
 
-/// The terms of a stretch of records. A term's id is its position in `terms` and `tallies`.
+/// The terms of a stretch of records. A term's id is its position in `terms`, `tallies` and
+/// `counted_records`.
 #[derive(Default)]
 struct Batch {
     /// By stem and accented form.
     ids: FxHashMap<String, u32>,
+    /// The id of each stem's first term.
+    families: FxHashMap<String, u32>,
     terms: Vec<Term>,
     tallies: Vec<Tally>,
+    /// For a family's first term, the last record that is counted for the family.
+    counted_records: Vec<Option<u32>>,
     others: Vec<u32>,
     /// The terms of the record being read.
     seen: Vec<u32>,
@@ -195,15 +213,19 @@ impl RecordReader<'_> {
     }
 
     fn meaning(&mut self, padded: &str, token: &str) -> Meaning {
-        let mut learn = || self.batch.learn(token, self.language);
-        if let Some(key) = short_key(padded, token) {
-            return self.known.short.entry(key).or_insert_with(learn).clone();
-        }
-        if let Some(meaning) = self.known.long.get(token) {
+        let key = short_key(padded, token);
+        let known = match key {
+            Some(key) => self.known.short.get(&key),
+            None => self.known.long.get(token),
+        };
+        if let Some(meaning) = known {
             return meaning.clone();
         }
-        let meaning = learn();
-        self.known.long.insert(token.into(), meaning.clone());
+        let meaning = self.batch.learn(token, self.language);
+        match key {
+            Some(key) => self.known.short.insert(key, meaning.clone()),
+            None => self.known.long.insert(token.into(), meaning.clone()),
+        };
         meaning
     }
 
@@ -221,7 +243,8 @@ impl Batch {
     /// `Luebeck`.
     #[cold]
     fn learn(&mut self, token: &str, language: Language) -> Meaning {
-        let written: String = token.replace('-', "").to_lowercase().nfc().collect();
+        let lower = token.replace('-', "").to_lowercase();
+        let written = composed(&lower);
         let stem = language.stem(&written);
         let term = self.id(&stem, &written);
         let mut others = Vec::new();
@@ -230,8 +253,8 @@ impl Batch {
             for part in parts.iter().filter(|_| parts.len() > 1) {
                 others.push(self.id(&language.stem(part), part));
             }
-            let with_e = (written.replace('ä', "ae").replace('ö', "oe")).replace('ü', "ue");
-            if with_e != written {
+            if written.contains(['ä', 'ö', 'ü']) {
+                let with_e = (written.replace('ä', "ae").replace('ö', "oe")).replace('ü', "ue");
                 others.push(self.id(&stem, &with_e));
             }
         }
@@ -253,13 +276,16 @@ impl Batch {
         let id = *self.ids.entry(key).or_insert(next);
         if id == next {
             self.tallies.push(Tally::default());
+            self.counted_records.push(None);
             self.terms.push(Term {
+                uses: TermUses {
+                    family: *self.families.entry(stem.to_owned()).or_insert(id),
+                    ..TermUses::default()
+                },
                 stem: stem.to_owned(),
                 accented: accented.filter(|own| *own != form).unwrap_or_default(),
                 form,
                 written: written.to_owned(),
-                postings: Vec::new(),
-                positions: String::new(),
             });
         }
         id
@@ -267,20 +293,29 @@ impl Batch {
 
     fn add_position(&mut self, id: u32, position: u32) {
         let last = &mut self.tallies[id as usize].last_position;
-        pack(position - *last, &mut self.terms[id as usize].positions);
+        pack(
+            position - *last,
+            &mut self.terms[id as usize].uses.positions,
+        );
         *last = position;
     }
 
     fn end_record(&mut self, record: u32) {
         for id in self.seen.drain(..) {
             let tally = std::mem::take(&mut self.tallies[id as usize]);
-            let term = &mut self.terms[id as usize];
-            pack(0, &mut term.positions);
-            term.postings.push(Posting {
-                record,
-                impact: impact(tally.frequency),
-                sentences: sentence_digits(tally.sentences),
-            });
+            let uses = &mut self.terms[id as usize].uses;
+            pack(0, &mut uses.positions);
+            if uses.records == 0 {
+                uses.first_record = record;
+            } else {
+                pack(record - uses.last_record, &mut uses.postings);
+            }
+            pack(impact(tally.frequency).into(), &mut uses.postings);
+            pack(sentence_digits(tally.sentences).into(), &mut uses.postings);
+            uses.last_record = record;
+            uses.records += 1;
+            let counted = self.counted_records[uses.family as usize].replace(record);
+            uses.family_records += u32::from(counted != Some(record));
         }
     }
 }

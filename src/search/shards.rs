@@ -1,6 +1,7 @@
 //! Writes the files that `format` describes.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -18,12 +19,40 @@ const WEIGHT_STEPS: f64 = 100.0;
 /// A word like "which" is rare in a text, and still says little of what a question is about.
 const LITTLE_WORD_DIVISOR: u32 = 8;
 
-/// The bytes of each file.
+/// Gives the bytes of each file. A shard is put together on demand, so that an index isn't in
+/// memory twice.
 pub struct TermFiles {
     pub vocabulary: Vec<u8>,
-    pub shards: Vec<Vec<u8>>,
-    pub positions: Vec<Vec<u8>>,
     pub words: Vec<Vec<u8>>,
+    families: Vec<WrittenFamily>,
+    /// For each shard, its families.
+    shards: Vec<Range<usize>>,
+    /// For each shard, its `elsewhere` as JSON.
+    elsewhere: Vec<Vec<u8>>,
+}
+
+impl TermFiles {
+    pub fn shard(&self, number: usize) -> Vec<u8> {
+        let entries = self.joined(number, |family| &family.entry);
+        [
+            b"[[",
+            entries.as_bytes(),
+            b"],",
+            &self.elsewhere[number],
+            b"]",
+        ]
+        .concat()
+    }
+
+    pub fn positions(&self, number: usize) -> Vec<u8> {
+        let positions = self.joined(number, |family| &family.positions);
+        [b"[", positions.as_bytes(), b"]"].concat()
+    }
+
+    fn joined(&self, shard: usize, part: fn(&WrittenFamily) -> &str) -> String {
+        let families = &self.families[self.shards[shard].clone()];
+        Vec::from_iter(families.iter().map(part)).join(",")
+    }
 }
 
 /// A family, with its JSON for a shard and for a file of positions.
@@ -39,7 +68,8 @@ pub fn build(records: &[Searched], weights: &[f32], count: usize, word_files: u3
         .map(Language::little_words)
         .unwrap_or_default();
     let families = families(postings::read(records, weights), records.len(), &little);
-    let shards = cut(&families, count);
+    let ranges = cut(&families, count);
+    let shards = Vec::from_iter(ranges.iter().map(|range| &families[range.clone()]));
     let has_english = records.iter().any(|own| own.language == Language::ENGLISH);
     let all_words: Vec<&FamilyWords> = families.iter().map(|own| &own.words).collect();
     let (affixes, words) = rayon::join(
@@ -63,20 +93,12 @@ pub fn build(records: &[Searched], weights: &[f32], count: usize, word_files: u3
             }
         }
     }
-    let write = |(shard, elsewhere): (&&[WrittenFamily], &Vec<_>)| {
-        let entries = Vec::from_iter(shard.iter().map(|own| &*own.entry)).join(",");
-        let positions = Vec::from_iter(shard.iter().map(|own| &*own.positions)).join(",");
-        (
-            [b"[[", entries.as_bytes(), b"],", &to_json(elsewhere), b"]"].concat(),
-            [b"[", positions.as_bytes(), b"]"].concat(),
-        )
-    };
-    let (shards, positions) = shards.par_iter().zip(&elsewhere).map(write).unzip();
     TermFiles {
         vocabulary: to_json(&vocabulary),
-        shards,
-        positions,
         words,
+        elsewhere: elsewhere.iter().map(to_json).collect(),
+        shards: ranges,
+        families,
     }
 }
 
@@ -128,21 +150,21 @@ fn family(terms: &mut [Term], total: usize, little: &FxHashSet<String>) -> Writt
         accented => little.contains(accented),
     };
     let of_little = terms.iter().filter(is_listed);
-    let uses = |term: &Term| term.postings.len();
+    let uses = |term: &Term| term.uses.records as usize;
     let is_little = 2 * of_little.map(uses).sum::<usize>() > terms.iter().map(uses).sum();
     let divisor = if is_little { LITTLE_WORD_DIVISOR } else { 1 };
     let weight = |having: usize| weight(having, total).div_ceil(divisor);
-    let postings = terms.iter().flat_map(|term| &term.postings);
-    let mut records: Vec<u32> = postings.map(|posting| posting.record).collect();
-    records.sort();
-    records.dedup();
+    let records = terms
+        .iter()
+        .map(|term| term.uses.family_records as usize)
+        .sum();
     let stem = terms[0].stem.clone();
     // Terms have no character that JSON escapes, and writing to memory can't fail.
-    let mut entry = format!("[\"{stem}\",{},[", weight(records.len()));
+    let mut entry = format!("[\"{stem}\",{},[", weight(records));
     let mut positions = String::from("[");
     let mut forms = Vec::new();
     for of_form in terms.chunk_by_mut(|a, b| (&a.form, &a.accented) == (&b.form, &b.accented)) {
-        let having: usize = of_form.iter().map(|term| term.postings.len()).sum();
+        let having: usize = of_form.iter().map(uses).sum();
         let comma = if forms.is_empty() { "" } else { "," };
         let Term { form, written, .. } = &of_form[0];
         forms.push((having, (form.clone(), written.clone())));
@@ -150,13 +172,11 @@ fn family(terms: &mut [Term], total: usize, little: &FxHashSet<String>) -> Writt
         positions.extend([comma, "\""]);
         let mut previous = 0;
         for term in &mut *of_form {
-            positions.push_str(&std::mem::take(&mut term.positions));
-            for posting in std::mem::take(&mut term.postings) {
-                pack(posting.record - previous, &mut entry);
-                pack(posting.impact.into(), &mut entry);
-                pack(posting.sentences.into(), &mut entry);
-                previous = posting.record;
-            }
+            let uses = std::mem::take(&mut term.uses);
+            positions.push_str(&uses.positions);
+            pack(uses.first_record - previous, &mut entry);
+            entry.push_str(&uses.postings);
+            previous = uses.last_record;
         }
         match &*of_form[0].accented {
             "" => entry.push_str("\"]"),
@@ -169,11 +189,11 @@ fn family(terms: &mut [Term], total: usize, little: &FxHashSet<String>) -> Writt
     WrittenFamily {
         words: FamilyWords {
             stem,
-            records: records.len(),
+            records,
             forms: forms.into_iter().map(|(_, form)| form).collect(),
         },
-        entry: entry + "]]",
-        positions: positions + "]",
+        entry: [&entry, "]]"].concat(),
+        positions: [&positions, "]"].concat(),
     }
 }
 
@@ -187,9 +207,10 @@ fn weight(having: usize, total: usize) -> u32 {
 
 /// `count` shards of about one size. A large family is alone in its shard, so that a search for a
 /// rare word doesn't pay for a common one. If the families run out, the last shards are empty.
-fn cut(mut families: &[WrittenFamily], count: usize) -> Vec<&[WrittenFamily]> {
+fn cut(families: &[WrittenFamily], count: usize) -> Vec<Range<usize>> {
     let mut bytes_left: usize = families.iter().map(|own| own.entry.len()).sum();
     let mut shards = Vec::with_capacity(count);
+    let mut start = 0;
     for shards_left in (1..=count).rev() {
         let share = bytes_left / shards_left;
         let mut bytes = 0;
@@ -199,9 +220,9 @@ fn cut(mut families: &[WrittenFamily], count: usize) -> Vec<&[WrittenFamily]> {
             bytes += if fits { size } else { 0 };
             fits
         };
-        let (shard, rest) = families.split_at(families.iter().take_while(fits).count());
-        shards.push(shard);
-        families = rest;
+        let end = start + families[start..].iter().take_while(fits).count();
+        shards.push(start..end);
+        start = end;
         bytes_left -= bytes;
     }
     shards

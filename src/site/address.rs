@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use url::Url;
 
 use super::entry::{ALIAS_KEYS, Entry, PATH_KEYS, Role};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::source::Span;
-use crate::base::text::{caseless, hash_text};
+use crate::base::text::{caseless, composed, hash_text};
 use crate::base::urls;
 use crate::config::Config;
 use crate::config::paths::{PERMALINK_TOKENS, split_token, unknown_token};
@@ -147,8 +146,7 @@ pub fn of_alias(alias: &str, span: Span) -> Result<Address> {
 }
 
 fn checked(path: &str, span: &Span) -> Result<String> {
-    let composed: String = path.nfc().collect();
-    if let Some(page_path) = urls::page_path(&composed)
+    if let Some(page_path) = urls::page_path(&composed(path))
         && urls::names_fit(&page_path)
     {
         return Ok(page_path);

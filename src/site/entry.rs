@@ -1,6 +1,7 @@
 //! One Markdown file with the front matter that toolpress understands. Other keys are the author's
 //! own.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use jiff::Zoned;
@@ -231,14 +232,23 @@ impl Entry {
     /// What it shares with its translations.
     pub fn translation_key(&self) -> &str {
         let own = self.text(&["translationKey", "translation_key"]);
-        own.unwrap_or(match self.role {
-            Role::Page => urls::split_extension(&self.neutral).0,
-            Role::Bundle | Role::Section => self.neutral_folder(),
-        })
+        own.unwrap_or(self.stem())
     }
 
-    pub fn terms(&self, taxonomy: &str) -> Vec<String> {
-        terms(&self.front.root, taxonomy)
+    /// Its path in any language, without the extension. That of an index is its folder.
+    pub fn stem(&self) -> &str {
+        match self.role {
+            Role::Page => urls::split_extension(&self.neutral).0,
+            Role::Bundle | Role::Section => self.neutral_folder(),
+        }
+    }
+
+    pub fn terms(&self, taxonomy: &str) -> Cow<'_, [String]> {
+        if taxonomy == TAGS {
+            Cow::Borrowed(&self.tags)
+        } else {
+            terms(&self.front.root, taxonomy).into()
+        }
     }
 
     pub fn markdown(&self) -> &str {

@@ -123,15 +123,18 @@ impl Edition {
         let path = address::generated(&format!("{name}/"), self.language, config);
         let mut all = Group::empty(capitalised(name), path);
         let mut terms = BTreeMap::new();
+        // Many pages share a term, and a slug takes long to make.
+        let mut slugs = FxHashMap::<String, String>::default();
         for &index in &self.ordinary {
             let own = pages[index].entry.terms(name);
             if !own.is_empty() {
                 all.members.push(index);
             }
-            for term in own {
-                let group = terms.entry(tag_slug(&term)).or_insert_with(|| {
-                    let path = address::of_term(name, &term, self.language, config);
-                    Group::empty(term, path)
+            for term in own.iter() {
+                let slug = slugs.entry(term.clone()).or_insert_with(|| tag_slug(term));
+                let group = terms.entry(slug.clone()).or_insert_with(|| {
+                    let path = address::of_term(name, term, self.language, config);
+                    Group::empty(term.clone(), path)
                 });
                 // Two of a page's terms may have one slug.
                 if group.members.last() != Some(&index) {

@@ -258,32 +258,33 @@ impl<'a> Loader<'a> {
 
     /// Gives each page its URL, and refuses the second at any URL.
     fn assign_addresses(&self, published: Vec<Verdict>) -> Vec<Addressed> {
-        let mut addressed: Vec<Addressed> = Vec::new();
-        let mut index_by_id: FxHashMap<String, usize> = FxHashMap::default();
-        for Verdict {
-            entry, exposure, ..
-        } in published
-        {
+        let address = |Verdict {
+                           entry, exposure, ..
+                       }| {
             self.problems.extend(&lints::front_matter(&entry));
             self.problems
                 .extend(lints::unlisted_language(&entry).as_slice());
             let prefix = &self.config.site_languages[entry.language].prefix;
             let address = address::of_page(&entry, &self.config.permalinks, prefix);
-            let Some(address) = self.problems.keep(address) else {
-                continue;
-            };
-            match index_by_id.entry(urls::page_id(&address.path).to_owned()) {
+            Some(Addressed {
+                address: self.problems.keep(address)?,
+                entry,
+                exposure,
+            })
+        };
+        let all: Vec<Addressed> = published.into_par_iter().filter_map(address).collect();
+        let mut addressed: Vec<Addressed> = Vec::with_capacity(all.len());
+        let mut index_by_id: FxHashMap<String, usize> = FxHashMap::default();
+        for page in all {
+            match index_by_id.entry(urls::page_id(&page.address.path).to_owned()) {
                 hash_map::Entry::Occupied(taken) => {
                     let first = &addressed[*taken.get()];
-                    self.problems.push(address_clash(&first.address, &address));
+                    self.problems
+                        .push(address_clash(&first.address, &page.address));
                 }
                 hash_map::Entry::Vacant(free) => {
                     free.insert(addressed.len());
-                    addressed.push(Addressed {
-                        entry,
-                        exposure,
-                        address,
-                    });
+                    addressed.push(page);
                 }
             }
         }

@@ -74,7 +74,7 @@ impl<'a> Section<'a> {
 
     fn check(&self) -> Result<()> {
         let refuse = |problem, hint| Err(self.declaration.error(&[], problem).hint(hint));
-        let is_folder = urls::clean(self.folder).is_some_and(|clean| clean == self.folder);
+        let is_folder = urls::is_clean(self.folder);
         if self.folder.is_empty() || !is_folder {
             let hint = "name the folder of its pages, like `people` or `shop/tools`";
             return refuse("isn't the name of a section", hint);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::entry::{Entry, Role};
+use super::entry::Entry;
 use super::page::{Page, Visibility};
 use crate::base::text::{caseless, one_line};
 use crate::base::urls::{self, BaseUrl};
@@ -41,13 +41,9 @@ impl SourceNames {
             site_path: site_path.to_owned(),
             language: entry.language,
         };
-        let stem = match entry.role {
-            Role::Page => urls::split_extension(&entry.neutral).0,
-            Role::Bundle | Role::Section => entry.neutral_folder(),
-        };
         for path in [
             &entry.neutral,
-            stem,
+            entry.stem(),
             urls::split_extension(&entry.neutral).0,
             &entry.relative,
         ] {

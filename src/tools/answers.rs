@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::contract::{Contract, ToolKind};
@@ -32,10 +33,10 @@ pub fn add(
     let (items, narrowed) = match table.shown(&show) {
         Some(shown) => {
             let row = ColumnType::declared(&shown, &table.types.declared);
-            (Items::new(shown.iter()), Some(row))
+            (Items::new(shown.into_par_iter()), Some(row))
         }
         None => {
-            let values = table.records.iter().map(|record| &record.value);
+            let values = table.records.par_iter().map(|record| &record.value);
             (Items::new(values), None)
         }
     };

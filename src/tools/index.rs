@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::sync::{Arc, LazyLock};
 
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::definition::Definition;
@@ -79,11 +80,11 @@ pub fn add(layout: &mut Layout, source: &ListSource, columns: Columns) -> Index 
     let searched = &definition.search;
     let budget = layout.budget;
     let excerpt = excerpt_chars(definition, budget);
-    let texts: Vec<_> = (source.table.records.iter())
+    let texts: Vec<_> = (source.table.records.par_iter())
         .map(|record| searched::texts(searched, record, source.pages, layout.language))
         .collect();
     let room = layout.room();
-    let pages: Vec<_> = (source.table.records.iter().zip(&items.sizes))
+    let pages: Vec<_> = (source.table.records.par_iter().zip(&items.sizes))
         .map(|(record, size)| {
             SearchedPage::of(
                 searched,
@@ -204,17 +205,17 @@ impl IndexWriter<'_> {
         let built = Arc::new(LazyLock::new(move || {
             shards::build(&texts, &weights, count as usize, word_files)
         }));
-        let mut add_built = |name: String, file: fn(&TermFiles, usize) -> &Vec<u8>, n: usize| {
+        let mut add_built = |name: String, file: fn(&TermFiles, usize) -> Vec<u8>, n: usize| {
             let built = built.clone();
-            self.add(&name, Body::lazy(move || file(&built, n).clone()));
+            self.add(&name, Body::lazy(move || file(&built, n)));
         };
-        add_built("vocabulary".into(), |all, _| &all.vocabulary, 0);
+        add_built("vocabulary".into(), |all, _| all.vocabulary.clone(), 0);
         for n in 0..count as usize {
-            add_built(format!("terms-{n}"), |all, n| &all.shards[n], n);
-            add_built(format!("positions-{n}"), |all, n| &all.positions[n], n);
+            add_built(format!("terms-{n}"), TermFiles::shard, n);
+            add_built(format!("positions-{n}"), TermFiles::positions, n);
         }
         for n in 0..word_files as usize {
-            add_built(format!("words-{n}"), |all, n| &all.words[n], n);
+            add_built(format!("words-{n}"), |all, n| all.words[n].clone(), n);
         }
         self.layout.shared_work.push(Arc::new(move || {
             LazyLock::force(&built);

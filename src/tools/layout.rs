@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::base::json::{plain, units};
@@ -26,9 +28,9 @@ pub struct Items {
 }
 
 impl Items {
-    pub fn new<'a>(values: impl Iterator<Item = &'a Value>) -> Arc<Self> {
+    pub fn new(values: impl ParallelIterator<Item: Serialize>) -> Arc<Self> {
         let json: Vec<String> = values
-            .map(|value| serde_json::to_string(value).unwrap_or_default())
+            .map(|value| serde_json::to_string(&value).unwrap_or_default())
             .collect();
         Arc::new(Self {
             sizes: json.iter().map(|item| units(item) + 1).collect(),
@@ -169,8 +171,8 @@ impl Layout {
                 .into();
             entry
         };
-        let entries: Vec<Value> = keys.iter().zip(&texts).map(entry).collect();
-        self.add_pages(&Items::new(entries.iter()), page_size);
+        let entries = Items::new(keys.par_iter().zip(&texts).map(entry));
+        self.add_pages(&entries, page_size);
         self.add_key_files(name, &texts)
     }
 

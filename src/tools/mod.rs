@@ -166,8 +166,12 @@ impl Tool {
         let origin = Origin::Source(self.definition().span(&["name"]));
         let clashes = Problems::default();
         for (path, body) in &layout.files {
-            let path = format!("agent/{path}");
-            outputs.add(path, body.clone(), origin.clone(), &clashes);
+            outputs.add(
+                ["agent/", path].concat(),
+                body.clone(),
+                origin.clone(),
+                &clashes,
+            );
         }
         for work in &layout.shared_work {
             outputs.add_shared_work(work.clone());

@@ -40,8 +40,8 @@ pub fn split(text: &Text, room: usize) -> Vec<Part> {
     let mut start = 0;
     let mut end = 0;
     let mut used = 0;
-    for next in text.blocks.iter().copied().chain([markdown.len()]) {
-        let size = json_units(&markdown[end..next]);
+    for block in &text.blocks {
+        let (next, size) = (block.end, block.units);
         if used + size > room && end > start {
             parts.push(Part::plain(start..end));
             start = end;

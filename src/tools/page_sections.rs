@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 
 use super::layout::{self, Layout};
 use super::page_parts::{self, Part};
-use super::searched::section_title;
 use crate::base::json::{json_units, to_json};
 use crate::base::memo::fingerprint;
 use crate::base::urls;
@@ -37,8 +36,8 @@ fn sections_within(text: &Text, room: usize) -> (Vec<usize>, usize) {
     numbers.sort_by_key(|number| text.sections[*number].heading.level);
     let mut used = LISTING_CHARS;
     let fits = |number: &usize| {
-        let section = &text.sections[*number];
-        let texts = json_units(&section_title(text, section)) + json_units(&section.heading.id);
+        let units = &text.sections[*number].units;
+        let texts = units.title + units.id;
         let fits = used + ENTRY_CHARS + texts <= room;
         used += if fits { ENTRY_CHARS + texts } else { 0 };
         fits
@@ -51,7 +50,7 @@ fn sections_within(text: &Text, room: usize) -> (Vec<usize>, usize) {
 impl SplitPage {
     pub fn new(page: Arc<Page>, room: usize) -> Self {
         let text = &page.content.text;
-        let is_long = json_units(&text.markdown) > room;
+        let is_long = text.blocks.iter().map(|block| block.units).sum::<usize>() > room;
         let (listed, taken) = sections_within(text, if is_long { room / 4 } else { 0 });
         let part_room = if listed.is_empty() {
             room
@@ -80,7 +79,7 @@ impl SplitPage {
         let entry = |number: &usize| {
             let section = &text.sections[*number];
             let part = self.part_at(section.in_markdown) + 1;
-            json!({ "title": section_title(text, section), "id": section.heading.id, "part": part })
+            json!({ "title": text.title_of(section), "id": section.heading.id, "part": part })
         };
         self.listed.iter().map(entry).collect()
     }
@@ -97,7 +96,7 @@ impl SplitPage {
             let end = if stretch.end < part.range.end {
                 lines_before(stretch.end)
             } else {
-                part.text(markdown).split_inclusive('\n').count()
+                part.text(markdown).lines().count()
             };
             (index as u64 + 1, lines_before(stretch.start), end)
         };

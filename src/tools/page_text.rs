@@ -13,7 +13,7 @@ use super::schema;
 use crate::base::diagnostic::Problems;
 use crate::base::json::{json_units, to_json, units};
 use crate::base::lint::Lint;
-use crate::base::urls::{self, BaseUrl};
+use crate::base::urls::BaseUrl;
 use crate::output::Body;
 use crate::runtime::spec::{self, InputSchema, Keys, Property, Spec, Type};
 use crate::site::page::Page;
@@ -147,10 +147,7 @@ fn split(
     let text = &page.content.text;
     // A section's answer has a longer URL, but no link to its next part.
     let link_chars = layout.href(&root).len() + PART_SUFFIX_CHARS;
-    let fragments = text
-        .sections
-        .iter()
-        .map(|own| urls::encode(&own.heading.id).len());
+    let fragments = text.sections.iter().map(|own| own.units.fragment);
     let overhead = ENVELOPE_CHARS
         + translations
             .as_ref()

@@ -1,6 +1,7 @@
 //! Makes the arguments and the files that a query tool has beyond a list's.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use rayon::prelude::*;
 
 use super::contract::{Contract, ToolKind};
 use super::filters::{self, FilterColumn};
@@ -22,15 +23,15 @@ pub fn add(
     let ListSource {
         definition, table, ..
     } = *source;
-    let filters: Vec<_> = (definition.filters.iter())
+    let filters: Vec<_> = Vec::from_iter(&definition.filters)
+        .into_par_iter()
         .map(|(name, keys)| problems.keep(filters::column(definition, name, keys, table, problems)))
         .collect();
     let sorts: Vec<_> = (definition.sort_fields().into_iter())
         .map(|field| problems.keep(controls::sort_file(source, field)))
         .collect();
-    let groups = counted_groups(source, problems);
     let filters: Vec<FilterColumn> = filters.into_iter().collect::<Option<_>>()?;
-    let groups = groups?;
+    let groups = counted_groups(source, problems)?;
     add_arguments(source, &filters, contract);
     contract.counted = groups.keys().map(|field| field.to_string()).collect();
 
@@ -55,16 +56,15 @@ fn counted_groups<'a>(
     let static_fields = (definition.filters.iter())
         .filter(|(_, filter)| filter.is_static)
         .map(|(name, filter)| filter.field(name));
-    let mut all = IndexMap::new();
     let counted = definition.count_by.iter().map(String::as_str);
-    for field in counted.chain(static_fields) {
-        if !all.contains_key(field) {
-            let column = source.table.column(field);
-            problems.keep(filters::check_is_plain(definition, "count_by", column))?;
-            all.insert(field, groups::of(column, &source.table.types.zone));
-        }
-    }
-    Some(all)
+    let fields = Vec::from_iter(IndexSet::<&str>::from_iter(counted.chain(static_fields)));
+    let groups_of = |field: &'a str| {
+        let column = source.table.column(field);
+        problems.keep(filters::check_is_plain(definition, "count_by", column))?;
+        Some((field, groups::of(column, &source.table.types.zone)))
+    };
+    let all: Vec<_> = fields.into_par_iter().map(groups_of).collect();
+    all.into_iter().collect()
 }
 
 fn add_arguments(source: &ListSource, filters: &[FilterColumn], contract: &mut Contract) {

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::base::json::json_units;
-use crate::base::text::shortened;
 use crate::base::urls;
-use crate::markdown::text::{Text, TextSection};
+use crate::markdown::text::TextSection;
 use crate::records::fields::{push_text, values_at};
 use crate::records::record::Record;
 use crate::search::languages::Language;
@@ -15,7 +14,6 @@ use crate::search::passages::{HeadingOffsets, Passages};
 use crate::search::postings::Searched;
 use crate::site::page::Page;
 
-const TITLE_CHARS: usize = 80;
 /// `,"section":{"title":"","url":"#"}`
 const SECTION_KEY_CHARS: usize = 33;
 
@@ -67,11 +65,6 @@ pub fn texts(
     }
 }
 
-/// A heading as answers name it.
-pub fn section_title(text: &Text, section: &TextSection) -> String {
-    shortened(text.title_of(section), TITLE_CHARS)
-}
-
 /// A record that is a page, and whose text is searched.
 pub struct SearchedPage {
     page: Arc<Page>,
@@ -91,14 +84,11 @@ impl SearchedPage {
     ) -> Option<Self> {
         let field = fields.iter().position(|field| field == "text")?;
         let page = pages[record.page?].clone();
-        let text = &page.content.text;
-        let size = |section: &TextSection| {
-            let url = record.value["url"].as_str()?;
-            let fragment = urls::encode(&section.heading.id);
-            let title = section_title(text, section);
-            Some(SECTION_KEY_CHARS + json_units(&title) + json_units(url) + fragment.len())
+        let url_units = record.value["url"].as_str().map(json_units);
+        let size = |TextSection { units, .. }: &TextSection| {
+            Some(SECTION_KEY_CHARS + units.title + url_units? + units.fragment)
         };
-        let largest = text.sections.iter().filter_map(size).max();
+        let largest = page.content.text.sections.iter().filter_map(size).max();
         Some(Self {
             section_chars: largest.filter(|size| *size <= room).unwrap_or(0),
             page,
@@ -123,7 +113,7 @@ impl SearchedPage {
     /// A `HitSection` for each.
     pub fn sections_json(&self, passages: &Passages) -> Value {
         let entry = |(section, paragraphs): (&TextSection, &std::ops::Range<usize>)| {
-            let title = section_title(&self.page.content.text, section);
+            let title = self.page.content.text.title_of(section);
             let fragment = urls::encode(&section.heading.id);
             serde_json::json!([paragraphs.start, paragraphs.end, title, fragment])
         };

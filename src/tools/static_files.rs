@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::definition::Definition;
@@ -97,7 +98,7 @@ fn add_counts(
         }
         entry
     };
-    let entries: Vec<Value> = groups.iter().map(entry).collect();
+    let entries = Items::new(groups.par_iter().map(entry));
     let mut largest_first: Vec<u32> = (0..groups.len() as u32).collect();
     largest_first.sort_by_key(|number| Reverse(groups[*number as usize].records.len()));
 
@@ -110,7 +111,7 @@ fn add_counts(
     let (total, distinct) = (source.table.records.len(), groups.len());
     let answer = PagedAnswer {
         key: "counts",
-        entries: &Items::new(entries.iter()),
+        entries: &entries,
         chosen: &largest_first,
         totals: format!(r#""total":{total},"distinct":{distinct}"#),
         page_size: usize::MAX,

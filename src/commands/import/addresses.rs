@@ -105,6 +105,7 @@ fn keep_terms(site: &mut OldSite, entries: &[Entry], config: &Config) {
         for (entry, term) in entries.iter().flat_map(|entry| {
             entry
                 .terms(taxonomy)
+                .into_owned()
                 .into_iter()
                 .map(move |term| (entry, term))
         }) {

@@ -37,7 +37,7 @@ fn redirect_with_slash(uri: &Uri) -> Response {
 }
 
 fn is_servable(path: &str) -> bool {
-    urls::clean(path).as_deref() == Some(path) && !path.split('/').any(is_ignored)
+    urls::is_clean(path) && !path.split('/').any(is_ignored)
 }
 
 /// The `Range` header, if it asks for one range of bytes.
