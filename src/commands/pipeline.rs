@@ -46,6 +46,14 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
+    /// Also keeps what only a later run gains from.
+    pub fn for_rebuilds() -> Self {
+        Self {
+            tools: ToolMemo::for_rebuilds(),
+            ..Self::default()
+        }
+    }
+
     pub fn run(&mut self, request: &Request, progress: &Progress) -> Outcome<Built> {
         let problems = Problems::default();
         let config = Loaded::read(&request.site, true, &problems)
@@ -106,7 +114,7 @@ impl Pipeline {
         };
         let ((site, selections), parsed) = rayon::join(load, || (*engine).clone());
         drop(engine);
-        let mut outputs = Outputs::default();
+        let mut outputs = Outputs::for_pages(site.pages.len());
         let built_in = theme.map(|theme| theme.built_in_files).unwrap_or_default();
         self.add_files(built_in, site.files, request, &mut outputs, problems);
         collect::report_misplaced_files(&config, problems);

@@ -109,6 +109,14 @@ fn folded(path: &str) -> Fingerprint {
 }
 
 impl Outputs {
+    /// With room for the files of this many pages, since a map that grows moves all that it has.
+    pub fn for_pages(pages: usize) -> Self {
+        const FILES_PER_PAGE: usize = 5;
+        let mut outputs = Self::default();
+        outputs.files.reserve(pages * FILES_PER_PAGE);
+        outputs
+    }
+
     /// Every file of a site comes through here.
     pub fn add(&mut self, path: String, body: Body, origin: Origin, problems: &Problems) {
         let is_plain = urls::is_clean(&path)

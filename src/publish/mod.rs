@@ -3,6 +3,7 @@
 pub mod card;
 mod csp;
 pub mod head;
+pub mod head_scan;
 pub mod headers;
 pub mod hosts;
 mod llms;

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::declaration::Declaration;
 use super::pointer::{self, Pointed};
-use super::selection::Selection;
+use super::selection::{Mention, Selection};
 use super::time::SiteZone;
 use crate::base::diagnostic::{Problems, Result, suggest};
 use crate::base::memo::{Fingerprint, fingerprint};
@@ -31,6 +32,19 @@ pub fn is_own_page_field(name: &str) -> bool {
     own_page_fields().any(|own| own == name)
 }
 
+/// The top-level fields to read from each page.
+pub(super) fn page_fields<'a>(mentions: &[Mention<'a>]) -> IndexSet<&'a str> {
+    let mut names = IndexSet::from(DEFAULT_PAGE_FIELDS);
+    for mention in mentions {
+        if !mention.is_search_of_page_text() {
+            // `a.b` may be a key of its own, or lie within `a`.
+            names.insert(mention.field);
+            names.extend(mention.field.split('.').next());
+        }
+    }
+    names
+}
+
 /// A site's pages as a source of records. Each has a number.
 pub trait Pages: Sync {
     /// The listed pages in and below a section, newest first, or a hint if there is no such
@@ -43,7 +57,8 @@ pub trait Pages: Sync {
     /// Its other fields, and the file that they stand in.
     fn params(&self, page: usize) -> (&Node, &Arc<Source>);
 
-    fn fingerprint(&self, page: usize) -> Fingerprint;
+    /// Of its fields, with or without `text`.
+    fn fingerprint(&self, page: usize, with_text: bool) -> Fingerprint;
 }
 
 /// The pages that `pages_from` makes of records.
@@ -77,6 +92,19 @@ pub struct Inputs<'a> {
     pub own: Vec<Input<'a>>,
     /// For each join.
     pub joined: Vec<Vec<Input<'a>>>,
+}
+
+impl Inputs<'_> {
+    /// The numbers of the pages among its own records.
+    pub fn own_pages(&self) -> impl Iterator<Item = usize> {
+        self.own
+            .iter()
+            .flat_map(|input| match input {
+                Input::Pages(numbers) => &numbers[..],
+                Input::Data(..) => &[],
+            })
+            .copied()
+    }
 }
 
 impl<'a> Catalogue<'a> {
@@ -179,11 +207,19 @@ impl<'a> Catalogue<'a> {
     /// Of all that a selection reads, apart from its declaration and the config.
     pub fn fingerprint(&self, selection: &Selection, inputs: &Inputs) -> Fingerprint {
         let mut read = Vec::new();
-        for input in inputs.own.iter().chain(inputs.joined.iter().flatten()) {
+        let reads_text = page_fields(&selection.mentions()).contains("text");
+        let own = inputs.own.iter().map(|input| (input, reads_text));
+        let joined = inputs.joined.iter().flatten().map(|input| (input, true));
+        for (input, with_text) in own.chain(joined) {
             match input {
                 Input::Data(_, source) => read.push(source.fingerprint),
                 Input::Pages(numbers) => {
-                    read.extend(numbers.iter().map(|page| self.pages.fingerprint(*page)))
+                    read.push(fingerprint(numbers));
+                    read.extend(
+                        numbers
+                            .iter()
+                            .map(|page| self.pages.fingerprint(*page, with_text)),
+                    );
                 }
             }
         }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::fields::{collect_paths, values_at};
 use super::inputs::{
-    Catalogue, DEFAULT_PAGE_FIELDS, Input, Pages, RecordUrls, is_own_page_field, own_page_fields,
+    Catalogue, Input, Pages, RecordUrls, is_own_page_field, own_page_fields, page_fields,
 };
 use super::pointer::Pointed;
 use super::record::Record;
@@ -250,19 +250,6 @@ fn data_value(row: &Row, wants_id: bool, columns: &TextColumns) -> Value {
         fields.shift_insert(0, "id".into(), name.into());
     }
     value
-}
-
-/// The top-level fields to read from each page.
-fn page_fields<'a>(mentions: &[Mention<'a>]) -> IndexSet<&'a str> {
-    let mut names = IndexSet::from(DEFAULT_PAGE_FIELDS);
-    for mention in mentions {
-        if !mention.is_search_of_page_text() {
-            // `a.b` may be a key of its own, or lie within `a`.
-            names.insert(mention.field);
-            names.extend(mention.field.split('.').next());
-        }
-    }
-    names
 }
 
 fn page_value(page: usize, names: &IndexSet<&str>, pages: &dyn Pages) -> Value {

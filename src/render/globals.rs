@@ -19,7 +19,7 @@ use crate::tools::Tool;
 
 /// The part of `site` that the config alone decides, which is all that templated pages can have.
 /// `language` is an index.
-pub fn site_settings(config: &Config, language: usize) -> serde_json::Value {
+pub fn site_settings(config: &Config, language: usize, labels: &Labels) -> serde_json::Value {
     let base = &config.base;
     let own = &config.site_languages[language];
     let feed_paths = config.feed_paths(FeedSubject::Site, &own.prefix);
@@ -31,7 +31,7 @@ pub fn site_settings(config: &Config, language: usize) -> serde_json::Value {
         "author": config.author,
         "language": own.code,
         "languages": Vec::from_iter(languages),
-        "labels": Labels::of(own).0,
+        "labels": labels.0,
         "base_url": base.as_str(),
         "base_path": base.path(),
         "home_url": base.rooted(&own.prefix),
@@ -57,7 +57,7 @@ pub fn site(
                 .rooted(outline.generated(kind, language, taxonomy)?),
         )
     };
-    let mut site = site_settings(config, language);
+    let mut site = site_settings(config, language, &part.labels);
     site["menu"] = json!(part.menu);
     let tags = part
         .edition

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use tera::{Context, Value};
 
 use super::engine::Engine;
+use super::labels::Labels;
 use super::{globals, theme};
 use crate::base::diagnostic::Result;
 use crate::base::urls;
@@ -52,7 +53,10 @@ impl<'a> PageTemplates<'a> {
         };
         let title = entry.title_or(heading, config);
         let mut context = Context::new();
-        let settings = || Value::from_serializable(&globals::site_settings(config, entry.language));
+        let settings = || {
+            let labels = Labels::of(&config.site_languages[entry.language]);
+            Value::from_serializable(&globals::site_settings(config, entry.language, &labels))
+        };
         context.insert_value(
             "site",
             self.sites[entry.language].get_or_init(settings).clone(),

@@ -26,6 +26,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use tera::{Context, Value};
 
+use self::assembly::Assembler;
 use self::engine::Engine;
 use self::forms::Form;
 use self::outline::{HtmlPage, LanguagePart, Outline};
@@ -86,10 +87,13 @@ pub struct Renderer<'a> {
 struct Shared<'a> {
     outline: &'a Outline,
     heads: Heads<'a>,
+    assembler: Assembler,
     cards: Vec<Value>,
     card_fingerprints: Vec<Fingerprint>,
     /// For each language.
     globals: Vec<Vec<(&'static str, Variable)>>,
+    /// For each language, by taxonomy.
+    terms: Vec<serde_json::Value>,
     /// For each language and template, a fingerprint of all that it reads apart from its own page. Other changes
     /// leave its pages alone.
     template_fingerprints: BTreeMap<(usize, &'a str), Fingerprint>,
@@ -155,11 +159,8 @@ impl RenderInputs<'_> {
         }
         // So a theme's `tags.html` serves every taxonomy.
         if let (Some(index), "tags") = (html_page.taxonomy, html_page.kind) {
-            let edition = &shared.outline.parts[html_page.language].edition;
-            context.insert(
-                "tags",
-                &globals::terms(config, edition)[&edition.taxonomies[index].name],
-            );
+            let terms = &shared.terms[html_page.language];
+            context.insert("tags", &terms[config.taxonomy_names()[index]]);
         }
         let authored = html_page.page.zip(self.page).map(|(index, page)| Authored {
             page,
@@ -218,9 +219,14 @@ impl Renderer<'_> {
         let (cards, card_fingerprints) = self.cards();
         let all_cards = fingerprint(&card_fingerprints);
         let agents = variable(&globals::agents(config, self.tools));
-        let of_language = |part: &LanguagePart| {
+        let terms = Vec::from_iter(
+            outline
+                .parts
+                .iter()
+                .map(|part| globals::terms(config, &part.edition)),
+        );
+        let of_language = |(part, terms): (&LanguagePart, &serde_json::Value)| {
             let edition = &part.edition;
-            let terms = globals::terms(config, edition);
             vec![
                 (
                     "site",
@@ -249,11 +255,11 @@ impl Renderer<'_> {
                     "tags",
                     variable(terms.get(TAGS).unwrap_or(&serde_json::json!([]))),
                 ),
-                ("terms", variable(&terms)),
+                ("terms", variable(terms)),
                 ("agents", agents.clone()),
             ]
         };
-        let globals: Vec<_> = outline.parts.iter().map(of_language).collect();
+        let globals: Vec<_> = outline.parts.iter().zip(&terms).map(of_language).collect();
         let mut template_fingerprints = BTreeMap::new();
         for HtmlPage {
             language, template, ..
@@ -266,9 +272,11 @@ impl Renderer<'_> {
         Shared {
             outline,
             heads: Heads::new(config, self.tools),
+            assembler: Assembler::default(),
             cards,
             card_fingerprints,
             globals,
+            terms,
             template_fingerprints,
         }
     }
@@ -374,7 +382,9 @@ impl Renderer<'_> {
             let html = self.run_template(html_page, &inputs.context(config, shared, None))?;
             let locate = |tag: &str, offset| self.locate(tag, offset, page, html_page, &html);
             let warnings = markup::check(&html, self.tools, position, &config.base, &locate);
-            let body = assembly::page(&html, head, own_page.map(|page| &page.content));
+            let body = shared
+                .assembler
+                .page(&html, head, own_page.map(|page| &page.content));
             Ok((body, warnings.into()))
         })?;
         self.problems.extend(&warnings);

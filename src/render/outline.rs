@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::engine::Engine;
@@ -183,11 +184,7 @@ impl Planner<'_> {
             .filter(|own| own.takes_authored && self.template_for(own.kind).is_some())
             .map(|own| (own.path.as_str(), own))
             .collect();
-        for (index, page) in pages
-            .iter()
-            .enumerate()
-            .filter(|(_, page)| page.entry.language == edition.language)
-        {
+        let authored = |(index, page): (usize, &Arc<Page>)| {
             let mut html_page = HtmlPage {
                 kind: "page",
                 path: page.path.clone(),
@@ -243,6 +240,11 @@ impl Planner<'_> {
             html_page.template = own_template
                 .or_else(usual)
                 .unwrap_or_else(|| "page.html".into());
+            (html_page, members)
+        };
+        let own = (pages.par_iter().enumerate())
+            .filter(|(_, page)| page.entry.language == edition.language);
+        for (html_page, members) in own.map(authored).collect::<Vec<_>>() {
             self.add(html_page, members);
         }
     }

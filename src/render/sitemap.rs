@@ -18,7 +18,7 @@ const SITEMAP: &str = "sitemap.xml";
 const SITEMAP_URLS: usize = 50_000;
 const SITEMAP_NAMESPACE: (&str, &str) = ("xmlns", "http://www.sitemaps.org/schemas/sitemap/0.9");
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct SitemapItem {
     url: String,
     last_modified: Option<String>,
@@ -36,7 +36,7 @@ pub fn add(
     outputs.add_default("robots.txt", robots.into(), problems);
     add_sitemaps(
         config,
-        &sitemap_items(config, pages, outline),
+        sitemap_items(config, pages, outline),
         outputs,
         problems,
     );
@@ -66,7 +66,7 @@ fn sitemap_items(config: &Config, pages: &[Arc<Page>], outline: &Outline) -> Vec
 /// One sitemap, or several and their index.
 fn add_sitemaps(
     config: &Config,
-    items: &[SitemapItem],
+    items: Vec<SitemapItem>,
     outputs: &mut Outputs,
     problems: &Problems,
 ) {
@@ -77,28 +77,29 @@ fn add_sitemaps(
     let mut parts = Vec::new();
     for (index, chunk) in items.chunks(SITEMAP_URLS).enumerate() {
         let path = format!("sitemap-{}.xml", index + 1);
-        outputs.add_default(&path, sitemap("urlset", "url", chunk), problems);
+        outputs.add_default(&path, sitemap("urlset", "url", chunk.to_vec()), problems);
         parts.push(SitemapItem {
             url: config.base.absolute(&path),
             last_modified: None,
         });
     }
-    let index = sitemap("sitemapindex", "sitemap", &parts);
+    let index = sitemap("sitemapindex", "sitemap", parts);
     outputs.add_default(SITEMAP, index, problems);
 }
 
-fn sitemap(root_name: &str, item_name: &str, items: &[SitemapItem]) -> Body {
-    let bytes = document(root_name, &[SITEMAP_NAMESPACE], |xml| {
-        for item in items {
-            xml.create_element(item_name).write_inner_content(|xml| {
-                element(xml, "loc", &[], &item.url)?;
-                if let Some(time) = &item.last_modified {
-                    element(xml, "lastmod", &[], time)?;
-                }
-                Ok(())
-            })?;
-        }
-        Ok(())
-    });
-    Body::Bytes(bytes.into())
+fn sitemap(root_name: &'static str, item_name: &'static str, items: Vec<SitemapItem>) -> Body {
+    Body::lazy(move || {
+        document(root_name, &[SITEMAP_NAMESPACE], |xml| {
+            for item in &items {
+                xml.create_element(item_name).write_inner_content(|xml| {
+                    element(xml, "loc", &[], &item.url)?;
+                    if let Some(time) = &item.last_modified {
+                        element(xml, "lastmod", &[], time)?;
+                    }
+                    Ok(())
+                })?;
+            }
+            Ok(())
+        })
+    })
 }

@@ -66,6 +66,8 @@ pub struct Page {
     pub reading_minutes: usize,
     /// For link previews: a full URL, or one without the origin, and where it is named.
     pub image: Option<(String, Span)>,
+    /// Of its front matter and the fields that it has as a record, apart from `text`.
+    pub fields_fingerprint: Fingerprint,
     /// Of all the above.
     pub fingerprint: Fingerprint,
 }
@@ -107,16 +109,26 @@ impl Page {
             reading_minutes: content.text.plain.len().div_ceil(BYTES_A_MINUTE).max(1),
             content,
             image,
+            fields_fingerprint: 0,
             fingerprint: 0,
         };
-        page.fingerprint = fingerprint(&(
-            page.entry.front.source.fingerprint,
+        let source = &page.entry.front.source;
+        page.fields_fingerprint = fingerprint(&(
+            &source.name,
+            &source.text[..page.entry.body],
+            // A diagnostic about a whole page shows this.
+            source.text.lines().next(),
             &page.path,
             &page.title,
             &page.date,
             &page.tags,
             &page.summary,
             (&page.lang, page.entry.language),
+            page.listing_section(),
+        ));
+        page.fingerprint = fingerprint(&(
+            page.fields_fingerprint,
+            source.fingerprint,
             &page.section,
             page.visibility,
             page.exposure.is_noindex(),

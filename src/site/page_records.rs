@@ -74,7 +74,12 @@ impl Pages for PageRecords<'_> {
         (entry.params(), &entry.front.source)
     }
 
-    fn fingerprint(&self, page: usize) -> Fingerprint {
-        self.all[page].fingerprint
+    fn fingerprint(&self, page: usize, with_text: bool) -> Fingerprint {
+        let page = &self.all[page];
+        if with_text {
+            page.fingerprint
+        } else {
+            page.fields_fingerprint
+        }
     }
 }

@@ -12,7 +12,7 @@ use crate::base::source::Source;
 use crate::base::urls::{self, BaseUrl};
 use crate::formats::front_matter;
 use crate::fuzzing;
-use crate::publish::head;
+use crate::publish::{head, head_scan};
 use crate::runtime::answer;
 use crate::runtime::names::file_name;
 use crate::search::packing::{pack, unpack};
@@ -173,8 +173,8 @@ proptest! {
     ) {
         let page = format!("{start}{head}{opening}{body}");
         let block = |text: &str| format!("<!--toolpress--><link href={text}><script>1</script><!--/toolpress-->");
-        let whole = |text| head::Block { links: block(text), scripts: "".into() };
-        let insert = |page: &str, text| String::from_utf8(head::insert(page.as_bytes(), &head::block_range(page.as_bytes(), false), &whole(text))).unwrap();
+        let whole = |text| head::Block { start: block(text).into(), twin_link: String::new(), scripts: "".into() };
+        let insert = |page: &str, text| String::from_utf8(head::insert(page.as_bytes(), &head_scan::block_range(page.as_bytes(), false), &whole(text))).unwrap();
         let once = insert(&page, "first");
         let at = once.find(&block("first")).unwrap();
         prop_assert!((start.len()..=start.len() + head.len()).contains(&at));

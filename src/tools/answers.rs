@@ -2,20 +2,18 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::contract::{Contract, ToolKind};
 use super::definition::Definition;
-use super::index::{self, ListSource};
 use super::layout::{Items, Layout};
-use super::{keyed, query, schema};
+use super::list_source::ListSource;
+use super::shown::ShownTable;
+use super::{index, keyed, query, schema};
 use crate::base::diagnostic::Problems;
 use crate::base::lint::Lint;
 use crate::output::Body;
-use crate::records::secrets;
 use crate::records::table::Table;
-use crate::records::types::ColumnType;
 use crate::runtime::spec::{self, InputSchema, Property, Spec};
 use crate::site::page::Page;
 
@@ -24,25 +22,14 @@ const DEFAULT_PAGE_SIZE: usize = 10;
 /// Adds the files to `layout`, all but the spec. `pages` are the site's.
 pub fn add(
     definition: &Definition,
-    table: &Table,
+    shown: &ShownTable,
     pages: &[Arc<Page>],
     layout: &mut Layout,
     problems: &Problems,
 ) -> Option<(Contract, Spec)> {
-    let show: Vec<&str> = definition.show.iter().map(String::as_str).collect();
-    let (items, narrowed) = match table.shown(&show) {
-        Some(shown) => {
-            let row = ColumnType::declared(&shown, &table.types.declared);
-            (Items::new(shown.into_par_iter()), Some(row))
-        }
-        None => {
-            let values = table.records.par_iter().map(|record| &record.value);
-            (Items::new(values), None)
-        }
-    };
-    let row = narrowed.as_ref().unwrap_or(&table.types.row);
-    check_records(definition, table, problems);
-    check_sizes(definition, table, &items, layout, problems);
+    let ShownTable { table, items, .. } = shown;
+    let row = shown.row();
+    check_sizes(definition, table, items, layout, problems);
 
     let mut contract = Contract {
         kind: ToolKind::Value,
@@ -61,7 +48,7 @@ pub fn add(
         spec.keys = Some(keyed::add(
             definition,
             table.column(field),
-            &items,
+            items,
             &mut contract,
             layout,
             problems,
@@ -71,7 +58,7 @@ pub fn add(
             definition,
             table,
             pages,
-            items: &items,
+            items,
             item_schema: schema::of(row),
             page_size: definition.page_size.unwrap_or(DEFAULT_PAGE_SIZE),
         };
@@ -79,23 +66,6 @@ pub fn add(
     }
     spec.input = contract.input.clone();
     Some((contract, spec))
-}
-
-fn check_records(definition: &Definition, table: &Table, problems: &Problems) {
-    let records = &table.records;
-    if let Some(record) = records
-        .iter()
-        .find(|record| record.value.get("error").is_some())
-    {
-        let problem = "publishes a field named `error`, which would pass for a failed call";
-        let error = definition.error(&[], problem).at(record.span.clone());
-        problems.push(error.hint("rename the field, or leave it out with `fields`"));
-    }
-    problems.extend(&secrets::lint(&definition.declaration, records));
-    if records.is_empty() && definition.builtin.is_none() {
-        let warning = definition.warning(Lint::EmptyTool, &["where"], "publishes no record");
-        problems.push(warning.hint("check its data and its `where`"));
-    }
 }
 
 /// Warns of the largest record, if it fits no answer.

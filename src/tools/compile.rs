@@ -9,6 +9,7 @@ use super::contract::Contract;
 use super::definition::{Definition, Scope};
 use super::layout::Layout;
 use super::per_page::{self, PageTable};
+use super::shown::ShownTable;
 use super::{answers, page_text};
 use crate::base::diagnostic::{Diagnostic, Problems, ReportingMemo};
 use crate::base::memo::{Fingerprint, fingerprint};
@@ -20,7 +21,29 @@ use crate::runtime::spec::{self, InputSchema};
 use crate::site::page::Page;
 use crate::site::page_records::PageRecords;
 
-pub type ToolMemo = ReportingMemo<Arc<Compiled>>;
+#[derive(Default)]
+pub struct ToolMemo {
+    tools: ReportingMemo<Arc<Compiled>>,
+    /// Those of pages: a change to a page's text alone changes a search, but not its table. They
+    /// are large, so a single build keeps none.
+    tables: Option<ReportingMemo<Arc<ShownTable>>>,
+}
+
+impl ToolMemo {
+    pub fn for_rebuilds() -> Self {
+        Self {
+            tables: Some(ReportingMemo::default()),
+            ..Self::default()
+        }
+    }
+
+    pub fn sweep(&mut self) {
+        self.tools.sweep();
+        if let Some(tables) = &mut self.tables {
+            tables.sweep();
+        }
+    }
+}
 
 /// The pages where a tool registers.
 pub enum Registration {
@@ -50,18 +73,10 @@ pub struct Compiler<'a> {
 impl<'a> Compiler<'a> {
     pub fn compile(
         &self,
-        mut definitions: &'a [Definition],
+        definitions: &'a [Definition],
         problems: &Problems,
     ) -> Option<Arc<Compiled>> {
         let first = &definitions[0];
-        let repeats: Vec<_> = definitions[1..]
-            .iter()
-            .filter_map(|other| duplicate(first, other))
-            .collect();
-        if !repeats.is_empty() {
-            problems.extend(&repeats);
-            definitions = &definitions[..1];
-        }
         let first_in_scope = problems.keep(self.first_in_section(first));
         let inputs: Vec<Inputs> = (definitions.iter())
             .filter_map(|definition| self.inputs_of(definition, problems))
@@ -72,7 +87,7 @@ impl<'a> Compiler<'a> {
         let first_in_scope = first_in_scope?;
 
         let key = self.fingerprint(definitions, &inputs, first_in_scope);
-        problems.remembered(self.memo, key, |problems| {
+        problems.remembered(&self.memo.tools, key, |problems| {
             let compiled = self.compile_anew(definitions, &inputs, first_in_scope, problems)?;
             Some(Arc::new(compiled))
         })
@@ -118,6 +133,11 @@ impl<'a> Compiler<'a> {
             read.push(definition.declaration.source.fingerprint);
             read.extend(self.declaring_page(definition).map(|page| page.fingerprint));
             read.push(self.catalogue.fingerprint(&definition.selection(), inputs));
+            read.extend(
+                inputs
+                    .own_pages()
+                    .map(|page| self.pages.all[page].fingerprint),
+            );
         }
         let scope_path = first_in_scope.map(|page| &page.path);
         fingerprint(&(
@@ -152,6 +172,29 @@ impl<'a> Compiler<'a> {
         Some(table)
     }
 
+    fn shown_table(
+        &self,
+        definition: &Definition,
+        inputs: &Inputs,
+        problems: &Problems,
+    ) -> Option<Arc<ShownTable>> {
+        let make = |problems: &Problems| {
+            let table = self.table(definition, inputs, problems)?;
+            Some(Arc::new(ShownTable::new(definition, table, problems)))
+        };
+        let has_pages = inputs.own_pages().next().is_some();
+        let Some(tables) = self.memo.tables.as_ref().filter(|_| has_pages) else {
+            return make(problems);
+        };
+        let key = fingerprint(&(
+            self.config.fingerprint,
+            definition.declaration.source.fingerprint,
+            &definition.name,
+            self.catalogue.fingerprint(&definition.selection(), inputs),
+        ));
+        problems.remembered(tables, key, make)
+    }
+
     fn compile_anew(
         &self,
         definitions: &'a [Definition],
@@ -170,7 +213,7 @@ impl<'a> Compiler<'a> {
                 page_text::add(first, &pages, &self.config.base, &mut layout, problems)
             }
             _ => {
-                let table = self.table(first, &inputs[0], problems)?;
+                let table = self.shown_table(first, &inputs[0], problems)?;
                 answers::add(first, &table, self.pages.all, &mut layout, problems)?
             }
         };
@@ -208,7 +251,7 @@ impl<'a> Compiler<'a> {
             // Each definition is judged alone, so that one page's fault doesn't hide another's.
             let own_problems = Problems::default();
             if let Some(table) = self.table(definition, inputs, &own_problems) {
-                tables.extend(self.page_tables(definition, table));
+                tables.extend(self.page_tables(definition, table, problems));
             }
             problems.extend(&own_problems.into_vec());
         }
@@ -232,7 +275,12 @@ impl<'a> Compiler<'a> {
 
     /// With `from: page`, each page that has any of the fields answers with its own. Otherwise the
     /// declaring page answers with the whole table.
-    fn page_tables(&self, definition: &'a Definition, table: Table) -> Vec<PageTable<'a>> {
+    fn page_tables(
+        &self,
+        definition: &'a Definition,
+        table: Table,
+        problems: &Problems,
+    ) -> Vec<PageTable<'a>> {
         let mut tables = Vec::new();
         if definition.is_from_page() {
             for table in table.split() {
@@ -243,7 +291,7 @@ impl<'a> Compiler<'a> {
                     tables.push(PageTable {
                         definition,
                         page: &self.pages.all[number],
-                        table,
+                        shown: ShownTable::new(definition, table, problems),
                     });
                 }
             }
@@ -251,24 +299,9 @@ impl<'a> Compiler<'a> {
             tables.push(PageTable {
                 definition,
                 page,
-                table,
+                shown: ShownTable::new(definition, table, problems),
             });
         }
         tables
     }
-}
-
-/// The error for a second definition of a name, unless two pages may share it.
-pub fn duplicate(first: &Definition, other: &Definition) -> Option<Diagnostic> {
-    let on_two_pages =
-        first.scope == Scope::Page && other.scope == Scope::Page && !first.is_in_same_file(other);
-    let advice = if !on_two_pages {
-        "a browser rejects the second, so rename one"
-    } else if first.description != other.description || first.untrusted != other.untrusted {
-        "pages can share a name only with the same description and `untrusted`"
-    } else {
-        return None;
-    };
-    let hint = format!("it is also at {}: {advice}", first.span(&["name"]));
-    Some(other.error(&["name"], "is defined twice").hint(hint))
 }

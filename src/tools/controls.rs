@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::filters::check_is_plain;
-use super::index::ListSource;
+use super::list_source::ListSource;
 use crate::base::diagnostic::Result;
 use crate::base::json::to_json;
 use crate::runtime::spec::{Property, Type};

@@ -4,21 +4,19 @@ use std::io::Write;
 use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
-use serde_json::Value;
 
 use super::definition::Definition;
 use super::filters::FilterColumn;
 use super::layout::{self, Items, Layout};
+use super::list_source::ListSource;
 use super::searched::{self, SearchedPage, page_with_text};
 use crate::base::memo::fingerprint;
 use crate::output::Body;
-use crate::records::table::Table;
 use crate::runtime::spec::{EXCERPT_KEY_CHARS, Index, index_file};
 use crate::search::packing::pack;
 use crate::search::passages::Passages;
 use crate::search::postings::Searched;
 use crate::search::shards::{self, TermFiles};
-use crate::site::page::Page;
 
 /// A search loads one shard for each term and one file of records for each hit. These sizes keep
 /// both small without making so many files that writing them dominates a build.
@@ -52,18 +50,6 @@ struct IndexWriter<'a> {
     texts: Arc<Vec<Searched>>,
     pages: Arc<Vec<Option<SearchedPage>>>,
     text_bytes: usize,
-}
-
-/// What a list is made from.
-pub struct ListSource<'a> {
-    pub definition: &'a Definition,
-    pub table: &'a Table,
-    /// The site's.
-    pub pages: &'a [Arc<Page>],
-    /// The records as answers show them.
-    pub items: &'a Arc<Items>,
-    pub item_schema: Value,
-    pub page_size: usize,
 }
 
 /// The files that each hold one field.

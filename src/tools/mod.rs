@@ -12,6 +12,7 @@ mod groups;
 mod index;
 mod keyed;
 mod layout;
+mod list_source;
 mod page_parts;
 mod page_sections;
 mod page_text;
@@ -20,6 +21,7 @@ pub mod placement;
 mod query;
 pub mod schema;
 mod searched;
+mod shown;
 mod static_files;
 pub mod wording;
 
@@ -30,7 +32,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use self::compile::{Compiled, Compiler};
-use self::definition::Definition;
+use self::definition::{Definition, Scope};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::urls::{self, BaseUrl};
 use crate::config::Config;
@@ -248,17 +250,31 @@ fn group_by_name(definitions: Vec<Definition>, problems: &Problems) -> Vec<Vec<D
     let mut groups = IndexMap::<String, Vec<Definition>>::new();
     for definition in definitions {
         let group = groups.entry(definition.name.clone()).or_default();
-        // The compiler compares each definition with the first. A page's own are neighbours, so a
-        // name that a later page repeats is caught here.
-        if let [_, .., last] = &group[..]
-            && last.is_in_same_file(&definition)
-        {
-            if let Some(error) = compile::duplicate(last, &definition) {
-                problems.push(error);
-            }
-        } else {
-            group.push(definition);
+        // A page's own definitions are neighbours, so the last shows a name that a later page repeats.
+        let clash = |earlier| duplicate(earlier, &definition);
+        let error = group
+            .first()
+            .and_then(clash)
+            .or_else(|| clash(group.last()?));
+        match error {
+            Some(error) => problems.push(error),
+            None => group.push(definition),
         }
     }
     groups.into_values().collect()
+}
+
+/// The error for a second definition of a name, unless two pages may share it.
+fn duplicate(first: &Definition, other: &Definition) -> Option<Diagnostic> {
+    let on_two_pages =
+        first.scope == Scope::Page && other.scope == Scope::Page && !first.is_in_same_file(other);
+    let advice = if !on_two_pages {
+        "a browser rejects the second, so rename one"
+    } else if first.description != other.description || first.untrusted != other.untrusted {
+        "pages can share a name only with the same description and `untrusted`"
+    } else {
+        return None;
+    };
+    let hint = format!("it is also at {}: {advice}", first.span(&["name"]));
+    Some(other.error(&["name"], "is defined twice").hint(hint))
 }

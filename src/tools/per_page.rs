@@ -8,10 +8,10 @@ use super::contract::Contract;
 use super::definition::Definition;
 use super::filters::choices_of_all;
 use super::layout::Layout;
+use super::shown::ShownTable;
 use super::{answers, page_text};
 use crate::base::diagnostic::{Problems, Result};
 use crate::config::Config;
-use crate::records::table::Table;
 use crate::runtime::spec::{self, InputSchema, Keys, Property, Spec, Type};
 use crate::site::page::Page;
 
@@ -19,7 +19,7 @@ use crate::site::page::Page;
 pub struct PageTable<'a> {
     pub definition: &'a Definition,
     pub page: &'a Arc<Page>,
-    pub table: Table,
+    pub shown: ShownTable,
 }
 
 pub struct PerPageTool<'a> {
@@ -49,13 +49,13 @@ pub fn add<'a>(
     layout: &mut Layout,
     problems: &Problems,
 ) -> Option<PerPageTool<'a>> {
-    let nested = tables.iter().any(|own| own.table.is_list);
+    let nested = tables.iter().any(|own| own.shown.table.is_list);
     let mut answering: Vec<(&PageTable, Contract)> = Vec::new();
     for own in tables {
         let mut own_layout = Layout::new(spec::key_root(&layout.root, own.page.id()), config);
         let Some((contract, spec)) = answers::add(
             own.definition,
-            &own.table,
+            &own.shown,
             site_pages,
             &mut own_layout,
             problems,

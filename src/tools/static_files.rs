@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::definition::Definition;
 use super::groups::ValueGroup;
-use super::index::ListSource;
 use super::layout::{Items, Layout, PagedAnswer};
+use super::list_source::ListSource;
 use crate::base::json::plain;
 use crate::records::types::Scalar;
 use crate::runtime::paging;

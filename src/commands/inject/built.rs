@@ -17,7 +17,7 @@ use crate::config::Config;
 use crate::formats::date;
 use crate::markdown::from_html::main_text::{Extracted, Region, Selectors};
 use crate::markdown::{self, Heading};
-use crate::publish::head;
+use crate::publish::head_scan;
 use crate::records::fields::values_at;
 use crate::site::entry::is_noindex;
 
@@ -74,7 +74,7 @@ impl BuiltPage {
         }
         // An earlier run's block is no part of the page, even where stray text has ended the head
         // before it.
-        let replaced = head::block_range(&bytes, false);
+        let replaced = head_scan::block_range(&bytes, false);
         let own = [&bytes[..replaced.start], &bytes[replaced.end..]].concat();
         let content = match std::str::from_utf8(&own) {
             Err(_) => Err("it isn't UTF-8".to_owned()),

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::State;
 use crate::base::urls;
 use crate::commands::run::Built;
-use crate::publish::head;
+use crate::publish::head_scan;
 use crate::publish::paths::Endpoints;
 use crate::runtime::{self, spec};
 use crate::tools::Registration;
@@ -60,8 +60,10 @@ fn any_page(site: &Built) -> Option<String> {
         .filter(|output| urls::is_html(&output.path))
         .collect();
     pages.sort_unstable_by_key(|page| (page.path != "index.html", &page.path));
-    let page = pages
-        .into_iter()
-        .find(|page| page.body.read().is_ok_and(|html| head::has_block(&html)))?;
+    let page = pages.into_iter().find(|page| {
+        page.body
+            .read()
+            .is_ok_and(|html| head_scan::has_block(&html))
+    })?;
     Some(page.path.clone())
 }

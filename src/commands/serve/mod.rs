@@ -151,7 +151,7 @@ impl Builder {
             .elapsed()
             .map_or(0, |time| time.as_micros());
         Self {
-            pipeline: Pipeline::default(),
+            pipeline: Pipeline::for_rebuilds(),
             request,
             state: Sender::new(State {
                 page_version,

@@ -9,7 +9,7 @@ use tokio::sync::watch::Receiver;
 
 use super::{OWN_PATH, State};
 use crate::base::html;
-use crate::publish::head;
+use crate::publish::head_scan;
 
 pub const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/reload.js"));
 
@@ -23,7 +23,7 @@ pub fn with_script(page: &[u8], state: &State) -> String {
         r#"<script src="{OWN_PATH}/reload.js" data-page="{}" data-styles="{}" data-base="{base_path}" defer></script>"#,
         state.page_version, state.styles_version
     );
-    let start = head::content_start(page.as_bytes());
+    let start = head_scan::content_start(page.as_bytes());
     [&page[..start], &tag, &with_socket_allowed(&page[start..])].concat()
 }
 

@@ -1,0 +1,64 @@
+//! A tool's table, with its records as answers show them.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::definition::Definition;
+use super::layout::Items;
+use crate::base::diagnostic::Problems;
+use crate::base::lint::Lint;
+use crate::records::secrets;
+use crate::records::table::Table;
+use crate::records::types::ColumnType;
+
+pub struct ShownTable {
+    pub table: Table,
+    pub items: Arc<Items>,
+    /// The type of an item, if that has fewer fields than a record.
+    narrowed: Option<ColumnType>,
+}
+
+impl ShownTable {
+    pub fn new(definition: &Definition, table: Table, problems: &Problems) -> Self {
+        check_records(definition, &table, problems);
+        let show: Vec<&str> = definition.show.iter().map(String::as_str).collect();
+        let (items, narrowed) = match table.shown(&show) {
+            Some(shown) => {
+                let row = ColumnType::declared(&shown, &table.types.declared);
+                (Items::new(shown.into_par_iter()), Some(row))
+            }
+            None => {
+                let values = table.records.par_iter().map(|record| &record.value);
+                (Items::new(values), None)
+            }
+        };
+        Self {
+            table,
+            items,
+            narrowed,
+        }
+    }
+
+    /// The type of an item.
+    pub fn row(&self) -> &ColumnType {
+        self.narrowed.as_ref().unwrap_or(&self.table.types.row)
+    }
+}
+
+fn check_records(definition: &Definition, table: &Table, problems: &Problems) {
+    let records = &table.records;
+    if let Some(record) = records
+        .iter()
+        .find(|record| record.value.get("error").is_some())
+    {
+        let problem = "publishes a field named `error`, which would pass for a failed call";
+        let error = definition.error(&[], problem).at(record.span.clone());
+        problems.push(error.hint("rename the field, or leave it out with `fields`"));
+    }
+    problems.extend(&secrets::lint(&definition.declaration, records));
+    if records.is_empty() && definition.builtin.is_none() {
+        let warning = definition.warning(Lint::EmptyTool, &["where"], "publishes no record");
+        problems.push(warning.hint("check its data and its `where`"));
+    }
+}
