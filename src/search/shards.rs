@@ -6,7 +6,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::format::Vocabulary;
+use super::format::{Positions, Vocabulary};
 use super::languages::{COMMON_ENGLISH, Language};
 use super::packing::pack;
 use super::postings::{self, Searched, Term};
@@ -33,7 +33,7 @@ pub struct TermFiles {
 
 impl TermFiles {
     pub fn shard(&self, number: usize) -> Vec<u8> {
-        let entries = self.joined(number, |family| &family.entry);
+        let entries = Vec::from_iter(self.families_of(number).map(|own| &*own.entry)).join(",");
         [
             b"[[",
             entries.as_bytes(),
@@ -45,21 +45,25 @@ impl TermFiles {
     }
 
     pub fn positions(&self, number: usize) -> Vec<u8> {
-        let positions = self.joined(number, |family| &family.positions);
-        [b"[", positions.as_bytes(), b"]"].concat()
+        let of_forms = |family: &WrittenFamily| {
+            Vec::from_iter(family.positions.iter().map(|parts| parts.concat()))
+        };
+        to_json(&Positions::from_iter(
+            self.families_of(number).map(of_forms),
+        ))
     }
 
-    fn joined(&self, shard: usize, part: fn(&WrittenFamily) -> &str) -> String {
-        let families = &self.families[self.shards[shard].clone()];
-        Vec::from_iter(families.iter().map(part)).join(",")
+    fn families_of(&self, shard: usize) -> impl Iterator<Item = &WrittenFamily> {
+        self.families[self.shards[shard].clone()].iter()
     }
 }
 
-/// A family, with its JSON for a shard and for a file of positions.
 struct WrittenFamily {
     words: FamilyWords,
+    /// Its JSON in a shard.
     entry: String,
-    positions: String,
+    /// For each form, those of each stretch of records.
+    positions: Vec<Vec<String>>,
 }
 
 /// For records that have one field for each weight: `count` shards, and `word_files` of words.
@@ -161,7 +165,7 @@ fn family(terms: &mut [Term], total: usize, little: &FxHashSet<String>) -> Writt
     let stem = terms[0].stem.clone();
     // Terms have no character that JSON escapes, and writing to memory can't fail.
     let mut entry = format!("[\"{stem}\",{},[", weight(records));
-    let mut positions = String::from("[");
+    let mut positions = Vec::new();
     let mut forms = Vec::new();
     for of_form in terms.chunk_by_mut(|a, b| (&a.form, &a.accented) == (&b.form, &b.accented)) {
         let having: usize = of_form.iter().map(uses).sum();
@@ -169,11 +173,11 @@ fn family(terms: &mut [Term], total: usize, little: &FxHashSet<String>) -> Writt
         let Term { form, written, .. } = &of_form[0];
         forms.push((having, (form.clone(), written.clone())));
         let _ = write!(entry, "{comma}[\"{form}\",{},\"", weight(having));
-        positions.extend([comma, "\""]);
+        let mut own_positions = Vec::new();
         let mut previous = 0;
         for term in &mut *of_form {
             let uses = std::mem::take(&mut term.uses);
-            positions.push_str(&uses.positions);
+            own_positions.push(uses.positions);
             pack(uses.first_record - previous, &mut entry);
             entry.push_str(&uses.postings);
             previous = uses.last_record;
@@ -182,7 +186,7 @@ fn family(terms: &mut [Term], total: usize, little: &FxHashSet<String>) -> Writt
             "" => entry.push_str("\"]"),
             accented => entry.extend(["\",\"", accented, "\"]"]),
         }
-        positions.push('"');
+        positions.push(own_positions);
     }
     // `Lübeck` comes before the `Luebeck` that it also stands for.
     forms.sort_by_key(|(having, (_, written))| (std::cmp::Reverse(*having), written.is_ascii()));
@@ -193,7 +197,7 @@ fn family(terms: &mut [Term], total: usize, little: &FxHashSet<String>) -> Writt
             forms: forms.into_iter().map(|(_, form)| form).collect(),
         },
         entry: [&entry, "]]"].concat(),
-        positions: [&positions, "]"].concat(),
+        positions,
     }
 }
 
