@@ -1,37 +1,50 @@
-// One search of a made-up index, while the worker starts. Cloudflare meters start-up apart from
+// Searches of a made-up index, while the worker starts. Cloudflare meters start-up apart from
 // requests, so the first real search finds its code compiled and its patterns ready.
 import { answer } from "../runtime/index.js";
 
+/** The engine optimises a function only once it has run for a while. */
+const REHEARSALS = 8;
 const REHEARSED_RECORDS = 3000;
 const REHEARSED_WORDS = ["one", "three", "two"];
 
-/** @returns {Record<string, unknown>} By the start of each file's name. */
+/**
+ * The files take the branches that real ones do: a word has several forms, numbers have several
+ * digits, a text has more than ASCII, and not all hits fit an answer.
+ * @returns {Record<string, unknown>} By the start of each file's name.
+ */
 function rehearsedFiles() {
-  // Each record follows the last, with a small impact and in the first sentence.
-  const postings = "#$$" + "$$$".repeat(REHEARSED_RECORDS - 1);
-  const text = "One and two.\nThen three.\n\nNo more.";
+  // Each record follows the last, and has the word in one sentence or in two.
+  const postings = "#$$" + "$$$$'a%".repeat(REHEARSED_RECORDS / 2 - 1) + "$$$";
+  const familyOf = (/** @type {string} */ word) => [
+    word,
+    100,
+    [word, word + "s"].map((form) => [form, 100, postings]),
+  ];
+  const paragraph = "One and two, in a café. \nThen three well-known twos. \nNo more…\n\n";
   const sizes = {
     page_size: 10,
     budget: 8000,
-    largest: 100,
+    largest: 500,
     excerpt: 200,
-    longer: 200,
+    longer: 1300,
     section: 100,
   };
-  const index = { ...sizes, stamp: "0", shards: 1, chunk: 1, words: 1, filters: [] };
+  const index = { ...sizes, stamp: "0", shards: 2, chunk: 1, words: 1, filters: [] };
   return {
     spec: {
       format: 2,
       input: { properties: { query: { type: "string", maxLength: 500 } } },
       list: { pages: 1, total: REHEARSED_RECORDS, index: index },
     },
-    vocabulary: { starts: [], common: [], prefixes: [], endings: [] },
-    terms: [REHEARSED_WORDS.map((word) => [word, 100, [[word, 100, postings]]]), []],
-    records: [[{ title: "A", url: "/" }, text, [[0, 1, "B", "b"]]]],
+    vocabulary: { starts: ["p"], common: ["a"], prefixes: [], endings: [] },
+    terms: [REHEARSED_WORDS.map(familyOf), [["first", "one"]]],
+    hit: ["a%".repeat(REHEARSED_RECORDS)],
+    records: [[{ title: "A", url: "/" }, paragraph.repeat(8) + "A\n", [[0, 1, "B", "b"]]]],
   };
 }
 
-export function rehearse() {
+/** Gives the last answer. */
+export async function rehearse() {
   const files = rehearsedFiles();
   const get = (/** @type {string} */ path) => {
     const name = path.slice(path.lastIndexOf("/") + 1).split(/[-.]/)[0];
@@ -39,5 +52,8 @@ export function rehearse() {
     const file = { ok: true, text: () => Promise.resolve(JSON.stringify(files[name])) };
     return Promise.resolve(/** @type {Response} */ (file));
   };
-  return answer(get, "rehearsal", { query: REHEARSED_WORDS.join(" ") });
+  let last;
+  for (let round = 0; round < REHEARSALS; round++)
+    last = await answer(get, "rehearsal", { query: REHEARSED_WORDS.join(" ") });
+  return last;
 }
