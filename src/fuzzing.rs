@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use bytes::Bytes;
 use serde_json::{Value, json};
 
-use crate::base::diagnostic::plain_text;
+use crate::base::drawing::plain_text;
 use crate::base::json::plain;
 use crate::base::source::Source;
 use crate::commands::pipeline::Pipeline;
@@ -111,7 +111,7 @@ pub fn front_matter(bytes: &[u8]) {
                 crate::site::address::aliases(&entry).count(),
             );
             let resolve =
-                |url: &str| crate::site::links::is_local(url).then(|| format!("/repo/{url}"));
+                |url: &str| crate::base::urls::is_local(url).then(|| format!("/repo/{url}"));
             let context = markdown::Context {
                 file: None,
                 title: entry.title.as_deref(),

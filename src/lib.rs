@@ -21,13 +21,13 @@ mod config;
 
 mod output;
 
+mod markdown;
+
 mod records;
 
 mod search;
 
 mod runtime;
-
-mod markdown;
 
 mod site;
 

@@ -1,6 +1,8 @@
 //! What every stage shares. Nothing here knows about pages or tools.
 
 pub mod diagnostic;
+pub mod drawing;
+pub mod edits;
 pub mod html;
 pub mod json;
 pub mod languages;

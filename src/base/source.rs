@@ -42,7 +42,7 @@ impl Source {
     }
 
     /// The line of an offset, counted from 1.
-    pub fn line_at(&self, offset: usize) -> usize {
+    fn line_at(&self, offset: usize) -> usize {
         let newlines = self
             .newlines
             .get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).collect());

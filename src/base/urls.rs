@@ -171,6 +171,21 @@ pub fn page_path(path: &str) -> Option<String> {
     }
 }
 
+/// Whether a link stays within the site, and leads to more than a place on its own page.
+pub fn is_local(url: &str) -> bool {
+    let has_scheme = url.split_once(':').is_some_and(|(scheme, _)| {
+        !scheme.is_empty()
+            && scheme
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"+.-".contains(&byte))
+    });
+    !(url.is_empty() || url.starts_with('#') || url.starts_with("//") || has_scheme)
+}
+
+pub fn is_web_url(text: &str) -> bool {
+    text.starts_with("http://") || text.starts_with("https://")
+}
+
 /// A URL without its query and fragment.
 pub fn without_query(url: &str) -> &str {
     url.split(['?', '#']).next().unwrap_or_default()
@@ -275,6 +290,11 @@ pub fn is_in_section(folder: &str, section: &str) -> bool {
 /// The folders above a path, nearest first.
 pub fn folders_of(path: &str) -> impl Iterator<Item = &str> {
     path.rmatch_indices('/').map(|(slash, _)| &path[..slash])
+}
+
+/// A path and the folders above it. A rule that names any of these applies to the path.
+pub fn path_and_folders(path: &str) -> impl Iterator<Item = &str> {
+    [path].into_iter().chain(folders_of(path))
 }
 
 #[cfg(test)]

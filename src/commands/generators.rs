@@ -4,7 +4,7 @@ use std::path::Path;
 
 use globset::GlobMatcher;
 
-use crate::base::urls::{self, folders_of};
+use crate::base::urls::{self, path_and_folders};
 use crate::site::hiding::cascade::glob;
 
 pub const JEKYLL_CONFIGS: [&str; 3] = ["_config.yml", "_config.yaml", "_config.toml"];
@@ -30,11 +30,6 @@ pub fn other_generator(folder: &Path) -> Option<String> {
             STARTS.iter().any(|start| name.starts_with(start)) && !name.ends_with(".schema.json")
         })
         .min()
-}
-
-/// A path and the folders above it. A rule that names any of these applies to the path.
-pub fn path_and_folders(path: &str) -> impl Iterator<Item = &str> {
-    [path].into_iter().chain(folders_of(path))
 }
 
 /// The `scope.path` of a rule in Jekyll's `defaults`.

@@ -11,11 +11,11 @@ use super::run::Built;
 use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
 use crate::base::lint::Lint;
 use crate::base::read::read_bytes;
-use crate::base::urls;
+use crate::base::urls::{self, is_web_url};
 use crate::base::walk::Root;
 use crate::base::{html, limits};
 use crate::render::broken_links::is_broken;
-use crate::runtime::target::{fetch, http_client, is_url};
+use crate::runtime::http::{fetch, http_client};
 
 /// A theme's own files, to which nobody links.
 const OF_THEMES: [&str; 11] = [
@@ -35,14 +35,14 @@ impl OldUrls {
     pub fn compare(old: &str, built: &Built) -> Result<Self> {
         let base = &built.config.base;
         let mut paths = BTreeSet::new();
-        if !is_url(old) && Path::new(old).is_dir() {
+        if !is_web_url(old) && Path::new(old).is_dir() {
             paths.extend(
                 of_folder(Path::new(old))
                     .iter()
                     .map(|path| base.rooted(path)),
             );
         } else {
-            let is_site = is_url(old) && !urls::without_query(old).ends_with(".xml");
+            let is_site = is_web_url(old) && !urls::without_query(old).ends_with(".xml");
             let sitemap = if is_site {
                 format!("{}/sitemap.xml", old.trim_end_matches('/'))
             } else {
@@ -166,7 +166,7 @@ fn of_sitemaps(place: &str) -> Result<Vec<String>> {
 }
 
 fn read(place: &str) -> Result<Vec<u8>> {
-    if !is_url(place) {
+    if !is_web_url(place) {
         return read_bytes(Path::new(place)).map_err(|error| error.hint(HINT));
     }
     let body =

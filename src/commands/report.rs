@@ -6,7 +6,8 @@ use std::io::{IsTerminal, Write};
 use codespan_reporting::term::termcolor::{BufferedStandardStream, ColorChoice};
 
 use super::run::Built;
-use crate::base::diagnostic::{Diagnostic, counted, draw_all, printable};
+use crate::base::diagnostic::{Diagnostic, counted};
+use crate::base::drawing::{draw_all, printable};
 use crate::base::json::plain;
 use crate::publish::origin_trial::day;
 use crate::publish::paths::Endpoints;

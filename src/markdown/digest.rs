@@ -11,7 +11,7 @@ use super::headings::Heading;
 use super::parse::Parsed;
 use super::text::{Markdown, SectionUnits, Text, TextBlock, TextSection};
 use super::{code, unseen};
-use crate::base::html::Edits;
+use crate::base::edits::Edits;
 use crate::base::memo::fingerprint;
 use crate::base::source::Source;
 

@@ -10,7 +10,8 @@ use url::Url;
 use super::events::{is_html, text_of};
 use super::parse::Parsed;
 use super::syntax::Syntax;
-use crate::base::html::Edits;
+use crate::base::edits::Edits;
+use crate::base::urls::is_web_url;
 
 /// As far as a paragraph is read for what an escape in it guards against.
 const PARAGRAPH_BYTES: usize = 4000;
@@ -36,7 +37,7 @@ fn active_markup(source: &str, syntax: Syntax) -> Vec<usize> {
                 link_type: LinkType::Autolink,
                 dest_url,
                 ..
-            }) if dest_url.starts_with("http://") || dest_url.starts_with("https://") => {}
+            }) if is_web_url(dest_url) => {}
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. })
                 if Url::parse(dest_url).is_ok_and(|url| !SAFE_SCHEMES.contains(&url.scheme()))
                     || is_malformed_with_scheme(dest_url) =>
@@ -178,4 +179,10 @@ fn plainly<'a>(character: &'a str, source: &str, range: &Range<usize>) -> Option
         ">" if follows_word() => Some("\\>"),
         _ => None,
     }
+}
+
+/// A fence that nothing in the code can close.
+pub fn fence_for(code: &str) -> String {
+    let most_backticks = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat((most_backticks + 1).max(3))
 }

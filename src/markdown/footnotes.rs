@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use super::events::{Spanned, element};
 use super::parse::Parsed;
 use super::unseen;
-use crate::base::html::{Edits, escape, is_within};
+use crate::base::edits::{Edits, is_in_ranges};
+use crate::base::html::escape;
 
 struct Note<'a, 'e> {
     label: &'a str,
@@ -109,7 +110,7 @@ pub fn at_the_foot<'a, 'e>(parsed: &Parsed, events: &'a [Spanned<'e>]) -> Cow<'a
         return events.into();
     }
     let hidden = unseen::hidden_ranges(parsed);
-    let Notes { text, notes } = Notes::find(events, |offset| is_within(&hidden, offset));
+    let Notes { text, notes } = Notes::find(events, |offset| is_in_ranges(&hidden, offset));
     let mut writer = NoteWriter {
         notes: FxHashMap::default(),
         out: Vec::with_capacity(events.len() + notes.len()),

@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 
 use super::events::Spanned;
 use super::syntax::Syntax;
-use crate::base::html::{Edits, is_within};
+use crate::base::edits::{Edits, is_in_ranges};
 use crate::base::text::is_east_asian;
 
 /// Each is three bytes long, as the characters that they cover are.
@@ -31,7 +31,7 @@ impl<'a> Masks<'a> {
     /// `events` are those of the source itself.
     pub fn find(source: &'a str, events: &[Spanned], syntax: Syntax) -> Self {
         let prose = LazyLock::new(|| prose(events));
-        let is_prose = |offset| is_within(&prose, offset);
+        let is_prose = |offset| is_in_ranges(&prose, offset);
         let mut masks = Self {
             source,
             characters: Vec::new(),
@@ -47,7 +47,7 @@ impl<'a> Masks<'a> {
         if syntax.settings.autolink || syntax.settings.wikilinks {
             masks.in_links(events, syntax);
         }
-        if !syntax.options.is_empty() && (syntax.typesets() || source.contains("$$")) {
+        if syntax.has_extensions() && (syntax.typesets() || source.contains("$$")) {
             masks.formulas = formulas(source, syntax, &is_prose);
             let read = events.iter().filter_map(|(event, range)| {
                 matches!(event, Event::DisplayMath(_)).then_some(range)

@@ -26,6 +26,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag};
+use url::Url;
 
 pub use self::code::CodeMemo;
 use self::events::{Spanned, element, text_of, to_html};
@@ -109,13 +110,35 @@ pub fn plain_from_html(html: &str) -> Option<String> {
     Some(plain(&main_text::fragment(html).ok()?).trim().to_owned())
 }
 
-/// For a page whose HTML another generator or a template wrote: only what agents get of the
-/// Markdown made of it. `headings` are those of that HTML.
-pub fn render_for_agents(markdown: &str, context: &Context, headings: &[Heading]) -> Rendered {
-    let markdown = tidy::tidied(markdown, context.title);
-    let (text, summary, _) = Parsed::new(&markdown, Syntax::default())
-        .after(unseen::removed, |seen| seen.digest(context));
-    Rendered::bare("", text.with_ids(headings), summary)
+/// A page whose HTML another generator or a template wrote.
+pub struct Converted<'a> {
+    pub title: &'a str,
+    pub page_url: &'a str,
+    /// What its relative links start from.
+    pub link_base: Option<&'a Url>,
+    /// Those of its HTML.
+    pub headings: &'a [Heading],
+}
+
+impl Converted<'_> {
+    /// Only what agents get of the Markdown that was made of its HTML.
+    pub fn render(&self, markdown: &str) -> Rendered {
+        let resolve = |url: &str| {
+            let base = self.link_base.filter(|_| urls::is_local(url))?;
+            Some(base.join(url).ok()?.into())
+        };
+        let context = Context {
+            title: Some(self.title),
+            file: None,
+            page_url: self.page_url,
+            origin: "",
+            resolve: &resolve,
+        };
+        let markdown = tidy::tidied(markdown, context.title);
+        let (text, summary, _) = Parsed::new(&markdown, Syntax::default())
+            .after(unseen::removed, |seen| seen.digest(&context));
+        Rendered::bare("", text.with_ids(self.headings), summary)
+    }
 }
 
 impl Rendered {

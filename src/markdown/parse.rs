@@ -7,7 +7,7 @@ use super::events::Spanned;
 use super::masks::Masks;
 use super::syntax::Syntax;
 use super::{headings, shorthand};
-use crate::base::html::Edits;
+use crate::base::edits::Edits;
 use crate::base::text::is_chinese_or_japanese;
 
 pub struct Parsed<'a> {
@@ -30,7 +30,7 @@ impl<'a> Parsed<'a> {
         }
         let mut events = merged(events);
         let mut typed_headings = FxHashMap::default();
-        if !syntax.options.is_empty() {
+        if syntax.has_extensions() {
             typed_headings = headings::take_attributes(&mut events);
         }
         let events = shorthand::expand(source, events, syntax.settings, &mut rewrites);
@@ -59,7 +59,7 @@ impl<'a> Parsed<'a> {
 fn read(source: &str, syntax: Syntax) -> Vec<Spanned<'_>> {
     let parser = Parser::new_ext(source, syntax.options).into_offset_iter();
     // `{{<note>}}` is another generator's shortcode, and stays text like the rest of them.
-    let is_shortcode = |start: usize| !syntax.options.is_empty() && source[..start].ends_with("{{");
+    let is_shortcode = |start: usize| syntax.has_extensions() && source[..start].ends_with("{{");
     let mut events = Vec::with_capacity(source.len() / 16);
     events.extend(parser.map(|(event, range)| match event {
         Event::InlineHtml(html) if is_shortcode(range.start) => (Event::Text(html), range),

@@ -3,7 +3,8 @@
 use lol_html::html_content::Attribute;
 use lol_html::{Settings, element};
 
-use crate::base::html::{self, Edits};
+use crate::base::edits::Edits;
+use crate::base::html;
 
 /// The HTML with another URL wherever `change` has one.
 pub fn readdressed(source: &str, mut change: impl FnMut(&str) -> Option<String>) -> String {

@@ -15,7 +15,8 @@ use super::page_html::Decorator;
 use super::parse::Parsed;
 use super::syntax::Syntax;
 use super::unseen;
-use crate::base::html::{Edits, escape};
+use crate::base::edits::Edits;
+use crate::base::html::escape;
 
 /// The source with each block that has raw HTML converted, if there is one. What is nested too
 /// deeply to convert stays as typed.

@@ -9,7 +9,7 @@ use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
 use super::events::Spanned;
 use super::headings::anchor;
-use crate::base::html::Edits;
+use crate::base::edits::Edits;
 use crate::base::text::is_east_asian;
 use crate::base::urls;
 use crate::config::{MarkdownSettings, Math};
@@ -180,7 +180,7 @@ fn with_links(text: &str) -> Vec<Event<'static>> {
             } else {
                 0
             };
-        if link.start() < done || !(url.starts_with("https://") || url.starts_with("http://")) {
+        if link.start() < done || !urls::is_web_url(url) {
             continue;
         }
         let url = &text[link.start()..end];

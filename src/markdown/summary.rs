@@ -8,7 +8,7 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use super::events::{Spanned, element};
 use super::parse::Parsed;
 use super::syntax::Syntax;
-use crate::base::html::Edits;
+use crate::base::edits::Edits;
 use crate::formats::date;
 
 pub fn is_more(event: &Event) -> bool {

@@ -32,6 +32,11 @@ impl Syntax {
         }
     }
 
+    /// False only for the CommonMark examples.
+    pub(super) fn has_extensions(self) -> bool {
+        !self.options.is_empty()
+    }
+
     pub(super) fn typesets(self) -> bool {
         self.settings.math == Math::Mathml
     }

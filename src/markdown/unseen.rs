@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::events::{Spanned, is_html};
 use super::parse::Parsed;
 use super::summary;
-use crate::base::html::Edits;
+use crate::base::edits::Edits;
 use crate::base::unseen;
 
 pub const EMPTY_COMMENT: &str = "<!-- -->";

@@ -11,7 +11,7 @@ use crate::site::page::{Page, Visibility};
 use crate::tools::Tool;
 
 /// Text that can't start markup in Markdown.
-pub fn literal(text: &str) -> String {
+fn literal(text: &str) -> String {
     let mut out = String::new();
     for c in one_line(text).chars() {
         if matches!(c, '\\' | '[' | ']' | '<' | '*' | '`') {

@@ -14,7 +14,7 @@ use crate::base::html::{self, attribute};
 use crate::base::lint::Lint;
 use crate::base::source::Span;
 use crate::base::urls::BaseUrl;
-use crate::runtime::names::is_tool_name;
+use crate::runtime::names::{TOOL_NAME_HINT, is_tool_name};
 use crate::tools::{Position, Tool, is_registered};
 
 /// A page that has none of these isn't worth parsing.
@@ -78,7 +78,7 @@ fn check_form(form: &Element, name: &str, is_name_taken: bool) -> Vec<Diagnostic
         warn(
             Lint::FormName,
             "has a name that a browser rejects",
-            "use 1 to 128 of A-Z, a-z, 0-9, `_`, `-` and `.`",
+            TOOL_NAME_HINT,
         );
     }
     if is_name_taken {

@@ -73,7 +73,7 @@ pub fn document(config: &Config, tools: &[Tool], endpoints: &Endpoints) -> Value
 fn add_files(tool: &Tool, paths: &mut Map<String, Value>) {
     let name = tool.name();
     let description = tool.definition().description.trim();
-    let root = format!("/agent/tools/{name}");
+    let root = format!("/agent/{}", spec::tool_root(name));
     let is_per_page = matches!(tool.registration(), Registration::EachPage(_));
     let is_lookup = tool.kind() == ToolKind::Lookup;
     let has_keys = is_per_page || is_lookup;

@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
 use crate::base::source::Span;
-use crate::base::urls;
+use crate::base::urls::{self, is_local};
 use crate::config::{Config, Mcp};
 use crate::formats::Node;
 use crate::output::Outputs;
 use crate::publish::paths::{CALL_PATH, MCP_PATH};
-use crate::site::links::{is_local, site_url};
+use crate::site::links::site_url;
 use crate::site::page::Page;
 
 pub fn check(config: &Config, pages: &[Arc<Page>], outputs: &Outputs, problems: &Problems) {

@@ -1,21 +1,18 @@
-//! Tera, with toolpress's filters, and its errors as diagnostics.
+//! Runs templates and components through Tera.
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::ops::Range;
 use std::sync::Arc;
 
-use tera::{Context, ErrorKind, Kwargs, State, Tera, TeraResult, Value};
+use tera::{Context, Tera};
 
+use super::filters;
+use super::template_errors::{self, TemplateSource};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
-use crate::base::source::{Source, Span};
-use crate::base::text::{line_start, shell_quote};
+use crate::base::source::Source;
 use crate::base::urls::BaseUrl;
-use crate::formats::slips;
-use crate::markdown::{Parsed, Syntax};
 use crate::site::entry::Entry;
-use crate::site::links::{is_local, site_url};
 use crate::site::shortcodes::ShortcodeCall;
 
 pub struct Engine {
@@ -23,79 +20,10 @@ pub struct Engine {
     sources: BTreeMap<String, Arc<Source>>,
 }
 
-/// A template's file, and the offset in it at which the template starts.
-#[derive(Clone, Copy)]
-struct TemplateSource<'a> {
-    source: &'a Arc<Source>,
-    offset: usize,
-}
-
-impl TemplateSource<'_> {
-    /// The span of a range of the template's own text.
-    fn span(self, range: &Range<usize>) -> Span {
-        Span::new(
-            self.source,
-            self.offset + range.start..self.offset + range.end,
-        )
-    }
-
-    /// The span of one of the template's lines, counted from 1.
-    fn line_span(self, line: usize) -> Span {
-        let text = &self.source.text[self.offset..];
-        let start = line_start(text, line);
-        let length = text[start..].find('\n').unwrap_or(0);
-        self.span(&(start..start + length))
-    }
-}
-
-/// JSON that is also safe inside a script element.
-fn json_encode(value: &Value, arguments: Kwargs, state: &State) -> TeraResult<String> {
-    tera_contrib::json::json_encode(value, arguments, state)
-        .map(|json| json.replace('<', "\\u003c"))
-}
-
-fn register_filters(tera: &mut Tera) {
-    tera.register_filter("date", tera_contrib::dates::date);
-    tera.register_filter("json_encode", json_encode);
-    tera.register_filter("urlencode", tera_contrib::urlencode::urlencode);
-    tera.register_filter(
-        "urlencode_strict",
-        tera_contrib::urlencode::urlencode_strict,
-    );
-    tera.register_filter("slug", tera_contrib::slug::slug);
-    tera.register_filter("striptags", tera_contrib::regex::striptags);
-    tera.register_filter(
-        "regex_replace",
-        tera_contrib::regex::RegexReplace::default(),
-    );
-    tera.register_filter("markdown", |text: &str, _: Kwargs, _: &State| {
-        Value::safe_string(&Parsed::new(text, Syntax::default()).html())
-    });
-    tera.register_filter("shell_quote", |text: &str, _: Kwargs, _: &State| {
-        shell_quote(text)
-    });
-}
-
-fn register_url_functions(tera: &mut Tera, base: &BaseUrl) {
-    for (name, is_absolute) in [("url", false), ("absolute_url", true)] {
-        let base = base.clone();
-        let function = move |arguments: Kwargs, _: &State| -> TeraResult<String> {
-            let url = site_url(&base, arguments.must_get::<&str>("path")?);
-            if is_absolute && is_local(&url) {
-                Ok([base.origin(), &url].concat())
-            } else {
-                Ok(url)
-            }
-        };
-        tera.register_function(name, function);
-    }
-}
-
 impl Engine {
     pub fn new(sources: &BTreeMap<String, Arc<Source>>, base: &BaseUrl) -> Result<Self> {
         let mut tera = Tera::new();
-        register_filters(&mut tera);
-        register_url_functions(&mut tera, base);
+        filters::register(&mut tera, base);
         let added =
             tera.add_raw_templates(sources.iter().map(|(name, source)| (name, &source.text)));
         let engine = Self {
@@ -155,7 +83,9 @@ impl Engine {
         let mut page = Bounded(Vec::with_capacity(16 << 10));
         self.tera
             .render_to(template, context, &mut page)
-            .map_err(|error| self.explain(&error, self.source_of(template)))?;
+            .map_err(|error| {
+                self.explain(&error, self.source(template).map(TemplateSource::whole))
+            })?;
         Ok(page.0)
     }
 
@@ -253,53 +183,9 @@ impl Engine {
         })
     }
 
-    fn source_of(&self, template: &str) -> Option<TemplateSource<'_>> {
-        let source = self.sources.get(template)?;
-        Some(TemplateSource { source, offset: 0 })
-    }
-
     /// `running` is the template being rendered, for errors that name no other.
     fn explain(&self, error: &tera::Error, running: Option<TemplateSource>) -> Diagnostic {
-        let template = |name: &str| self.source_of(name).or(running);
-        let mention = |name: &str, needle: &str| Some(template(name)?.source.find(needle));
-        let text = match error.kind() {
-            // Only `Bounded` can fail to write.
-            ErrorKind::Io(_) => format!(
-                "the page grows past the limit of {} MiB",
-                limits::RENDERED_BYTES >> 20
-            ),
-            _ => error.to_string(),
-        };
-        let (message, span) = match error.kind() {
-            ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
-                let range = &report.span().range;
-                let span = template(report.filename()).map(|template| template.span(range));
-                (report.message(), span)
-            }
-            ErrorKind::MissingParent { current, parent } => {
-                (text.as_str(), mention(current, parent))
-            }
-            ErrorKind::CircularExtend { tpl, .. } => (text.as_str(), mention(tpl, "extends")),
-            ErrorKind::CircularInclude { tpl, .. } => (text.as_str(), mention(tpl, "include")),
-            // An unknown filter or component comes as a drawn report.
-            _ => {
-                let first_line = text.lines().next().unwrap_or_default();
-                let span = reported_line(&text)
-                    .and_then(|(name, line)| Some(template(name)?.line_span(line)))
-                    .or_else(|| running.map(|template| template.span(&(0..0))));
-                (first_line.trim_start_matches("error: "), span)
-            }
-        };
-        let hint = "the manual's page on templates lists the variables, filters and functions; \
-                    `x?.y or \"default\"` allows for an absent value";
-        let explained = Diagnostic::error(format!("template: {message}"))
-            .at(span)
-            .hint(hint);
-        if matches!(error.kind(), ErrorKind::SyntaxError(_)) {
-            slips::with_lookalike(explained)
-        } else {
-            explained
-        }
+        template_errors::explain(error, &self.sources, running)
     }
 }
 
@@ -311,16 +197,6 @@ fn place_in(signature: &str, argument: &str) -> Option<usize> {
             .split(|c: char| !c.is_alphanumeric() && c != '_');
         words.next() == Some(argument)
     })
-}
-
-/// The template and line number that a drawn report gives, in a line like ` --> page.html:3:7`.
-fn reported_line(report: &str) -> Option<(&str, usize)> {
-    let location = report
-        .lines()
-        .find_map(|line| line.trim().strip_prefix("--> "))?;
-    let (rest, _column) = location.rsplit_once(':')?;
-    let (name, line) = rest.rsplit_once(':')?;
-    Some((name, line.parse().ok()?))
 }
 
 /// Stops a runaway loop before it takes all memory.

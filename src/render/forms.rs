@@ -8,7 +8,7 @@ use crate::base::lint::Lint;
 use crate::base::urls::BaseUrl;
 use crate::formats::{Node, typed};
 use crate::runtime::names::{
-    MODEL_NAME_HINT, is_tool_name, models_accept_argument, models_accept_tool,
+    MODEL_NAME_HINT, TOOL_NAME_HINT, is_tool_name, models_accept_argument, models_accept_tool,
 };
 use crate::site::links::site_url;
 use crate::site::page::Page;
@@ -171,11 +171,7 @@ impl Form {
 
     fn check(&self, refuse: Refuse) {
         if !is_tool_name(&self.name) {
-            refuse(
-                "name",
-                "has a name that a browser rejects",
-                "use 1 to 128 of A-Z, a-z, 0-9, `_`, `-` and `.`",
-            );
+            refuse("name", "has a name that a browser rejects", TOOL_NAME_HINT);
         }
         if self.description.trim().is_empty() {
             refuse(

@@ -14,12 +14,12 @@ use crate::base::urls;
 use crate::config::listings::FeedSubject;
 use crate::config::{Config, MenuItem};
 use crate::output::Outputs;
+use crate::site::backlinks::backlinks;
 use crate::site::entry::Role;
 use crate::site::groups::Edition;
 use crate::site::menu::menu;
 use crate::site::page::Page;
 use crate::site::translations::counterparts;
-use crate::site::wikilinks::backlinks;
 use crate::tools::Tool;
 
 const LISTING_TEMPLATES: [&str; 3] = ["home.html", "section.html", "tag.html"];

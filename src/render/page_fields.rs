@@ -4,7 +4,8 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::base::json::elements;
-use crate::base::text::trimmed;
+use crate::base::text::{capitalised, trimmed};
+use crate::base::urls::is_web_url;
 use crate::records::fields::push_text;
 use crate::records::selection::PAGE_URL;
 use crate::site::entry::Entry;
@@ -44,20 +45,12 @@ fn list_fields(record: &Value, above: &str, listed: &mut Vec<ListedField>) {
         let values: Vec<_> = elements(value).iter().filter_map(listed_value).collect();
         if !values.is_empty() {
             listed.push(ListedField {
-                label: label(&name),
+                label: capitalised(&name.replace(['_', '.'], " ")),
                 name,
                 values,
             });
         }
     }
-}
-
-/// `first_name` gives `First name`.
-fn label(name: &str) -> String {
-    let spaced = name.replace(['_', '.'], " ");
-    let mut rest = spaced.chars();
-    let first = rest.next().into_iter().flat_map(char::to_uppercase);
-    first.chain(rest).collect()
 }
 
 /// A record links to its page, and a web address to itself. `None` if it is blank.
@@ -66,10 +59,11 @@ fn listed_value(value: &Value) -> Option<ListedValue> {
     let page_url = (value.as_object_mut()).and_then(|fields| fields.shift_remove(PAGE_URL));
     let mut text = String::new();
     push_text(&value, &mut text);
-    let url = page_url.as_ref().unwrap_or(&value).as_str().filter(|url| {
-        let has_scheme = url.starts_with("https://") || url.starts_with("http://");
-        has_scheme && !url.contains(char::is_whitespace)
-    });
+    let url = page_url
+        .as_ref()
+        .unwrap_or(&value)
+        .as_str()
+        .filter(|url| is_web_url(url) && !url.contains(char::is_whitespace));
     if trimmed(&text).is_empty() {
         text = url?.to_owned();
     }

@@ -15,9 +15,8 @@ use crate::base::lint::Lint;
 use crate::base::text::one_line;
 use crate::markdown;
 use crate::markdown::from_html::MainText;
-use crate::markdown::from_html::main_text::{Extracted, Selectors};
+use crate::markdown::from_html::main_text::{Extracted, Selectors, own_selector};
 use crate::output::Outputs;
-use crate::site::links::is_local;
 use crate::site::page::{Page, Visibility};
 
 /// Stands for a page's own Markdown, which agents get as it was written.
@@ -33,9 +32,6 @@ pub fn with_template_text(renderer: &Renderer) -> Vec<Arc<Page>> {
     if !has_own_templates && renderer.config.pages_from.is_empty() {
         return pages;
     }
-    let Some(selectors) = selectors() else {
-        return pages;
-    };
     let numbers: Vec<usize> = (0..pages.len())
         .filter(|number| pages[*number].visibility != Visibility::Hidden)
         .collect();
@@ -59,7 +55,7 @@ pub fn with_template_text(renderer: &Renderer) -> Vec<Arc<Page>> {
     let reader = TextReader {
         renderer: &renderer,
         shared: &shared,
-        selectors: &selectors,
+        selectors: &Selectors::new(None, vec![(0, own_selector(NOT_TEXT))]),
     };
     let read = |&(index, html_page): &(usize, &HtmlPage)| {
         Some((numbers[index], reader.page(&visible[index], html_page)?))
@@ -68,11 +64,6 @@ pub fn with_template_text(renderer: &Renderer) -> Vec<Arc<Page>> {
         pages[number] = page;
     }
     pages
-}
-
-/// `None` only if a selector of our own doesn't parse.
-fn selectors() -> Option<Selectors> {
-    Selectors::new(None, vec![(0, NOT_TEXT.parse().ok()?)])
 }
 
 impl Renderer<'_> {
@@ -155,16 +146,13 @@ impl TextReader<'_> {
             None => [main_text, "\n\n", own].concat(),
         };
         let page_url = config.base.absolute(&page.path);
-        let base = url::Url::parse(&page_url).ok()?;
-        let resolve = |url: &str| Some(base.join(url).ok().filter(|_| is_local(url))?.into());
-        let context = markdown::Context {
-            title: Some(&page.title),
-            file: None,
+        let rendered = markdown::Converted {
+            title: &page.title,
             page_url: &page_url,
-            origin: "",
-            resolve: &resolve,
-        };
-        let headings = [&page.content.toc[..], &written.headings].concat();
-        Some(page.with_text(markdown::render_for_agents(&whole, &context, &headings).text))
+            link_base: url::Url::parse(&page_url).ok().as_ref(),
+            headings: &[&page.content.toc[..], &written.headings].concat(),
+        }
+        .render(&whole);
+        Some(page.with_text(rendered.text))
     }
 }

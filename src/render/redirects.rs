@@ -13,7 +13,7 @@ use crate::config::Config;
 use crate::formats::Node;
 use crate::output::{Origin, Outputs};
 use crate::site::address::{self, Address};
-use crate::site::links::{is_local, site_url};
+use crate::site::links::absolute_url;
 use crate::site::page::Page;
 
 /// Comes after every other output, since anything else at a path wins. Among aliases, the first
@@ -81,13 +81,8 @@ fn add_listed(config: &Config, outputs: &mut Outputs, problems: &Problems) {
         .get("redirects")
         .map_or(&[][..], Node::entries)
     {
-        let url = site_url(&config.base, to.text().unwrap_or_default());
-        let url = if is_local(&url) {
-            [config.base.origin(), &url].concat()
-        } else {
-            url
-        };
-        if !url.starts_with("https://") && !url.starts_with("http://") {
+        let url = absolute_url(&config.base, to.text().unwrap_or_default());
+        if !urls::is_web_url(&url) {
             let error = Diagnostic::error(format!("a redirect can't lead to {}", to.shown()));
             problems.push(
                 error

@@ -11,6 +11,7 @@ pub mod files;
 mod filter;
 mod format_1;
 mod hits;
+pub mod http;
 mod index_files;
 mod lookup;
 pub mod names;

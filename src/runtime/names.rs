@@ -59,3 +59,7 @@ pub fn file_name(key: &str) -> String {
     }
     name
 }
+
+/// For a name that `is_tool_name` refuses.
+pub const TOOL_NAME_HINT: &str =
+    "use 1 to 128 of A-Z, a-z, 0-9, `_`, `-` and `.`, with no dot at the start";

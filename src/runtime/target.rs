@@ -1,17 +1,15 @@
 //! A built folder or a published site, as something to read files from.
 
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use bytes::Bytes;
 use serde_json::Value;
-use ureq::tls::{RootCerts, TlsConfig};
 
 use super::files::Files;
+use super::http::{fetch, http_client};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::limits;
-use crate::base::urls::{self, BaseUrl};
+use crate::base::urls::{self, BaseUrl, is_web_url};
 use crate::config;
 
 pub enum Target {
@@ -19,60 +17,11 @@ pub enum Target {
     Url(BaseUrl, ureq::Agent),
 }
 
-pub fn is_url(target: &str) -> bool {
-    target.starts_with("http://") || target.starts_with("https://")
-}
-
-pub fn http_client() -> ureq::Agent {
-    // The other provider, aws-lc, adds over a minute to a cold build.
-    #[expect(
-        deprecated,
-        reason = "ring has no post-quantum key exchange, and all that is fetched is public"
-    )]
-    let provider = rustls::crypto::ring::default_provider();
-    let tls = TlsConfig::builder()
-        .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(provider.into());
-    let config = ureq::Agent::config_builder()
-        .tls_config(tls.build())
-        .timeout_global(Some(Duration::from_secs(limits::REPLY_SECONDS)))
-        .http_status_as_error(false);
-    config
-        .user_agent(concat!("toolpress/", env!("CARGO_PKG_VERSION")))
-        .build()
-        .into()
-}
-
-/// A URL's body, or `None` if the host has no such file.
-pub fn fetch(client: &ureq::Agent, url: &str) -> std::result::Result<Option<Bytes>, String> {
-    let response = client.get(url).call().map_err(|error| error.to_string())?;
-    match response.status().as_u16() {
-        200..300 => {}
-        403 | 404 | 410 => return Ok(None),
-        status => return Err(format!("HTTP status {status}")),
-    }
-    // Counted after decompression, which is what takes memory.
-    let mut body = Vec::new();
-    response
-        .into_body()
-        .into_reader()
-        .take(limits::REPLY_BYTES + 1)
-        .read_to_end(&mut body)
-        .map_err(|error| error.to_string())?;
-    if body.len() as u64 > limits::REPLY_BYTES {
-        return Err(format!(
-            "the reply is larger than the limit of {} MiB",
-            limits::REPLY_BYTES >> 20
-        ));
-    }
-    Ok(Some(body.into()))
-}
-
 impl Target {
     /// Reads nothing yet. A site's source folder stands for its `public/`, and a manifest's URL for
     /// its site.
     pub fn locate(target: &str) -> Result<Self> {
-        if is_url(target) {
+        if is_web_url(target) {
             let base = BaseUrl::parse(target.strip_suffix("agent/tools.json").unwrap_or(target));
             let base = base.ok_or_else(|| {
                 Diagnostic::error(format!("`{target}` isn't the address of a site"))

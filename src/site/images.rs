@@ -5,7 +5,8 @@ use lol_html::{Settings, element};
 use rustc_hash::FxHashMap;
 
 use super::photos;
-use crate::base::html::{self, Edits, attribute};
+use crate::base::edits::Edits;
+use crate::base::html::{self, attribute};
 use crate::base::memo::{Fingerprint, Memo, fingerprint};
 use crate::base::urls::{self, BaseUrl};
 use crate::base::walk::File;

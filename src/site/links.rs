@@ -8,7 +8,7 @@ use super::entry::Entry;
 use super::wikilinks::SourceNames;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::lint::Lint;
-use crate::base::urls::{self, BaseUrl};
+use crate::base::urls::{self, BaseUrl, is_local};
 use crate::config::Config;
 use crate::markdown::wikilink_name;
 
@@ -21,17 +21,6 @@ pub struct Links<'a> {
     /// Whether the site has a folder named like its base path, as with `/blog/` and a section
     /// `blog`.
     pub repeats_base: bool,
-}
-
-/// Whether a link stays within the site, and leads to more than a place on its own page.
-pub fn is_local(url: &str) -> bool {
-    let has_scheme = url.split_once(':').is_some_and(|(scheme, _)| {
-        !scheme.is_empty()
-            && scheme
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"+.-".contains(&byte))
-    });
-    !(url.is_empty() || url.starts_with('#') || url.starts_with("//") || has_scheme)
 }
 
 /// `url` as a browser would resolve it at `page`, without the origin.
@@ -50,6 +39,16 @@ pub fn site_url(base: &BaseUrl, path: &str) -> String {
     }
     let relative = format!("./{}", path.trim_start_matches('/'));
     joined(base.url(), &relative).unwrap_or_else(|| path.to_owned())
+}
+
+/// As `site_url`, with the origin.
+pub fn absolute_url(base: &BaseUrl, path: &str) -> String {
+    let url = site_url(base, path);
+    if is_local(&url) {
+        [base.origin(), &url].concat()
+    } else {
+        url
+    }
 }
 
 impl Links<'_> {

@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::entry::{Entry, Role};
 use super::groups::Edition;
-use super::links::{is_local, site_url};
+use super::links::site_url;
 use super::page::Page;
-use crate::base::urls;
+use crate::base::urls::{self, is_local};
 use crate::config::{Config, MenuItem};
 
 const DEFAULT_MENU_ITEMS: usize = 6;

@@ -2,6 +2,7 @@
 
 pub mod address;
 mod assets;
+pub mod backlinks;
 mod content;
 mod copies;
 pub mod entry;
@@ -19,4 +20,4 @@ mod record_pages;
 pub mod selections;
 pub mod shortcodes;
 pub mod translations;
-pub mod wikilinks;
+mod wikilinks;

@@ -17,7 +17,7 @@ use crate::formats::typed::{self, OneOrMany};
 use crate::records::compare::Op;
 use crate::records::declaration::Declaration;
 use crate::records::selection::{Mention, Purpose, Selection, SortKey};
-use crate::runtime::names::is_tool_name;
+use crate::runtime::names::{TOOL_NAME_HINT, is_tool_name};
 use crate::runtime::spec::Many;
 
 /// A read-only tool.
@@ -308,8 +308,7 @@ impl Definition {
                 &["name"],
                 "has a name that a browser or a host would reject",
             );
-            let hint = "use 1 to 128 of A-Z, a-z, 0-9, `_`, `-` and `.`, with no dot at the start";
-            return Err(error.hint(hint));
+            return Err(error.hint(TOOL_NAME_HINT));
         }
         Ok(())
     }

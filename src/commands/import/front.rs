@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::old_site::OldPage;
-use crate::base::html::Edits;
+use crate::base::edits::Edits;
 use crate::base::source::Source;
 use crate::formats::Format;
 use crate::formats::front_matter::{self, Split};

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use super::old_site::OldSite;
 use super::values;
-use crate::base::diagnostic::{Diagnostic, counted, printable};
+use crate::base::diagnostic::{Diagnostic, counted};
+use crate::base::drawing::printable;
 use crate::base::text::shell_quote;
 use crate::base::urls;
 use crate::commands::report::say;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use crate::base::html::is_within;
+use crate::base::edits::is_in_ranges;
 use crate::markdown::code_ranges;
 
 /// HTML without the indentation that Markdown takes for code.
@@ -72,7 +72,7 @@ fn outside_code(markdown: &str, pattern: &Regex, change: impl Fn(&Captures) -> S
     let code =
         LazyLock::new(|| Vec::from_iter(code_ranges(markdown).into_iter().map(|(range, _)| range)));
     let changed = |found: &Captures| {
-        if is_within(&code, found.get_match().start()) {
+        if is_in_ranges(&code, found.get_match().start()) {
             found[0].to_owned()
         } else {
             change(found)

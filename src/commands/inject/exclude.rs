@@ -9,15 +9,14 @@ use super::matching::loose;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::lint::Lint;
 use crate::base::source::Span;
-use crate::base::urls::{self, folders_of};
+use crate::base::urls::{self, folders_of, path_and_folders};
 use crate::base::walk::File;
-use crate::commands::generators::path_and_folders;
 use crate::config::{Config, Loaded};
 use crate::markdown::from_html::main_text::Selectors;
 use crate::site::hiding::exposure::{Effect, Mark};
 
 /// `inject.selector`, and the entries of `exclude` that may be selectors.
-pub fn selectors(loaded: &Loaded, problems: &Problems) -> Option<Selectors> {
+pub fn selectors(loaded: &Loaded, problems: &Problems) -> Selectors {
     let settings = &loaded.settings.inject;
     let source = loaded.span_of("inject").source;
     let parse = |text: &str| {

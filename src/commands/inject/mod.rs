@@ -90,7 +90,7 @@ impl Injection<'_> {
     fn prepare(&self, loaded: Loaded) -> Option<(Built, EditedFiles)> {
         let problems = self.problems;
         reports::settings_of_build(&loaded, problems);
-        let selectors = exclude::selectors(&loaded, problems)?;
+        let selectors = exclude::selectors(&loaded, problems);
         let root = Root {
             path: self.folder.to_owned(),
             follow_outside: true,

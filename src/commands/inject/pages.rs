@@ -18,7 +18,6 @@ use crate::site::address::Address;
 use crate::site::entry::{Entry, Role};
 use crate::site::hiding::Verdict;
 use crate::site::hiding::exposure::{Effect, Exposure, Mark};
-use crate::site::links::is_local;
 use crate::site::page::{Defaults, Page, Visibility};
 
 const TAXONOMIES: [&str; 4] = ["tags", "tag", "categories", "category"];
@@ -215,25 +214,18 @@ impl<'a> Overview<'a> {
             .map_or(urls::page_id(&built.path), String::as_str);
         let page_url = config.base.absolute(&built.path);
         let link_base = built.link_base(config);
-        let resolve = |url: &str| {
-            if !is_local(url) {
-                return None;
-            }
-            link_base.as_ref()?.join(url).ok().map(String::from)
-        };
-        let context = markdown::Context {
-            title: Some(title),
-            file: None,
-            page_url: &page_url,
-            origin: "",
-            resolve: &resolve,
-        };
         let public = if visibility == Visibility::Listed {
             self.public_text(id, content, entry, link_base.as_ref())
         } else {
             Cow::Borrowed("")
         };
-        let text = markdown::render_for_agents(&public, &context, &content.headings);
+        let converted = markdown::Converted {
+            title,
+            page_url: &page_url,
+            link_base: link_base.as_ref(),
+            headings: &content.headings,
+        };
+        let text = converted.render(&public);
 
         let section = match entry {
             Some(entry) => entry.folder(),

@@ -20,7 +20,8 @@ use super::pipeline::Pipeline;
 use super::report::{self, note, say};
 use super::run::{Built, Request};
 use super::server;
-use crate::base::diagnostic::{Diagnostic, Result, counted, plain_text};
+use crate::base::diagnostic::{Diagnostic, Result, counted};
+use crate::base::drawing::plain_text;
 use crate::base::progress::Progress;
 use crate::base::urls::BaseUrl;
 

@@ -8,6 +8,7 @@ use serde_json::json;
 use tokio::sync::watch::Receiver;
 
 use super::{OWN_PATH, State};
+use crate::base::edits::Edits;
 use crate::base::html;
 use crate::publish::head_scan;
 
@@ -29,7 +30,7 @@ pub fn with_script(page: &[u8], state: &State) -> String {
 
 /// Adds the script's socket to each Content-Security-Policy that a meta tag sets.
 fn with_socket_allowed(page: &str) -> String {
-    let edits = RefCell::new(html::Edits::default());
+    let edits = RefCell::new(Edits::default());
     let on_policy = element!("meta[http-equiv='content-security-policy' i]", |meta| {
         let policy = html::attribute(meta, "content").unwrap_or_default();
         if let Some(policy) = allowing_socket(&policy) {

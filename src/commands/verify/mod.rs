@@ -24,7 +24,8 @@ use self::page::{PageCheck, PageReport};
 use self::subject::Subject;
 use self::visit::Visit;
 use super::report::say;
-use crate::base::diagnostic::{Result, counted, printable};
+use crate::base::diagnostic::{Result, counted};
+use crate::base::drawing::printable;
 use crate::base::urls;
 
 #[derive(clap::Args)]

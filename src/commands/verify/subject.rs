@@ -8,11 +8,11 @@ use super::causes::Finding;
 use super::local_copy;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json::plain;
-use crate::base::urls::BaseUrl;
+use crate::base::urls::{BaseUrl, is_web_url};
 use crate::publish::manifest::digest;
 use crate::publish::paths::MANIFEST_PATH;
 use crate::runtime::files::{Files, load};
-use crate::runtime::target::{Target, is_url};
+use crate::runtime::target::Target;
 use crate::runtime::{self, spec};
 
 /// A toolpress site's own account of itself.
@@ -61,7 +61,7 @@ pub struct Subject {
 
 impl Subject {
     pub fn open(target: &str) -> Result<Self> {
-        if is_url(target) {
+        if is_web_url(target) {
             Self::open_url(target)
         } else {
             Self::open_folder(target)

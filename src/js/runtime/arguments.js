@@ -3,7 +3,7 @@
 /** @import { ArgumentRule, Arguments, InputSchema, Property, Scalar, Spec } from "./types.d.ts" */
 import { readRelative } from "./clock.js";
 import { failure } from "./files.js";
-import { caseless, fileName, trimmed } from "./text.js";
+import { caseless, fileName, lengthOf, trimmed } from "./text.js";
 import { isPeriod, readClock, readInstant, readPeriod } from "./time.js";
 import { TAKES_ONE, listedIn, looksLikeSeveral } from "./unmatched.js";
 
@@ -80,7 +80,7 @@ function asText(value, rule) {
   const text = isPlain || typeof value === "boolean" ? String(value) : value;
   if (typeof text !== "string") return undefined;
   const limit = rule.property.maxLength || ARGUMENT_CHARS;
-  if (text.length > 2 * limit || Array.from(text).length > limit) return undefined;
+  if (text.length > 2 * limit || lengthOf(text) > limit) return undefined;
 
   const bare = trimmed(text);
   const type = rule.filter?.type;

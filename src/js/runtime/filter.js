@@ -3,7 +3,7 @@
 import { ARGUMENT_VALUES } from "./arguments.js";
 import { filterTest } from "./compare.js";
 import { unpack } from "./packing.js";
-import { fold, tokens } from "./text.js";
+import { fold, lengthOf, tokens } from "./text.js";
 import { EXPLAINED, NEAR_CHARS, NEAR_VALUE, NEAR_WORD } from "./unmatched.js";
 import { TAKES_LIST, TAKES_ONE, listedIn, looksLikeSeveral, nearTexts } from "./unmatched.js";
 
@@ -52,7 +52,7 @@ function isComparedAsText(filter, value) {
 function nearValues(column, filter, wanted) {
   const texts = column.map((entry) => entry[0]).filter((own) => typeof own === "string");
   const isShort = (/** @type {string} */ text) =>
-    text.length <= NEAR_CHARS || Array.from(text).length <= NEAR_CHARS;
+    text.length <= NEAR_CHARS || lengthOf(text) <= NEAR_CHARS;
   if (filter.op === "eq") return nearTexts(wanted, texts.filter(isShort), NEAR_VALUE);
   const words = new Set(texts.flatMap((text) => tokens(fold(text))));
   return nearTexts(wanted, Array.from(words).filter(isShort), NEAR_WORD);

@@ -1,4 +1,4 @@
-// The shapes of the files under agent/tools/. src/runtime/spec.rs documents their fields.
+// The shapes of the files under agent/tools/. src/runtime/spec/ documents their fields.
 
 export type Scalar = string | number | boolean;
 export type Answer = Record<string, any>;

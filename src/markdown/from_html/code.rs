@@ -4,6 +4,7 @@ use htmd::node::Node;
 
 use super::formulas;
 use super::nodes::{attribute, class_after, is};
+use crate::markdown::escapes::fence_for;
 
 fn later_siblings<'a>(node: &Node<'a>) -> impl Iterator<Item = Node<'a>> {
     std::iter::successors(node.next_sibling(), Node::next_sibling)
@@ -67,8 +68,7 @@ fn stated_language(node: &Node) -> Option<String> {
 pub fn fenced(pre: &Node) -> String {
     let mut code = String::new();
     push_text(pre, &mut code);
-    let most_backticks = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat((most_backticks + 1).max(3));
+    let fence = fence_for(&code);
     let language = language(pre).unwrap_or_default();
     let code = code.trim_end_matches('\n');
     format!("\n\n{fence}{language}\n{code}\n{fence}\n\n")

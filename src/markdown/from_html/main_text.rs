@@ -12,7 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tabs::Tabs;
 use super::{MainText, tidy};
-use crate::base::html::{self, Edits, attribute, is_within};
+use crate::base::edits::{Edits, is_in_ranges};
+use crate::base::html::{self, attribute};
 use crate::base::open_elements::{OpenElements, is_ended_by};
 use crate::base::{limits, unseen};
 
@@ -55,8 +56,7 @@ pub struct Selectors {
 }
 
 impl Selectors {
-    /// `None` only if a selector of our own doesn't parse.
-    pub fn new(chosen: Option<Selector>, excluded: Vec<(usize, Selector)>) -> Option<Self> {
+    pub fn new(chosen: Option<Selector>, excluded: Vec<(usize, Selector)>) -> Self {
         let own = [
             (Region::Main, "main, [role=main]"),
             (Region::Article, "article"),
@@ -77,7 +77,7 @@ impl Selectors {
         ];
         let mut regions = Vec::new();
         for (region, text) in own {
-            regions.push((region, text.parse().ok()?));
+            regions.push((region, own_selector(text)));
         }
         if let Some(selector) = chosen {
             regions.push((Region::Chosen, selector));
@@ -85,11 +85,16 @@ impl Selectors {
         for (index, selector) in excluded {
             regions.push((Region::Excluded(index), selector));
         }
-        Some(Self {
+        Self {
             regions,
-            any_element: "*".parse().ok()?,
-        })
+            any_element: own_selector("*"),
+        }
     }
+}
+
+/// For one that is written in this program.
+pub fn own_selector(text: &str) -> Selector {
+    text.parse().expect("the selector is valid")
 }
 
 /// An element's extent.
@@ -181,7 +186,7 @@ impl Extracted {
                 extent.region,
                 Region::Article | Region::Heading | Region::Tag
             );
-            !(is_said && is_within(&invisible, extent.start))
+            !(is_said && is_in_ranges(&invisible, extent.start))
         });
     }
 
@@ -308,7 +313,7 @@ impl Extracted {
             return None;
         }
         let main = self.main_ranges(self.main_region());
-        let own = times.iter().find(|time| is_within(&main, time.offset))?;
+        let own = times.iter().find(|time| is_in_ranges(&main, time.offset))?;
         Some(&own.text)
     }
 
@@ -338,9 +343,9 @@ impl Extracted {
         };
         let is_noise = |extent: &&Extent| match extent.region {
             Region::Noise | Region::Invisible | Region::Excluded(_) => true,
-            Region::Footer => !is_within(&attributions, extent.start),
+            Region::Footer => !is_in_ranges(&attributions, extent.start),
             Region::Frame => {
-                (has_frame || has_teasers(extent)) && !is_within(&articles, extent.start)
+                (has_frame || has_teasers(extent)) && !is_in_ranges(&articles, extent.start)
             }
             _ => false,
         };
@@ -416,8 +421,7 @@ fn changed(page: &str, range: &Range<usize>, changes: &[Change]) -> String {
 
 /// The Markdown of HTML that is no whole page, or why it can't be read.
 pub fn fragment(html: &str) -> Result<String, String> {
-    static SELECTORS: LazyLock<Selectors> =
-        LazyLock::new(|| Selectors::new(None, Vec::new()).expect("the selectors are valid"));
+    static SELECTORS: LazyLock<Selectors> = LazyLock::new(|| Selectors::new(None, Vec::new()));
     let page = ["<body>", html].concat();
     let found = Extracted::read(&page, &SELECTORS);
     let text = found.text_in(&page, std::slice::from_ref(&(0..page.len())), false)?;

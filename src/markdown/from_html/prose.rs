@@ -9,7 +9,8 @@ use lol_html::html_content::TextType;
 use lol_html::{Settings, doc_text, element, end_tag};
 use regex::Regex;
 
-use crate::base::html::{self, Edits};
+use crate::base::edits::Edits;
+use crate::base::html;
 use crate::base::text::is_chinese_or_japanese;
 
 /// The element that is put around TeX, which takes no escapes.

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, HeadingLevel, Tag};
 
-use crate::base::html::Edits;
+use crate::base::edits::Edits;
 use crate::base::text::{fold, letters};
 use crate::markdown::events::{Spanned, blocks, element, text_of};
 use crate::markdown::parse::Parsed;

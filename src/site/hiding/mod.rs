@@ -137,10 +137,7 @@ impl<'a> Judge<'a> {
 
     /// A source's own statements, and those that it inherits on the other questions.
     fn resolved(&self, relative: &str, mut statements: Vec<Statement>) -> Vec<Statement> {
-        let reaches = [relative]
-            .into_iter()
-            .chain(folders_of(relative))
-            .chain([""]);
+        let reaches = urls::path_and_folders(relative).chain([""]);
         for inherited in reaches
             .filter_map(|reach| self.inherited.get(reach))
             .flatten()

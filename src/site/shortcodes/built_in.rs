@@ -4,6 +4,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::call::ShortcodeCall;
 use crate::base::html::escape;
+use crate::markdown::escapes::fence_for;
 
 /// Its Markdown, or `None` if it is none of these or lacks an argument.
 pub fn run(call: &ShortcodeCall) -> Option<String> {
@@ -64,8 +65,7 @@ pub fn run(call: &ShortcodeCall) -> Option<String> {
 
 /// As a block of code, or within a line if it has only one. The lines keep their indentation.
 pub fn fenced(language: &str, code: &str) -> String {
-    let most_backticks = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat((most_backticks + 1).max(3));
+    let fence = fence_for(code);
     if !code.contains('\n') {
         return format!("{fence} {code} {fence}");
     }

@@ -4,9 +4,8 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::config::HugoLanguage;
-use crate::base::urls;
+use crate::base::urls::{self, path_and_folders};
 use crate::base::walk::File;
-use crate::commands::generators::path_and_folders;
 use crate::commands::import::old_site::{self, OldSite, is_html, starts_with_fence};
 use crate::commands::import::values::{Loose, items};
 use crate::site::entry::is_markdown;

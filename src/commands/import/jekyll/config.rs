@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::paths::{self, slugified};
 use crate::base::diagnostic::Result;
-use crate::base::urls;
-use crate::commands::generators::{JEKYLL_CONFIGS, JekyllScope, path_and_folders};
+use crate::base::urls::{self, path_and_folders};
+use crate::commands::generators::{JEKYLL_CONFIGS, JekyllScope};
 use crate::commands::import::old_site::OldSite;
 use crate::commands::import::values::{self, Loose, filled, items, merge};
 use crate::site::hiding::cascade::glob;

@@ -1,0 +1,98 @@
+//! Tera's errors as diagnostics.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use tera::ErrorKind;
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits;
+use crate::base::source::{Source, Span};
+use crate::base::text::line_start;
+use crate::formats::slips;
+
+/// A template's file, and the offset in it at which the template starts.
+#[derive(Clone, Copy)]
+pub struct TemplateSource<'a> {
+    pub source: &'a Arc<Source>,
+    pub offset: usize,
+}
+
+impl<'a> TemplateSource<'a> {
+    pub fn whole(source: &'a Arc<Source>) -> Self {
+        Self { source, offset: 0 }
+    }
+
+    /// The span of a range of the template's own text.
+    fn span(self, range: &Range<usize>) -> Span {
+        Span::new(
+            self.source,
+            self.offset + range.start..self.offset + range.end,
+        )
+    }
+
+    /// The span of one of the template's lines, counted from 1.
+    fn line_span(self, line: usize) -> Span {
+        let text = &self.source.text[self.offset..];
+        let start = line_start(text, line);
+        let length = text[start..].find('\n').unwrap_or(0);
+        self.span(&(start..start + length))
+    }
+}
+
+/// `running` is the template being rendered, for errors that name no other.
+pub fn explain(
+    error: &tera::Error,
+    sources: &BTreeMap<String, Arc<Source>>,
+    running: Option<TemplateSource>,
+) -> Diagnostic {
+    let template = |name: &str| sources.get(name).map(TemplateSource::whole).or(running);
+    let mention = |name: &str, needle: &str| Some(template(name)?.source.find(needle));
+    let text = match error.kind() {
+        // Only `Bounded` can fail to write.
+        ErrorKind::Io(_) => format!(
+            "the page grows past the limit of {} MiB",
+            limits::RENDERED_BYTES >> 20
+        ),
+        _ => error.to_string(),
+    };
+    let (message, span) = match error.kind() {
+        ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
+            let range = &report.span().range;
+            let span = template(report.filename()).map(|template| template.span(range));
+            (report.message(), span)
+        }
+        ErrorKind::MissingParent { current, parent } => (text.as_str(), mention(current, parent)),
+        ErrorKind::CircularExtend { tpl, .. } => (text.as_str(), mention(tpl, "extends")),
+        ErrorKind::CircularInclude { tpl, .. } => (text.as_str(), mention(tpl, "include")),
+        // An unknown filter or component comes as a drawn report.
+        _ => {
+            let first_line = text.lines().next().unwrap_or_default();
+            let span = reported_line(&text)
+                .and_then(|(name, line)| Some(template(name)?.line_span(line)))
+                .or_else(|| running.map(|template| template.span(&(0..0))));
+            (first_line.trim_start_matches("error: "), span)
+        }
+    };
+    let hint = "the manual's page on templates lists the variables, filters and functions; \
+                    `x?.y or \"default\"` allows for an absent value";
+    let explained = Diagnostic::error(format!("template: {message}"))
+        .at(span)
+        .hint(hint);
+    if matches!(error.kind(), ErrorKind::SyntaxError(_)) {
+        slips::with_lookalike(explained)
+    } else {
+        explained
+    }
+}
+
+/// The template and line number that a drawn report gives, in a line like ` --> page.html:3:7`.
+fn reported_line(report: &str) -> Option<(&str, usize)> {
+    let location = report
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("--> "))?;
+    let (rest, _column) = location.rsplit_once(':')?;
+    let (name, line) = rest.rsplit_once(':')?;
+    Some((name, line.parse().ok()?))
+}
