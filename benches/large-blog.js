@@ -35,7 +35,7 @@ export async function largeBlog(config = "") {
     const swapped = (word) => word.replace(/^(..)(.)(.)(?=.)/, "$1$3$2");
     return words.map((word) => (longest.includes(word) ? swapped(word) : word)).join(" ");
   };
-  return { folder: await build(root), query, mistyped };
+  return { root, folder: await build(root), query, mistyped };
 }
 
 export function spread(values) {

@@ -3,15 +3,17 @@
 // CPU time is the kernel's count for workerd's main thread, before and after one request. That thread runs the
 // JavaScript, and also Miniflare's routing and the HTTP of the request and each subrequest, so the figure errs high;
 // the ping row shows the floor. Static files come from another process. This is not Cloudflare's meter, nor its hardware.
+// With OTHER=path/to/toolpress, that build's worker takes turns with this one at the same first searches.
 import { readFileSync } from "node:fs";
 import { answerOf, post, postModern } from "../tests/support/mcp.js";
+import { run, scratch } from "../tests/support/site.js";
 import { staticServer } from "../tests/support/static-server.js";
 import { workerdBehind } from "../tests/support/workerd.js";
 import { POSTS, largeBlog, mustFind, spread } from "./large-blog.js";
 
 const FREE_PLAN = { subrequests: 50, cpuMs: 10 };
 const RUNS = 50;
-const COLD_RUNS = 11;
+const COLD_RUNS = 21;
 
 const blog = await largeBlog("host: cloudflare\nmcp: true\n");
 const host = await staticServer({ folder: blog.folder });
@@ -36,22 +38,33 @@ const search = (makeInput) => async (url) => {
 };
 const threeWords = search(() => ({ query: blog.query(3) }));
 
-async function measure(worker, send) {
-  host.requests = [];
+async function measure(worker, send, files = host) {
+  files.requests = [];
   const before = workerdCpuMs();
   await send(worker.url);
-  return { cpuMs: workerdCpuMs() - before, subrequests: host.requests.length };
+  return { cpuMs: workerdCpuMs() - before, subrequests: files.requests.length };
 }
 
 const samples = {};
 const record = (row, sample) => (samples[row] ??= []).push(sample);
 
+const coldHosts = { "3 words, first in an isolate": host };
+if (process.env.OTHER) {
+  const folder = scratch();
+  const { code, stderr } = await run(process.env.OTHER, ["build", blog.root, "--out", folder]);
+  if (code !== 0) throw new Error(stderr);
+  coldHosts["the same by OTHER"] = await staticServer({ folder });
+}
 for (let n = 0; n < COLD_RUNS; n++) {
-  const worker = await workerdBehind(host);
-  // Starts Miniflare's own workers, and leaves the search code cold.
-  await ping(worker.url);
-  record("3 words, first in an isolate", await measure(worker, threeWords));
-  await worker.close();
+  const query = blog.query(3);
+  for (const [row, files] of Object.entries(coldHosts)) {
+    const worker = await workerdBehind(files);
+    // Starts Miniflare's own workers, and leaves the search code cold.
+    await ping(worker.url);
+    const send = search(() => ({ query }));
+    record(row, await measure(worker, send, files));
+    await worker.close();
+  }
 }
 
 const worker = await workerdBehind(host);
@@ -74,7 +87,7 @@ for (const [row, send] of Object.entries(rows)) {
   for (let n = 0; n < RUNS; n++) record(row, await measure(worker, send));
 }
 await worker.close();
-host.close();
+Object.values(coldHosts).forEach((files) => files.close());
 
 console.log(
   `${POSTS} posts. Cloudflare's free plan allows ${FREE_PLAN.subrequests} subrequests and ${FREE_PLAN.cpuMs} ms of CPU a request.`,

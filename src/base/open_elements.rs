@@ -50,7 +50,7 @@ impl OpenElements {
 }
 
 /// Whether a start tag ends an open element that has no end tag.
-pub fn is_ended_by(open: &str, name: &str) -> bool {
+fn is_ended_by(open: &str, name: &str) -> bool {
     match open {
         "p" => OPEN_ENDED.contains(&name) || ENDS_A_PARAGRAPH.contains(&name),
         "dt" | "dd" => matches!(name, "dt" | "dd"),

@@ -1,6 +1,6 @@
 //! Lists the files of a source folder.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::diagnostic::{Diagnostic, Problems};
@@ -87,12 +87,17 @@ pub fn is_ignored(name: &str) -> bool {
         "___jb_old___",
         ".crswap",
     ];
-    const NAMES: [&str; 4] = ["4913", "Thumbs.db", "desktop.ini", "__MACOSX"];
+    const NAMES: [&str; 3] = ["Thumbs.db", "desktop.ini", "__MACOSX"];
     (name.starts_with('.') && !PUBLIC_DOT_FILES.contains(&name))
         || name.starts_with("~$")
         || (name.starts_with('#') && name.ends_with('#'))
         || ENDINGS.iter().any(|ending| name.ends_with(ending))
         || NAMES.contains(&name)
+}
+
+/// The file with which Vim tests a folder. A folder of that name is an author's own.
+pub fn is_probe(path: &Path) -> bool {
+    path.ends_with("4913") && !path.is_dir()
 }
 
 /// A site's folder, and whether its links may lead out of it.
@@ -121,7 +126,10 @@ impl Root {
         let file_at = |path: &Path| File::new(path, &top, folder);
         let is_wanted = |entry: &walkdir::DirEntry| {
             let path = entry.path();
-            if entry.depth() > 0 && (is_ignored(&entry.file_name().to_string_lossy()) || skip(path))
+            if entry.depth() > 0
+                && (is_ignored(&entry.file_name().to_string_lossy())
+                    || is_probe(path)
+                    || skip(path))
             {
                 return false;
             }
@@ -168,7 +176,7 @@ fn outside_link(name: &str) -> Diagnostic {
 }
 
 fn unreadable(error: &walkdir::Error, file: &File) -> Option<Diagnostic> {
-    if is_ignored(&file.path.file_name()?.to_string_lossy()) {
+    if is_ignored(&file.path.file_name()?.to_string_lossy()) || is_probe(&file.path) {
         return None;
     }
     if file.path.is_symlink() || error.loop_ancestor().is_some() {
@@ -192,4 +200,24 @@ pub fn relative_name(path: &Path, top: &Path) -> String {
         .to_string_lossy()
         .replace(std::path::MAIN_SEPARATOR, "/");
     composed(&name).into_owned()
+}
+
+/// The path without links and `..`, also where its last parts don't exist yet.
+pub fn real_path(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let mut real = PathBuf::new();
+    for component in absolute.components() {
+        if component == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(component);
+        }
+        // On Windows, a drive without its root would stand for the current folder there.
+        if real.is_absolute()
+            && let Ok(canonical) = real.canonicalize()
+        {
+            real = canonical;
+        }
+    }
+    real
 }

@@ -1,6 +1,6 @@
 //! `build` and `inject`: run a pipeline, report, and write.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::pipeline::{Pipeline, SOURCE_FOLDERS};
@@ -8,6 +8,7 @@ use super::report::{self, say};
 use super::run::{Built, Request};
 use crate::base::diagnostic::{Diagnostic, Result, counted};
 use crate::base::progress::Progress;
+use crate::base::walk::real_path;
 use crate::config;
 use crate::output::file_list::Writer;
 use crate::output::write::Written;
@@ -66,31 +67,11 @@ fn summarize(verb: &str, built: &Built, folder: &Path, written: &Written, starte
     report::tools(built, false);
 }
 
-/// The path without links and `..`, also where its last parts don't exist yet.
-fn resolved(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let mut real = PathBuf::new();
-    for component in absolute.components() {
-        if component == Component::ParentDir {
-            real.pop();
-        } else {
-            real.push(component);
-        }
-        // On Windows, a drive without its root would stand for the current folder there.
-        if real.is_absolute()
-            && let Ok(canonical) = real.canonicalize()
-        {
-            real = canonical;
-        }
-    }
-    real
-}
-
 fn refuse_sources(site: &Path, out: &Path) -> Result<()> {
-    let real_site = resolved(site);
-    let real_out = resolved(out);
+    let real_site = real_path(site);
+    let real_out = real_path(out);
     let overlaps = |folder: &&str| {
-        let folder = resolved(&real_site.join(folder));
+        let folder = real_path(&real_site.join(folder));
         real_out.starts_with(&folder) || folder.starts_with(&real_out)
     };
     let problem = if real_site.starts_with(&real_out) {

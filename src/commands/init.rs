@@ -57,6 +57,7 @@ pub fn init(folder: &Path, host: Option<Host>, source: Option<InstallSource>) ->
             config::FILE,
             host_settings(host).trim_end()
         )),
+        _ if foreign_config.is_some() => {}
         _ => say(format_args!(
             "Set `base_url` in {}, then preview with: toolpress serve {}",
             config::FILE,

@@ -22,15 +22,17 @@ pub enum Split {
 pub fn split(text: &str) -> Split {
     let rest = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     let start = text.len() - rest.len();
-    if rest.starts_with('{') {
+    if let Some(inside) = rest.strip_prefix('{') {
         // Hugo's JSON front matter. Anything else that starts with a brace, such as a shortcode, is
         // text.
         let mut values =
             serde_json::Deserializer::from_str(rest).into_iter::<serde::de::IgnoredAny>();
-        let Some(Ok(_)) = values.next() else {
-            return Split::Absent;
+        let end = match values.next() {
+            Some(Ok(_)) => start + values.byte_offset(),
+            // It may say `draft`, so its fault is for the parser to report.
+            _ if starts_with_quoted_key(inside) => text.len(),
+            _ => return Split::Absent,
         };
-        let end = start + values.byte_offset();
         return Split::Found {
             format: Format::Json,
             matter: start..end,
@@ -77,6 +79,12 @@ pub fn starts_with_key(text: &str) -> bool {
         && key
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
+}
+
+fn starts_with_quoted_key(text: &str) -> bool {
+    let quoted = text.trim_start().strip_prefix('"');
+    let split = quoted.and_then(|rest| rest.split_once('"'));
+    split.is_some_and(|(_, after)| after.trim_start().starts_with(':'))
 }
 
 /// The front matter, which is empty if there is none, and the offset of the body.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use jiff::tz::TimeZone;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-use super::events::{Spanned, element};
+use super::events::{Spanned, element, to_html};
 use super::parse::Parsed;
 use super::syntax::Syntax;
 use crate::base::edits::Edits;
@@ -89,9 +89,7 @@ pub fn html(events: Vec<Event>) -> String {
         kept.push(event);
     }
     let closing = open.into_iter().rev().map(Event::End);
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, kept.into_iter().chain(closing));
-    html
+    to_html(kept.into_iter().chain(closing), 0)
 }
 
 /// A summary from front matter, without its emphasis, code marks and link targets. Many are written

@@ -38,8 +38,17 @@ pub fn removed(parsed: &Parsed) -> Option<String> {
         return None;
     }
     let mut edits = Edits::default();
-    for range in ranges {
+    ranges.sort_by_key(|range| range.start);
+    // Where the last range ended that had only others before it on its line.
+    let mut blank_end = 0;
+    for mut range in ranges {
         let is_separator = separators.contains(&range.start);
+        let starts_line = range.start == blank_end || source[..range.start].ends_with('\n');
+        // The spaces that are left at the start of a line could make code of it.
+        if starts_line && !is_separator {
+            range.end = source.len() - source[range.end..].trim_start_matches([' ', '\t']).len();
+            blank_end = range.end;
+        }
         edits.replace(range, if is_separator { EMPTY_COMMENT } else { "" });
     }
     Some(edits.apply(source, &mut []))

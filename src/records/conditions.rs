@@ -60,9 +60,8 @@ fn left_blank(selection: &Selection, field: &str, wanted: &Node) -> Option<Diagn
     let declaration = selection.declaration;
     let key = declaration.span(&["where", field]);
     let (_, rest) = key.source.text[key.range.start..].split_once(':')?;
-    let is_blank = rest
-        .trim_start_matches(' ')
-        .starts_with(['\n', '#', ',', '}']);
+    let rest = rest.trim_start_matches([' ', '\t']);
+    let is_blank = rest.is_empty() || rest.starts_with(['\n', '#', ',', '}']);
     if !(wanted.is_null() && is_blank) {
         return None;
     }
@@ -116,7 +115,11 @@ impl Condition<'_> {
         }
         let hint = "`gte` and `lte` take a number, a date like 2026-03-01 or a time like \
                     2026-03-01T14:10; `exists` takes true or false; the others take plain values";
-        Err(self.refusal(self.wanted.describe()).hint(hint))
+        let mut items = self.wanted.items().iter();
+        let unusable = items
+            .find(|item| item.text().is_none())
+            .unwrap_or(self.wanted);
+        Err(self.refusal(unusable.describe()).hint(hint))
     }
 
     fn refuse_clock(&self) -> Result<()> {

@@ -106,6 +106,9 @@ fn convert(node: &Node, declared: FieldType) -> Option<Value> {
 
 /// In ISO 8601, with a time and an offset only where they were written.
 fn datetime(text: &str) -> Option<String> {
+    if time::is_slot(text.trim()) {
+        return None;
+    }
     let in_utc = date::parse(text, &TimeZone::UTC)?;
     let elsewhere = date::parse(text, &TimeZone::fixed(jiff::tz::offset(1)))?;
     Some(if in_utc.timestamp() == elsewhere.timestamp() {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::record::Record;
-use super::selection::Selection;
+use super::selection::{Mention, Purpose, Selection};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::json::plain;
 use crate::base::lint::Lint;
@@ -21,15 +21,22 @@ const HIDING: [&str; 7] = [
 const SHOWING: [&str; 4] = ["published", "publish", "public", "visible"];
 const STATES: [&str; 3] = ["status", "state", "visibility"];
 
-/// Gives the warning for such a record of data, unless the selection names that field.
+/// Gives the warning for such a record of data, unless the selection names that field. A field
+/// that it names only to exclude a value counts still, since the record may spell that otherwise.
 pub fn finder<'a>(selection: &'a Selection) -> impl Fn(&Record) -> Option<Diagnostic> + 'a {
     let mentions = selection.mentions();
+    let is_excluded = |path: &str| {
+        let mut conditions = selection.conditions();
+        conditions.any(|(field, wanted)| field == path && wanted.get("excludes").is_some())
+    };
     move |record| {
         let is_unnoticed = |path: &str| {
             // The flag of an inner item matters only if that item is published.
             let is_shown = |(item, _): (&str, &str)| selection.publishes_part_of(item);
-            !mentions.iter().any(|mention| mention.field == path)
-                && path.rsplit_once('.').is_none_or(is_shown)
+            let notices = |mention: &Mention| {
+                mention.field == path && !(mention.purpose == Purpose::Choose && is_excluded(path))
+            };
+            !mentions.iter().any(notices) && path.rsplit_once('.').is_none_or(is_shown)
         };
         if record.page.is_some() {
             return None;
@@ -37,6 +44,8 @@ pub fn finder<'a>(selection: &'a Selection) -> impl Fn(&Record) -> Option<Diagno
         let (path, value) = find(&record.value, "", &is_unnoticed)?;
         let remedy = if path.contains('.') {
             "point `from` at those records and leave it out with `where`".to_owned()
+        } else if is_excluded(&path) {
+            format!("add `{value}` to a list of all that `where` excludes")
         } else {
             format!("leave it out with `where: {{{path}: {{excludes: {value}}}}}`")
         };
@@ -73,12 +82,16 @@ pub fn own_flag(node: &Node) -> Option<String> {
 fn is_flag(name: &str, value: &Value) -> bool {
     let is_one_of =
         |word: &str, words: &[&str]| words.iter().any(|own| word.eq_ignore_ascii_case(own));
-    let name = name
-        .strip_prefix("is")
-        .map_or(name, |rest| rest.trim_start_matches(['_', '-', ' ']));
+    let name = match name.split_at_checked(2) {
+        Some((start, rest)) if start.eq_ignore_ascii_case("is") => {
+            rest.trim_start_matches(['_', '-', ' '])
+        }
+        _ => name,
+    };
     if is_one_of(name, &HIDING) {
         // A spreadsheet's tick.
-        truth_of(&plain(value)) == Some(true) || value == "x"
+        let text = plain(value);
+        truth_of(&text) == Some(true) || is_one_of(text.trim(), &["x", "✓", "✔", "✅"])
     } else if is_one_of(name, &SHOWING) {
         truth_of(&plain(value)) == Some(false)
     } else {

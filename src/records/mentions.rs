@@ -7,6 +7,7 @@ use super::inputs::{DEFAULT_PAGE_FIELDS, Pages};
 use super::load::LoadedRecords;
 use super::selection::{Mention, Purpose, Selection, is_page_url};
 use crate::base::diagnostic::{Problems, nearest, suggest};
+use crate::config::selection::FieldType;
 
 pub fn check(
     selection: &Selection,
@@ -22,7 +23,8 @@ pub fn check(
         let computed = Computed::find(&source, loaded);
         if computed.is_none() && !loaded.has(field) && !loaded.has(&source) {
             // Where it is a new name, the entry of `fields` has the fault.
-            if source == *field || !selection.has_entry(field) {
+            let has_fault = source == *field || !selection.has_entry(field);
+            if has_fault && !is_absent_flag(mention, selection) {
                 let verb = match mention.purpose {
                     Purpose::Publish => "publishes",
                     _ => "names",
@@ -55,6 +57,15 @@ pub fn check(
             problems.push(declaration.error(path, problem).hint(hint));
         }
     }
+}
+
+/// One like `draft`, which `types` and `where` both name, and which only some records ever have.
+fn is_absent_flag(mention: &Mention, selection: &Selection) -> bool {
+    mention.purpose == Purpose::Choose
+        && selection.declared_type(mention.field) == Some(FieldType::Boolean)
+        && selection
+            .conditions()
+            .any(|(field, _)| field == mention.field)
 }
 
 /// A table keeps each list whole or not at all, so one item has no place there but under a name.

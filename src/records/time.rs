@@ -111,20 +111,21 @@ impl<'a> WrittenTime<'a> {
         })
     }
 
-    /// As `parse`, but in data `2026-03-01 09:00-10:00` is an hour's slot, and has no offset.
+    /// As `parse`, but a slot is no instant.
     pub fn of_cell(text: &'a str) -> Option<Self> {
-        let slot = text
-            .split_once(' ')
-            .and_then(|(_, times)| times.split_once('-'));
-        if let Some((start, end)) = slot
-            && start.len() <= "09:00".len()
-            && let (Some(start), Some(end)) = (clock(start), clock(end))
-            && start < end
-        {
-            return None;
-        }
-        Self::parse(text)
+        Self::parse(text).filter(|_| !is_slot(text))
     }
+}
+
+/// In data, `2026-03-01 09:00-10:00` is an hour's slot, and has no offset.
+pub fn is_slot(text: &str) -> bool {
+    let times = text
+        .split_once(' ')
+        .and_then(|(_, times)| times.split_once('-'));
+    times.is_some_and(|(start, end)| {
+        let both = clock(start).zip(clock(end));
+        start.len() <= "09:00".len() && both.is_some_and(|(start, end)| start < end)
+    })
 }
 
 const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);

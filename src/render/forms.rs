@@ -68,10 +68,7 @@ pub fn read(
     problems: &Problems,
 ) -> Vec<Form> {
     let front = &page.entry.front;
-    let position = Position {
-        id: Some(page.id()),
-        section: Some(&page.section),
-    };
+    let position = Position::of(page);
     let mut forms = Vec::<Form>::new();
     for node in front.root.get("agent_forms").map_or(&[][..], Node::items) {
         let Some(mut form) = typed::read::<Form>(node, &front.source, problems) else {

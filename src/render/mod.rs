@@ -333,6 +333,7 @@ impl Renderer<'_> {
         let position = Position {
             id: own_page.map(|page| page.id()),
             section: html_page.section.as_deref(),
+            language: html_page.language,
         };
         let twin = own_page.and_then(|page| twin_path(config, page));
         let head = shared.heads.block(position, twin.as_deref());

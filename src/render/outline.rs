@@ -270,7 +270,7 @@ impl Planner<'_> {
             let message = format!("there is no template `{name}`, so the default serves");
             let stem = name.trim_end_matches(".html");
             let of_records = self.config.document().root.get("pages_from");
-            let key = of_records.and_then(|all| all.get(&page.section)?.get("template"));
+            let key = of_records.and_then(|all| all.get(page.entry.folder())?.get("template"));
             let span = match key.filter(|_| page.entry.record.is_some()) {
                 Some(node) => self.config.document().span(node),
                 None => page.entry.front.span_of("template"),

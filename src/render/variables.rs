@@ -17,7 +17,7 @@ use crate::config::{Config, TAGS};
 use crate::formats::date::rfc3339;
 use crate::publish::paths::twin_path;
 use crate::site::address;
-use crate::site::entry::{Role, SUMMARY_KEYS};
+use crate::site::entry::SUMMARY_KEYS;
 use crate::site::page::Page;
 
 fn entries<const N: usize>(
@@ -53,6 +53,7 @@ pub fn card_inputs(page: &Page) -> impl std::hash::Hash {
         &page.summary,
         &page.content.summary_html,
         page.reading_minutes,
+        page.is_ordinary(),
     )
 }
 
@@ -61,7 +62,7 @@ pub fn card_inputs(page: &Page) -> impl std::hash::Hash {
 pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value>) -> Value {
     let entry = &page.entry;
     let base = &config.base;
-    let has_tag_pages = has_tag_pages && entry.role != Role::Section;
+    let has_tag_pages = has_tag_pages && page.is_ordinary();
     let term = |taxonomy: &str, name: &String| {
         let url = || {
             has_tag_pages

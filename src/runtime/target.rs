@@ -33,7 +33,7 @@ impl Target {
         if !folder.is_dir() {
             return Err(
                 Diagnostic::error(format!("`{target}` is neither a folder nor a URL"))
-                    .hint("give a built folder, or an address that starts with https://"),
+                    .hint("give a folder that `toolpress build` has written, or an address that starts with https://"),
             );
         }
         let is_source = config::find(&folder).is_some() && !folder.join("agent").is_dir();

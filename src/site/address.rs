@@ -35,6 +35,10 @@ pub fn slug(entry: &Entry) -> &str {
     entry.text(&["slug"]).unwrap_or(&entry.name)
 }
 
+pub fn is_named_not_found(entry: &Entry) -> bool {
+    entry.section().is_empty() && slug(entry) == "404"
+}
+
 /// `prefix` is that of its language.
 pub fn of_page(
     entry: &Entry,
@@ -46,7 +50,7 @@ pub fn of_page(
     }
     let (key, path) = if entry.role == Role::Section {
         ("", format!("{prefix}{}/", entry.neutral_folder()))
-    } else if entry.section().is_empty() && slug(entry) == "404" {
+    } else if is_named_not_found(entry) {
         ("", not_found_path(entry.language, prefix))
     } else {
         let path = nearest_pattern(entry.section(), permalinks)

@@ -59,7 +59,7 @@ impl Edition {
     pub fn new(config: &Config, pages: &[Arc<Page>], language: usize) -> Self {
         let is_ordinary = |index: &usize| {
             let page = &pages[*index];
-            page.entry.language == language && page.entry.role != Role::Section && page.is_shown()
+            page.entry.language == language && page.is_ordinary()
         };
         let ordinary: Vec<usize> = (0..pages.len()).filter(is_ordinary).collect();
         let is_dated = |index: &usize| pages[*index].entry.date.is_some();

@@ -55,7 +55,8 @@ fn misplaced_opening(text: &str) -> Option<Range<usize>> {
             let mut block = text[end..]
                 .lines()
                 .take_while(|line| !line.trim().is_empty());
-            return block.any(starts_with_key).then_some(start..end);
+            let has_key = block.any(|line| starts_with_key(line.trim_start_matches(['-', ' '])));
+            return has_key.then_some(start..end);
         }
         start = end;
     }

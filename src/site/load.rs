@@ -10,7 +10,7 @@ use super::address::{self, Address};
 use super::assets;
 use super::content::{ContentMemo, ContentRenderer};
 use super::copies::{Copier, FileStartMemo};
-use super::entry::{self, Entry, Role};
+use super::entry::{self, Entry, Generator, Role};
 use super::hiding::exposure::{Exposure, Withheld};
 use super::hiding::{Judge, Verdict};
 use super::images::{Images, SizeMemo};
@@ -103,7 +103,7 @@ impl<'a> Loader<'a> {
             problems.extend(lints::no_pages(config, self.data).as_slice());
         }
         lints::unused_permalinks(config, &entries, problems);
-        let judge = Judge::new(config, &entries, Vec::new(), problems);
+        let judge = Judge::new(config, &entries, Generator::Own, Vec::new(), problems);
         let (published, withheld) = self.judge_pages(&judge, &entries);
         let mut addressed = self.assign_addresses(published);
         let record_urls = self.record_urls(&entries, &addressed);

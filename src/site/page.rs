@@ -151,6 +151,11 @@ impl Page {
         !self.is_not_found() && !self.exposure.is_unlisted() && !urls::is_plain_file(&self.path)
     }
 
+    /// Whether listings and the pages of terms have it.
+    pub fn is_ordinary(&self) -> bool {
+        self.entry.role != Role::Section && self.is_shown()
+    }
+
     /// The folder that lists it. A bundle's is the one above its own.
     pub fn listing_section(&self) -> &str {
         if self.entry.role == Role::Bundle {

@@ -32,17 +32,11 @@ impl PageRecords<'_> {
 
 impl Pages for PageRecords<'_> {
     fn in_section(&self, section: &str) -> Result<Vec<usize>, String> {
-        // In `ja/blog`, the first name may be a language's.
-        let (code, below) = section.split_once('/').unwrap_or((section, ""));
-        let language = translations::index_of(code, self.config);
+        let (language, folder) = translations::split_section(section, self.config);
         let is_inside = |number: &usize| {
             let page = &self.all[*number];
-            match language {
-                Some(language) => {
-                    page.entry.language == language && urls::is_in_section(&page.section, below)
-                }
-                None => urls::is_in_section(&page.section, section),
-            }
+            language.is_none_or(|own| own == page.entry.language)
+                && urls::is_in_section(&page.section, folder)
         };
         let mut numbers: Vec<usize> = (0..self.all.len()).filter(is_inside).collect();
         if numbers.is_empty() && !section.is_empty() {

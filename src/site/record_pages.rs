@@ -9,6 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::entry::{Entry, Generator, RECORD_KEY};
 use super::selections::DataSelector;
+use super::translations;
 use crate::base::diagnostic::{Diagnostic, Problems, ReportingMemo, Result};
 use crate::base::json::plain;
 use crate::base::lint::Lint;
@@ -162,8 +163,11 @@ impl<'a> Section<'a> {
 
         // The file's name gives neither a role nor a date, whatever the slug is.
         let relative = format!("{}/record-{slug}.md", self.folder);
-        let entry = Entry::parse(&relative, &source, self.config.zone(), Generator::Own)?;
+        let (language, neutral) = translations::split_folder(&relative, self.config);
+        let entry = Entry::parse(neutral, &source, self.config.zone(), Generator::Own)?;
         Ok(Entry {
+            language: language.unwrap_or(0),
+            relative,
             name: slug,
             record: record.identity,
             ..entry

@@ -23,6 +23,14 @@ pub fn split_folder<'a>(relative: &'a str, config: &Config) -> (Option<usize>, &
     }
 }
 
+/// As `split_folder`, for a section like `ja/blog` or `ja`.
+pub fn split_section<'a>(section: &'a str, config: &Config) -> (Option<usize>, &'a str) {
+    match index_of(section, config) {
+        Some(language) => (Some(language), ""),
+        None => split_folder(section, config),
+    }
+}
+
 /// The language that a page's path names, by its suffix or its folder, and the path without that.
 pub fn split(relative: &str, config: &Config) -> (Option<usize>, String) {
     let (of_folder, rest) = split_folder(relative, config);

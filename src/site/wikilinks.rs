@@ -88,8 +88,9 @@ impl SourceNames {
                 .into_iter()
                 .flatten()
         };
-        let beside = urls::resolved(from.neutral_folder(), name).unwrap_or_default();
-        let mut found: Vec<&NamedSource> = named(&beside)
+        let beside = urls::resolved(from.neutral_folder(), name);
+        let mut found: Vec<&NamedSource> = (beside.iter())
+            .flat_map(|path| named(path))
             .filter(|own| own.fit == Fit::WholePath)
             .collect();
         if found.is_empty() {

@@ -84,8 +84,8 @@ impl Tool {
     pub fn scope_text(&self) -> String {
         match self.registration() {
             Registration::Site => "site".into(),
-            Registration::Section(section) => {
-                format!("pages/{section}").trim_end_matches('/').into()
+            Registration::Section { written, .. } => {
+                format!("pages/{written}").trim_end_matches('/').into()
             }
             Registration::Page(id) => format!("page {id}"),
             Registration::EachPage(pages) => counted(pages.len(), "page"),

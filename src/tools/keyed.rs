@@ -12,6 +12,7 @@ use super::layout::{Items, Layout};
 use crate::base::diagnostic::Problems;
 use crate::base::json::plain;
 use crate::base::limits;
+use crate::base::lint::Lint;
 use crate::base::text::trimmed;
 use crate::output::Body;
 use crate::records::column::Column;
@@ -31,6 +32,11 @@ pub fn add(
 ) -> Option<Keys> {
     let field = column.field;
     let argument = definition.argument.as_deref().unwrap_or(field);
+    if argument == "href" {
+        let problem = "lists its keys as `href`, where the link to each record replaces them";
+        let warning = definition.warning(Lint::AmbiguousValue, &["key"], problem);
+        problems.push(warning.hint("name the argument, as in `argument: path`"));
+    }
     let keys = read_keys(definition, column, problems)?;
     let texts: Vec<String> = keys.iter().map(|key| plain(key)).collect();
     for (index, text) in texts.iter().enumerate() {

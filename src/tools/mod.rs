@@ -89,10 +89,13 @@ impl Tool {
     pub fn input_on(&self, page: Position) -> Option<&spec::InputSchema> {
         match self.registration() {
             Registration::Site => Some(self.input()),
-            Registration::Section(section) => page
-                .section
-                .filter(|own| urls::is_in_section(own, section))
-                .map(|_| self.input()),
+            Registration::Section {
+                language, folder, ..
+            } => {
+                let is_inside = language.is_none_or(|own| own == page.language)
+                    && urls::is_in_section(page.section?, folder);
+                is_inside.then(|| self.input())
+            }
             Registration::Page(id) => (page.id == Some(id)).then(|| self.input()),
             Registration::EachPage(pages) => pages.get(page.id?),
         }
@@ -185,11 +188,23 @@ impl Tool {
     }
 }
 
-/// What decides which tools an HTML page gets. A generated page has neither.
+/// What decides which tools an HTML page gets. A generated page has no id.
 #[derive(Clone, Copy, Default)]
 pub struct Position<'a> {
     pub id: Option<&'a str>,
     pub section: Option<&'a str>,
+    /// Its index among the site's.
+    pub language: usize,
+}
+
+impl<'a> Position<'a> {
+    pub fn of(page: &'a Page) -> Self {
+        Self {
+            id: Some(page.id()),
+            section: Some(&page.section),
+            language: page.entry.language,
+        }
+    }
 }
 
 /// Whether a tool of this name registers on a page, so that no form there may take the name.

@@ -32,7 +32,15 @@ impl Part {
     }
 }
 
-/// Breaks between blocks. Only a block that fits no part is broken, between lines if it has any.
+/// The headings that stand right before a block.
+#[derive(Clone, Copy, Default)]
+struct Lead {
+    start: usize,
+    units: usize,
+}
+
+/// Breaks between blocks, and not after a heading. Only a block that fits no part is broken, between
+/// lines if it has any.
 pub fn split(text: &Text, room: usize) -> Vec<Part> {
     let markdown = &text.markdown;
     let mut parts = Vec::new();
@@ -40,20 +48,40 @@ pub fn split(text: &Text, room: usize) -> Vec<Part> {
     let mut start = 0;
     let mut end = 0;
     let mut used = 0;
+    let mut headings = Lead::default();
     for block in &text.blocks {
-        let (next, size) = (block.end, block.units);
-        if used + size > room && end > start {
-            parts.push(Part::plain(start..end));
-            start = end;
-            used = 0;
+        if used + block.units > room {
+            let fits_whole = headings.units + block.units <= room;
+            let is_broken_anyway = block.units > room && headings.units < room / 4;
+            if !fits_whole && !is_broken_anyway {
+                headings = Lead {
+                    start: end,
+                    units: 0,
+                };
+            }
+            if headings.start > start {
+                parts.push(Part::plain(start..headings.start));
+            }
+            (start, used) = (headings.start, headings.units);
         }
-        if size > room {
-            parts.extend(split_block(markdown, end..next, room));
-            start = next;
+        if block.units > room {
+            parts.extend(split_block(markdown, end..block.end, headings, room));
+            (start, used) = (block.end, 0);
         } else {
-            used += size;
+            used += block.units;
         }
-        end = next;
+        let is_heading = (text.sections)
+            .binary_search_by_key(&end, |own| own.in_markdown)
+            .is_ok();
+        if is_heading && block.units <= room {
+            headings.units += block.units;
+        } else {
+            headings = Lead {
+                start: block.end,
+                units: 0,
+            };
+        }
+        end = block.end;
     }
     if start < end || parts.is_empty() {
         parts.push(Part::plain(start..end));
@@ -84,7 +112,7 @@ fn frame(block: &str) -> (&str, &str) {
     }
 }
 
-fn split_block(markdown: &str, block: Range<usize>, room: usize) -> Vec<Part> {
+fn split_block(markdown: &str, block: Range<usize>, lead: Lead, room: usize) -> Vec<Part> {
     let frame_units =
         |(opening, closing)| json_units(opening) + json_units(closing) + json_units("\n");
     let fitting =
@@ -94,9 +122,13 @@ fn split_block(markdown: &str, block: Range<usize>, room: usize) -> Vec<Part> {
     let mut parts = Vec::new();
     let mut start = block.start;
     while start < block.end {
-        let end = start + part_length(&markdown[start..block.end], room, !opening.is_empty());
+        let is_first = start == block.start;
+        let own_room = if is_first { room - lead.units } else { room };
+        let end = start + part_length(&markdown[start..block.end], own_room, !opening.is_empty());
         let mut part = Part::plain(start..end);
-        if start > block.start {
+        if is_first {
+            part.range.start = lead.start;
+        } else {
             part.reopen = opening.to_owned();
         }
         if !closing.is_empty() && end < block.end {

@@ -15,6 +15,8 @@ use crate::output::Body;
 use crate::runtime::spec::{PartLines, SectionFiles, index_file};
 use crate::site::page::Page;
 
+/// Part of every stamp. Change it when the same pages break into other parts.
+const LAYOUT_VERSION: u32 = 1;
 const SECTIONS_PER_FILE: usize = 500;
 /// `{"title":"","id":"","part":99999},`
 const ENTRY_CHARS: usize = 34;
@@ -137,7 +139,7 @@ pub fn add_files(pages: &[Arc<SplitPage>], layout: &mut Layout) -> SectionFiles 
     let inputs =
         (pages.iter()).map(|own| (own.page.id(), own.page.content.text.fingerprint, own.room));
     let files = SectionFiles {
-        stamp: layout::stamp(fingerprint(&Vec::from_iter(inputs))),
+        stamp: layout::stamp(fingerprint(&(LAYOUT_VERSION, Vec::from_iter(inputs)))),
         count: total.div_ceil(SECTIONS_PER_FILE) as u32,
         budget: layout.budget,
     };

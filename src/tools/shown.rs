@@ -8,6 +8,7 @@ use super::definition::Definition;
 use super::layout::Items;
 use crate::base::diagnostic::Problems;
 use crate::base::lint::Lint;
+use crate::config::selection::FieldEntry;
 use crate::records::secrets;
 use crate::records::table::Table;
 use crate::records::types::ColumnType;
@@ -57,6 +58,15 @@ fn check_records(definition: &Definition, table: &Table, problems: &Problems) {
         problems.push(error.hint("rename the field, or leave it out with `fields`"));
     }
     problems.extend(&secrets::lint(&definition.declaration, records));
+    let is_renamed_text = |entry: &FieldEntry| entry.name == "text" && entry.is_renamed();
+    if definition.search.iter().any(|field| field == "text")
+        && definition.selection().entries().iter().any(is_renamed_text)
+        && records.iter().any(|record| record.page.is_some())
+    {
+        let problem = "searches each page's own text, and not the field that `fields` names `text`";
+        let warning = definition.warning(Lint::AmbiguousValue, &["search", "text"], problem);
+        problems.push(warning.hint("give that field another name"));
+    }
     if records.is_empty() && definition.builtin.is_none() {
         let warning = definition.warning(Lint::EmptyTool, &["where"], "publishes no record");
         problems.push(warning.hint("check its data and its `where`"));

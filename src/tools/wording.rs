@@ -289,10 +289,7 @@ fn too_many(tools: &[Tool], pages: &[Arc<Page>]) -> Option<Diagnostic> {
     }
     let positions = pages
         .iter()
-        .map(|page| Position {
-            id: Some(page.id()),
-            section: Some(&page.section),
-        })
+        .map(|page| Position::of(page))
         .chain([Position::default()]);
     let placement = Placement::new(tools);
     let tools_on = |position| {

@@ -180,3 +180,26 @@ fn title_and_hints_reach_the_page_and_the_manifest() {
         assert_eq!(contract["annotations"]["untrustedContentHint"], true);
     }
 }
+
+#[test]
+fn a_name_that_the_answers_use_otherwise_is_a_warning() {
+    Site::new()
+        .with_page()
+        .data_tool("yaml", "[{ href: a }, { href: b }]", "key: href")
+        .warned(&["lists its keys as `href`", "argument:"]);
+    Site::new()
+        .page("a.md", "description: Short", "Long")
+        .tool("from: pages\nfields: [title, { text: summary }]\nsearch: [text]")
+        .warned(&["searches each page's own text"]);
+}
+
+#[test]
+fn a_static_filter_on_a_mapping_is_blamed_alone() {
+    let site = Site::new().data_tool(
+        "yaml",
+        "[{ o: { a: 1 } }]",
+        "filters: { o: { static: true } }",
+    );
+    let run = site.run(&["build"]).exits(1).says(&["holds other fields"]);
+    assert_lacks(&run.stderr, &["count_by"]);
+}

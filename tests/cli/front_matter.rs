@@ -209,3 +209,19 @@ fn a_key_without_its_space_is_refused_at_its_own_line() {
         .page("a.md", "title: A\ndraft:true", "")
         .refused(&["content/a.md:3:"]);
 }
+
+#[test]
+fn json_front_matter_with_a_fault_is_an_error_and_a_list_is_a_warning() {
+    Site::new()
+        .file(
+            "content/a.md",
+            "{\n \"title\": \"T\",\n \"draft\": true,\n}\nText",
+        )
+        .refused(&["content/a.md:4"]);
+    Site::new()
+        .file("content/a.md", "---\n- draft: true\n---\nText")
+        .warned(&["misplaced-front-matter"]);
+    Site::new()
+        .file("content/a.md", "{\"quoted\" words} are text")
+        .build();
+}

@@ -141,3 +141,32 @@ fn a_twin_is_linked_from_its_page_and_from_llms_txt() {
     assert_has(&site.read("llms.txt"), &links);
     assert!(site.read("llms.txt").starts_with("# Notes\n"));
 }
+
+#[test]
+fn no_part_ends_with_a_heading() {
+    for words in [60, 130, 260, 700] {
+        let section = |number| {
+            format!(
+                "## Head {number}\n\n### Sub {number}\n\n{}",
+                "words ".repeat(words).trim_end()
+            )
+        };
+        let text = Vec::from_iter((0..6).map(section)).join("\n\n");
+        let site = Site::new()
+            .config("max_answer_chars: 2000")
+            .page("a.md", "", &text)
+            .built();
+        let mut whole = String::new();
+        for part in 1..=site.call("get_page", json!({ "id": "a" }))["parts"]
+            .as_u64()
+            .unwrap()
+        {
+            let answer = site.call("get_page", json!({ "id": "a", "part": part }));
+            assert!(answer.to_string().len() <= 2000);
+            let own = answer["text"].as_str().unwrap();
+            assert!(own.trim_end().ends_with("words"), "{own}");
+            whole.push_str(own);
+        }
+        assert_eq!(whole, text);
+    }
+}

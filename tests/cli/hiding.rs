@@ -213,3 +213,38 @@ fn check_lists_what_is_withheld_with_the_reason_and_writes_nothing() {
     );
     assert!(!site.path("public").exists());
 }
+
+#[test]
+fn a_cascade_for_one_language_leaves_the_others_public() {
+    let site = with_public_page()
+        .config("languages: { fr: }")
+        .page(
+            "_index.md",
+            "cascade: { draft: true, target: { lang: fr } }",
+            "",
+        )
+        .page("a.fr.md", "", "Zebra")
+        .page("fr/b.md", "", "Zebra")
+        .page("c.md", "lang: fr", "Zebra")
+        .built();
+    assert_eq!(site.mentioning("zebra"), NONE);
+    assert_has(&site.read("a/index.md"), &["Okapi"]);
+}
+
+#[test]
+fn a_page_named_404_in_a_section_is_an_ordinary_one() {
+    Site::new()
+        .page("blog/404.md", "private: true", "Text")
+        .warned(&["misspelled-key"]);
+}
+
+#[test]
+fn only_a_file_named_4913_is_taken_for_an_editors() {
+    let site = Site::new()
+        .page("posts/4913/index.md", "", "Okapi")
+        .file("static/issues/4913/a.txt", "Okapi")
+        .file("static/4913", "Zebra")
+        .built();
+    assert!(site.has("posts/4913/index.html") && site.has("issues/4913/a.txt"));
+    assert!(!site.has("4913"));
+}

@@ -186,3 +186,32 @@ fn it_replaces_nothing_and_writes_nothing_in_the_old_site() {
         &["`toolpress import`", "`toolpress inject`"],
     );
 }
+
+#[test]
+fn a_path_through_a_missing_folder_is_judged_by_where_it_ends() {
+    let site = old_site(&[("config.toml", ZOLA), ("content/_index.md", "+++\n+++")])
+        .file("../full/toolpress.yaml", "mine");
+    site.run(&["import", "../old", "missing/../../full"])
+        .exits(1)
+        .says(&["isn't an empty folder"]);
+    site.run(&["import", "../old", "missing/../../old/new"])
+        .exits(1)
+        .says(&["inside the old site"]);
+    assert_eq!(source(&site, "../full/toolpress.yaml"), "mine");
+}
+
+#[test]
+fn a_page_keeps_its_own_aliases_beside_those_of_its_languages() {
+    let site = old_site(&[
+        (
+            "_config.yml",
+            "url: https://example.org\nplugins: [jekyll-polyglot]\nlanguages: [en, fr]\ndefault_lang: en",
+        ),
+        (
+            "a.md",
+            "---\ntitle: A\npermalink: /a/\naliases: [/old/]\n---\nText",
+        ),
+    ]);
+    import(&site);
+    assert!(site.has("old/index.html") && site.has("fr/a/index.html"));
+}

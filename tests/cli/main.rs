@@ -18,6 +18,7 @@ mod hosts;
 mod html_text;
 mod images;
 mod import;
+mod inject;
 mod joins;
 // This and `recovery` run builds under `ulimit`, which caps memory only on Linux.
 #[cfg(target_os = "linux")]

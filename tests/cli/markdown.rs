@@ -177,3 +177,14 @@ fn a_date_line_is_no_summary_but_a_dated_sentence_is() {
         );
     }
 }
+
+#[test]
+fn a_summary_aligns_a_column_without_an_inline_style() {
+    let site = one_page("", "Prices:\n\n| a |\n|--:|\n| 1 |\n\n<!--more-->\n\nRest")
+        .file(
+            "templates/page.html",
+            "<head></head>{{ page.summary_html }}",
+        )
+        .built();
+    assert_has(&site.read("a/index.html"), &["<th align=\"right\">"]);
+}

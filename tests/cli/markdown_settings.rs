@@ -207,3 +207,10 @@ fn a_page_lists_the_public_pages_that_link_to_it() {
     assert_eq!(list.matches("<li").count(), 2, "{list}");
     assert_lacks(&site.read("a/index.md"), &["By name"]);
 }
+
+#[test]
+fn a_wikilink_that_leaves_the_content_folder_is_broken() {
+    one_page("markdown: { wikilinks: true }", "[[../missing]]")
+        .page("_index.md", "", "Home")
+        .warned(&["broken-link", "missing"]);
+}

@@ -149,3 +149,19 @@ fn a_missing_template_is_one_warning_in_the_config() {
     site.warned(&["missing-template", "toolpress.yaml:6"]);
     assert_eq!(site.diagnostics().len(), 1);
 }
+
+#[test]
+fn pages_in_a_languages_folder_are_in_that_language() {
+    let site = Site::new()
+        .config("languages: { ja: }\npages_from: { ja/people: { from: data/people, title: name } }")
+        .file("data/people.yaml", "[{ name: Aki }]")
+        .built();
+    assert_has(
+        &site.read("ja/people/aki/index.html"),
+        &["<html lang=\"ja\""],
+    );
+    assert_has(
+        &site.read("ja/people/index.html"),
+        &["href=\"/ja/people/aki/\""],
+    );
+}

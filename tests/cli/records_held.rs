@@ -197,3 +197,58 @@ fn a_tool_with_another_key_on_each_page_keeps_a_small_schema() {
         json!({ "type": "object" })
     );
 }
+
+#[test]
+fn a_flag_is_noticed_in_any_case_and_with_any_tick() {
+    for (column, value) in [
+        ("Is Private", "yes"),
+        ("IsPrivate", "true"),
+        ("Is_Draft", "X"),
+        ("draft", "✓"),
+    ] {
+        Site::new()
+            .with_page()
+            .data_tool("csv", format!("id,{column}\na,{value}\nb,\n"), "")
+            .warned(&["not-hidden", column]);
+    }
+}
+
+#[test]
+fn excluding_one_spelling_of_a_flag_does_not_silence_another() {
+    let site = |keys: &str| {
+        let data = "[{ id: a, draft: true }, { id: b, draft: yes }, { id: c }]";
+        Site::new().with_page().data_tool("yaml", data, keys)
+    };
+    site("where: { draft: { excludes: true } }").warned(&[
+        "not-hidden",
+        "`draft: yes`",
+        "add `yes`",
+    ]);
+    let both = site("where: { draft: { excludes: [true, yes] } }").built();
+    assert_eq!(both.ids("t", json!({})), ["c"]);
+}
+
+#[test]
+fn a_declared_flag_outlasts_the_last_record_that_has_it() {
+    let site = |keys: &str| {
+        Site::new()
+            .with_page()
+            .data_tool("yaml", "[{ id: a }]", keys)
+    };
+    let condition = "where: { draft: { excludes: true } }";
+    let declared = site(&format!("types: {{ draft: boolean }}\n{condition}")).built();
+    assert_eq!(declared.ids("t", json!({})), ["a"]);
+    site(condition).refused(&["which no record has"]);
+    site("types: { draft: boolean }").refused(&["which no record has"]);
+}
+
+#[test]
+fn a_blank_condition_is_noticed_at_the_very_end_of_its_file() {
+    let tool =
+        "- name: t\n  description: Return what the shop has.\n  from: data/d\n  where:\n    s:";
+    Site::new()
+        .with_page()
+        .file("data/d.yaml", "[{ id: a, s: x }, { id: b }]")
+        .file(TOOLS, tool)
+        .warned(&["has no value for `s`"]);
+}

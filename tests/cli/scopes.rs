@@ -140,3 +140,23 @@ fn pages_cannot_share_a_name_with_another_description_or_other_arguments() {
     site(&declaring("value: [1, 2]")).refused(&["content/b.md:3:", "other arguments"]);
     site("").tool("value: 3").refused(&["defined twice"]);
 }
+
+#[test]
+fn a_scope_may_name_a_language() {
+    for (scope, on_about) in [("pages/ja/blog", false), ("pages/ja", true)] {
+        let site = Site::new()
+            .config("languages: { ja: }")
+            .page("blog/a.md", "", "Text")
+            .page("ja/blog/a.md", "", "Text")
+            .page("ja/about.md", "", "Text")
+            .tool(&format!("value: {{ open: true }}\nscope: {scope}"))
+            .built();
+        let has_tool = |page| column(&site.registered(page), "name").contains(&"t".into());
+        let pages = [
+            "ja/blog/a/index.html",
+            "ja/about/index.html",
+            "blog/a/index.html",
+        ];
+        assert_eq!(pages.map(has_tool), [true, on_about, false], "{scope}");
+    }
+}

@@ -229,3 +229,18 @@ fn problems_are_reported_at_their_lines_in_the_source() {
     let deep = format!("{}{}", "{{< b >}}".repeat(5000), "{{< /b >}}".repeat(5000));
     site("hugo", &deep).refused(&["content/a.md:4", "limit of 100"]);
 }
+
+#[test]
+fn a_liquid_filter_that_is_not_run_is_a_warning() {
+    let site = Site::new().config("markdown: { shortcodes: jekyll }").page(
+        "a.md",
+        "x: okapi",
+        "An {{ page.x | upcase }}.",
+    );
+    site.warned(&[
+        "missing-shortcode",
+        "without its filter `upcase`",
+        "content/a.md:4",
+    ]);
+    assert_has(&site.read("a/index.md"), &["An okapi."]);
+}

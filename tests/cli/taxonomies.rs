@@ -155,3 +155,11 @@ fn a_site_without_pages_is_told_where_they_go() {
         .file("_posts/2026-01-01-a.md", "Text")
         .warned(&["no-pages", "content/"]);
 }
+
+#[test]
+fn an_unlisted_page_links_to_no_term_page() {
+    let site = Site::new()
+        .page("a.md", "tags: [only]\nbuild: { list: never }", "Text")
+        .built();
+    assert_has(&site.read("a/index.html"), &["<a class=\"tag\">only</a>"]);
+}

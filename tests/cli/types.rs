@@ -425,3 +425,14 @@ fn a_mixed_column_is_published_as_written_and_compared_as_text() {
         json!({})
     );
 }
+
+#[test]
+fn a_time_slot_is_not_read_as_an_instant_with_an_offset() {
+    Site::new()
+        .data_tool(
+            "csv",
+            "id,t\na,2026-03-01 09:00-10:00\n",
+            "types: { t: datetime }",
+        )
+        .refused(&["data/d.csv:2", "needs `t`"]);
+}

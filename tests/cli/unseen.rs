@@ -96,3 +96,12 @@ fn what_readers_do_see_stays() {
         ],
     );
 }
+
+#[test]
+fn the_spaces_between_comments_do_not_make_code_of_a_line() {
+    let (_, text) = rendered(
+        "",
+        "First.\n\n<!-- a --> <!-- b --> <!-- c --> <!-- d --> Last.",
+    );
+    assert_eq!(text, "First.\n\nLast.");
+}

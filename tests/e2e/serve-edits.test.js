@@ -1,6 +1,6 @@
 // After any edit, the dev server has what a clean build has. SEED and STEPS try other and longer sequences.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { devSite, eventually } from "../support/dev-site.js";
@@ -55,6 +55,7 @@ const tools = () => `
 ${maybe(70, `- { name: find_products, description: Search the shop for ${words()}., from: data/products, search: [name], page_size: ${1 + below(3)} }`)}
 ${maybe(50, `- { name: list_cheap, description: List what costs little., from: data/products, where: { price: { lte: ${below(50)} } } }`)}
 ${maybe(50, "- { name: list_titles, description: Give the title of every page., from: pages, fields: [id, title] }")}
+${maybe(70, `- { name: list_texts, description: Give the text of some pages., from: pages, ${pick(["fields: [id, text]", "where: { text: { contains: amber } }"])} }`)}
 `;
 
 const template = () => {
@@ -77,6 +78,11 @@ function editsOf(site) {
   const optional = () =>
     listFiles(site.root).filter((name) => /^(content|static|templates)\//.test(name));
   const save = (name, text) => (site.write({ [name]: text }), `save ${name}`);
+  /** Changes only the text, so that the page's other fields stay as they are. */
+  const extend = (name) =>
+    existsSync(inSite(name))
+      ? save(name, `${readFileSync(inSite(name), "utf8")}\n${words()}\n`)
+      : `keep ${name}`;
   const remove = (name) => (
     rmSync(inSite(name), { recursive: true, force: true }),
     `remove ${name}`
@@ -90,6 +96,8 @@ function editsOf(site) {
   const somePage = () => pick(optional().filter((name) => name.endsWith(".md"))) ?? "content/a.md";
   return [
     () => save(somePage(), page()),
+    () => extend(somePage()),
+    () => extend(somePage()),
     () => save(`content/${pageName()}`, page()),
     () => save(`content/${pageName()}`, page()),
     () =>

@@ -143,7 +143,7 @@ pub fn settle_clashes(site: &mut OldSite) {
         // Its id would be the home page's.
         if page.path.as_deref() == Some("index/") {
             page.path = Some("index-page/".into());
-            page.set("aliases", vec!["/index/"]);
+            page.add_aliases(vec!["/index/".into()]);
         }
         if let Some(path) = page.path.as_ref().filter(|_| !page.is_held_back) {
             site.files

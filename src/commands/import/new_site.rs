@@ -1,6 +1,6 @@
 //! Writes the new site into its folder.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -8,25 +8,20 @@ use super::front;
 use super::old_site::OldSite;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::urls;
+use crate::base::walk::real_path;
 use crate::config;
 
 pub fn check_destination(old: &Path, new: &Path) -> Result<()> {
-    if new.exists()
-        && !new
+    let real = real_path(new);
+    if real.exists()
+        && !real
             .read_dir()
             .is_ok_and(|mut entries| entries.next().is_none())
     {
         let error = Diagnostic::error(format!("{} isn't an empty folder", new.display()));
         return Err(error.hint("name a new folder, so that nothing is replaced"));
     }
-    let absolute = std::path::absolute(new).unwrap_or_else(|_| new.to_owned());
-    let existing: Option<PathBuf> = absolute
-        .ancestors()
-        .find_map(|folder| folder.canonicalize().ok());
-    if existing
-        .zip(old.canonicalize().ok())
-        .is_some_and(|(existing, old)| existing.starts_with(old))
-    {
+    if real.starts_with(real_path(old)) {
         let error = Diagnostic::error(format!("{} is inside the old site", new.display()));
         return Err(error.hint(
             "name a folder beside it, like ../new-site, so that the old one stays as it is",

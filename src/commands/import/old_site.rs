@@ -12,6 +12,7 @@ use serde_json::{Map, Value, json};
 use super::text;
 use super::values::{self, Loose};
 use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::json::elements;
 use crate::base::read::read_source;
 use crate::base::source::Source;
 use crate::base::urls::{self, BaseUrl};
@@ -67,6 +68,18 @@ impl OldPage {
         if self.front[key] != value {
             self.changes.insert(key.to_owned(), value);
         }
+    }
+
+    /// Keeps those that it has.
+    pub fn add_aliases(&mut self, added: Vec<String>) {
+        let own = self
+            .changes
+            .get("aliases")
+            .unwrap_or(&self.front["aliases"]);
+        let mut aliases = elements(own).to_vec();
+        aliases.retain(|alias| !alias.is_null());
+        aliases.extend(added.into_iter().map(Value::from));
+        self.set("aliases", aliases);
     }
 
     pub fn hold_back(&mut self) {

@@ -12,6 +12,7 @@ use super::text;
 use crate::base::diagnostic::Problems;
 use crate::base::urls;
 use crate::config::Config;
+use crate::site::entry::Generator;
 use crate::site::hiding::Judge;
 
 /// Asks a build's own judge which pages are held back, and acts on that.
@@ -24,7 +25,7 @@ pub fn settle(site: &mut OldSite, config: &Config) {
     let read: Vec<_> = entries.iter().flatten().cloned().collect();
     // The build at the end reports these.
     let problems = Problems::default();
-    let judge = Judge::new(config, &read, Vec::new(), &problems);
+    let judge = Judge::new(config, &read, Generator::Own, Vec::new(), &problems);
     for (page, entry) in site.pages.iter_mut().zip(&entries) {
         page.is_held_back = entry
             .as_ref()

@@ -11,7 +11,7 @@ use crate::base::urls::{self, folders_of};
 use crate::commands::generators::{JEKYLL_CONFIGS, JekyllScope};
 use crate::config::Config;
 use crate::formats::{Document, Format, Node};
-use crate::site::entry::Entry;
+use crate::site::entry::{Entry, SourceName};
 use crate::site::hiding::cascade::{self, Inherited};
 use crate::site::hiding::statements::{StatementReader, value_of};
 
@@ -61,8 +61,18 @@ impl HostConfig<'_> {
 
     fn hugo(&self) -> Vec<Inherited> {
         let in_config = |root: &Node, reader: &StatementReader| {
-            Some(cascade::read(value_of(root, "cascade")?, "", reader))
+            let default = value_of(root, "defaultcontentlanguage").and_then(Node::text);
+            let languages = value_of(root, "languages");
+            let mut found = languages.map_or_else(Vec::new, |all| {
+                of_languages(all, Some(default.unwrap_or("en")), reader)
+            });
+            if let Some(cascade) = value_of(root, "cascade") {
+                found.extend(cascade::read(cascade, "", reader));
+            }
+            Some(found)
         };
+        let in_languages_file =
+            |root: &Node, reader: &StatementReader| Some(of_languages(root, None, reader));
         let in_own_file = |root: &Node, reader: &StatementReader| {
             let cascade = value_of(root, "cascade").unwrap_or(root);
             Some(cascade::read(cascade, "", reader))
@@ -71,6 +81,7 @@ impl HostConfig<'_> {
         for folder in ["config/production/", "config/_default/", ""] {
             for extension in ["toml", "yaml", "yml", "json"] {
                 let name = |stem: &str| format!("{folder}{stem}.{extension}");
+                found.push(self.in_file(&name("languages"), "cascade", in_languages_file));
                 found.push(self.in_file(&name("hugo"), "cascade", in_config));
                 found.push(self.in_file(&name("config"), "cascade", in_config));
                 found.push(self.in_file(&name("cascade"), "", in_own_file));
@@ -124,6 +135,41 @@ impl HostConfig<'_> {
     }
 }
 
+/// The cascades of Hugo's `languages`. A source whose name has no language is in the `default` one,
+/// unless it stands in another's folder. Without that, it may be in any.
+fn of_languages(
+    languages: &Node,
+    default: Option<&str>,
+    reader: &StatementReader,
+) -> Vec<Inherited> {
+    let mut found = Vec::new();
+    for (code, keys) in languages.entries() {
+        let (Some(code), Some(cascade)) = (code.text(), value_of(keys, "cascade")) else {
+            continue;
+        };
+        let may_be_default = default.is_none_or(|own| own.eq_ignore_ascii_case(code));
+        let content = value_of(keys, "contentdir").and_then(Node::text);
+        let folder = urls::last_segment(content.unwrap_or(code).trim_end_matches('/'));
+        for mut inherited in cascade::read(cascade, "", reader) {
+            // As the language may be guessed wrong, it only hides.
+            inherited
+                .statements
+                .retain(|statement| statement.mark.is_some());
+            let (code, folder, is_target) =
+                (code.to_owned(), folder.to_owned(), inherited.applies_to);
+            inherited.applies_to = Box::new(move |relative| {
+                let is_in_language = match SourceName::of(relative).language {
+                    Some(own) => own.eq_ignore_ascii_case(&code),
+                    None => may_be_default || urls::is_within(relative, &folder),
+                };
+                is_in_language && is_target(relative)
+            });
+            found.push(inherited);
+        }
+    }
+    found
+}
+
 /// `None` for one that is about no page, such as one for images.
 fn jekyll_rule(rule: &Node, entries: &[Arc<Entry>], reader: &StatementReader) -> Option<Inherited> {
     let stated = |key: &str| rule.get("scope")?.get(key)?.text();
@@ -131,10 +177,7 @@ fn jekyll_rule(rule: &Node, entries: &[Arc<Entry>], reader: &StatementReader) ->
     let folder = scope.folder().to_owned();
     let kind = stated("type").map(String::from);
     let applies_to = move |relative: &str| {
-        scope.covers(relative)
-            && kind
-                .as_ref()
-                .is_none_or(|kind| kind == jekyll_type(relative))
+        scope.covers(relative) && kind.as_ref().is_none_or(|kind| is_of_type(relative, kind))
     };
     if !entries.iter().any(|entry| applies_to(&entry.relative)) {
         return None;
@@ -142,14 +185,16 @@ fn jekyll_rule(rule: &Node, entries: &[Arc<Entry>], reader: &StatementReader) ->
     Some(Inherited {
         folder,
         applies_to: Box::new(applies_to),
+        language: None,
         statements: cascade::read_values(rule.get("values")?, reader),
     })
 }
 
-/// The collection that a source is in, which a folder like `_posts` names.
-fn jekyll_type(relative: &str) -> &str {
+/// A folder like `_posts` names the collection that a source is in. Jekyll also takes `post`.
+fn is_of_type(relative: &str, kind: &str) -> bool {
     let mut folders = urls::parent(relative).split('/');
-    folders
+    let own = folders
         .find_map(|name| name.strip_prefix('_'))
-        .unwrap_or("pages")
+        .unwrap_or("pages");
+    own == kind || own.strip_suffix('s') == Some(kind)
 }

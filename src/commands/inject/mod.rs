@@ -39,6 +39,7 @@ use crate::output::{Body, Outputs};
 use crate::publish::paths::{Endpoints, twin_path};
 use crate::publish::{Publisher, head, markup};
 use crate::records::inputs::RecordUrls;
+use crate::site::entry::Generator;
 use crate::site::hiding::exposure::Withheld;
 use crate::site::hiding::{Judge, Verdict};
 use crate::site::page::{Page, Visibility, sort_newest_first};
@@ -60,7 +61,7 @@ pub fn prepare(
         ));
         return Outcome::new(
             None,
-            vec![error.hint("`inject` is for another generator's output")],
+            vec![error.hint("`inject` is for another generator's output: if one has written there since, delete the folder and run that again")],
         );
     }
     let problems = Problems::default();
@@ -144,9 +145,10 @@ impl Injection<'_> {
         built: &[BuiltPage],
     ) -> (Vec<Option<Arc<Page>>>, Vec<Withheld>) {
         let problems = self.problems;
+        reports::other_site(config, self.folder, problems);
         let entries = sources::read(config, self.folder, problems);
         let inherited = defaults::read(config, &entries, problems);
-        let judge = Judge::new(config, &entries, inherited, problems);
+        let judge = Judge::new(config, &entries, Generator::Foreign, inherited, problems);
         let verdicts: Vec<Verdict> = entries.par_iter().map(|entry| judge.page(entry)).collect();
         let pairs = matching::pair(&verdicts, built, config);
         reports::sources(&verdicts, &pairs, problems);
@@ -197,7 +199,7 @@ impl Injection<'_> {
         if pages.is_empty() {
             self.problems.push(
                 Diagnostic::error(format!("{} has no HTML page", self.folder.display()))
-                    .hint("run the site's generator first, and name the folder that it wrote"),
+                    .hint("run the site's generator first, and name the folder that it wrote; a file without a doctype or a <head> is taken for a fragment"),
             );
             return None;
         }
@@ -239,7 +241,7 @@ impl Injection<'_> {
             id: page
                 .filter(|page| page.visibility != Visibility::Hidden)
                 .map(Page::id),
-            section: page.map(|page| page.section.as_str()),
+            ..page.map(Position::of).unwrap_or_default()
         };
         let twin = page.and_then(|page| twin_path(config, page));
         let block = heads.block(position, twin.as_deref());

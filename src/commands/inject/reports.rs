@@ -1,5 +1,7 @@
 //! What `inject` says of the pages and sources that it has read.
 
+use std::path::Path;
+
 use rustc_hash::FxHashSet;
 
 use super::built::BuiltPage;
@@ -7,7 +9,9 @@ use super::matching::Pairs;
 use super::pages::HostPage;
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
-use crate::config::Loaded;
+use crate::base::walk::real_path;
+use crate::commands::generators::other_generator;
+use crate::config::{Config, Loaded};
 use crate::site::entry::TOOLS_KEY;
 use crate::site::hiding::Verdict;
 use crate::site::hiding::exposure::{Effect, Mark, Withheld};
@@ -134,5 +138,29 @@ pub fn settings_of_build(loaded: &Loaded, problems: &Problems) {
             let warning = Diagnostic::warning(Lint::IgnoredValue, message).at(loaded.span_of(key));
             problems.push(warning.hint("remove it, or build the site with `toolpress build`"));
         }
+    }
+}
+
+/// The output lies in another generator's site, and the sources were looked for elsewhere.
+pub fn other_site(config: &Config, output: &Path, problems: &Problems) {
+    let site = &config.root().path;
+    let real_output = real_path(output);
+    let Some(around) = real_output
+        .parent()
+        .filter(|around| *around != real_path(site))
+    else {
+        return;
+    };
+    let has_own_sources = config.inject.content.is_some() || other_generator(site).is_some();
+    if let Some(name) = other_generator(around).filter(|_| !has_own_sources) {
+        let message = format!(
+            "the sources beside {} aren't read, so their tools are missing, and what they hide isn't hidden",
+            around.join(name).display()
+        );
+        let hint = format!(
+            "run `inject` in {}, or name that folder with --site",
+            around.display()
+        );
+        problems.push(Diagnostic::warning(Lint::NotHidden, message).hint(hint));
     }
 }

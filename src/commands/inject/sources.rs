@@ -9,15 +9,12 @@ use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
 use crate::base::read::read_source;
 use crate::base::walk::File;
+use crate::commands::generators::JEKYLL_CONFIGS;
 use crate::config::{self, Config};
 use crate::site::entry::{Entry, Generator, TOOLS_KEY, has_other_page_format, is_markdown};
 
 /// A site's top folder holds its pages only if our config or one of these shows that it is a site.
-const ROOT_MARKS: [&str; 9] = [
-    "_config.yml",
-    "_config.yaml",
-    "_config.toml",
-    "_posts",
+const ROOT_MARKS: [&str; 5] = [
     "package.json",
     ".eleventy.js",
     "eleventy.config.js",
@@ -73,7 +70,7 @@ pub fn data_folders(config: &Config, problems: &Problems) -> Vec<String> {
 
 pub fn content_folders(config: &Config, problems: &Problems) -> Vec<String> {
     let has = |name: &str| config.root().path.join(name).exists();
-    let usual: &[&str] = if has("_config.yml") || has("_posts") {
+    let usual: &[&str] = if JEKYLL_CONFIGS.into_iter().any(has) || has("_posts") {
         &["."]
     } else if has("content") {
         &["content"]

@@ -10,7 +10,7 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::walk::is_ignored;
+use crate::base::walk::{is_ignored, is_probe};
 use crate::commands::pipeline::SOURCE_FOLDERS;
 use crate::commands::report;
 use crate::config;
@@ -144,7 +144,7 @@ impl Watch {
         let mut sources = Vec::new();
         for path in &event.paths {
             // A folder's own times change with every swap file in it.
-            if may_be_metadata && path.is_dir() {
+            if (may_be_metadata && path.is_dir()) || is_probe(path) {
                 continue;
             }
             sources.extend(self.names_of(path).filter(|source| is_source(source)));

@@ -14,7 +14,7 @@ use super::tabs::Tabs;
 use super::{MainText, tidy};
 use crate::base::edits::{Edits, is_in_ranges};
 use crate::base::html::{self, attribute};
-use crate::base::open_elements::{OpenElements, is_ended_by};
+use crate::base::open_elements::OpenElements;
 use crate::base::{limits, unseen};
 
 /// What is never a page's own text: navigation, the readings of ruby, and the lists of contents,
@@ -120,6 +120,10 @@ pub struct Extracted {
     /// The values of `<meta>` by name, and of `lang`, `canonical`, `base` and each `time`.
     values: FxHashMap<String, Vec<MetaValue>>,
     extents: Vec<Extent>,
+    /// Of the latest element that can have content.
+    depth: usize,
+    /// The depth and the index of each extent that a start tag may yet end, outermost first.
+    unended: Vec<(usize, usize)>,
     tabs: Tabs,
     length: usize,
     /// Otherwise it is a fragment, or a file that a service asked for.
@@ -138,21 +142,22 @@ impl Extracted {
             let name = element.tag_name();
             found.borrow_mut().note(&name, element);
             // Some pages hide themselves whole until a script has run.
-            if unseen::is_invisible(element) && !matches!(name.as_str(), "html" | "body") {
+            let is_invisible =
+                unseen::is_invisible(element) && !matches!(name.as_str(), "html" | "body");
+            if element.can_have_content() {
+                let depth = open.borrow_mut().open(name);
+                let offset = element.source_location().bytes().start;
+                found.borrow_mut().start_at(depth, offset);
+                let open = open.clone();
+                element.on_end_tag(end_tag!(move |_| {
+                    open.borrow_mut().close(depth);
+                    Ok(())
+                }))?;
+            }
+            if is_invisible {
                 track(&found, Region::Invisible, element)?;
             }
-            if !element.can_have_content() {
-                return Ok(());
-            }
-            let depth = open.borrow_mut().open(name);
-            // This estimate spares the converter's parser a page that would take it minutes. `html`
-            // doesn't count.
-            found.borrow_mut().is_too_deep |= depth > limits::HTML_NESTING + 1;
-            let open = open.clone();
-            element.on_end_tag(end_tag!(move |_| {
-                open.borrow_mut().close(depth);
-                Ok(())
-            }))
+            Ok(())
         };
         let mut settings = Settings::new().append_element_content_handler((
             Cow::Borrowed(&selectors.any_element),
@@ -201,7 +206,6 @@ impl Extracted {
 
     fn note(&mut self, name: &str, element: &Element) {
         let offset = element.source_location().bytes().start;
-        self.imply_ends(name, offset);
         self.is_document |= matches!(name, "html" | "head" | "body" | "title" | "meta");
         let (key, value_attribute) = match name {
             "meta" => {
@@ -226,14 +230,16 @@ impl Extracted {
         }
     }
 
-    /// Notes which of the latest elements a start tag ends, in case they have no end tag.
-    fn imply_ends(&mut self, name: &str, offset: usize) {
-        const LATEST: usize = 8;
-        for extent in self.extents.iter_mut().rev().take(LATEST) {
-            if extent.end.is_none() && is_ended_by(&extent.name, name) {
-                extent.implied_end.get_or_insert(offset);
-            }
+    /// An element starts, which ends all that stood at its depth or deeper, in case those have no
+    /// end tag.
+    fn start_at(&mut self, depth: usize, offset: usize) {
+        while let Some((_, index)) = self.unended.pop_if(|(own, _)| *own >= depth) {
+            self.extents[index].implied_end = Some(offset);
         }
+        self.depth = depth;
+        // This estimate spares the converter's parser a page that would take it minutes. `html`
+        // doesn't count.
+        self.is_too_deep |= depth > limits::HTML_NESTING + 1;
     }
 
     pub fn values(&self, key: &str) -> impl Iterator<Item = &str> {
@@ -453,6 +459,8 @@ fn track(
     if is_void {
         return Ok(());
     }
+    let depth = found.borrow().depth;
+    found.borrow_mut().unended.push((depth, index));
     let found = found.clone();
     element.on_end_tag(end_tag!(move |end_tag| {
         let tag = end_tag.source_location().bytes();

@@ -13,6 +13,8 @@ pub struct Inherited {
     pub folder: String,
     /// Takes a source's path below the content folder.
     pub applies_to: Box<dyn Fn(&str) -> bool + Send + Sync>,
+    /// Without one, it is for every language.
+    pub language: Option<GlobMatcher>,
     pub statements: Vec<Statement>,
 }
 
@@ -21,8 +23,18 @@ impl Inherited {
         Self {
             folder: folder.to_owned(),
             applies_to: Box::new(|_| true),
+            language: None,
             statements,
         }
+    }
+
+    /// A source whose language isn't known may be in any.
+    pub fn reaches(&self, relative: &str, language: Option<&str>) -> bool {
+        let fits = |pattern: &GlobMatcher| {
+            let own = language.or(SourceName::of(relative).language);
+            own.is_none_or(|own| pattern.is_match(own))
+        };
+        (self.applies_to)(relative) && self.language.as_ref().is_none_or(fits)
     }
 }
 
@@ -47,6 +59,7 @@ pub fn read(cascade: &Node, folder: &str, reader: &StatementReader) -> Vec<Inher
         }
         found.push(Inherited {
             folder: folder.to_owned(),
+            language: target.language.clone(),
             applies_to: Box::new(move |relative| target.matches(relative)),
             statements,
         });
@@ -102,10 +115,7 @@ impl PageMatcher {
         let has_path = [&path, below_language]
             .iter()
             .any(|path| fits(&self.path, &format!("/{path}")));
-        has_path
-            && fits(&self.kind, kind)
-            && fits(&self.environment, "production")
-            && name.language.is_none_or(|own| fits(&self.language, own))
+        has_path && fits(&self.kind, kind) && fits(&self.environment, "production")
     }
 }
 

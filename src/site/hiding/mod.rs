@@ -15,7 +15,8 @@ use rustc_hash::FxHashMap;
 use self::cascade::Inherited;
 use self::exposure::{Effect, Exposure, Mark};
 use self::statements::{Question, Statement, StatementReader, exposure_of, value_of};
-use super::entry::{Entry, Role, SourceName};
+use super::address;
+use super::entry::{Entry, Generator, Role, SourceName};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
 use crate::base::source::{Source, Span};
@@ -37,6 +38,7 @@ pub struct Verdict {
 
 pub struct Judge<'a> {
     config: &'a Config,
+    generator: Generator,
     problems: &'a Problems,
     /// By folder. Of those for one folder, the first wins.
     inherited: FxHashMap<String, Vec<Inherited>>,
@@ -51,11 +53,13 @@ impl<'a> Judge<'a> {
     pub fn new(
         config: &'a Config,
         entries: &[Arc<Entry>],
+        generator: Generator,
         outer: Vec<Inherited>,
         problems: &'a Problems,
     ) -> Self {
         let mut judge = Self {
             config,
+            generator,
             problems,
             inherited: FxHashMap::default(),
             bundles: FxHashMap::default(),
@@ -136,13 +140,18 @@ impl<'a> Judge<'a> {
     }
 
     /// A source's own statements, and those that it inherits on the other questions.
-    fn resolved(&self, relative: &str, mut statements: Vec<Statement>) -> Vec<Statement> {
+    fn resolved(
+        &self,
+        relative: &str,
+        language: Option<&str>,
+        mut statements: Vec<Statement>,
+    ) -> Vec<Statement> {
         let reaches = urls::path_and_folders(relative).chain([""]);
         for inherited in reaches
             .filter_map(|reach| self.inherited.get(reach))
             .flatten()
         {
-            if inherited.statements.is_empty() || !(inherited.applies_to)(relative) {
+            if inherited.statements.is_empty() || !inherited.reaches(relative, language) {
                 continue;
             }
             let answered: Vec<Question> = statements.iter().map(|own| own.question).collect();
@@ -152,11 +161,17 @@ impl<'a> Judge<'a> {
         statements
     }
 
+    /// Another generator has its own ways to tell it.
+    fn language_of(&self, entry: &Entry) -> Option<&str> {
+        let is_known = self.generator == Generator::Own && !self.config.languages.is_empty();
+        is_known.then(|| self.config.site_languages[entry.language].code.as_str())
+    }
+
     /// Every mark of a page, whether or not the site has a schedule.
     fn stated(&self, entry: &Entry) -> Exposure {
         let front = &entry.front;
         let own = self.reader(&front.source).read(&front.root);
-        let statements = self.resolved(&entry.relative, own);
+        let statements = self.resolved(&entry.relative, self.language_of(entry), own);
         let answers = |question| statements.iter().any(|own| own.question == question);
         let mut marks = exposure_of(&statements).marks;
         marks.extend(by_name(&entry.relative, || Span::new(&front.source, 0..0)));
@@ -201,7 +216,7 @@ impl<'a> Judge<'a> {
         let draft_section = folders.find_map(|folder| self.draft_sections.get(folder));
         let mut doubts = Vec::new();
         // The error page is in no answer anyway.
-        if !exposure.is_held_back() && entry.name != "404" {
+        if !exposure.is_held_back() && !address::is_named_not_found(entry) {
             let front = &entry.front;
             doubts = lookalikes::in_keys(&front.root, &front.source, &exposure, self.config);
             doubts.extend(lookalikes::in_name(entry, &exposure));
@@ -223,7 +238,11 @@ impl<'a> Judge<'a> {
     pub fn beside_pages(&self, file: &File) -> Exposure {
         let bundle = folders_of(&file.relative).find_map(|folder| self.bundles.get(folder));
         let mut exposure = bundle.cloned().unwrap_or_else(|| {
-            self.honoured(exposure_of(&self.resolved(&file.relative, Vec::new())))
+            self.honoured(exposure_of(&self.resolved(
+                &file.relative,
+                None,
+                Vec::new(),
+            )))
         });
         if is_in_drafts(&file.relative) {
             exposure.marks.push(in_drafts(Span::file(&file.name)));

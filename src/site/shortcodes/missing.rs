@@ -15,6 +15,8 @@ pub enum Lack {
     HidingComponent,
     /// It is a loop, a condition or a variable.
     Liquid,
+    /// Its value shows as it is.
+    Filter,
 }
 
 #[derive(Default)]
@@ -40,6 +42,10 @@ impl Missing {
                 Lack::Liquid => (
                     format!("Liquid isn't run, so `{name}` is left out with all that it holds ({})", counted(spans.len(), "use")),
                     "write it in Tera, with `templated: true`, or put it between `{% raw %}` and `{% endraw %}`".into(),
+                ),
+                Lack::Filter => (
+                    format!("Liquid isn't run, so a value shows without its filter `{name}` ({})", counted(spans.len(), "use")),
+                    "write the value out, or write it in Tera, with `templated: true`".into(),
                 ),
             };
             let first = spans

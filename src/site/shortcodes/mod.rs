@@ -187,7 +187,11 @@ impl Expander<'_> {
             // It has no start.
             TagKind::End(_) => source[tag.range.clone()].to_owned(),
             TagKind::Value(expression) => {
-                let known = self.values().liquid(expression, &source[tag.range.end..]);
+                let skipped =
+                    |filter: &str| self.missing.note(Lack::Filter, filter, self.span(tag));
+                let known = self
+                    .values()
+                    .liquid(expression, &source[tag.range.end..], &skipped);
                 let name = expression.split('|').next().unwrap_or_default().trim();
                 known.unwrap_or_else(|| {
                     self.left_out(Lack::Liquid, &format!("{{{{ {name} }}}}"), tag)

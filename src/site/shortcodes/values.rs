@@ -46,7 +46,8 @@ impl KnownValues<'_> {
     }
 
     /// A value and the filters that make a URL of it. `after` is the text that follows it.
-    pub fn liquid(&self, expression: &str, after: &str) -> Option<String> {
+    /// `skipped` is told of each other filter.
+    pub fn liquid(&self, expression: &str, after: &str, skipped: &dyn Fn(&str)) -> Option<String> {
         // A link from the root gets the base path later, and is checked.
         let goes_on = after.starts_with(['/', '{']);
         let operand = |written: &str, goes_on: bool| match written.trim() {
@@ -67,12 +68,14 @@ impl KnownValues<'_> {
         for filter in filters.split('|') {
             let (name, argument) = filter.split_once(':').unwrap_or((filter, ""));
             match name.trim() {
-                "relative_url" | "absolute_url" if !text.contains("://") => {
+                "relative_url" | "absolute_url" if text.contains("://") => {}
+                "relative_url" | "absolute_url" => {
                     text = format!("/{}", text.trim_start_matches('/'));
                 }
                 "prepend" => text.insert_str(0, &operand(argument, text.starts_with('/'))?),
                 "append" => text.push_str(&operand(argument, true)?),
-                _ => {}
+                "" => {}
+                other => skipped(other),
             }
         }
         Some(text)

@@ -72,7 +72,7 @@ pub fn add_fallbacks(site: &mut OldSite, prefixed: &[String]) {
             .map(|copy| format!("/{copy}"))
             .collect();
         if !aliases.is_empty() {
-            page.set("aliases", aliases);
+            page.add_aliases(aliases);
         }
     }
 }
