@@ -214,7 +214,10 @@ agent_tools:
       await page.getByRole("heading", { name: "get_product" }).waitFor();
       await run(page, { id: "tide-clock" });
       edit(root, "data/products.yaml", "price: 89", "price: 95");
-      await page.locator("#browser-answer", { hasText: '"price": 95' }).waitFor();
+      await page
+        .locator("#browser-answer", { hasText: '"price": 95' })
+        .waitFor()
+        .catch(async () => assert.fail(await page.locator("body").innerText()));
 
       edit(
         root,
