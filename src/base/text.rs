@@ -6,9 +6,10 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 /// In NFC, so that a letter with an accent has one spelling.
-pub fn composed(text: &str) -> Cow<'_, str> {
+pub fn composed<'a>(text: impl Into<Cow<'a, str>>) -> Cow<'a, str> {
+    let text = text.into();
     if text.is_ascii() {
-        text.into()
+        text
     } else {
         text.nfc().collect::<String>().into()
     }
@@ -81,7 +82,7 @@ pub fn caseless(text: &str) -> String {
     if text.is_ascii() {
         text.to_ascii_lowercase()
     } else {
-        composed(&text.replace('\u{85}', " ")).to_lowercase()
+        composed(text.replace('\u{85}', " ")).to_lowercase()
     }
 }
 

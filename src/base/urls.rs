@@ -6,10 +6,10 @@
 use std::borrow::Cow;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use unicode_normalization::UnicodeNormalization;
 use url::Url;
 
 use super::limits;
+use super::text::composed;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -86,12 +86,7 @@ pub fn encode(path: &str) -> Cow<'_, str> {
 }
 
 pub fn decode(path: &str) -> Cow<'_, str> {
-    let decoded = percent_decode_str(path).decode_utf8_lossy();
-    if decoded.is_ascii() {
-        decoded
-    } else {
-        decoded.nfc().collect::<String>().into()
-    }
+    composed(percent_decode_str(path).decode_utf8_lossy())
 }
 
 /// A site path without empty segments, or `None` if it could name a file outside the output folder.

@@ -199,7 +199,7 @@ pub fn relative_name(path: &Path, top: &Path) -> String {
         .unwrap_or(path)
         .to_string_lossy()
         .replace(std::path::MAIN_SEPARATOR, "/");
-    composed(&name).into_owned()
+    composed(name).into_owned()
 }
 
 /// The path without links and `..`, also where its last parts don't exist yet.

@@ -64,3 +64,8 @@ impl JekyllScope {
         }
     }
 }
+
+/// Whether the `scope.type` of such a rule names a collection. Jekyll also takes `post` for `posts`.
+pub fn is_jekyll_type(written: &str, collection: &str) -> bool {
+    collection == written || collection.strip_suffix('s') == Some(written)
+}

@@ -2,9 +2,7 @@
 
 use std::fmt::Write;
 
-use unicode_normalization::UnicodeNormalization;
-
-use crate::base::text::hash_text;
+use crate::base::text::{composed, hash_text};
 use crate::base::urls::is_device_name;
 
 /// What a browser accepts, less a leading dot: the name is also a file's.
@@ -32,11 +30,7 @@ pub fn models_accept_tool(name: &str) -> bool {
 /// A name for any key that is safe on every host and file system: lower-case ASCII, with `_xx` for
 /// other bytes.
 pub fn file_name(key: &str) -> String {
-    let key: std::borrow::Cow<str> = if key.is_ascii() {
-        key.into()
-    } else {
-        key.nfc().collect::<String>().into()
-    };
+    let key = composed(key);
     let mut name = String::with_capacity(key.len() + 8);
     for byte in key.bytes() {
         match byte {

@@ -243,8 +243,7 @@ impl Batch {
     /// `Luebeck`.
     #[cold]
     fn learn(&mut self, token: &str, language: Language) -> Meaning {
-        let lower = token.replace('-', "").to_lowercase();
-        let written = composed(&lower);
+        let written = composed(token.replace('-', "").to_lowercase());
         let stem = language.stem(&written);
         let term = self.id(&stem, &written);
         let mut others = Vec::new();

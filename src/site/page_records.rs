@@ -6,11 +6,10 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::page::{Page, Visibility};
-use super::translations;
+use super::translations::SectionScope;
 use crate::base::diagnostic::suggest;
 use crate::base::memo::Fingerprint;
 use crate::base::source::Source;
-use crate::base::urls;
 use crate::config::Config;
 use crate::formats::Node;
 use crate::records::inputs::Pages;
@@ -32,11 +31,10 @@ impl PageRecords<'_> {
 
 impl Pages for PageRecords<'_> {
     fn in_section(&self, section: &str) -> Result<Vec<usize>, String> {
-        let (language, folder) = translations::split_section(section, self.config);
+        let scope = SectionScope::new(section, self.config);
         let is_inside = |number: &usize| {
             let page = &self.all[*number];
-            language.is_none_or(|own| own == page.entry.language)
-                && urls::is_in_section(&page.section, folder)
+            scope.covers(&page.section, page.entry.language)
         };
         let mut numbers: Vec<usize> = (0..self.all.len()).filter(is_inside).collect();
         if numbers.is_empty() && !section.is_empty() {

@@ -23,11 +23,29 @@ pub fn split_folder<'a>(relative: &'a str, config: &Config) -> (Option<usize>, &
     }
 }
 
-/// As `split_folder`, for a section like `ja/blog` or `ja`.
-pub fn split_section<'a>(section: &'a str, config: &Config) -> (Option<usize>, &'a str) {
-    match index_of(section, config) {
-        Some(language) => (Some(language), ""),
-        None => split_folder(section, config),
+/// The pages that a section like `blog`, `ja/blog` or `ja` stands for.
+pub struct SectionScope {
+    pub written: String,
+    language: Option<usize>,
+    folder: String,
+}
+
+impl SectionScope {
+    pub fn new(written: &str, config: &Config) -> Self {
+        let (language, folder) = match index_of(written, config) {
+            Some(language) => (Some(language), ""),
+            None => split_folder(written, config),
+        };
+        Self {
+            written: written.to_owned(),
+            language,
+            folder: folder.to_owned(),
+        }
+    }
+
+    /// Takes a page's folder in any language, and the index of its own.
+    pub fn covers(&self, folder: &str, language: usize) -> bool {
+        self.language.is_none_or(|own| own == language) && urls::is_in_section(folder, &self.folder)
     }
 }
 

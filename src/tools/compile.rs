@@ -20,7 +20,7 @@ use crate::records::table::Table;
 use crate::runtime::spec::{self, InputSchema};
 use crate::site::page::Page;
 use crate::site::page_records::PageRecords;
-use crate::site::translations;
+use crate::site::translations::SectionScope;
 
 #[derive(Default)]
 pub struct ToolMemo {
@@ -49,12 +49,7 @@ impl ToolMemo {
 /// The pages where a tool registers.
 pub enum Registration {
     Site,
-    Section {
-        /// As the definition has it, which may start with a language's code.
-        written: String,
-        language: Option<usize>,
-        folder: String,
-    },
+    Section(SectionScope),
     /// The id of the one page that declares it.
     Page(String),
     /// It answers differently on each of these pages, and takes these arguments there.
@@ -229,13 +224,8 @@ impl<'a> Compiler<'a> {
                 (Registration::Page(page.id().to_owned()), Some(&**page))
             }
             (Scope::Section(section), _) => {
-                let (language, folder) = translations::split_section(section, self.config);
-                let registration = Registration::Section {
-                    written: section.clone(),
-                    language,
-                    folder: folder.to_owned(),
-                };
-                (registration, first_in_scope)
+                let scope = SectionScope::new(section, self.config);
+                (Registration::Section(scope), first_in_scope)
             }
             _ => (Registration::Site, None),
         };

@@ -84,9 +84,9 @@ impl Tool {
     pub fn scope_text(&self) -> String {
         match self.registration() {
             Registration::Site => "site".into(),
-            Registration::Section { written, .. } => {
-                format!("pages/{written}").trim_end_matches('/').into()
-            }
+            Registration::Section(scope) => format!("pages/{}", scope.written)
+                .trim_end_matches('/')
+                .into(),
             Registration::Page(id) => format!("page {id}"),
             Registration::EachPage(pages) => counted(pages.len(), "page"),
         }

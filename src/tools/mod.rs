@@ -34,7 +34,7 @@ use serde_json::Value;
 use self::compile::{Compiled, Compiler};
 use self::definition::{Definition, Scope};
 use crate::base::diagnostic::{Diagnostic, Problems};
-use crate::base::urls::{self, BaseUrl};
+use crate::base::urls::BaseUrl;
 use crate::config::Config;
 use crate::formats::Node;
 use crate::formats::data::Data;
@@ -89,11 +89,8 @@ impl Tool {
     pub fn input_on(&self, page: Position) -> Option<&spec::InputSchema> {
         match self.registration() {
             Registration::Site => Some(self.input()),
-            Registration::Section {
-                language, folder, ..
-            } => {
-                let is_inside = language.is_none_or(|own| own == page.language)
-                    && urls::is_in_section(page.section?, folder);
+            Registration::Section(scope) => {
+                let is_inside = scope.covers(page.section?, page.language);
                 is_inside.then(|| self.input())
             }
             Registration::Page(id) => (page.id == Some(id)).then(|| self.input()),

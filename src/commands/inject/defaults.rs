@@ -8,7 +8,7 @@ use super::sources::{content_folders, ignored};
 use crate::base::diagnostic::Problems;
 use crate::base::read::read_source;
 use crate::base::urls::{self, folders_of};
-use crate::commands::generators::{JEKYLL_CONFIGS, JekyllScope};
+use crate::commands::generators::{JEKYLL_CONFIGS, JekyllScope, is_jekyll_type};
 use crate::config::Config;
 use crate::formats::{Document, Format, Node};
 use crate::site::entry::{Entry, SourceName};
@@ -177,7 +177,10 @@ fn jekyll_rule(rule: &Node, entries: &[Arc<Entry>], reader: &StatementReader) ->
     let folder = scope.folder().to_owned();
     let kind = stated("type").map(String::from);
     let applies_to = move |relative: &str| {
-        scope.covers(relative) && kind.as_ref().is_none_or(|kind| is_of_type(relative, kind))
+        scope.covers(relative)
+            && kind
+                .as_ref()
+                .is_none_or(|kind| is_jekyll_type(kind, collection_of(relative)))
     };
     if !entries.iter().any(|entry| applies_to(&entry.relative)) {
         return None;
@@ -190,11 +193,10 @@ fn jekyll_rule(rule: &Node, entries: &[Arc<Entry>], reader: &StatementReader) ->
     })
 }
 
-/// A folder like `_posts` names the collection that a source is in. Jekyll also takes `post`.
-fn is_of_type(relative: &str, kind: &str) -> bool {
+/// The collection that a source is in, which a folder like `_posts` names.
+fn collection_of(relative: &str) -> &str {
     let mut folders = urls::parent(relative).split('/');
-    let own = folders
+    folders
         .find_map(|name| name.strip_prefix('_'))
-        .unwrap_or("pages");
-    own == kind || own.strip_suffix('s') == Some(kind)
+        .unwrap_or("pages")
 }

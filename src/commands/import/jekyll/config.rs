@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::paths::{self, slugified};
 use crate::base::diagnostic::Result;
 use crate::base::urls::{self, path_and_folders};
-use crate::commands::generators::{JEKYLL_CONFIGS, JekyllScope};
+use crate::commands::generators::{JEKYLL_CONFIGS, JekyllScope, is_jekyll_type};
 use crate::commands::import::old_site::OldSite;
 use crate::commands::import::values::{self, Loose, filled, items, merge};
 use crate::site::hiding::cascade::glob;
@@ -139,7 +139,7 @@ impl JekyllConfig<'_> {
             has_path
                 && rule
                     .text_at("scope.type")
-                    .is_none_or(|own| own == kind || format!("{own}s") == kind)
+                    .is_none_or(|own| is_jekyll_type(&own, kind))
         };
         let mut rules: Vec<&Value> = items(&self.values["defaults"])
             .iter()
