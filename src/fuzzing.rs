@@ -360,7 +360,7 @@ pub fn html(bytes: &[u8]) {
     let inject = || {
         let progress = Default::default();
         let (built, edits) = crate::commands::inject::prepare(&request, &public, &progress).value?;
-        let writer = crate::output::file_list::Writer::Inject;
+        let writer = crate::output::record::Writer::Inject;
         built.write(&public, writer, &edits, &progress).ok()
     };
     assert!(inject().is_some());

@@ -3,19 +3,22 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use super::generators::other_generator;
 use super::pipeline::{Pipeline, SOURCE_FOLDERS};
 use super::report::{self, say};
 use super::run::{Built, Request};
 use crate::base::diagnostic::{Diagnostic, Result, counted};
 use crate::base::progress::Progress;
+use crate::base::source::Span;
 use crate::base::walk::real_path;
 use crate::config;
-use crate::output::file_list::Writer;
+use crate::output::record::Writer;
 use crate::output::write::Written;
 
 pub fn build(mut request: Request, out: Option<PathBuf>) -> Result<bool> {
     let started = Instant::now();
     let out = out.unwrap_or_else(|| request.site.join("public"));
+    refuse_other_generator(&request.site)?;
     refuse_sources(&request.site, &out)?;
     request.out = Some(out.clone());
     let mut pipeline = Pipeline::default();
@@ -87,4 +90,18 @@ fn refuse_sources(site: &Path, out: &Path) -> Result<()> {
         Diagnostic::error(format!("the output folder {} {problem}", out.display()))
             .hint("give --out a folder of its own, such as `public`"),
     )
+}
+
+/// Its `public/` may be source, and its config may hold back pages that a build would publish.
+fn refuse_other_generator(site: &Path) -> Result<()> {
+    let Some(name) = other_generator(site) else {
+        return Ok(());
+    };
+    let message = format!("{name} shows that this is another generator's site");
+    let hint = format!(
+        "to keep that generator, run it and then `toolpress inject` on its output; \
+to move here with your URLs and drafts, run `toolpress import`; \
+if you have moved by hand, delete {name} or move it out of this folder"
+    );
+    Err(Diagnostic::error(message).at(Span::file(&name)).hint(hint))
 }

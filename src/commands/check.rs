@@ -13,7 +13,7 @@ use super::{deploy, inject};
 use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
 use crate::base::progress::Progress;
 use crate::config;
-use crate::output::file_list::Writer;
+use crate::output::record::Writer;
 use crate::site::hiding::exposure::Withheld;
 
 /// `html` is the folder that `inject` would be given, and `old` the site whose URLs are to be kept.
@@ -76,12 +76,16 @@ fn with_own_warnings(
 
 /// The folder that another generator has built for this site, if there is one.
 fn foreign_output(site: &Path) -> Option<PathBuf> {
-    if site.join("public").join(Writer::Build.list_path()).exists() {
+    if site
+        .join("public")
+        .join(Writer::Build.record_path())
+        .exists()
+    {
         return None;
     }
     let is_foreign_site = config::find(site).is_none() || other_generator(site).is_some();
     let is_foreign = |folder: &PathBuf| {
-        let was_written_by = |writer: Writer| folder.join(writer.list_path()).exists();
+        let was_written_by = |writer: Writer| folder.join(writer.record_path()).exists();
         let may_be_foreign = is_foreign_site || was_written_by(Writer::Inject);
         folder.is_dir() && may_be_foreign && !was_written_by(Writer::Build)
     };

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::progress::Progress;
 use crate::config::Config;
-use crate::output::file_list::Writer;
+use crate::output::record::Writer;
 use crate::output::write::{Destination, Written};
 use crate::output::{Body, Outputs};
 use crate::publish::{Publication, hosts};
@@ -69,7 +69,15 @@ impl Built {
         edits: &[(String, Body)],
         progress: &Progress,
     ) -> Result<Written> {
-        let written = Destination::open(folder, writer)?.write(&self.outputs, edits, progress)?;
+        let destination = Destination::open(folder, writer)?;
+        let site = &self.config.root().path;
+        if writer == Writer::Build {
+            destination.check_site(site)?;
+        }
+        let written = destination.write(&self.outputs, edits, progress)?;
+        if writer == Writer::Build {
+            destination.note_site(site)?;
+        }
         hosts::write_netlify_function(&self.config)?;
         Ok(written)
     }

@@ -1,7 +1,8 @@
 //! What a build makes: a map from path to bytes, which the disk or the dev server takes.
 
-pub mod file_list;
+pub mod record;
 mod stage;
+pub mod survey;
 pub mod write;
 
 use std::collections::hash_map::Entry;
@@ -121,7 +122,7 @@ impl Outputs {
     pub fn add(&mut self, path: String, body: Body, origin: Origin, problems: &Problems) {
         let is_plain = urls::is_clean(&path)
             && !urls::is_folder(&path)
-            && !urls::is_within(&path, file_list::FOLDER);
+            && !urls::is_within(&path, record::FOLDER);
         if !is_plain || !urls::names_fit(&path) {
             let message = format!("{} can't be written as `{path}`", origin.name());
             let error = Diagnostic::error(message).at(origin.span());

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::file_list;
+use super::record;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::urls;
 
@@ -28,7 +28,7 @@ pub struct Stage<'a> {
 }
 
 pub fn root(destination: &Path) -> PathBuf {
-    destination.join(file_list::FOLDER).join("stage")
+    destination.join(record::FOLDER).join("stage")
 }
 
 pub fn clear(destination: &Path) -> io::Result<()> {

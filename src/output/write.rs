@@ -1,23 +1,29 @@
 //! Puts outputs on disk so that no reader, crash or second run ever meets half a file.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::file_list::{self, FileList, Writer};
+use super::record::{self, Entry, Record, Writer, content_hash};
 use super::stage::{self, Stage};
+use super::survey::{Survey, hash_at};
 use super::{Body, Outputs};
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Result, counted};
+use crate::base::memo::fingerprint;
 use crate::base::progress::Progress;
-use crate::base::urls::folders_of;
+use crate::base::walk::real_path;
+
+/// Beside the record. It tells which site a folder was built from.
+const SITE_FILE: &str = "site";
 
 /// An output folder that no other run is writing to.
 pub struct Destination {
-    pub folder: PathBuf,
-    pub earlier: FileList,
+    folder: PathBuf,
+    earlier: Record,
     writer: Writer,
     _lock: File,
 }
@@ -31,14 +37,23 @@ pub struct Written {
 struct PendingFile<'a> {
     path: &'a str,
     body: &'a Body,
-    /// False for an edit of another generator's file, which stays off the file list.
+    /// False for an edit of another generator's file, which stays off the record.
     is_ours: bool,
 }
 
 struct StagedFile {
     hash: u64,
-    /// False if the folder has these bytes already, so that nothing waits in the stage.
-    is_changed: bool,
+    state: FileState,
+}
+
+#[derive(PartialEq)]
+enum FileState {
+    /// The folder has these bytes already.
+    Unchanged,
+    /// It waits in the stage.
+    Changed,
+    /// The folder has another's file at its path.
+    Blocked,
 }
 
 impl Destination {
@@ -47,10 +62,39 @@ impl Destination {
         let lock = lock(folder).map_err(|error| failed(folder, error))?;
         Ok(Self {
             folder: folder.to_owned(),
-            earlier: FileList::read(folder, writer)?,
+            earlier: Record::read(folder, writer)?,
             writer,
             _lock: lock,
         })
+    }
+
+    /// Refuses a folder that another site was built into. A site is known by the way that leads
+    /// there from the folder, so the two can move together.
+    pub fn check_site(&self, site: &Path) -> Result<()> {
+        let path = self.folder.join(record::FOLDER).join(SITE_FILE);
+        match fs::read_to_string(&path) {
+            Ok(earlier) if earlier.trim() != site_mark(&self.folder, site) => {
+                let files = counted(self.earlier.entries.len(), "file");
+                let message = format!(
+                    "{} has another site, whose {files} would be lost, index.html among them",
+                    self.folder.display()
+                );
+                let hint = format!(
+                    "give each site a folder of its own; if this is that site and it has moved, delete {}",
+                    path.display()
+                );
+                Err(Diagnostic::error(message).hint(hint))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn note_site(&self, site: &Path) -> Result<()> {
+        let path = self.folder.join(record::FOLDER).join(SITE_FILE);
+        if path.exists() {
+            return Ok(());
+        }
+        self.replace(&path, &site_mark(&self.folder, site))
     }
 
     /// Writes the outputs, and `edits` of files that aren't ours, and deletes what only an earlier
@@ -65,6 +109,11 @@ impl Destination {
         let written = self.write_through_stage(outputs, edits, progress);
         // The stage is cleared after a failed write too, but the write's error comes first.
         let cleared = self.clear_stage();
+        if written.is_err() && !self.folder.join(self.writer.record_path()).exists() {
+            // A folder that was never ours is left as it was found.
+            let _ = fs::remove_file(self.folder.join(record::FOLDER).join("lock"));
+            let _ = fs::remove_dir(self.folder.join(record::FOLDER));
+        }
         let written = written?;
         cleared?;
         Ok(written)
@@ -86,30 +135,38 @@ impl Destination {
         let files = pending_files(outputs, edits);
         progress.start("Writing", files.len());
         let stage = Stage::new(&self.folder, files.iter().map(|file| file.path));
-        let staged = self.stage_all(&stage, &files, progress)?;
+        let mut survey = Survey::of(&self.folder, outputs, &self.earlier, self.writer);
+        let staged = self.stage_all(&stage, &files, &survey, progress)?;
 
         let mut changed = Vec::new();
         let mut ours = Vec::with_capacity(files.len());
         for (number, (file, staged)) in files.iter().zip(staged).enumerate() {
-            if staged.is_changed {
-                changed.push((number, file.path));
+            match staged.state {
+                FileState::Unchanged => {}
+                FileState::Changed => changed.push((number, file.path)),
+                FileState::Blocked => survey.in_the_way.push(file.path.to_owned()),
             }
             if file.is_ours {
-                ours.push((file.path.to_owned(), staged.hash));
+                ours.push(record::entry(file.path, staged.hash));
             }
         }
-        let current = FileList::from_iter(ours);
+        if let Some(error) = survey.refusal(&self.folder, &self.earlier) {
+            return Err(error);
+        }
 
-        // Until the last step the saved list has old and new files, so the run after a crash can
+        // Until the last step the record has old and new files, so the run after a crash can
         // still tidy up.
-        let both = self.earlier.union(&current);
-        self.save(&both, &self.earlier)?;
-        let removed = self.remove_stale(&current)?;
+        let current = BTreeSet::from_iter(ours);
+        let both = &self.earlier.entries | &current;
+        self.save(&both, &self.earlier.entries)?;
+        for file in &survey.outdated {
+            self.remove(file)?;
+        }
         stage.commit(&changed)?;
         self.save(&current, &both)?;
         Ok(Written {
             changed: changed.len(),
-            removed,
+            removed: survey.outdated.len(),
         })
     }
 
@@ -117,6 +174,7 @@ impl Destination {
         &self,
         stage: &Stage,
         files: &[PendingFile],
+        survey: &Survey,
         progress: &Progress,
     ) -> Result<Vec<StagedFile>> {
         // Neighbours share a folder, so a thread makes each folder once and seldom waits for
@@ -126,42 +184,44 @@ impl Destination {
             .enumerate()
             .map_init(PathBuf::new, |last_folder, (number, file)| {
                 progress.advance();
-                let may_exist = stage.has_folder_for(file.path)
-                    && (!file.is_ours || self.earlier.lists(file.path));
+                let state = |hash| {
+                    if stage.has_folder_for(file.path) {
+                        self.state(file, hash, survey)
+                    } else {
+                        FileState::Changed
+                    }
+                };
                 let create =
                     || create_in_folder(&stage.waiting_path(number, file.path), last_folder);
-                self.stage_one(file, may_exist, create)
+                stage_one(file.body, state, create)
                     .map_err(|error| self.staging_failed(file, error))
             })
             .collect()
     }
 
-    /// Stages one file unless the folder has it already.
-    fn stage_one(
-        &self,
-        file: &PendingFile,
-        may_exist: bool,
-        create: impl FnOnce() -> io::Result<File>,
-    ) -> io::Result<StagedFile> {
-        let target = || self.folder.join(file.path);
-        if let Body::File(source) = file.body {
-            let is_changed =
-                !may_exist || !holds(&target(), File::open(source)?, source.metadata()?.len());
-            if is_changed {
-                io::copy(&mut File::open(source)?, &mut create()?)?;
-            }
-            return Ok(StagedFile {
-                hash: 0,
-                is_changed,
-            });
+    /// Compares a file, by its hash, with what is at its path.
+    fn state(&self, file: &PendingFile, hash: u64, survey: &Survey) -> FileState {
+        let target = self.folder.join(file.path);
+        let Some(found) = hash_at(&target) else {
+            // The survey has looked into a folder.
+            let is_free = target
+                .symlink_metadata()
+                .ok()
+                .is_none_or(|meta| meta.is_dir());
+            return if is_free || !file.is_ours {
+                FileState::Changed
+            } else {
+                FileState::Blocked
+            };
+        };
+        // Where case doesn't count, what was found may have another spelling, and be outdated.
+        if found == hash && (!file.is_ours || survey.present.contains(file.path)) {
+            FileState::Unchanged
+        } else if !file.is_ours || self.earlier.owns(file.path, found) {
+            FileState::Changed
+        } else {
+            FileState::Blocked
         }
-        let bytes = file.body.read()?;
-        let is_changed = !may_exist || !holds(&target(), &bytes[..], bytes.len() as u64);
-        if is_changed {
-            create()?.write_all(&bytes)?;
-        }
-        let hash = self.writer.hash(&bytes);
-        Ok(StagedFile { hash, is_changed })
     }
 
     fn staging_failed(&self, file: &PendingFile, error: io::Error) -> Diagnostic {
@@ -171,51 +231,73 @@ impl Destination {
         }
     }
 
-    fn save(&self, list: &FileList, saved: &FileList) -> Result<()> {
-        if list == saved {
+    fn save(&self, entries: &BTreeSet<Entry>, saved: &BTreeSet<Entry>) -> Result<()> {
+        if entries == saved {
             return Ok(());
         }
-        let draft = self.folder.join(file_list::FOLDER).join("record");
-        let path = self.folder.join(self.writer.list_path());
-        fs::write(&draft, list.text())
-            .and_then(|()| fs::rename(&draft, &path))
-            .map_err(|error| failed(&path, error))
+        self.replace(
+            &self.folder.join(self.writer.record_path()),
+            &record::text(entries),
+        )
     }
 
-    fn remove_stale(&self, current: &FileList) -> Result<usize> {
-        let stale: FxHashSet<&str> = self
-            .earlier
-            .paths()
-            .filter(|path| !current.lists(path))
-            .collect();
-        let mut removed = 0;
-        for path in stale {
-            if self.folders_above(path).any(|folder| folder.is_symlink()) {
-                continue;
-            }
-            let file = self.folder.join(path);
-            if file.is_file() && self.earlier.owns(&self.folder, path, self.writer) {
-                fs::remove_file(&file).map_err(|error| Diagnostic::io("delete", &file, error))?;
-                removed += 1;
-            }
-            for folder in self.folders_above(path) {
-                // Removing a folder that still has files fails, which is how they are kept.
-                if fs::remove_dir(&folder).is_err() && folder.exists() {
-                    break;
-                }
+    fn replace(&self, path: &Path, text: &str) -> Result<()> {
+        let draft = self.folder.join(record::FOLDER).join("record");
+        fs::write(&draft, text)
+            .and_then(|()| fs::rename(&draft, path))
+            .map_err(|error| failed(path, error))
+    }
+
+    /// Deletes a file, and the folders that this leaves empty.
+    fn remove(&self, file: &Path) -> Result<()> {
+        fs::remove_file(file).map_err(|error| Diagnostic::io("delete", file, error))?;
+        for folder in file.ancestors().skip(1) {
+            if folder == self.folder || fs::remove_dir(folder).is_err() {
+                break;
             }
         }
-        Ok(removed)
-    }
-
-    /// The folders between a file and the destination, nearest first.
-    fn folders_above(&self, path: &str) -> impl Iterator<Item = PathBuf> {
-        folders_of(path).map(|folder| self.folder.join(folder))
+        Ok(())
     }
 }
 
+/// A hash, since no output holds a path of the machine.
+fn site_mark(folder: &Path, site: &Path) -> String {
+    let (folder, site) = (real_path(folder), real_path(site));
+    if folder.starts_with(&site) {
+        return "around".into();
+    }
+    let pairs = folder.components().zip(site.components());
+    let shared = pairs.take_while(|(a, b)| a == b).count();
+    let way_up = folder.components().count() - shared;
+    let way_down = Vec::from_iter(site.iter().skip(shared).map(|name| name.to_string_lossy()));
+    format!("{:x}", fingerprint(&(way_up, way_down)))
+}
+
+/// Writes a body into the stage, if `state` says of its hash that it has changed.
+fn stage_one(
+    body: &Body,
+    state: impl FnOnce(u64) -> FileState,
+    create: impl FnOnce() -> io::Result<File>,
+) -> io::Result<StagedFile> {
+    if let Body::File(source) = body {
+        let hash = content_hash(File::open(source)?)?;
+        let state = state(hash);
+        if state == FileState::Changed {
+            io::copy(&mut File::open(source)?, &mut create()?)?;
+        }
+        return Ok(StagedFile { hash, state });
+    }
+    let bytes = body.read()?;
+    let hash = xxh3_64(&bytes);
+    let state = state(hash);
+    if state == FileState::Changed {
+        create()?.write_all(&bytes)?;
+    }
+    Ok(StagedFile { hash, state })
+}
+
 fn lock(folder: &Path) -> io::Result<File> {
-    let own = folder.join(file_list::FOLDER);
+    let own = folder.join(record::FOLDER);
     fs::create_dir_all(&own)?;
     let path = own.join("lock");
     // Windows can't lock a file that is open only to append.
@@ -243,30 +325,6 @@ fn pending_files<'a>(outputs: &'a Outputs, edits: &'a [(String, Body)]) -> Vec<P
     let mut files: Vec<_> = ours.chain(edited).collect();
     files.sort_unstable_by_key(|file| file.path);
     files
-}
-
-/// Whether the file at `path` has exactly these bytes.
-fn holds(path: &Path, mut wanted: impl Read, size: u64) -> bool {
-    const BLOCK: u64 = 1 << 20;
-    let Ok(mut file) = File::open(path) else {
-        return false;
-    };
-    let has_size = |meta: fs::Metadata| meta.is_file() && meta.len() == size;
-    if !file.metadata().is_ok_and(has_size) {
-        return false;
-    }
-    let mut found_block = vec![0; size.min(BLOCK) as usize];
-    let mut wanted_block = vec![0; size.min(BLOCK) as usize];
-    for done in (0..size).step_by(BLOCK as usize) {
-        let length = (size - done).min(BLOCK) as usize;
-        let is_same = file.read_exact(&mut found_block[..length]).is_ok()
-            && wanted.read_exact(&mut wanted_block[..length]).is_ok()
-            && found_block[..length] == wanted_block[..length];
-        if !is_same {
-            return false;
-        }
-    }
-    true
 }
 
 /// `last_folder` is the folder that the last call made.

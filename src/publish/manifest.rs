@@ -10,6 +10,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::lint::Lint;
 use crate::config::Config;
 use crate::output::Outputs;
+use crate::output::record::earlier_csp_hash;
 use crate::runtime::files::load;
 use crate::runtime::spec;
 use crate::tools::Tool;
@@ -18,13 +19,6 @@ use crate::tools::Tool;
 pub fn digest(answer: &Value) -> String {
     let hash = xxhash_rust::xxh3::xxh3_64(answer.to_string().as_bytes());
     format!("{hash:016x}")
-}
-
-/// The loader's hash in the manifest that an earlier run left in a folder.
-pub fn earlier_csp_hash(folder: &Path) -> Option<String> {
-    let bytes = std::fs::read(folder.join(MANIFEST_PATH)).ok()?;
-    let manifest: Value = serde_json::from_slice(&bytes).ok()?;
-    manifest["csp_hash"].as_str().map(String::from)
 }
 
 pub fn document(
@@ -50,7 +44,7 @@ pub fn document(
          A tool's counts are files too, where an href lists the records with that value."
     };
     let mut manifest = json!({
-        "format": spec::FORMAT,
+        "format": spec::MANIFEST_FORMAT,
         "site": site,
         "usage": usage,
         "openapi": config.base.absolute(OPENAPI_PATH),

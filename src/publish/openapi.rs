@@ -61,7 +61,7 @@ pub fn document(config: &Config, tools: &[Tool], endpoints: &Endpoints) -> Value
         "openapi": "3.1.0",
         "info": {
             "title": config.title,
-            "version": spec::FORMAT.to_string(),
+            "version": spec::MANIFEST_FORMAT.to_string(),
             "description": config.description.as_deref().unwrap_or("Read-only tools."),
         },
         "servers": [{ "url": config.base.as_str().trim_end_matches('/') }],

@@ -2,9 +2,9 @@
 
 use crate::base::urls::{self, BaseUrl};
 use crate::config::{Config, Mcp};
+pub use crate::output::record::MANIFEST_PATH;
 use crate::site::page::{Page, Visibility};
 
-pub const MANIFEST_PATH: &str = "agent/tools.json";
 pub const OPENAPI_PATH: &str = "agent/openapi.json";
 pub const LLMS_PATH: &str = "llms.txt";
 pub const CALL_PATH: &str = "agent/call/";

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::clock;
 use super::files::Failure;
 use super::names::file_name;
-use super::spec::{Filter, InputSchema, Property, Spec, Type};
+use super::spec::{InputSchema, Property, Spec, Type};
 use super::unmatched::{self, listed_in};
 use crate::base::json::{EXACT_INTEGERS, elements, number};
 use crate::base::limits;
@@ -52,7 +52,7 @@ impl<'a> ArgumentRule<'a> {
             is_filter: filter.is_some(),
             zone: spec.index().and_then(|index| index.zone.as_deref()),
             is_key: spec.keys.as_ref().is_some_and(|keys| keys.name == name),
-            scalar: filter.map_or(Scalar::Text, Filter::scalar),
+            scalar: filter.map_or(Scalar::Text, |filter| filter.scalar),
         }
     }
 

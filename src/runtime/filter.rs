@@ -76,7 +76,7 @@ impl<'a> FilterFile<'a> {
     }
 
     fn compares_text(&self) -> bool {
-        self.filter.scalar() == Scalar::Text
+        self.filter.scalar == Scalar::Text
     }
 
     fn find_each(&self, values: &[Value]) -> Result<Vec<Found>, Failure> {
@@ -85,7 +85,7 @@ impl<'a> FilterFile<'a> {
 
     fn find(&self, value: &Value) -> Result<Found, Failure> {
         let filter = self.filter;
-        let comparison = Comparison::new(filter.op, filter.scalar(), &plain(value), value.as_f64());
+        let comparison = Comparison::new(filter.op, filter.scalar, &plain(value), value.as_f64());
         let comparison = comparison.ok_or_else(|| self.files.malformed())?;
         let mut records = FxHashSet::default();
         for (own, gaps) in &self.entries {

@@ -23,6 +23,7 @@ pub mod spec;
 pub mod target;
 mod terms;
 mod unmatched;
+mod upgrade;
 
 use indexmap::IndexMap;
 use serde_json::Value;
@@ -87,7 +88,7 @@ pub fn error_code(answer: &Value) -> Option<&str> {
 /// The manifest's entry for each tool.
 pub fn tools(files: &dyn Files) -> Result<Vec<Value>, Failure> {
     let mut manifest: Value = load(files, MANIFEST)?;
-    if manifest["format"].as_u64() > Some(spec::FORMAT) {
+    if manifest["format"].as_u64() > Some(spec::MANIFEST_FORMAT) {
         return Err(Failure::too_new());
     }
     match manifest.get_mut("tools").map(Value::take) {
@@ -123,10 +124,10 @@ fn read_spec(files: &dyn Files, path: &str) -> Result<Option<Spec>, Failure> {
     let Some(json) = load_if_present::<Value>(files, path)? else {
         return Ok(None);
     };
-    if json["format"].as_u64() > Some(spec::NEWEST_SPEC_FORMAT) {
+    if json["format"].as_u64() > Some(spec::FORMAT) {
         return Err(Failure::too_new());
     }
-    Ok(serde_json::from_value(json).ok().map(Spec::for_reading))
+    Ok(serde_json::from_value(upgrade::spec(json)).ok())
 }
 
 fn answer_by_spec(

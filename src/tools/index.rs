@@ -103,7 +103,7 @@ pub fn add(layout: &mut Layout, source: &ListSource, columns: Columns) -> Index 
     writer.add_numbered("sort", columns.sorts);
     writer.add_numbered("count", columns.counts);
 
-    let reads_clock = filters.iter().any(|own| own.scalar().is_temporal());
+    let reads_clock = filters.iter().any(|own| own.scalar.is_temporal());
     let sorts = definition.sort_fields().into_iter().map(String::from);
     Index {
         stamp,

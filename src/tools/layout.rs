@@ -87,8 +87,9 @@ impl Layout {
         self.files.push((path, body));
     }
 
-    pub fn add_spec(&mut self, spec: Spec) {
-        self.add(spec::spec_file(&self.root), Body::json(&spec.for_writing()));
+    pub fn add_spec(&mut self, mut spec: Spec) {
+        spec.format = spec::FORMAT;
+        self.add(spec::spec_file(&self.root), Body::json(&spec));
     }
 
     pub fn href(&self, path: &str) -> String {

@@ -1,32 +1,58 @@
 //! What users stored with a release still opens. `tests/formats/` has the samples.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use regex::Regex;
 use serde_json::Value;
 
 use crate::support::*;
 
-const SAMPLE: &str = "tests/formats/1";
-
-fn released_files() -> BTreeMap<String, Vec<u8>> {
-    files(&repository(SAMPLE).join("public"))
+/// A folder of `tests/formats/`.
+struct Sample {
+    format: &'static str,
+    calls: usize,
+    /// A page's source, and the folder that it is published in.
+    page: (&'static str, &'static str),
 }
 
-fn sources() -> Site {
-    let site = Site::new();
-    for (path, bytes) in files(&repository(SAMPLE).join("site")) {
-        site.write(&path, bytes);
-    }
-    site
-}
+const SAMPLES: [Sample; 2] = [
+    Sample {
+        format: "1",
+        calls: 41,
+        page: ("content/recipes/salad.md", "recipes/salad"),
+    },
+    Sample {
+        format: "2",
+        calls: 40,
+        page: ("content/news/roof.md", "news/roof"),
+    },
+];
 
-fn sources_with_released_output() -> Site {
-    let site = sources();
-    for (path, bytes) in released_files() {
-        site.write(&format!("public/{path}"), bytes);
+impl Sample {
+    fn path(&self, name: &str) -> PathBuf {
+        repository("tests/formats").join(self.format).join(name)
     }
-    site
+
+    fn released_files(&self) -> BTreeMap<String, Vec<u8>> {
+        files(&self.path("public"))
+    }
+
+    fn sources(&self) -> Site {
+        let site = Site::new();
+        for (path, bytes) in files(&self.path("site")) {
+            site.write(&path, bytes);
+        }
+        site
+    }
+
+    fn sources_with_released_output(&self) -> Site {
+        let site = self.sources();
+        for (path, bytes) in self.released_files() {
+            site.write(&format!("public/{path}"), bytes);
+        }
+        site
+    }
 }
 
 /// The wording of an error may change, but not its code.
@@ -38,8 +64,8 @@ fn without_message(mut answer: Value) -> Value {
 }
 
 /// Makes each recorded call, and gives a label, the released answer and today's.
-fn replay(site: &Site) -> Vec<(String, Value, Value)> {
-    let recorded = std::fs::read_to_string(repository(SAMPLE).join("calls.jsonl")).unwrap();
+fn replay(sample: &Sample, site: &Site) -> Vec<(String, Value, Value)> {
+    let recorded = std::fs::read_to_string(sample.path("calls.jsonl")).unwrap();
     let mut answers = Vec::new();
     for line in recorded.lines() {
         let call: Value = serde_json::from_str(line).unwrap();
@@ -51,7 +77,7 @@ fn replay(site: &Site) -> Vec<(String, Value, Value)> {
             without_message(today),
         ));
     }
-    assert_eq!(answers.len(), 41);
+    assert_eq!(answers.len(), sample.calls);
     answers
 }
 
@@ -98,12 +124,29 @@ fn assert_schema_keeps(released: &Value, today: &Value, at: &str) {
     }
 }
 
-/// A footnote has gained a link back to its reference.
-fn without_links_back(html: &str) -> String {
-    // In the feed, HTML is escaped.
-    let added = r#" id=("|&quot;)fnref:1:1("|&quot;)| (<|&lt;)a href=[^ ]*#fnref:.*?/a(>|&gt;)"#;
-    let added = Regex::new(added).unwrap();
-    added.replace_all(html, "").into_owned()
+/// Each match of a pattern's group.
+fn found(pattern: &str, text: &str) -> Vec<String> {
+    let pattern = Regex::new(pattern).unwrap();
+    pattern
+        .captures_iter(text)
+        .map(|found| found[1].to_owned())
+        .collect()
+}
+
+/// A theme's markup may change, but readers keep each word of a page and each link on it.
+fn assert_page_keeps(released: &str, today: &str, path: &str) {
+    let words = |html: &str| {
+        let text = found(">([^<]+)", between(html, "<body", "</body>")).join(" ");
+        found(r"(\w+)", &text)
+    };
+    let mut shown = words(today).into_iter();
+    for word in words(released) {
+        assert!(shown.any(|other| other == word), "{path} lost `{word}`");
+    }
+    let links = |html| found(r#"(?:href|src)="([^"]*)""#, html);
+    for link in links(released) {
+        assert!(links(today).contains(&link), "{path} lost {link}");
+    }
 }
 
 /// As "Stability" in docs/output.md lists them.
@@ -115,58 +158,98 @@ fn is_internal(path: &str) -> bool {
 
 #[test]
 fn a_released_folder_answers_as_it_did() {
-    for (label, released, today) in replay(&sources_with_released_output()) {
-        assert_eq!(today, released, "{label}");
-    }
-}
-
-#[test]
-fn a_build_over_a_released_folder_gives_the_clean_result() {
-    let sites = [sources(), sources_with_released_output()];
-    for site in &sites {
-        std::fs::remove_file(site.path("content/recipes/salad.md")).unwrap();
-        site.write("public/notes.txt", "The owner's own file.");
-        site.build();
-    }
-    assert!(released_files().contains_key("recipes/salad/index.html"));
-    assert!(!sites[1].has("recipes/salad") && sites[1].has("notes.txt"));
-    assert_eq!(differing(&sites[0].outputs(), &sites[1].outputs()), NONE);
-}
-
-#[test]
-fn released_sources_keep_every_stable_path_and_what_it_holds() {
-    let site = sources().built();
-    for (path, bytes) in released_files()
-        .into_iter()
-        .filter(|(path, _)| !is_internal(path))
-    {
-        let released = String::from_utf8(bytes).unwrap();
-        let today = without_links_back(&site.read(&path));
-        if path.starts_with("agent/tools/") {
-            assert_keeps(
-                &serde_json::from_str(&released).unwrap(),
-                &site.json(&path),
-                &path,
-            );
-        } else if path.ends_with(".html") {
-            // The theme prints the template variables in its body.
-            assert_eq!(
-                between(&today, "<body", "</body>"),
-                between(&released, "<body", "</body>"),
-                "{path}"
-            );
-        } else if path.ends_with(".md") {
-            assert!(today.starts_with(&released), "{path}: {today}");
-        } else if !path.starts_with("agent/") && path != "llms.txt" {
-            assert_eq!(today, released, "{path}");
+    for sample in &SAMPLES {
+        for (label, released, today) in replay(sample, &sample.sources_with_released_output()) {
+            assert_eq!(today, released, "{label}");
         }
     }
 }
 
 #[test]
+fn a_build_over_a_released_folder_gives_the_clean_result() {
+    for sample in &SAMPLES {
+        let (source, folder) = sample.page;
+        let sites = [sample.sources(), sample.sources_with_released_output()];
+        for site in &sites {
+            std::fs::remove_file(site.path(source)).unwrap();
+            site.write("public/notes.txt", "The owner's own file.");
+            site.run(&["build"]).exits(0);
+        }
+        assert!(
+            sample
+                .released_files()
+                .contains_key(&format!("{folder}/index.html"))
+        );
+        assert!(!sites[1].has(folder) && sites[1].has("notes.txt"));
+        assert_eq!(differing(&sites[0].outputs(), &sites[1].outputs()), NONE);
+    }
+}
+
+#[test]
+fn released_sources_keep_every_stable_path_and_what_it_holds() {
+    for sample in &SAMPLES {
+        let site = sample.sources().built();
+        for (path, bytes) in sample.released_files() {
+            if !is_internal(&path) {
+                assert_file_keeps(
+                    sample,
+                    &path,
+                    &String::from_utf8(bytes).unwrap(),
+                    &site.read(&path),
+                );
+            }
+        }
+    }
+}
+
+fn assert_file_keeps(sample: &Sample, path: &str, released: &str, today: &str) {
+    let json = |text| serde_json::from_str::<Value>(text).unwrap();
+    if path.starts_with("agent/tools/") {
+        assert_keeps(&json(released), &json(today), path);
+    } else if path.ends_with(".html") {
+        // "For agents" explains the tools in words that may change.
+        if !path.ends_with("agents/index.html") {
+            assert_page_keeps(released, today, path);
+        }
+    } else if path.ends_with(".md") {
+        assert!(today.starts_with(released), "{path}: {today}");
+    } else if path.ends_with(".xml") {
+        let facts = |xml| {
+            found(
+                "<(?:id|guid|loc|title|updated|pubDate|lastmod)[^>]*>([^<]*)",
+                xml,
+            )
+        };
+        assert_eq!(facts(today), facts(released), "{path}");
+    } else if files(&sample.path("site"))
+        .keys()
+        .any(|source| source.ends_with(path.rsplit('/').next().unwrap()))
+    {
+        assert_eq!(today, released, "{path}");
+    }
+}
+
+#[test]
+fn a_spec_asks_a_released_reader_to_upgrade() {
+    let site = SAMPLES[1].sources().built();
+    let specs = site
+        .outputs()
+        .into_keys()
+        .filter(|path| path.ends_with("/spec.json"));
+    let formats = Vec::from_iter(specs.map(|path| site.json(&path)["format"].clone()));
+    assert_eq!(formats, [3; 5]);
+}
+
+#[test]
 fn released_sources_keep_every_argument_and_answer_field() {
-    let site = sources().built();
-    for (label, mut released, today) in replay(&site) {
+    for sample in &SAMPLES {
+        assert_tools_keep(sample);
+    }
+}
+
+fn assert_tools_keep(sample: &Sample) {
+    let site = sample.sources().built();
+    for (label, mut released, today) in replay(sample, &site) {
         // Which passage answers best is search's to judge.
         let items = released.get_mut("items").and_then(Value::as_array_mut);
         for (number, item) in items.into_iter().flatten().enumerate() {
@@ -182,7 +265,7 @@ fn released_sources_keep_every_argument_and_answer_field() {
     }
 
     let released_json =
-        |path: &str| serde_json::from_slice::<Value>(&released_files()[path]).unwrap();
+        |path: &str| serde_json::from_slice::<Value>(&sample.released_files()[path]).unwrap();
     let (manifest, today) = (
         released_json("agent/tools.json"),
         site.json("agent/tools.json"),

@@ -31,6 +31,7 @@ mod markdown;
 mod markdown_settings;
 mod old_urls;
 mod output;
+mod own_files;
 mod privacy;
 mod prose;
 mod queries;

@@ -63,11 +63,7 @@ fn a_rebuild_writes_only_what_changed() {
     assert_eq!(rewritten(&site, || {}), NONE);
     assert_eq!(
         rewritten(&site, || site.write("static/a.txt", "b")),
-        ["a.txt"]
-    );
-    assert_eq!(
-        rewritten(&site, || site.write("public/robots.txt", "edited")),
-        ["robots.txt"]
+        [".toolpress/built", "a.txt"]
     );
 
     let after_price = rewritten(&site, || {
@@ -168,7 +164,9 @@ fn neither_the_record_nor_a_link_leads_a_build_outside_its_folder() {
         )
         .built();
     site.write("static/linked/a.txt", "theirs");
-    site.run(&["build"]).exits(1).says(&["may be in the way"]);
+    site.run(&["build"])
+        .exits(1)
+        .says(&["would be lost", "\n  linked\n"]);
     assert_eq!(fs::read_to_string(site.path("mine/a.txt")).unwrap(), "mine");
 }
 

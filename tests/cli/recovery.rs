@@ -96,20 +96,17 @@ fn a_write_that_fails_or_kills_the_build_leaves_the_earlier_output() {
 
 #[test]
 fn two_builds_into_one_folder_leave_the_whole_result_of_one() {
-    let sites = ["one", "two"].map(|word| {
-        let site = Site::new();
-        write_pages(&site, word);
-        site.built()
+    let site = edited();
+    let addresses = ["https://one.example/", "https://two.example/"];
+    let results = addresses.map(|address| {
+        site.run(&["build", "--base-url", address]).exits(0);
+        site.outputs()
     });
-    let out = sites[0].path("../shared");
     for _ in 0..3 {
-        for mut build in sites
-            .each_ref()
-            .map(|site| start(site, &["--out", out.to_str().unwrap()]))
-        {
+        for mut build in addresses.map(|address| start(&site, &["--base-url", address])) {
             assert!(build.wait().unwrap().success());
         }
-        assert!(sites.iter().any(|site| site.outputs() == files(&out)));
+        assert!(results.contains(&site.outputs()));
     }
 }
 

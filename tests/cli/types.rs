@@ -258,20 +258,6 @@ fn times_of_day_sort_and_compare_by_the_clock() {
     );
 }
 
-#[test]
-fn a_spec_asks_for_a_newer_reader_only_if_it_compares_times() {
-    let format = |value| {
-        site(&[value], COMPARING)
-            .built()
-            .json("agent/tools/t/spec.json")["format"]
-            .clone()
-    };
-    assert_eq!(
-        ["7", "2026-03-01", "2026-03-01T09:00", "9:00"].map(format),
-        [1, 1, 2, 2]
-    );
-}
-
 fn schemas(site: Site) -> Value {
     let contract = site.config("allow: [empty-tool]").built().contract("t");
     json!([contract["inputSchema"], contract["outputSchema"]])

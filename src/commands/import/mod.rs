@@ -67,16 +67,19 @@ pub fn run(old: &Path, new: &Path) -> Result<bool> {
     }
 
     // Where pages would be with the settings alone shows which of them need more.
-    new_site::write_config(&site, new)?;
+    let staged = new_site::stage(new)?;
+    let draft = staged.path().join(new_site::SITE);
+    new_site::write_config(&site, &draft)?;
     let problems = Problems::default();
     if let Some(config) =
-        Loaded::read(new, true, &problems).and_then(|loaded| loaded.with_base(None, &problems))
+        Loaded::read(&draft, true, &problems).and_then(|loaded| loaded.with_base(None, &problems))
     {
         published::settle(&mut site, &config);
         addresses::settle_clashes(&mut site);
         addresses::keep(&mut site, &config);
     }
-    new_site::write_site(&site, new)?;
+    new_site::write_site(&site, &draft)?;
+    new_site::commit(staged, new)?;
     let (pages, files) = (
         counted(site.pages.len(), "page"),
         counted(site.files.len(), "other file"),

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use serde_json::Value;
+use tempfile::TempDir;
 
 use super::front;
 use super::old_site::OldSite;
@@ -10,6 +11,9 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::urls;
 use crate::base::walk::real_path;
 use crate::config;
+
+/// Within the temporary folder, which only its owner may read.
+pub const SITE: &str = "site";
 
 pub fn check_destination(old: &Path, new: &Path) -> Result<()> {
     let real = real_path(new);
@@ -28,6 +32,37 @@ pub fn check_destination(old: &Path, new: &Path) -> Result<()> {
         ));
     }
     Ok(())
+}
+
+/// A folder beside the new one, where the site is written until it is whole. Half a site could
+/// build, and lack the file that holds its drafts back.
+pub fn stage(new: &Path) -> Result<TempDir> {
+    let real = real_path(new);
+    let beside = real.parent().unwrap_or(&real);
+    std::fs::create_dir_all(beside)
+        .and_then(|()| TempDir::with_prefix_in(".toolpress-import-", beside))
+        .map_err(|error| {
+            Diagnostic::io("write in", beside, error)
+                .hint("name a folder in one that you can write to")
+        })
+}
+
+pub fn commit(staged: TempDir, new: &Path) -> Result<()> {
+    let site = staged.path().join(SITE);
+    let moved = || {
+        if !new.exists() {
+            return std::fs::rename(&site, new);
+        }
+        // A shell may stand in the folder, so it stays. Nothing builds before the config is there.
+        let mut names = Vec::from_iter(site.read_dir()?.flatten().map(|entry| entry.file_name()));
+        names.sort_by_key(|name| name == config::FILE);
+        names
+            .iter()
+            .try_for_each(|name| std::fs::rename(site.join(name), new.join(name)))
+    };
+    moved().map_err(|error| {
+        Diagnostic::io("write", new, error).hint("name a folder that doesn't exist yet")
+    })
 }
 
 /// Without the keys that say nothing. A language with no keys still does.
@@ -77,8 +112,6 @@ fn write(new: &Path, name: &str, write: impl FnOnce(&Path) -> std::io::Result<()
         return Err(error.hint(urls::name_hint()));
     };
     let written = std::fs::create_dir_all(path.parent().unwrap_or(new)).and_then(|()| write(&path));
-    written.map_err(|error| {
-        Diagnostic::io("write", &path, error)
-            .hint("mend that, empty the new folder and import again")
-    })
+    written
+        .map_err(|error| Diagnostic::io("write", &path, error).hint("mend that, and import again"))
 }

@@ -8,24 +8,25 @@ use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
 use crate::base::read::read_source;
 use crate::config::Config;
-use crate::output::file_list::{FileList, Writer};
+use crate::output::record::{Record, Writer};
+use crate::output::survey::hash_at;
 use crate::output::{Body, Outputs};
-use crate::publish::manifest::earlier_csp_hash;
 use crate::publish::{headers, hosts};
 
 /// Drops each output whose path has a file of the host's. The tools can't do without those under
 /// `agent/`, so there it is an error.
 pub fn keep(folder: &Path, outputs: &mut Outputs, problems: &Problems) {
-    let Some(file_list) = problems.keep(FileList::read(folder, Writer::Inject)) else {
+    let Some(record) = problems.keep(Record::read(folder, Writer::Inject)) else {
         return;
     };
-    // A cache or an upload may have dropped the file list, as a dot-file. The manifest still shows
-    // whose `agent/` is.
-    let agent_is_ours = earlier_csp_hash(folder).is_some();
+    // Nothing tells the host's files from outdated ones of ours then, so the writer refuses them.
+    if record.is_lost() {
+        return;
+    }
     let is_foreign = |path: &&str| {
-        !(agent_is_ours && path.starts_with("agent/"))
-            && folder.join(path).symlink_metadata().is_ok()
-            && !file_list.owns(folder, path, Writer::Inject)
+        let file = folder.join(path);
+        file.symlink_metadata().is_ok()
+            && !hash_at(&file).is_some_and(|hash| record.owns(path, hash))
     };
     let paths: Vec<&str> = outputs.iter().map(|output| output.path.as_str()).collect();
     let foreign: Vec<String> = paths

@@ -34,7 +34,7 @@ use crate::base::walk::{File, Root};
 use crate::config::{Config, Loaded};
 use crate::formats::data::{Data, DataMemo};
 use crate::markdown::from_html::main_text::Selectors;
-use crate::output::file_list::Writer;
+use crate::output::record::Writer;
 use crate::output::{Body, Outputs};
 use crate::publish::paths::{Endpoints, twin_path};
 use crate::publish::{Publisher, head, markup};
@@ -54,7 +54,7 @@ pub fn prepare(
     folder: &Path,
     progress: &Progress,
 ) -> Outcome<(Built, EditedFiles)> {
-    if folder.join(Writer::Build.list_path()).exists() {
+    if folder.join(Writer::Build.record_path()).exists() {
         let folder = folder.display();
         let error = Diagnostic::error(format!(
             "{folder} was built by toolpress, and has its tools already"

@@ -23,7 +23,7 @@ function accepted(rule) {
   const property = rule.property;
   if (property.enum) return "one of " + property.enum.map(quoted).join(", ");
   const orWord = (/** @type {string} */ word) => (rule.zone ? ', or "' + word + '"' : "");
-  if (rule.filter?.dates) return 'a date like "2026-03-01"' + orWord("today");
+  if (rule.filter?.type === "date") return 'a date like "2026-03-01"' + orWord("today");
   if (rule.filter?.type === "instant") {
     return 'a date like "2026-03-01", or a time like "2026-03-01T14:10+01:00"' + orWord("now");
   }
@@ -91,7 +91,7 @@ function asText(value, rule) {
   }
   const fromClock = rule.filter && rule.zone && readRelative(text, rule.filter, rule.zone);
   if (fromClock) return fromClock;
-  if (rule.filter?.dates) return readPeriod(bare);
+  if (rule.filter?.type === "date") return readPeriod(bare);
   if (type === "instant") return isPeriod(bare) || readInstant(bare) ? bare : undefined;
   if (type === "time") return readClock(bare) === undefined ? undefined : bare;
   return text;

@@ -24,6 +24,6 @@ export function readRelative(text, filter, zone) {
   const word = caseless(text);
   if (word === "now" && filter.type === "instant") return zonedNow(zone);
   if (word === "now" && filter.type === "time") return zonedNow(zone).slice(11, 16);
-  const hasDays = filter.dates || filter.type === "instant";
+  const hasDays = filter.type === "date" || filter.type === "instant";
   return hasDays && (word === "now" || word === "today") ? zonedNow(zone).slice(0, 10) : undefined;
 }

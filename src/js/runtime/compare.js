@@ -53,7 +53,7 @@ export function filterTest(filter, wanted) {
     const part = fold(text);
     return (value) => fold(String(value)).includes(part);
   }
-  if (filter.dates) return (value) => isInOrderByDay(op, value, text);
+  if (filter.type === "date") return (value) => isInOrderByDay(op, value, text);
   if (filter.type === "instant") return instantTest(op, text);
   if (filter.type === "time") {
     const time = Number(readClock(text));

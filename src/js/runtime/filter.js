@@ -40,7 +40,7 @@ function findEach(column, filter, values, total) {
  * @param {Scalar} value
  */
 function isComparedAsText(filter, value) {
-  return typeof value === "string" && !filter.dates && !filter.type;
+  return typeof value === "string" && filter.type === "text";
 }
 
 /**

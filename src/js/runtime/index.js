@@ -7,21 +7,17 @@ import { lookUp, suggestion } from "./lookup.js";
 import { answerList } from "./query.js";
 import { answerPart } from "./sections.js";
 
-const NEWEST_SPEC_FORMAT = 2;
+const SPEC_FORMAT = 3;
 
-/**
- * The spec with all its arguments in `input`.
- * @param {Spec} spec
- */
+/** @param {Spec} spec */
 function readableSpec(spec) {
-  if (spec.format > NEWEST_SPEC_FORMAT) {
+  if (spec.format > SPEC_FORMAT) {
     throw failure(
       "unavailable",
       "The site was built by a newer toolpress. Reload the page, or upgrade toolpress.",
     );
   }
-  const properties = { ...spec.input.properties, ...spec.added };
-  return { ...spec, input: { ...spec.input, properties: properties } };
+  return spec;
 }
 
 /**

@@ -32,8 +32,7 @@ export interface Keys {
 export interface Filter {
   name: string;
   op: string;
-  dates: boolean;
-  type?: "instant" | "time";
+  type: "text" | "date" | "instant" | "time";
   many?: "any" | "all";
 }
 
@@ -83,7 +82,6 @@ export interface List {
 export interface Spec {
   format: number;
   input: InputSchema;
-  added?: Record<string, Property>;
   only_page?: string;
   list?: List;
   keys?: Keys;

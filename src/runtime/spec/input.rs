@@ -72,10 +72,6 @@ pub struct Property {
     pub items: Option<Box<Property>>,
     #[serde(rename = "enum", skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<String>,
-    /// Only ever `date`, and only in a spec, where the first release looks for it. A contract
-    /// can't say so of an argument that takes `today` or a month.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub format: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub minimum: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]

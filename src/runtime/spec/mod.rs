@@ -3,7 +3,6 @@
 mod input;
 mod paths;
 
-use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,11 +15,9 @@ use crate::base::text::hash_text;
 use crate::records::compare::Op;
 use crate::records::types::Scalar;
 
-/// Of the manifest, and of a spec that needs nothing newer.
-pub const FORMAT: u64 = 1;
-/// Of a spec that a reader of format 1 would misjudge: one with a search, a filter on instants or
-/// times of day, or a filter that takes a list.
-pub const NEWEST_SPEC_FORMAT: u64 = 2;
+pub const MANIFEST_FORMAT: u64 = 1;
+/// Of a spec and the files that it names. `runtime::upgrade` reads the earlier ones.
+pub const FORMAT: u64 = 3;
 /// The arguments that shape an answer, unless a filter has the name.
 const CONTROLS: [&str; 3] = ["sort", "limit", "count_by"];
 /// `,"excerpt":""`
@@ -30,10 +27,6 @@ pub const EXCERPT_KEY_CHARS: usize = 13;
 pub struct Spec {
     pub format: u64,
     pub input: InputSchema,
-    /// The controls. They stand apart from `input` so that a reader which doesn't know them
-    /// refuses them, where it would otherwise ignore them.
-    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    pub added: IndexMap<String, Property>,
     /// The one page that declares this tool. Its id is harmless as `page_id`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub only_page: Option<String>,
@@ -53,35 +46,6 @@ impl Spec {
 
     pub fn filters(&self) -> &[Filter] {
         self.index().map_or(&[], |index| &index.filters)
-    }
-
-    /// In the oldest format that can hold it, so that older clients go on reading what they can.
-    pub fn for_writing(mut self) -> Self {
-        self.format = FORMAT;
-        let Some(index) = self.list.as_ref().and_then(|list| list.index.as_ref()) else {
-            return self;
-        };
-        if index.shards > 0 {
-            self.format = NEWEST_SPEC_FORMAT;
-        }
-        let properties = &mut self.input.properties;
-        for name in CONTROLS.into_iter().filter(|name| index.is_control(name)) {
-            self.added.extend(properties.shift_remove_entry(name));
-        }
-        for filter in &index.filters {
-            if filter.newer_type.is_some() || filter.many.is_some() {
-                self.format = NEWEST_SPEC_FORMAT;
-            } else if filter.dates {
-                properties[&filter.name].format = Some("date".into());
-            }
-        }
-        self
-    }
-
-    /// With all its arguments in `input`.
-    pub fn for_reading(mut self) -> Self {
-        self.input.properties.append(&mut self.added);
-        self
     }
 }
 
@@ -182,10 +146,9 @@ pub enum Many {
 pub struct Filter {
     pub name: String,
     pub op: Op,
-    /// All that format 1 says of the type.
-    dates: bool,
-    #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
-    newer_type: Option<Scalar>,
+    /// What its column is compared as.
+    #[serde(rename = "type")]
+    pub scalar: Scalar,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub many: Option<Many>,
 }
@@ -195,19 +158,13 @@ impl Filter {
         Self {
             name: name.to_owned(),
             op,
-            dates: scalar == Scalar::Date,
-            newer_type: matches!(scalar, Scalar::Instant | Scalar::Time).then_some(scalar),
+            // Numbers and booleans show their type themselves.
+            scalar: if scalar.is_temporal() {
+                scalar
+            } else {
+                Scalar::Text
+            },
             many,
-        }
-    }
-
-    /// What its column is compared as. Numbers and booleans show their type themselves, so `Text`
-    /// stands for those too.
-    pub fn scalar(&self) -> Scalar {
-        match self.newer_type {
-            Some(scalar) => scalar,
-            None if self.dates => Scalar::Date,
-            None => Scalar::Text,
         }
     }
 }

@@ -1,0 +1,130 @@
+//! What earlier runs wrote into a folder: the only files that a later run may replace or delete.
+//!
+//! After a header line, each line has the hash of a path and the hash of that file's content. The
+//! record is published with the folder, so it names no path: a page may be at a secret one.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::folded;
+use crate::base::diagnostic::{Diagnostic, Result};
+
+/// Holds the records, the lock, and files that are still being written.
+pub const FOLDER: &str = ".toolpress";
+pub const MANIFEST_PATH: &str = "agent/tools.json";
+const HEADER: &str = "toolpress files 2";
+/// Under this, each line has a content's hash and a path, and a build's hashes are `ANY_CONTENT`.
+const FIRST_HEADER: &str = "toolpress files 1";
+const ANY_CONTENT: u64 = 0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Writer {
+    Build,
+    Inject,
+}
+
+impl Writer {
+    /// Below the output folder.
+    pub fn record_path(self) -> String {
+        match self {
+            Self::Build => format!("{FOLDER}/built"),
+            Self::Inject => format!("{FOLDER}/injected"),
+        }
+    }
+}
+
+pub fn content_hash(mut content: impl Read) -> io::Result<u64> {
+    let mut hasher = Xxh3Default::new();
+    io::copy(&mut content, &mut hasher)?;
+    Ok(hasher.digest())
+}
+
+/// The loader's hash in the manifest that an earlier run left in a folder.
+pub fn earlier_csp_hash(folder: &Path) -> Option<String> {
+    let bytes = std::fs::read(folder.join(MANIFEST_PATH)).ok()?;
+    let manifest: serde_json::Value = serde_json::from_slice(&bytes).ok()?;
+    manifest["csp_hash"].as_str().map(String::from)
+}
+
+/// A path's hash, and its content's.
+pub type Entry = (u64, u64);
+
+pub fn entry(path: &str, content: u64) -> Entry {
+    (folded(path) as u64, content)
+}
+
+pub fn text(entries: &BTreeSet<Entry>) -> String {
+    let mut text = format!("{HEADER}\n");
+    for (path, content) in entries {
+        let _ = writeln!(text, "{path:x} {content:x}");
+    }
+    text
+}
+
+pub struct Record {
+    pub entries: BTreeSet<Entry>,
+    /// The folder has a manifest of ours, so the tools' files are ours too, recorded or not.
+    has_manifest: bool,
+}
+
+impl Record {
+    pub fn read(folder: &Path, writer: Writer) -> Result<Self> {
+        let path = folder.join(writer.record_path());
+        let text = match std::fs::read_to_string(&path) {
+            Ok(text) => text,
+            Err(error) if error.kind() == ErrorKind::NotFound => HEADER.to_owned(),
+            Err(error) => return Err(Diagnostic::io("read", &path, error)),
+        };
+        let mut lines = text.lines();
+        let header = lines.next();
+        let pairs = lines.filter_map(|line| line.split_once(' '));
+        let number = |digits| u64::from_str_radix(digits, 16).ok();
+        let entries = match header {
+            Some(HEADER) => pairs
+                .filter_map(|(path, content)| number(path).zip(number(content)))
+                .collect(),
+            Some(FIRST_HEADER) => pairs
+                .filter_map(|(content, path)| Some(entry(path, number(content)?)))
+                .collect(),
+            _ => {
+                let message = format!(
+                    "{} isn't a record that this toolpress can read",
+                    path.display()
+                );
+                let hint = "upgrade toolpress, or build into an empty folder";
+                return Err(Diagnostic::error(message).hint(hint));
+            }
+        };
+        Ok(Self {
+            entries,
+            has_manifest: earlier_csp_hash(folder).is_some(),
+        })
+    }
+
+    /// Whether toolpress wrote here, and a cache or an upload has since dropped the record.
+    pub fn is_lost(&self) -> bool {
+        self.has_manifest && self.entries.is_empty()
+    }
+
+    fn is_of_tools(&self, path: &str) -> bool {
+        self.has_manifest
+            && ([MANIFEST_PATH, "agent/openapi.json", "agent/runtime.js"].contains(&path)
+                || (path.starts_with("agent/tools/") && path.ends_with(".json")))
+    }
+
+    /// Whether an earlier run wrote a file at this path.
+    pub fn lists(&self, path: &str) -> bool {
+        let mut entries = self.entries.range(entry(path, 0)..=entry(path, u64::MAX));
+        entries.next().is_some() || self.is_of_tools(path)
+    }
+
+    /// Whether an earlier run wrote the file that is there now, by the hash of its content.
+    pub fn owns(&self, path: &str, content: u64) -> bool {
+        let is_recorded = |content| self.entries.contains(&entry(path, content));
+        is_recorded(content) || is_recorded(ANY_CONTENT) || self.is_of_tools(path)
+    }
+}

@@ -1,0 +1,2 @@
+- { id: loft, name: The loft, seats: 80, about: A long room under the **roof**., alarm: north }
+- { id: cellar, name: The cellar, seats: 12, about: Cool and quiet., alarm: south }
