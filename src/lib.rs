@@ -19,6 +19,8 @@ mod formats;
 
 mod config;
 
+mod privacy;
+
 mod output;
 
 mod markdown;

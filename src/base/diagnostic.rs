@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
+use super::exposure::Withheld;
 use super::lint::Lint;
 use super::memo::{Fingerprint, Memo};
 use super::source::Span;
@@ -21,6 +22,17 @@ pub struct Details {
     pub hint: Option<String>,
     /// The tool that this is about.
     pub tool: Option<String>,
+    /// Set if this is no problem, but news of something that a run leaves out.
+    pub withheld: Option<Withheld>,
+}
+
+impl From<Withheld> for Diagnostic {
+    fn from(withheld: Withheld) -> Self {
+        let mut news = Self::error("");
+        news.0.is_error = false;
+        news.0.withheld = Some(withheld);
+        news
+    }
 }
 
 pub type Result<T> = std::result::Result<T, Diagnostic>;
@@ -41,6 +53,7 @@ impl Diagnostic {
             span: None,
             hint: None,
             tool: None,
+            withheld: None,
         }))
     }
 
@@ -155,10 +168,37 @@ impl Problems {
         std::mem::take(&mut self.list())
     }
 
+    /// Takes out the news of what is withheld, without repeats and in the order of the files.
+    pub fn take_withheld(&self) -> Vec<Withheld> {
+        let mut list = self.list();
+        let news = list.extract_if(.., |diagnostic| diagnostic.withheld.is_some());
+        let mut all: Vec<Withheld> = news.filter_map(|news| news.0.withheld).collect();
+        all.sort_by_cached_key(
+            |Withheld {
+                 name,
+                 subject,
+                 mark,
+             }| {
+                (
+                    name.clone(),
+                    mark.span.range.start,
+                    mark.reason.clone(),
+                    format!("{subject:?}"),
+                )
+            },
+        );
+        all.dedup_by(|a, b| {
+            (&a.name, &a.subject, &a.mark.reason, &a.mark.span.range)
+                == (&b.name, &b.subject, &b.mark.reason, &b.mark.span.range)
+        });
+        all
+    }
+
     /// Drops allowed lints and repeats, and sorts the rest by position with the errors last, where
     /// the eye lands.
     pub fn finish(self, allow: &[Lint], strict: bool) -> Vec<Diagnostic> {
         let mut list = self.into_vec();
+        list.retain(|diagnostic| diagnostic.withheld.is_none());
         list.retain(|diagnostic| diagnostic.lint.is_none_or(|lint| !allow.contains(&lint)));
         let key = |diagnostic: &Diagnostic| {
             let span = diagnostic.span.as_ref();

@@ -19,14 +19,14 @@ impl Diagnostic {
         };
         report.message = printable(&self.message);
         report.code = self.lint.map(Lint::name);
-        let mut file = SimpleFile::new("", String::new());
+        let mut file = SimpleFile::new(String::new(), String::new());
         if let Some(span) = &self.span {
             match snippet(span) {
                 Some((text, range)) => {
-                    file = SimpleFile::new(span.source.name.as_str(), text);
+                    file = SimpleFile::new(printable(&span.source.name), text);
                     report.labels.push(drawn::Label::primary((), range));
                 }
-                None => report.notes.push(format!("at {span}")),
+                None => report.notes.push(printable(&format!("at {span}"))),
             }
         }
         if let Some(hint) = &self.hint {
@@ -60,17 +60,26 @@ fn snippet(span: &Span) -> Option<(String, Range<usize>)> {
     }
     // Only the line itself is shown, so the lines before it needn't be indexed.
     let blank_lines = "\n".repeat(span.line() - 1);
-    let start = blank_lines.len() + (span.range.start - line_start);
-    let end = blank_lines.len() + (span.range.end - line_start).min(line.len());
+    let shown_offset = |offset: usize| {
+        blank_lines.len() + printable(&line[..(offset - line_start).min(line.len())]).len()
+    };
+    let (start, end) = (shown_offset(span.range.start), shown_offset(span.range.end));
     Some((blank_lines + &printable(line), start..end))
 }
 
-/// Blanks control characters, byte for byte, so that an author's text can't steer the terminal.
+/// Spells out control characters, so that an author's text can't steer the terminal. In JSON's
+/// strings, the result means the same.
 pub fn printable(text: &str) -> String {
-    text.replace(
-        |c: char| c.is_ascii_control() && c != '\n' && c != '\t',
-        " ",
-    )
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        let turns_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if (c.is_control() && c != '\n' && c != '\t') || turns_direction {
+            shown += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
 }
 
 /// An old blog can have thousands of broken links, and one wrong type is an error at every row. So

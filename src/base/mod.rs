@@ -3,6 +3,7 @@
 pub mod diagnostic;
 pub mod drawing;
 pub mod edits;
+pub mod exposure;
 pub mod html;
 pub mod json;
 pub mod languages;

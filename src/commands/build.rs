@@ -67,6 +67,7 @@ fn summarize(verb: &str, built: &Built, folder: &Path, written: &Written, starte
         report::pages(built),
         folder.display()
     ));
+    report::guesses(built, &[]);
     report::tools(built, false);
 }
 

@@ -11,10 +11,10 @@ use super::report::{self, say};
 use super::run::{Built, Outcome, Request};
 use super::{deploy, inject};
 use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
+use crate::base::exposure::Withheld;
 use crate::base::progress::Progress;
 use crate::config;
 use crate::output::record::Writer;
-use crate::site::hiding::exposure::Withheld;
 
 /// `html` is the folder that `inject` would be given, and `old` the site whose URLs are to be kept.
 pub fn run(
@@ -101,7 +101,8 @@ fn print_report(outcome: &Outcome<Built>, site: &Path, html: Option<&Path>) {
         let warnings = counted(outcome.diagnostics.len(), "warning");
         let of = html.map_or(String::new(), |html| format!(" of {}", html.display()));
         say(format_args!("Checked {pages}{of}: {warnings}."));
-        report::withheld(built);
+        report::withheld(built.withheld.iter());
+        report::how_to_publish(built.withheld.iter());
         report::tools(built, true);
     }
     if html.is_none()
@@ -120,7 +121,7 @@ fn json_report(outcome: &Outcome<Built>) -> Value {
     if let Some(built) = &outcome.value {
         let base = &built.config.base;
         tools.extend(built.tools.iter().map(|tool| tool.report(base, None)));
-        withheld.extend(built.withheld.iter().map(withheld_json));
+        withheld.extend(built.withheld.iter().map(Withheld::to_json));
     }
     let diagnostics: Vec<_> = outcome
         .diagnostics
@@ -132,14 +133,5 @@ fn json_report(outcome: &Outcome<Built>) -> Value {
         "diagnostics": diagnostics,
         "tools": tools,
         "withheld": withheld,
-    })
-}
-
-fn withheld_json(source: &Withheld) -> Value {
-    json!({
-        "file": source.name,
-        "state": if source.is_held_back() { "held_back" } else { "hidden" },
-        "reason": source.mark.reason,
-        "stated_at": source.mark.span.to_string(),
     })
 }

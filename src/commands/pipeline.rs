@@ -8,6 +8,7 @@ use tera::Value;
 
 use super::run::{Built, Outcome, Request};
 use crate::base::diagnostic::{Diagnostic, Problems, ReportingMemo};
+use crate::base::exposure::{Subject, Withheld};
 use crate::base::lint::Lint;
 use crate::base::memo::{Memo, fingerprint};
 use crate::base::progress::Progress;
@@ -15,6 +16,7 @@ use crate::base::walk::File;
 use crate::config::{Config, Loaded};
 use crate::formats::data::{Data, DataMemo};
 use crate::output::{Body, Origin, Outputs};
+use crate::privacy::files;
 use crate::publish::paths::Endpoints;
 use crate::publish::{Publisher, headers, hosts};
 use crate::records::inputs::RecordUrls;
@@ -22,6 +24,7 @@ use crate::render::engine::Engine;
 use crate::render::in_pages::PageTemplates;
 use crate::render::theme::Theme;
 use crate::render::{RenderMemo, Renderer, Variable, broken_links, page_text, variable};
+use crate::site::copies::Copied;
 use crate::site::load::{Loader, SiteMemo};
 use crate::site::selections::DataSelector;
 use crate::tools::{ToolMemo, collect};
@@ -55,6 +58,26 @@ impl Pipeline {
     }
 
     pub fn run(&mut self, request: &Request, progress: &Progress) -> Outcome<Built> {
+        let mut outcome = self.run_once(request, &[], progress);
+        // Only the finished HTML shows that a template or a tag hides a page, and the tools come before it.
+        let withheld = outcome.value.iter().flat_map(|built| &built.withheld);
+        let noindexed: Vec<Withheld> = withheld
+            .filter(|page| page.subject == Subject::RenderedPage)
+            .cloned()
+            .collect();
+        if !noindexed.is_empty() {
+            outcome = self.run_once(request, &noindexed, progress);
+        }
+        self.sweep();
+        outcome
+    }
+
+    fn run_once(
+        &self,
+        request: &Request,
+        noindexed: &[Withheld],
+        progress: &Progress,
+    ) -> Outcome<Built> {
         let problems = Problems::default();
         let config = Loaded::read(&request.site, true, &problems)
             .and_then(|loaded| loaded.with_base(request.base_url.as_deref(), &problems));
@@ -62,7 +85,12 @@ impl Pipeline {
             .as_ref()
             .map(|config| config.allow.clone())
             .unwrap_or_default();
-        let built = config.and_then(|config| self.build(config, request, progress, &problems));
+        let built =
+            config.and_then(|config| self.build(config, request, noindexed, progress, &problems));
+        Outcome::new(built, problems.finish(&allowed, request.strict))
+    }
+
+    fn sweep(&mut self) {
         self.data.sweep();
         self.data_trees.sweep();
         self.selections.sweep();
@@ -71,13 +99,13 @@ impl Pipeline {
         self.site.sweep();
         self.tools.sweep();
         self.render.sweep();
-        Outcome::new(built, problems.finish(&allowed, request.strict))
     }
 
     fn build(
         &self,
         mut config: Config,
         request: &Request,
+        noindexed: &[Withheld],
         progress: &Progress,
         problems: &Problems,
     ) -> Option<Built> {
@@ -86,7 +114,11 @@ impl Pipeline {
             config.serve_at(origin);
             endpoints = Endpoints::own(&config.base);
         }
-        let data = Data::list(config.root(), &["data".into()], &self.data, problems);
+        let data = Data::new(
+            files::of_data(&config, &["data".into()], problems),
+            &self.data,
+            problems,
+        );
         let theme = Theme::find(&config, problems);
         let data_variable = self.data_variable(&data, problems);
         // The templates are parsed while the pages are found.
@@ -95,12 +127,14 @@ impl Pipeline {
             config: &config,
             data: &data,
             drafts: request.drafts,
+            noindexed,
             memo: &self.site,
             progress,
             problems,
         };
         let load = || {
-            let sources = loader.find();
+            let statics = theme.as_ref().map(|theme| theme.static_files.clone());
+            let sources = loader.find(statics.unwrap_or_default());
             let selections = self.selections_variable(&loader, &sources.record_urls);
             let usable = || {
                 (*engine)
@@ -108,8 +142,8 @@ impl Pipeline {
                     .filter(|_| !problems.has_errors() || config.selections.is_empty())
             };
             let templates = PageTemplates::new(&config, &usable, &data_variable.0, &selections.0);
-            let statics = theme.as_ref().map(|theme| theme.static_files.clone());
-            let site = loader.load(sources, statics.unwrap_or_default(), &templates);
+
+            let site = loader.load(sources, &templates);
             (site, selections)
         };
         let ((site, selections), parsed) = rayon::join(load, || (*engine).clone());
@@ -157,7 +191,7 @@ impl Pipeline {
             renderer.add(outputs);
             broken_links::check(&config, pages, outputs, problems);
         })?;
-        Some(Built::new(config, publication, pages.len(), site.withheld))
+        Some(Built::new(config, publication, pages.len(), problems))
     }
 
     fn engine(&self, theme: &Theme, config: &Config) -> Result<Arc<Engine>, Diagnostic> {
@@ -217,7 +251,7 @@ impl Pipeline {
     fn add_files(
         &self,
         built_in: Vec<(String, &'static [u8])>,
-        files: Vec<(File, String)>,
+        files: Vec<Copied>,
         request: &Request,
         outputs: &mut Outputs,
         problems: &Problems,
@@ -226,8 +260,15 @@ impl Pipeline {
             let origin = Origin::Generated("a file of the built-in theme");
             outputs.add(path, Body::Bytes(bytes.into()), origin, problems);
         }
-        for (file, path) in files {
-            let body = if request.served_at.is_some() {
+        for Copied {
+            file,
+            path,
+            has_position,
+        } in files
+        {
+            let body = if has_position {
+                Body::Unlocated(file.path)
+            } else if request.served_at.is_some() {
                 self.files.get(file.version(), || served_body(&file))
             } else {
                 Body::File(file.path)

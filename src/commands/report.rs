@@ -4,22 +4,23 @@ use std::fmt::Display;
 use std::io::{IsTerminal, Write};
 
 use codespan_reporting::term::termcolor::{BufferedStandardStream, ColorChoice};
+use rustc_hash::FxHashSet;
 
 use super::run::Built;
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::base::drawing::{draw_all, printable};
+use crate::base::exposure::{Subject, Withheld};
 use crate::base::json::plain;
 use crate::publish::origin_trial::day;
 use crate::publish::paths::Endpoints;
-use crate::site::hiding::exposure::Withheld;
 
 /// Prints a line. A closed pipe, as in `toolpress call . | head`, is no failure.
 pub fn say(line: impl Display) {
-    let _ = writeln!(std::io::stdout(), "{line}");
+    let _ = writeln!(std::io::stdout(), "{}", printable(&line.to_string()));
 }
 
 pub fn note(line: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{line}");
+    let _ = writeln!(std::io::stderr(), "{}", printable(&line.to_string()));
 }
 
 pub fn diagnostics(all: &[Diagnostic]) {
@@ -40,8 +41,12 @@ pub fn diagnostics(all: &[Diagnostic]) {
 pub fn pages(built: &Built) -> String {
     let pages = counted(built.pages, "page");
     let held_back = || built.withheld.iter().filter(|source| source.is_held_back());
-    let drafts = held_back().filter(|source| source.is_page).count();
-    let files = held_back().count() - drafts;
+    let drafts = held_back()
+        .filter(|source| matches!(source.subject, Subject::Page(_)))
+        .count();
+    let files = held_back()
+        .filter(|source| matches!(source.subject, Subject::File(_)))
+        .count();
     let held_back = match (drafts, files) {
         (0, 0) => return pages,
         (_, 0) => counted(drafts, "draft"),
@@ -55,25 +60,74 @@ pub fn pages(built: &Built) -> String {
     format!("{pages} ({held_back} held back)")
 }
 
-/// Lists each source that agents don't get, with the reason.
-pub fn withheld(built: &Built) {
-    let (held_back, hidden): (Vec<_>, Vec<_>) = built
-        .withheld
-        .iter()
-        .partition(|source| source.is_held_back());
+/// Lists what agents don't get, with the reasons.
+pub fn withheld<'a>(sources: impl Iterator<Item = &'a Withheld>) {
+    let (held_back, hidden): (Vec<_>, Vec<_>) = sources.partition(|source| source.is_held_back());
     for (heading, sources) in [("Held back", held_back), ("Hidden from agents", hidden)] {
-        if sources.is_empty() {
-            continue;
-        }
-        say(format_args!("{heading}:"));
-        for Withheld { name, mark, .. } in sources {
-            let mut line = format!("  {name}: {}", mark.reason);
-            if mark.span.source.name != *name {
-                line += &format!(", from {}", mark.span);
-            }
-            say(printable(&line));
+        let mut lines = Vec::from_iter(sources.into_iter().map(line_of));
+        lines.dedup();
+        if !lines.is_empty() {
+            say(format_args!("{heading}:\n{}", lines.join("\n")));
         }
     }
+}
+
+fn line_of(
+    Withheld {
+        name,
+        subject,
+        mark,
+    }: &Withheld,
+) -> String {
+    let place = if *subject == Subject::Records {
+        mark.span.to_string()
+    } else {
+        name.clone()
+    };
+    let guess = mark
+        .guess
+        .map(|lint| format!(" (a guess: {})", lint.name()));
+    format!(
+        "  {place}: {}{}",
+        mark.explained(name),
+        guess.unwrap_or_default()
+    )
+}
+
+pub fn how_to_publish<'a>(mut sources: impl Iterator<Item = &'a Withheld> + Clone) {
+    if sources
+        .clone()
+        .any(|source| matches!(source.subject, Subject::Field(_)))
+    {
+        say("To publish such a field, name it in the tool's `fields`.");
+    }
+    if let Some(line) = sources.find_map(Withheld::lifting_line) {
+        say(format_args!(
+            "To publish what only looks private, name its file or folder in toolpress.yaml, as in `{line}`."
+        ));
+    }
+}
+
+/// Says what a run has withheld on a guess, unless `allow` silences that or `earlier` said it.
+pub fn guesses(built: &Built, earlier: &[Withheld]) {
+    const LISTED: usize = 20;
+    let said: FxHashSet<String> = earlier.iter().map(line_of).collect();
+    let is_news = |source: &&Withheld| {
+        source
+            .mark
+            .guess
+            .is_some_and(|lint| !built.config.allow.contains(&lint))
+            && !said.contains(&line_of(source))
+    };
+    let guesses = built.withheld.iter().filter(is_news);
+    withheld(guesses.clone().take(LISTED));
+    let unlisted = guesses.clone().skip(LISTED).count();
+    if unlisted > 0 {
+        say(format_args!(
+            "  and {unlisted} more, which `toolpress check` lists"
+        ));
+    }
+    how_to_publish(guesses);
 }
 
 /// Lists the tools with their cost, and says who can reach them.
@@ -101,10 +155,17 @@ pub fn tools(built: &Built, with_fields: bool) {
             tool.tokens(),
             tool.scope_text()
         );
-        if with_fields && !tool.fields().is_empty() {
+        let lacks_field = Subject::Field(Some(tool.name().to_owned()));
+        if (with_fields
+            || built
+                .withheld
+                .iter()
+                .any(|source| source.subject == lacks_field))
+            && !tool.fields().is_empty()
+        {
             line += &format!("\n    publishes: {}", tool.fields().join(", "));
         }
-        say(printable(&line));
+        say(line);
     }
     who_can_reach(built);
 }

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::exposure::Withheld;
 use crate::base::progress::Progress;
 use crate::config::Config;
 use crate::output::record::Writer;
 use crate::output::write::{Destination, Written};
 use crate::output::{Body, Outputs};
 use crate::publish::{Publication, hosts};
-use crate::site::hiding::exposure::Withheld;
 use crate::tools::Tool;
 
 #[derive(Clone, Default)]
@@ -43,9 +43,8 @@ impl Built {
         config: Config,
         publication: Publication,
         pages: usize,
-        mut withheld: Vec<Withheld>,
+        problems: &Problems,
     ) -> Self {
-        withheld.sort_by(|a, b| a.name.cmp(&b.name));
         let Publication {
             outputs,
             tools,
@@ -56,7 +55,7 @@ impl Built {
             outputs,
             tools,
             pages,
-            withheld,
+            withheld: problems.take_withheld(),
             token_expiry,
         }
     }

@@ -3,16 +3,19 @@
 mod languages;
 pub mod listings;
 pub mod paths;
+mod public;
 pub mod selection;
 mod settings;
 
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 pub use self::languages::{MenuItem, SiteLanguage};
 use self::listings::FeedSubject;
+pub use self::public::Public;
 pub use self::settings::{Builtin, Dialect, Host, MarkdownSettings, Math, Mcp, Settings};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::languages::language_tag;
@@ -80,6 +83,9 @@ pub struct Config {
     pub fingerprint: Fingerprint,
     /// The site's `language` comes first. Pages name theirs by its index.
     pub site_languages: Vec<SiteLanguage>,
+    pub public: Public,
+    /// The first of the times to come that a page was found to wait for.
+    next_due: Mutex<Option<Timestamp>>,
 }
 
 impl std::ops::Deref for Config {
@@ -194,6 +200,8 @@ impl Loaded {
         paths::check_prefixes(&site_languages, &self.document, problems);
         Some(Config {
             site_languages,
+            public: Public::read(&self.document, problems),
+            next_due: Mutex::default(),
             loaded: self,
             public_base: base.clone(),
             base,
@@ -213,6 +221,20 @@ impl Config {
 
     pub fn now(&self) -> Timestamp {
         self.loaded.now
+    }
+
+    /// Whether a time that publishes or withdraws a page is still to come.
+    pub fn awaits(&self, time: Timestamp) -> bool {
+        if time > self.now() {
+            let mut next = self.next_due.lock().unwrap_or_else(PoisonError::into_inner);
+            *next = Some(next.map_or(time, |next| next.min(time)));
+        }
+        time > self.now()
+    }
+
+    /// When this build goes out of date.
+    pub fn next_due(&self) -> Option<Timestamp> {
+        *self.next_due.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn document(&self) -> &Document {

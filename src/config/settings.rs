@@ -55,6 +55,9 @@ pub struct Settings {
     pub feeds: Feeds,
     /// Whether to hold back pages before their date and after their `expiryDate`.
     pub schedule: bool,
+    /// Files and folders to publish although they look private, like `content/private/**`.
+    #[schemars(with = "OneOrMany")]
+    pub public: Vec<String>,
     /// A page for each record of data, by section.
     pub pages_from: IndexMap<String, PagesFromKeys>,
     /// Records of data for templates, by name.
@@ -107,6 +110,7 @@ impl Default for Settings {
             archive: false,
             feeds: Feeds::default(),
             schedule: false,
+            public: Vec::new(),
             pages_from: IndexMap::new(),
             selections: IndexMap::new(),
             menu: None,

@@ -9,7 +9,7 @@ use super::{Document, Format};
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::memo::Memo;
 use crate::base::read::read_source;
-use crate::base::walk::{File, Root};
+use crate::base::walk::File;
 
 pub type DataMemo = Memo<Arc<Document>>;
 
@@ -24,21 +24,15 @@ struct DataFile {
 pub struct Data<'a> {
     /// By path without extension.
     entries: BTreeMap<String, DataFile>,
+    paths_by_name: BTreeMap<String, String>,
     memo: &'a DataMemo,
     problems: &'a Problems,
 }
 
 impl<'a> Data<'a> {
-    pub fn list(
-        root: &Root,
-        folders: &[String],
-        memo: &'a DataMemo,
-        problems: &'a Problems,
-    ) -> Self {
+    pub fn new(files: Vec<File>, memo: &'a DataMemo, problems: &'a Problems) -> Self {
         let mut entries = BTreeMap::<String, DataFile>::new();
-        let files = folders
-            .iter()
-            .flat_map(|folder| root.list(folder, problems));
+
         for file in files {
             let (path, extension) = file.split_extension();
             let Some(format) = Format::of_extension(extension) else {
@@ -63,6 +57,10 @@ impl<'a> Data<'a> {
             entries.insert(path, entry);
         }
         Self {
+            paths_by_name: entries
+                .iter()
+                .map(|(path, entry)| (entry.file.name.clone(), path.clone()))
+                .collect(),
             entries,
             memo,
             problems,
@@ -96,6 +94,17 @@ impl<'a> Data<'a> {
         })?;
         self.problems.extend(&document.warnings);
         Ok(document)
+    }
+
+    /// Those of the file with this name, if it has been read.
+    pub fn warnings(&self, name: &str) -> &[Diagnostic] {
+        let parsed = self
+            .paths_by_name
+            .get(name)
+            .and_then(|path| self.entries[path].parsed.get());
+        parsed
+            .and_then(|parsed| parsed.as_ref().ok())
+            .map_or(&[], |document| &document.warnings)
     }
 
     pub fn is_bibliography(&self, path: &str) -> bool {

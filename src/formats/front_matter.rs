@@ -7,6 +7,8 @@ use super::{Document, Format, Kind};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::source::{Source, Span};
 
+pub const MARKDOWN_EXTENSIONS: [&str; 4] = ["md", "markdown", "mdown", "mkd"];
+
 #[derive(Debug, PartialEq)]
 pub enum Split {
     Absent,

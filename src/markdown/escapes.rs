@@ -87,12 +87,13 @@ pub fn as_markdown(text: &str) -> String {
 /// A title as the text of a heading.
 pub fn heading_text(title: &str) -> String {
     static MARKUP: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"[\\`*_\[<~$#&]").expect("the pattern is valid"));
+        LazyLock::new(|| Regex::new(r"[\\`*_\[\]<~$#&]").expect("the pattern is valid"));
     let is_read_as_typed = || {
         let heading = ["# ", title].concat();
         text_of(&Parsed::new(&heading, Syntax::default()).events).trim() == title
     };
-    if !MARKUP.is_match(title) || is_read_as_typed() {
+    // Half a link becomes a whole one where an agent quotes the heading.
+    if !MARKUP.is_match(title) || (!title.contains("](") && is_read_as_typed()) {
         return title.to_owned();
     }
     MARKUP.replace_all(title, r"\$0").into_owned()

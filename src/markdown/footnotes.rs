@@ -27,8 +27,10 @@ impl Note<'_, '_> {
 struct Notes<'a, 'e> {
     /// The events outside the notes.
     text: Vec<&'a Spanned<'e>>,
-    /// In the order of their numbers. Those that nothing refers to come last.
+    /// In the order of their numbers.
     notes: Vec<Note<'a, 'e>>,
+    /// Those that nothing refers to, which nobody gets.
+    unused: Vec<Note<'a, 'e>>,
 }
 
 fn has_notes(events: &[Spanned]) -> bool {
@@ -74,8 +76,11 @@ impl<'a, 'e> Notes<'a, 'e> {
             notes.extend(events.iter().filter_map(&mut referred_to));
             read += 1;
         }
-        notes.extend(unplaced.into_iter().flatten());
-        Self { text, notes }
+        Self {
+            text,
+            notes,
+            unused: unplaced.into_iter().flatten().collect(),
+        }
     }
 }
 
@@ -87,14 +92,22 @@ pub fn moved(parsed: &Parsed) -> Option<String> {
     }
     // A note's own lines would lose their place in a quotation or a list.
     let is_nested = |offset: usize| offset > 0 && !source[..offset].ends_with('\n');
-    let Notes { text, notes } = Notes::find(&parsed.events, is_nested);
+    let Notes {
+        text,
+        mut notes,
+        unused,
+    } = Notes::find(&parsed.events, |_| false);
+    notes.retain(|note| !is_nested(note.range().start));
     let starts = notes.iter().map(|note| note.range().start);
     let text_start = text.last().map_or(0, |(_, range)| range.start);
-    if std::iter::once(text_start).chain(starts).is_sorted() {
+    if unused.is_empty() && std::iter::once(text_start).chain(starts).is_sorted() {
         return None;
     }
     let mut edits = Edits::default();
     let mut foot = String::new();
+    for note in &unused {
+        edits.replace(note.range(), "\n");
+    }
     for note in &notes {
         let written = &source[note.range()];
         let is_between_lines = !source[..note.range().start].ends_with("\n\n");
@@ -110,7 +123,7 @@ pub fn at_the_foot<'a, 'e>(parsed: &Parsed, events: &'a [Spanned<'e>]) -> Cow<'a
         return events.into();
     }
     let hidden = unseen::hidden_ranges(parsed);
-    let Notes { text, notes } = Notes::find(events, |offset| is_in_ranges(&hidden, offset));
+    let Notes { text, notes, .. } = Notes::find(events, |offset| is_in_ranges(&hidden, offset));
     let mut writer = NoteWriter {
         notes: FxHashMap::default(),
         out: Vec::with_capacity(events.len() + notes.len()),

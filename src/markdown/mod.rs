@@ -11,6 +11,7 @@ mod headings;
 mod highlight;
 mod masks;
 mod math;
+mod notes;
 mod page_html;
 mod parse;
 pub mod raw;
@@ -179,13 +180,20 @@ pub fn code_ranges(markdown: &str) -> Vec<(Range<usize>, bool)> {
 impl<'a> Parsed<'a> {
     /// Runs `read` on what readers see of it, in their order, which is all that agents may get.
     fn seen<T>(&self, read: impl FnOnce(&Parsed) -> T) -> T {
-        self.after(unseen::removed, |seen| seen.after(footnotes::moved, read))
+        self.after(notes::removed, |text| {
+            text.after(unseen::removed, |seen| seen.after(footnotes::moved, read))
+        })
+    }
+
+    /// Plain CommonMark output, without its author's notes.
+    pub fn html_without_notes(&self) -> String {
+        self.after(notes::removed, |text| text.html())
     }
 
     /// Plain CommonMark output.
-    pub fn html(self) -> String {
+    pub fn html(&self) -> String {
         to_html(
-            self.events.into_iter().map(|(event, _)| event),
+            self.events.iter().map(|(event, _)| event.clone()),
             self.source.len(),
         )
     }
@@ -267,6 +275,13 @@ impl<'a> Parsed<'a> {
     }
 
     pub fn render(&self, context: &Context, code: Option<&CodeMemo>) -> Rendered {
+        let mut page = self.after(notes::removed, |text| text.render_as_it_is(context, code));
+        page.flaws
+            .extend(unseen::skeleton(self).and_then(|html| flaws::unclosed(&html)));
+        page
+    }
+
+    fn render_as_it_is(&self, context: &Context, code: Option<&CodeMemo>) -> Rendered {
         let ((text, summary, summary_html), heading) =
             self.seen(|seen| (seen.digest(context), seen.first_heading()));
         let (events, _) = self.body(context.title);
@@ -286,7 +301,7 @@ impl<'a> Parsed<'a> {
             anchors: Some(&anchors),
             code,
             typeset_from: self.syntax.typesets().then_some(self.source),
-            flaws: Vec::from_iter(unseen::skeleton(self).and_then(|html| flaws::unclosed(&html))),
+            flaws: Vec::new(),
         };
         let html = to_html(
             decorator.decorate(&footnotes::at_the_foot(self, events)),

@@ -14,7 +14,7 @@ use super::from_html::main_text;
 use super::page_html::Decorator;
 use super::parse::Parsed;
 use super::syntax::Syntax;
-use super::unseen;
+use super::{notes, unseen};
 use crate::base::edits::Edits;
 use crate::base::html::escape;
 
@@ -146,7 +146,7 @@ impl Tags {
             "video",
         ];
         let is_raw = |(event, _): &Spanned| match event {
-            Event::Html(html) => html.trim() != unseen::EMPTY_COMMENT,
+            Event::Html(html) => html.trim() != notes::EMPTY_COMMENT,
             other => is_html(other) && !self.is_placeholder(other),
         };
         let mut groups: Vec<Range<usize>> = Vec::new();

@@ -2,77 +2,28 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
-
-use rustc_hash::FxHashSet;
+use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::events::{Spanned, is_html};
 use super::parse::Parsed;
-use super::summary;
-use crate::base::edits::Edits;
+use super::{notes, summary};
 use crate::base::unseen;
 
-pub const EMPTY_COMMENT: &str = "<!-- -->";
-
-/// The source without its comments, hidden elements and surplus table cells, if it has any. The
+/// The source without its hidden elements and surplus table cells, if it has any. The
 /// `<!--more-->` that ends the summary stays.
 pub fn removed(parsed: &Parsed) -> Option<String> {
-    let (source, events) = (parsed.source, &parsed.events);
     let mut ranges = in_html(parsed);
     let mut cell_end = 0;
-    let mut separators = FxHashSet::default();
-    for (index, (event, range)) in events.iter().enumerate() {
+    for (event, range) in &parsed.events {
         match event {
-            Event::End(TagEnd::List(_)) => separators.extend(separator(&events[index + 1..])),
             Event::End(TagEnd::TableCell) => cell_end = range.end,
-            Event::End(TagEnd::TableRow) => ranges.extend(surplus(source, cell_end..range.end)),
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) if info.contains("<!--") => {
-                let line = source[range.clone()].lines().next().unwrap_or_default();
-                let comment = line.find("<!--").unwrap_or(line.len());
-                ranges.push(range.start + comment..range.start + line.len());
+            Event::End(TagEnd::TableRow) => {
+                ranges.extend(surplus(parsed.source, cell_end..range.end))
             }
             _ => {}
         }
     }
-    if ranges.is_empty() {
-        return None;
-    }
-    let mut edits = Edits::default();
-    ranges.sort_by_key(|range| range.start);
-    // Where the last range ended that had only others before it on its line.
-    let mut blank_end = 0;
-    for mut range in ranges {
-        let is_separator = separators.contains(&range.start);
-        let starts_line = range.start == blank_end || source[..range.start].ends_with('\n');
-        // The spaces that are left at the start of a line could make code of it.
-        if starts_line && !is_separator {
-            range.end = source.len() - source[range.end..].trim_start_matches([' ', '\t']).len();
-            blank_end = range.end;
-        }
-        edits.replace(range, if is_separator { EMPTY_COMMENT } else { "" });
-    }
-    Some(edits.apply(source, &mut []))
-}
-
-/// Where a comment starts that keeps the list before it from taking in a list or code after it.
-fn separator(after_list: &[Spanned]) -> Option<usize> {
-    let [
-        (Event::Start(Tag::HtmlBlock), comment),
-        (Event::Html(html), _),
-        rest @ ..,
-    ] = after_list
-    else {
-        return None;
-    };
-    let (next, _) = rest
-        .iter()
-        .find(|(event, _)| matches!(event, Event::Start(_)))?;
-    let would_join = matches!(
-        next,
-        Event::Start(Tag::List(_) | Tag::CodeBlock(CodeBlockKind::Indented))
-    );
-    (would_join && html.starts_with("<!--") && !summary::is_more_comment(html))
-        .then_some(comment.start)
+    notes::without(parsed, ranges)
 }
 
 /// What follows the bar after a row's last cell. A table has only as many columns as its head.
@@ -116,7 +67,7 @@ fn in_html(parsed: &Parsed) -> Vec<Range<usize>> {
 }
 
 /// An empty line would end an HTML block, so there a line that has nothing else goes whole.
-fn with_its_line(html: &str, range: Range<usize>) -> Range<usize> {
+pub fn with_its_line(html: &str, range: Range<usize>) -> Range<usize> {
     let before = html[..range.start].trim_end_matches([' ', '\t']);
     let has_own_line = html[range.end..].starts_with("\n") && before.ends_with(">\n");
     let is_followed_by_html = || {

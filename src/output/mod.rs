@@ -20,12 +20,15 @@ use crate::base::memo::Fingerprint;
 use crate::base::source::Span;
 use crate::base::text::composed;
 use crate::base::urls;
+use crate::privacy::positions;
 
 #[derive(Clone)]
 pub enum Body {
     Bytes(Bytes),
     /// A static file, copied when it is written.
     File(PathBuf),
+    /// A photo or a video, copied without the position where it was taken.
+    Unlocated(PathBuf),
     /// Made when it is written or requested, which spares memory, and spares `serve` the files that
     /// nobody asks for. Only work that can't fail is put off like this.
     Lazy(Arc<dyn Fn() -> Vec<u8> + Send + Sync>),
@@ -44,6 +47,11 @@ impl Body {
         match self {
             Self::Bytes(bytes) => Ok(bytes.clone()),
             Self::File(path) => std::fs::read(path).map(Bytes::from),
+            Self::Unlocated(path) => {
+                let mut bytes = std::fs::read(path)?;
+                positions::erase(&mut bytes);
+                Ok(bytes.into())
+            }
             Self::Lazy(make) => Ok(make().into()),
         }
     }

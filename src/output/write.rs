@@ -226,7 +226,9 @@ impl Destination {
 
     fn staging_failed(&self, file: &PendingFile, error: io::Error) -> Diagnostic {
         match file.body {
-            Body::File(source) => Diagnostic::io("copy", source, error).hint(WRITE_HINT),
+            Body::File(source) | Body::Unlocated(source) => {
+                Diagnostic::io("copy", source, error).hint(WRITE_HINT)
+            }
             _ => failed(&self.folder.join(file.path), error),
         }
     }

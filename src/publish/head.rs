@@ -74,13 +74,14 @@ pub struct Heads<'a> {
 #[derive(Hash)]
 pub struct Block {
     pub start: Arc<str>,
-    pub twin_link: String,
+    /// Those that differ from page to page.
+    pub own_tags: String,
     pub scripts: Arc<str>,
 }
 
 impl Block {
     pub fn parts(&self) -> [&[u8]; 3] {
-        [&self.start, &*self.twin_link, &self.scripts].map(str::as_bytes)
+        [&self.start, &*self.own_tags, &self.scripts].map(str::as_bytes)
     }
 }
 
@@ -103,7 +104,7 @@ impl<'a> Heads<'a> {
     }
 
     pub fn block(&self, page: Position, twin: Option<&str>) -> Block {
-        let twin_link = match twin {
+        let own_tags = match twin {
             Some(twin) => {
                 let href = self.base.rooted(twin);
                 format!(r#"<link rel="alternate" type="text/markdown" href="{href}">"#)
@@ -121,7 +122,7 @@ impl<'a> Heads<'a> {
         };
         Block {
             start: self.start.clone(),
-            twin_link,
+            own_tags,
             scripts,
         }
     }
@@ -164,11 +165,11 @@ impl<'a> Heads<'a> {
 /// The page with this block in its head, instead of the bytes that `head_scan::block_range` found. No other
 /// byte changes.
 pub fn insert(page: &[u8], replaced: &Range<usize>, block: &Block) -> Vec<u8> {
-    let [start, twin_link, scripts] = block.parts();
+    let [start, own_tags, scripts] = block.parts();
     [
         &page[..replaced.start],
         start,
-        twin_link,
+        own_tags,
         scripts,
         &page[replaced.end..],
     ]

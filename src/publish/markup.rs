@@ -88,7 +88,10 @@ fn check_form(form: &Element, name: &str, is_name_taken: bool) -> Vec<Diagnostic
             "a browser keeps only one of them: rename the form",
         );
     }
-    if attribute(form, "tooldescription").is_none_or(|text| text.trim().is_empty()) {
+    // forms.js turns the second into the first.
+    let description =
+        attribute(form, "tooldescription").or_else(|| attribute(form, "data-tooldescription"));
+    if description.is_none_or(|text| text.trim().is_empty()) {
         warn(
             Lint::FormDescription,
             "has no description",

@@ -9,6 +9,7 @@ pub mod hosts;
 mod llms;
 pub mod manifest;
 pub mod markup;
+pub mod notice;
 mod openapi;
 pub mod origin_trial;
 pub mod paths;
@@ -131,7 +132,9 @@ impl Publisher<'_> {
 
     fn check_host_limits(&self, outputs: &Outputs) {
         let ours = outputs.iter().map(|output| match &output.body {
-            Body::File(path) => (output.path.as_str(), Some(path.as_path())),
+            Body::File(path) | Body::Unlocated(path) => {
+                (output.path.as_str(), Some(path.as_path()))
+            }
             _ => (output.path.as_str(), None),
         });
         let foreign = self

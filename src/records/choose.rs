@@ -4,8 +4,9 @@ use super::column::Column;
 use super::computed::{self, Computed};
 use super::conditions;
 use super::fields::{filled_values, value_at};
-use super::inputs::is_own_page_field;
+use super::inputs::{Catalogue, is_own_page_field};
 use super::load::LoadedRecords;
+use super::private_records;
 use super::record::Record;
 use super::selection::Selection;
 use super::time::SiteZone;
@@ -70,13 +71,14 @@ pub fn combine(
     loaded.known_fields.insert(entry.name.clone());
 }
 
-/// Leaves the records that meet every condition, and gives the others.
+/// Leaves the records that meet every condition and have no flag, and gives the others.
 pub fn apply_conditions(
     selection: &Selection,
     loaded: &mut LoadedRecords,
-    zone: &SiteZone,
+    catalogue: &Catalogue,
     problems: &Problems,
 ) -> Vec<Record> {
+    let zone = &catalogue.zone;
     let conditions = conditions::read(selection, problems);
     for condition in &conditions {
         supply(condition.field, selection, loaded, zone);
@@ -89,7 +91,9 @@ pub fn apply_conditions(
         }
         let known = known_type(condition.field, selection, loaded);
         let column = Column::infer(condition.field, records, known);
-        let Some(verdicts) = problems.keep(condition.judge(column, zone, problems)) else {
+        let Some(verdicts) =
+            problems.keep(condition.judge(column, zone, catalogue.public, problems))
+        else {
             continue;
         };
         for (record, holds) in std::mem::take(&mut loaded.records)
@@ -103,5 +107,6 @@ pub fn apply_conditions(
             }
         }
     }
+    left_out.extend(private_records::take(&mut loaded.records, problems));
     left_out
 }

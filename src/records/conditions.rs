@@ -12,6 +12,7 @@ use super::types::{Scalar, is_dated};
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::json::plain;
 use crate::base::lint::Lint;
+use crate::config::Public;
 use crate::formats::{Kind, Node, truth_of, typed};
 
 /// One field against one value, or against any of a list.
@@ -65,9 +66,10 @@ fn left_blank(selection: &Selection, field: &str, wanted: &Node) -> Option<Diagn
     if !(wanted.is_null() && is_blank) {
         return None;
     }
-    let problem = format!("has no value for `{field}`, so it publishes the records that lack one");
-    let warning = declaration.warning(Lint::AmbiguousValue, &["where", field], problem);
-    Some(warning.hint("give a value, or write `null` if that is meant"))
+    let problem =
+        format!("has no value for `{field}`, so it would publish the records that lack one");
+    let error = declaration.error(&["where", field], problem);
+    Some(error.hint("give a value, or write `null` if that is meant"))
 }
 
 /// A test of one value against one of the wanted ones.
@@ -200,7 +202,13 @@ impl Condition<'_> {
     }
 
     /// Whether it holds for each record of the column.
-    pub fn judge(&self, column: Column, zone: &SiteZone, problems: &Problems) -> Result<Vec<bool>> {
+    pub fn judge(
+        &self,
+        column: Column,
+        zone: &SiteZone,
+        public: &Public,
+        problems: &Problems,
+    ) -> Result<Vec<bool>> {
         if self.op == Op::Exists {
             let holds =
                 |record: &Record| self.wanted.truth() == Some(is_filled(&record.value, self.field));
@@ -244,8 +252,10 @@ impl Condition<'_> {
             values.into_iter().any(is_found) != (self.op == Op::Excludes)
         };
         let verdicts: Vec<bool> = column.records.iter().map(holds).collect();
-        let warning = if self.op != Op::Excludes {
-            let mut kept = column.cells().filter(|(record, _)| verdicts[*record]);
+        let slip = if self.op != Op::Excludes {
+            let mut kept = column.cells().filter(|(record, _)| {
+                verdicts[*record] && !public.covers(&column.records[*record].span.source.name)
+            });
             self.keeps_whole_list(column)
                 .filter(|_| kept.any(|(_, value)| !is_found(value)))
         } else if verdicts.iter().all(|holds| *holds) {
@@ -253,23 +263,17 @@ impl Condition<'_> {
         } else {
             None
         };
-        problems.extend(warning.as_slice());
+        problems.extend(slip.as_slice());
         Ok(verdicts)
-    }
-
-    fn not_hidden(&self, problem: String, hint: String) -> Diagnostic {
-        self.warning(Lint::NotHidden, problem).hint(hint)
     }
 
     /// For a path through a list that is published.
     fn keeps_whole_list(&self, column: Column) -> Option<Diagnostic> {
         let list = self.list_on_the_way(column.records)?;
         self.selection.publishes_part_of(list).then(|| {
-            let problem = format!("publishes all of a record's `{list}` if one of them matches");
-            self.not_hidden(
-                problem,
-                format!("make `{list}` the records with `from`, or leave it out of `fields`"),
-            )
+            let problem = format!("would publish all of a record's `{list}` if one of them matches");
+let hint = format!("make `{list}` the records with `from`, or leave it out of `fields`; if all are meant, name the file under `public` in toolpress.yaml");
+self.error(problem).hint(hint)
         })
     }
 
@@ -284,9 +288,14 @@ impl Condition<'_> {
                 |own: &&str| text.len() > 3 && strsim::damerau_levenshtein(own, text) == 1;
             let mut values = column.cells().filter_map(|(_, value)| value.as_str());
             let near = values.find(|own| own.len().abs_diff(text.len()) <= 1 && is_slip(own))?;
-            Some(format!("did you mean `{near}`?"))
+            Some(format!(
+                "did you mean `{near}`? If not, remove the condition"
+            ))
         })?;
-        Some(self.not_hidden(format!("leaves out nothing by `{}`", self.field), hint))
+        Some(
+            self.error(format!("leaves out nothing by `{}`", self.field))
+                .hint(hint),
+        )
     }
 
     /// The start of the field's path, if that names a list of records.

@@ -14,9 +14,11 @@ use crate::base::diagnostic::{Problems, Result, suggest};
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::Source;
 use crate::base::urls;
+use crate::config::Public;
 use crate::config::selection::JoinKeys;
 use crate::formats::data::Data;
 use crate::formats::{Document, Node};
+use crate::privacy::names;
 
 pub const DEFAULT_PAGE_FIELDS: [&str; 7] =
     ["id", "title", "url", "date", "tags", "summary", "lang"];
@@ -79,6 +81,7 @@ pub struct Catalogue<'a> {
     pub pages: &'a dyn Pages,
     pub record_urls: &'a RecordUrls,
     pub zone: SiteZone,
+    pub public: &'a Public,
 }
 
 pub enum Input<'a> {
@@ -171,6 +174,13 @@ impl<'a> Catalogue<'a> {
         }
 
         let unknown = || {
+            let name = path.strip_prefix("data/").unwrap_or(path);
+            if let Some((_, folder)) = names::folder(&format!("{name}/")) {
+                let hint = format!(
+                    "files in `{folder}` are held back: move them, or name them under `public` in toolpress.yaml"
+                );
+                return missing(hint);
+            }
             let known: Vec<String> = data.paths().map(|path| format!("data/{path}")).collect();
             missing(suggest(
                 path,

@@ -11,7 +11,7 @@ use super::inputs::{Catalogue, Input};
 use super::load::{self, LoadedRecords};
 use super::record::Record;
 use super::selection::{Mention, Purpose, Selection};
-use super::{choose, flags, mentions};
+use super::{choose, mentions, uneven_rows};
 use crate::base::diagnostic::{Diagnostic, Problems, nearest};
 use crate::base::json::{plain, to_json};
 use crate::base::limits;
@@ -137,11 +137,11 @@ impl Join<'_> {
         paths.extend(named.iter().filter(is_real).map(|path| path.to_string()));
 
         choose::supply(matched, &selection, &mut loaded, &catalogue.zone);
-        let left_out = choose::apply_conditions(&selection, &mut loaded, &catalogue.zone, problems);
+        let left_out = choose::apply_conditions(&selection, &mut loaded, catalogue, problems);
+        uneven_rows::check(&selection, inputs, &[], catalogue, problems);
         let by_id = self.index(&loaded.records, &left_out);
-        let flag_in = flags::finder(&selection);
+
         for record in &mut loaded.records {
-            record.doubts.extend(flag_in(record));
             record.value = project_record(&record.value, &named);
         }
         (!problems.has_errors()).then_some(Targets {
@@ -236,9 +236,10 @@ impl Join<'_> {
             let problem =
                 format!("reads this record's `{matched}` as one id, which matches nothing");
             let hint = format!("if these are several ids, add `types: {{{name}.{matched}: list}}`");
-            let warning = self.declaration.warning(Lint::UnmatchedJoin, &[], problem);
             let span = targets.records[*first].span.clone();
-            return self.problems.push(warning.at(span).hint(hint));
+            return self
+                .problems
+                .push(self.declaration.error(&[], problem).at(span).hint(hint));
         }
         let none_match = !targets.by_id.is_empty() && !own.keys().any(|id| is_target(id));
         if let Some((id, record)) =
@@ -257,6 +258,10 @@ impl Join<'_> {
             .flat_map(|targets| targets.by_id.keys().map(String::as_str))
             .collect();
         known.sort_unstable();
+        // Its records would lack what it joins, with nothing in an answer to show it.
+        let is_list = id
+            .split(SEPARATORS)
+            .any(|part| part != id && known.binary_search(&trimmed(part)).is_ok());
         let hint = if id.contains(SEPARATORS) {
             format!("if these are several ids, add `types: {{{by}: list}}`")
         } else if let Some(near) = nearest(id, known) {
@@ -264,8 +269,16 @@ impl Join<'_> {
         } else {
             format!("correct this `{by}`, or add the record there")
         };
-        let warning = self.declaration.warning(Lint::UnmatchedJoin, &[], problem);
-        warning.at(record.span.clone()).hint(hint)
+        let error = self
+            .declaration
+            .error(&[], problem)
+            .at(record.span.clone())
+            .hint(hint);
+        if is_list {
+            error
+        } else {
+            error.into_warning(Lint::UnmatchedJoin)
+        }
     }
 
     fn too_large(&self) -> Diagnostic {

@@ -1,23 +1,22 @@
 //! Reads a selection's inputs as records, before `where` and `fields` narrow them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rayon::prelude::*;
 use serde_json::{Map, Value};
 
+use super::declared;
 use super::fields::{collect_paths, values_at};
 use super::inputs::{
     Catalogue, Input, Pages, RecordUrls, is_own_page_field, own_page_fields, page_fields,
 };
 use super::pointer::Pointed;
+use super::private_records::{self, FlagReader};
 use super::record::Record;
 use super::selection::{Mention, PAGE_URL, Selection};
 use super::types::Scalar;
-use super::{declared, flags};
-use crate::base::diagnostic::{Diagnostic, Problems};
-use crate::base::lint::Lint;
+use crate::base::diagnostic::Problems;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::{Source, Span};
 use crate::formats::values::TextColumns;
@@ -104,6 +103,7 @@ impl LoadedRecords {
                 span: Span::new(source, 0..0),
                 page: Some(page),
                 identity: None,
+                flag: None,
                 doubts: Vec::new(),
             }
         };
@@ -150,19 +150,50 @@ pub fn records(
         let columns = TextColumns::of(node);
         let list_name = pointed.name.filter(|_| matches!(node.kind, Kind::List(_)));
         let group = list_name.or(pointed.group).filter(|_| wants_group);
-        let doubt = (pointed.flagged_parent).map(|node| flagged_parent(selection, node, source));
-        for row in rows.unwrap_or_else(|| vec![Row { node, name: None }]) {
+        let rows = rows.unwrap_or_else(|| vec![Row { node, name: None }]);
+        // A literal `value` is its author's word.
+        let is_guessed_at = !catalogue.public.covers(&source.name)
+            && selection.declaration.node.get("value").is_none();
+        let mut flags =
+            is_guessed_at.then(|| FlagReader::new(selection, rows.iter().map(|row| row.node)));
+        for row in rows {
             loaded.known_fields.extend(blank_keys(row.node));
             let grouped = group.map(|group| with_group(row.node, group));
             let node = grouped.as_ref().unwrap_or(row.node);
             let mut value = data_value(&Row { node, ..row }, wants_id, &columns);
-            declared::apply(selection, node, source, &mut value, problems);
+            let above = || {
+                pointed
+                    .parent_flag
+                    .map(|(name, value)| format!("`{name}: {value}` above"))
+            };
+            let flag = flags
+                .as_mut()
+                .and_then(|flags| flags.in_row(row.node).or_else(above));
+            // A draft needn't be finished.
+            let of_draft = Problems::default();
+            declared::apply(
+                selection,
+                node,
+                source,
+                &mut value,
+                if flag.is_some() { &of_draft } else { problems },
+            );
+            let span = row.node.span(source);
+            let mut items = Vec::new();
+            if let Some(flags) = &mut flags {
+                flags.prune(&mut value, "", &mut items);
+            }
+            items.retain(|(path, _)| selection.publishes_part_of(path));
+            let news = |(path, flag)| {
+                private_records::withheld(format!("an item of `{path}` with {flag}"), &span).into()
+            };
             loaded.records.push(Record {
+                doubts: items.into_iter().map(news).collect(),
                 value,
-                span: row.node.span(source),
+                span,
                 page: None,
                 identity: needs_identity.then(|| identity(row.node, source)),
-                doubts: doubt.iter().cloned().collect(),
+                flag,
             });
         }
     }
@@ -195,14 +226,6 @@ fn has_own_group(input: &Input, selection: &Selection) -> bool {
 
 fn identity(row: &Node, source: &Source) -> Fingerprint {
     fingerprint(&(&source.name, &row.range, row.published()))
-}
-
-fn flagged_parent(selection: &Selection, parent: &Node, source: &Arc<Source>) -> Diagnostic {
-    let flag = flags::own_flag(parent).unwrap_or_default();
-    let problem = format!("publishes records from an item with `{flag}`");
-    let warning = selection.declaration.warning(Lint::NotHidden, &[], problem);
-    let hint = "`where` sees only those records: mark each of them, or move the item elsewhere";
-    warning.at(parent.span(source)).hint(hint)
 }
 
 /// The rows of a node that is a list of records, or can serve as one.

@@ -1,8 +1,9 @@
 //! JSON pointers, in which `*` takes every item.
 
-use super::flags;
 use crate::base::diagnostic::suggest;
 use crate::formats::{Kind, Node};
+use crate::privacy::flags::Flag;
+use crate::privacy::vocabulary::Place;
 
 /// A node that a pointer leads to.
 #[derive(Clone, Copy)]
@@ -14,8 +15,8 @@ pub struct Pointed<'a> {
     pub group: Option<&'a str>,
     /// Whether a `*` led to it.
     pub is_one_of_many: bool,
-    /// An item on the way that says of itself that it isn't public.
-    pub flagged_parent: Option<&'a Node>,
+    /// The name and the value of a flag by which an item on the way says that it isn't public.
+    pub parent_flag: Option<(&'a str, &'a str)>,
 }
 
 impl<'a> Pointed<'a> {
@@ -25,17 +26,22 @@ impl<'a> Pointed<'a> {
             name: None,
             group: None,
             is_one_of_many: false,
-            flagged_parent: None,
+            parent_flag: None,
         }
     }
 
     fn inner(self, node: &'a Node, name: Option<&'a str>) -> Self {
-        let is_flagged = self.is_one_of_many && flags::own_flag(self.node).is_some();
+        let flag = self.node.entries().iter().find_map(|(key, value)| {
+            let (name, text) = key.text().zip(value.text())?;
+            Flag::named(name, Place::Record)?
+                .effect(text, Place::Record)
+                .map(|_| (name, text))
+        });
         Self {
             node,
             name,
             group: self.name.or(self.group),
-            flagged_parent: is_flagged.then_some(self.node).or(self.flagged_parent),
+            parent_flag: flag.or(self.parent_flag),
             ..self
         }
     }
@@ -43,9 +49,17 @@ impl<'a> Pointed<'a> {
     fn items(self) -> Vec<Self> {
         let mut items: Vec<Self> = match &self.node.kind {
             Kind::List(items) => items.iter().map(|item| self.inner(item, None)).collect(),
-            _ => (self.node.entries().iter())
-                .map(|(key, item)| self.inner(item, key.text()))
-                .collect(),
+            _ => {
+                // The flag is looked for once, however many items there are.
+                let any = self.inner(self.node, None);
+                (self.node.entries().iter())
+                    .map(|(key, node)| Self {
+                        node,
+                        name: key.text(),
+                        ..any
+                    })
+                    .collect()
+            }
         };
         for item in &mut items {
             item.is_one_of_many = true;

@@ -15,7 +15,9 @@ pub struct Record {
     pub page: Option<usize>,
     /// Of its row of data, whichever selection reads that. Only a site with `pages_from` needs it.
     pub identity: Option<Fingerprint>,
-    /// Warnings for the case that it is published.
+    /// What says that it isn't public, as a message quotes it.
+    pub flag: Option<String>,
+    /// What there is to say if it is published.
     pub doubts: Vec<Diagnostic>,
 }
 

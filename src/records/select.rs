@@ -17,7 +17,7 @@ use super::selection::{Mention, Purpose, Selection, SortKey};
 use super::table::{Table, TableTypes};
 use super::time::SiteZone;
 use super::types::{ColumnType, Scalar};
-use super::{ambiguity, choose, flags, load, mentions, serial_dates};
+use super::{ambiguity, choose, load, mentions, private_fields, serial_dates, uneven_rows};
 use crate::base::diagnostic::Problems;
 use crate::config::selection::FieldEntry;
 
@@ -48,14 +48,17 @@ pub fn select(
     {
         choose::supply(mention.field, selection, &mut loaded, zone);
     }
-    let left_out = choose::apply_conditions(selection, &mut loaded, zone, problems);
-    let flag = loaded.records.iter().find_map(flags::finder(selection));
-    problems.extend(flag.as_slice());
+    let left_out = choose::apply_conditions(selection, &mut loaded, catalogue, problems);
     for record in &mut loaded.records {
         problems.extend(&std::mem::take(&mut record.doubts));
     }
 
     keep_published_fields(selection, &mut loaded);
+    let private = match selection.declaration.node.get("value") {
+        Some(_) => Vec::new(),
+        None => private_fields::remove(selection, &mut loaded.records, catalogue.public, problems),
+    };
+    uneven_rows::check(selection, &inputs.own, &private, catalogue, problems);
     for (field, computed) in &unpublished {
         computed.add(field, &mut loaded.records, zone);
     }

@@ -54,12 +54,12 @@ impl Assembler {
         let frame = [&rest[..cut.start], &rest[cut.end..]].concat();
         Body::lazy(move || {
             let content = cut_content.as_ref().map_or("", |content| &content.html);
-            let [links, twin_link, scripts] = block.parts();
+            let [links, own_tags, scripts] = block.parts();
             let (before, after) = frame.split_at(cut.start);
             [
                 &start[..],
                 links,
-                twin_link,
+                own_tags,
                 scripts,
                 before,
                 content.as_bytes(),

@@ -30,7 +30,7 @@ pub fn register(tera: &mut Tera, base: &BaseUrl) {
         tera_contrib::regex::RegexReplace::default(),
     );
     tera.register_filter("markdown", |text: &str, _: Kwargs, _: &State| {
-        Value::safe_string(&Parsed::new(text, Syntax::default()).html())
+        Value::safe_string(&Parsed::new(text, Syntax::default()).html_without_notes())
     });
     tera.register_filter("shell_quote", |text: &str, _: Kwargs, _: &State| {
         shell_quote(text)

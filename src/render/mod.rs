@@ -33,8 +33,10 @@ use self::engine::Engine;
 use self::forms::Form;
 use self::outline::{HtmlPage, LanguagePart, Outline};
 use self::variables::Authored;
-use crate::base::diagnostic::{Problems, ReportingMemo, Result};
+use crate::base::diagnostic::{Diagnostic, Problems, ReportingMemo, Result};
+use crate::base::exposure::{Effect, Mark, Subject, Withheld};
 use crate::base::json::to_json;
+use crate::base::lint::Lint;
 use crate::base::memo::{Fingerprint, Memo, fingerprint};
 use crate::base::progress::Progress;
 use crate::base::source::{Source, Span};
@@ -42,9 +44,9 @@ use crate::base::urls;
 use crate::config::{Config, TAGS};
 use crate::output::{Body, Origin, Outputs};
 use crate::publish::head::Heads;
-use crate::publish::markup;
 use crate::publish::paths::twin_path;
-use crate::site::page::Page;
+use crate::publish::{markup, notice};
+use crate::site::page::{Page, Visibility};
 use crate::tools::{Position, Tool};
 
 #[derive(Default)]
@@ -336,7 +338,7 @@ impl Renderer<'_> {
             language: html_page.language,
         };
         let twin = own_page.and_then(|page| twin_path(config, page));
-        let head = shared.heads.block(position, twin.as_deref());
+        let mut head = shared.heads.block(position, twin.as_deref());
         let forms = match own_page {
             Some(page) => forms::read(
                 page,
@@ -382,16 +384,54 @@ impl Renderer<'_> {
         }
         let key = inputs.fingerprint(&head, shared);
         let (body, warnings) = self.memo.pages.try_get(key, || {
-            let html = self.run_template(html_page, &inputs.context(config, shared, None))?;
+            let mut html = self.run_template(html_page, &inputs.context(config, shared, None))?;
             let locate = |tag: &str, offset| self.locate(tag, offset, page, html_page, &html);
-            let warnings = markup::check(&html, self.tools, position, &config.base, &locate);
+            let mut warnings = markup::check(&html, self.tools, position, &config.base, &locate);
+            if let Some(page) = page
+                && let Some(mark) = &page.exposure.previewed
+            {
+                if !notice::says_noindex(&html) {
+                    head.own_tags
+                        .push_str(r#"<meta name="robots" content="noindex">"#);
+                }
+                html = notice::with_notice(
+                    &html,
+                    &notice::text(mark, &page.entry.front.source.name, true),
+                );
+            } else if let Some(page) = own_page {
+                warnings.extend(self.hidden_by_html(page, &html));
+            }
             let body = shared
                 .assembler
                 .page(&html, head, own_page.map(|page| &page.content));
-            Ok((body, warnings.into()))
+            Ok::<_, Diagnostic>((body, warnings.into()))
         })?;
         self.problems.extend(&warnings);
         Ok(body)
+    }
+
+    /// The news that a page's finished HTML hides it, if its front matter hasn't.
+    fn hidden_by_html(&self, page: &Page, html: &[u8]) -> Option<Diagnostic> {
+        let source = &page.entry.front.source;
+        if page.visibility == Visibility::Hidden
+            || self.config.public.covers(&source.name)
+            || !notice::says_noindex(html)
+        {
+            return None;
+        }
+        let mark = Mark::new(
+            Effect::Noindex,
+            "its HTML says `noindex`",
+            source.find("noindex"),
+        );
+        Some(
+            Withheld::new(
+                &source.name,
+                Subject::RenderedPage,
+                mark.guessed(Lint::NotHidden),
+            )
+            .into(),
+        )
     }
 
     fn run_template(&self, html_page: &HtmlPage, context: &Context) -> Result<Vec<u8>> {

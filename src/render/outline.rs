@@ -59,7 +59,9 @@ pub struct Listing {
 impl HtmlPage {
     /// `page` is the authored page that it shows.
     pub fn is_noindex(&self, page: Option<&Page>) -> bool {
-        matches!(self.kind, "404" | "search") || page.is_some_and(|page| page.exposure.is_noindex())
+        matches!(self.kind, "404" | "search")
+            || page
+                .is_some_and(|page| page.exposure.is_noindex() || page.exposure.previewed.is_some())
     }
 
     pub fn is_continuation(&self) -> bool {

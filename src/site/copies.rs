@@ -5,96 +5,135 @@ use std::sync::{Arc, LazyLock};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::hiding::exposure::{Effect, Exposure, Mark, Withheld};
-use super::hiding::{Judge, copied};
+use super::entry::Entry;
+use super::hiding::Judge;
 use super::lints;
+use super::mentions::Mentions;
 use super::page::Page;
 use crate::base::diagnostic::Problems;
+use crate::base::exposure::{Effect, Exposure, Mark, Subject, Withheld};
+use crate::base::lint::Lint;
 use crate::base::memo::Memo;
-use crate::base::source::Source;
 use crate::base::urls;
 use crate::base::walk::File;
 use crate::config::Config;
+use crate::privacy::files::{self, Start};
+use crate::privacy::positions;
 
-/// The start of each copied file, where that is front matter.
-pub type FileStartMemo = Memo<Option<Arc<Source>>>;
+/// For each file: how it starts, and whether it has a position.
+pub type FileMemo = Memo<(Start, bool)>;
+
+pub struct Copied {
+    pub file: File,
+    /// Its site path.
+    pub path: String,
+    /// Whether a position is to be erased from it.
+    pub has_position: bool,
+}
 
 pub struct Copier<'a> {
     pub config: &'a Config,
     pub judge: &'a Judge<'a>,
+    pub pages: &'a [Arc<Page>],
+    /// The sources that are held back, each with the cause.
+    pub held_back: &'a [(Arc<Entry>, Mark)],
     pub drafts: bool,
-    pub memo: &'a FileStartMemo,
+    pub memo: &'a FileMemo,
     pub problems: &'a Problems,
 }
 
 impl Copier<'_> {
-    /// Gives the files to copy, each with its site path, and adds the others to `withheld`.
-    pub fn choose(
-        &self,
-        statics: Vec<File>,
-        assets: Vec<(File, String)>,
-        pages: &[Arc<Page>],
-        withheld: &mut Vec<Withheld>,
-    ) -> Vec<(File, String)> {
-        let linked = LazyLock::new(|| linked_urls(pages));
-        let statics = statics.into_par_iter().map(|file| {
-            let cause = self.own_cause(&file, self.start(&file).as_ref());
-            let path = file.relative.clone();
-            (file, path, cause)
-        });
-        let assets = assets.into_par_iter().map(|(file, path)| {
-            let is_linked = || linked.contains(self.config.base.rooted(&path).as_str());
-            let cause = self.asset_cause(&file, is_linked);
-            (file, path, cause)
-        });
-        let judged: Vec<_> = statics.chain(assets).collect();
-
-        let mut chosen = Vec::with_capacity(judged.len());
-        for (file, path, cause) in judged {
-            match cause {
-                None => chosen.push((file, path)),
-                Some(mark) => withheld.push(Withheld {
-                    name: file.name,
-                    is_page: false,
-                    mark,
-                }),
+    /// Takes every file with its site path, and reports those that it leaves out.
+    pub fn choose(&self, all: Vec<(File, String)>) -> Vec<Copied> {
+        let linked = LazyLock::new(|| linked_urls(self.pages));
+        let is_linked = |path: &str| linked.contains(self.config.base.rooted(path).as_str());
+        let mentions = LazyLock::new(|| Mentions::new(&all));
+        let mut shown_by = vec![None; all.len()];
+        for (entry, mark) in self.held_back {
+            for index in mentions.in_draft(entry) {
+                shown_by[index] = Some((entry, mark));
             }
         }
-        chosen
-    }
-
-    /// A draft's own files are held back with it, unless a published page shows them.
-    fn asset_cause(&self, file: &File, is_linked: impl FnOnce() -> bool) -> Option<Mark> {
-        let start = self.start(file);
-        let inherited = self.cause(self.judge.beside_pages(file));
-        let cause = self
-            .own_cause(file, start.as_ref())
-            .or(inherited.filter(|_| !is_linked()));
-        if cause.is_none()
-            && let Some(warning) = start.and_then(|start| lints::in_copied_file(file, &start))
-        {
-            self.problems.push(warning);
+        // What only a file's company says of it doesn't count once something public shows the file.
+        let mut causes: Vec<Option<Mark>> = (all.par_iter().zip(shown_by))
+            .map(|((file, path), shown_by)| {
+                self.by_company(file, shown_by).filter(|_| !is_linked(path))
+            })
+            .collect();
+        if causes.iter().flatten().any(|mark| mark.guess.is_some()) {
+            for index in
+                mentions.in_public(self.config, self.pages, |index| causes[index].is_none())
+            {
+                causes[index].take_if(|mark| mark.guess.is_some());
+            }
         }
-        cause
+        drop(mentions);
+        (all.into_par_iter().zip(causes))
+            .filter_map(|((file, path), cause)| self.copy(file, path, cause))
+            .collect()
     }
 
-    fn start(&self, file: &File) -> Option<Arc<Source>> {
-        if !copied::may_have_front_matter(file) {
+    fn by_company(&self, file: &File, shown_by: Option<(&Arc<Entry>, &Mark)>) -> Option<Mark> {
+        let mut exposure = if is_beside_pages(file) {
+            self.judge.beside_pages(file)
+        } else {
+            Exposure::default()
+        };
+        exposure
+            .marks
+            .extend(files::by_folder(&file.relative, &file.name));
+        if let Some((entry, mark)) = shown_by {
+            let reason = "only a page that is held back shows it";
+            exposure.marks.push(
+                Mark::new(mark.effect, reason, entry.front.span_of("")).guessed(Lint::NotHidden),
+            );
+        }
+        self.cause(file, exposure)
+    }
+
+    fn copy(&self, file: File, path: String, by_company: Option<Mark>) -> Option<Copied> {
+        let (start, has_position) = self.memo.get(file.version(), || {
+            if files::is_media(&file.relative) {
+                (Start::default(), positions::is_in(&file))
+            } else {
+                (files::start(&file), false)
+            }
+        });
+        let mut exposure = self.judge.copied_file(&file, &start);
+        exposure
+            .marks
+            .extend(files::by_own_name(&file.relative, &file.name));
+        if let Some(mark) = self.cause(&file, exposure).or(by_company) {
+            self.problems
+                .push(Withheld::new(&file.name, Subject::File(Some(path)), mark).into());
             return None;
         }
-        self.memo.get(file.version(), || copied::front_matter(file))
+        if let Some(source) = start.front_matter.filter(|_| is_beside_pages(&file)) {
+            self.problems
+                .extend(lints::in_copied_file(&file, &source).as_slice());
+        }
+        let has_position = has_position && !self.config.public.covers(&file.name);
+        if has_position {
+            self.problems.push(positions::withheld(&file).into());
+        }
+        Some(Copied {
+            file,
+            path,
+            has_position,
+        })
     }
 
-    fn own_cause(&self, file: &File, start: Option<&Arc<Source>>) -> Option<Mark> {
-        self.cause(self.judge.copied_file(file, start))
-    }
-
-    fn cause(&self, mut exposure: Exposure) -> Option<Mark> {
+    fn cause(&self, file: &File, mut exposure: Exposure) -> Option<Mark> {
+        self.config.public.lift(&file.name, &mut exposure);
         if self.drafts {
             exposure.show_drafts();
         }
         exposure.cause(Effect::Scheduled).cloned()
     }
+}
+
+pub fn is_beside_pages(file: &File) -> bool {
+    file.name.starts_with("content/")
 }
 
 /// What the pages link to or name as their image, without any query.

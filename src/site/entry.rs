@@ -17,6 +17,7 @@ use crate::base::source::{Source, Span};
 use crate::base::urls::{self, last_segment};
 use crate::base::walk::File;
 use crate::config::{Config, TAGS};
+use crate::formats::front_matter::MARKDOWN_EXTENSIONS;
 use crate::formats::{Document, Kind, Node, date, front_matter};
 use crate::markdown::summary;
 
@@ -29,7 +30,6 @@ pub const RECORD_KEY: &str = "record";
 const DATE_KEYS: [&str; 2] = ["pubDate", "publishDate"];
 pub const UPDATED_KEYS: [&str; 4] = ["updated", "lastmod", "last_modified_at", "updatedDate"];
 pub const SUMMARY_KEYS: [&str; 3] = ["summary", "description", "excerpt"];
-pub const MARKDOWN_EXTENSIONS: [&str; 4] = ["md", "markdown", "mdown", "mkd"];
 pub const PATH_KEYS: [&str; 3] = ["url", "permalink", "path"];
 pub const ALIAS_KEYS: [&str; 2] = ["aliases", "redirect_from"];
 
@@ -203,11 +203,6 @@ impl Entry {
     pub fn params(&self) -> &Node {
         let root = &self.front.root;
         self.record.and(root.get(RECORD_KEY)).unwrap_or(root)
-    }
-
-    /// Whether it stands for its folder, in any language.
-    pub fn is_index(&self) -> bool {
-        SourceName::of(&self.relative).role != Role::Page
     }
 
     /// The folder of its file.

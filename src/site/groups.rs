@@ -99,7 +99,14 @@ impl Edition {
                 );
             }
         }
-        let tops: BTreeSet<&str> = (self.ordinary.iter())
+        let is_member = |index: &usize| {
+            let page = &pages[*index];
+            page.entry.language == self.language
+                && page.entry.role != Role::Section
+                && page.is_shown()
+        };
+        let members: Vec<usize> = (0..pages.len()).filter(is_member).collect();
+        let tops: BTreeSet<&str> = (members.iter())
             .filter_map(|&index| pages[index].entry.section().split('/').next())
             .filter(|top| !is_filing(top) && !is_of_terms(top))
             .collect();
@@ -109,9 +116,14 @@ impl Edition {
                 .entry(top.to_owned())
                 .or_insert_with(|| Group::empty(capitalised(top), path));
         }
-        for &index in &self.ordinary {
-            for folder in folders_of(&pages[index].entry.neutral) {
-                if let Some(section) = sections.get_mut(folder) {
+        for index in members {
+            let page = &pages[index];
+            for folder in folders_of(&page.entry.neutral) {
+                // A page behind a password is only in the listings that are behind it too.
+                let area = page.exposure.protected_area.as_deref().unwrap_or_default();
+                if let Some(section) = sections.get_mut(folder)
+                    && section.path.starts_with(area)
+                {
                     section.members.push(index);
                 }
             }

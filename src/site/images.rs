@@ -1,10 +1,9 @@
 //! Gives a page's images their sizes, so that its text doesn't move while they load.
 
-use exif::{In, Tag};
+use exif::{In, Reader, Tag};
 use lol_html::{Settings, element};
 use rustc_hash::FxHashMap;
 
-use super::photos;
 use crate::base::edits::Edits;
 use crate::base::html::{self, attribute};
 use crate::base::memo::{Fingerprint, Memo, fingerprint};
@@ -31,7 +30,12 @@ fn read_size(file: &File) -> Option<ImageSize> {
         "jpg" | "jpeg"
     );
     let orientation = || {
-        photos::metadata(file)?
+        let mut bytes = std::io::BufReader::new(std::fs::File::open(&file.path).ok()?);
+        let read = Reader::new()
+            .continue_on_error(true)
+            .read_from_container(&mut bytes);
+        read.or_else(|error| error.distill_partial_result(|_| {}))
+            .ok()?
             .get_field(Tag::Orientation, In::PRIMARY)?
             .value
             .get_uint(0)

@@ -29,36 +29,54 @@ pub fn front_matter(entry: &Entry) -> Vec<Diagnostic> {
 /// Front matter that isn't at the very top, lacks its opening line, or whose dashes an editor has
 /// curled.
 fn misplaced(source: &Arc<Source>) -> Option<Diagnostic> {
-    let opening = misplaced_opening(&source.text)?;
+    let block = misplaced_block(&source.text)?;
     let message = "this looks like front matter, but is published as text";
     let hint = "put it at the top of the file, between two lines of exactly three hyphens, `---`";
     let warning = Diagnostic::warning(Lint::MisplacedFrontMatter, message);
-    Some(warning.at(Span::new(source, opening)).hint(hint))
+    Some(warning.at(Span::new(source, block)).hint(hint))
 }
 
-/// The first line of what looks like front matter.
-fn misplaced_opening(text: &str) -> Option<Range<usize>> {
+/// What looks like front matter near the start of a page's text.
+pub fn misplaced_block(text: &str) -> Option<Range<usize>> {
     const LINES_SEARCHED: usize = 6;
-    let trimmed = text.trim_start();
-    let first_line = trimmed.lines().next()?;
-    if starts_with_key(first_line) {
-        let start = text.len() - trimmed.len();
-        return Some(start..start + first_line.len());
+    let mut rest = text.trim_start();
+    while let Some((_, after)) = rest
+        .strip_prefix("<!--")
+        .and_then(|comment| comment.split_once("-->"))
+    {
+        rest = after.trim_start();
     }
-    let mut start = 0;
-    for line in text.split_inclusive('\n').take(LINES_SEARCHED) {
+    // A block ends at a fence, or else at an empty line.
+    let block = |start: usize| {
+        let lines = || text[start..].split_inclusive('\n');
+        let fence = lines().skip(1).take(100).position(is_fence);
+        let count = fence.or_else(|| lines().skip(1).position(|line| line.trim().is_empty()));
+        start
+            ..start
+                + lines()
+                    .take(count.map_or(usize::MAX, |count| count + 1))
+                    .map(str::len)
+                    .sum::<usize>()
+    };
+    let mut start = text.len() - rest.len();
+    if starts_with_key(rest.trim_start_matches(['{', ':', '"', '\n', ' ']))
+        || rest.starts_with("#+")
+    {
+        return Some(block(start));
+    }
+    for line in rest.split_inclusive('\n').take(LINES_SEARCHED) {
         if line.starts_with("```") || line.starts_with("~~~") {
             return None;
         }
-        let end = start + line.len();
         if is_fence(line) {
-            let mut block = text[end..]
+            let mut inner = text[start + line.len()..]
                 .lines()
                 .take_while(|line| !line.trim().is_empty());
-            let has_key = block.any(|line| starts_with_key(line.trim_start_matches(['-', ' '])));
-            return has_key.then_some(start..end);
+            return inner
+                .any(|line| starts_with_key(line.trim_start_matches(['-', ' '])))
+                .then(|| block(start));
         }
-        start = end;
+        start += line.len();
     }
     None
 }
@@ -79,11 +97,12 @@ fn starts_with_key(line: &str) -> bool {
         "agents",
         "robots",
         "layout",
+        "private",
         "agent_tools",
     ]
     .iter()
     .filter_map(|key| line.strip_prefix(key))
-    .any(|rest| rest.trim_start().starts_with([':', '=']))
+    .any(|rest| rest.trim_start_matches([' ', '"']).starts_with([':', '=']))
 }
 
 /// Values that can't be read, under keys that some sites use for data of their own, so they are no
@@ -119,7 +138,9 @@ fn ignored(entry: &Entry) -> Vec<Diagnostic> {
     }
 
     // In a page of our own, such a `date` is an error before this.
-    let date_keys = UPDATED_KEYS.into_iter().chain(["date"]);
+    let date_keys = UPDATED_KEYS
+        .into_iter()
+        .chain(["date", "pubDate", "publishDate"]);
     for (key, node) in date_keys.filter_map(with_value) {
         if node.text().is_some_and(date::is_failed) {
             warnings.push(warning(key, node, "a date").hint(date::HINT));

@@ -9,21 +9,20 @@ use rustc_hash::FxHashMap;
 use super::address::{self, Address};
 use super::assets;
 use super::content::{ContentMemo, ContentRenderer};
-use super::copies::{Copier, FileStartMemo};
+use super::copies::{Copied, Copier, FileMemo};
 use super::entry::{self, Entry, Generator, Role};
-use super::hiding::exposure::{Exposure, Withheld};
 use super::hiding::{Judge, Verdict};
 use super::images::{Images, SizeMemo};
 use super::links::Links;
 use super::lints;
 use super::page::{Defaults, Page, Visibility, is_error_page, sort_newest_first};
-use super::photos;
 use super::record_pages::{self, RecordPageMemo};
 use super::selections::DataSelector;
 use super::shortcodes::{Components, Missing};
 use super::translations;
 use super::wikilinks::SourceNames;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::exposure::{Effect, Exposure, Mark, Withheld};
 use crate::base::memo::{Memo, fingerprint};
 use crate::base::progress::Progress;
 use crate::base::read::reading;
@@ -32,6 +31,7 @@ use crate::base::urls;
 use crate::base::walk::File;
 use crate::config::Config;
 use crate::formats::data::Data;
+use crate::privacy::access::AccessRules;
 use crate::records::inputs::RecordUrls;
 
 /// A source that has its address.
@@ -47,8 +47,7 @@ pub struct SiteMemo {
     records: RecordPageMemo,
     content: ContentMemo,
     image_sizes: SizeMemo,
-    photo_positions: Memo<bool>,
-    file_starts: FileStartMemo,
+    files: FileMemo,
 }
 
 impl SiteMemo {
@@ -57,17 +56,14 @@ impl SiteMemo {
         self.records.sweep();
         self.content.sweep();
         self.image_sizes.sweep();
-        self.photo_positions.sweep();
-        self.file_starts.sweep();
+        self.files.sweep();
     }
 }
 
 pub struct Site {
     /// Newest first.
     pub pages: Vec<Arc<Page>>,
-    /// The files to copy, each with its site path.
-    pub files: Vec<(File, String)>,
-    pub withheld: Vec<Withheld>,
+    pub files: Vec<Copied>,
     pub record_urls: RecordUrls,
 }
 
@@ -75,6 +71,8 @@ pub struct Loader<'a> {
     pub config: &'a Config,
     pub data: &'a Data<'a>,
     pub drafts: bool,
+    /// The pages that an earlier pass found `noindex` in the finished HTML of.
+    pub noindexed: &'a [Withheld],
     pub memo: &'a SiteMemo,
     pub progress: &'a Progress,
     pub problems: &'a Problems,
@@ -84,14 +82,16 @@ pub struct Loader<'a> {
 pub struct Sources<'a> {
     judge: Judge<'a>,
     addressed: Vec<Addressed>,
-    /// The content folder's other files.
-    others: Vec<File>,
-    withheld: Vec<Withheld>,
+    /// The content folder's other files, each with its site path.
+    assets: Vec<(File, String)>,
+    /// The site's and the theme's static files.
+    statics: Vec<File>,
+    held_back: Vec<(Arc<Entry>, Mark)>,
     pub record_urls: RecordUrls,
 }
 
 impl<'a> Loader<'a> {
-    pub fn find(&self) -> Sources<'a> {
+    pub fn find(&self, statics: Vec<File>) -> Sources<'a> {
         let config = self.config;
         let problems = self.problems;
         let content = config.root().list("content", problems);
@@ -104,8 +104,22 @@ impl<'a> Loader<'a> {
         }
         lints::unused_permalinks(config, &entries, problems);
         let judge = Judge::new(config, &entries, Generator::Own, Vec::new(), problems);
-        let (published, withheld) = self.judge_pages(&judge, &entries);
+        let mut held_back = Vec::new();
+        let published = self.judge_pages(&judge, &entries, &mut held_back);
         let mut addressed = self.assign_addresses(published);
+        let paths = addressed
+            .iter()
+            .map(|page| (&*page.entry, page.address.path.as_str()));
+        let assets = assets::address(others, paths, config);
+        let files = statics
+            .iter()
+            .map(|file| (file, file.relative.as_str()))
+            .chain(assets.iter().map(|(file, path)| (file, path.as_str())));
+        self.apply_access_rules(
+            &AccessRules::read(files, config, problems),
+            &mut addressed,
+            &mut held_back,
+        );
         let record_urls = self.record_urls(&entries, &addressed);
         if record_pages::need_urls(config) && !problems.has_errors() {
             self.link_records(&mut addressed, &record_urls);
@@ -113,8 +127,9 @@ impl<'a> Loader<'a> {
         Sources {
             judge,
             addressed,
-            others,
-            withheld,
+            assets,
+            statics,
+            held_back,
             record_urls,
         }
     }
@@ -164,21 +179,17 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// `statics` are the site's and the theme's static files.
-    pub fn load(&self, sources: Sources, statics: Vec<File>, components: &dyn Components) -> Site {
+    pub fn load(&self, sources: Sources, components: &dyn Components) -> Site {
         let config = self.config;
         let problems = self.problems;
         let Sources {
             judge,
             addressed,
-            others,
-            mut withheld,
+            assets,
+            statics,
+            held_back,
             record_urls,
         } = sources;
-        let paths = addressed
-            .iter()
-            .map(|page| (&*page.entry, page.address.path.as_str()));
-        let assets = assets::address(others, paths, config);
         let images = || Images::new(&config.base, &statics, &assets, &self.memo.image_sizes);
         let content = ContentRenderer {
             config,
@@ -201,41 +212,97 @@ impl<'a> Loader<'a> {
         let copier = Copier {
             config,
             judge: &judge,
+            pages: &pages,
+            held_back: &held_back,
             drafts: self.drafts,
-            memo: &self.memo.file_starts,
+            memo: &self.memo.files,
             problems,
         };
-        let files = copier.choose(statics, assets, &pages, &mut withheld);
-        photos::check(
-            files.par_iter().map(|(file, _)| file),
-            &self.memo.photo_positions,
-            problems,
-        );
+        let statics = statics.into_iter().map(|file| {
+            let path = file.relative.clone();
+            (file, path)
+        });
+        let files = copier.choose(statics.chain(assets).collect());
         Site {
             pages,
             files,
-            withheld,
             record_urls,
         }
     }
 
-    /// The pages to publish, and those that agents don't get.
-    fn judge_pages(&self, judge: &Judge, entries: &[Arc<Entry>]) -> (Vec<Verdict>, Vec<Withheld>) {
-        let verdicts: Vec<Verdict> = entries.par_iter().map(|entry| judge.page(entry)).collect();
-        let mut published = Vec::with_capacity(verdicts.len());
-        let mut withheld = Vec::new();
-        for mut verdict in verdicts {
-            if self.drafts {
-                verdict.exposure.show_drafts();
-            }
-            let name = &verdict.entry.front.source.name;
-            withheld.extend(Withheld::page(name, &verdict.exposure));
-            if !verdict.exposure.is_held_back() {
-                self.problems.extend(&verdict.doubts);
-                published.push(verdict);
-            }
+    /// Gives the pages to publish.
+    fn judge_pages(
+        &self,
+        judge: &Judge,
+        entries: &[Arc<Entry>],
+        held_back: &mut Vec<(Arc<Entry>, Mark)>,
+    ) -> Vec<Verdict> {
+        let mut verdicts: Vec<Verdict> =
+            entries.par_iter().map(|entry| judge.page(entry)).collect();
+        verdicts.retain_mut(
+            |Verdict {
+                 entry, exposure, ..
+             }| {
+                if self.drafts {
+                    exposure.show_drafts();
+                }
+                let Some(mark) = exposure.cause(Effect::Scheduled) else {
+                    return true;
+                };
+                let path = self.address(entry).ok().map(|address| address.path);
+                self.report(entry, path, exposure);
+                held_back.push((entry.clone(), mark.clone()));
+                false
+            },
+        );
+        verdicts
+    }
+
+    /// These go by a page's address, so they come last.
+    fn apply_access_rules(
+        &self,
+        rules: &AccessRules,
+        pages: &mut Vec<Addressed>,
+        held_back: &mut Vec<(Arc<Entry>, Mark)>,
+    ) {
+        let noindexed: FxHashMap<&str, &Mark> = self
+            .noindexed
+            .iter()
+            .map(|page| (page.name.as_str(), &page.mark))
+            .collect();
+        pages.retain_mut(
+            |Addressed {
+                 entry,
+                 exposure,
+                 address,
+             }| {
+                let name = entry.front.source.name.as_str();
+                if !self.config.public.covers(name) {
+                    rules.apply(&address.path, name, exposure);
+                }
+                exposure.marks.extend(noindexed.get(name).copied().cloned());
+                if exposure.hides_from_agents() {
+                    self.report(entry, Some(address.path.clone()), exposure);
+                }
+                held_back.extend(
+                    exposure
+                        .cause(Effect::Scheduled)
+                        .map(|mark| (entry.clone(), mark.clone())),
+                );
+                !exposure.is_held_back()
+            },
+        );
+    }
+
+    fn report(&self, entry: &Entry, path: Option<String>, exposure: &Exposure) {
+        if let Some(withheld) = Withheld::page(&entry.front.source.name, path, exposure) {
+            self.problems.push(withheld.into());
         }
-        (published, withheld)
+    }
+
+    fn address(&self, entry: &Entry) -> Result<Address> {
+        let prefix = &self.config.site_languages[entry.language].prefix;
+        address::of_page(entry, &self.config.permalinks, prefix)
     }
 
     fn read_entries(&self, files: &[File]) -> Vec<Arc<Entry>> {
@@ -264,10 +331,8 @@ impl<'a> Loader<'a> {
             self.problems.extend(&lints::front_matter(&entry));
             self.problems
                 .extend(lints::unlisted_language(&entry).as_slice());
-            let prefix = &self.config.site_languages[entry.language].prefix;
-            let address = address::of_page(&entry, &self.config.permalinks, prefix);
             Some(Addressed {
-                address: self.problems.keep(address)?,
+                address: self.problems.keep(self.address(&entry))?,
                 entry,
                 exposure,
             })

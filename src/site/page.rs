@@ -7,7 +7,7 @@ use jiff::Zoned;
 
 use super::address::{Address, NOT_FOUND};
 use super::entry::{Entry, Role, SUMMARY_KEYS};
-use super::hiding::exposure::Exposure;
+use crate::base::exposure::Exposure;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::Span;
 use crate::base::text::{one_line, shortened};
@@ -132,6 +132,7 @@ impl Page {
             &page.section,
             page.visibility,
             page.exposure.is_noindex(),
+            page.exposure.previewed.as_ref().map(|mark| &mark.reason),
             page.content.fingerprint,
             page.image.as_ref().map(|(href, _)| href),
         ));
@@ -153,7 +154,9 @@ impl Page {
 
     /// Whether listings and the pages of terms have it.
     pub fn is_ordinary(&self) -> bool {
-        self.entry.role != Role::Section && self.is_shown()
+        self.entry.role != Role::Section
+            && self.is_shown()
+            && self.exposure.protected_area.is_none()
     }
 
     /// The folder that lists it. A bundle's is the one above its own.

@@ -22,7 +22,6 @@ use crate::markdown::{Syntax, escapes};
 use crate::records::declaration::Declaration;
 use crate::records::fields::{filled_values, project};
 use crate::records::record::Record;
-use crate::records::secrets;
 use crate::records::selection::{Mention, Purpose, Selection};
 use crate::records::table::Table;
 
@@ -115,7 +114,7 @@ impl<'a> Section<'a> {
 
     fn entries(&self, table: &Table, problems: &Problems) -> Arc<[Arc<Entry>]> {
         let records = &table.records;
-        problems.extend(&secrets::lint(&self.declaration, records));
+
         problems.extend(self.html_in_body(records).as_slice());
         if records.is_empty() {
             let warning = (self.declaration).warning(Lint::EmptyTool, &["where"], "makes no page");

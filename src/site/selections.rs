@@ -41,6 +41,7 @@ impl DataSelector<'_> {
             },
             record_urls: self.record_urls,
             zone: SiteZone::of(self.config),
+            public: &self.config.public,
         };
         let inputs = catalogue.find(selection, problems)?;
         let key = fingerprint(&(

@@ -173,7 +173,7 @@ proptest! {
     ) {
         let page = format!("{start}{head}{opening}{body}");
         let block = |text: &str| format!("<!--toolpress--><link href={text}><script>1</script><!--/toolpress-->");
-        let whole = |text| head::Block { start: block(text).into(), twin_link: String::new(), scripts: "".into() };
+        let whole = |text| head::Block { start: block(text).into(), own_tags: String::new(), scripts: "".into() };
         let insert = |page: &str, text| String::from_utf8(head::insert(page.as_bytes(), &head_scan::block_range(page.as_bytes(), false), &whole(text))).unwrap();
         let once = insert(&page, "first");
         let at = once.find(&block("first")).unwrap();

@@ -233,6 +233,7 @@ pub fn compile(
             pages: &pages,
             record_urls,
             zone: SiteZone::of(config),
+            public: &config.public,
         },
         pages: &pages,
         memo,

@@ -9,7 +9,6 @@ use super::layout::Items;
 use crate::base::diagnostic::Problems;
 use crate::base::lint::Lint;
 use crate::config::selection::FieldEntry;
-use crate::records::secrets;
 use crate::records::table::Table;
 use crate::records::types::ColumnType;
 
@@ -57,7 +56,7 @@ fn check_records(definition: &Definition, table: &Table, problems: &Problems) {
         let error = definition.error(&[], problem).at(record.span.clone());
         problems.push(error.hint("rename the field, or leave it out with `fields`"));
     }
-    problems.extend(&secrets::lint(&definition.declaration, records));
+
     let is_renamed_text = |entry: &FieldEntry| entry.name == "text" && entry.is_renamed();
     if definition.search.iter().any(|field| field == "text")
         && definition.selection().entries().iter().any(is_renamed_text)

@@ -219,7 +219,7 @@ fn json_front_matter_with_a_fault_is_an_error_and_a_list_is_a_warning() {
         )
         .refused(&["content/a.md:4"]);
     Site::new()
-        .file("content/a.md", "---\n- draft: true\n---\nText")
+        .file("content/a.md", "---\n- title: T\n---\nText")
         .warned(&["misplaced-front-matter"]);
     Site::new()
         .file("content/a.md", "{\"quoted\" words} are text")

@@ -149,49 +149,6 @@ fn a_schedule_goes_by_source_date_epoch() {
 }
 
 #[test]
-fn what_looks_meant_to_hide_and_does_not_is_a_warning() {
-    for (front, remedy) in [
-        ("publishDate: 2999-01-01", "`schedule: true`"),
-        ("expiryDate: 2001-01-01", "`schedule: true`"),
-        ("private: true", "`draft: true`"),
-        ("isHidden: yes", "`agents: false`"),
-        ("status: draft", "`draft: true`"),
-        ("status: Draft - not yet", "`draft: true`"),
-        ("do_not_publish: true", "`published: false`"),
-        ("params: { publishDate: 2999-01-01 }", "`schedule: true`"),
-        ("visibility: private", "`draft: true`"),
-        ("robots: no-index", "`robots: noindex`"),
-        ("seo: { noindex: true }", "`robots: noindex`"),
-        ("params: { agent: false }", "`agents: false`"),
-        ("cascade: { drafts: true }", "`draft: true`"),
-        ("password: hunter2", "`draft: true`"),
-    ] {
-        Site::new()
-            .page("b.md", front, "Text")
-            .warned(&["content/b.md:2", remedy]);
-    }
-}
-
-#[test]
-fn an_authors_own_keys_are_no_warning() {
-    let front = "hide_toc: true\ncraft: true\nstatus: evergreen\nindex: 0\nprivate: false\ndate: 2999-01-01";
-    Site::new().page("b.md", front, "Text").build();
-}
-
-#[test]
-fn a_draft_section_says_that_its_pages_are_published() {
-    let site = Site::new()
-        .file("content/s/_index.md", DRAFT)
-        .page("s/b.md", "title: B", "Okapi");
-    site.warned(&[
-        "[not-hidden]",
-        "content/s/_index.md:2",
-        "cascade: {draft: true}",
-    ]);
-    assert!(site.has("s/b/index.html"));
-}
-
-#[test]
 fn check_lists_what_is_withheld_with_the_reason_and_writes_nothing() {
     let site = with_public_page()
         .file("content/t/index.md", DRAFT)
@@ -235,7 +192,7 @@ fn a_cascade_for_one_language_leaves_the_others_public() {
 fn a_page_named_404_in_a_section_is_an_ordinary_one() {
     Site::new()
         .page("blog/404.md", "private: true", "Text")
-        .warned(&["misspelled-key"]);
+        .guessed(&["misspelled-key"]);
 }
 
 #[test]

@@ -55,16 +55,64 @@ fn local_images_get_their_sizes_and_all_but_the_first_are_lazy() {
 }
 
 #[test]
-fn a_published_photo_with_a_position_is_a_warning() {
-    for file in ["static/home.jpg", "content/trip/home.JPEG"] {
-        Site::new()
+fn a_photo_is_published_without_its_position_and_stays_upright() {
+    let xmp = br#"<rdf:RDF><rdf:Description exif:GPSLatitude="35,1N" dc:x="kept"><exif:GPSLongitude>139,2E</exif:GPSLongitude></rdf:RDF>"#;
+    let original = [&photo(6, 35)[..], xmp].concat();
+    for (file, output) in [
+        ("static/home.jpg", "home.jpg"),
+        ("content/trip/home.JPEG", "trip/home.JPEG"),
+    ] {
+        let site = Site::new()
             .page("trip/index.md", "", "")
-            .file(file, photo(1, 35))
-            .warned(&["photo-location", file]);
+            .file(file, &original);
+        site.guessed(&["photo-location", file]);
+        let published = site.outputs().remove(output).unwrap();
+        let exif = exif::Reader::new()
+            .read_from_container(&mut std::io::Cursor::new(&published))
+            .unwrap();
+        let fields = Vec::from_iter(
+            exif.fields()
+                .map(|field| (field.tag, field.value.get_uint(0))),
+        );
+        assert_eq!(fields, [(exif::Tag::Orientation, Some(6))]);
+        assert!(published.len() == original.len() && !published.contains(&35));
+        assert_lacks(&String::from_utf8_lossy(&published), &["GPS", "139"]);
+        assert_has(&String::from_utf8_lossy(&published), &["kept"]);
+        assert_eq!(
+            site.config(&format!("public: {file}")).built().outputs()[output],
+            original
+        );
     }
-    Site::new()
-        .page("a.md", "", "")
-        .page("trip/index.md", "draft: true", "")
-        .file("content/trip/home.jpg", photo(1, 35))
-        .build();
+}
+
+#[test]
+fn a_png_and_a_video_lose_their_positions_too() {
+    let chunk = |kind: &[u8], data: &[u8]| {
+        let checksum = crc32fast::hash(&[kind, data].concat());
+        [
+            &(data.len() as u32).to_be_bytes(),
+            kind,
+            data,
+            &checksum.to_be_bytes(),
+        ]
+        .concat()
+    };
+    let png = |exif: &[u8]| {
+        [
+            &b"\x89PNG\r\n\x1a\n"[..],
+            &chunk(b"eXIf", exif),
+            &chunk(b"IEND", b""),
+        ]
+        .concat()
+    };
+    let movie = |place: &[u8]| [b"\0\0\0\x10mdat+1+2+3+4\0\0\0\x1amoov", place].concat();
+    let site = Site::new()
+        .with_page()
+        .file("static/a.png", png(&photo(1, 35)[12..92]))
+        .file("static/a.mov", movie(b"+48.8577+002.2950/"))
+        .built();
+    let published = site.outputs();
+    assert_eq!(published["a.mov"], movie(b"+00.0000+000.0000/"));
+    let exif = &published["a.png"][16..96];
+    assert!(!exif.contains(&35) && published["a.png"] == png(exif));
 }

@@ -69,9 +69,9 @@ fn the_cascade_of_one_language_leaves_the_default_one_public() {
 fn a_run_outside_the_generators_site_says_that_its_sources_are_unread() {
     let site =
         with_html(Site::new(), "blog/public/a/index.html", SECRET).file("blog/hugo.toml", "");
-    site.run(&["inject", "blog/public", "--strict"])
+    site.run(&["inject", "blog/public"])
         .exits(1)
-        .says(&["[not-hidden]", "hugo.toml aren't read", "--site"]);
+        .says(&["hugo.toml aren't read", "--site"]);
     let arguments = [
         "inject",
         "blog/public",

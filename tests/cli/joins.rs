@@ -111,13 +111,14 @@ fn an_id_that_matches_nothing_is_a_warning_at_its_row() {
 }
 
 #[test]
-fn a_joined_record_that_says_it_is_a_draft_is_a_warning() {
+fn a_joined_record_that_says_it_is_a_draft_is_left_out() {
     let site = conference(&format!("{TALK}\nfields: [id, talk.title]"));
     site.write(
         "data/talks.yaml",
         TALKS.replace("title: Knots", "title: Knots, draft: true"),
     );
-    site.warned(&["not-hidden", "data/talks.yaml:2"]);
+    site.guessed(&["not-hidden", "data/talks.yaml:2"]);
+    assert_eq!(site.mentioning("Knots"), NONE);
 }
 
 #[test]
@@ -205,13 +206,13 @@ fn a_template_gets_a_selection() {
 }
 
 #[test]
-fn a_cell_of_several_ids_is_a_warning_under_many_too() {
+fn a_cell_of_several_ids_is_an_error_under_many_too() {
     let join = "from: data/people\nfields: [id, slots.room]\n\
         join: { slots: { from: data/d, by: id, match: who, many: true } }";
     let site = conference("")
         .file("data/d.csv", "room,who\nhall,a\nshed,a; b\n")
         .tool(join);
-    site.warned(&["data/d.csv:3", "types: {slots.who: list}"]);
+    site.refused(&["data/d.csv:3", "types: {slots.who: list}"]);
     let site = site
         .tool(&format!("{join}\ntypes: {{ slots.who: list }}"))
         .built();

@@ -199,20 +199,6 @@ fn invisible_characters() {
 }
 
 #[test]
-fn secret_field() {
-    let site = |keys| Site::new().data_tool("yaml", "name: Shop\nmail: { apiKey: hunter2 }", keys);
-    assert_lacks(&site("").run(&["check"]).stderr, &["hunter2"]);
-    assert_lint("secret-field", "`apiKey`", site(""), site("fields: name"));
-    let site = |note: &str| Site::new().data_tool("yaml", format!("note: {note}"), "");
-    assert_lint(
-        "secret-field",
-        "`note`",
-        site(&format!("ghp_{}", "A1".repeat(18))),
-        site("sk-learn"),
-    );
-}
-
-#[test]
 fn empty_tool() {
     let site =
         |kind| Site::new().data_tool("yaml", PRODUCTS, &format!("where: {{ kind: {kind} }}"));
@@ -543,7 +529,7 @@ fn misplaced_front_matter() {
         site("```\n---\ntitle: A\n---\n```"),
     );
     assert_lint("misplaced-front-matter", "content/a.md:2:", bad, good);
-    for unopened in ["title: A\ndraft: true\n---\nText", "draft = true\n\nText"] {
+    for unopened in ["title: A\ndraft: false\n---\nText", "title = 'A'\n\nText"] {
         assert_lint(
             "misplaced-front-matter",
             "content/a.md:1:",
@@ -558,22 +544,6 @@ fn misplaced_front_matter() {
         copied("---\ntitle: A\n---\n<p>"),
         copied("<p>"),
     );
-}
-
-#[test]
-fn misspelled_key() {
-    for (slip, meant, harmless) in [
-        ("drafts: true", "`draft: true`", "drafts: false"),
-        ("agent: false", "`agents: false`", "agent: Smith"),
-        ("publish: false", "`published: false`", "publish: true"),
-        (
-            "noindex: true",
-            "`robots: noindex`",
-            "noindex: true\nrobots: noindex",
-        ),
-    ] {
-        assert_lint("misspelled-key", meant, page(slip, ""), page(harmless, ""));
-    }
 }
 
 #[test]

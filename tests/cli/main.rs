@@ -13,6 +13,7 @@ mod escaping;
 mod formats;
 mod front_matter;
 mod get_page;
+mod guesses;
 mod hiding;
 mod hosts;
 mod html_text;

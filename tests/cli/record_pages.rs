@@ -120,7 +120,7 @@ fn each_fault_is_shown_at_its_row_or_key() {
     with_data("", "first: Ben, last: Elm,", "").refused(&["data/people.yaml:2", "finds no title"]);
     with_data("date: since", "2024-03-01", "soon").refused(&["data/people.yaml:1", "soon"]);
     with_data("body: bio", "Ties", "<p>Ties").warned(&["data/people.yaml:2", "bio: html"]);
-    with_data("", "away", "draft").warned(&["data/people.yaml:2", "not-hidden"]);
+    with_data("", "away", "draft").guessed(&["data/people.yaml:2", "not-hidden"]);
     site("body: boi").refused(&["toolpress.yaml:6", "`boi`"]);
     site("bodi: bio").refused(&["toolpress.yaml:6", "body"]);
     site("")

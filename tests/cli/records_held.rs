@@ -44,7 +44,7 @@ fn where_cannot_choose_among_the_items_of_one_record() {
 }
 
 #[test]
-fn a_condition_that_likely_means_more_is_a_warning() {
+fn a_condition_that_likely_means_more_is_an_error() {
     let shelves =
         "- { items: [{ status: active }, { status: old }] }\n- { items: [{ status: old }] }";
     for (data, keys, text) in [
@@ -59,11 +59,6 @@ fn a_condition_that_likely_means_more_is_a_warning() {
             "did you mean `Seat`?",
         ),
         (
-            "items: [{ id: a, is_private: yes }]",
-            "",
-            "`items.is_private: yes`",
-        ),
-        (
             PRODUCTS,
             "where: { kind: { excludes: 'Seat, Light' } }",
             "`[Seat, Light]`",
@@ -73,13 +68,8 @@ fn a_condition_that_likely_means_more_is_a_warning() {
             "where:\n  status:",
             "write `null`",
         ),
-        (
-            "- { id: a }\n- { id: b, draft: true }",
-            "fields: [id]",
-            "data/d.yaml:2",
-        ),
     ] {
-        Site::new().data_tool("yaml", data, keys).warned(&[text]);
+        Site::new().data_tool("yaml", data, keys).refused(&[text]);
     }
 }
 
@@ -103,10 +93,10 @@ fn a_stray_quote_or_a_short_row_gets_a_message_at_its_row() {
     };
     site("chair,\",22\nrug,\",33").refused(&["d.csv:3", "a stray quote"]);
     site("chair,\"big,22\nrug,12\" wide,33").refused(&["d.csv:3", "a stray quote"]);
-    site("chair,\"big,22\nrug,12\",33").warned(&["[uneven-row]", "d.csv:3"]);
-    site("chair,\"big,22\nlamp,x\nrug,soft, 5\",33").warned(&["[uneven-row]", "d.csv:3"]);
+    site("chair,\"big,22\nrug,12\",33").refused(&["`cost`", "d.csv:3"]);
+    site("chair,\"big,22\nlamp,x\nrug,soft, 5\",33").refused(&["`cost`", "d.csv:3"]);
     site("chair,\"12 High St, Soho\nLondon, UK\",33").build();
-    site("chair,22").warned(&["[uneven-row]", "d.csv:3", "2 of the header's 3 cells"]);
+    site("chair,22").refused(&["`cost`", "d.csv:3", "2 of the header's 3 cells"]);
     let site = site("chair,\"Oak.\nA 12\"\" seat\",22").built();
     assert_eq!(
         site.call("t", json!({}))["items"][1]["notes"],
@@ -209,7 +199,7 @@ fn a_flag_is_noticed_in_any_case_and_with_any_tick() {
         Site::new()
             .with_page()
             .data_tool("csv", format!("id,{column}\na,{value}\nb,\n"), "")
-            .warned(&["not-hidden", column]);
+            .guessed(&["not-hidden", column]);
     }
 }
 
@@ -219,11 +209,7 @@ fn excluding_one_spelling_of_a_flag_does_not_silence_another() {
         let data = "[{ id: a, draft: true }, { id: b, draft: yes }, { id: c }]";
         Site::new().with_page().data_tool("yaml", data, keys)
     };
-    site("where: { draft: { excludes: true } }").warned(&[
-        "not-hidden",
-        "`draft: yes`",
-        "add `yes`",
-    ]);
+    site("where: { draft: { excludes: true } }").guessed(&["`draft: yes`"]);
     let both = site("where: { draft: { excludes: [true, yes] } }").built();
     assert_eq!(both.ids("t", json!({})), ["c"]);
 }
@@ -250,5 +236,5 @@ fn a_blank_condition_is_noticed_at_the_very_end_of_its_file() {
         .with_page()
         .file("data/d.yaml", "[{ id: a, s: x }, { id: b }]")
         .file(TOOLS, tool)
-        .warned(&["has no value for `s`"]);
+        .refused(&["has no value for `s`"]);
 }

@@ -240,6 +240,14 @@ impl Site {
         self.run(&["build"]).exits(0).says(texts).says(&["help: "]);
     }
 
+    /// Expects a build to pass under `--strict`, and to say with these texts what it has guessed.
+    #[track_caller]
+    pub fn guessed(&self, texts: &[&str]) {
+        let run = self.run(&["build", "--strict"]).exits(0);
+        assert_has(&run.stdout, texts);
+        assert_has(&run.stdout, &["(a guess: ", "`public: ["]);
+    }
+
     /// The output files that have this text in their path or content, in any letter case.
     pub fn mentioning(&self, text: &str) -> Vec<String> {
         let has = |bytes: &[u8]| {

@@ -33,7 +33,8 @@ function assertExposes(entries, shown) {
 for (let seed = 1; seed <= SEEDS; seed++) {
   test(`build publishes no marker of site ${seed}`, async () => {
     const { files, shown } = secretSite(seed * 7919, true);
-    const built = readFiles(await build(scratch(files), "--strict"));
+    const built = readFiles(await build(scratch(files)), "latin1", true);
+    assert.ok(".toolpress/built" in built);
     assertExposes(forAgents(built), shown);
     const heldBack = Object.entries(built).filter((file) => /zqz[a-j]+x/i.test(file.join(" ")));
     assert.deepEqual(heldBack, []);
@@ -48,8 +49,8 @@ for (let seed = 1; seed <= SEEDS; seed++) {
     await hugo(root);
     const own = readFiles(out);
     assert.match(Object.values(own).join(), MARKER);
-    await inject(root, "public", "--strict");
+    await inject(root, "public");
     const isOurs = ([name]) => name.endsWith(".html") || !(name in own);
-    assertExposes(forAgents(readFiles(out)).filter(isOurs), shown);
+    assertExposes(forAgents(readFiles(out, "latin1", true)).filter(isOurs), shown);
   });
 }

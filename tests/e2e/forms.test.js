@@ -112,7 +112,7 @@ for (const theme of ["default", "minimal"]) {
       assert.deepEqual(posts, [MESSAGE]);
     });
 
-    test("keys meant for a field don't send an agent's draft, and Tab and a press do", async (t) => {
+    test("keys meant for a field don't send an agent's draft, and a later press does", async (t) => {
       const page = await open(t, "contact/");
       posts.length = 0;
       for (const message of ["A first draft", MESSAGE.message]) {
@@ -134,10 +134,55 @@ for (const theme of ["default", "minimal"]) {
         assert.deepEqual(posts, []);
         assert.match(await page.locator(":focus").innerText(), /^An agent filled in/);
       }
-      await page.keyboard.press("Tab");
-      await page.keyboard.press("Space");
+      const button = page.getByRole("button", { name: "Send message" });
+      await page.locator("form:not(:has([aria-disabled]))").waitFor();
+      for (const key of ["Tab", "End", "Space", "Enter", "Backspace"])
+        await page.keyboard.press(key);
+      await page.evaluate(() => fetch(location.href));
+      assert.deepEqual(posts, []);
+      await button.press("Space");
       await page.getByText("Thank you").waitFor();
       assert.deepEqual(posts, [MESSAGE]);
+    });
+
+    const draft = (page, input) =>
+      page.evaluate(async (input) => {
+        const tools = await document.modelContext.getTools();
+        const tool = tools.find(({ name }) => name === "draft_message");
+        if (tool) document.modelContext.executeTool(tool, input).catch(() => {});
+        return Boolean(tool);
+      }, input);
+
+    test("a press that was under way sends nothing, and the visitor's words come back", async (t) => {
+      const page = await open(t, "contact/");
+      posts.length = 0;
+      await page.locator("[name=name]").pressSequentially("Robin");
+      await page.locator("textarea").pressSequentially("My own words");
+      await page.evaluate(() =>
+        document.modelContext.addEventListener("toolactivated", () =>
+          document.querySelector("form button").click(),
+        ),
+      );
+      for (const message of ["One", "Two"]) {
+        await draft(page, { ...MESSAGE, message });
+        await page.waitForFunction(
+          (text) => document.querySelector("textarea").value === text,
+          message,
+        );
+      }
+      await page.getByRole("button", { name: "Restore what I typed" }).click();
+      assert.deepEqual(posts, []);
+      await page.getByRole("button", { name: "Send message" }).click();
+      await page.getByText("Thank you").waitFor();
+      assert.deepEqual(posts, [{ ...MESSAGE, name: "Robin", message: "My own words" }]);
+    });
+
+    test("a form that sends is no tool before its script has loaded", async (t) => {
+      const page = await browser.newPage();
+      t.after(() => page.close());
+      await page.route("**/forms.js", (route) => route.abort());
+      await page.goto(host.url + "contact/");
+      assert.equal(await draft(page, MESSAGE), false);
     });
 
     test("a double tap sends once, and an edited message can follow", async (t) => {

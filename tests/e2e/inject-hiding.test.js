@@ -1,5 +1,7 @@
 // `inject` hides what `build` would hide, each copy of it, and says where a setting hides nothing.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
 import { readFiles } from "../support/files.js";
 import { CONFIG, hostSite, html, injected } from "../support/inject.js";
@@ -23,8 +25,34 @@ test("a slip in front matter gets what build says", async () => {
   }).tryInject();
   assert.equal(slip.code, 1);
   assert.match(slip.stderr, /`agents` can't be `flase`[^]*content\/private.md:3/);
-  const { warnings } = await injected({ ...PAGES, "content/private.md": source("agent: false") });
-  assert.match(warnings, /misspelled-key[^]*content\/private.md:3[^]*`agents: false`/);
+  const guessed = await injected(
+    { ...PAGES, "content/private.md": source("agent: false") },
+    "--strict",
+  );
+  assert.deepEqual(await guessed.ids(), ["open"]);
+});
+
+test("a hidden source that can't be placed or read stops the run", async () => {
+  for (const text of [
+    "---\nprivate: true\n---\nOther words.",
+    "---\ndraft: true\ntitle: a: b\n---\n",
+  ]) {
+    const files = {
+      ...PAGES,
+      "content/elsewhere.md": text,
+      "toolpress.yaml": "base_url: https://example.org/\nallow: [unreadable-page]",
+    };
+    const { code, stderr } = await hostSite(files).tryInject();
+    assert.equal(code, 1);
+    assert.match(stderr, /content\/elsewhere.md/);
+  }
+});
+
+test("a photo's copy loses its position, and a photo that may be the only one stops the run", async () => {
+  const files = { ...PAGES, "public/a.jpg": '<rdf:RDF exif:GPSLatitude="35,1N"></rdf:RDF>' };
+  assert.match((await hostSite(files).tryInject()).stderr, /position[^]*public: \[public\/a.jpg\]/);
+  const site = await injected({ ...files, "hugo.toml": "" });
+  assert.doesNotMatch(readFileSync(path.join(site.root, "public/a.jpg"), "utf8"), /35/);
 });
 
 test("an excluded path matches in any case, and without its slash", async () => {
@@ -42,15 +70,21 @@ test("a word that names an element excludes no path", async () => {
   assert.equal((await site.call("get_page", { id: "aside" })).text, "Kept.");
 });
 
-test("an entry that matches nothing is reported, and stops the run if a path is near", async () => {
+test("an entry that matches nothing stops the run, and `allow` publishes no path near it", async () => {
   for (const entry of ["/privat", "privte", "/blog/private", "https://example.org/private/"]) {
     const { code, stderr } = await hostSite(excluding(entry)).tryInject();
     assert.equal(code, 1, entry);
     assert.match(stderr, /toolpress.yaml:2[^]*did you mean `\/private`/);
   }
   for (const entry of ["/members", ".related"]) {
-    assert.match((await injected(excluding(entry))).warnings, /warning\[unmatched-exclude\]/);
+    assert.match(
+      (await hostSite(excluding(entry)).tryInject()).stderr,
+      /error\[unmatched-exclude\]/,
+    );
   }
+  const files = excluding("/privat");
+  files["toolpress.yaml"] += "\nallow: [unmatched-exclude]";
+  assert.deepEqual(await (await injected(files)).ids(), ["open"]);
 });
 
 test("each copy of a hidden page is hidden, with or without sources", async () => {
@@ -69,12 +103,12 @@ test("each copy of a hidden page is hidden, with or without sources", async () =
   assert.deepEqual(await site.ids(), ["open"]);
 });
 
-test("a page that an earlier build left of a draft is hidden, or reported if no word is left", async () => {
+test("a page that an earlier build left of a draft is hidden, even if no word is left", async () => {
   const draft = (text) => ({ ...PAGES, "content/private.md": `---\ndraft: true\n---\n${text}` });
   const edited = await injected(draft("More about private matters."), "--strict");
   assert.deepEqual(await edited.ids(), ["open"]);
-  const { warnings } = await injected(draft("Nothing like the first version."));
-  assert.match(warnings, /not-hidden\]: public\/private\/index.html[^]*content\/private.md:2/);
+  const rewritten = await injected(draft("Nothing like the first version."), "--strict");
+  assert.deepEqual(await rewritten.ids(), ["open"]);
 });
 
 test("the generator's own defaults hide pages too", async () => {

@@ -448,7 +448,7 @@ test("an unpublished source doesn't lend its front matter to another page", asyn
     "public/prices/index.html": html("Prices"),
     "public/team/index.html": html("Team"),
   });
-  assert.deepEqual(await site.ids(), ["post", "prices", "team"]);
+  assert.deepEqual(await site.ids(), ["post", "team"]);
   assert.doesNotMatch(agentOutput(site), /unseen/i);
 });
 

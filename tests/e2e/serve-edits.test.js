@@ -131,7 +131,7 @@ function editsOf(site) {
   ];
 }
 
-/** Takes out what only a server has: the reload script, and the addresses at which it answers calls. */
+/** Takes out what only a server has: the reload script, its notices, and the addresses at which it answers calls. */
 function comparable(name, text) {
   if (name === "agent/tools.json")
     return { ...JSON.parse(text), call_url: undefined, mcp_url: undefined, usage: undefined };
@@ -143,7 +143,9 @@ function comparable(name, text) {
     };
   }
   return name.endsWith(".html")
-    ? text.replace(/<script src="\/__toolpress\/reload\.js"[^>]*><\/script>/, "")
+    ? text
+        .replace(/<script src="\/__toolpress\/reload\.js"[^>]*><\/script>/, "")
+        .replace(/<aside class="toolpress-notice".*?<\/aside>/, "")
     : text;
 }
 

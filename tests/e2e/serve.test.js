@@ -105,11 +105,10 @@ test("the dev server is a static host", async (t) => {
     },
   );
 
-  await t.test("a missing file, a draft and a path outside the base get the 404 page", async () => {
+  await t.test("a missing file and a path outside the base get the 404 page", async () => {
     const page = await site.get("/repo/404.html");
     for (const missing of [
       "/repo/nothing/",
-      "/repo/later/",
       "/repo/logo.svg/",
       "/repo/agent/",
       "/hello/",

@@ -15,20 +15,33 @@ const HELD_BACK = [
   { publishDate: "2999-01-01" },
   { expiryDate: "2001-01-01" },
   { date: "2999-01-01" },
+  { private: true },
+  { status: "draft" },
+  { drafts: true },
+  { password: "x" },
+  { params: { visibility: "private" } },
 ];
 const HIDDEN = [
   { agents: false },
   { params: { agents: false } },
   { robots: "noindex, nofollow" },
   { build: { list: "never" } },
+  { noindex: true },
+  { agent: false },
+  { hidden: true },
 ];
 const CASCADED = [{ draft: true }, { build: { render: "never", list: "never" } }];
-const UNSEEN = [
+/** Notes, which a build gives to nobody. */
+const NOTES = [
   (word) => `<!-- ${word} -->`,
   (word) => `Seen <!-- ${word} --> words.`,
   (word) => `<!--\n\n${word}\n\n-->`,
   (word) => `|a|b|\n|-|-|\n|x|y| <!-- ${word} -->`,
   (word) => `## Heading <!-- ${word} -->`,
+  (word) => `[^${word.length}]: ${word}`,
+];
+
+const UNSEEN = [
   (word) => `> - Quoted <span hidden>${word}</span>`,
   (word) => `<div style="display:none">\n\n**${word}**\n\n</div>`,
   (word) => `[//]: # (${word})`,
@@ -69,11 +82,13 @@ export function secretSite(seed, forBuild) {
     };
     return [name, markdown(front, `${prose(mark())}\n\n## ${mark()}\n\n${prose(mark())}`)];
   };
+  const noteOrUnseen = () =>
+    chance(50) ? pick(NOTES)(forBuild ? held() : hidden()) : pick(UNSEEN)(hidden());
   const publicPage = () => {
     const front = { title: `About ${open()}`, date: date(), tags: ["shared"], minutes: below(90) };
-    const unseen = several(1, 3, () => pick(UNSEEN)(hidden()));
+    const unseen = several(2, 4, noteOrUnseen);
     const blocks = [prose(open()), ...unseen, prose(open())];
-    if (chance(30)) blocks.unshift(pick(UNSEEN)(hidden()));
+    if (chance(30)) blocks.unshift(noteOrUnseen());
     return markdown({ ...front, cook: held() }, blocks.join("\n\n"));
   };
 
@@ -103,7 +118,34 @@ export function secretSite(seed, forBuild) {
     });
   }
   files["content/posts/p0_LOCAL_4711.md"] = markdown({ title: held() }, prose(held()));
+  const addPage = (folder, mark) => {
+    const [name, text] = secretPage(mark, {});
+    files[`content/${folder}/${name}.md`] = text;
+  };
+  addPage(pick(["drafts", "private", "posts/private"]), held);
+  files["content/later/_index.md"] = markdown({ title: held(), draft: true }, prose(held()));
+  addPage("later", held);
+  const [rulesFile, rule] = pick([
+    ["club/.htaccess", "Require valid-user"],
+    ["_headers", "/club/*\n  Basic-Auth: a:b"],
+    ["robots.txt", "User-agent: *\nDisallow: /club/"],
+  ]);
+  files[`static/${rulesFile}`] = `${rule}\n`;
+  addPage("club", hidden);
+  const tag = '<meta name="robots" content="noindex">';
+  files[`content/notes/${hidden()}.md`] = markdown(
+    { title: hidden() },
+    `${tag}\n\n${prose(hidden())}`,
+  );
   if (forBuild) {
+    const photo = `${held()}.jpg`;
+    files[`content/${held()}.md`] = `<!-- A note -->\n---\ndraft: true\n---\n![](/img/${photo})`;
+    files[`static/img/${photo}`] = held();
+    files["static/img/view.jpg"] = `<rdf:RDF exif:GPSLatitude="${held()}"></rdf:RDF>`;
+    files["static/id_rsa"] = `-----BEGIN RSA PRIVATE KEY-----\n${held()}`;
+    files["content/prod.env"] = held();
+    files["content/people.csv.bak"] = held();
+    files["content/notes/vault.md"] = markdown({}, `${prose(open())} %%${held()}%%`);
     files["content/posts/p0.md.orig"] = held();
     files[`static/${held()}.txt`] = markdown({ draft: true }, held());
     files[`content/_drafts/${held()}.md`] = prose(held());
@@ -121,12 +163,21 @@ export function secretSite(seed, forBuild) {
     const maker = pick(people).id;
     return { id: mark(), name: mark(), kind: mark(), cost: held(), place, status, maker };
   });
+  goods.push({ ...goods[0], id: held(), name: held(), hidden: true });
+  people.push({ id: "gone", name: held(), live: true, draft: true });
+  goods.push({ ...goods[0], id: open(), name: open(), maker: "gone" });
+  files["data/shelves/a.csv"] =
+    `name,Public?,password,internal notes\n${open()},yes,${held()},${held()}\n${held()},no,,\n`;
+  files["data/shelves/_drafts/b.yaml"] = `name: ${held()}`;
+  files["data/papers.bib"] =
+    `@misc{a, title = {${open()}}, annote = {${held()}}, file = {${held()}}}`;
   files["data/goods.json"] = JSON.stringify(goods);
   files["data/people.json"] = JSON.stringify(people);
   files["data/agent_tools.json"] = JSON.stringify(tools());
   files["toolpress.yaml"] = "base_url: https://example.org/\nschedule: true\n";
   if (forBuild)
-    files["toolpress.yaml"] += `pages_from: ${JSON.stringify({ goods: GOODS_PAGES })}\n`;
+    files["toolpress.yaml"] +=
+      `markdown: { wikilinks: true }\npages_from: ${JSON.stringify({ goods: GOODS_PAGES })}\n`;
   return { files, shown };
 }
 
@@ -140,6 +191,13 @@ const GOODS_PAGES = { ...goods, title: "name", body: "kind", tags: "place.city" 
 
 function tools() {
   return [
+    {
+      name: "find_shelves",
+      description: "Find the shelves by their names.",
+      from: "data/shelves",
+      search: "name",
+    },
+    { name: "list_papers", description: "List the papers about the goods.", from: "data/papers" },
     { name: "get_good", description: "Return one of the goods by its id.", ...goods, key: "id" },
     {
       name: "find_goods",

@@ -99,6 +99,9 @@ pub fn run(old: &Path, new: &Path) -> Result<bool> {
         .into_iter()
         .partition(|own| own.is_error);
     report::diagnostics(&[std::mem::take(&mut site.problems).into_vec(), errors].concat());
+    if let Some(built) = &outcome.value {
+        report::guesses(built, &[]);
+    }
     summary::print(&site, new, &warnings);
     Ok(outcome.value.is_some())
 }

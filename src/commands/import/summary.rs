@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 use super::old_site::OldSite;
 use super::values;
 use crate::base::diagnostic::{Diagnostic, counted};
-use crate::base::drawing::printable;
 use crate::base::text::shell_quote;
 use crate::base::urls;
 use crate::commands::report::say;
@@ -56,7 +55,7 @@ pub fn print(site: &OldSite, new: &Path, warnings: &[Diagnostic]) {
     ));
     say("\nWhat needs a person:");
     for line in lines {
-        say(format_args!("- {}", printable(&line)));
+        say(format_args!("- {line}"));
     }
 
     let tools: Vec<Value> = site
@@ -70,7 +69,7 @@ pub fn print(site: &OldSite, new: &Path, warnings: &[Diagnostic]) {
             "\nAgents get no data yet. To publish some, check the fields and put these in data/agent_tools.yaml:",
         );
         for tool in tools {
-            say(format_args!("- {}", printable(&tool.to_string())));
+            say(format_args!("- {tool}"));
         }
     }
 }

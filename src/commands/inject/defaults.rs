@@ -11,6 +11,7 @@ use crate::base::urls::{self, folders_of};
 use crate::commands::generators::{JEKYLL_CONFIGS, JekyllScope, is_jekyll_type};
 use crate::config::Config;
 use crate::formats::{Document, Format, Node};
+use crate::privacy::flags;
 use crate::site::entry::{Entry, SourceName};
 use crate::site::hiding::cascade::{self, Inherited};
 use crate::site::hiding::statements::{StatementReader, value_of};
@@ -50,7 +51,11 @@ impl HostConfig<'_> {
         if !source.text.to_lowercase().contains(key) {
             return None;
         }
-        let document = Document::whole(&source, format).map_err(unreadable);
+        // What it passes on to pages may hide them.
+        let may_hide = flags::in_lines(&source.text.replace(['{', ','], "\n")).is_some()
+            || source.text.contains("render");
+        let document = Document::whole(&source, format)
+            .map_err(|error| if may_hide { error } else { unreadable(error) });
         let reader = StatementReader {
             source: &source,
             config: self.config,
@@ -122,7 +127,7 @@ impl HostConfig<'_> {
         for top in content_folders(self.config, self.problems) {
             for (reach, stem) in &stems {
                 let read = |root: &Node, reader: &StatementReader| {
-                    let statements = cascade::read_values(root, reader);
+                    let statements = reader.read(root);
                     Some(vec![Inherited::by_all(reach, statements)])
                 };
                 for ending in ["11tydata.json", "json"] {
@@ -189,7 +194,7 @@ fn jekyll_rule(rule: &Node, entries: &[Arc<Entry>], reader: &StatementReader) ->
         folder,
         applies_to: Box::new(applies_to),
         language: None,
-        statements: cascade::read_values(rule.get("values")?, reader),
+        statements: reader.read(rule.get("values")?),
     })
 }
 

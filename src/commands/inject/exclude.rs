@@ -7,13 +7,13 @@ use lol_html::Selector;
 use super::built::BuiltPage;
 use super::matching::loose;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::exposure::{Effect, Mark};
 use crate::base::lint::Lint;
 use crate::base::source::Span;
 use crate::base::urls::{self, folders_of, path_and_folders};
 use crate::base::walk::File;
 use crate::config::{Config, Loaded};
 use crate::markdown::from_html::main_text::Selectors;
-use crate::site::hiding::exposure::{Effect, Mark};
 
 /// `inject.selector`, and the entries of `exclude` that may be selectors.
 pub fn selectors(loaded: &Loaded, problems: &Problems) -> Selectors {
@@ -71,14 +71,28 @@ impl ExcludedPaths {
                     let reason = format!("`{text}` in `inject.exclude`");
                     paths.push((pattern, Mark::new(Effect::Hidden, reason, span)));
                 }
-                None => problems.push(unmatched(text, pages).at(span)),
+                None => {
+                    let near = near_paths(text, pages);
+                    if !config.allow.contains(&Lint::UnmatchedExclude) { problems.push(unmatched(text, &near).at(span.clone())); }
+                    // `allow` lets the run go on, and publishes nothing.
+                    let reason = format!("`{text}` in `inject.exclude` may mean it");
+                    let mark = Mark::new(Effect::Hidden, reason, span.clone())
+                        .guessed(Lint::UnmatchedExclude);
+                    let patterns = near
+                        .iter()
+                        .flat_map(|path| path_pattern(&globset::escape(path), &span));
+                    paths.extend(patterns.map(|pattern| (pattern, mark.clone())));
+                }
             }
         }
         Self(paths)
     }
 
-    pub fn cause(&self, page: &BuiltPage) -> Option<&Mark> {
-        let mut entries = self.0.iter();
+    pub fn cause(&self, page: &BuiltPage, config: &Config) -> Option<&Mark> {
+        let mut entries = self
+            .0
+            .iter()
+            .filter(|(_, mark)| mark.guess.is_none() || !config.public.covers(&page.file.name));
         let (_, mark) = entries.find(|(pattern, _)| covers(pattern, &page.file))?;
         Some(mark)
     }
@@ -101,12 +115,24 @@ fn covers(pattern: &GlobMatcher, file: &File) -> bool {
         .any(|name| pattern.is_match(format!("/{name}")))
 }
 
-/// A slip would publish what the entry is meant for, so with a path close to it, it is an error.
-/// Without one, the pages may be yet to come.
-fn unmatched(text: &str, pages: &[BuiltPage]) -> Diagnostic {
+/// A slip would publish what the entry is meant for.
+fn unmatched(text: &str, near: &[&str]) -> Diagnostic {
     const NAMED: usize = 5;
     let message = format!("`{text}` in `inject.exclude` matches no path and no element");
-    let warning = Diagnostic::warning(Lint::UnmatchedExclude, message);
+    let quoted = Vec::from_iter(near.iter().take(NAMED).map(|path| format!("`/{path}`")));
+    let advice = if near.is_empty() {
+        "correct it or remove it; a path looks like `/private`.".to_owned()
+    } else {
+        format!("did you mean {}?", quoted.join(" or "))
+    };
+    Diagnostic::warning(Lint::UnmatchedExclude, message)
+        .fatal()
+        .hint(format!(
+            "{advice} If its pages are yet to come, add `allow: [unmatched-exclude]`"
+        ))
+}
+
+fn near_paths<'a>(text: &str, pages: &'a [BuiltPage]) -> Vec<&'a str> {
     let wanted = loose(text.trim_end_matches(".html"));
     let is_selector = text.starts_with(['.', '#']) && !is_surely_path(text);
     let mut near: Vec<&str> = pages
@@ -116,14 +142,7 @@ fn unmatched(text: &str, pages: &[BuiltPage]) -> Diagnostic {
         .collect();
     near.sort_unstable_by_key(|path| (path.len(), *path));
     near.dedup();
-    if near.is_empty() {
-        return warning.hint("correct it or remove it; a path looks like `/private`");
-    }
-    let quoted = near.iter().take(NAMED).map(|path| format!("`/{path}`"));
-    warning.fatal().hint(format!(
-        "did you mean {}? If not, add `allow: [unmatched-exclude]`",
-        quoted.collect::<Vec<_>>().join(" or ")
-    ))
+    near
 }
 
 /// Whether they differ by a slip, or by the folders in front.

@@ -8,12 +8,14 @@ use super::built::{BuiltPage, Content};
 use super::exclude::ExcludedPaths;
 use super::matching::{Pairs, loose};
 use super::versions;
+use crate::base::exposure::{Effect, Exposure, Mark};
+use crate::base::lint::Lint;
 use crate::base::source::Span;
 use crate::base::urls;
 use crate::config::Config;
 use crate::formats::Node;
+use crate::privacy::access::AccessRules;
 use crate::site::hiding::Verdict;
-use crate::site::hiding::exposure::{Effect, Mark};
 
 /// For each page, why it is hidden.
 pub fn causes(
@@ -22,14 +24,40 @@ pub fn causes(
     verdicts: &[Verdict],
     pairs: &Pairs,
     excluded: &ExcludedPaths,
+    rules: &AccessRules,
 ) -> Vec<Option<Mark>> {
+    let namesakes: FxHashMap<usize, usize> = pairs
+        .namesakes
+        .iter()
+        .map(|(source, page)| (*page, *source))
+        .collect();
+    let guess = |index: usize, page: &BuiltPage| {
+        let mut exposure = Exposure::default();
+        rules.apply(&page.path, "", &mut exposure);
+        // An earlier build may have left an early version of a hidden page.
+        if let Some(source) = namesakes.get(&index) {
+            let span = Span::file(&verdicts[*source].entry.front.source.name);
+            exposure.marks.push(
+                Mark::new(Effect::Hidden, "it has the path of a hidden source", span)
+                    .guessed(Lint::NotHidden),
+            );
+        }
+        config.public.lift(&page.file.name, &mut exposure);
+        if let Some(source) = pairs.source_of_page[index] {
+            config
+                .public
+                .lift(&verdicts[source].entry.front.source.name, &mut exposure);
+        }
+        exposure.cause(Effect::Hidden).cloned()
+    };
     let own_cause = |(index, page): (usize, &BuiltPage)| {
         let source = pairs.source_of_page[index].or(pairs.original_of_page[index]);
         let stated = source.and_then(|source| verdicts[source].exposure.cause(Effect::Hidden));
         stated
-            .or(excluded.cause(page))
+            .or(excluded.cause(page, config))
             .cloned()
             .or_else(|| noindex(page))
+            .or_else(|| guess(index, page))
     };
     let mut search = HiddenPages {
         config,

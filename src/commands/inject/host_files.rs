@@ -7,10 +7,13 @@ use rayon::prelude::*;
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
 use crate::base::read::read_source;
+use crate::base::walk::{File, real_path};
+use crate::commands::generators::other_generator;
 use crate::config::Config;
 use crate::output::record::{Record, Writer};
 use crate::output::survey::hash_at;
 use crate::output::{Body, Outputs};
+use crate::privacy::positions;
 use crate::publish::{headers, hosts};
 
 /// Drops each output whose path has a file of the host's. The tools can't do without those under
@@ -85,4 +88,50 @@ pub fn merge(
         }
     }
     edits
+}
+
+/// The generator's copies of photos, without their positions. Where no generator shows that they are
+/// copies, they may be the only ones, and the run stops.
+pub fn without_positions(
+    config: &Config,
+    folder: &Path,
+    files: &[File],
+    problems: &Problems,
+) -> Vec<(String, Body)> {
+    let site = &config.root().path;
+    let are_copies = other_generator(site).is_some() && real_path(site) != real_path(folder);
+    let located = files
+        .par_iter()
+        .filter(|file| !config.public.covers(&file.name) && positions::is_in(file));
+    let edit = |file: &File| {
+        let withheld = positions::withheld(file);
+        if !are_copies {
+            let line = withheld.lifting_line().unwrap_or_default();
+            let hint = format!(
+                "remove it, as `exiftool -gps:all= FILE` does; or to publish it, add `{line}` to toolpress.yaml"
+            );
+            problems.push(
+                Diagnostic::error("this file has the position where it was taken")
+                    .at(withheld.mark.span)
+                    .hint(hint),
+            );
+            return None;
+        }
+        problems.push(withheld.into());
+        Some((
+            path_on_disk(file, folder)?,
+            Body::Unlocated(file.path.clone()),
+        ))
+    };
+    located.filter_map(edit).collect()
+}
+
+/// A file's path below the folder as the file system has it, which may not be in NFC.
+pub fn path_on_disk(file: &File, folder: &Path) -> Option<String> {
+    let relative = file.path.strip_prefix(folder).ok()?;
+    Some(
+        relative
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/"),
+    )
 }

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::addresses::bare;
 use super::built::BuiltPage;
+use crate::base::exposure::Effect;
 use crate::base::text::fold;
 use crate::base::urls;
 use crate::config::Config;
@@ -15,7 +16,6 @@ use crate::search::tokens::tokens;
 use crate::site::address::{self, Address};
 use crate::site::entry::{Entry, Role};
 use crate::site::hiding::Verdict;
-use crate::site::hiding::exposure::Effect;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Clue {
@@ -297,7 +297,7 @@ impl<'a> Pairing<'a> {
         /// A title or slug that more pages share than this says nothing.
         const MOST_CANDIDATES: usize = 50;
         // Another page may show the words of one that is never built, such as a headless bundle.
-        if clue >= Clue::Slug && self.verdicts[source].exposure.has(Effect::Unpublished) {
+        if clue >= Clue::Slug && self.verdicts[source].exposure.states(Effect::Unpublished) {
             return Vec::new();
         }
         let pages: FxHashSet<usize> = self.source_keys[source]

@@ -25,25 +25,24 @@ use self::exclude::ExcludedPaths;
 use self::pages::{HostPage, Overview};
 use super::run::{Built, Outcome, Request};
 use crate::base::diagnostic::{Diagnostic, Problems};
-use crate::base::memo::Memo;
 use crate::base::progress::Progress;
 use crate::base::read::read_bytes;
 use crate::base::source::{Source, Span};
 use crate::base::urls;
-use crate::base::walk::{File, Root};
+use crate::base::walk::{File, Root, real_path, relative_name};
 use crate::config::{Config, Loaded};
 use crate::formats::data::{Data, DataMemo};
 use crate::markdown::from_html::main_text::Selectors;
 use crate::output::record::Writer;
 use crate::output::{Body, Outputs};
+use crate::privacy::access::AccessRules;
+use crate::privacy::files;
 use crate::publish::paths::{Endpoints, twin_path};
 use crate::publish::{Publisher, head, markup};
 use crate::records::inputs::RecordUrls;
 use crate::site::entry::Generator;
-use crate::site::hiding::exposure::Withheld;
 use crate::site::hiding::{Judge, Verdict};
 use crate::site::page::{Page, Visibility, sort_newest_first};
-use crate::site::photos;
 use crate::tools::{Position, Tool, ToolMemo};
 
 type EditedFiles = Vec<(String, Body)>;
@@ -97,18 +96,28 @@ impl Injection<'_> {
             follow_outside: true,
         };
         // A page behind a link can't be replaced in place.
-        let files = root.list_except("", &|path| path.is_symlink(), problems);
+        let mut files = root.list_except("", &|path| path.is_symlink(), problems);
+        // Messages and `public` name a file from the site's folder.
+        let folder = relative_name(&real_path(self.folder), &real_path(&self.request.site));
+        for file in &mut files {
+            if !folder.is_empty() {
+                file.name = format!("{folder}/{}", file.relative);
+            }
+        }
         let built = self.read_pages(&files, &selectors, &loaded)?;
         let config = self.settle(loaded, &built)?;
-        photos::check(files.par_iter(), &Memo::default(), problems);
 
-        let (by_file, withheld) = self.make_pages(&config, &files, &built);
+        let by_file = self.make_pages(&config, &files, &built);
         let mut pages: Vec<Arc<Page>> = by_file.iter().flatten().cloned().collect();
         sort_newest_first(&mut pages);
 
         let data_memo = DataMemo::default();
         let data_folders = sources::data_folders(&config, problems);
-        let data = Data::list(config.root(), &data_folders, &data_memo, problems);
+        let data = Data::new(
+            files::of_data(&config, &data_folders, problems),
+            &data_memo,
+            problems,
+        );
         let publisher = Publisher {
             config: &config,
             data: &data,
@@ -123,6 +132,12 @@ impl Injection<'_> {
         let mut edits = EditedFiles::new();
         let publication = publisher.publish(Outputs::default(), |tools, outputs| {
             edits = host_files::merge(&config, self.folder, outputs, problems);
+            edits.extend(host_files::without_positions(
+                &config,
+                self.folder,
+                &files,
+                problems,
+            ));
             host_files::keep(self.folder, outputs, problems);
             let heads = head::Heads::new(&config, tools);
             let edit = |(built, page): (&BuiltPage, &Option<Arc<Page>>)| {
@@ -131,19 +146,18 @@ impl Injection<'_> {
             edits.par_extend(built.par_iter().zip(&by_file).filter_map(edit));
         })?;
         Some((
-            Built::new(config, publication, built.len(), withheld),
+            Built::new(config, publication, built.len(), problems),
             edits,
         ))
     }
 
-    /// For each built page, the page that tools see unless it can't be read, and all that agents
-    /// don't get.
+    /// For each built page, the page that tools see unless it can't be read.
     fn make_pages(
         &self,
         config: &Config,
         files: &[File],
         built: &[BuiltPage],
-    ) -> (Vec<Option<Arc<Page>>>, Vec<Withheld>) {
+    ) -> Vec<Option<Arc<Page>>> {
         let problems = self.problems;
         reports::other_site(config, self.folder, problems);
         let entries = sources::read(config, self.folder, problems);
@@ -154,8 +168,12 @@ impl Injection<'_> {
         reports::sources(&verdicts, &pairs, problems);
 
         let excluded = ExcludedPaths::new(config, files, built, problems);
-        let causes = hidden::causes(config, built, &verdicts, &pairs, &excluded);
-        reports::namesakes(&verdicts, &pairs, built, &causes, problems);
+        let rules = AccessRules::read(
+            files.iter().map(|file| (file, file.relative.as_str())),
+            config,
+            problems,
+        );
+        let causes = hidden::causes(config, built, &verdicts, &pairs, &excluded, &rules);
         let host_page = |index: usize| {
             Some(HostPage {
                 built: &built[index],
@@ -166,11 +184,11 @@ impl Injection<'_> {
         };
         let readable: Vec<HostPage> = (0..built.len()).filter_map(host_page).collect();
         let overview = Overview::new(config, &readable, &verdicts);
-        let pages = (0..built.len())
+        reports::withheld(&verdicts, &readable, problems);
+        (0..built.len())
             .into_par_iter()
             .map(|index| Some(Arc::new(overview.page(&host_page(index)?))))
-            .collect();
-        (pages, reports::withheld(&verdicts, &readable))
+            .collect()
     }
 
     fn read_pages(
@@ -186,12 +204,8 @@ impl Injection<'_> {
         self.progress.start("Reading", html.len());
         let read = |file: &&File| {
             self.progress.advance();
-            let file = File {
-                name: file.path.display().to_string(),
-                ..(*file).clone()
-            };
             let bytes = self.problems.keep(read_bytes(&file.path))?;
-            BuiltPage::read(file, bytes, selectors, loaded.zone())
+            BuiltPage::read((*file).clone(), bytes, selectors, loaded.zone())
         };
         let mut pages: Vec<BuiltPage> = html.par_iter().filter_map(read).collect();
         titles::drop_shared_name(&mut pages);
@@ -254,11 +268,7 @@ impl Injection<'_> {
         if html == built.bytes {
             return None;
         }
-        // The name as the file system has it, which may not be in NFC.
-        let relative = built.file.path.strip_prefix(self.folder).ok()?;
-        let path = relative
-            .to_string_lossy()
-            .replace(std::path::MAIN_SEPARATOR, "/");
+        let path = host_files::path_on_disk(&built.file, self.folder)?;
         Some((path, Body::Bytes(html.into())))
     }
 }

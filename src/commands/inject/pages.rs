@@ -10,6 +10,7 @@ use super::addresses;
 use super::built::{BuiltPage, Content};
 use super::matching::loose;
 use super::teasers::{self, Words};
+use crate::base::exposure::{Effect, Mark};
 use crate::base::source::Span;
 use crate::base::urls::{self, folders_of};
 use crate::config::Config;
@@ -17,7 +18,6 @@ use crate::markdown;
 use crate::site::address::Address;
 use crate::site::entry::{Entry, Role};
 use crate::site::hiding::Verdict;
-use crate::site::hiding::exposure::{Effect, Exposure, Mark};
 use crate::site::page::{Defaults, Page, Visibility};
 
 const TAXONOMIES: [&str; 4] = ["tags", "tag", "categories", "category"];
@@ -240,9 +240,7 @@ impl<'a> Overview<'a> {
             lang: content.lang.clone(),
             section: section.to_owned(),
             visibility,
-            exposure: Exposure {
-                marks: cause.into_iter().cloned().collect(),
-            },
+            exposure: cause.into_iter().cloned().collect(),
         };
         let address = Address {
             path: built.path.clone(),

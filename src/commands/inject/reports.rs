@@ -8,13 +8,13 @@ use super::built::BuiltPage;
 use super::matching::Pairs;
 use super::pages::HostPage;
 use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::exposure::{Effect, Mark, Subject, Withheld};
 use crate::base::lint::Lint;
 use crate::base::walk::real_path;
 use crate::commands::generators::other_generator;
 use crate::config::{Config, Loaded};
 use crate::site::entry::TOOLS_KEY;
 use crate::site::hiding::Verdict;
-use crate::site::hiding::exposure::{Effect, Mark, Withheld};
 use crate::site::lints;
 
 pub fn unreadable(pages: &[BuiltPage], problems: &Problems) {
@@ -48,7 +48,6 @@ pub fn sources(verdicts: &[Verdict], pairs: &Pairs, problems: &Problems) {
     let copied: FxHashSet<&usize> = pairs.original_of_page.iter().flatten().collect();
     for (index, verdict) in verdicts.iter().enumerate() {
         if paired.contains(&index) {
-            problems.extend(&verdict.doubts);
             problems.extend(&lints::front_matter(&verdict.entry));
         } else if !verdict.may_be_unpublished
             && !copied.contains(&index)
@@ -62,30 +61,6 @@ pub fn sources(verdicts: &[Verdict], pairs: &Pairs, problems: &Problems) {
     }
 }
 
-/// A public page at a hidden source's path may be an early version of it.
-pub fn namesakes(
-    verdicts: &[Verdict],
-    pairs: &Pairs,
-    pages: &[BuiltPage],
-    causes: &[Option<Mark>],
-    problems: &Problems,
-) {
-    for &(source, page) in pairs
-        .namesakes
-        .iter()
-        .filter(|(_, page)| causes[*page].is_none())
-    {
-        let name = &pages[page].file.name;
-        let message = format!("{name} has this source's path but other text, so it isn't hidden");
-        let cause = verdicts[source].exposure.cause(Effect::Hidden);
-        problems.push(
-            Diagnostic::warning(Lint::NotHidden, message)
-                .at(cause.map(|mark| mark.span.clone()))
-                .hint("if an earlier build left it, empty the output folder and run the generator again"),
-        );
-    }
-}
-
 fn unpaired(verdict: &Verdict) -> Option<Diagnostic> {
     let front = &verdict.entry.front;
     let message = |does: &str| {
@@ -96,34 +71,36 @@ fn unpaired(verdict: &Verdict) -> Option<Diagnostic> {
         return Some(Diagnostic::error(message("declares tools")).at(front.span(key)));
     }
     let mark = verdict.exposure.cause(Effect::Hidden)?;
-    let warning = Diagnostic::warning(Lint::UnreadablePage, message("hides from agents"));
+    let error = Diagnostic::error(message("asks to be hidden"));
     // Hugo makes no pages of the other files in a bundle.
-    (!verdict.is_in_bundle).then(|| warning.at(mark.span.clone()))
+    (!verdict.is_in_bundle).then(|| error.at(mark.span.clone()))
 }
 
-/// The hidden sources, and the hidden pages that none of those accounts for.
-pub fn withheld(verdicts: &[Verdict], pages: &[HostPage]) -> Vec<Withheld> {
-    let mut withheld: Vec<Withheld> = verdicts
-        .iter()
-        .filter_map(|verdict| Withheld::page(&verdict.entry.front.source.name, &verdict.exposure))
-        .collect();
-    let listed: FxHashSet<String> = withheld.iter().map(|source| source.name.clone()).collect();
+/// Reports the hidden sources, and the hidden pages that none of those accounts for.
+pub fn withheld(verdicts: &[Verdict], pages: &[HostPage], problems: &Problems) {
+    let mut listed = FxHashSet::default();
+    for Verdict {
+        entry, exposure, ..
+    } in verdicts
+    {
+        if let Some(source) = Withheld::page(&entry.front.source.name, None, exposure) {
+            listed.insert(&entry.front.source.name);
+            problems.push(source.into());
+        }
+    }
     for page in pages {
         let is_listed = page
             .source
             .is_some_and(|entry| listed.contains(&entry.front.source.name));
         if let Some(mark) = page.cause.filter(|_| !is_listed) {
-            withheld.push(Withheld {
-                name: page.built.file.name.clone(),
-                is_page: true,
-                mark: Mark {
-                    effect: Effect::Hidden,
-                    ..mark.clone()
-                },
-            });
+            let mark = Mark {
+                effect: Effect::Hidden,
+                ..mark.clone()
+            };
+            let subject = Subject::Page(Some(page.built.path.clone()));
+            problems.push(Withheld::new(&page.built.file.name, subject, mark).into());
         }
     }
-    withheld
 }
 
 /// Settings that make pages, which here is the other generator's work.
@@ -161,6 +138,6 @@ pub fn other_site(config: &Config, output: &Path, problems: &Problems) {
             "run `inject` in {}, or name that folder with --site",
             around.display()
         );
-        problems.push(Diagnostic::warning(Lint::NotHidden, message).hint(hint));
+        problems.push(Diagnostic::error(message).hint(hint));
     }
 }

@@ -12,6 +12,7 @@ use crate::base::walk::File;
 use crate::commands::generators::JEKYLL_CONFIGS;
 use crate::config::{self, Config};
 use crate::site::entry::{Entry, Generator, TOOLS_KEY, has_other_page_format, is_markdown};
+use crate::site::hiding::guesses;
 
 /// A site's top folder holds its pages only if our config or one of these shows that it is a site.
 const ROOT_MARKS: [&str; 5] = [
@@ -118,9 +119,21 @@ pub fn read(config: &Config, output: &Path, problems: &Problems) -> Vec<Arc<Entr
 /// something to say to us.
 fn read_one(file: &File, config: &Config) -> Result<Entry, Diagnostic> {
     let downgrade = |error| ignored(&format!("the front matter of {}", file.name), error);
-    let source = read_source(&file.path, &file.name).map_err(downgrade)?;
+    let source = read_source(&file.path, &file.name).map_err(|error| {
+        let source = error.span.as_ref().map(|span| &span.source);
+        if source.and_then(guesses::in_unreadable).is_some() {
+            error
+        } else {
+            downgrade(error)
+        }
+    })?;
     match Entry::parse(&file.relative, &source, config.zone(), Generator::Foreign) {
-        Err(error) if !source.text.lines().any(starts_with_our_key) => Err(downgrade(error)),
+        Err(error)
+            if !source.text.lines().any(starts_with_our_key)
+                && guesses::in_unreadable(&source).is_none() =>
+        {
+            Err(downgrade(error))
+        }
         result => result,
     }
 }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::State;
+use crate::base::exposure::Withheld;
 use crate::base::urls;
 use crate::commands::run::Built;
 use crate::publish::head_scan;
@@ -25,11 +26,13 @@ pub fn report(state: &State, origin: &str) -> Value {
             tools.push(tool.report(&site.config.base, call_url.as_deref()));
         }
     }
+    let withheld = state.site.iter().flat_map(|site| &site.withheld);
     json!({
         "base_url": state.home_url(origin),
         "base_path": state.base().map_or("/", urls::BaseUrl::path),
         "error": state.error,
         "warnings": warnings,
+        "withheld": Vec::from_iter(withheld.map(Withheld::to_json)),
         "tools": tools,
     })
 }

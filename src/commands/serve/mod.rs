@@ -5,6 +5,7 @@ mod reload;
 mod routes;
 pub mod static_host;
 mod watch;
+mod withheld;
 
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 
+use jiff::Timestamp;
 use rustc_hash::FxHashSet;
 use tokio::sync::watch::Sender;
 
@@ -115,7 +117,7 @@ pub fn run(
     server::spawn(&runtime, listener, router)?;
     announce(&builder.state.borrow(), &origin, open_browser);
 
-    while let Some(changed) = watch.next() {
+    while let Some(changed) = watch.next(builder.next_due()) {
         let earlier_url = builder.state.borrow().home_url(&origin);
         builder.rebuild(&changed);
         let url = builder.state.borrow().home_url(&origin);
@@ -143,6 +145,8 @@ struct Builder {
     pipeline: Pipeline,
     request: Request,
     state: Sender<State>,
+    /// When the latest build began.
+    started: Timestamp,
 }
 
 impl Builder {
@@ -153,6 +157,7 @@ impl Builder {
             .map_or(0, |time| time.as_micros());
         Self {
             pipeline: Pipeline::for_rebuilds(),
+            started: Timestamp::now(),
             request,
             state: Sender::new(State {
                 page_version,
@@ -161,12 +166,19 @@ impl Builder {
         }
     }
 
+    /// When a page is next published or withdrawn. Under SOURCE_DATE_EPOCH, that may be long past.
+    fn next_due(&self) -> Option<Timestamp> {
+        let due = self.state.borrow().site.as_ref()?.config.next_due();
+        due.filter(|due| *due > self.started)
+    }
+
     fn rebuild(&mut self, changed: &BTreeSet<PathBuf>) {
         let started = Instant::now();
-        let only_styles = changed.iter().all(|path| is_stylesheet(path));
+        let only_styles = !changed.is_empty() && changed.iter().all(|path| is_stylesheet(path));
         let cause = match changed.first() {
             Some(path) if changed.len() == 1 => path.display().to_string(),
-            _ => counted(changed.len(), "change"),
+            Some(_) => counted(changed.len(), "change"),
+            None => "a page came due".to_owned(),
         };
         if self.build(only_styles, &Progress::default()) {
             let milliseconds = started.elapsed().as_millis();
@@ -184,6 +196,7 @@ impl Builder {
 
     /// Tells whether the build was good.
     fn build(&mut self, only_styles: bool, progress: &Progress) -> bool {
+        self.started = Timestamp::now();
         let outcome = self.pipeline.run(&self.request, progress);
         let is_good = outcome.value.is_some();
         let diagnostics: Arc<[Diagnostic]> = outcome.diagnostics.into();
@@ -194,6 +207,10 @@ impl Builder {
             ..earlier.clone()
         };
         if let Some(site) = outcome.value {
+            report::guesses(
+                &site,
+                earlier.site.as_ref().map_or(&[], |site| &site.withheld),
+            );
             state.site = Some(Arc::new(site));
             if only_styles && earlier.error.is_none() {
                 state.styles_version += 1;

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use tokio::sync::watch::Receiver;
 
 use super::static_host::{StaticHost, content_type};
-use super::{OWN_PATH, State, inspector, reload};
+use super::{OWN_PATH, State, inspector, reload, withheld};
 use crate::base::{html, limits};
 use crate::commands::mcp;
 use crate::commands::run::Built;
@@ -144,7 +144,17 @@ impl Routes {
         if let Some(path) = request.uri.path().strip_prefix(OWN_PATH) {
             return self.respond_for_inspector(state, path, query);
         }
-        let edit_page = |page: &[u8]| reload::with_script(page, state).into_bytes();
+        let withheld = state
+            .site
+            .as_ref()
+            .zip(site_path)
+            .and_then(|(site, path)| withheld::at(site, path));
+        let edit_page = |page: &[u8]| match withheld.filter(|source| !source.is_held_back()) {
+            Some(hidden) => {
+                reload::with_script(&withheld::with_notice(page, hidden), state).into_bytes()
+            }
+            None => reload::with_script(page, state).into_bytes(),
+        };
         let Some(site) = &state.site else {
             let text = html::escape(state.error.as_deref().unwrap_or_default());
             let page = format!(
@@ -155,6 +165,15 @@ impl Routes {
         };
         if let Some(name) = site_path.and_then(|path| path.strip_prefix(CALL_PATH)) {
             return call(site, name, query);
+        }
+        if let Some(source) = withheld.filter(|source| source.is_held_back()) {
+            let page = Html(edit_page(withheld::page(source).as_bytes()));
+            return (
+                StatusCode::NOT_FOUND,
+                [(header::CACHE_CONTROL, "no-store")],
+                page,
+            )
+                .into_response();
         }
         let file = |path: &str| {
             let is_card = path.strip_prefix(MCP_PATH) == Some("/server-card");

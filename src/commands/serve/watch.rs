@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use jiff::Timestamp;
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use walkdir::{DirEntry, WalkDir};
@@ -170,11 +171,21 @@ impl Watch {
         }
     }
 
-    /// Blocks until something has changed and settled.
-    pub fn next(&mut self) -> Option<BTreeSet<PathBuf>> {
+    /// Blocks until something has changed and settled, or with no changes until it is `due`.
+    pub fn next(&mut self, due: Option<Timestamp>) -> Option<BTreeSet<PathBuf>> {
         let mut changed = BTreeSet::new();
         while changed.is_empty() {
-            changed.extend(self.sources(self.events.recv().ok()?));
+            // The clock is read anew each time, since the machine may have slept.
+            match self.events.recv_timeout(LONGEST_WAIT) {
+                Ok(event) => changed.extend(self.sources(event)),
+                Err(RecvTimeoutError::Timeout)
+                    if due.is_some_and(|due| due <= Timestamp::now()) =>
+                {
+                    return Some(changed);
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return None,
+            }
         }
         let started = Instant::now();
         let mut quiet = QUIET;

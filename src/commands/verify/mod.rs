@@ -25,7 +25,6 @@ use self::subject::Subject;
 use self::visit::Visit;
 use super::report::say;
 use crate::base::diagnostic::{Result, counted};
-use crate::base::drawing::printable;
 use crate::base::urls;
 
 #[derive(clap::Args)]
@@ -80,7 +79,7 @@ pub fn run(options: &Options) -> Result<bool> {
     if options.json {
         say(format_args!("{:#}", json!(report)));
     } else {
-        say(printable(&report.text()));
+        say(report.text());
     }
     Ok(report.ok)
 }

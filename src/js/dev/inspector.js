@@ -72,8 +72,16 @@ function toolItem(listed) {
   return create("li", {}, link);
 }
 
+/** @param {Report["withheld"][number]} source */
+function withheldItem({ file, state, reason, lifted_by }) {
+  const words = state === "hidden" ? "hidden from agents" : "held back";
+  const item = create("li", {}, create("code", {}, file), ` ${words}: ${reason}`);
+  if (lifted_by) item.append(". That is a guess. To publish it: ", create("code", {}, lifted_by));
+  return item;
+}
+
 /** @param {Report} report */
-function showSite({ base_path, error, tools }) {
+function showSite({ base_path, error, tools, withheld }) {
   byId("site").setAttribute("href", base_path);
   byId("failure").hidden = !error;
   byId("stale").hidden = !tools.length;
@@ -83,6 +91,11 @@ function showSite({ base_path, error, tools }) {
   byId("totals").textContent = `${counted(tools.length, "tool")} · ~${counted(tokens, "token")}`;
   byId("tools").replaceChildren(...tools.map(toolItem));
   byId("mcp").textContent = `${location.origin}/mcp`;
+
+  byId("withheld").hidden = !withheld.length;
+  byId("withheld-count").textContent =
+    `Withheld: ${counted(withheld.length, "thing")} that agents don't get`;
+  byId("withheld-list").replaceChildren(...withheld.map(withheldItem));
 
   const general = warningsOf(null);
   byId("general").hidden = !general.length;

@@ -5,7 +5,16 @@ export interface Report {
   base_path: string;
   error: string | null;
   warnings: Warning[];
+  withheld: Withheld[];
   tools: Tool[];
+}
+
+export interface Withheld {
+  file: string;
+  state: "held_back" | "hidden";
+  reason: string;
+  /** The line of toolpress.yaml that publishes it, if it is withheld on a guess. */
+  lifted_by: string | null;
 }
 
 export interface Warning {

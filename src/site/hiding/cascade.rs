@@ -2,8 +2,7 @@
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::lookalikes;
-use super::statements::{Statement, StatementReader, exposure_of, value_of};
+use super::statements::{Statement, StatementReader, value_of};
 use crate::formats::Node;
 use crate::site::entry::{Role, SourceName};
 
@@ -38,20 +37,11 @@ impl Inherited {
     }
 }
 
-/// What values for other pages say. Slips in them are reported here, as no page shows them.
-pub fn read_values(values: &Node, reader: &StatementReader) -> Vec<Statement> {
-    let statements = reader.read(values);
-    let exposure = exposure_of(&statements);
-    let slips = lookalikes::in_keys(values, reader.source, &exposure, reader.config);
-    reader.problems.extend(&slips);
-    statements
-}
-
 /// Reads one mapping of values, or a list of them, each with an optional `target`.
 pub fn read(cascade: &Node, folder: &str, reader: &StatementReader) -> Vec<Inherited> {
     let mut found = Vec::new();
     for values in cascade.items() {
-        let mut statements = read_values(values, reader);
+        let mut statements = reader.read(values);
         let target = PageMatcher::read(value_of(values, "target").unwrap_or(&Node::default()));
         // A target that is only partly understood may hide too much, but mustn't show too much.
         if !target.is_exact {

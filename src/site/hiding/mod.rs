@@ -2,9 +2,7 @@
 //! `inject` both ask here.
 
 pub mod cascade;
-pub mod copied;
-pub mod exposure;
-mod lookalikes;
+pub mod guesses;
 pub mod statements;
 
 use std::sync::Arc;
@@ -13,17 +11,18 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::cascade::Inherited;
-use self::exposure::{Effect, Exposure, Mark};
 use self::statements::{Question, Statement, StatementReader, exposure_of, value_of};
 use super::address;
 use super::entry::{Entry, Generator, Role, SourceName};
-use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::diagnostic::Problems;
+use crate::base::exposure::{Effect, Exposure, Mark};
 use crate::base::lint::Lint;
 use crate::base::source::{Source, Span};
 use crate::base::urls::{self, folders_of};
 use crate::base::walk::File;
 use crate::config::Config;
-use crate::formats::front_matter;
+use crate::formats::{Kind, front_matter};
+use crate::privacy::files::{self, Start};
 
 pub struct Verdict {
     pub entry: Arc<Entry>,
@@ -32,8 +31,6 @@ pub struct Verdict {
     pub may_be_unpublished: bool,
     /// Whether it stands beside or below another page's `index.md`.
     pub is_in_bundle: bool,
-    /// Warnings for the case that it is published.
-    pub doubts: Vec<Diagnostic>,
 }
 
 pub struct Judge<'a> {
@@ -44,8 +41,8 @@ pub struct Judge<'a> {
     inherited: FxHashMap<String, Vec<Inherited>>,
     /// By folder. Of a bundle in several languages, the most public one counts.
     bundles: FxHashMap<String, Exposure>,
-    /// The sections that are drafts themselves and say nothing of their pages, by folder.
-    draft_sections: FxHashMap<String, Mark>,
+    /// By folder, each section's languages, and what holds back its pages in that language.
+    sections: FxHashMap<String, Vec<(Option<String>, Option<Mark>)>>,
 }
 
 impl<'a> Judge<'a> {
@@ -63,7 +60,7 @@ impl<'a> Judge<'a> {
             problems,
             inherited: FxHashMap::default(),
             bundles: FxHashMap::default(),
-            draft_sections: FxHashMap::default(),
+            sections: FxHashMap::default(),
         };
         let passed_on: Vec<_> = entries
             .par_iter()
@@ -74,7 +71,10 @@ impl<'a> Judge<'a> {
             judge.inherited.entry(folder).or_default().push(inherited);
         }
         // An outer bundle comes first, since those inside it inherit from it.
-        let mut indexes: Vec<_> = entries.iter().filter(|entry| entry.is_index()).collect();
+        let mut indexes: Vec<_> = entries
+            .iter()
+            .filter(|entry| role(entry) != Role::Page)
+            .collect();
         indexes.sort_by_key(|entry| entry.folder().len());
         for entry in indexes {
             judge.note_index(entry);
@@ -92,7 +92,7 @@ impl<'a> Judge<'a> {
 
     fn passed_on(&self, entry: &Entry) -> Vec<Inherited> {
         let reader = self.reader(&entry.front.source);
-        let reach = if entry.is_index() {
+        let reach = if role(entry) != Role::Page {
             entry.folder()
         } else {
             &entry.relative
@@ -119,19 +119,17 @@ impl<'a> Judge<'a> {
 
     fn note_index(&mut self, entry: &Entry) {
         let folder = entry.folder().to_owned();
-        let exposure = self.honoured(self.stated(entry));
-        if SourceName::of(&entry.relative).role == Role::Section {
-            let draft = exposure
-                .marks
-                .iter()
-                .find(|mark| mark.effect == Effect::Draft);
-            if let Some(mark) = draft
-                && value_of(&entry.front.root, "cascade").is_none()
-            {
-                self.draft_sections.insert(folder, mark.clone());
-            }
+        if role(entry) == Role::Section {
+            let language = SourceName::of(&entry.relative).language.map(String::from);
+            let own = exposure_of(&self.reader(&entry.front.source).read(&entry.front.root));
+            let mark = passed_down(entry, &self.lifted(entry, own));
+            self.sections
+                .entry(folder)
+                .or_default()
+                .push((language, mark));
             return;
         }
+        let exposure = self.lifted(entry, self.stated(entry));
         let strength = |exposure: &Exposure| exposure.marks.iter().map(|mark| mark.effect).max();
         let other = self.bundles.get(&folder);
         if other.is_none_or(|other| strength(&exposure) < strength(other)) {
@@ -167,15 +165,32 @@ impl<'a> Judge<'a> {
         is_known.then(|| self.config.site_languages[entry.language].code.as_str())
     }
 
-    /// Every mark of a page, whether or not the site has a schedule.
+    /// Every mark of a page, the guesses that `public` lifts included.
     fn stated(&self, entry: &Entry) -> Exposure {
         let front = &entry.front;
         let own = self.reader(&front.source).read(&front.root);
         let statements = self.resolved(&entry.relative, self.language_of(entry), own);
-        let answers = |question| statements.iter().any(|own| own.question == question);
-        let mut marks = exposure_of(&statements).marks;
-        marks.extend(by_name(&entry.relative, || Span::new(&front.source, 0..0)));
-        if self.config.schedule && !answers(Question::Start) && self.is_future(entry) {
+        let answers = |question| {
+            statements
+                .iter()
+                .any(|statement| statement.question == question)
+        };
+        let mut exposure = exposure_of(&statements);
+        // A page that asks to be in no list is at a secret address, whatever its folder is called.
+        let is_secret_address = exposure.states(Effect::Unlisted);
+        let by_folder = files::by_folder(&entry.relative, &front.source.name);
+        let marks = &mut exposure.marks;
+        marks.extend(by_folder.filter(|mark| !is_secret_address || mark.guess.is_none()));
+        marks.extend(files::by_own_name(&entry.relative, &front.source.name));
+        marks.extend(guesses::outside_keys(entry));
+        marks.extend(self.of_sections(&entry.relative));
+        if self.config.schedule
+            && !answers(Question::Start)
+            && entry
+                .date
+                .as_ref()
+                .is_some_and(|date| self.config.awaits(date.timestamp()))
+        {
             let reason = "its date is still to come";
             marks.push(Mark::new(Effect::Scheduled, reason, front.span_of("date")));
         }
@@ -185,11 +200,24 @@ impl<'a> Judge<'a> {
             let is_inherited = |mark: &&Mark| mark.effect > Effect::Noindex || !speaks_for_itself;
             marks.extend(bundle.marks.iter().filter(is_inherited).cloned());
         }
-        Exposure { marks }
+        exposure
+    }
+
+    /// What the sections around a source pass down. Where one has no page in the source's language, the
+    /// most public of its pages counts.
+    fn of_sections(&self, relative: &str) -> Option<Mark> {
+        let language = SourceName::of(relative).language;
+        folders_of(relative)
+            .filter_map(|folder| self.sections.get(folder))
+            .find_map(|pages| {
+                let same = pages.iter().find(|(other, _)| other.as_deref() == language);
+                let (_, mark) = same.or(pages.iter().min_by_key(|(_, mark)| mark.is_some()))?;
+                mark.clone()
+            })
     }
 
     fn bundle_around(&self, entry: &Entry) -> Option<&Exposure> {
-        let is_own = |folder: &&str| entry.is_index() && *folder == entry.folder();
+        let is_own = |folder: &&str| role(entry) != Role::Page && *folder == entry.folder();
         let mut around = folders_of(&entry.relative).filter(|folder| !is_own(folder));
         around.find_map(|folder| self.bundles.get(folder))
     }
@@ -199,54 +227,38 @@ impl<'a> Judge<'a> {
         date.is_some_and(|date| date.timestamp() > self.config.now())
     }
 
-    /// Without a schedule, a build doesn't depend on the clock.
-    fn honoured(&self, mut exposure: Exposure) -> Exposure {
-        if !self.config.schedule {
-            exposure
-                .marks
-                .retain(|mark| mark.effect != Effect::Scheduled);
+    fn lifted(&self, entry: &Entry, mut exposure: Exposure) -> Exposure {
+        self.config
+            .public
+            .lift(&entry.front.source.name, &mut exposure);
+        // The error page is in no answer anyway.
+        if address::is_named_not_found(entry) {
+            exposure.marks.retain(|mark| mark.guess.is_none());
         }
         exposure
     }
 
     pub fn page(&self, entry: &Arc<Entry>) -> Verdict {
         let stated = self.stated(entry);
-        let exposure = self.honoured(stated.clone());
-        let mut folders = folders_of(&entry.relative).chain([""]);
-        let draft_section = folders.find_map(|folder| self.draft_sections.get(folder));
-        let mut doubts = Vec::new();
-        // The error page is in no answer anyway.
-        if !exposure.is_held_back() && !address::is_named_not_found(entry) {
-            let front = &entry.front;
-            doubts = lookalikes::in_keys(&front.root, &front.source, &exposure, self.config);
-            doubts.extend(lookalikes::in_name(entry, &exposure));
-            doubts.extend(stated.cause(Effect::Scheduled).map(unscheduled));
-            doubts.extend(draft_section.map(published_below));
-        }
+        // No generator knows a key like `private`.
+        let may_be_known = |mark: &Mark| {
+            mark.effect >= Effect::Scheduled && mark.guess != Some(Lint::MisspelledKey)
+        };
         Verdict {
             entry: entry.clone(),
-            may_be_unpublished: stated.is_held_back()
-                || self.is_future(entry)
-                || draft_section.is_some(),
+            may_be_unpublished: stated.marks.iter().any(may_be_known) || self.is_future(entry),
             is_in_bundle: self.bundle_around(entry).is_some(),
-            exposure,
-            doubts,
+            exposure: self.lifted(entry, stated),
         }
     }
 
     /// What a file in the content folder inherits. A page that links to it still publishes it.
     pub fn beside_pages(&self, file: &File) -> Exposure {
         let bundle = folders_of(&file.relative).find_map(|folder| self.bundles.get(folder));
-        let mut exposure = bundle.cloned().unwrap_or_else(|| {
-            self.honoured(exposure_of(&self.resolved(
-                &file.relative,
-                None,
-                Vec::new(),
-            )))
-        });
-        if is_in_drafts(&file.relative) {
-            exposure.marks.push(in_drafts(Span::file(&file.name)));
-        }
+        let mut exposure = bundle
+            .cloned()
+            .unwrap_or_else(|| exposure_of(&self.resolved(&file.relative, None, Vec::new())));
+        exposure.marks.extend(self.of_sections(&file.relative));
         for mark in &mut exposure.marks {
             if mark.effect == Effect::KeepsFiles {
                 mark.effect = Effect::Unpublished;
@@ -255,15 +267,20 @@ impl<'a> Judge<'a> {
         exposure
     }
 
-    /// What a file that would be copied says of itself. `start` is its front matter.
-    pub fn copied_file(&self, file: &File, start: Option<&Arc<Source>>) -> Exposure {
+    /// What a file that would be copied says of itself.
+    pub fn copied_file(&self, file: &File, start: &Start) -> Exposure {
         let mut marks = Vec::new();
-        if copied::is_leftover(&file.relative)
-            || (start.is_some() && copied::is_backup(&file.relative))
-        {
-            marks.push(leftover(Span::file(&file.name)));
+        if start.has_private_key {
+            marks.push(
+                Mark::new(
+                    Effect::Unpublished,
+                    "it holds a private key",
+                    Span::file(&file.name),
+                )
+                .guessed(Lint::SecretField),
+            );
         }
-        if let Some(source) = start {
+        if let Some(source) = &start.front_matter {
             // It is no page, so its faults are none of ours unless they may concern a draft.
             let problems = Problems::default();
             let reader = StatementReader {
@@ -273,51 +290,33 @@ impl<'a> Judge<'a> {
             if let Some((front, _)) = problems.keep(front_matter::parse(source)) {
                 marks.extend(exposure_of(&reader.read(&front.root)).marks);
             }
-            if problems.has_errors() && source.text.contains("draft") {
-                let reason = "its front matter can't be read, and may be a draft's";
-                marks.push(Mark::new(Effect::Draft, reason, source.find("draft")));
+            if problems.has_errors() {
+                marks.extend(guesses::in_unreadable(source));
             }
         }
-        self.honoured(Exposure { marks })
+        marks.into_iter().collect()
     }
 }
 
-fn by_name(relative: &str, span: impl Fn() -> Span) -> Option<Mark> {
-    if copied::is_leftover(relative) {
-        Some(leftover(span()))
-    } else {
-        is_in_drafts(relative).then(|| in_drafts(span()))
+/// `Index.md` is an ordinary page, but its author took it for its folder's.
+fn role(entry: &Entry) -> Role {
+    SourceName::of(&entry.relative.to_lowercase()).role
+}
+
+/// What holds back a section's own page holds back those below it, unless its `cascade` is empty or
+/// speaks of drafts itself. A draft of the home page is no draft of the whole site.
+fn passed_down(section: &Entry, exposure: &Exposure) -> Option<Mark> {
+    let keeps_pages = value_of(&section.front.root, "cascade").is_some_and(|cascade| {
+        matches!(&cascade.kind, Kind::Map(keys) if keys.is_empty())
+            || value_of(cascade, "draft").is_some()
+    });
+    if keeps_pages || section.neutral_folder().is_empty() {
+        return None;
     }
-}
-
-/// Jekyll's folder for drafts.
-fn is_in_drafts(relative: &str) -> bool {
-    let mut names = relative.split('/');
-    names.any(|name| name.eq_ignore_ascii_case("_drafts"))
-}
-
-fn in_drafts(span: Span) -> Mark {
-    Mark::new(Effect::Draft, "it is in `_drafts`", span)
-}
-
-fn leftover(span: Span) -> Mark {
-    let reason = "it is named like an editor's or a merge's leftover";
-    Mark::new(Effect::Unpublished, reason, span)
-}
-
-fn unscheduled(mark: &Mark) -> Diagnostic {
-    let message = format!("{} doesn't hold back this page", mark.reason);
-    Diagnostic::warning(Lint::NotHidden, message)
-        .at(mark.span.clone())
-        .hint("add `schedule: true` to toolpress.yaml, or `draft: true` here")
-}
-
-fn published_below(mark: &Mark) -> Diagnostic {
-    let message = format!(
-        "{} holds back this page, but not those below it",
-        mark.reason
-    );
-    Diagnostic::warning(Lint::NotHidden, message)
-        .at(mark.span.clone())
-        .hint("add `cascade: {draft: true}` to hold them back too, or `cascade: {}` to keep them")
+    // `render: false` is for a section that only groups its pages.
+    let is_passed = |mark: &&Mark| {
+        mark.effect == Effect::Draft || (mark.effect == Effect::Unpublished && mark.guess.is_some())
+    };
+    let mark = exposure.marks.iter().find(is_passed)?;
+    Some(mark.clone().guessed(Lint::NotHidden))
 }

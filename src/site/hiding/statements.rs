@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::exposure::{Effect, Exposure, Mark};
+use super::guesses;
 use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::exposure::{Effect, Exposure, Mark};
 use crate::base::lint::Lint;
 use crate::base::source::Source;
 use crate::config::Config;
@@ -23,6 +24,8 @@ pub enum Question {
     Search,
     Start,
     End,
+    /// A key that only looks like one of these, by a hash of its name.
+    Lookalike(u32),
 }
 
 #[derive(Clone)]
@@ -33,10 +36,10 @@ pub struct Statement {
 }
 
 pub fn exposure_of(statements: &[Statement]) -> Exposure {
-    let marks = statements.iter().filter_map(|own| own.mark.clone());
-    Exposure {
-        marks: marks.collect(),
-    }
+    statements
+        .iter()
+        .filter_map(|statement| statement.mark.clone())
+        .collect()
 }
 
 /// The mapping that a key stands in.
@@ -55,8 +58,8 @@ enum Reading {
     Shows,
     /// It is the author's own data, under a key that happens to be one of these.
     Data,
-    /// With what would be understood.
-    Unclear(&'static str),
+    /// With the effect that may be meant, and what would be understood.
+    Unclear(Effect, &'static str),
 }
 
 /// Hugo ignores the case of keys, and `expiry_date` can only mean `expiryDate`.
@@ -70,7 +73,7 @@ const START_KEYS: [&str; 3] = ["publishdate", "pubdate", "published"];
 const END_KEYS: [&str; 2] = ["expirydate", "unpublishdate"];
 
 /// `name` is a `plain_key`.
-pub fn is_schedule_key(name: &str) -> bool {
+pub(super) fn is_schedule_key(name: &str) -> bool {
     START_KEYS.contains(&name) || END_KEYS.contains(&name)
 }
 
@@ -92,11 +95,20 @@ impl StatementReader<'_> {
     pub fn read(&self, mapping: &Node) -> Vec<Statement> {
         let mut found = Vec::new();
         self.read_level(mapping, Level::Top, &mut found);
+        found.extend(guesses::in_keys(mapping, self.source, self.config));
         found
     }
 
     fn read_level(&self, mapping: &Node, level: Level, found: &mut Vec<Statement>) {
         for (key, value) in mapping.entries() {
+            // Jekyll takes an empty `published` for false.
+            if level == Level::Top && value.is_null() && key.text() == Some("published") {
+                let mark = Mark::new(Effect::Draft, "`published` is empty", key.span(self.source));
+                found.push(Statement {
+                    question: Question::Published,
+                    mark: Some(mark.guessed(Lint::NotHidden)),
+                });
+            }
             let is_blank = value.text().is_some_and(|text| text.trim().is_empty());
             if value.is_null() || is_blank {
                 continue;
@@ -121,6 +133,7 @@ impl StatementReader<'_> {
             (Top, "published") if is_date() => (Question::Start, self.start(value)),
             // Some sites have a date or a list of their own under these two.
             (_, "published" | "agents") if value.text().is_none() || is_date() => return None,
+            (Own, "published") if value.truth().is_none() => return None,
             (Top | Own, "published") => (Question::Published, flag(value, false, Effect::Draft)),
             (Top | Own, "agents") => (Question::Agents, flag(value, false, Effect::Hidden)),
             (Top | Own, "robots") => (Question::Robots, robots(value)),
@@ -152,35 +165,38 @@ impl StatementReader<'_> {
             Reading::Hides(effect) => {
                 let typed: Vec<&str> = value.items().iter().filter_map(Node::text).collect();
                 let reason = format!("`{name}: {}`", typed.join(", "));
-                Some(Mark::new(effect, reason, span))
+                let mark = Mark::new(effect, reason, span);
+                // Without a schedule, a site hasn't asked to go by the clock.
+                Some(if effect == Effect::Scheduled && !self.config.schedule {
+                    mark.guessed(Lint::NotHidden)
+                } else {
+                    mark
+                })
             }
             Reading::Shows => None,
             Reading::Data => return None,
-            Reading::Unclear(hint) => {
-                let problem = self.unclear(level, question, name, value);
-                self.problems.push(problem.at(span).hint(hint));
-                return None;
+            Reading::Unclear(effect, hint) => {
+                let shown = value.shown();
+                // A slip under a key of ours stops the build. Under the others, it may be the author's data.
+                let is_ours = match question {
+                    Question::Agents => true,
+                    Question::Draft | Question::Published => level == Level::Top,
+                    Question::Start | Question::End => self.config.schedule,
+                    _ => false,
+                };
+                if is_ours {
+                    self.problems.push(
+                        Diagnostic::error(format!("`{name}` can't be {shown}"))
+                            .at(span)
+                            .hint(hint),
+                    );
+                    return None;
+                }
+                let reason = format!("{shown} in `{name}` isn't understood; {hint}");
+                Some(Mark::new(effect, reason, span).guessed(Lint::MisspelledKey))
             }
         };
         Some(Statement { question, mark })
-    }
-
-    /// A slip under a key of ours stops the build. Under the others, it may be the author's data.
-    fn unclear(&self, level: Level, question: Question, name: &str, value: &Node) -> Diagnostic {
-        let is_ours = match question {
-            Question::Agents => true,
-            Question::Draft | Question::Published => level == Level::Top,
-            Question::Start | Question::End => self.config.schedule,
-            _ => false,
-        };
-        let shown = value.shown();
-        if is_ours {
-            return Diagnostic::error(format!("`{name}` can't be {shown}"));
-        }
-        let is_date = matches!(question, Question::Start | Question::End);
-        let wanted = if is_date { "a date" } else { "understood" };
-        let message = format!("{shown} in `{name}` isn't {wanted}, so it is ignored");
-        Diagnostic::warning(Lint::IgnoredValue, message)
     }
 
     fn instant(&self, text: &str) -> Option<jiff::Timestamp> {
@@ -188,22 +204,32 @@ impl StatementReader<'_> {
     }
 
     fn start(&self, value: &Node) -> Reading {
-        self.timed(value, |start| start > self.config.now())
+        self.timed(value, |start| self.config.awaits(start))
     }
 
     fn end(&self, value: &Node) -> Reading {
-        self.timed(value, |end| end <= self.config.now())
+        self.timed(value, |end| !self.config.awaits(end))
     }
 
     fn timed(&self, value: &Node, hides: impl Fn(jiff::Timestamp) -> bool) -> Reading {
         let text = value.text().unwrap_or_default();
         // Hugo's templates for new pages write the year 1 for no date.
         let is_no_date = text.starts_with("0001-") || value.truth().is_some();
+        // Of a date that can't be read, the year may still be clear.
+        let may_hide = || {
+            let year = text
+                .split(|c: char| !c.is_ascii_digit())
+                .find(|digits| digits.len() == 4);
+            let days = ["01-01", "12-31"].map(|day| self.instant(&format!("{}-{day}", year?)));
+            days.into_iter().any(|day| day.is_none_or(&hides))
+        };
         match self.instant(text) {
             Some(instant) if hides(instant) => Reading::Hides(Effect::Scheduled),
             Some(_) => Reading::Shows,
             None if is_no_date => Reading::Data,
-            None if self.config.schedule || date::is_failed(text) => Reading::Unclear(date::HINT),
+            None if self.config.schedule || (date::is_failed(text) && may_hide()) => {
+                Reading::Unclear(Effect::Draft, date::HINT)
+            }
             None => Reading::Data,
         }
     }
@@ -213,7 +239,7 @@ fn flag(value: &Node, hiding: bool, effect: Effect) -> Reading {
     match value.truth() {
         Some(truth) if truth == hiding => Reading::Hides(effect),
         Some(_) => Reading::Shows,
-        None => Reading::Unclear("write `true` or `false`"),
+        None => Reading::Unclear(effect, "write `true` or `false`"),
     }
 }
 
@@ -238,7 +264,7 @@ fn render(value: &Node) -> Reading {
     match plain_key(value).as_str() {
         "never" | "link" | "false" | "0" => Reading::Hides(Effect::Unpublished),
         "always" | "true" | "1" => Reading::Shows,
-        _ => Reading::Unclear("write `always`, `link` or `never`"),
+        _ => Reading::Unclear(Effect::Unpublished, "write `always`, `link` or `never`"),
     }
 }
 
@@ -247,6 +273,6 @@ fn list(value: &Node) -> Reading {
         "never" | "false" | "0" => Reading::Hides(Effect::Unlisted),
         "local" => Reading::Hides(Effect::Hidden),
         "always" | "true" | "1" => Reading::Shows,
-        _ => Reading::Unclear("write `always`, `local` or `never`"),
+        _ => Reading::Unclear(Effect::Unlisted, "write `always`, `local` or `never`"),
     }
 }

@@ -7,12 +7,8 @@ use super::call::ShortcodeCall;
 use crate::base::text::one_line;
 use crate::base::urls;
 use crate::markdown::escapes::link_target;
+use crate::privacy::vocabulary;
 
-/// A shortcode with one of these in its name may be meant to hold its body back.
-const HIDING: [&str; 10] = [
-    "comment", "hide", "hidden", "private", "secret", "encrypt", "protect", "password", "draft",
-    "todo",
-];
 /// The bodies of these are no Markdown.
 const DIAGRAMS: [&str; 6] = [
     "mermaid", "plantuml", "graphviz", "goat", "chart", "echarts",
@@ -28,10 +24,7 @@ const SETTINGS: [&str; 10] = [
 
 /// The body of Hugo's `name.inline` is a Go template.
 pub fn may_hide(name: &str) -> bool {
-    name.ends_with("_inline")
-        || HIDING
-            .iter()
-            .any(|word| name.to_ascii_lowercase().contains(word))
+    name.ends_with("_inline") || vocabulary::is_in_shortcode(name)
 }
 
 pub fn is_image(text: &str) -> bool {

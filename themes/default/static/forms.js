@@ -76,10 +76,10 @@ function resultsOf(form) {
   return output;
 }
 
-holdAgentDrafts();
 let bound = 0;
 for (const form of document.querySelectorAll("form")) {
   if (!form.matches("[toolname], [data-tool]")) continue;
+  if (!form.hasAttribute("toolautosubmit")) holdAgentDrafts(form);
   const section = resultsOf(form);
   if (section instanceof HTMLElement) {
     // Two forms of a page may have fields of one name.

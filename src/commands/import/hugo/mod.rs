@@ -18,7 +18,7 @@ use super::values::{Loose, items, with_lower_keys};
 use crate::base::languages::own_name;
 use crate::base::urls::{self, folders_of};
 use crate::formats::date;
-use crate::site::entry::{has_other_page_format, is_markdown};
+use crate::site::entry::has_other_page_format;
 
 struct HugoReader<'a> {
     languages: &'a [HugoLanguage],
@@ -164,20 +164,6 @@ impl HugoReader<'_> {
             site.chore(old_site::UNKNOWN_TOKENS, &page.name);
         }
         keep_aliases(page, language);
-        let shows_html =
-            config.is_on("markup.goldmark.renderer.unsafe") || !is_markdown(&content.file);
-        if !shows_html
-            && page
-                .body
-                .split("<!--")
-                .skip(1)
-                .any(|rest| !rest.trim_start().starts_with("more"))
-        {
-            site.chore(
-                "Hugo left raw HTML out, and toolpress keeps it. Look at the comments in",
-                &page.name,
-            );
-        }
     }
 
     fn located<'p>(

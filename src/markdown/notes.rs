@@ -1,0 +1,158 @@
+//! Takes out of Markdown what its author wrote for nobody: comments, and `%%notes%%` in a site with
+//! wikilinks.
+
+use std::ops::Range;
+
+use lol_html::{Settings, doc_comments};
+use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
+use rustc_hash::FxHashSet;
+
+use super::events::Spanned;
+use super::parse::Parsed;
+use super::{summary, unseen};
+use crate::base::edits::{Edits, is_in_ranges};
+use crate::base::html;
+
+/// Keeps two lists apart.
+pub const EMPTY_COMMENT: &str = "<!-- -->";
+
+/// The source without its notes, if it has any.
+pub fn removed(parsed: &Parsed) -> Option<String> {
+    let source = parsed.source;
+    let mut ranges = Vec::new();
+    if source.contains("<!--") {
+        ranges = comments(parsed);
+    }
+    if parsed.syntax.settings.wikilinks && source.contains("%%") {
+        ranges.extend(between_percent_signs(parsed));
+    }
+    without(parsed, ranges)
+}
+
+/// The source without these ranges, and with its blocks as they were.
+pub fn without(parsed: &Parsed, mut ranges: Vec<Range<usize>>) -> Option<String> {
+    let (source, events) = (parsed.source, &parsed.events);
+    if ranges.is_empty() {
+        return None;
+    }
+    let ends_list = |index: &usize| matches!(events[*index].0, Event::End(TagEnd::List(_)));
+    let separators: FxHashSet<usize> = (0..events.len())
+        .filter(ends_list)
+        .filter_map(|index| separator(&events[index + 1..]))
+        .collect();
+    let mut edits = Edits::default();
+    ranges.sort_by_key(|range| range.start);
+    // Where the last range ended that had only others before it on its line.
+    let mut blank_end = 0;
+    for mut range in ranges {
+        let is_separator = separators.contains(&range.start);
+        let starts_line = range.start == blank_end || source[..range.start].ends_with('\n');
+        // The spaces that are left at the start of a line could make code of it.
+        if starts_line && !is_separator {
+            range.end = source.len() - source[range.end..].trim_start_matches([' ', '\t']).len();
+            blank_end = range.end;
+        }
+        edits.replace(range, if is_separator { EMPTY_COMMENT } else { "" });
+    }
+    Some(edits.apply(source, &mut []))
+}
+
+/// Where a comment starts that keeps the list before it from taking in a list or code after it.
+fn separator(after_list: &[Spanned]) -> Option<usize> {
+    let [
+        (Event::Start(Tag::HtmlBlock), comment),
+        (Event::Html(html), _),
+        rest @ ..,
+    ] = after_list
+    else {
+        return None;
+    };
+    let (next, _) = rest
+        .iter()
+        .find(|(event, _)| matches!(event, Event::Start(_)))?;
+    let would_join = matches!(
+        next,
+        Event::Start(Tag::List(_) | Tag::CodeBlock(CodeBlockKind::Indented))
+    );
+    (would_join && html.starts_with("<!--") && !summary::is_more_comment(html))
+        .then_some(comment.start)
+}
+
+/// `<!--more-->` ends the summary, and servers and browsers act on the others.
+fn is_instruction(comment: &str) -> bool {
+    const STARTS: [&str; 6] = [
+        "<!--#include",
+        "<!--#echo",
+        "<!--[if ",
+        "<!--<![endif",
+        "<!--email_off",
+        "<!--/email_off",
+    ];
+    summary::is_more_comment(comment) || STARTS.iter().any(|start| comment.starts_with(start))
+}
+
+fn comments(parsed: &Parsed) -> Vec<Range<usize>> {
+    let source = parsed.source;
+    let mut ranges = Vec::new();
+    let mut html = unseen::skeleton(parsed).unwrap_or_else(|| " ".repeat(source.len()));
+    // Markdown escapes the end of a comment that outlasts its block, but the author meant it.
+    for (start, end) in source.match_indices("-->") {
+        html.replace_range(start..start + end.len(), end);
+    }
+    for (event, range) in &parsed.events {
+        if matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) if info.contains("<!--"))
+        {
+            let line = source[range.clone()].lines().next().unwrap_or_default();
+            let comment = line.find("<!--").unwrap_or(line.len());
+            ranges.push(range.start + comment..range.start + line.len());
+        }
+    }
+    let on_comment = doc_comments!(|comment| {
+        let range = comment.source_location().bytes();
+        if html[range.clone()].starts_with("<!--") && !is_instruction(&html[range.clone()]) {
+            ranges.push(unseen::with_its_line(&html, range));
+        }
+        Ok(())
+    });
+    html::scan(
+        html.as_bytes(),
+        Settings::new().append_document_content_handler(on_comment),
+        || false,
+    );
+    ranges
+}
+
+/// Obsidian's comments. As there, one that isn't closed takes the rest of the page.
+fn between_percent_signs(parsed: &Parsed) -> Vec<Range<usize>> {
+    let source = parsed.source;
+    let is_verbatim = |event: &Event| {
+        matches!(
+            event,
+            Event::Start(Tag::CodeBlock(_))
+                | Event::Code(_)
+                | Event::InlineMath(_)
+                | Event::DisplayMath(_)
+        )
+    };
+    let code = Vec::from_iter(
+        parsed
+            .events
+            .iter()
+            .filter(|(event, _)| is_verbatim(event))
+            .map(|(_, range)| range.clone()),
+    );
+    let mut marks = source
+        .match_indices("%%")
+        .map(|(offset, _)| offset)
+        .filter(|offset| !is_in_ranges(&code, *offset));
+    let mut ranges = Vec::new();
+    while let Some(start) = marks.next() {
+        match marks.next() {
+            Some(end) => ranges.push(start..end + 2),
+            // `100%%` is a slip.
+            None if source[..start].ends_with(|c: char| !c.is_whitespace()) => {}
+            None => ranges.push(start..source.len()),
+        }
+    }
+    ranges
+}

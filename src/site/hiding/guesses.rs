@@ -1,0 +1,170 @@
+//! Front matter and names that look meant to hide a page, in words that no generator has for it.
+
+use std::sync::Arc;
+
+use super::statements::{Question, Statement, is_schedule_key, plain_key};
+use crate::base::exposure::{Effect, Mark};
+use crate::base::lint::Lint;
+use crate::base::source::{Source, Span};
+use crate::base::text::hash_text;
+use crate::base::urls;
+use crate::config::Config;
+use crate::formats::front_matter::{self, Split};
+use crate::formats::{Node, date};
+use crate::privacy::flags::{self, Flag};
+use crate::privacy::vocabulary::{Place, is_slip};
+use crate::site::entry::{Entry, Role, SourceName};
+use crate::site::lints;
+
+pub fn in_keys(mapping: &Node, source: &Arc<Source>, config: &Config) -> Vec<Statement> {
+    let mut search = KeySearch {
+        source,
+        config,
+        found: Vec::new(),
+    };
+    search.mapping(mapping, &Flag::default(), true);
+    search.found
+}
+
+struct KeySearch<'a> {
+    source: &'a Arc<Source>,
+    config: &'a Config,
+    found: Vec<Statement>,
+}
+
+impl KeySearch<'_> {
+    /// `above` has the words of the keys that lead to it.
+    fn mapping(&mut self, mapping: &Node, above: &Flag, is_top: bool) {
+        for (key, value) in mapping.entries() {
+            let (name, plain) = (key.text().unwrap_or_default().trim(), plain_key(key));
+            // These are read as what they are.
+            if is_top
+                && [
+                    "draft",
+                    "published",
+                    "agents",
+                    "headless",
+                    "render",
+                    "insearchindex",
+                ]
+                .contains(&plain.as_str())
+            {
+                continue;
+            }
+            let flag = above.inner(name, Place::FrontMatter);
+            if let Some(flag) = &flag {
+                self.mapping(value, flag, false);
+            } else if plain != "cascade" && is_slip(&plain, "cascade") {
+                self.mapping(value, above, false);
+            }
+            let of_text = |text: &str| match &flag {
+                Some(flag) => Some((
+                    flag.effect(text, Place::FrontMatter)?,
+                    flags::reason(flag, name, text),
+                )),
+                None => {
+                    let is_read = is_top && is_schedule_key(&plain);
+                    (!is_read && self.is_out_of_season(&plain, text))
+                        .then(|| (Effect::Scheduled, format!("`{name}: {text}`")))
+                }
+            };
+            let found = value
+                .items()
+                .iter()
+                .filter_map(Node::text)
+                .find_map(of_text);
+            let mark = found.map(|(effect, reason)| {
+                Mark::new(effect, reason, key.span(self.source)).guessed(Lint::MisspelledKey)
+            });
+            if mark.is_some() || flag.is_some() {
+                self.found.push(Statement {
+                    question: Question::Lookalike(hash_text(&plain, 0)),
+                    mark,
+                });
+            }
+        }
+    }
+
+    /// A date to come under a key like `embargo`, or a past one under a key like `expires`.
+    fn is_out_of_season(&self, key: &str, text: &str) -> bool {
+        let starts_like = |starts: [&str; 2]| starts.iter().any(|start| key.starts_with(start));
+        let is_start = starts_like(["publish", "embargo"]);
+        (is_start || starts_like(["expir", "unpublish"]))
+            && date::parse(text, self.config.zone())
+                .is_some_and(|date| self.config.awaits(date.timestamp()) == is_start)
+    }
+}
+
+/// A flag in some lines of a file that weren't read as front matter.
+pub fn in_lines(source: &Arc<Source>, lines: std::ops::Range<usize>) -> Option<Mark> {
+    let (effect, line, reason) = flags::in_lines(&source.text[lines.clone()])?;
+    let span = Span::new(source, lines.start + line.start..lines.start + line.end);
+    Some(
+        Mark::new(
+            effect,
+            format!("{reason}, though it isn't read as front matter"),
+            span,
+        )
+        .guessed(Lint::MisspelledKey),
+    )
+}
+
+/// What a page says outside its keys: in its name, in front matter that is out of place, or in a
+/// line that a quote has swallowed.
+pub fn outside_keys(entry: &Entry) -> Vec<Mark> {
+    let source = &entry.front.source;
+    let mut marks = Vec::new();
+    // Jekyll and Astro skip such a file.
+    let name = urls::last_segment(&entry.relative);
+    if name.starts_with('_') && SourceName::of(&entry.relative.to_lowercase()).role == Role::Page {
+        marks.push(
+            Mark::new(
+                Effect::Draft,
+                "its name starts with `_`",
+                Span::new(source, 0..0),
+            )
+            .guessed(Lint::NotHidden),
+        );
+    }
+    if let Some(block) = lints::misplaced_block(entry.markdown()) {
+        marks.extend(in_lines(
+            source,
+            entry.body + block.start..entry.body + block.end,
+        ));
+    }
+    for (_, value) in entry.front.root.entries() {
+        let Some(text) = value.text() else { continue };
+        for line in [
+            "draft: true",
+            "published: false",
+            "agents: false",
+            "private: true",
+        ] {
+            if text.contains(line)
+                && source.text[..entry.body]
+                    .lines()
+                    .any(|other| other.trim() == line)
+            {
+                marks.extend(in_lines(source, source.find(line).range));
+            }
+        }
+    }
+    marks
+}
+
+/// What the lines of front matter seem to say, when it can't be read.
+pub fn in_unreadable(source: &Arc<Source>) -> Option<Mark> {
+    let lines = match front_matter::split(&source.text) {
+        Split::Found { matter, .. } => matter,
+        _ => lints::misplaced_block(&source.text)?,
+    };
+    let doubtful = || {
+        let start = lines.start + source.text[lines.clone()].find("draft")?;
+        let reason = "its front matter can't be read, and may be a draft's";
+        Some(
+            Mark::new(Effect::Draft, reason, Span::new(source, start..start))
+                .guessed(Lint::MisspelledKey),
+        )
+    };
+    in_lines(source, lines.clone()).or_else(doubtful)
+}

@@ -1,0 +1,161 @@
+//! Finds the files that a text names. A draft isn't rendered, and a template, a style sheet or a data
+//! file may name a picture in any way, so this goes by the names alone.
+
+use std::sync::Arc;
+
+use aho_corasick::AhoCorasick;
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::copies::is_beside_pages;
+use super::entry::Entry;
+use super::page::Page;
+use crate::base::diagnostic::Problems;
+use crate::base::read::read_source;
+use crate::base::urls;
+use crate::base::walk::File;
+use crate::config::Config;
+use crate::privacy::files::is_media;
+
+/// Files go by their indexes.
+pub struct Mentions<'a> {
+    /// Each with its site path.
+    files: &'a [(File, String)],
+    /// Each spelling of a name, with the files that have it.
+    names: IndexMap<String, Vec<usize>>,
+    finder: Option<AhoCorasick>,
+}
+
+impl<'a> Mentions<'a> {
+    pub fn new(files: &'a [(File, String)]) -> Self {
+        let mut names = IndexMap::<String, Vec<usize>>::new();
+        for (index, (file, _)) in files.iter().enumerate() {
+            let name = urls::last_segment(&file.relative);
+            for spelling in [name, &urls::encode(name), &name.replace(' ', "%20")] {
+                let named = names.entry(spelling.to_owned()).or_default();
+                if named.last() != Some(&index) {
+                    named.push(index);
+                }
+            }
+        }
+        Self {
+            finder: AhoCorasick::new(names.keys()).ok(),
+            files,
+            names,
+        }
+    }
+
+    /// The files that a page shows or links to. One that it only speaks of, like `robots.txt`, isn't its own.
+    pub fn in_draft(&self, entry: &Entry) -> Vec<usize> {
+        const DOCUMENTS: [&str; 9] = [
+            "pdf", "zip", "doc", "docx", "xls", "xlsx", "pptx", "odt", "ods",
+        ];
+        let is_link = |before: &str| {
+            before.ends_with(['(', '[', '<', '"', '\'', '='])
+                || before.ends_with(": ")
+                || before.ends_with("- ")
+        };
+        let mut found = self.find(&entry.front.source.text, Some(entry.folder()), &is_link);
+        found.retain(|index| {
+            let (file, path) = &self.files[*index];
+            let is_content = is_media(path) || DOCUMENTS.contains(&urls::split_extension(path).1);
+            // Browsers ask for the site's icons unbidden.
+            is_beside_pages(file) || (is_content && (path.contains('/') || !path.contains("icon")))
+        });
+        found
+    }
+
+    /// The files that anything public names. `is_public` tells of the files themselves.
+    pub fn in_public(
+        &self,
+        config: &Config,
+        pages: &[Arc<Page>],
+        is_public: impl Fn(usize) -> bool,
+    ) -> Vec<usize> {
+        const NAMING: [&str; 8] = [
+            "css",
+            "js",
+            "mjs",
+            "html",
+            "htm",
+            "svg",
+            "json",
+            "webmanifest",
+        ];
+        let anywhere = &|_: &str| true;
+        let mut texts: Vec<File> = ["data", "templates", "themes"]
+            .iter()
+            .flat_map(|folder| config.root().list(folder, &Problems::default()))
+            .filter(|file| !is_media(&file.relative))
+            .collect();
+        for (index, (file, _)) in self.files.iter().enumerate() {
+            if is_public(index) && NAMING.contains(&file.split_extension().1) {
+                texts.push(file.clone());
+            }
+        }
+        let in_page = |page: &Arc<Page>| {
+            self.find(
+                &page.entry.front.source.text,
+                Some(page.entry.folder()),
+                anywhere,
+            )
+        };
+        let in_file = |file: &File| match read_source(&file.path, &file.name) {
+            Ok(source) => self.find(&source.text, None, anywhere),
+            Err(_) => Vec::new(),
+        };
+        let mut found = self.find(&config.document().source.text, None, anywhere);
+        found.par_extend(pages.par_iter().flat_map_iter(in_page));
+        found.par_extend(texts.par_iter().flat_map_iter(in_file));
+        found
+    }
+
+    /// `folder` is the text's own, below the content folder. `counts` takes what stands before a path.
+    fn find(
+        &self,
+        text: &str,
+        folder: Option<&str>,
+        counts: &(dyn Fn(&str) -> bool + Sync),
+    ) -> Vec<usize> {
+        let is_in_name = |c: char| c.is_alphanumeric() || "-_.%~@".contains(c);
+        let mut found = Vec::new();
+        for name in self
+            .finder
+            .iter()
+            .flat_map(|finder| finder.find_overlapping_iter(text))
+        {
+            let before = &text[..name.start()];
+            if before.ends_with(is_in_name) || text[name.end()..].starts_with(char::is_alphanumeric)
+            {
+                continue;
+            }
+            let before = before.trim_end_matches(|c| is_in_name(c) || c == '/');
+            if counts(before) {
+                let written = urls::decode(&text[before.len()..name.end()]);
+                found.extend(self.meant(&written, folder, &self.names[name.pattern().as_usize()]));
+            }
+        }
+        found
+    }
+
+    /// Of the files with a path's last name, the one beside the text, or else all that end alike.
+    fn meant(&self, written: &str, folder: Option<&str>, named: &[usize]) -> Vec<usize> {
+        let beside = folder.and_then(|folder| urls::resolved(folder, written));
+        let is_beside = |index: &usize| {
+            let (file, _) = &self.files[*index];
+            is_beside_pages(file) && beside.as_ref() == Some(&file.relative)
+        };
+        if let Some(index) = named.iter().copied().find(is_beside) {
+            return vec![index];
+        }
+        let ending = format!("/{}", written.trim_start_matches(['.', '/', '@']));
+        let ends_alike = |index: &usize| {
+            let (file, path) = &self.files[*index];
+            [&file.relative, path].iter().any(|path| {
+                let path = format!("/{path}");
+                path.ends_with(&ending) || ending.ends_with(&path)
+            })
+        };
+        named.iter().copied().filter(ends_alike).collect()
+    }
+}
