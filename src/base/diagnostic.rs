@@ -61,6 +61,17 @@ impl Diagnostic {
         Self::error(message).into_warning(lint)
     }
 
+    fn of_guess(withheld: &Withheld) -> Option<Self> {
+        let Withheld { name, mark, .. } = withheld;
+        let message = format!("withheld on a guess, in {name}: {}", mark.explained(name));
+        let hint = format!(
+            "to publish it, add `{}` to toolpress.yaml",
+            withheld.lifting_line()?
+        );
+        // Without a span, since its line may have a password.
+        Some(Self::warning(mark.guess?, message).hint(hint))
+    }
+
     pub fn io(action: &str, path: &Path, error: impl std::fmt::Display) -> Self {
         Self::error(format!("can't {action} {}: {error}", path.display()))
     }
@@ -72,12 +83,6 @@ impl Diagnostic {
 
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());
-        self
-    }
-
-    /// Makes a warning stop the run, unless its lint is allowed.
-    pub fn fatal(mut self) -> Self {
-        self.0.is_error = true;
         self
     }
 
@@ -168,11 +173,13 @@ impl Problems {
         std::mem::take(&mut self.list())
     }
 
-    /// Takes out the news of what is withheld, without repeats and in the order of the files.
-    pub fn take_withheld(&self) -> Vec<Withheld> {
-        let mut list = self.list();
-        let news = list.extract_if(.., |diagnostic| diagnostic.withheld.is_some());
-        let mut all: Vec<Withheld> = news.filter_map(|news| news.0.withheld).collect();
+    /// The news of what is withheld, without repeats and in the order of the files.
+    pub fn withheld(&self) -> Vec<Withheld> {
+        let mut all: Vec<Withheld> = self
+            .list()
+            .iter()
+            .filter_map(|news| news.withheld.clone())
+            .collect();
         all.sort_by_cached_key(
             |Withheld {
                  name,
@@ -197,8 +204,21 @@ impl Problems {
     /// Drops allowed lints and repeats, and sorts the rest by position with the errors last, where
     /// the eye lands.
     pub fn finish(self, allow: &[Lint], strict: bool) -> Vec<Diagnostic> {
+        const GUESSES_SHOWN: usize = 5;
+        // A run that fails has no summary, and a guess may be why something is missing.
+        let guesses = if self.has_errors() {
+            self.withheld()
+        } else {
+            Vec::new()
+        };
         let mut list = self.into_vec();
         list.retain(|diagnostic| diagnostic.withheld.is_none());
+        list.extend(
+            guesses
+                .iter()
+                .filter_map(Diagnostic::of_guess)
+                .take(GUESSES_SHOWN),
+        );
         list.retain(|diagnostic| diagnostic.lint.is_none_or(|lint| !allow.contains(&lint)));
         let key = |diagnostic: &Diagnostic| {
             let span = diagnostic.span.as_ref();

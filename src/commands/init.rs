@@ -113,8 +113,10 @@ fn starter_files(
     let mut files = Vec::new();
     for (path, bytes) in embedded_files(&STARTER) {
         if path == "gitignore" {
-            // Cargo would apply a real .gitignore to the package.
-            files.push((".gitignore".into(), bytes.into()));
+            // Cargo would apply a real .gitignore to the package. Another generator's `public` may be source.
+            if !has_other_generator {
+                files.push((".gitignore".into(), bytes.into()));
+            }
         } else if path == config::FILE {
             let mut text: Vec<u8> = if has_other_generator {
                 CONFIG_FOR_INJECT.into()

@@ -55,7 +55,7 @@ impl Built {
             outputs,
             tools,
             pages,
-            withheld: problems.take_withheld(),
+            withheld: problems.withheld(),
             token_expiry,
         }
     }

@@ -96,10 +96,29 @@ fn comments(parsed: &Parsed) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
     let mut html = unseen::skeleton(parsed).unwrap_or_else(|| " ".repeat(source.len()));
     // Markdown escapes the end of a comment that outlasts its block, but the author meant it.
+    let code = verbatim(parsed);
     for (start, end) in source.match_indices("-->") {
         html.replace_range(start..start + end.len(), end);
     }
+    let last_end = source
+        .rmatch_indices("-->")
+        .map(|(end, _)| end)
+        .find(|end| !is_in_ranges(&code, *end))
+        .unwrap_or(0);
     for (event, range) in &parsed.events {
+        // It also escapes the start of one that outlasts its paragraph.
+        if matches!(event, Event::Text(text) if text.contains("<!--"))
+            && !is_in_ranges(&code, range.start)
+        {
+            let starts = source[range.clone()]
+                .match_indices("<!--")
+                .map(|(offset, _)| range.start + offset);
+            for start in
+                starts.filter(|start| *start < last_end && !source[..*start].ends_with('\\'))
+            {
+                html.replace_range(start..start + "<!--".len(), "<!--");
+            }
+        }
         if matches!(event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) if info.contains("<!--"))
         {
             let line = source[range.clone()].lines().next().unwrap_or_default();
@@ -125,22 +144,7 @@ fn comments(parsed: &Parsed) -> Vec<Range<usize>> {
 /// Obsidian's comments. As there, one that isn't closed takes the rest of the page.
 fn between_percent_signs(parsed: &Parsed) -> Vec<Range<usize>> {
     let source = parsed.source;
-    let is_verbatim = |event: &Event| {
-        matches!(
-            event,
-            Event::Start(Tag::CodeBlock(_))
-                | Event::Code(_)
-                | Event::InlineMath(_)
-                | Event::DisplayMath(_)
-        )
-    };
-    let code = Vec::from_iter(
-        parsed
-            .events
-            .iter()
-            .filter(|(event, _)| is_verbatim(event))
-            .map(|(_, range)| range.clone()),
-    );
+    let code = verbatim(parsed);
     let mut marks = source
         .match_indices("%%")
         .map(|(offset, _)| offset)
@@ -155,4 +159,23 @@ fn between_percent_signs(parsed: &Parsed) -> Vec<Range<usize>> {
         }
     }
     ranges
+}
+
+/// Where code and formulas stand.
+fn verbatim(parsed: &Parsed) -> Vec<Range<usize>> {
+    let is_verbatim = |event: &Event| {
+        matches!(
+            event,
+            Event::Start(Tag::CodeBlock(_))
+                | Event::Code(_)
+                | Event::InlineMath(_)
+                | Event::DisplayMath(_)
+        )
+    };
+    parsed
+        .events
+        .iter()
+        .filter(|(event, _)| is_verbatim(event))
+        .map(|(_, range)| range.clone())
+        .collect()
 }

@@ -16,6 +16,7 @@ use crate::base::diagnostic::{Diagnostic, Result, counted};
 use crate::base::memo::fingerprint;
 use crate::base::progress::Progress;
 use crate::base::walk::real_path;
+use crate::config;
 
 /// Beside the record. It tells which site a folder was built from.
 const SITE_FILE: &str = "site";
@@ -72,21 +73,30 @@ impl Destination {
     /// there from the folder, so the two can move together.
     pub fn check_site(&self, site: &Path) -> Result<()> {
         let path = self.folder.join(record::FOLDER).join(SITE_FILE);
-        match fs::read_to_string(&path) {
-            Ok(earlier) if earlier.trim() != site_mark(&self.folder, site) => {
-                let files = counted(self.earlier.entries.len(), "file");
-                let message = format!(
-                    "{} has another site, whose {files} would be lost, index.html among them",
-                    self.folder.display()
-                );
-                let hint = format!(
-                    "give each site a folder of its own; if this is that site and it has moved, delete {}",
-                    path.display()
-                );
-                Err(Diagnostic::error(message).hint(hint))
+        let is_anothers = match fs::read_to_string(&path) {
+            Ok(earlier) => earlier.trim() != site_mark(&self.folder, site),
+            // An earlier release left no mark, but a site's own `public` is plainly that site's.
+            Err(_) => {
+                let folder = real_path(&self.folder);
+                let around = folder.parent().filter(|around| *around != real_path(site));
+                !self.earlier.entries.is_empty()
+                    && folder.ends_with("public")
+                    && around.and_then(config::find).is_some()
             }
-            _ => Ok(()),
+        };
+        if !is_anothers {
+            return Ok(());
         }
+        let files = counted(self.earlier.entries.len(), "file");
+        let message = format!(
+            "{} has another site, whose {files} would be lost, index.html among them",
+            self.folder.display()
+        );
+        let hint = format!(
+            "give each site a folder of its own; if this is that site and it has moved, delete {}",
+            path.display()
+        );
+        Err(Diagnostic::error(message).hint(hint))
     }
 
     pub fn note_site(&self, site: &Path) -> Result<()> {

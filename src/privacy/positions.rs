@@ -5,10 +5,12 @@ use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use flate2::read::ZlibDecoder;
 use memchr::memmem;
 use regex::bytes::Regex;
 
 use crate::base::exposure::{Effect, Mark, Subject, Withheld};
+use crate::base::limits;
 use crate::base::lint::Lint;
 use crate::base::source::Span;
 use crate::base::walk::File;
@@ -88,26 +90,51 @@ fn erase_in_png(bytes: &mut [u8]) -> bool {
             break;
         };
         let (kind, data) = chunk.split_at_mut(4);
-        // What is packed or in hex can't be looked into, so it goes whole.
-        let is_opaque = [
-            &b"Raw profile type exif"[..],
-            b"Raw profile type APP1",
-            b"Raw profile type xmp",
-            b"XML:com.adobe.xmp\0\x01",
-        ]
-        .iter()
-        .any(|keyword| data.starts_with(keyword));
-        if is_opaque {
+        // Packed text can't be changed in its place, so it goes whole.
+        let is_dropped = unpacked(kind, data)
+            .is_some_and(|mut text| erase_in_exif(&mut text) | erase_in_xmp(&mut text));
+        if is_dropped {
             kind.copy_from_slice(b"voId");
             data.fill(0);
         }
-        if is_opaque || (kind != b"IDAT" && (erase_in_exif(data) | erase_in_xmp(data))) {
+        if is_dropped || (kind != b"IDAT" && (erase_in_exif(data) | erase_in_xmp(data))) {
             *checksum = crc32fast::hash(chunk).to_be_bytes();
             is_changed = true;
         }
         start = end + 4;
     }
     is_changed
+}
+
+/// The content of a text chunk. Image editors write Exif there in hex, after its name and its length.
+fn unpacked(kind: &[u8], data: &[u8]) -> Option<Vec<u8>> {
+    let mut text = Vec::new();
+    let packed = match kind {
+        b"tEXt" => None,
+        b"zTXt" => data.splitn(3, |byte| *byte == 0).nth(2),
+        b"iTXt" => Some(
+            data.strip_prefix(b"XML:com.adobe.xmp\0\x01\0")?
+                .splitn(3, |byte| *byte == 0)
+                .nth(2)?,
+        ),
+        _ => return None,
+    };
+    match packed {
+        Some(packed) => {
+            _ = ZlibDecoder::new(packed)
+                .take(limits::FILE_BYTES)
+                .read_to_end(&mut text)
+        }
+        None => text.extend(data),
+    }
+    if !data.starts_with(b"Raw profile type") {
+        return packed.map(|_| text);
+    }
+    let lines = text.split(|byte| *byte == b'\n').skip(3);
+    let bytes = lines
+        .flat_map(|line| line.chunks(2))
+        .map(|digits| u8::from_str_radix(str::from_utf8(digits).ok()?, 16).ok());
+    Some(bytes.flatten().collect())
 }
 
 /// Exif is a small TIFF file within the photo's, and each preview may have one of its own.

@@ -377,7 +377,7 @@ fn what_a_host_protects_is_hidden_from_agents() {
 #[test]
 fn an_authors_notes_are_in_no_output() {
     let text = "Okapi <!-- Zebra --> and %%Zebra%% `<!-- code -->` `%%a%%`.[^1]\n\n<!--\n\nZebra[^2]\n\n-->\n\n%%\nZebra\n\nZebra\n%%\n\n\
-                [^1]: Kept.\n\n[^2]: Zebra\n\n> [^3]: Zebra\n\n<div><!-- Zebra --></div>";
+                [^1]: Kept.\n\n[^2]: Zebra\n\n> [^3]: Zebra\n\nBegun <!-- Zebra\n\nZebra --> ended.\n\n<div><!-- Zebra --></div>";
     let site = site()
         .config("markdown: { wikilinks: true }")
         .page("b.md", "date: 2026-01-01", text)
@@ -427,4 +427,12 @@ fn text_stays_text_in_a_twin_and_on_the_terminal() {
         assert_has(&run.stderr, &["content/\\u001b[2Jc.md"]);
         assert_lacks(&run.stderr, &["\u{1b}", "\u{9b}"]);
     }
+}
+
+#[test]
+fn a_failed_build_names_the_guess_that_may_have_caused_it() {
+    let site = site()
+        .file("data/private/d.yaml", "a: 1")
+        .file("templates/head.html", "{{ data.private.d.a }}");
+    site.refused(&["templates/head.html:1", "public: [data/private/d.yaml]"]);
 }

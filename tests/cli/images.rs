@@ -115,4 +115,23 @@ fn a_png_and_a_video_lose_their_positions_too() {
     assert_eq!(published["a.mov"], movie(b"+00.0000+000.0000/"));
     let exif = &published["a.png"][16..96];
     assert!(!exif.contains(&35) && published["a.png"] == png(exif));
+
+    let in_hex = |exif: &[u8]| {
+        let hex = String::from_iter(exif.iter().map(|byte| format!("{byte:02x}")));
+        let mut packer = flate2::write::ZlibEncoder::new(
+            b"Raw profile type exif\0\0".to_vec(),
+            flate2::Compression::fast(),
+        );
+        std::io::Write::write_all(&mut packer, format!("\nexif\n 80\n{hex}\n").as_bytes()).unwrap();
+        [
+            &b"\x89PNG\r\n\x1a\n"[..],
+            &chunk(b"zTXt", &packer.finish().unwrap()),
+        ]
+        .concat()
+    };
+    let site = site
+        .file("static/a.png", in_hex(&photo(1, 35)[12..92]))
+        .file("static/b.png", in_hex(exif))
+        .built();
+    assert_eq!(site.mentioning("Raw profile"), ["b.png"]);
 }

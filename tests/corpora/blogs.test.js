@@ -5,7 +5,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { listFiles } from "../support/files.js";
 import { corpusSite } from "../support/corpus.js";
-import { build } from "../support/site.js";
+import { build, toolpress } from "../support/site.js";
 import { readFeed, readSitemap } from "../support/xml.js";
 
 const BASE = "https://example.org";
@@ -39,6 +39,11 @@ for (const { name, count, pattern, timezone } of BLOGS) {
     const content = path.join(root, "content");
     const posts = listFiles(content).map((file) => readPost(path.join(content, file), pattern));
     const out = await build(root);
+
+    await t.test("nothing is withheld on a guess", async () => {
+      const { withheld } = JSON.parse((await toolpress("check", root, "--json")).stdout);
+      assert.deepEqual(withheld, []);
+    });
 
     await t.test(`all ${count} posts are at their original URLs`, () => {
       assert.equal(new Set(posts.map(({ url }) => url)).size, count);

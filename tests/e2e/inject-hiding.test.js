@@ -79,7 +79,7 @@ test("an entry that matches nothing stops the run, and `allow` publishes no path
   for (const entry of ["/members", ".related"]) {
     assert.match(
       (await hostSite(excluding(entry)).tryInject()).stderr,
-      /error\[unmatched-exclude\]/,
+      /error: [^]*allow: \[unmatched-exclude\]/,
     );
   }
   const files = excluding("/privat");

@@ -73,7 +73,9 @@ impl ExcludedPaths {
                 }
                 None => {
                     let near = near_paths(text, pages);
-                    if !config.allow.contains(&Lint::UnmatchedExclude) { problems.push(unmatched(text, &near).at(span.clone())); }
+                    if !config.allow.contains(&Lint::UnmatchedExclude) {
+                        problems.push(unmatched(text, &near).at(span.clone()));
+                    }
                     // `allow` lets the run go on, and publishes nothing.
                     let reason = format!("`{text}` in `inject.exclude` may mean it");
                     let mark = Mark::new(Effect::Hidden, reason, span.clone())
@@ -125,11 +127,9 @@ fn unmatched(text: &str, near: &[&str]) -> Diagnostic {
     } else {
         format!("did you mean {}?", quoted.join(" or "))
     };
-    Diagnostic::warning(Lint::UnmatchedExclude, message)
-        .fatal()
-        .hint(format!(
-            "{advice} If its pages are yet to come, add `allow: [unmatched-exclude]`"
-        ))
+    Diagnostic::error(message).hint(format!(
+        "{advice} If its pages are yet to come, add `allow: [unmatched-exclude]`"
+    ))
 }
 
 fn near_paths<'a>(text: &str, pages: &'a [BuiltPage]) -> Vec<&'a str> {

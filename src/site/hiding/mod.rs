@@ -232,7 +232,8 @@ impl<'a> Judge<'a> {
             .public
             .lift(&entry.front.source.name, &mut exposure);
         // The error page is in no answer anyway.
-        if address::is_named_not_found(entry) {
+        let own_path = address::own_path(entry).map(|(_, path)| path.trim_matches('/'));
+        if address::is_named_not_found(entry) || own_path == Some(address::NOT_FOUND) {
             exposure.marks.retain(|mark| mark.guess.is_none());
         }
         exposure
