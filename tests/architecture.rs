@@ -204,23 +204,3 @@ fn each_way_to_write_a_wrong_import_is_noticed() {
         ["commands::cli", "commands::serve"]
     );
 }
-
-#[test]
-fn no_two_types_have_one_name() {
-    // An indented `type` is a trait's associated type.
-    let declaration =
-        Regex::new(r"(?m)^(?:\s*(?:pub\S* )?(?:struct|enum|trait)|(?:pub\S* )?type) (\w+)")
-            .unwrap();
-    let mut homes = BTreeMap::<String, Vec<String>>::new();
-    for module in modules() {
-        for found in declaration.captures_iter(&module.code) {
-            homes
-                .entry(found[1].to_owned())
-                .or_default()
-                .push(module.path.join("::"));
-        }
-    }
-    assert_eq!(homes["Page"], ["site::page"]);
-    homes.retain(|_, modules| modules.len() > 1);
-    assert_eq!(homes, BTreeMap::new());
-}

@@ -101,9 +101,15 @@ pub fn how_to_publish<'a>(mut sources: impl Iterator<Item = &'a Withheld> + Clon
     {
         say("To publish such a field, name it in the tool's `fields`.");
     }
+    if sources
+        .clone()
+        .any(|source| source.subject == Subject::Records)
+    {
+        say("To publish such a record, name its flag in the tool's `where`.");
+    }
     if let Some(line) = sources.find_map(Withheld::lifting_line) {
         say(format_args!(
-            "To publish what only looks private, name its file or folder in toolpress.yaml, as in `{line}`."
+            "To lift every guess about a file or a folder, name it in toolpress.yaml, as in `{line}`."
         ));
     }
 }

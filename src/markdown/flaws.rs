@@ -9,10 +9,10 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::html;
 use crate::base::lint::Lint;
 
-/// A warning that lacks its file.
+/// A diagnostic that lacks its file.
 #[derive(Clone)]
 pub struct Flaw {
-    pub warning: Diagnostic,
+    pub problem: Diagnostic,
     /// In the Markdown.
     pub offset: usize,
     /// What to point at, from there on.
@@ -27,7 +27,7 @@ pub fn formula(cause: &str, offset: usize, written: &str) -> Flaw {
     let message = format!("this formula stays as typed: {cause}");
     let hint = "correct its TeX, or write `\\$` for a dollar sign";
     Flaw {
-        warning: Diagnostic::warning(Lint::UnreadableMath, message).hint(hint),
+        problem: Diagnostic::warning(Lint::UnreadableMath, message).hint(hint),
         offset,
         written: written.lines().next().unwrap_or_default().to_owned(),
     }
@@ -48,7 +48,7 @@ pub fn unclosed(skeleton: &str) -> Option<Flaw> {
     let message = format!("`{written}` is never closed, so readers don't see the text after it");
     let hint = "close it; or to show it, put it in backticks or write `\\<`";
     Some(Flaw {
-        warning: Diagnostic::warning(Lint::UnclosedHtml, message).hint(hint),
+        problem: Diagnostic::warning(Lint::UnclosedHtml, message).hint(hint),
         offset,
         written: written.to_owned(),
     })

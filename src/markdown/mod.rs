@@ -277,7 +277,8 @@ impl<'a> Parsed<'a> {
     pub fn render(&self, context: &Context, code: Option<&CodeMemo>) -> Rendered {
         let mut page = self.after(notes::removed, |text| text.render_as_it_is(context, code));
         page.flaws
-            .extend(unseen::skeleton(self).and_then(|html| flaws::unclosed(&html)));
+            .extend(notes::skeleton(self).and_then(|html| flaws::unclosed(&html)));
+        page.flaws.extend(notes::unclosed(self));
         page
     }
 

@@ -7,9 +7,11 @@ use lol_html::{Settings, doc_comments};
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 use rustc_hash::FxHashSet;
 
-use super::events::Spanned;
+use super::events::{Spanned, is_html};
+use super::flaws::Flaw;
 use super::parse::Parsed;
-use super::{summary, unseen};
+use super::summary;
+use crate::base::diagnostic::Diagnostic;
 use crate::base::edits::{Edits, is_in_ranges};
 use crate::base::html;
 
@@ -24,7 +26,11 @@ pub fn removed(parsed: &Parsed) -> Option<String> {
         ranges = comments(parsed);
     }
     if parsed.syntax.settings.wikilinks && source.contains("%%") {
-        ranges.extend(between_percent_signs(parsed));
+        ranges.extend(
+            percent_signs(parsed)
+                .chunks_exact(2)
+                .map(|pair| pair[0]..pair[1] + 2),
+        );
     }
     without(parsed, ranges)
 }
@@ -94,7 +100,7 @@ fn is_instruction(comment: &str) -> bool {
 fn comments(parsed: &Parsed) -> Vec<Range<usize>> {
     let source = parsed.source;
     let mut ranges = Vec::new();
-    let mut html = unseen::skeleton(parsed).unwrap_or_else(|| " ".repeat(source.len()));
+    let mut html = skeleton(parsed).unwrap_or_else(|| " ".repeat(source.len()));
     // Markdown escapes the end of a comment that outlasts its block, but the author meant it.
     let code = verbatim(parsed);
     for (start, end) in source.match_indices("-->") {
@@ -129,7 +135,7 @@ fn comments(parsed: &Parsed) -> Vec<Range<usize>> {
     let on_comment = doc_comments!(|comment| {
         let range = comment.source_location().bytes();
         if html[range.clone()].starts_with("<!--") && !is_instruction(&html[range.clone()]) {
-            ranges.push(unseen::with_its_line(&html, range));
+            ranges.push(with_its_line(&html, range));
         }
         Ok(())
     });
@@ -141,24 +147,30 @@ fn comments(parsed: &Parsed) -> Vec<Range<usize>> {
     ranges
 }
 
-/// Obsidian's comments. As there, one that isn't closed takes the rest of the page.
-fn between_percent_signs(parsed: &Parsed) -> Vec<Range<usize>> {
-    let source = parsed.source;
+/// Where the marks of Obsidian's comments stand.
+fn percent_signs(parsed: &Parsed) -> Vec<usize> {
     let code = verbatim(parsed);
-    let mut marks = source
-        .match_indices("%%")
-        .map(|(offset, _)| offset)
-        .filter(|offset| !is_in_ranges(&code, *offset));
-    let mut ranges = Vec::new();
-    while let Some(start) = marks.next() {
-        match marks.next() {
-            Some(end) => ranges.push(start..end + 2),
-            // `100%%` is a slip.
-            None if source[..start].ends_with(|c: char| !c.is_whitespace()) => {}
-            None => ranges.push(start..source.len()),
-        }
+    let offsets = parsed.source.match_indices("%%").map(|(offset, _)| offset);
+    offsets
+        .filter(|offset| !is_in_ranges(&code, *offset))
+        .collect()
+}
+
+/// A `%%` without a partner hides the rest of a page in Obsidian, and is text elsewhere. After a
+/// digit, it is a slip for `%`.
+pub fn unclosed(parsed: &Parsed) -> Option<Flaw> {
+    if !parsed.syntax.settings.wikilinks || !parsed.source.contains("%%") {
+        return None;
     }
-    ranges
+    let offset = *percent_signs(parsed).chunks_exact(2).remainder().first()?;
+    let error = Diagnostic::error("this `%%` starts a note that never ends")
+        .hint("end it with `%%`; or to show it, put it in backticks");
+    let is_slip = parsed.source[..offset].ends_with(|c: char| c.is_ascii_digit());
+    (!is_slip).then(|| Flaw {
+        problem: error,
+        offset,
+        written: "%%".into(),
+    })
 }
 
 /// Where code and formulas stand.
@@ -178,4 +190,53 @@ fn verbatim(parsed: &Parsed) -> Vec<Range<usize>> {
         .filter(|(event, _)| is_verbatim(event))
         .map(|(_, range)| range.clone())
         .collect()
+}
+
+/// An empty line would end an HTML block, so there a line that has nothing else goes whole.
+pub fn with_its_line(html: &str, range: Range<usize>) -> Range<usize> {
+    let before = html[..range.start].trim_end_matches([' ', '\t']);
+    let has_own_line = html[range.end..].starts_with("\n") && before.ends_with(">\n");
+    let is_followed_by_html = || {
+        html[range.end + 1..]
+            .trim_start_matches([' ', '\t'])
+            .starts_with('<')
+    };
+    if has_own_line && is_followed_by_html() && !summary::is_more_comment(&html[range.clone()]) {
+        before.len()..range.end + 1
+    } else {
+        range
+    }
+}
+
+/// The source with all but its raw HTML blanked, byte for byte, since an element or a comment may
+/// reach over many blocks. `None` if it has no raw HTML.
+pub fn skeleton(parsed: &Parsed) -> Option<String> {
+    let source = parsed.source;
+    let mut pieces = parsed
+        .events
+        .iter()
+        .filter(|(event, _)| is_html(event))
+        .peekable();
+    pieces.peek()?;
+    let blank = |byte| if byte == b'\n' { byte } else { b' ' };
+    let mut bytes: Vec<u8> = source.bytes().map(blank).collect();
+    let mut keep = |start: usize, text: &str| {
+        bytes[start..start + text.len()].copy_from_slice(text.as_bytes());
+    };
+    for (event, range) in pieces {
+        let written = &source[range.clone()];
+        let has_markers = matches!(event, Event::InlineHtml(html) if html.len() < written.len());
+        let mut start = range.start;
+        for line in written.split_inclusive('\n') {
+            // In a quotation, the later lines of a tag start with `>`.
+            let own = if has_markers {
+                line.trim_start_matches([' ', '>'])
+            } else {
+                line
+            };
+            keep(start + line.len() - own.len(), own);
+            start += line.len();
+        }
+    }
+    String::from_utf8(bytes).ok()
 }

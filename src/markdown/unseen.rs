@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-use super::events::{Spanned, is_html};
+use super::events::Spanned;
 use super::parse::Parsed;
 use super::{notes, summary};
 use crate::base::unseen;
@@ -43,7 +43,7 @@ pub fn hidden_ranges(parsed: &Parsed) -> Vec<Range<usize>> {
 
 fn in_html(parsed: &Parsed) -> Vec<Range<usize>> {
     let (source, events) = (parsed.source, &parsed.events);
-    let Some(mut html) = skeleton(parsed) else {
+    let Some(mut html) = notes::skeleton(parsed) else {
         return Vec::new();
     };
     // Markdown escapes the end of a comment that outlasts its block, but the author meant it.
@@ -56,7 +56,7 @@ fn in_html(parsed: &Parsed) -> Vec<Range<usize>> {
         .collect();
     let mut ranges: Vec<_> = unseen::ranges(&html, &breaks)
         .into_iter()
-        .map(|range| with_its_line(&html, range))
+        .map(|range| notes::with_its_line(&html, range))
         .collect();
     let more = events.iter().find(|(event, _)| summary::is_more(event));
     if let Some((_, more)) = more {
@@ -64,55 +64,6 @@ fn in_html(parsed: &Parsed) -> Vec<Range<usize>> {
             .retain(|range| range.start != more.start + html[more.clone()].find('<').unwrap_or(0));
     }
     ranges
-}
-
-/// An empty line would end an HTML block, so there a line that has nothing else goes whole.
-pub fn with_its_line(html: &str, range: Range<usize>) -> Range<usize> {
-    let before = html[..range.start].trim_end_matches([' ', '\t']);
-    let has_own_line = html[range.end..].starts_with("\n") && before.ends_with(">\n");
-    let is_followed_by_html = || {
-        html[range.end + 1..]
-            .trim_start_matches([' ', '\t'])
-            .starts_with('<')
-    };
-    if has_own_line && is_followed_by_html() && !summary::is_more_comment(&html[range.clone()]) {
-        before.len()..range.end + 1
-    } else {
-        range
-    }
-}
-
-/// The source with all but its raw HTML blanked, byte for byte, since an element or a comment may
-/// reach over many blocks. `None` if it has no raw HTML.
-pub fn skeleton(parsed: &Parsed) -> Option<String> {
-    let source = parsed.source;
-    let mut pieces = parsed
-        .events
-        .iter()
-        .filter(|(event, _)| is_html(event))
-        .peekable();
-    pieces.peek()?;
-    let blank = |byte| if byte == b'\n' { byte } else { b' ' };
-    let mut bytes: Vec<u8> = source.bytes().map(blank).collect();
-    let mut keep = |start: usize, text: &str| {
-        bytes[start..start + text.len()].copy_from_slice(text.as_bytes());
-    };
-    for (event, range) in pieces {
-        let written = &source[range.clone()];
-        let has_markers = matches!(event, Event::InlineHtml(html) if html.len() < written.len());
-        let mut start = range.start;
-        for line in written.split_inclusive('\n') {
-            // In a quotation, the later lines of a tag start with `>`.
-            let own = if has_markers {
-                line.trim_start_matches([' ', '>'])
-            } else {
-                line
-            };
-            keep(start + line.len() - own.len(), own);
-            start += line.len();
-        }
-    }
-    String::from_utf8(bytes).ok()
 }
 
 /// The link reference definitions. The parser gives no event for one, and forgets a repeated one,

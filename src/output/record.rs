@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::io::{self, ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -67,8 +67,8 @@ pub fn text(entries: &BTreeSet<Entry>) -> String {
 
 pub struct Record {
     pub entries: BTreeSet<Entry>,
-    /// The folder has a manifest of ours, so the tools' files are ours too, recorded or not.
     has_manifest: bool,
+    folder: PathBuf,
 }
 
 impl Record {
@@ -102,6 +102,7 @@ impl Record {
         Ok(Self {
             entries,
             has_manifest: earlier_csp_hash(folder).is_some(),
+            folder: folder.to_owned(),
         })
     }
 
@@ -110,10 +111,20 @@ impl Record {
         self.has_manifest && self.entries.is_empty()
     }
 
+    /// Beside a manifest of ours, the files of a tool are ours too, recorded or not.
     fn is_of_tools(&self, path: &str) -> bool {
+        let has_spec = |below: &str| {
+            let name = below.split('/').next().unwrap_or_default();
+            self.folder
+                .join(format!("agent/tools/{name}/spec.json"))
+                .is_file()
+        };
+        let below_tools = path
+            .strip_prefix("agent/tools/")
+            .and_then(|rest| rest.strip_suffix(".json"));
         self.has_manifest
             && ([MANIFEST_PATH, "agent/openapi.json", "agent/runtime.js"].contains(&path)
-                || (path.starts_with("agent/tools/") && path.ends_with(".json")))
+                || below_tools.is_some_and(has_spec))
     }
 
     /// Whether an earlier run wrote a file at this path.
@@ -125,6 +136,14 @@ impl Record {
     /// Whether an earlier run wrote the file that is there now, by the hash of its content.
     pub fn owns(&self, path: &str, content: u64) -> bool {
         let is_recorded = |content| self.entries.contains(&entry(path, content));
-        is_recorded(content) || is_recorded(ANY_CONTENT) || self.is_of_tools(path)
+        // Git changes the line ends of what it checks out on Windows.
+        let with_own_line_ends = || {
+            let text = std::fs::read_to_string(self.folder.join(path)).ok()?;
+            content_hash(text.replace("\r\n", "\n").as_bytes()).ok()
+        };
+        is_recorded(content)
+            || is_recorded(ANY_CONTENT)
+            || self.is_of_tools(path)
+            || (self.lists(path) && with_own_line_ends().is_some_and(is_recorded))
     }
 }

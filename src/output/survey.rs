@@ -58,16 +58,25 @@ impl Survey {
         };
         let (ours, others): (Vec<_>, Vec<_>) = unwanted.into_par_iter().partition(is_ours);
         survey.outdated = ours.into_iter().map(|(_, file)| file).collect();
-        for (path, _) in others {
+        for (path, file) in others {
             let blocks = needed_folders.contains(path.as_str())
                 || folders_of(&path).any(|above| outputs.get(above).is_some());
             // Left alone, it would keep live what its author has withdrawn.
             let may_be_outdated = match writer {
                 Writer::Build if earlier.is_lost() => !path.starts_with('.') && path != "CNAME",
-                Writer::Build => earlier.lists(&path),
+                Writer::Build => earlier.lists(&path) || is_stray_page(&path, &file),
                 Writer::Inject => earlier.is_lost() && is_twin(&path),
             };
             if blocks || may_be_outdated {
+                let twin = urls::page_path(&path)
+                    .map(|page| urls::twin_file(&page))
+                    .filter(|twin| {
+                        urls::is_html(&path)
+                            && outputs.get(twin).is_none()
+                            && !earlier.lists(twin)
+                            && folder.join(twin).is_file()
+                    });
+                survey.in_the_way.extend(twin);
                 survey.in_the_way.push(path);
             }
         }
@@ -81,6 +90,7 @@ impl Survey {
             return None;
         }
         self.in_the_way.sort();
+        self.in_the_way.dedup();
         let files = counted(self.in_the_way.len(), "file");
         let folder = folder.display();
         let (mut message, hint) = if earlier.is_lost() {
@@ -94,9 +104,9 @@ impl Survey {
         } else {
             (
                 format!(
-                    "{files} in {folder} would be lost, which toolpress didn't write or which changed since:"
+                    "{files} in {folder} would be lost or stay outdated, and toolpress has no record of writing that content:"
                 ),
-                "name another output folder; or move these into static/ or delete them",
+                "name another output folder, or move these out of it",
             )
         };
         for path in self.in_the_way.iter().take(NAMED) {
@@ -111,4 +121,19 @@ impl Survey {
 
 fn is_twin(path: &str) -> bool {
     urls::last_segment(path) == "index.md" || path.ends_with(".html.md")
+}
+
+/// A page of ours that the record has forgotten, as after a checkout of an older one. It names the
+/// twin beside it, unlike a copy that someone has put elsewhere, and it is in no other site's folder.
+fn is_stray_page(path: &str, file: &Path) -> bool {
+    let Some(page) = urls::page_path(path).filter(|_| urls::is_html(path)) else {
+        return false;
+    };
+    let mut folders = file.ancestors().skip(1).take(folders_of(path).count());
+    let link = format!(
+        "/{}\"><script type=\"application/json\" id=\"toolpress-tools\">",
+        urls::encode(&urls::twin_file(&page))
+    );
+    !folders.any(|folder| folder.join(record::MANIFEST_PATH).exists())
+        && std::fs::read_to_string(file).is_ok_and(|html| html.contains(&link))
 }

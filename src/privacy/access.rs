@@ -174,11 +174,21 @@ impl Reader<'_> {
     fn robots(&mut self, source: &Arc<Source>, _: &str) {
         let mut directives = Vec::new();
         let mut group = 0;
+        let (mut is_naming, mut is_for_pictures) = (false, false);
         for (line, span) in lines(source) {
             let (name, value) = line.split_once(':').unwrap_or_default();
             let (name, value) = (name.trim().to_ascii_lowercase(), value.trim());
-            group += usize::from(name == "user-agent");
-            if matches!(name.as_str(), "allow" | "disallow") && !value.is_empty() {
+            if name == "user-agent" {
+                // A group of several names is for pictures alone only if each of them is.
+                is_for_pictures =
+                    (!is_naming || is_for_pictures) && value.to_ascii_lowercase().contains("image");
+                group += 1;
+            }
+            is_naming = name == "user-agent" || (is_naming && name.is_empty());
+            if matches!(name.as_str(), "allow" | "disallow")
+                && !value.is_empty()
+                && !is_for_pictures
+            {
                 let path = self.site_path(value);
                 let path = path
                     .strip_suffix('$')
@@ -252,8 +262,16 @@ impl Reader<'_> {
         for (line, span) in lines(source) {
             let line = line.to_ascii_lowercase();
             let words = Vec::from_iter(line.split_whitespace());
-            is_for_some_files =
-                line.starts_with("<files") || (is_for_some_files && !line.starts_with("</files"));
+            if line.starts_with("<files") {
+                let pattern = words
+                    .last()
+                    .unwrap_or(&"")
+                    .trim_matches(['"', '>', '^', '$']);
+                is_for_some_files =
+                    !["*", ".*", ".+", "."].contains(&pattern) && !pattern.contains("htm");
+            } else if line.starts_with("</files") {
+                is_for_some_files = false;
+            }
             let restricts = match words[..] {
                 ["require", "all", "granted"] | ["require", "not", ..] => false,
                 ["require", ..] | ["deny", "from", "all"] => !is_for_some_files,

@@ -22,17 +22,20 @@ fn guess(effect: Effect, reason: &str, name: &str) -> Option<Mark> {
 /// below the site.
 pub fn by_own_name(relative: &str, name: &str) -> Option<Mark> {
     const OF_SECRETS: [&str; 7] = ["env", "htpasswd", "kdbx", "p12", "pfx", "jks", "keystore"];
-    let extension = urls::split_extension(relative).1.to_ascii_lowercase();
+    let lower = urls::last_segment(relative).to_ascii_lowercase();
+    let (stem, extension) = urls::split_extension(&lower);
+    let is_list_of_secrets = ["secrets", "passwords", "credentials"].contains(&stem)
+        && (extension == "txt" || Format::of_extension(extension).is_some());
     if is_leftover(relative) {
         guess(
             Effect::Unpublished,
             "it is named like a backup or a merge's leftover",
             name,
         )
-    } else if OF_SECRETS.contains(&extension.as_str()) {
+    } else if OF_SECRETS.contains(&extension) || is_list_of_secrets {
         guess(
             Effect::Unpublished,
-            "files of its type hold passwords",
+            "files of such a name hold passwords",
             name,
         )
     } else {
@@ -118,6 +121,8 @@ fn is_renamed_markdown(name: &str) -> bool {
 #[derive(Clone, Default)]
 pub struct Start {
     pub front_matter: Option<Arc<Source>>,
+    /// Whether that is only the start of a text, which may have keys without fences as in Org.
+    pub is_unfenced: bool,
     pub has_private_key: bool,
 }
 
@@ -144,11 +149,21 @@ pub fn start(file: &File) -> Start {
         Split::Found { .. } => true,
         _ => false,
     };
+    let extension = file.split_extension().1;
+    let is_unfenced =
+        !has_front_matter && matches!(extension, "org" | "adoc" | "rst" | "txt" | "md");
+    let is_settings = matches!(
+        extension,
+        "json" | "yaml" | "yml" | "toml" | "ini" | "conf" | "txt" | ""
+    );
     // Scripts and manuals name the markers of keys.
-    let is_about_keys = matches!(file.split_extension().1, "js" | "mjs" | "html" | "htm");
+    let is_about_keys = matches!(extension, "js" | "mjs" | "html" | "htm");
     Start {
-        has_private_key: !is_about_keys && names::has_private_key(&source.text),
-        front_matter: has_front_matter.then_some(source),
+        has_private_key: !is_about_keys
+            && (names::has_private_key(&source.text)
+                || (is_settings && names::has_key(&source.text))),
+        is_unfenced,
+        front_matter: (has_front_matter || is_unfenced).then_some(source),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::vocabulary::{Meaning, Place, is_slip, likely_meaning};
+use super::vocabulary::{Meaning, Place, is_slip, likely_meaning, meaning};
 use crate::base::exposure::Effect;
 use crate::base::text::{caseless, words};
 use crate::formats::truth_of;
@@ -28,6 +28,12 @@ impl Flag {
             return None;
         }
         let mut meanings = self.meanings.clone();
+        // `login_required` has no word that would do alone.
+        let own = if meaning(&own.concat(), place).is_some() {
+            vec![own.concat()]
+        } else {
+            own
+        };
         for word in own {
             meanings.push(likely_meaning(&word, place).filter(|found| *found != Meaning::Content)?);
         }
@@ -102,18 +108,25 @@ pub fn tick(text: &str) -> Option<bool> {
         "n" | "×" | "✗" | "❌" | "nein" | "falsch" | "non" | "faux" | "いいえ" => {
             Some(false)
         }
-        _ => None,
+        longer => match longer.split([' ', ',', '.', '!']).next()? {
+            "yes" => Some(true),
+            "no" => Some(false),
+            _ => (longer == "not yet").then_some(false),
+        },
     })
 }
 
-/// Of a value like `draft`, `Draft - not yet` or `not public`.
+/// Of a value like `draft`, `first draft`, `Private - not yet` or `not public`.
 fn state(value: &str, place: Place) -> Option<Effect> {
     let start = value
         .split([':', '(', ',', '–'])
         .next()?
         .split(" -")
         .next()?;
-    let flag = Flag::named(start, place)?;
+    let Some(flag) = Flag::named(start, place) else {
+        let all = words(start);
+        return (all.len() <= 3 && all.iter().any(|word| word == "draft")).then_some(Effect::Draft);
+    };
     if flag.is_negated() {
         flag.shows()
     } else {
@@ -135,8 +148,11 @@ pub fn in_lines(text: &str) -> Option<(Effect, Range<usize>, String)> {
     let flags = text.split_inclusive('\n').filter_map(|line| {
         let range = start..start + line.trim_end().len();
         start += line.len();
+        // A heading or an item of a list is prose.
+        let line = Some(line.trim()).filter(|line| {
+            !line.starts_with(['*', '>']) && !line.starts_with("# ") && !line.starts_with("##")
+        })?;
         let (key, value) = line
-            .trim()
             .trim_start_matches(['#', '+', ':'])
             .split_once([':', '=', '：'])?;
         let value = value

@@ -8,6 +8,9 @@ use crate::base::urls;
 /// The first folder of a path that is named for what isn't public. A name that only starts so,
 /// like `private-equity`, is a topic.
 pub fn folder(path: &str) -> Option<(Effect, &str)> {
+    const CONTENTS: [&str; 9] = [
+        "my", "old", "notes", "posts", "pages", "files", "docs", "photos", "stuff",
+    ];
     urls::parent(path).split('/').find_map(|name| {
         // Jekyll and Astro skip what starts with `_`.
         let place = if name.starts_with('_') {
@@ -16,16 +19,12 @@ pub fn folder(path: &str) -> Option<(Effect, &str)> {
             Place::Folder
         };
         let mut effect = None;
-        for word in words(name)
-            .iter()
-            .filter(|word| word.parse::<u32>().is_err())
-        {
-            match meaning(word, place)
-                .or(meaning(word, Place::Record).filter(|found| *found == Meaning::Content))?
-            {
-                Meaning::Withholds(found) => effect = Some(found.max(Effect::Draft)),
-                Meaning::Content => {}
-                _ => return None,
+        for word in words(name) {
+            if !CONTENTS.contains(&word.as_str()) && word.parse::<u32>().is_err() {
+                let Meaning::Withholds(found) = meaning(&word, place)? else {
+                    return None;
+                };
+                effect = Some(found.max(Effect::Draft));
             }
         }
         Some((effect?, name))
@@ -57,11 +56,17 @@ pub fn is_private_field(name: &str) -> bool {
     let remark = name.split_once(['(', '[', '（']).map(|(_, remark)| remark);
     ENDINGS.iter().any(has_ending)
         || all.iter().any(is_password)
+        || all.iter().any(|word| word == "confidential")
         || says_private(&all)
         || remark.is_some_and(|remark| says_private(&words(remark)))
 }
 
 fn says_private(words: &[String]) -> bool {
+    if let [whose, what] = words
+        && ["admin", "staff"].contains(&whose.as_str())
+    {
+        return ["note", "notes", "comments", "only"].contains(&what.as_str());
+    }
     let meanings: Option<Vec<Meaning>> = words
         .iter()
         .map(|word| meaning(word, Place::Record))
@@ -95,6 +100,12 @@ pub fn has_private_key(text: &str) -> bool {
     text.contains("-----BEGIN ")
         && (text.contains("PRIVATE KEY-----") || text.contains("PRIVATE KEY BLOCK-----"))
         || text.starts_with("PuTTY-User-Key-File")
+}
+
+/// Whether a file of settings has a service's key. Google's are made to stand in public files.
+pub fn has_key(text: &str) -> bool {
+    let mut tokens = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-');
+    tokens.any(|token| is_key(token) && !token.starts_with("AIza"))
 }
 
 /// Whether a value starts as the keys of well-known services do.

@@ -54,13 +54,17 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// `private: no` is a flag, and holds nothing private.
+    /// `private: no` is a flag, and `private: 60` the price of a lesson.
     fn has_private_name(&mut self, name: &'a str, value: &Value, record: &Record) -> bool {
         let is_private = *self
             .is_private
             .entry(name)
             .or_insert_with(|| names::is_private_field(name));
-        (is_private && tick(&plain(value)).is_none())
+        let is_harmless = || {
+            tick(&plain(value)).is_some_and(|_| plain(value).len() <= "falsch".len())
+                || (value.is_number() && name.eq_ignore_ascii_case("private"))
+        };
+        (is_private && !is_harmless())
             || (record.span.source.name.ends_with(".bib")
                 && names::is_private_in_bibliography(name))
     }

@@ -21,8 +21,8 @@ pub struct FlagReader<'a> {
     selection: &'a Selection<'a>,
     /// By name. `None` for a field that is no flag.
     flags: FxHashMap<String, Option<Flag>>,
-    /// The columns like `Public?` in which some row has a tick, so that an empty cell means no.
-    ticked: Vec<String>,
+    /// Of each column like `Public?`, whether it asks for a yes. One of dates or names doesn't.
+    asks: FxHashMap<String, bool>,
 }
 
 impl<'a> FlagReader<'a> {
@@ -30,7 +30,7 @@ impl<'a> FlagReader<'a> {
         let mut reader = Self {
             selection,
             flags: FxHashMap::default(),
-            ticked: Vec::new(),
+            asks: FxHashMap::default(),
         };
         for (key, value) in rows.flat_map(Node::entries) {
             let name = key.text().unwrap_or_default();
@@ -41,11 +41,9 @@ impl<'a> FlagReader<'a> {
             if says.is_none() && matches!(value.kind, Kind::Number(..)) {
                 // A ship's draft of 1 is no tick, as the next ship's 2 shows.
                 reader.flags.insert(name.to_owned(), None);
-            } else if says == Some(true)
-                && flag.asks_consent()
-                && !reader.ticked.iter().any(|other| other == name)
-            {
-                reader.ticked.push(name.to_owned());
+            } else if flag.asks_consent() && !value.is_null() {
+                *reader.asks.entry(name.to_owned()).or_default() |=
+                    says.is_some() || name.ends_with('?');
             }
         }
         reader
@@ -64,7 +62,8 @@ impl<'a> FlagReader<'a> {
     fn is_chosen(&self, name: &str) -> bool {
         let mut conditions = self.selection.conditions();
         conditions.any(|(field, wanted)| {
-            self.selection.source_of(field) == name && wanted.get("excludes").is_none()
+            self.selection.source_of(field) == name
+                && wanted.get("excludes").or(wanted.get("exists")).is_none()
         })
     }
 
@@ -73,10 +72,20 @@ impl<'a> FlagReader<'a> {
         row.entries().iter().find_map(|(key, value)| {
             let name = key.text()?;
             let flag = self.flag(name).filter(|_| !self.is_chosen(name))?;
-            if value.is_null() && self.ticked.iter().any(|other| other == name) {
-                return Some(format!("nothing under `{name}`"));
+            let text = value.text().unwrap_or_default();
+            let is_yes =
+                tick(text) == Some(true) || text.contains(|c: char| ('1'..='9').contains(&c));
+            if flag.asks_consent()
+                && !is_yes
+                && (value.is_null() || value.text().is_some())
+                && self.asks.get(name) != Some(&false)
+            {
+                return Some(if text.is_empty() {
+                    format!("nothing under `{name}`")
+                } else {
+                    format!("`{name}: {text}`")
+                });
             }
-            let text = value.text()?;
             flag.effect(text, Place::Record)
                 .map(|_| format!("`{name}: {text}`"))
         })

@@ -45,7 +45,9 @@ pub fn add(
 fn sitemap_items(config: &Config, pages: &[Arc<Page>], outline: &Outline) -> Vec<SitemapItem> {
     let item = |html_page: &HtmlPage| {
         let page = html_page.page.map(|index| &*pages[index]);
-        if html_page.is_noindex(page)
+        let stated = page.and_then(|page| page.entry.front.root.get("sitemap")?.truth());
+        if stated == Some(false)
+            || html_page.is_noindex(page)
             || html_page.is_continuation()
             || urls::is_plain_file(&html_page.path)
         {

@@ -119,7 +119,7 @@ impl ContentRenderer<'_> {
     fn report(&self, entry: &Entry, page: &Rendered) {
         for flaw in &page.flaws {
             let span = entry.span_in_markdown(flaw.offset, &flaw.written);
-            self.problems.push(flaw.warning.clone().at(span));
+            self.problems.push(flaw.problem.clone().at(span));
         }
         for link in &page.links {
             if let Some(warning) = self.links.ambiguity(&link.written, entry) {

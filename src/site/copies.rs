@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::entry::Entry;
 use super::hiding::Judge;
 use super::lints;
-use super::mentions::Mentions;
+use super::mentions::{Mentions, is_beside_pages};
 use super::page::Page;
 use crate::base::diagnostic::Problems;
 use crate::base::exposure::{Effect, Exposure, Mark, Subject, Withheld};
@@ -51,20 +51,28 @@ impl Copier<'_> {
         let mut shown_by = vec![None; all.len()];
         for (entry, mark) in self.held_back {
             for index in mentions.in_draft(entry) {
-                shown_by[index] = Some((entry, mark));
+                let reason = "only a page that is held back shows it";
+                let mark = Mark::new(mark.effect, reason, entry.front.span_of(""))
+                    .guessed(Lint::NotHidden);
+                shown_by[index] = self.cause(&all[index].0, Exposure::from_iter([mark]));
             }
         }
-        // What only a file's company says of it doesn't count once something public shows the file.
-        let mut causes: Vec<Option<Mark>> = (all.par_iter().zip(shown_by))
-            .map(|((file, path), shown_by)| {
-                self.by_company(file, shown_by).filter(|_| !is_linked(path))
-            })
+        // What only a file's company says of it doesn't count once a published page links to it.
+        let unlinked =
+            |index: usize, cause: Option<Mark>| cause.filter(|_| !is_linked(&all[index].1));
+        let mut causes: Vec<Option<Mark>> = (all.par_iter().enumerate())
+            .map(|(index, (file, _))| unlinked(index, self.by_company(file)))
             .collect();
-        if causes.iter().flatten().any(|mark| mark.guess.is_some()) {
-            for index in
-                mentions.in_public(self.config, self.pages, |index| causes[index].is_none())
-            {
-                causes[index].take_if(|mark| mark.guess.is_some());
+        for (index, shown_by) in shown_by.iter_mut().enumerate() {
+            *shown_by = unlinked(index, shown_by.take()).filter(|_| causes[index].is_none());
+        }
+        if shown_by.iter().any(Option::is_some) {
+            let is_public = |index: usize| causes[index].is_none() && shown_by[index].is_none();
+            for index in mentions.in_public(self.config, self.pages, is_public) {
+                shown_by[index] = None;
+            }
+            for (cause, shown_by) in causes.iter_mut().zip(shown_by) {
+                *cause = cause.take().or(shown_by);
             }
         }
         drop(mentions);
@@ -73,7 +81,7 @@ impl Copier<'_> {
             .collect()
     }
 
-    fn by_company(&self, file: &File, shown_by: Option<(&Arc<Entry>, &Mark)>) -> Option<Mark> {
+    fn by_company(&self, file: &File) -> Option<Mark> {
         let mut exposure = if is_beside_pages(file) {
             self.judge.beside_pages(file)
         } else {
@@ -82,12 +90,6 @@ impl Copier<'_> {
         exposure
             .marks
             .extend(files::by_folder(&file.relative, &file.name));
-        if let Some((entry, mark)) = shown_by {
-            let reason = "only a page that is held back shows it";
-            exposure.marks.push(
-                Mark::new(mark.effect, reason, entry.front.span_of("")).guessed(Lint::NotHidden),
-            );
-        }
         self.cause(file, exposure)
     }
 
@@ -108,7 +110,10 @@ impl Copier<'_> {
                 .push(Withheld::new(&file.name, Subject::File(Some(path)), mark).into());
             return None;
         }
-        if let Some(source) = start.front_matter.filter(|_| is_beside_pages(&file)) {
+        if let Some(source) = start
+            .front_matter
+            .filter(|_| is_beside_pages(&file) && !start.is_unfenced)
+        {
             self.problems
                 .extend(lints::in_copied_file(&file, &source).as_slice());
         }
@@ -130,10 +135,6 @@ impl Copier<'_> {
         }
         exposure.cause(Effect::Scheduled).cloned()
     }
-}
-
-pub fn is_beside_pages(file: &File) -> bool {
-    file.name.starts_with("content/")
 }
 
 /// What the pages link to or name as their image, without any query.

@@ -7,7 +7,6 @@ use aho_corasick::AhoCorasick;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::copies::is_beside_pages;
 use super::entry::Entry;
 use super::page::Page;
 use crate::base::diagnostic::Problems;
@@ -47,8 +46,16 @@ impl<'a> Mentions<'a> {
 
     /// The files that a page shows or links to. One that it only speaks of, like `robots.txt`, isn't its own.
     pub fn in_draft(&self, entry: &Entry) -> Vec<usize> {
-        const DOCUMENTS: [&str; 9] = [
-            "pdf", "zip", "doc", "docx", "xls", "xlsx", "pptx", "odt", "ods",
+        const OF_SITES: [&str; 9] = [
+            "",
+            "txt",
+            "html",
+            "xml",
+            "json",
+            "css",
+            "js",
+            "ico",
+            "webmanifest",
         ];
         let is_link = |before: &str| {
             before.ends_with(['(', '[', '<', '"', '\'', '='])
@@ -58,9 +65,12 @@ impl<'a> Mentions<'a> {
         let mut found = self.find(&entry.front.source.text, Some(entry.folder()), &is_link);
         found.retain(|index| {
             let (file, path) = &self.files[*index];
-            let is_content = is_media(path) || DOCUMENTS.contains(&urls::split_extension(path).1);
-            // Browsers ask for the site's icons unbidden.
-            is_beside_pages(file) || (is_content && (path.contains('/') || !path.contains("icon")))
+            // Browsers and crawlers ask for such files unbidden.
+            let is_asked_for = path.starts_with('.')
+                || (!path.contains('/')
+                    && (OF_SITES.contains(&urls::split_extension(path).1)
+                        || path.contains("icon")));
+            is_beside_pages(file) || !is_asked_for
         });
         found
     }
@@ -158,4 +168,8 @@ impl<'a> Mentions<'a> {
         };
         named.iter().copied().filter(ends_alike).collect()
     }
+}
+
+pub fn is_beside_pages(file: &File) -> bool {
+    file.name.starts_with("content/")
 }

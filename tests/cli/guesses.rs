@@ -52,6 +52,10 @@ fn a_key_that_looks_private_holds_its_page_back() {
         "build: { render: sometimes }",
         "summary: \"Quoted\n  draft: true\n  end\"",
         "下書き: はい",
+        "private: yes, for now",
+        "status: first draft",
+        "login_required: true",
+        "dg-publish: false",
     ] {
         assert_guessed(
             site().page("b.md", front, "Zebra"),
@@ -125,10 +129,24 @@ fn a_name_that_looks_private_holds_a_page_or_a_file_back() {
             &json!({ "private_key": KEY }).to_string(),
         ),
         ("content/prod.env", "Zebra"),
+        ("content/my-drafts/b.md", "Zebra"),
+        ("static/passwords.txt", "Zebra"),
+        ("content/n.org", "#+TITLE: Zebra\n#+DRAFT: true"),
+        ("content/n.md", "Title: A\nStatus: draft\n\nZebra"),
         ("content/people.csv.bak", "Zebra"),
     ] {
         assert_guessed(site().file(name, text), name, Site::mentioning);
     }
+    let named = site().page(
+        "b.md",
+        "",
+        "A file named tax.pdf. <!-- /private/tax.pdf -->",
+    );
+    assert_guessed(
+        named.file("static/private/tax.pdf", "Zebra"),
+        "static/private/tax.pdf",
+        Site::mentioning,
+    );
     let people = site()
         .file("data/people/a.yaml", "name: Okapi")
         .tool("from: data/people");
@@ -192,18 +210,21 @@ fn what_stands_with_a_draft_is_held_back_with_it() {
 
 #[test]
 fn what_only_sounds_private_is_public() {
-    let front = "hide_toc: true\ncraft: true\ndrift: true\nstatus: evergreen\nindex: 0\nprivate: false\ndate: 2999-01-01\ntags: [drafts]\ncomments: true\nhideMeta: true\nmembers: [Ann]\nparams: { published: Nature }";
-    let data =
-        "name,private room,draft,members,status,No\nOkapi,yes,1,1,pending,1\nGnu,no,12,2,open,2";
+    let front = "hide_toc: true\ncraft: true\ndrift: true\nstatus: evergreen\nindex: 0\nprivate: false\ndate: 2999-01-01\ntags: [drafts]\ncomments: true\nhideMeta: true\nmembers: 1\nlive: false\nparams: { published: Nature }";
+    let data = "name,private room,draft,members,status,No,Published\nOkapi,yes,1,1,pending,1,\nGnu,no,12,2,open,2,Nature";
     let site = site()
         .page("private-equity.md", front, "Okapi")
         .page("private-equity/secret.md", "", "Okapi")
+        .page("private-email/index.md", "", "")
         .file("content/_index.md", DRAFT)
         .file(
             "content/b.md",
             format!("{DRAFT}Edit \"robots.txt\" and (favicon.ico)."),
         )
-        .file("static/robots.txt", "User-agent: *\nDisallow: /\n")
+        .file(
+            "static/robots.txt",
+            "User-agent: *\nDisallow: /\n\nUser-agent: Googlebot-Image\nDisallow: /private-",
+        )
         .file("static/favicon.ico", "")
         .file("static/lib/internal/a.js", "")
         .data_tool("csv", data, "");
@@ -241,6 +262,11 @@ fn a_flagged_record_is_left_out() {
             "fields: [name, status]",
         ),
         ("csv", "name,Public?\nOkapi,yes\nZebra,no", "fields: name"),
+        (
+            "csv",
+            "name,OK to publish?\nOkapi,Yes please\nZebra,ask first",
+            "fields: name",
+        ),
         ("csv", "name,公開\nOkapi,○\nZebra,", "fields: name"),
         (
             "yaml",
@@ -252,6 +278,9 @@ fn a_flagged_record_is_left_out() {
         assert_has(&site.read("agent/tools/t.json"), &["Okapi"]);
         assert_guessed(site, &format!("data/d.{extension}"), Site::mentioning);
     }
+    let unticked = site().data_tool("csv", "name,Public?\nZebra,", "");
+    unticked.warned(&["[empty-tool]"]);
+    assert_eq!(unticked.mentioning("zebra"), NONE);
     let groups = "[{ all: [{ name: Okapi }] }, { hidden: true, all: [{ name: Zebra }] }]";
     assert_guessed(
         site()
@@ -339,7 +368,10 @@ fn what_a_host_protects_is_hidden_from_agents() {
             "content/members/.htaccess",
             "AuthType Basic\nRequire valid-user",
         ),
-        ("static/members/.htaccess", "Deny from all"),
+        (
+            "static/members/.htaccess",
+            "<FilesMatch \".*\">\nDeny from all\n</FilesMatch>",
+        ),
         ("static/_headers", "/members/*\n  Basic-Auth: ann:hunter2"),
         ("static/_redirects", "/members/* 200! Role=member"),
         (
@@ -387,6 +419,8 @@ fn an_authors_notes_are_in_no_output() {
         &site.read("b/index.html"),
         &["&lt;!-- code --&gt;", "%%a%%", "Kept."],
     );
+    one_page("markdown: { wikilinks: true }", "Start with %%time.")
+        .refused(&["content/a.md:4", "never ends"]);
 }
 
 #[test]

@@ -169,3 +169,31 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_page_that_the_record_has_forgotten_is_named() {
+    let site = site().page("b.md", "draft: true", "Zebra").built();
+    let record = site.read(".toolpress/built");
+    let site = site
+        .page("b.md", "", "Zebra")
+        .built()
+        .page("b.md", "draft: true", "Zebra");
+    site.write("public/.toolpress/built", record);
+    assert_refused(&site, &["build"], &["\n  b/index.html\n  b/index.md\n"]);
+}
+
+#[test]
+fn a_checkout_with_other_line_ends_is_rebuilt_and_a_file_among_the_tools_is_kept() {
+    let site = site().built();
+    let clean = site.outputs();
+    for path in clean.keys() {
+        site.write(
+            &format!("public/{path}"),
+            site.read(path).replace('\n', "\r\n"),
+        );
+    }
+    let site = site.file("public/agent/tools/mine.json", "{}").built();
+    let mut changed = differing(&clean, &site.outputs());
+    changed.retain(|path| !path.starts_with(".toolpress/"));
+    assert_eq!(changed, ["agent/tools/mine.json"]);
+}

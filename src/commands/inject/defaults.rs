@@ -14,7 +14,8 @@ use crate::formats::{Document, Format, Node};
 use crate::privacy::flags;
 use crate::site::entry::{Entry, SourceName};
 use crate::site::hiding::cascade::{self, Inherited};
-use crate::site::hiding::statements::{StatementReader, value_of};
+use crate::site::hiding::keys::value_of;
+use crate::site::hiding::statements::StatementReader;
 
 pub fn read(config: &Config, entries: &[Arc<Entry>], problems: &Problems) -> Vec<Inherited> {
     let host = HostConfig { config, problems };

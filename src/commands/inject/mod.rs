@@ -184,7 +184,7 @@ impl Injection<'_> {
         };
         let readable: Vec<HostPage> = (0..built.len()).filter_map(host_page).collect();
         let overview = Overview::new(config, &readable, &verdicts);
-        reports::withheld(&verdicts, &readable, problems);
+        reports::withheld(&verdicts, &pairs, &readable, problems);
         (0..built.len())
             .into_par_iter()
             .map(|index| Some(Arc::new(overview.page(&host_page(index)?))))

@@ -71,19 +71,37 @@ fn unpaired(verdict: &Verdict) -> Option<Diagnostic> {
         return Some(Diagnostic::error(message("declares tools")).at(front.span(key)));
     }
     let mark = verdict.exposure.cause(Effect::Hidden)?;
+    // A redirect has no words to hide, and `sitemap: false` stands on many files that are no pages.
+    let is_only_unmapped = verdict.exposure.marks.len() == 1 && mark.reason.starts_with("`sitemap");
+    if is_only_unmapped || (mark.guess.is_some() && verdict.entry.markdown().trim().is_empty()) {
+        return None;
+    }
     let error = Diagnostic::error(message("asks to be hidden"));
     // Hugo makes no pages of the other files in a bundle.
     (!verdict.is_in_bundle).then(|| error.at(mark.span.clone()))
 }
 
 /// Reports the hidden sources, and the hidden pages that none of those accounts for.
-pub fn withheld(verdicts: &[Verdict], pages: &[HostPage], problems: &Problems) {
+pub fn withheld(verdicts: &[Verdict], pairs: &Pairs, pages: &[HostPage], problems: &Problems) {
     let mut listed = FxHashSet::default();
-    for Verdict {
-        entry, exposure, ..
-    } in verdicts
+    let built: FxHashSet<&usize> = pairs
+        .source_of_page
+        .iter()
+        .chain(&pairs.original_of_page)
+        .flatten()
+        .collect();
+    for (
+        index,
+        Verdict {
+            entry, exposure, ..
+        },
+    ) in verdicts.iter().enumerate()
     {
-        if let Some(source) = Withheld::page(&entry.front.source.name, None, exposure) {
+        if let Some(mut source) = Withheld::page(&entry.front.source.name, None, exposure) {
+            if source.is_held_back() && built.contains(&index) {
+                source.mark.effect = Effect::Hidden;
+                source.mark.reason += ", but its generator has built it, so people can read it";
+            }
             listed.insert(&entry.front.source.name);
             problems.push(source.into());
         }

@@ -2,7 +2,8 @@
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::statements::{Statement, StatementReader, value_of};
+use super::keys::value_of;
+use super::statements::{Statement, StatementReader};
 use crate::formats::Node;
 use crate::site::entry::{Role, SourceName};
 

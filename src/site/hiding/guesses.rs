@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::statements::{Question, Statement, is_schedule_key, plain_key};
+use super::keys::{is_schedule_key, plain_key};
 use crate::base::exposure::{Effect, Mark};
 use crate::base::lint::Lint;
 use crate::base::source::{Source, Span};
@@ -16,7 +16,8 @@ use crate::privacy::vocabulary::{Place, is_slip};
 use crate::site::entry::{Entry, Role, SourceName};
 use crate::site::lints;
 
-pub fn in_keys(mapping: &Node, source: &Arc<Source>, config: &Config) -> Vec<Statement> {
+/// Each key that is a flag, by a hash of its name, with a mark if it is set.
+pub fn in_keys(mapping: &Node, source: &Arc<Source>, config: &Config) -> Vec<(u32, Option<Mark>)> {
     let mut search = KeySearch {
         source,
         config,
@@ -29,7 +30,7 @@ pub fn in_keys(mapping: &Node, source: &Arc<Source>, config: &Config) -> Vec<Sta
 struct KeySearch<'a> {
     source: &'a Arc<Source>,
     config: &'a Config,
-    found: Vec<Statement>,
+    found: Vec<(u32, Option<Mark>)>,
 }
 
 impl KeySearch<'_> {
@@ -58,6 +59,14 @@ impl KeySearch<'_> {
                 self.mapping(value, above, false);
             }
             let of_text = |text: &str| match &flag {
+                // `members: 1` counts them.
+                Some(_)
+                    if text == "1"
+                        && Flag::named(name, Place::Record).is_none()
+                        && !plain.starts_with("no") =>
+                {
+                    None
+                }
                 Some(flag) => Some((
                     flag.effect(text, Place::FrontMatter)?,
                     flags::reason(flag, name, text),
@@ -77,10 +86,7 @@ impl KeySearch<'_> {
                 Mark::new(effect, reason, key.span(self.source)).guessed(Lint::MisspelledKey)
             });
             if mark.is_some() || flag.is_some() {
-                self.found.push(Statement {
-                    question: Question::Lookalike(hash_text(&plain, 0)),
-                    mark,
-                });
+                self.found.push((hash_text(&plain, 0), mark));
             }
         }
     }
@@ -109,6 +115,31 @@ pub fn in_lines(source: &Arc<Source>, lines: std::ops::Range<usize>) -> Option<M
     )
 }
 
+/// A flag at the start of a text: in front matter that is out of place, or in a first paragraph of
+/// keys, as Pelican, Org and AsciiDoc have it.
+pub fn at_start(source: &Arc<Source>, offset: usize) -> Option<Mark> {
+    const LONGEST: usize = 2000;
+    let text = &source.text[offset..];
+    let first_paragraph = || {
+        let start = text.len() - text.trim_start().len();
+        let head = &text[start..text.floor_char_boundary(start + LONGEST)];
+        let is_code = head.starts_with(['`', '~']) || text[..start].ends_with([' ', '\t']);
+        (!is_code).then(|| {
+            start
+                ..start
+                    + head
+                        .split("\n\n")
+                        .next()
+                        .unwrap_or(head)
+                        .split("```")
+                        .next()
+                        .map_or(0, str::len)
+        })
+    };
+    let lines = lints::misplaced_block(text).or_else(first_paragraph)?;
+    in_lines(source, offset + lines.start..offset + lines.end)
+}
+
 /// What a page says outside its keys: in its name, in front matter that is out of place, or in a
 /// line that a quote has swallowed.
 pub fn outside_keys(entry: &Entry) -> Vec<Mark> {
@@ -126,12 +157,7 @@ pub fn outside_keys(entry: &Entry) -> Vec<Mark> {
             .guessed(Lint::NotHidden),
         );
     }
-    if let Some(block) = lints::misplaced_block(entry.markdown()) {
-        marks.extend(in_lines(
-            source,
-            entry.body + block.start..entry.body + block.end,
-        ));
-    }
+    marks.extend(at_start(source, entry.body));
     for (_, value) in entry.front.root.entries() {
         let Some(text) = value.text() else { continue };
         for line in [

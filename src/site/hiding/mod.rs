@@ -3,6 +3,7 @@
 
 pub mod cascade;
 pub mod guesses;
+pub mod keys;
 pub mod statements;
 
 use std::sync::Arc;
@@ -11,7 +12,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::cascade::Inherited;
-use self::statements::{Question, Statement, StatementReader, exposure_of, value_of};
+use self::keys::value_of;
+use self::statements::{Question, Statement, StatementReader, exposure_of};
 use super::address;
 use super::entry::{Entry, Generator, Role, SourceName};
 use crate::base::diagnostic::Problems;
@@ -281,7 +283,9 @@ impl<'a> Judge<'a> {
                 .guessed(Lint::SecretField),
             );
         }
-        if let Some(source) = &start.front_matter {
+        if let Some(source) = start.front_matter.as_ref().filter(|_| start.is_unfenced) {
+            marks.extend(guesses::at_start(source, 0));
+        } else if let Some(source) = &start.front_matter {
             // It is no page, so its faults are none of ours unless they may concern a draft.
             let problems = Problems::default();
             let reader = StatementReader {

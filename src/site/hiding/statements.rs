@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::guesses;
+use super::keys::{END_KEYS, START_KEYS, plain_key};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::exposure::{Effect, Exposure, Mark};
 use crate::base::lint::Lint;
@@ -62,28 +63,6 @@ enum Reading {
     Unclear(Effect, &'static str),
 }
 
-/// Hugo ignores the case of keys, and `expiry_date` can only mean `expiryDate`.
-pub fn plain_key(key: &Node) -> String {
-    let mut name = key.text().unwrap_or_default().trim().to_lowercase();
-    name.retain(|c| c != '_' && c != '-');
-    name
-}
-
-const START_KEYS: [&str; 3] = ["publishdate", "pubdate", "published"];
-const END_KEYS: [&str; 2] = ["expirydate", "unpublishdate"];
-
-/// `name` is a `plain_key`.
-pub(super) fn is_schedule_key(name: &str) -> bool {
-    START_KEYS.contains(&name) || END_KEYS.contains(&name)
-}
-
-/// The value of a key, however that is spelled. `name` is a `plain_key`.
-pub fn value_of<'a>(mapping: &'a Node, name: &str) -> Option<&'a Node> {
-    let mut entries = mapping.entries().iter();
-    let (_, value) = entries.find(|(key, _)| plain_key(key) == name)?;
-    Some(value)
-}
-
 pub struct StatementReader<'a> {
     pub source: &'a Arc<Source>,
     pub config: &'a Config,
@@ -95,7 +74,12 @@ impl StatementReader<'_> {
     pub fn read(&self, mapping: &Node) -> Vec<Statement> {
         let mut found = Vec::new();
         self.read_level(mapping, Level::Top, &mut found);
-        found.extend(guesses::in_keys(mapping, self.source, self.config));
+        for (name, mark) in guesses::in_keys(mapping, self.source, self.config) {
+            found.push(Statement {
+                question: Question::Lookalike(name),
+                mark,
+            });
+        }
         found
     }
 
