@@ -68,15 +68,18 @@ impl Survey {
                 Writer::Inject => earlier.is_lost() && is_twin(&path),
             };
             if blocks || may_be_outdated {
-                let twin = urls::page_path(&path)
-                    .map(|page| urls::twin_file(&page))
-                    .filter(|twin| {
-                        urls::is_html(&path)
-                            && outputs.get(twin).is_none()
-                            && !earlier.lists(twin)
-                            && folder.join(twin).is_file()
-                    });
-                survey.in_the_way.extend(twin);
+                // Whoever deletes a page as told should find its twin named too.
+                if urls::is_html(&path)
+                    && let Some(page) = urls::page_path(&path)
+                {
+                    let twin = urls::twin_file(&page);
+                    if outputs.get(&twin).is_none()
+                        && !earlier.lists(&twin)
+                        && folder.join(&twin).is_file()
+                    {
+                        survey.in_the_way.push(twin);
+                    }
+                }
                 survey.in_the_way.push(path);
             }
         }

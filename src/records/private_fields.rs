@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
@@ -16,6 +17,8 @@ use crate::base::source::Span;
 use crate::config::Public;
 use crate::privacy::flags::tick;
 use crate::privacy::names;
+
+const RECORDS_AT_A_TIME: usize = 4096;
 
 /// Why a field looks private.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,7 +64,8 @@ impl<'a> Search<'a> {
             .entry(name)
             .or_insert_with(|| names::is_private_field(name));
         let is_harmless = || {
-            tick(&plain(value)).is_some_and(|_| plain(value).len() <= "falsch".len())
+            let text = plain(value);
+            (!text.contains(' ') && tick(&text).is_some())
                 || (value.is_number() && name.eq_ignore_ascii_case("private"))
         };
         (is_private && !is_harmless())
@@ -90,13 +94,19 @@ pub fn remove(
         (record.page.is_none() || selection.fields.is_some())
             && !public.covers(&record.span.source.name)
     };
-    let mut search = Search::default();
-    for record in records.iter().filter(|record| is_guessed_at(record)) {
-        search.visit(&record.value, record);
-    }
+    let search = |records: &[Record]| {
+        let mut search = Search::default();
+        for record in records.iter().filter(|record| is_guessed_at(record)) {
+            search.visit(&record.value, record);
+        }
+        search.found
+    };
+    // Of two findings for one field, the earlier stays.
+    let findings: Vec<_> = records.par_chunks(RECORDS_AT_A_TIME).map(search).collect();
+    let found: BTreeMap<_, _> = findings.into_iter().rev().flatten().collect();
     let mentions = selection.mentions();
     let mut removed = Vec::new();
-    for (keys, (cause, span)) in search.found {
+    for (keys, (cause, span)) in found {
         let path = keys.join(".");
         let mark = Mark::new(Effect::Unpublished, format!("the field `{path}`"), span)
             .guessed(Lint::SecretField);

@@ -2,7 +2,7 @@
 //! record.
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 
 use super::record::Record;
@@ -23,6 +23,8 @@ pub struct FlagReader<'a> {
     flags: FxHashMap<String, Option<Flag>>,
     /// Of each column like `Public?`, whether it asks for a yes. One of dates or names doesn't.
     asks: FxHashMap<String, bool>,
+    /// False if no row can be held back.
+    has_flags: bool,
 }
 
 impl<'a> FlagReader<'a> {
@@ -31,12 +33,22 @@ impl<'a> FlagReader<'a> {
             selection,
             flags: FxHashMap::default(),
             asks: FxHashMap::default(),
+            has_flags: false,
         };
+        let mut seen = FxHashSet::default();
         for (key, value) in rows.flat_map(Node::entries) {
             let name = key.text().unwrap_or_default();
-            let Some(flag) = reader.flag(name) else {
+            // A flag has few values, so each is judged once.
+            let Some(flag) = reader
+                .flag(name)
+                .filter(|_| seen.insert((name, value.text())))
+            else {
                 continue;
             };
+            reader.has_flags |= flag.asks_consent()
+                || value
+                    .text()
+                    .is_some_and(|text| flag.effect(text, Place::Record).is_some());
             let says = value.text().and_then(tick);
             if says.is_none() && matches!(value.kind, Kind::Number(..)) {
                 // A ship's draft of 1 is no tick, as the next ship's 2 shows.
@@ -50,11 +62,12 @@ impl<'a> FlagReader<'a> {
     }
 
     fn flag(&mut self, name: &str) -> Option<Flag> {
-        if !self.flags.contains_key(name) {
-            self.flags
-                .insert(name.to_owned(), Flag::named(name, Place::Record));
+        if let Some(known) = self.flags.get(name) {
+            return known.clone();
         }
-        self.flags[name].clone()
+        let flag = Flag::named(name, Place::Record);
+        self.flags.insert(name.to_owned(), flag.clone());
+        flag
     }
 
     /// A `where` that names a flag has decided about it. One that only excludes a value hasn't, since
@@ -69,6 +82,9 @@ impl<'a> FlagReader<'a> {
 
     /// The flag that holds back a row, as a message quotes it.
     pub fn in_row(&mut self, row: &Node) -> Option<String> {
+        if !self.has_flags {
+            return None;
+        }
         row.entries().iter().find_map(|(key, value)| {
             let name = key.text()?;
             let flag = self.flag(name).filter(|_| !self.is_chosen(name))?;

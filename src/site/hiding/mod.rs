@@ -35,6 +35,13 @@ pub struct Verdict {
     pub is_in_bundle: bool,
 }
 
+/// The `_index.md` of one language.
+struct SectionPage {
+    language: Option<String>,
+    /// What holds back the pages below it.
+    mark: Option<Mark>,
+}
+
 pub struct Judge<'a> {
     config: &'a Config,
     generator: Generator,
@@ -43,8 +50,8 @@ pub struct Judge<'a> {
     inherited: FxHashMap<String, Vec<Inherited>>,
     /// By folder. Of a bundle in several languages, the most public one counts.
     bundles: FxHashMap<String, Exposure>,
-    /// By folder, each section's languages, and what holds back its pages in that language.
-    sections: FxHashMap<String, Vec<(Option<String>, Option<Mark>)>>,
+    /// By folder.
+    sections: FxHashMap<String, Vec<SectionPage>>,
 }
 
 impl<'a> Judge<'a> {
@@ -128,7 +135,7 @@ impl<'a> Judge<'a> {
             self.sections
                 .entry(folder)
                 .or_default()
-                .push((language, mark));
+                .push(SectionPage { language, mark });
             return;
         }
         let exposure = self.lifted(entry, self.stated(entry));
@@ -212,9 +219,11 @@ impl<'a> Judge<'a> {
         folders_of(relative)
             .filter_map(|folder| self.sections.get(folder))
             .find_map(|pages| {
-                let same = pages.iter().find(|(other, _)| other.as_deref() == language);
-                let (_, mark) = same.or(pages.iter().min_by_key(|(_, mark)| mark.is_some()))?;
-                mark.clone()
+                let same = pages
+                    .iter()
+                    .find(|page| page.language.as_deref() == language);
+                let most_public = pages.iter().min_by_key(|page| page.mark.is_some());
+                same.or(most_public)?.mark.clone()
             })
     }
 
