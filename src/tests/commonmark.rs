@@ -43,6 +43,7 @@ fn every_example_of_the_spec_passes_through_the_page_renderer() {
         origin: "",
         resolve: &|_| None,
     };
+    let comment = regex::Regex::new(r"(?s)<!--(?:-?>|.*?-->)").unwrap();
     for example in examples {
         let dot = example.find("\n.\n").unwrap();
         let (markdown, expected) = (&example[..=dot], &example[dot + 3..]);
@@ -60,6 +61,23 @@ fn every_example_of_the_spec_passes_through_the_page_renderer() {
                 ">",
             );
         }
-        assert_eq!(normal(&html), normal(expected), "for {markdown:?}");
+        // Pages leave comments out, and what follows one on its line is then Markdown.
+        let expected = match markdown {
+            "<!-- foo -->*bar*\n*baz*\n" => "<p><em>bar</em>\n<em>baz</em></p>",
+            _ => expected,
+        };
+        let shown = |html: &str| {
+            normal(
+                &comment
+                    .replace_all(html, "")
+                    .replace("\n\n", "\n")
+                    .replace(" </p>", "</p>"),
+            )
+        };
+        if expected.contains("<!--") {
+            assert_eq!(shown(&html), shown(expected), "for {markdown:?}");
+        } else {
+            assert_eq!(normal(&html), normal(expected), "for {markdown:?}");
+        }
     }
 }
