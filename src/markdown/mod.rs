@@ -187,15 +187,10 @@ impl<'a> Parsed<'a> {
 
     /// Plain CommonMark output, without its author's notes.
     pub fn html_without_notes(&self) -> String {
-        self.after(notes::removed, |text| text.html())
-    }
-
-    /// Plain CommonMark output.
-    pub fn html(&self) -> String {
-        to_html(
-            self.events.iter().map(|(event, _)| event.clone()),
-            self.source.len(),
-        )
+        self.after(notes::removed, |text| {
+            let events = text.events.iter().map(|(event, _)| event.clone());
+            to_html(events, text.source.len())
+        })
     }
 
     /// The events without a leading `h1` that serves as the title or repeats it, and that heading's

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
+use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
@@ -16,6 +17,8 @@ use crate::base::diagnostic::{Diagnostic, Result};
 /// Holds the records, the lock, and files that are still being written.
 pub const FOLDER: &str = ".toolpress";
 pub const MANIFEST_PATH: &str = "agent/tools.json";
+/// Opens the block of tools in a page's head.
+pub const TOOLS_TAG: &str = r#"<script type="application/json" id="toolpress-tools">"#;
 const HEADER: &str = "toolpress files 2";
 /// Under this, each line has a content's hash and a path, and a build's hashes are `ANY_CONTENT`.
 const FIRST_HEADER: &str = "toolpress files 1";
@@ -41,6 +44,12 @@ pub fn content_hash(mut content: impl Read) -> io::Result<u64> {
     let mut hasher = Xxh3Default::new();
     io::copy(&mut content, &mut hasher)?;
     Ok(hasher.digest())
+}
+
+/// `None` for what can't be read, and for a link.
+pub fn hash_at(path: &Path) -> Option<u64> {
+    path.symlink_metadata().ok().filter(|meta| meta.is_file())?;
+    content_hash(File::open(path).ok()?).ok()
 }
 
 /// The loader's hash in the manifest that an earlier run left in a folder.
@@ -133,7 +142,12 @@ impl Record {
         entries.next().is_some() || self.is_of_tools(path)
     }
 
-    /// Whether an earlier run wrote the file that is there now, by the hash of its content.
+    /// Whether an earlier run wrote `file`, which is at this path now.
+    pub fn owns_file(&self, path: &str, file: &Path) -> bool {
+        self.lists(path) && hash_at(file).is_some_and(|hash| self.owns(path, hash))
+    }
+
+    /// The same, for one whose content has been hashed already.
     pub fn owns(&self, path: &str, content: u64) -> bool {
         let is_recorded = |content| self.entries.contains(&entry(path, content));
         // Git changes the line ends of what it checks out on Windows.

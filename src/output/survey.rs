@@ -1,14 +1,13 @@
 //! Sorts the files that an output folder has already: ours that are outdated, those in the way of
 //! this run, and those that it leaves alone.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Outputs;
-use super::record::{self, Record, Writer, content_hash};
+use super::record::{self, Record, Writer};
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::base::urls::{self, folders_of};
 use crate::base::walk::relative_name;
@@ -19,12 +18,6 @@ pub struct Survey {
     pub present: FxHashSet<String>,
     pub outdated: Vec<PathBuf>,
     pub in_the_way: Vec<String>,
-}
-
-/// `None` for what can't be read, and for a link.
-pub fn hash_at(path: &Path) -> Option<u64> {
-    path.symlink_metadata().ok().filter(|meta| meta.is_file())?;
-    content_hash(File::open(path).ok()?).ok()
 }
 
 impl Survey {
@@ -53,9 +46,7 @@ impl Survey {
             .iter()
             .flat_map(|output| folders_of(&output.path))
             .collect();
-        let is_ours = |(path, file): &(String, PathBuf)| {
-            earlier.lists(path) && hash_at(file).is_some_and(|hash| earlier.owns(path, hash))
-        };
+        let is_ours = |(path, file): &(String, PathBuf)| earlier.owns_file(path, file);
         let (ours, others): (Vec<_>, Vec<_>) = unwanted.into_par_iter().partition(is_ours);
         survey.outdated = ours.into_iter().map(|(_, file)| file).collect();
         for (path, file) in others {
@@ -69,17 +60,12 @@ impl Survey {
             };
             if blocks || may_be_outdated {
                 // Whoever deletes a page as told should find its twin named too.
-                if urls::is_html(&path)
-                    && let Some(page) = urls::page_path(&path)
-                {
-                    let twin = urls::twin_file(&page);
-                    if outputs.get(&twin).is_none()
-                        && !earlier.lists(&twin)
-                        && folder.join(&twin).is_file()
-                    {
-                        survey.in_the_way.push(twin);
-                    }
-                }
+                let twin = twin_of(&path).filter(|twin| {
+                    outputs.get(twin).is_none()
+                        && !earlier.lists(twin)
+                        && folder.join(twin).is_file()
+                });
+                survey.in_the_way.extend(twin);
                 survey.in_the_way.push(path);
             }
         }
@@ -122,6 +108,12 @@ impl Survey {
     }
 }
 
+/// `None` for a file that is no HTML page.
+fn twin_of(path: &str) -> Option<String> {
+    let page = urls::page_path(path).filter(|_| urls::is_html(path))?;
+    Some(urls::twin_file(&page))
+}
+
 fn is_twin(path: &str) -> bool {
     urls::last_segment(path) == "index.md" || path.ends_with(".html.md")
 }
@@ -129,14 +121,11 @@ fn is_twin(path: &str) -> bool {
 /// A page of ours that the record has forgotten, as after a checkout of an older one. It names the
 /// twin beside it, unlike a copy that someone has put elsewhere, and it is in no other site's folder.
 fn is_stray_page(path: &str, file: &Path) -> bool {
-    let Some(page) = urls::page_path(path).filter(|_| urls::is_html(path)) else {
+    let Some(twin) = twin_of(path) else {
         return false;
     };
     let mut folders = file.ancestors().skip(1).take(folders_of(path).count());
-    let link = format!(
-        "/{}\"><script type=\"application/json\" id=\"toolpress-tools\">",
-        urls::encode(&urls::twin_file(&page))
-    );
+    let link = format!("/{}\">{}", urls::encode(&twin), record::TOOLS_TAG);
     !folders.any(|folder| folder.join(record::MANIFEST_PATH).exists())
         && std::fs::read_to_string(file).is_ok_and(|html| html.contains(&link))
 }

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::record::{self, Entry, Record, Writer, content_hash};
+use super::record::{self, Entry, Record, Writer, content_hash, hash_at};
 use super::stage::{self, Stage};
-use super::survey::{Survey, hash_at};
+use super::survey::Survey;
 use super::{Body, Outputs};
 use crate::base::diagnostic::{Diagnostic, Result, counted};
 use crate::base::memo::fingerprint;

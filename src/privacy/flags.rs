@@ -24,13 +24,14 @@ impl Flag {
         let own = words(&name.replace(['\'', '’'], ""));
         // These are settings of themes, about a date line or about other pages.
         const SETTINGS: [&str; 4] = ["hidemeta", "showdrafts", "showhidden", "builddrafts"];
-        if own.is_empty() || SETTINGS.contains(&own.concat().as_str()) {
+        let joined = own.concat();
+        if own.is_empty() || SETTINGS.contains(&joined.as_str()) {
             return None;
         }
         let mut meanings = self.meanings.clone();
         // `login_required` has no word that would do alone.
-        let own = if meaning(&own.concat(), place).is_some() {
-            vec![own.concat()]
+        let own = if meaning(&joined, place).is_some() {
+            vec![joined]
         } else {
             own
         };

@@ -14,6 +14,7 @@ use super::{card, origin_trial};
 use crate::base::html::escape;
 use crate::base::urls::BaseUrl;
 use crate::config::Config;
+use crate::output::record::TOOLS_TAG;
 use crate::tools::placement::Placement;
 use crate::tools::{Position, Registration, Tool};
 
@@ -135,9 +136,8 @@ impl<'a> Heads<'a> {
     }
 
     fn scripts(&self, page: Position) -> Arc<str> {
-        const START_TAG: &str = r#"<script type="application/json" id="toolpress-tools">"#;
         let base = self.base.path();
-        let mut block = format!(r#"{START_TAG}{{"base":"{base}agent/","tools":["#);
+        let mut block = format!(r#"{TOOLS_TAG}{{"base":"{base}agent/","tools":["#);
         let mut separator = "";
         for (tool, shared_contract) in self.tools_on(page) {
             let Some(input) = tool.input_on(page) else {

@@ -151,9 +151,7 @@ pub fn records(
         let list_name = pointed.name.filter(|_| matches!(node.kind, Kind::List(_)));
         let group = list_name.or(pointed.group).filter(|_| wants_group);
         let rows = rows.unwrap_or_else(|| vec![Row { node, name: None }]);
-        // A literal `value` is its author's word.
-        let is_guessed_at = !catalogue.public.covers(&source.name)
-            && selection.declaration.node.get("value").is_none();
+        let is_guessed_at = !catalogue.public.covers(&source.name) && !selection.is_literal();
         let mut flags =
             is_guessed_at.then(|| FlagReader::new(selection, rows.iter().map(|row| row.node)));
         for row in rows {

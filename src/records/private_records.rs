@@ -123,11 +123,12 @@ impl<'a> FlagReader<'a> {
             if !inner.is_object() && !inner.is_array() {
                 return true;
             }
-            let flag = inner.as_object().and_then(|item| self.in_item(item));
-            if flag.is_none() {
-                self.prune(inner, &format!("{}.", path()), found);
+            if let Some(flag) = inner.as_object().and_then(|item| self.in_item(item)) {
+                found.push((path(), flag));
+                return false;
             }
-            flag.map(|flag| found.push((path(), flag))).is_none()
+            self.prune(inner, &format!("{}.", path()), found);
+            true
         };
         match value {
             Value::Array(items) => {

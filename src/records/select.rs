@@ -54,9 +54,10 @@ pub fn select(
     }
 
     keep_published_fields(selection, &mut loaded);
-    let private = match selection.declaration.node.get("value") {
-        Some(_) => Vec::new(),
-        None => private_fields::remove(selection, &mut loaded.records, catalogue.public, problems),
+    let private = if selection.is_literal() {
+        Vec::new()
+    } else {
+        private_fields::remove(selection, &mut loaded.records, catalogue.public, problems)
     };
     uneven_rows::check(selection, &inputs.own, &private, catalogue, problems);
     for (field, computed) in &unpublished {

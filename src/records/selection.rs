@@ -89,6 +89,11 @@ impl<'a> Selection<'a> {
         self.fields.unwrap_or_default()
     }
 
+    /// A literal `value` is its author's word, so nothing in it is withheld on a guess.
+    pub fn is_literal(&self) -> bool {
+        self.declaration.node.get("value").is_some()
+    }
+
     /// Whether `fields` publishes something under this name.
     pub fn has_entry(&self, name: &str) -> bool {
         self.entries().iter().any(|entry| entry.name == name)

@@ -27,7 +27,7 @@ pub const TOOLS_KEY: &str = "agent_tools";
 /// for a key like `url` or `draft`.
 pub const RECORD_KEY: &str = "record";
 /// Other generators' names for `date`.
-const DATE_KEYS: [&str; 2] = ["pubDate", "publishDate"];
+pub const DATE_KEYS: [&str; 2] = ["pubDate", "publishDate"];
 pub const UPDATED_KEYS: [&str; 4] = ["updated", "lastmod", "last_modified_at", "updatedDate"];
 pub const SUMMARY_KEYS: [&str; 3] = ["summary", "description", "excerpt"];
 pub const PATH_KEYS: [&str; 3] = ["url", "permalink", "path"];

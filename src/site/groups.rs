@@ -101,9 +101,7 @@ impl Edition {
         }
         let is_member = |index: &usize| {
             let page = &pages[*index];
-            page.entry.language == self.language
-                && page.entry.role != Role::Section
-                && page.is_shown()
+            page.entry.language == self.language && page.is_in_section()
         };
         let members: Vec<usize> = (0..pages.len()).filter(is_member).collect();
         let tops: BTreeSet<&str> = (members.iter())

@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::entry::{
-    ALIAS_KEYS, Entry, SUMMARY_KEYS, SourceName, TOOLS_KEY, UPDATED_KEYS, has_other_page_format,
-    terms_node,
+    ALIAS_KEYS, DATE_KEYS, Entry, SUMMARY_KEYS, SourceName, TOOLS_KEY, UPDATED_KEYS,
+    has_other_page_format, terms_node,
 };
 use crate::base::diagnostic::{Diagnostic, Problems, suggest};
 use crate::base::languages::own_name;
@@ -50,13 +50,10 @@ pub fn misplaced_block(text: &str) -> Option<Range<usize>> {
     let block = |start: usize| {
         let lines = || text[start..].split_inclusive('\n');
         let fence = lines().skip(1).take(100).position(is_fence);
-        let count = fence.or_else(|| lines().skip(1).position(|line| line.trim().is_empty()));
-        start
-            ..start
-                + lines()
-                    .take(count.map_or(usize::MAX, |count| count + 1))
-                    .map(str::len)
-                    .sum::<usize>()
+        let end = fence.or_else(|| lines().skip(1).position(|line| line.trim().is_empty()));
+        let line_count = end.map_or(usize::MAX, |end| end + 1);
+        let length: usize = lines().take(line_count).map(str::len).sum();
+        start..start + length
     };
     let mut start = text.len() - rest.len();
     if starts_with_key(rest.trim_start_matches(['{', ':', '"', '\n', ' ']))
@@ -138,9 +135,7 @@ fn ignored(entry: &Entry) -> Vec<Diagnostic> {
     }
 
     // In a page of our own, such a `date` is an error before this.
-    let date_keys = UPDATED_KEYS
-        .into_iter()
-        .chain(["date", "pubDate", "publishDate"]);
+    let date_keys = UPDATED_KEYS.into_iter().chain(["date"]).chain(DATE_KEYS);
     for (key, node) in date_keys.filter_map(with_value) {
         if node.text().is_some_and(date::is_failed) {
             warnings.push(warning(key, node, "a date").hint(date::HINT));

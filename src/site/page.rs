@@ -152,11 +152,14 @@ impl Page {
         !self.is_not_found() && !self.exposure.is_unlisted() && !urls::is_plain_file(&self.path)
     }
 
-    /// Whether listings and the pages of terms have it.
+    /// Whether the listing of its own section has it.
+    pub fn is_in_section(&self) -> bool {
+        self.entry.role != Role::Section && self.is_shown()
+    }
+
+    /// Whether the other listings and the pages of terms have it.
     pub fn is_ordinary(&self) -> bool {
-        self.entry.role != Role::Section
-            && self.is_shown()
-            && self.exposure.protected_area.is_none()
+        self.is_in_section() && self.exposure.protected_area.is_none()
     }
 
     /// The folder that lists it. A bundle's is the one above its own.

@@ -53,10 +53,12 @@ impl HostConfig<'_> {
             return None;
         }
         // What it passes on to pages may hide them.
-        let may_hide = flags::in_lines(&source.text.replace(['{', ','], "\n")).is_some()
-            || source.text.contains("render");
+        let may_hide = || {
+            flags::in_lines(&source.text.replace(['{', ','], "\n")).is_some()
+                || source.text.contains("render")
+        };
         let document = Document::whole(&source, format)
-            .map_err(|error| if may_hide { error } else { unreadable(error) });
+            .map_err(|error| if may_hide() { error } else { unreadable(error) });
         let reader = StatementReader {
             source: &source,
             config: self.config,

@@ -11,7 +11,6 @@ use crate::base::walk::{File, real_path};
 use crate::commands::generators::other_generator;
 use crate::config::Config;
 use crate::output::record::{Record, Writer};
-use crate::output::survey::hash_at;
 use crate::output::{Body, Outputs};
 use crate::privacy::positions;
 use crate::publish::{headers, hosts};
@@ -28,8 +27,7 @@ pub fn keep(folder: &Path, outputs: &mut Outputs, problems: &Problems) {
     }
     let is_foreign = |path: &&str| {
         let file = folder.join(path);
-        file.symlink_metadata().is_ok()
-            && !hash_at(&file).is_some_and(|hash| record.owns(path, hash))
+        file.symlink_metadata().is_ok() && !record.owns_file(path, &file)
     };
     let paths: Vec<&str> = outputs.iter().map(|output| output.path.as_str()).collect();
     let foreign: Vec<String> = paths

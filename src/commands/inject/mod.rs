@@ -99,8 +99,8 @@ impl Injection<'_> {
         let mut files = root.list_except("", &|path| path.is_symlink(), problems);
         // Messages and `public` name a file from the site's folder.
         let folder = relative_name(&real_path(self.folder), &real_path(&self.request.site));
-        for file in &mut files {
-            if !folder.is_empty() {
+        if !folder.is_empty() {
+            for file in &mut files {
                 file.name = format!("{folder}/{}", file.relative);
             }
         }

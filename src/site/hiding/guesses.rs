@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::keys::{is_schedule_key, plain_key};
+use super::role;
 use crate::base::exposure::{Effect, Mark};
 use crate::base::lint::Lint;
 use crate::base::source::{Source, Span};
@@ -13,7 +14,7 @@ use crate::formats::front_matter::{self, Split};
 use crate::formats::{Node, date};
 use crate::privacy::flags::{self, Flag};
 use crate::privacy::vocabulary::{Place, is_slip};
-use crate::site::entry::{Entry, Role, SourceName};
+use crate::site::entry::{Entry, Role};
 use crate::site::lints;
 
 /// Each key that is a flag, by a hash of its name, with a mark if it is set.
@@ -102,7 +103,7 @@ impl KeySearch<'_> {
 }
 
 /// A flag in some lines of a file that weren't read as front matter.
-pub fn in_lines(source: &Arc<Source>, lines: std::ops::Range<usize>) -> Option<Mark> {
+fn in_lines(source: &Arc<Source>, lines: std::ops::Range<usize>) -> Option<Mark> {
     let (effect, line, reason) = flags::in_lines(&source.text[lines.clone()])?;
     let span = Span::new(source, lines.start + line.start..lines.start + line.end);
     Some(
@@ -124,17 +125,9 @@ pub fn at_start(source: &Arc<Source>, offset: usize) -> Option<Mark> {
         let start = text.len() - text.trim_start().len();
         let head = &text[start..text.floor_char_boundary(start + LONGEST)];
         let is_code = head.starts_with(['`', '~']) || text[..start].ends_with([' ', '\t']);
-        (!is_code).then(|| {
-            start
-                ..start
-                    + head
-                        .split("\n\n")
-                        .next()
-                        .unwrap_or(head)
-                        .split("```")
-                        .next()
-                        .map_or(0, str::len)
-        })
+        let ends = ["\n\n", "```"].into_iter().filter_map(|end| head.find(end));
+        let length = ends.min().unwrap_or(head.len());
+        (!is_code).then_some(start..start + length)
     };
     let lines = lints::misplaced_block(text).or_else(first_paragraph)?;
     in_lines(source, offset + lines.start..offset + lines.end)
@@ -147,7 +140,7 @@ pub fn outside_keys(entry: &Entry) -> Vec<Mark> {
     let mut marks = Vec::new();
     // Jekyll and Astro skip such a file.
     let name = urls::last_segment(&entry.relative);
-    if name.starts_with('_') && SourceName::of(&entry.relative.to_lowercase()).role == Role::Page {
+    if name.starts_with('_') && role(entry) == Role::Page {
         marks.push(
             Mark::new(
                 Effect::Draft,

@@ -11,14 +11,15 @@ const SETTLE_MS = 1000;
 /** @param {Field} field @returns {field is HTMLInputElement} */
 const isTicked = (field) => field.type === "checkbox" || field.type === "radio";
 
+/** @param {Field} field */
+const valueOf = (field) => (isTicked(field) ? field.checked : field.value);
+
 /** @param {HTMLFormElement} form @returns {Words} */
 function wordsOf(form) {
   const fields = /** @type {NodeListOf<Field>} */ (
     form.querySelectorAll("input, textarea, select")
   );
-  return new Map(
-    [...fields].map((field) => [field, isTicked(field) ? field.checked : field.value]),
-  );
+  return new Map([...fields].map((field) => [field, valueOf(field)]));
 }
 
 /** @param {Words} words */
@@ -45,7 +46,7 @@ function keepVisitorsWords(form) {
   const recent = new Map();
   form.addEventListener("input", (event) => {
     const field = /** @type {Field} */ (event.target);
-    recent.set(field, isTicked(field) ? field.checked : field.value);
+    recent.set(field, valueOf(field));
     // An agent's call gives the same events, and shows itself only after them.
     setTimeout(() => {
       for (const [field, value] of recent) typed.set(field, value);
