@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 use crate::base::drawing::plain_text;
 use crate::base::json::plain;
 use crate::base::source::Source;
-use crate::commands::pipeline::Pipeline;
-use crate::commands::run::{Built, Request};
 use crate::formats::{Document, Format};
 use crate::markdown::{self, Parsed, Syntax};
+use crate::pipeline::Pipeline;
+use crate::pipeline::run::{Built, Request};
 use crate::runtime::files::Files;
 use crate::runtime::{answer, error_code};
 use crate::site::entry::{Entry, Generator};
@@ -157,7 +157,7 @@ pub fn token(bytes: &[u8]) {
         encoded(bytes),
         encoded(&wrapped),
     ] {
-        _ = crate::publish::origin_trial::judge(
+        _ = crate::publish::origin_trial::expiry(
             &text,
             SITE.config.base.url(),
             jiff::Timestamp::UNIX_EPOCH,
@@ -359,7 +359,7 @@ pub fn html(bytes: &[u8]) {
     std::fs::write(public.join("index.html"), bytes).expect("a file");
     let inject = || {
         let progress = Default::default();
-        let (built, edits) = crate::commands::inject::prepare(&request, &public, &progress).value?;
+        let (built, edits) = crate::inject::prepare(&request, &public, &progress).value?;
         let writer = crate::output::record::Writer::Inject;
         built.write(&public, writer, &edits, &progress).ok()
     };

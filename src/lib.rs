@@ -11,9 +11,13 @@
 //! # Ok::<(), toolpress::Error>(())
 //! ```
 
-// The layers. Each imports only those above it, as docs/architecture.md says and
-// tests/architecture.rs checks.
+// Each module imports only those above it, as docs/architecture.md says and tests/architecture.rs
+// checks. The empty lines keep rustfmt from sorting them.
+
+// The generator.
 mod base;
+
+mod html;
 
 mod formats;
 
@@ -39,9 +43,28 @@ mod publish;
 
 mod render;
 
-mod commands;
+mod pipeline;
 
-pub use commands::cli::run;
+// What stands on it.
+mod report;
+
+mod generators;
+
+mod inject;
+
+mod import;
+
+mod server;
+
+mod mcp;
+
+mod serve;
+
+mod verify;
+
+mod cli;
+
+pub use cli::run;
 pub use runtime::client::{Client, Error};
 
 #[cfg(any(test, fuzzing))]

@@ -196,11 +196,11 @@ fn each_way_to_write_a_wrong_import_is_noticed() {
         );
     }
     let circle = [
-        module("commands/cli", "use super::serve;"),
-        module("commands/serve/watch", "use crate::commands::cli::run;"),
+        module("serve/routes", "use super::watch;"),
+        module("serve/watch/events", "use crate::serve::routes::reply;"),
     ];
     assert_eq!(
         modules_in_circles(&circle),
-        ["commands::cli", "commands::serve"]
+        ["serve::routes", "serve::watch"]
     );
 }

@@ -6,8 +6,8 @@ use pulldown_cmark::CodeBlockKind;
 use regex::Regex;
 
 use super::highlight::highlight;
-use crate::base::html::escape;
 use crate::base::memo::{Memo, fingerprint};
+use crate::html::escape;
 
 pub type CodeMemo = Memo<Option<Arc<str>>>;
 

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use lol_html::{Settings, doc_comments, element, end_tag};
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::html;
 use crate::base::lint::Lint;
+use crate::html;
 
 /// A diagnostic that lacks its file.
 #[derive(Clone)]

@@ -10,7 +10,7 @@ use super::events::{Spanned, element};
 use super::parse::Parsed;
 use super::unseen;
 use crate::base::edits::{Edits, is_in_ranges};
-use crate::base::html::escape;
+use crate::html::escape;
 
 struct Note<'a, 'e> {
     label: &'a str,

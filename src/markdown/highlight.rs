@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 
-use crate::base::html::escape;
+use crate::html::escape;
 
 /// Grammars can take very long over one huge line, and nobody reads such code.
 const LONGEST_LINE: usize = 2000;

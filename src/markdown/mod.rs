@@ -39,11 +39,11 @@ pub use self::parse::Parsed;
 pub use self::shorthand::wikilink_name;
 pub use self::syntax::Syntax;
 use self::text::Text;
-use crate::base::html::{escape, unescape};
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::Source;
 use crate::base::text::{one_line, shortened};
 use crate::base::urls;
+use crate::html::{escape, unescape};
 
 pub const SUMMARY_CHARS: usize = 240;
 

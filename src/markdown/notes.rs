@@ -13,7 +13,7 @@ use super::parse::Parsed;
 use super::summary;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::edits::{Edits, is_in_ranges};
-use crate::base::html;
+use crate::html;
 
 /// Keeps two lists apart.
 pub const EMPTY_COMMENT: &str = "<!-- -->";

@@ -9,7 +9,7 @@ use super::flaws::{self, Flaw};
 use super::headings::{Anchored, Anchors};
 use super::math;
 use super::raw::{may_have_address, readdressed};
-use crate::base::html::escape;
+use crate::html::escape;
 
 /// The URL for a link at an offset, if it needs another.
 pub type Resolve<'a> = &'a mut dyn FnMut(&str, usize) -> Option<String>;

@@ -4,7 +4,7 @@ use lol_html::html_content::Attribute;
 use lol_html::{Settings, element};
 
 use crate::base::edits::Edits;
-use crate::base::html;
+use crate::html;
 
 /// The HTML with another URL wherever `change` has one.
 pub fn readdressed(source: &str, mut change: impl FnMut(&str) -> Option<String>) -> String {

@@ -16,7 +16,7 @@ use super::parse::Parsed;
 use super::syntax::Syntax;
 use super::{notes, unseen};
 use crate::base::edits::Edits;
-use crate::base::html::escape;
+use crate::html::escape;
 
 /// The source with each block that has raw HTML converted, if there is one. What is nested too
 /// deeply to convert stays as typed.

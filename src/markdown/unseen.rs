@@ -7,7 +7,7 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use super::events::Spanned;
 use super::parse::Parsed;
 use super::{notes, summary};
-use crate::base::unseen;
+use crate::html::unseen;
 
 /// The source without its hidden elements and surplus table cells, if it has any. The
 /// `<!--more-->` that ends the summary stays.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use lol_html::html_content::Element;
 use lol_html::{Settings, doc_comments, doctype, element};
 
-use crate::base::html;
+use crate::html;
 
 /// The texts of the comments around the block.
 pub const OPENING: &str = "toolpress";

@@ -10,10 +10,10 @@ use memchr::memmem;
 use super::csp;
 use super::head::csp_hash;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::html::{self, attribute};
 use crate::base::lint::Lint;
 use crate::base::source::Span;
 use crate::base::urls::BaseUrl;
+use crate::html::{self, attribute};
 use crate::runtime::names::{TOOL_NAME_HINT, is_tool_name};
 use crate::tools::{Position, Tool, is_registered};
 

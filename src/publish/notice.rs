@@ -6,7 +6,7 @@ use lol_html::{Settings, element};
 use memchr::memmem;
 
 use crate::base::exposure::Mark;
-use crate::base::html::{self, attribute, escape};
+use crate::html::{self, attribute, escape};
 use crate::site::entry::is_noindex;
 
 /// The page with a line of text at the start of its body. A `mark` stands out in any theme, and

@@ -76,7 +76,7 @@ impl Token {
 }
 
 /// When a token that works on this site expires, or why it doesn't work.
-pub fn judge(text: &str, site: &Url, now: Timestamp) -> Result<Timestamp, Diagnostic> {
+pub fn expiry(text: &str, site: &Url, now: Timestamp) -> Result<Timestamp, Diagnostic> {
     let warning = |lint, problem: String| {
         Diagnostic::warning(lint, format!("an origin-trial token {problem}")).hint(RENEW)
     };
@@ -116,7 +116,7 @@ pub fn check(config: &Config, problems: &Problems) -> Option<Timestamp> {
     let mut last = None;
     for node in document.root.get("origin_trial_tokens")?.items() {
         let token = node.text().unwrap_or_default();
-        let expiry = match judge(token, config.public_base.url(), now) {
+        let expiry = match expiry(token, config.public_base.url(), now) {
             Ok(expiry) => expiry,
             Err(warning) => {
                 problems.push(warning.at(document.span(node)));

@@ -91,15 +91,12 @@ pub fn apply_conditions(
         }
         let known = known_type(condition.field, selection, loaded);
         let column = Column::infer(condition.field, records, known);
-        let Some(verdicts) =
-            problems.keep(condition.judge(column, zone, catalogue.public, problems))
+        let Some(matches) =
+            problems.keep(condition.evaluate(column, zone, catalogue.public, problems))
         else {
             continue;
         };
-        for (record, holds) in std::mem::take(&mut loaded.records)
-            .into_iter()
-            .zip(verdicts)
-        {
+        for (record, holds) in std::mem::take(&mut loaded.records).into_iter().zip(matches) {
             if holds {
                 loaded.records.push(record)
             } else {

@@ -202,7 +202,7 @@ impl Condition<'_> {
     }
 
     /// Whether it holds for each record of the column.
-    pub fn judge(
+    pub fn evaluate(
         &self,
         column: Column,
         zone: &SiteZone,
@@ -251,20 +251,20 @@ impl Condition<'_> {
             }
             values.into_iter().any(is_found) != (self.op == Op::Excludes)
         };
-        let verdicts: Vec<bool> = column.records.iter().map(holds).collect();
+        let matches: Vec<bool> = column.records.iter().map(holds).collect();
         let slip = if self.op != Op::Excludes {
             let mut kept = column.cells().filter(|(record, _)| {
-                verdicts[*record] && !public.covers(&column.records[*record].span.source.name)
+                matches[*record] && !public.covers(&column.records[*record].span.source.name)
             });
             self.keeps_whole_list(column)
                 .filter(|_| kept.any(|(_, value)| !is_found(value)))
-        } else if verdicts.iter().all(|holds| *holds) {
+        } else if matches.iter().all(|holds| *holds) {
             self.excludes_nothing(column)
         } else {
             None
         };
         problems.extend(slip.as_slice());
-        Ok(verdicts)
+        Ok(matches)
     }
 
     /// For a path through a list that is published.

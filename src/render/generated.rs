@@ -4,7 +4,7 @@ use super::labels::Labels;
 use crate::config::listings::FeedSubject;
 use crate::config::{Config, TAGS};
 use crate::site::address;
-use crate::site::groups::{Edition, Group};
+use crate::site::groups::{Group, Groups};
 use crate::tools::Tool;
 
 #[derive(Default)]
@@ -60,27 +60,22 @@ pub fn page_search(tools: &[Tool]) -> Option<&Tool> {
 }
 
 /// Of two at one path, the first wins.
-pub fn pages(
-    config: &Config,
-    edition: &Edition,
-    labels: &Labels,
-    tools: &[Tool],
-) -> Vec<Generated> {
-    let language = &config.site_languages[edition.language];
+pub fn pages(config: &Config, groups: &Groups, labels: &Labels, tools: &[Tool]) -> Vec<Generated> {
+    let language = &config.site_languages[groups.language];
     let mut pages = vec![Generated {
         kind: "home",
         path: language.prefix.clone(),
         title: language.title.clone(),
         key: "home".into(),
-        members: edition.front_page().to_vec(),
+        members: groups.front_page().to_vec(),
         takes_authored: true,
         ..Generated::default()
     }];
-    pages.extend(edition.sections.iter().map(|(folder, section)| Generated {
+    pages.extend(groups.sections.iter().map(|(folder, section)| Generated {
         section: Some(folder.clone()),
         ..Generated::of("section", section, format!("/{folder}"))
     }));
-    for (index, taxonomy) in edition.taxonomies.iter().enumerate() {
+    for (index, taxonomy) in groups.taxonomies.iter().enumerate() {
         let name = &taxonomy.name;
         let of_taxonomy = |page| Generated {
             taxonomy: Some(index),
@@ -118,13 +113,13 @@ pub fn pages(
         pages.push(single(
             kind,
             kind,
-            address::generated(&format!("{kind}/"), edition.language, config),
+            address::generated(&format!("{kind}/"), groups.language, config),
         ));
     }
     pages.push(single(
         "404",
         "not_found",
-        address::not_found_path(edition.language, &language.prefix),
+        address::not_found_path(groups.language, &language.prefix),
     ));
     pages
 }

@@ -13,7 +13,7 @@ use super::variables::{feeds, listed, map};
 use crate::config::listings::FeedSubject;
 use crate::config::{Config, TAGS};
 use crate::publish::paths::{Endpoints, LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH};
-use crate::site::groups::{Edition, Taxonomy};
+use crate::site::groups::{Groups, Taxonomy};
 use crate::site::page::Page;
 use crate::tools::Tool;
 
@@ -60,14 +60,14 @@ pub fn site(
     let mut site = site_settings(config, language, &part.labels);
     site["menu"] = json!(part.menu);
     let tags = part
-        .edition
+        .groups
         .taxonomies
         .iter()
         .position(|own| own.name == TAGS);
     for kind in [TAGS, "search", "agents", "archive"] {
         site[format!("{kind}_url")] = url(kind, tags).into();
     }
-    let taxonomies = part.edition.taxonomies.iter().enumerate().map(|(index, taxonomy)| {
+    let taxonomies = part.groups.taxonomies.iter().enumerate().map(|(index, taxonomy)| {
         json!({
             "name": taxonomy.name,
             "title": taxonomy_title(&taxonomy.name, &part.labels).unwrap_or(&taxonomy.all.title),
@@ -99,8 +99,8 @@ pub fn agents(config: &Config, tools: &[Tool]) -> serde_json::Value {
     })
 }
 
-pub fn sections(config: &Config, edition: &Edition, cards: &[Value]) -> Value {
-    let sections = edition.sections.iter().map(|(folder, section)| {
+pub fn sections(config: &Config, groups: &Groups, cards: &[Value]) -> Value {
+    let sections = groups.sections.iter().map(|(folder, section)| {
         let value = map([
             ("title", section.title.as_str().into()),
             ("url", config.base.rooted(&section.path).into()),
@@ -112,7 +112,7 @@ pub fn sections(config: &Config, edition: &Edition, cards: &[Value]) -> Value {
 }
 
 /// By taxonomy.
-pub fn terms(config: &Config, edition: &Edition) -> serde_json::Value {
+pub fn terms(config: &Config, groups: &Groups) -> serde_json::Value {
     let of = |taxonomy: &Taxonomy| {
         let terms = taxonomy.terms.values().map(|term| {
             json!({
@@ -123,11 +123,11 @@ pub fn terms(config: &Config, edition: &Edition) -> serde_json::Value {
         });
         (taxonomy.name.clone(), serde_json::Value::from_iter(terms))
     };
-    edition.taxonomies.iter().map(of).collect()
+    groups.taxonomies.iter().map(of).collect()
 }
 
-pub fn years(edition: &Edition, pages: &[Arc<Page>], cards: &[Value]) -> Value {
-    let years = edition.years(pages).into_iter();
+pub fn years(groups: &Groups, pages: &[Arc<Page>], cards: &[Value]) -> Value {
+    let years = groups.years(pages).into_iter();
     let years = years.map(|(year, members)| {
         map([
             ("year", i64::from(year).into()),

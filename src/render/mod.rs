@@ -227,33 +227,28 @@ impl Renderer<'_> {
             outline
                 .parts
                 .iter()
-                .map(|part| globals::terms(config, &part.edition)),
+                .map(|part| globals::terms(config, &part.groups)),
         );
         let of_language = |(part, terms): (&LanguagePart, &serde_json::Value)| {
-            let edition = &part.edition;
+            let groups = &part.groups;
             vec![
                 (
                     "site",
-                    variable(&globals::site(
-                        config,
-                        outline,
-                        edition.language,
-                        self.tools,
-                    )),
+                    variable(&globals::site(config, outline, groups.language, self.tools)),
                 ),
                 ("data", self.data.clone()),
                 ("selections", self.selections.clone()),
                 (
                     "pages",
-                    (variables::listed(&edition.ordinary, &cards), all_cards),
+                    (variables::listed(&groups.ordinary, &cards), all_cards),
                 ),
                 (
                     "sections",
-                    (globals::sections(config, edition, &cards), all_cards),
+                    (globals::sections(config, groups, &cards), all_cards),
                 ),
                 (
                     "years",
-                    (globals::years(edition, self.pages, &cards), all_cards),
+                    (globals::years(groups, self.pages, &cards), all_cards),
                 ),
                 (
                     "tags",

@@ -16,7 +16,7 @@ use crate::config::{Config, MenuItem};
 use crate::output::Outputs;
 use crate::site::backlinks::backlinks;
 use crate::site::entry::Role;
-use crate::site::groups::Edition;
+use crate::site::groups::Groups;
 use crate::site::menu::menu;
 use crate::site::page::Page;
 use crate::site::translations::counterparts;
@@ -73,7 +73,7 @@ impl HtmlPage {
 
 /// What one language of the site has.
 pub struct LanguagePart {
-    pub edition: Edition,
+    pub groups: Groups,
     pub labels: Labels,
     pub menu: Vec<MenuItem>,
     /// Its generated pages, whether or not another page or a file has taken their paths.
@@ -121,18 +121,18 @@ impl Outline {
         let mut neighbours = vec![[None; 2]; pages.len()];
         let mut parts = Vec::new();
         for (index, language) in config.site_languages.iter().enumerate() {
-            let edition = Edition::new(config, pages, index);
+            let groups = Groups::new(config, pages, index);
             let labels = Labels::of(language);
-            let generated = generated::pages(config, &edition, &labels, tools);
-            edition.link_neighbours(pages, &mut neighbours);
-            planner.add_authored(pages, &edition, &generated, problems);
+            let generated = generated::pages(config, &groups, &labels, tools);
+            groups.link_neighbours(pages, &mut neighbours);
+            planner.add_authored(pages, &groups, &generated, problems);
             for page in &generated {
                 planner.add_generated(page, index);
             }
             let has_page = |path: &str| planner.taken_paths.contains(&path.to_lowercase());
-            let menu = menu(config, pages, &edition, has_page);
+            let menu = menu(config, pages, &groups, has_page);
             parts.push(LanguagePart {
-                edition,
+                groups,
                 labels,
                 menu,
                 generated,
@@ -177,7 +177,7 @@ impl Planner<'_> {
     fn add_authored(
         &mut self,
         pages: &[Arc<Page>],
-        edition: &Edition,
+        groups: &Groups,
         generated: &[Generated],
         problems: &Problems,
     ) {
@@ -191,7 +191,7 @@ impl Planner<'_> {
                 kind: "page",
                 path: page.path.clone(),
                 title: page.title.clone(),
-                language: edition.language,
+                language: groups.language,
                 key: if page.is_shown() {
                     format!("/{}", page.entry.translation_key())
                 } else {
@@ -211,13 +211,13 @@ impl Planner<'_> {
                 html_page.kind = "404";
             } else if page.entry.role == Role::Section {
                 let folder = page.entry.neutral_folder();
-                let section = edition.sections.get(folder);
+                let section = groups.sections.get(folder);
                 html_page.kind = "section";
                 html_page.feeds = section.map_or_else(Vec::new, |own| {
                     config.feed_paths(FeedSubject::Sections, &own.path)
                 });
                 let of_none = if folder.is_empty() {
-                    &edition.ordinary[..]
+                    &groups.ordinary[..]
                 } else {
                     &[]
                 };
@@ -245,7 +245,7 @@ impl Planner<'_> {
             (html_page, members)
         };
         let own = (pages.par_iter().enumerate())
-            .filter(|(_, page)| page.entry.language == edition.language);
+            .filter(|(_, page)| page.entry.language == groups.language);
         for (html_page, members) in own.map(authored).collect::<Vec<_>>() {
             self.add(html_page, members);
         }

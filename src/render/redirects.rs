@@ -6,11 +6,11 @@ use rustc_hash::FxHashSet;
 
 use super::outline::Outline;
 use crate::base::diagnostic::{Diagnostic, Problems};
-use crate::base::html::escape;
 use crate::base::lint::Lint;
 use crate::base::urls::{self, folders_of};
 use crate::config::Config;
 use crate::formats::Node;
+use crate::html::escape;
 use crate::output::{Origin, Outputs};
 use crate::site::address::{self, Address};
 use crate::site::links::absolute_url;

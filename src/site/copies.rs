@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::entry::Entry;
-use super::hiding::Judge;
+use super::hiding::HidingRules;
 use super::lints;
 use super::mentions::{Mentions, is_beside_pages};
 use super::page::Page;
@@ -33,7 +33,7 @@ pub struct Copied {
 
 pub struct Copier<'a> {
     pub config: &'a Config,
-    pub judge: &'a Judge<'a>,
+    pub hiding: &'a HidingRules<'a>,
     pub pages: &'a [Arc<Page>],
     /// The sources that are held back, each with the cause.
     pub held_back: &'a [(Arc<Entry>, Mark)],
@@ -83,7 +83,7 @@ impl Copier<'_> {
 
     fn by_company(&self, file: &File) -> Option<Mark> {
         let mut exposure = if is_beside_pages(file) {
-            self.judge.beside_pages(file)
+            self.hiding.beside_pages(file)
         } else {
             Exposure::default()
         };
@@ -101,7 +101,7 @@ impl Copier<'_> {
                 (files::start(&file), false)
             }
         });
-        let mut exposure = self.judge.copied_file(&file, &start);
+        let mut exposure = self.hiding.copied_file(&file, &start);
         exposure
             .marks
             .extend(files::by_own_name(&file.relative, &file.name));

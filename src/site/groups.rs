@@ -39,7 +39,7 @@ pub struct Taxonomy {
 }
 
 /// The pages of a site in one language.
-pub struct Edition {
+pub struct Groups {
     /// Its index among the site's.
     pub language: usize,
     /// The pages that listings show.
@@ -55,7 +55,7 @@ fn is_filing(folder: &str) -> bool {
     folder.starts_with('_') || folder.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-impl Edition {
+impl Groups {
     pub fn new(config: &Config, pages: &[Arc<Page>], language: usize) -> Self {
         let is_ordinary = |index: &usize| {
             let page = &pages[*index];
@@ -63,17 +63,17 @@ impl Edition {
         };
         let ordinary: Vec<usize> = (0..pages.len()).filter(is_ordinary).collect();
         let is_dated = |index: &usize| pages[*index].entry.date.is_some();
-        let mut edition = Self {
+        let mut groups = Self {
             language,
             dated: ordinary.iter().copied().filter(is_dated).collect(),
             ordinary,
             sections: BTreeMap::new(),
             taxonomies: Vec::new(),
         };
-        edition.sections = edition.sections(config, pages);
-        let taxonomy = |name| edition.taxonomy(name, config, pages);
-        edition.taxonomies = config.taxonomy_names().into_iter().map(taxonomy).collect();
-        edition
+        groups.sections = groups.sections(config, pages);
+        let taxonomy = |name| groups.taxonomy(name, config, pages);
+        groups.taxonomies = config.taxonomy_names().into_iter().map(taxonomy).collect();
+        groups
     }
 
     /// The folders with an `_index.md`, and those at the top. One that is named like a taxonomy of

@@ -5,10 +5,10 @@ use lol_html::{Settings, element};
 use rustc_hash::FxHashMap;
 
 use crate::base::edits::Edits;
-use crate::base::html::{self, attribute};
 use crate::base::memo::{Fingerprint, Memo, fingerprint};
 use crate::base::urls::{self, BaseUrl};
 use crate::base::walk::File;
+use crate::html::{self, attribute};
 use crate::markdown::Rendered;
 
 /// The width and the height, as a browser shows it.

@@ -11,7 +11,7 @@ use super::assets;
 use super::content::{ContentMemo, ContentRenderer};
 use super::copies::{Copied, Copier, FileMemo};
 use super::entry::{self, Entry, Generator, Role};
-use super::hiding::{Judge, Verdict};
+use super::hiding::{HidingRules, SourceExposure};
 use super::images::{Images, SizeMemo};
 use super::links::Links;
 use super::lints;
@@ -80,7 +80,7 @@ pub struct Loader<'a> {
 
 /// The sources to publish, with their addresses.
 pub struct Sources<'a> {
-    judge: Judge<'a>,
+    hiding: HidingRules<'a>,
     addressed: Vec<Addressed>,
     /// The content folder's other files, each with its site path.
     assets: Vec<(File, String)>,
@@ -103,9 +103,9 @@ impl<'a> Loader<'a> {
             problems.extend(lints::no_pages(config, self.data).as_slice());
         }
         lints::unused_permalinks(config, &entries, problems);
-        let judge = Judge::new(config, &entries, Generator::Own, Vec::new(), problems);
+        let hiding = HidingRules::new(config, &entries, Generator::Own, Vec::new(), problems);
         let mut held_back = Vec::new();
-        let published = self.judge_pages(&judge, &entries, &mut held_back);
+        let published = self.published(&hiding, &entries, &mut held_back);
         let mut addressed = self.assign_addresses(published);
         let paths = addressed
             .iter()
@@ -125,7 +125,7 @@ impl<'a> Loader<'a> {
             self.link_records(&mut addressed, &record_urls);
         }
         Sources {
-            judge,
+            hiding,
             addressed,
             assets,
             statics,
@@ -183,7 +183,7 @@ impl<'a> Loader<'a> {
         let config = self.config;
         let problems = self.problems;
         let Sources {
-            judge,
+            hiding,
             addressed,
             assets,
             statics,
@@ -211,7 +211,7 @@ impl<'a> Loader<'a> {
 
         let copier = Copier {
             config,
-            judge: &judge,
+            hiding: &hiding,
             pages: &pages,
             held_back: &held_back,
             drafts: self.drafts,
@@ -231,16 +231,16 @@ impl<'a> Loader<'a> {
     }
 
     /// Gives the pages to publish.
-    fn judge_pages(
+    fn published(
         &self,
-        judge: &Judge,
+        hiding: &HidingRules,
         entries: &[Arc<Entry>],
         held_back: &mut Vec<(Arc<Entry>, Mark)>,
-    ) -> Vec<Verdict> {
-        let mut verdicts: Vec<Verdict> =
-            entries.par_iter().map(|entry| judge.page(entry)).collect();
-        verdicts.retain_mut(
-            |Verdict {
+    ) -> Vec<SourceExposure> {
+        let mut sources: Vec<SourceExposure> =
+            entries.par_iter().map(|entry| hiding.page(entry)).collect();
+        sources.retain_mut(
+            |SourceExposure {
                  entry, exposure, ..
              }| {
                 if self.drafts {
@@ -255,7 +255,7 @@ impl<'a> Loader<'a> {
                 false
             },
         );
-        verdicts
+        sources
     }
 
     /// These go by a page's address, so they come last.
@@ -324,8 +324,8 @@ impl<'a> Loader<'a> {
     }
 
     /// Gives each page its URL, and refuses the second at any URL.
-    fn assign_addresses(&self, published: Vec<Verdict>) -> Vec<Addressed> {
-        let address = |Verdict {
+    fn assign_addresses(&self, published: Vec<SourceExposure>) -> Vec<Addressed> {
+        let address = |SourceExposure {
                            entry, exposure, ..
                        }| {
             self.problems.extend(&lints::front_matter(&entry));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::entry::{Entry, Role};
-use super::groups::Edition;
+use super::groups::Groups;
 use super::links::site_url;
 use super::page::Page;
 use crate::base::urls::{self, is_local};
@@ -29,10 +29,10 @@ struct MenuCandidate<'a> {
 pub fn menu(
     config: &Config,
     pages: &[Arc<Page>],
-    edition: &Edition,
+    groups: &Groups,
     has_page: impl Fn(&str) -> bool,
 ) -> Vec<MenuItem> {
-    let language = &config.site_languages[edition.language];
+    let language = &config.site_languages[groups.language];
     if let Some(items) = &language.menu {
         let in_language = |item: &MenuItem| {
             let own = [&language.prefix, item.url.trim_start_matches('/')].concat();
@@ -48,7 +48,7 @@ pub fn menu(
     }
     // Pages that ask to be in the menu always are. The others fill it up.
     let mut chosen = Vec::new();
-    for candidate in candidates(pages, edition, &language.prefix) {
+    for candidate in candidates(pages, groups, &language.prefix) {
         if !candidate.is_filler || chosen.len() < DEFAULT_MENU_ITEMS {
             chosen.push(candidate);
         }
@@ -63,15 +63,15 @@ pub fn menu(
         .collect()
 }
 
-/// `home` is the site path of the edition's home page.
+/// `home` is the site path of the language's home page.
 fn candidates<'a>(
     pages: &'a [Arc<Page>],
-    edition: &'a Edition,
+    groups: &'a Groups,
     home: &str,
 ) -> BTreeSet<MenuCandidate<'a>> {
     let mut candidates = BTreeSet::new();
     for page in pages {
-        if page.entry.language != edition.language || page.path == home || page.is_not_found() {
+        if page.entry.language != groups.language || page.path == home || page.is_not_found() {
             continue;
         }
         let menu_key = page.entry.front.root.get("menu");
@@ -89,7 +89,7 @@ fn candidates<'a>(
         }
     }
     let authored: FxHashSet<&String> = pages.iter().map(|page| &page.path).collect();
-    for section in edition.sections.values() {
+    for section in groups.sections.values() {
         if !authored.contains(&section.path) {
             candidates.insert(MenuCandidate {
                 is_filler: true,

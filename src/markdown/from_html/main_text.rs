@@ -13,9 +13,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::tabs::Tabs;
 use super::{MainText, tidy};
 use crate::base::edits::{Edits, is_in_ranges};
-use crate::base::html::{self, attribute};
-use crate::base::open_elements::OpenElements;
-use crate::base::{limits, unseen};
+use crate::base::limits;
+use crate::html::open_elements::OpenElements;
+use crate::html::unseen;
+use crate::html::{self, attribute};
 
 /// What is never a page's own text: navigation, the readings of ruby, and the lists of contents,
 /// gutters, anchors and links back from footnotes that generators add.

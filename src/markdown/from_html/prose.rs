@@ -10,8 +10,8 @@ use lol_html::{Settings, doc_text, element, end_tag};
 use regex::Regex;
 
 use crate::base::edits::Edits;
-use crate::base::html;
 use crate::base::text::is_chinese_or_japanese;
+use crate::html;
 
 /// The element that is put around TeX, which takes no escapes.
 pub const FORMULA: &str = "toolpress-formula";

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use self::cascade::Inherited;
 use self::keys::value_of;
-use self::statements::{Question, Statement, StatementReader, exposure_of};
+use self::statements::{Setting, Statement, StatementReader, exposure_of};
 use super::address;
 use super::entry::{Entry, Generator, Role, SourceName};
 use crate::base::diagnostic::Problems;
@@ -26,7 +26,7 @@ use crate::config::Config;
 use crate::formats::{Kind, front_matter};
 use crate::privacy::files::{self, Start};
 
-pub struct Verdict {
+pub struct SourceExposure {
     pub entry: Arc<Entry>,
     pub exposure: Exposure,
     /// Whether some generator would leave it out, though toolpress may not.
@@ -42,7 +42,7 @@ struct SectionPage {
     mark: Option<Mark>,
 }
 
-pub struct Judge<'a> {
+pub struct HidingRules<'a> {
     config: &'a Config,
     generator: Generator,
     problems: &'a Problems,
@@ -54,7 +54,7 @@ pub struct Judge<'a> {
     sections: FxHashMap<String, Vec<SectionPage>>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> HidingRules<'a> {
     /// `outer` is what another generator's config passes on to pages.
     pub fn new(
         config: &'a Config,
@@ -63,7 +63,7 @@ impl<'a> Judge<'a> {
         outer: Vec<Inherited>,
         problems: &'a Problems,
     ) -> Self {
-        let mut judge = Self {
+        let mut hiding = Self {
             config,
             generator,
             problems,
@@ -73,11 +73,11 @@ impl<'a> Judge<'a> {
         };
         let passed_on: Vec<_> = entries
             .par_iter()
-            .flat_map_iter(|entry| judge.passed_on(entry))
+            .flat_map_iter(|entry| hiding.passed_on(entry))
             .collect();
         for inherited in passed_on.into_iter().chain(outer) {
             let folder = inherited.folder.clone();
-            judge.inherited.entry(folder).or_default().push(inherited);
+            hiding.inherited.entry(folder).or_default().push(inherited);
         }
         // An outer bundle comes first, since those inside it inherit from it.
         let mut indexes: Vec<_> = entries
@@ -86,9 +86,9 @@ impl<'a> Judge<'a> {
             .collect();
         indexes.sort_by_key(|entry| entry.folder().len());
         for entry in indexes {
-            judge.note_index(entry);
+            hiding.note_index(entry);
         }
-        judge
+        hiding
     }
 
     fn reader<'r>(&'r self, source: &'r Arc<Source>) -> StatementReader<'r> {
@@ -113,7 +113,7 @@ impl<'a> Judge<'a> {
         // In Zola, a section keeps its own pages out of the search.
         if SourceName::of(&entry.relative).role == Role::Section {
             let mut statements = reader.read(&entry.front.root);
-            statements.retain(|statement| statement.question == Question::Search);
+            statements.retain(|statement| statement.setting == Setting::Search);
             let folder = reach.to_owned();
             found.push(Inherited {
                 applies_to: Box::new(move |relative| {
@@ -146,7 +146,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// A source's own statements, and those that it inherits on the other questions.
+    /// A source's own statements, and those that it inherits on the other settings.
     fn resolved(
         &self,
         relative: &str,
@@ -161,8 +161,8 @@ impl<'a> Judge<'a> {
             if inherited.statements.is_empty() || !inherited.reaches(relative, language) {
                 continue;
             }
-            let answered: Vec<Question> = statements.iter().map(|own| own.question).collect();
-            let is_new = |statement: &&Statement| !answered.contains(&statement.question);
+            let answered: Vec<Setting> = statements.iter().map(|own| own.setting).collect();
+            let is_new = |statement: &&Statement| !answered.contains(&statement.setting);
             statements.extend(inherited.statements.iter().filter(is_new).cloned());
         }
         statements
@@ -179,10 +179,10 @@ impl<'a> Judge<'a> {
         let front = &entry.front;
         let own = self.reader(&front.source).read(&front.root);
         let statements = self.resolved(&entry.relative, self.language_of(entry), own);
-        let answers = |question| {
+        let answers = |setting| {
             statements
                 .iter()
-                .any(|statement| statement.question == question)
+                .any(|statement| statement.setting == setting)
         };
         let mut exposure = exposure_of(&statements);
         // A page that asks to be in no list is at a secret address, whatever its folder is called.
@@ -194,7 +194,7 @@ impl<'a> Judge<'a> {
         marks.extend(guesses::outside_keys(entry));
         marks.extend(self.of_sections(&entry.relative));
         if self.config.schedule
-            && !answers(Question::Start)
+            && !answers(Setting::Start)
             && entry
                 .date
                 .as_ref()
@@ -205,7 +205,7 @@ impl<'a> Judge<'a> {
         }
 
         if let Some(bundle) = self.bundle_around(entry) {
-            let speaks_for_itself = answers(Question::Agents) || answers(Question::Robots);
+            let speaks_for_itself = answers(Setting::Agents) || answers(Setting::Robots);
             let is_inherited = |mark: &&Mark| mark.effect > Effect::Noindex || !speaks_for_itself;
             marks.extend(bundle.marks.iter().filter(is_inherited).cloned());
         }
@@ -250,13 +250,13 @@ impl<'a> Judge<'a> {
         exposure
     }
 
-    pub fn page(&self, entry: &Arc<Entry>) -> Verdict {
+    pub fn page(&self, entry: &Arc<Entry>) -> SourceExposure {
         let stated = self.stated(entry);
         // No generator knows a key like `private`.
         let may_be_known = |mark: &Mark| {
             mark.effect >= Effect::Scheduled && mark.guess != Some(Lint::MisspelledKey)
         };
-        Verdict {
+        SourceExposure {
             entry: entry.clone(),
             may_be_unpublished: stated.marks.iter().any(may_be_known) || self.is_future(entry),
             is_in_bundle: self.bundle_around(entry).is_some(),

@@ -12,9 +12,9 @@ use crate::config::Config;
 use crate::formats::{Node, date};
 use crate::site::entry::is_noindex;
 
-/// A page's own answer to a question wins over an inherited one.
+/// A page's own answer to a setting wins over an inherited one.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Question {
+pub enum Setting {
     Draft,
     Published,
     Render,
@@ -31,7 +31,7 @@ pub enum Question {
 
 #[derive(Clone)]
 pub struct Statement {
-    pub question: Question,
+    pub setting: Setting,
     /// `None` if it says that the page is shown.
     pub mark: Option<Mark>,
 }
@@ -76,7 +76,7 @@ impl StatementReader<'_> {
         self.read_level(mapping, Level::Top, &mut found);
         for (name, mark) in guesses::in_keys(mapping, self.source, self.config) {
             found.push(Statement {
-                question: Question::Lookalike(name),
+                setting: Setting::Lookalike(name),
                 mark,
             });
         }
@@ -89,7 +89,7 @@ impl StatementReader<'_> {
             if level == Level::Top && value.is_null() && key.text() == Some("published") {
                 let mark = Mark::new(Effect::Draft, "`published` is empty", key.span(self.source));
                 found.push(Statement {
-                    question: Question::Published,
+                    setting: Setting::Published,
                     mark: Some(mark.guessed(Lint::NotHidden)),
                 });
             }
@@ -101,35 +101,35 @@ impl StatementReader<'_> {
                 (Level::Top, "params" | "extra") => self.read_level(value, Level::Own, found),
                 (Level::Top, "build") => self.read_level(value, Level::Build, found),
                 (_, name) => {
-                    if let Some((question, reading)) = self.understand(level, name, value) {
-                        found.extend(self.statement(level, question, reading, key, value));
+                    if let Some((setting, reading)) = self.understand(level, name, value) {
+                        found.extend(self.statement(level, setting, reading, key, value));
                     }
                 }
             }
         }
     }
 
-    fn understand(&self, level: Level, name: &str, value: &Node) -> Option<(Question, Reading)> {
+    fn understand(&self, level: Level, name: &str, value: &Node) -> Option<(Setting, Reading)> {
         use Level::{Build, Own, Top};
         let is_date = || value.text().and_then(|text| self.instant(text)).is_some();
         Some(match (level, name) {
-            (Top | Own, "draft") => (Question::Draft, flag(value, true, Effect::Draft)),
-            (Top, "published") if is_date() => (Question::Start, self.start(value)),
+            (Top | Own, "draft") => (Setting::Draft, flag(value, true, Effect::Draft)),
+            (Top, "published") if is_date() => (Setting::Start, self.start(value)),
             // Some sites have a date or a list of their own under these two.
             (_, "published" | "agents") if value.text().is_none() || is_date() => return None,
             (Own, "published") if value.truth().is_none() => return None,
-            (Top | Own, "published") => (Question::Published, flag(value, false, Effect::Draft)),
-            (Top | Own, "agents") => (Question::Agents, flag(value, false, Effect::Hidden)),
-            (Top | Own, "robots") => (Question::Robots, robots(value)),
-            (Top, "insearchindex") => (Question::Search, flag(value, false, Effect::Hidden)),
-            (Top, "headless") => (Question::Render, flag(value, true, Effect::Unpublished)),
-            (Top, "render" | "permalink") => (Question::Render, switched_off(value)),
-            (Top, _) if START_KEYS.contains(&name) => (Question::Start, self.start(value)),
-            (Top, _) if END_KEYS.contains(&name) => (Question::End, self.end(value)),
-            (Build, "render") => (Question::Render, render(value)),
-            (Build, "list") => (Question::List, list(value)),
+            (Top | Own, "published") => (Setting::Published, flag(value, false, Effect::Draft)),
+            (Top | Own, "agents") => (Setting::Agents, flag(value, false, Effect::Hidden)),
+            (Top | Own, "robots") => (Setting::Robots, robots(value)),
+            (Top, "insearchindex") => (Setting::Search, flag(value, false, Effect::Hidden)),
+            (Top, "headless") => (Setting::Render, flag(value, true, Effect::Unpublished)),
+            (Top, "render" | "permalink") => (Setting::Render, switched_off(value)),
+            (Top, _) if START_KEYS.contains(&name) => (Setting::Start, self.start(value)),
+            (Top, _) if END_KEYS.contains(&name) => (Setting::End, self.end(value)),
+            (Build, "render") => (Setting::Render, render(value)),
+            (Build, "list") => (Setting::List, list(value)),
             (Build, "publishresources") => {
-                (Question::Resources, flag(value, false, Effect::KeepsFiles))
+                (Setting::Resources, flag(value, false, Effect::KeepsFiles))
             }
             _ => return None,
         })
@@ -138,7 +138,7 @@ impl StatementReader<'_> {
     fn statement(
         &self,
         level: Level,
-        question: Question,
+        setting: Setting,
         reading: Reading,
         key: &Node,
         value: &Node,
@@ -162,10 +162,10 @@ impl StatementReader<'_> {
             Reading::Unclear(effect, hint) => {
                 let shown = value.shown();
                 // A slip under a key of ours stops the build. Under the others, it may be the author's data.
-                let is_ours = match question {
-                    Question::Agents => true,
-                    Question::Draft | Question::Published => level == Level::Top,
-                    Question::Start | Question::End => self.config.schedule,
+                let is_ours = match setting {
+                    Setting::Agents => true,
+                    Setting::Draft | Setting::Published => level == Level::Top,
+                    Setting::Start | Setting::End => self.config.schedule,
                     _ => false,
                 };
                 if is_ours {
@@ -180,7 +180,7 @@ impl StatementReader<'_> {
                 Some(Mark::new(effect, reason, span).guessed(Lint::MisspelledKey))
             }
         };
-        Some(Statement { question, mark })
+        Some(Statement { setting, mark })
     }
 
     fn instant(&self, text: &str) -> Option<jiff::Timestamp> {

@@ -3,7 +3,7 @@
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::call::ShortcodeCall;
-use crate::base::html::escape;
+use crate::html::escape;
 use crate::markdown::escapes::fence_for;
 
 /// Its Markdown, or `None` if it is none of these or lacks an argument.

@@ -1,0 +1,138 @@
+//! `check`: all that `build` or `inject` would say, and what they would publish. It writes nothing.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::deploy;
+use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
+use crate::base::exposure::Withheld;
+use crate::base::progress::Progress;
+use crate::config;
+use crate::generators::other_generator;
+use crate::import::old_urls::OldUrls;
+use crate::inject;
+use crate::output::record::Writer;
+use crate::pipeline::Pipeline;
+use crate::pipeline::run::{Built, Outcome, Request};
+use crate::report::{self, say};
+
+/// `html` is the folder that `inject` would be given, and `old` the site whose URLs are to be kept.
+pub fn run(
+    mut request: Request,
+    html: Option<PathBuf>,
+    old: Option<&str>,
+    as_json: bool,
+) -> Result<bool> {
+    let html = html.or_else(|| foreign_output(&request.site).filter(|_| old.is_none()));
+    let progress = Progress::on_terminal();
+    let outcome = match &html {
+        Some(folder) => {
+            let Outcome { value, diagnostics } = inject::prepare(&request, folder, &progress);
+            Outcome::new(value.map(|(built, _)| built), diagnostics)
+        }
+        None => {
+            request.out = Some(request.site.join("public"));
+            Pipeline::default().run(&request, &progress)
+        }
+    };
+    drop(progress);
+    let compared = old
+        .zip(outcome.value.as_ref())
+        .map(|(old, built)| OldUrls::compare(old, built));
+    let old_urls = compared.transpose()?;
+    let outcome = with_own_warnings(outcome, old_urls.as_ref(), &request);
+    if as_json {
+        let mut report = json_report(&outcome);
+        if let Some(OldUrls { count, lost, .. }) = &old_urls {
+            report["urls"] = json!({ "count": count, "lost": lost });
+        }
+        say(format_args!("{report:#}"));
+    } else {
+        print_report(&outcome, &request.site, html.as_deref());
+        if let Some(old_urls) = &old_urls {
+            say(old_urls.summary());
+        }
+    }
+    Ok(outcome.value.is_some())
+}
+
+/// A build doesn't give these, since it may be running in the very deploy that one is about.
+fn with_own_warnings(
+    outcome: Outcome<Built>,
+    old_urls: Option<&OldUrls>,
+    request: &Request,
+) -> Outcome<Built> {
+    let problems = Problems::default();
+    deploy::check_installs(&request.site, &problems);
+    if let Some(old_urls) = old_urls {
+        old_urls.report(&problems);
+    }
+    let built = outcome.value.as_ref();
+    let allowed = built.map_or(&[][..], |built| &built.config.allow);
+    let mut diagnostics = problems.finish(allowed, request.strict);
+    diagnostics.extend(outcome.diagnostics);
+    Outcome::new(outcome.value, diagnostics)
+}
+
+/// The folder that another generator has built for this site, if there is one.
+fn foreign_output(site: &Path) -> Option<PathBuf> {
+    if site
+        .join("public")
+        .join(Writer::Build.record_path())
+        .exists()
+    {
+        return None;
+    }
+    let is_foreign_site = config::find(site).is_none() || other_generator(site).is_some();
+    let is_foreign = |folder: &PathBuf| {
+        let was_written_by = |writer: Writer| folder.join(writer.record_path()).exists();
+        let may_be_foreign = is_foreign_site || was_written_by(Writer::Inject);
+        folder.is_dir() && may_be_foreign && !was_written_by(Writer::Build)
+    };
+    // Astro and Eleventy keep static files in `public`, so that comes last.
+    let usual = ["_site", "dist", "public"].map(|name| site.join(name));
+    usual.into_iter().find(is_foreign)
+}
+
+fn print_report(outcome: &Outcome<Built>, site: &Path, html: Option<&Path>) {
+    report::diagnostics(&outcome.diagnostics);
+    if let Some(built) = &outcome.value {
+        let pages = report::pages(built);
+        let warnings = counted(outcome.diagnostics.len(), "warning");
+        let of = html.map_or(String::new(), |html| format!(" of {}", html.display()));
+        say(format_args!("Checked {pages}{of}: {warnings}."));
+        report::withheld(built.withheld.iter());
+        report::how_to_publish(built.withheld.iter());
+        report::tools(built, true);
+    }
+    if html.is_none()
+        && let Some(name) = other_generator(site)
+    {
+        report::note(format_args!(
+            "{name} is another generator's. To check what `inject` would publish, run that \
+             generator first, and name its output with --inject."
+        ));
+    }
+}
+
+fn json_report(outcome: &Outcome<Built>) -> Value {
+    let mut tools = Vec::new();
+    let mut withheld = Vec::new();
+    if let Some(built) = &outcome.value {
+        let base = &built.config.base;
+        tools.extend(built.tools.iter().map(|tool| tool.report(base, None)));
+        withheld.extend(built.withheld.iter().map(Withheld::to_json));
+    }
+    let diagnostics: Vec<_> = outcome
+        .diagnostics
+        .iter()
+        .map(Diagnostic::to_json)
+        .collect();
+    json!({
+        "ok": outcome.value.is_some(),
+        "diagnostics": diagnostics,
+        "tools": tools,
+        "withheld": withheld,
+    })
+}

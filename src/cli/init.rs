@@ -1,0 +1,166 @@
+//! `init`: a starter site, and a host's deploy config. It never replaces a file.
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+
+use super::deploy::{DeployFile, InstallSource};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::json::plain;
+use crate::base::text::shell_quote;
+use crate::config::{self, Host};
+use crate::generators::other_generator;
+use crate::render::theme::embedded_files;
+use crate::report::say;
+
+static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/starter");
+/// Beside another generator. `inject` takes what this leaves out from the pages, where a
+/// placeholder would replace it.
+const CONFIG_FOR_INJECT: &str = "\
+    # Where the site is published. `inject` needs it only if the pages have no canonical links.\n\
+    # base_url: https://example.org/\n";
+
+fn host_settings(host: Host) -> String {
+    let mut settings = format!("host: {}\n", plain(&serde_json::json!(host)));
+    if host != Host::GithubPages {
+        settings.push_str("mcp: true\n");
+    }
+    settings
+}
+
+pub fn init(folder: &Path, host: Option<Host>, source: Option<InstallSource>) -> Result<()> {
+    let is_new = config::find(folder).is_none();
+    if !is_new && host.is_none() {
+        return Err(
+            Diagnostic::error(format!("{} has a site already", folder.display()))
+                .hint("name another folder, or add a host's files to this one with --host"),
+        );
+    }
+    let foreign_config = other_generator(folder);
+    let mut files = if is_new {
+        starter_files(folder, host, foreign_config.is_some())
+    } else {
+        Vec::new()
+    };
+    files.sort();
+    for (name, bytes) in files {
+        write_or_keep(folder, &name, &bytes)?;
+    }
+    if let Some(host) = host {
+        let source = source.or_else(InstallSource::of_this_binary);
+        write_deploy_file(folder, &DeployFile::of(host), source.as_ref())?;
+    }
+    match host {
+        Some(host) if !is_new => say(format_args!(
+            "Now set this in {}:\n{}",
+            config::FILE,
+            host_settings(host).trim_end()
+        )),
+        _ if foreign_config.is_some() => {}
+        _ => say(format_args!(
+            "Set `base_url` in {}, then preview with: toolpress serve {}",
+            config::FILE,
+            shell_quote(&folder.to_string_lossy())
+        )),
+    }
+    if let Some(name) = foreign_config {
+        say(format_args!(
+            "{name} is another generator's. \
+             To move its site here, run `toolpress import` instead. \
+             To keep it, run `toolpress inject` on its output."
+        ));
+        if let Some(DeployFile { path, .. }) = host.map(DeployFile::of) {
+            say(format_args!(
+                "Then also replace `toolpress build` in {path} with those two commands."
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn write_deploy_file(
+    folder: &Path,
+    file: &DeployFile,
+    source: Option<&InstallSource>,
+) -> Result<()> {
+    let is_written = write_or_keep(folder, file.path, file.text(source).as_bytes())?;
+    if !is_written || !file.installs_toolpress() {
+        return Ok(());
+    }
+    match source {
+        Some(InstallSource { repository, commit }) => say(format_args!(
+            "It installs toolpress from {repository}, at commit {commit}."
+        )),
+        None => say(format_args!(
+            "This toolpress came from no public URL. Before the first deploy, fill in \
+             TOOLPRESS_GIT and TOOLPRESS_REV in {} with a repository of toolpress and a commit. \
+             --install-from URL#COMMIT does that for a new file.",
+            file.path
+        )),
+    }
+    Ok(())
+}
+
+fn starter_files(
+    folder: &Path,
+    host: Option<Host>,
+    has_other_generator: bool,
+) -> Vec<(String, Vec<u8>)> {
+    // A folder with pages of its own gets the config, but no sample pages or tools to publish by
+    // accident.
+    let has_pages = has_other_generator || folder.join("content").exists();
+    let mut files = Vec::new();
+    for (path, bytes) in embedded_files(&STARTER) {
+        if path == "gitignore" {
+            // Cargo would apply a real .gitignore to the package. Another generator's `public` may be source.
+            if !has_other_generator {
+                files.push((".gitignore".into(), bytes.into()));
+            }
+        } else if path == config::FILE {
+            let mut text: Vec<u8> = if has_other_generator {
+                CONFIG_FOR_INJECT.into()
+            } else {
+                bytes.into()
+            };
+            if let Some(host) = host {
+                text.push(b'\n');
+                text.extend(host_settings(host).bytes());
+            }
+            files.push((path, text));
+        } else if !has_pages {
+            files.push((path, bytes.into()));
+        }
+    }
+    files
+}
+
+/// Tells whether it wrote the file.
+fn write_or_keep(folder: &Path, name: &str, bytes: &[u8]) -> Result<bool> {
+    let path = folder.join(name);
+    match write_new(&path, bytes) {
+        Ok(()) => {
+            say(format_args!("Wrote {name}"));
+            Ok(true)
+        }
+        Err(error) if error.kind() == ErrorKind::AlreadyExists && path.is_file() => {
+            say(format_args!("Kept your {name}"));
+            Ok(false)
+        }
+        Err(error) => {
+            Err(Diagnostic::io("write", &path, error).hint("check the folder's permissions"))
+        }
+    }
+}
+
+fn write_new(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    if let Some(parent) = path.parent() {
+        std::fs::create_dir_all(parent)?;
+    }
+    let written = std::fs::File::create_new(path)?.write_all(bytes);
+    if written.is_err() {
+        // The next run would keep half a file as the author's.
+        std::fs::remove_file(path)?;
+    }
+    written
+}

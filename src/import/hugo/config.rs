@@ -1,0 +1,284 @@
+//! Hugo's config, as toolpress's settings.
+
+use std::path::Path;
+
+use indexmap::IndexSet;
+use serde_json::{Value, json};
+
+use crate::base::diagnostic::{Problems, Result};
+use crate::base::languages::own_name;
+use crate::base::urls;
+use crate::base::walk::Root;
+use crate::import::old_site::{self, OldSite};
+use crate::import::values::{self, Loose, items, merge, with_lower_keys};
+
+/// All its files as one, with keys in lower case, if the folder has any.
+pub fn read(folder: &Path) -> Option<Result<Value>> {
+    let extensions = ["toml", "yaml", "yml", "json"];
+    let tops = ["hugo", "config"]
+        .into_iter()
+        .flat_map(|stem| extensions.map(|extension| format!("{stem}.{extension}")));
+    let mut names: Vec<String> = tops
+        .filter(|name| folder.join(name).is_file())
+        .take(1)
+        .collect();
+    let root = Root {
+        path: folder.to_owned(),
+        follow_outside: false,
+    };
+    for environment in ["config/_default", "config/production"] {
+        names.extend(
+            root.list(environment, &Problems::default())
+                .into_iter()
+                .map(|file| file.name),
+        );
+    }
+    let mut config = Value::Null;
+    for name in &names {
+        match values::read(folder, name) {
+            Some(Ok(value)) => merge(&mut config, placed(name, with_lower_keys(value))),
+            Some(error) => return Some(error),
+            None => {}
+        }
+    }
+    config.is_object().then_some(Ok(config))
+}
+
+/// A file like `menus.fr.toml` holds one key of one language.
+fn placed(name: &str, value: Value) -> Value {
+    let stem = urls::split_extension(urls::last_segment(name))
+        .0
+        .to_lowercase();
+    let (key, language) = urls::split_extension(&stem);
+    let is_whole = matches!(key, "hugo" | "config")
+        || value
+            .as_object()
+            .is_some_and(|own| own.len() == 1 && own.contains_key(key));
+    let value = if is_whole {
+        value
+    } else {
+        json!({ key: value })
+    };
+    if language.is_empty() {
+        value
+    } else {
+        json!({ "languages": { language: value } })
+    }
+}
+
+pub struct HugoLanguage {
+    /// As Hugo's file names and paths have it.
+    pub key: String,
+    /// As the new site has it.
+    pub code: String,
+    /// The site path of its home page.
+    pub prefix: String,
+    pub is_disabled: bool,
+    /// The whole config, with this language's keys over it.
+    pub config: Value,
+}
+
+/// The default one comes first.
+pub fn languages(config: &Value) -> Vec<HugoLanguage> {
+    let mut keys: Vec<String> = config
+        .entries_at("languages")
+        .map(|(key, _)| key.clone())
+        .collect();
+    keys.sort_by_key(|key| {
+        config["languages"][key]["weight"]
+            .as_i64()
+            .unwrap_or(i64::MAX)
+    });
+    let usual = keys
+        .first()
+        .filter(|_| !keys.iter().any(|key| key == "en"))
+        .map_or("en", String::as_str);
+    let default = config
+        .text_at("defaultcontentlanguage")
+        .unwrap_or(usual.to_owned())
+        .to_lowercase();
+    keys.retain(|key| *key != default);
+    let is_alone = keys.is_empty();
+    let language = |key: String| {
+        let own = &config["languages"][&key];
+        let mut merged = config.clone();
+        for menus in ["menu", "menus"]
+            .iter()
+            .filter(|_| !own["menu"].is_null() || !own["menus"].is_null())
+        {
+            merged[menus] = Value::Null;
+        }
+        merge(&mut merged, own.clone());
+        let stated = if is_alone { &merged } else { own }.first_text(&["locale", "languagecode"]);
+        let has_prefix = key != default || config.is_on("defaultcontentlanguageinsubdir");
+        HugoLanguage {
+            code: stated
+                .filter(|_| is_alone || own_name(&key).is_none())
+                .unwrap_or(key.clone()),
+            prefix: if has_prefix {
+                format!("{key}/")
+            } else {
+                String::new()
+            },
+            is_disabled: own.is_on("disabled")
+                || config.texts_at("disablelanguages").contains(&key),
+            config: merged,
+            key,
+        }
+    };
+    [default.clone()]
+        .into_iter()
+        .chain(keys)
+        .map(language)
+        .collect()
+}
+
+pub fn is_disabled(config: &Value, kind: &str) -> bool {
+    config
+        .texts_at("disablekinds")
+        .iter()
+        .any(|own| own.eq_ignore_ascii_case(kind))
+}
+
+pub fn taxonomies(languages: &[HugoLanguage]) -> Vec<String> {
+    let config = &languages[0].config;
+    if is_disabled(config, "term") {
+        return Vec::new();
+    }
+    let mut names = IndexSet::new();
+    for language in languages {
+        match &language.config["taxonomies"] {
+            Value::Null => names.extend(["tags", "categories"].map(String::from)),
+            own => names.extend(
+                own.entries_at("")
+                    .filter_map(|(_, plural)| plural.text_at("")),
+            ),
+        }
+    }
+    names.into_iter().collect()
+}
+
+pub fn read_settings(site: &mut OldSite, languages: &[HugoLanguage]) {
+    let config = &languages[0].config;
+    let description = |config: &Value| {
+        config.first_text(&["params.description", "description", "params.subtitle"])
+    };
+    let has_feed = |kind: &str| {
+        let formats = config["outputs"][kind].as_array();
+        !is_disabled(config, "rss")
+            && formats.is_none_or(|all| {
+                all.iter().any(|own| {
+                    own.text_at("")
+                        .is_some_and(|own| own.eq_ignore_ascii_case("rss"))
+                })
+            })
+    };
+    let subjects = [("home", "site"), ("section", "sections"), ("term", "terms")];
+    let subjects = subjects
+        .into_iter()
+        .filter(|(kind, _)| has_feed(kind))
+        .map(|(_, subject)| subject);
+    let pages = config.first_text(&["pagination.path", "paginatepath"]);
+    site.settings = json!({
+        "title": config.text_at("title"),
+        "description": description(config),
+        "author": config.first_text(&["params.author", "params.author.name", "author.name"]),
+        "language": languages[0].code,
+        "schedule": !config.is_on("buildfuture"),
+        "markdown": {
+            "shortcodes": "hugo",
+            "autolink": *config.at("markup.goldmark.extensions.linkify") != false,
+            "emoji": config.is_on("enableemoji"),
+        },
+        "taxonomies": taxonomies(languages),
+        "feeds": { "names": feed_names(config), "for": Vec::from_iter(subjects) },
+        "paginate": config.at("pagination.pagersize").as_u64().or(config["paginate"].as_u64()),
+        "pagination": {
+            "path": pages.map(|folder| format!("{folder}/:number/")),
+            "redirect_first": !config.is_on("pagination.disablealiases"),
+        },
+    });
+    site.set_base_url(config.text_at("baseurl"));
+    let is_multilingual = languages.len() > 1 || !languages[0].prefix.is_empty();
+    for language in languages
+        .iter()
+        .filter(|own| is_multilingual && !own.is_disabled)
+    {
+        let own = &language.config;
+        let is_default = language.key == languages[0].key;
+        let unless_usual = |text: Option<String>, usual: &Value| text.filter(|text| usual != text);
+        let is_usual_prefix = if is_default {
+            language.prefix.is_empty()
+        } else {
+            language.key == language.code
+        };
+        site.settings["languages"][&language.code] = json!({
+            "name": own.first_text(&["label", "languagename"]),
+            "title": unless_usual(own.text_at("title"), &site.settings["title"]),
+            "description": unless_usual(description(own), &site.settings["description"]),
+            "prefix": (!is_usual_prefix).then_some(&language.key),
+        });
+        if own["baseurl"] != config["baseurl"] {
+            site.chore(
+                "These languages had hosts of their own, and are folders now",
+                &language.key,
+            );
+        }
+    }
+    if is_multilingual && languages[0].prefix.is_empty() {
+        site.settings["redirects"][format!("/{}/", languages[0].key)] = "/".into();
+    }
+}
+
+/// RSS's, and those of the home page's own formats that are feeds.
+fn feed_names(config: &Value) -> Vec<String> {
+    let rss = config
+        .text_at("outputformats.rss.basename")
+        .unwrap_or("index".into());
+    let mut names = vec![format!("{rss}.xml")];
+    for (name, format) in config
+        .entries_at("outputformats")
+        .filter(|(name, _)| *name != "rss")
+    {
+        let media_type = format.text_at("mediatype").unwrap_or_default();
+        let is_used = config
+            .texts_at("outputs.home")
+            .iter()
+            .any(|own| own.eq_ignore_ascii_case(name));
+        if is_used && (media_type.contains("atom") || media_type.contains("rss")) {
+            let suffix = config["mediatypes"][&media_type]
+                .texts_at("suffixes")
+                .into_iter()
+                .next();
+            names.push(format!(
+                "{}.{}",
+                format.text_at("basename").unwrap_or("index".into()),
+                suffix.unwrap_or("xml".into())
+            ));
+        }
+    }
+    names.dedup();
+    names
+}
+
+/// The main menu, on one level. `of_pages` are the entries that front matter adds.
+pub fn menu(config: &Value, of_pages: Vec<Value>) -> Option<Value> {
+    let stated = ["menu.main", "menus.main"]
+        .into_iter()
+        .flat_map(|keys| items(config.at(keys)));
+    let mut entries: Vec<Value> = stated
+        .cloned()
+        .chain(of_pages)
+        .filter(Value::is_object)
+        .collect();
+    for entry in entries.iter_mut().filter(|entry| entry["url"] == "") {
+        entry["url"] = "/".into();
+    }
+    entries.sort_by_key(|entry| {
+        entry["weight"]
+            .as_i64()
+            .filter(|weight| *weight != 0)
+            .unwrap_or(i64::MAX)
+    });
+    old_site::menu(&entries, &["url", "pageref"])
+}

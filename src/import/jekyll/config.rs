@@ -1,0 +1,235 @@
+//! Jekyll's config, with that of its common plugins, as toolpress's settings.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::paths::{self, slugified};
+use crate::base::diagnostic::Result;
+use crate::base::urls::{self, path_and_folders};
+use crate::generators::{JEKYLL_CONFIGS, JekyllScope, is_jekyll_type};
+use crate::import::old_site::OldSite;
+use crate::import::values::{self, Loose, filled, items, merge};
+use crate::site::hiding::cascade::glob;
+
+const ALWAYS_EXCLUDED: [&str; 7] = [
+    "Gemfile",
+    "gemfiles",
+    "node_modules",
+    "vendor/bundle/",
+    "vendor/cache/",
+    "vendor/gems/",
+    "vendor/ruby/",
+];
+
+/// `None` if the folder is no Jekyll site. One may have no config.
+pub fn read(folder: &Path) -> Option<Result<Value>> {
+    let config = JEKYLL_CONFIGS
+        .iter()
+        .find_map(|name| values::read(folder, name));
+    config.or_else(|| folder.join("_posts").is_dir().then(|| Ok(json!({}))))
+}
+
+pub struct JekyllConfig<'a> {
+    pub values: &'a Value,
+    /// Empty in a site without one.
+    pub gemfile: String,
+}
+
+impl JekyllConfig<'_> {
+    pub fn has_plugin(&self, name: &str) -> bool {
+        let listed = [
+            self.values.texts_at("plugins"),
+            self.values.texts_at("gems"),
+        ]
+        .concat();
+        let is_used = |line: &str| line.trim_start().starts_with("gem ") && line.contains(name);
+        listed.iter().any(|own| own == name) || self.gemfile.lines().any(is_used)
+    }
+
+    pub fn is_collection(&self, name: &str) -> bool {
+        self.values["collections"].get(name).is_some()
+            || self
+                .values
+                .texts_at("collections")
+                .iter()
+                .any(|own| own == name)
+    }
+
+    /// Whether a collection's files are published.
+    pub fn has_output(&self, collection: &str) -> bool {
+        self.values["collections"][collection].is_on("output")
+    }
+
+    /// The collection that a folder of this name holds, as `_posts` holds `posts`.
+    fn collection_in<'f>(&self, folder: &'f str) -> Option<&'f str> {
+        let name = folder.strip_prefix('_')?;
+        (matches!(name, "posts" | "drafts") || self.is_collection(name)).then_some(name)
+    }
+
+    /// A file's collection, the folder above that, and its path within it. A page has no collection.
+    pub fn split_collection<'p>(&self, path: &'p str) -> (&'p str, &'p str, &'p str) {
+        let mut start = 0;
+        for folder in urls::parent(path).split('/') {
+            if let Some(name) = self.collection_in(folder) {
+                return (
+                    name,
+                    path[..start].trim_end_matches('/'),
+                    &path[start + folder.len() + 1..],
+                );
+            }
+            start += folder.len() + 1;
+        }
+        ("", "", path)
+    }
+
+    /// The path pattern of a file that has no `permalink` of its own.
+    pub fn pattern(&self, collection: &str, stem: &str, is_html: bool) -> String {
+        let style = self.values.text_at("permalink").unwrap_or("date".into());
+        match (
+            collection,
+            self.values["collections"][collection].text_at("permalink"),
+        ) {
+            ("", _) if urls::last_segment(stem) == "index" => "/:path/".into(),
+            ("", _) if is_html && stem == "404" => "/404.html".into(),
+            ("", _) => paths::with_ending("/:path/:basename", &style),
+            (_, Some(own)) => paths::of_style(&own).to_owned(),
+            ("posts", None) => paths::of_style(&style).to_owned(),
+            (_, None) => paths::with_ending("/:collection/:path", &style),
+        }
+    }
+
+    /// Whether Jekyll reads the file at this path of the site.
+    pub fn reads(&self, path: &str) -> bool {
+        let fits = |pattern: &str, path: &str| {
+            let pattern = pattern.trim_start_matches('/');
+            path.starts_with(pattern)
+                || (pattern.contains(['*', '?'])
+                    && glob(&pattern.replace('*', "**")).is_some_and(|glob| glob.is_match(path)))
+        };
+        let (included, excluded) = (
+            self.values.texts_at("include"),
+            self.values.texts_at("exclude"),
+        );
+        path_and_folders(path).all(|part| {
+            let name = urls::last_segment(part);
+            let is_known = self.collection_in(name).is_some();
+            let is_special = name.starts_with(['_', '#', '~']) && !(is_known && part != path);
+            let is_excluded = excluded
+                .iter()
+                .map(String::as_str)
+                .chain(ALWAYS_EXCLUDED)
+                .any(|pattern| fits(pattern, part));
+            // An included folder doesn't bring back a file that is excluded by its own name.
+            let is_included = included
+                .iter()
+                .any(|own| own.trim_matches('/') == part || own == name);
+            is_included || !(is_special || is_excluded)
+        })
+    }
+
+    /// The front matter that the config gives a file. `kind` is its collection, or `pages`.
+    pub fn defaults(&self, path: &str, kind: &str) -> Value {
+        let scope =
+            |rule: &Value| JekyllScope::new(&rule.text_at("scope.path").unwrap_or_default());
+        let applies = |rule: &&Value| {
+            let scope = scope(rule);
+            // A folder's own name may look like a pattern.
+            let has_path = scope.covers(path) || urls::is_within(path, &scope.path);
+            has_path
+                && rule
+                    .text_at("scope.type")
+                    .is_none_or(|own| is_jekyll_type(&own, kind))
+        };
+        let mut rules: Vec<&Value> = items(&self.values["defaults"])
+            .iter()
+            .filter(applies)
+            .collect();
+        rules.sort_by_cached_key(|rule| {
+            (scope(rule).path.len(), rule.text_at("scope.type").is_some())
+        });
+        let mut values = json!({});
+        for rule in rules.into_iter().filter(|rule| rule["values"].is_object()) {
+            merge(&mut values, rule["values"].clone());
+        }
+        values
+    }
+
+    pub fn read_settings(&self, site: &mut OldSite) {
+        let config = self.values;
+        let numbered = config
+            .first_text(&["paginate_path", "pagination.permalink"])
+            .unwrap_or("page:num".into());
+        let segments = numbered
+            .split('/')
+            .skip_while(|segment| !segment.contains("page") && !segment.contains(":num"));
+        let size = config["paginate"]
+            .as_u64()
+            .or(config.at("pagination.per_page").as_u64());
+        let numbered = Vec::from_iter(segments)
+            .join("/")
+            .replace(":num", ":number");
+        site.settings = json!({
+            "title": config.first_text(&["title", "name"]),
+            "description": config.first_text(&["description", "tagline", "subtitle"]),
+            "author": config.first_text(&["author", "author.name", "social.name"]),
+            "language": config.first_text(&["default_lang", "lang", "language", "locale"]),
+            "schedule": !config.is_on("future"),
+            "markdown": { "shortcodes": "jekyll", "emoji": self.has_plugin("jemoji") },
+            "paginate": size,
+            "pagination": { "path": Some(numbered).filter(|path| size.is_some() && path.contains(":number")) },
+            "feeds": { "names": [], "for": ["site"] },
+        });
+        let cname = std::fs::read_to_string(site.root.path.join("CNAME")).ok();
+        let origin = config
+            .text_at("url")
+            .or(cname.map(|host| format!("https://{}", host.trim())));
+        let path = config.text_at("baseurl").unwrap_or_default();
+        site.set_base_url(if path.contains("://") {
+            Some(path)
+        } else {
+            origin.map(|origin| format!("{origin}/{path}"))
+        });
+        self.read_archives(site);
+    }
+
+    /// The path pattern of a kind of page that jekyll-archives writes, if it does.
+    pub fn archive_pattern(&self, enabled_as: &str, kind: &str, usual: &str) -> Option<String> {
+        let archives = &self.values["jekyll-archives"];
+        let is_enabled = archives
+            .texts_at("enabled")
+            .iter()
+            .any(|own| own == enabled_as || own == "all");
+        is_enabled.then(|| {
+            archives["permalinks"]
+                .text_at(kind)
+                .unwrap_or(usual.to_owned())
+        })
+    }
+
+    fn read_archives(&self, site: &mut OldSite) {
+        let patterns = [("tags", "tag"), ("categories", "category")].map(|(taxonomy, kind)| {
+            (
+                taxonomy,
+                self.archive_pattern(taxonomy, kind, &format!("/{kind}/:name/")),
+            )
+        });
+        for (taxonomy, pattern) in &patterns {
+            if let Some(pattern) = pattern
+                .as_ref()
+                .filter(|own| **own != format!("/{taxonomy}/:name/"))
+            {
+                site.settings["generated_urls"][format!("/{taxonomy}/*")] =
+                    pattern.replace(":name", "*").into();
+            }
+        }
+        site.term_path = Box::new(move |taxonomy, term| {
+            let pattern = patterns
+                .iter()
+                .find(|(own, _)| *own == taxonomy)?
+                .1
+                .as_ref()?;
+            filled(pattern, |_| Some(slugified(term, "").to_lowercase()))
+        });
+    }
+}

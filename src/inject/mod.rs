@@ -1,0 +1,290 @@
+//! `inject`: the tools stage on another generator's output. Of the host's pages, only the head
+//! changes.
+
+mod addresses;
+mod built;
+mod defaults;
+mod exclude;
+mod hidden;
+mod host_files;
+mod matching;
+mod pages;
+mod reports;
+mod sources;
+mod teasers;
+mod titles;
+mod versions;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use self::built::{BuiltPage, Content};
+use self::exclude::ExcludedPaths;
+use self::pages::{HostPage, Overview};
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::progress::Progress;
+use crate::base::read::read_bytes;
+use crate::base::source::{Source, Span};
+use crate::base::urls;
+use crate::base::walk::{File, Root, real_path, relative_name};
+use crate::config::{Config, Loaded};
+use crate::formats::data::{Data, DataMemo};
+use crate::markdown::from_html::main_text::Selectors;
+use crate::output::record::Writer;
+use crate::output::{Body, Outputs};
+use crate::pipeline::run::{Built, Outcome, Request};
+use crate::privacy::access::AccessRules;
+use crate::privacy::files;
+use crate::publish::paths::{Endpoints, twin_path};
+use crate::publish::{Publisher, head, markup};
+use crate::records::inputs::RecordUrls;
+use crate::site::entry::Generator;
+use crate::site::hiding::{HidingRules, SourceExposure};
+use crate::site::page::{Page, Visibility, sort_newest_first};
+use crate::tools::{Position, Tool, ToolMemo};
+
+type EditedFiles = Vec<(String, Body)>;
+
+/// All that would be written to `folder`.
+pub fn prepare(
+    request: &Request,
+    folder: &Path,
+    progress: &Progress,
+) -> Outcome<(Built, EditedFiles)> {
+    if folder.join(Writer::Build.record_path()).exists() {
+        let folder = folder.display();
+        let error = Diagnostic::error(format!(
+            "{folder} was built by toolpress, and has its tools already"
+        ));
+        return Outcome::new(
+            None,
+            vec![error.hint("`inject` is for another generator's output: if one has written there since, delete the folder and run that again")],
+        );
+    }
+    let problems = Problems::default();
+    let loaded = Loaded::read(&request.site, false, &problems);
+    let allowed = loaded
+        .as_ref()
+        .map(|loaded| loaded.settings.allow.clone())
+        .unwrap_or_default();
+    let injection = Injection {
+        request,
+        folder,
+        progress,
+        problems: &problems,
+    };
+    let prepared = loaded.and_then(|loaded| injection.prepare(loaded));
+    Outcome::new(prepared, problems.finish(&allowed, request.strict))
+}
+
+struct Injection<'a> {
+    request: &'a Request,
+    folder: &'a Path,
+    progress: &'a Progress,
+    problems: &'a Problems,
+}
+
+impl Injection<'_> {
+    fn prepare(&self, loaded: Loaded) -> Option<(Built, EditedFiles)> {
+        let problems = self.problems;
+        reports::settings_of_build(&loaded, problems);
+        let selectors = exclude::selectors(&loaded, problems);
+        let root = Root {
+            path: self.folder.to_owned(),
+            follow_outside: true,
+        };
+        // A page behind a link can't be replaced in place.
+        let mut files = root.list_except("", &|path| path.is_symlink(), problems);
+        // Messages and `public` name a file from the site's folder.
+        let folder = relative_name(&real_path(self.folder), &real_path(&self.request.site));
+        if !folder.is_empty() {
+            for file in &mut files {
+                file.name = format!("{folder}/{}", file.relative);
+            }
+        }
+        let built = self.read_pages(&files, &selectors, &loaded)?;
+        let config = self.settle(loaded, &built)?;
+
+        let by_file = self.make_pages(&config, &files, &built);
+        let mut pages: Vec<Arc<Page>> = by_file.iter().flatten().cloned().collect();
+        sort_newest_first(&mut pages);
+
+        let data_memo = DataMemo::default();
+        let data_folders = sources::data_folders(&config, problems);
+        let data = Data::new(
+            files::of_data(&config, &data_folders, problems),
+            &data_memo,
+            problems,
+        );
+        let publisher = Publisher {
+            config: &config,
+            data: &data,
+            pages: &pages,
+            record_urls: &RecordUrls::Unused,
+            endpoints: Endpoints::of(&config),
+            folder: Some(self.folder),
+            foreign_files: &files,
+            memo: &ToolMemo::default(),
+            problems,
+        };
+        let mut edits = EditedFiles::new();
+        let publication = publisher.publish(Outputs::default(), |tools, outputs| {
+            edits = host_files::merge(&config, self.folder, outputs, problems);
+            edits.extend(host_files::without_positions(
+                &config,
+                self.folder,
+                &files,
+                problems,
+            ));
+            host_files::keep(self.folder, outputs, problems);
+            let heads = head::Heads::new(&config, tools);
+            let edit = |(built, page): (&BuiltPage, &Option<Arc<Page>>)| {
+                self.edit(built, page.as_deref(), &config, tools, &heads)
+            };
+            edits.par_extend(built.par_iter().zip(&by_file).filter_map(edit));
+        })?;
+        Some((
+            Built::new(config, publication, built.len(), problems),
+            edits,
+        ))
+    }
+
+    /// For each built page, the page that tools see unless it can't be read.
+    fn make_pages(
+        &self,
+        config: &Config,
+        files: &[File],
+        built: &[BuiltPage],
+    ) -> Vec<Option<Arc<Page>>> {
+        let problems = self.problems;
+        reports::other_site(config, self.folder, problems);
+        let entries = sources::read(config, self.folder, problems);
+        let inherited = defaults::read(config, &entries, problems);
+        let hiding = HidingRules::new(config, &entries, Generator::Foreign, inherited, problems);
+        let sources: Vec<SourceExposure> =
+            entries.par_iter().map(|entry| hiding.page(entry)).collect();
+        let pairs = matching::pair(&sources, built, config);
+        reports::sources(&sources, &pairs, problems);
+
+        let excluded = ExcludedPaths::new(config, files, built, problems);
+        let rules = AccessRules::read(
+            files.iter().map(|file| (file, file.relative.as_str())),
+            config,
+            problems,
+        );
+        let causes = hidden::causes(config, built, &sources, &pairs, &excluded, &rules);
+        let host_page = |index: usize| {
+            Some(HostPage {
+                built: &built[index],
+                content: built[index].content.as_ref().ok()?,
+                source: pairs.source_of_page[index].map(|source| &entries[source]),
+                cause: causes[index].as_ref(),
+            })
+        };
+        let readable: Vec<HostPage> = (0..built.len()).filter_map(host_page).collect();
+        let overview = Overview::new(config, &readable, &sources);
+        reports::withheld(&sources, &pairs, &readable, problems);
+        (0..built.len())
+            .into_par_iter()
+            .map(|index| Some(Arc::new(overview.page(&host_page(index)?))))
+            .collect()
+    }
+
+    fn read_pages(
+        &self,
+        files: &[File],
+        selectors: &Selectors,
+        loaded: &Loaded,
+    ) -> Option<Vec<BuiltPage>> {
+        let html: Vec<&File> = files
+            .iter()
+            .filter(|file| urls::is_html(&file.relative))
+            .collect();
+        self.progress.start("Reading", html.len());
+        let read = |file: &&File| {
+            self.progress.advance();
+            let bytes = self.problems.keep(read_bytes(&file.path))?;
+            BuiltPage::read((*file).clone(), bytes, selectors, loaded.zone())
+        };
+        let mut pages: Vec<BuiltPage> = html.par_iter().filter_map(read).collect();
+        titles::drop_shared_name(&mut pages);
+        versions::mark(&mut pages);
+        if pages.is_empty() {
+            self.problems.push(
+                Diagnostic::error(format!("{} has no HTML page", self.folder.display()))
+                    .hint("run the site's generator first, and name the folder that it wrote; a file without a doctype or a <head> is taken for a fragment"),
+            );
+            return None;
+        }
+        reports::unreadable(&pages, self.problems);
+        reports::unmatched_selector(&pages, loaded, self.problems);
+        Some(pages)
+    }
+
+    /// Fills in from the pages what the config leaves out.
+    fn settle(&self, mut loaded: Loaded, built: &[BuiltPage]) -> Option<Config> {
+        if let Some(home) = built.iter().find(|page| page.path.is_empty())
+            && let Ok(content) = &home.content
+        {
+            fill_in_from_home(&mut loaded, content);
+        }
+        let mut base_url = self.request.base_url.clone();
+        if base_url.is_none() && loaded.settings.base_url.is_none() {
+            let implied = addresses::implied_base(built).ok_or_else(|| {
+                Diagnostic::error(
+                    "the site's address is unknown, since its pages have no canonical links",
+                )
+                .hint("give --base-url, or `base_url` in toolpress.yaml")
+            });
+            base_url = Some(self.problems.keep(implied)?);
+        }
+        loaded.with_base(base_url.as_deref(), self.problems)
+    }
+
+    /// The page with its head block, unless it has that already.
+    fn edit(
+        &self,
+        built: &BuiltPage,
+        page: Option<&Page>,
+        config: &Config,
+        tools: &[Tool],
+        heads: &head::Heads,
+    ) -> Option<(String, Body)> {
+        let position = Position {
+            id: page
+                .filter(|page| page.visibility != Visibility::Hidden)
+                .map(Page::id),
+            ..page.map(Position::of).unwrap_or_default()
+        };
+        let twin = page.and_then(|page| twin_path(config, page));
+        let block = heads.block(position, twin.as_deref());
+        let html = head::insert(&built.bytes, &built.replaced, &block);
+        let locate = |tag: &str, _| -> Span {
+            Source::new(&built.file.name, String::from_utf8_lossy(&built.bytes)).find(tag)
+        };
+        let diagnostics = markup::check(&built.bytes, tools, position, &config.base, &locate);
+        self.problems.extend(&diagnostics);
+        if html == built.bytes {
+            return None;
+        }
+        let path = host_files::path_on_disk(&built.file, self.folder)?;
+        Some((path, Body::Bytes(html.into())))
+    }
+}
+
+fn fill_in_from_home(loaded: &mut Loaded, home: &Content) {
+    if loaded.settings.title.is_empty()
+        && let Some(title) = home.site_name.as_ref().or(home.title.as_ref())
+    {
+        loaded.settings.title = title.clone();
+    }
+    let states_language = !loaded.span_of("language").range.is_empty();
+    if !states_language && let Some(language) = &home.lang {
+        loaded.settings.language = language.clone();
+    }
+    if loaded.settings.description.is_none() {
+        loaded.settings.description = home.summary.clone();
+    }
+}

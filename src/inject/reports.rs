@@ -1,0 +1,166 @@
+//! What `inject` says of the pages and sources that it has read.
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use super::built::BuiltPage;
+use super::matching::Pairs;
+use super::pages::HostPage;
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::exposure::{Effect, Mark, Subject, Withheld};
+use crate::base::lint::Lint;
+use crate::base::walk::real_path;
+use crate::config::{Config, Loaded};
+use crate::generators::other_generator;
+use crate::site::entry::TOOLS_KEY;
+use crate::site::hiding::SourceExposure;
+use crate::site::lints;
+
+pub fn unreadable(pages: &[BuiltPage], problems: &Problems) {
+    for page in pages {
+        if let Err(why) = &page.content {
+            let name = &page.file.name;
+            let warning = Diagnostic::warning(
+                Lint::UnreadablePage,
+                format!("{name} registers the site's tools, but is in no answer: {why}"),
+            );
+            problems.push(warning.hint("have the generator write UTF-8 with its elements closed"));
+        }
+    }
+}
+
+pub fn unmatched_selector(pages: &[BuiltPage], loaded: &Loaded, problems: &Problems) {
+    let Some(selector) = &loaded.settings.inject.selector else {
+        return;
+    };
+    let mut contents = pages.iter().flat_map(|page| &page.content);
+    if !contents.any(|content| content.has_chosen_region) {
+        let error = Diagnostic::error(format!("the selector `{selector}` matches on no page"))
+            .at(loaded.span_of("inject").source.find(selector));
+        problems.push(error.hint("correct it, or remove it to use <main>, <article> or <body>"));
+    }
+}
+
+/// A source with a page gets the checks of `build`. Without one, it may be any file of the host's.
+pub fn sources(sources: &[SourceExposure], pairs: &Pairs, problems: &Problems) {
+    let paired: FxHashSet<&usize> = pairs.source_of_page.iter().flatten().collect();
+    let copied: FxHashSet<&usize> = pairs.original_of_page.iter().flatten().collect();
+    for (index, verdict) in sources.iter().enumerate() {
+        if paired.contains(&index) {
+            problems.extend(&lints::front_matter(&verdict.entry));
+        } else if !verdict.may_be_unpublished
+            && !copied.contains(&index)
+            && let Some(problem) = unpaired(verdict)
+        {
+            problems.push(problem.hint(
+                "name its address in the front matter, as in `url: /2026/hello/`, \
+                 or mark it `draft: true` if it isn't published",
+            ));
+        }
+    }
+}
+
+fn unpaired(verdict: &SourceExposure) -> Option<Diagnostic> {
+    let front = &verdict.entry.front;
+    let message = |does: &str| {
+        let name = &front.source.name;
+        format!("{name} {does}, but no built page is clearly made from it")
+    };
+    if let Some((key, _)) = front.root.entry(TOOLS_KEY) {
+        return Some(Diagnostic::error(message("declares tools")).at(front.span(key)));
+    }
+    let mark = verdict.exposure.cause(Effect::Hidden)?;
+    // A redirect has no words to hide, and `sitemap: false` stands on many files that are no pages.
+    let is_only_unmapped = verdict.exposure.marks.len() == 1 && mark.reason.starts_with("`sitemap");
+    if is_only_unmapped || (mark.guess.is_some() && verdict.entry.markdown().trim().is_empty()) {
+        return None;
+    }
+    let error = Diagnostic::error(message("asks to be hidden"));
+    // Hugo makes no pages of the other files in a bundle.
+    (!verdict.is_in_bundle).then(|| error.at(mark.span.clone()))
+}
+
+/// Reports the hidden sources, and the hidden pages that none of those accounts for.
+pub fn withheld(
+    sources: &[SourceExposure],
+    pairs: &Pairs,
+    pages: &[HostPage],
+    problems: &Problems,
+) {
+    let mut listed = FxHashSet::default();
+    let built: FxHashSet<&usize> = pairs
+        .source_of_page
+        .iter()
+        .chain(&pairs.original_of_page)
+        .flatten()
+        .collect();
+    for (
+        index,
+        SourceExposure {
+            entry, exposure, ..
+        },
+    ) in sources.iter().enumerate()
+    {
+        if let Some(mut source) = Withheld::page(&entry.front.source.name, None, exposure) {
+            if source.is_held_back() && built.contains(&index) {
+                source.mark.effect = Effect::Hidden;
+                source.mark.reason += ", but its generator has built it, so people can read it";
+            }
+            listed.insert(&entry.front.source.name);
+            problems.push(source.into());
+        }
+    }
+    for page in pages {
+        let is_listed = page
+            .source
+            .is_some_and(|entry| listed.contains(&entry.front.source.name));
+        if let Some(mark) = page.cause.filter(|_| !is_listed) {
+            let mark = Mark {
+                effect: Effect::Hidden,
+                ..mark.clone()
+            };
+            let subject = Subject::Page(Some(page.built.path.clone()));
+            problems.push(Withheld::new(&page.built.file.name, subject, mark).into());
+        }
+    }
+}
+
+/// Settings that make pages, which here is the other generator's work.
+pub fn settings_of_build(loaded: &Loaded, problems: &Problems) {
+    let settings = &loaded.settings;
+    for (key, is_unset) in [
+        ("pages_from", settings.pages_from.is_empty()),
+        ("selections", settings.selections.is_empty()),
+    ] {
+        if !is_unset {
+            let message = format!("`inject` makes no pages, so `{key}` is ignored");
+            let warning = Diagnostic::warning(Lint::IgnoredValue, message).at(loaded.span_of(key));
+            problems.push(warning.hint("remove it, or build the site with `toolpress build`"));
+        }
+    }
+}
+
+/// The output lies in another generator's site, and the sources were looked for elsewhere.
+pub fn other_site(config: &Config, output: &Path, problems: &Problems) {
+    let site = &config.root().path;
+    let real_output = real_path(output);
+    let Some(around) = real_output
+        .parent()
+        .filter(|around| *around != real_path(site))
+    else {
+        return;
+    };
+    let has_own_sources = config.inject.content.is_some() || other_generator(site).is_some();
+    if let Some(name) = other_generator(around).filter(|_| !has_own_sources) {
+        let message = format!(
+            "the sources beside {} aren't read, so their tools are missing, and what they hide isn't hidden",
+            around.join(name).display()
+        );
+        let hint = format!(
+            "run `inject` in {}, or name that folder with --site",
+            around.display()
+        );
+        problems.push(Diagnostic::error(message).hint(hint));
+    }
+}
