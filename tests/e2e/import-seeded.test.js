@@ -21,10 +21,14 @@ function markersIn(folder) {
   );
 }
 
-/** Builds the old site with its generator and with toolpress, and gives the markers of both. */
+/**
+ * Builds the old site with its generator and with toolpress, and gives the markers of both.
+ * Hugo panics on about one site in 200, which gives null.
+ */
 async function buildBoth(old, [program, ...args]) {
   const [built, root] = [scratch(), scratch()];
   const generated = await run(program, [...args, "--destination", built], { cwd: old });
+  if (/^panic: /m.test(generated.stderr)) return null;
   assert.equal(generated.code, 0, generated.stdout + generated.stderr);
 
   let imported = await toolpress("import", old, root);
@@ -40,13 +44,15 @@ for (const [name, makeSite, command, seeds] of [
 ]) {
   const total = { sites: 0, refused: 0, markers: 0, withheld: 0, pages: 0, kept: 0 };
 
-  async function compare(seed, old) {
+  async function compare(t, seed, old) {
     const sources = [];
     const mark = (file, kind) => {
       sources.push({ file, kind, word: `zq${sources.length}qz` });
       return sources.at(-1).word;
     };
-    const { refused, theirs, ours } = await buildBoth(write(old, makeSite(seed, mark)), command);
+    const both = await buildBoth(write(old, makeSite(seed, mark)), command);
+    if (!both) return t.skip(`${name} panics`);
+    const { refused, theirs, ours } = both;
 
     const withheld = sources.filter(({ word }) => !theirs.has(word));
     const pages = sources.filter(({ word, kind }) => kind === "page" && theirs.has(word));
@@ -66,10 +72,10 @@ for (const [name, makeSite, command, seeds] of [
 
   describe(`${name}: what it keeps back stays back`, { concurrency: 2 }, () => {
     for (let seed = 1; seed <= seeds; seed++) {
-      test(`seed ${seed}`, async () => {
+      test(`seed ${seed}`, async (t) => {
         // Not a scratch folder, so that a site that fails outlasts the run.
         const old = mkdtempSync(path.join(tmpdir(), `toolpress-${name}-${seed}-`));
-        await compare(seed, old).catch((error) =>
+        await compare(t, seed, old).catch((error) =>
           assert.fail(`${name}, seed ${seed}, old site in ${old}\n${error.message}`),
         );
         rmSync(old, { recursive: true });
@@ -80,6 +86,7 @@ for (const [name, makeSite, command, seeds] of [
   test(`${name}: much is withheld, few imports are refused, and most pages come along`, (t) => {
     const counts = JSON.stringify(total);
     t.diagnostic(counts);
+    assert.ok(total.sites >= seeds * 0.9, counts);
     assert.ok(total.withheld > total.markers / 5 && total.pages > total.markers / 5, counts);
     assert.ok(total.refused < total.sites / 2, counts);
     assert.ok(total.kept >= total.pages * 0.8, counts);

@@ -34,10 +34,14 @@ function inline(value) {
 /** @typedef {ReturnType<typeof seeded>} Random */
 
 /** @param {Random} random */
-const rule = ({ pick, chance }) => ({ ...pick(PASSED_ON), ...(chance(60) && { target: pick(TARGETS) }) });
+const rule = ({ pick, chance }) => ({
+  ...pick(PASSED_ON),
+  ...(chance(60) && { target: pick(TARGETS) }),
+});
 
 /** @param {Random} random */
-const cascade = (random) => random.chance(30) ? rule(random) : random.several(1, 2, () => rule(random));
+const cascade = (random) =>
+  random.chance(30) ? rule(random) : random.several(1, 2, () => rule(random));
 
 /**
  * @param {Random} random
@@ -81,11 +85,14 @@ export function hugoSite(seed, mark) {
     security: { allowContent: ["^text/(markdown|html|org)$"] },
     ...(root !== "content" && { contentDir: root }),
     ...(chance(25) && { cascade: cascade(random) }),
-    ...(!rare && chance(25) && { ignoreFiles: [pick(["b\\.md$", "/deep/", "\\.csv$", "/leaf/index"])] }),
+    ...(!rare &&
+      chance(25) && { ignoreFiles: [pick(["b\\.md$", "/deep/", "\\.csv$", "/leaf/index"])] }),
     ...(chance(25) && {
       disableKinds: pick([["section"], ["home"], ["page"], ["taxonomy", "term"], ["rss"]]),
     }),
-    ...(!rare && translated !== "folder" && chance(40) && { module: { mounts: mounts(random, root) } }),
+    ...(!rare &&
+      translated !== "folder" &&
+      chance(40) && { module: { mounts: mounts(random, root) } }),
     ...rare,
   };
   const files = {
