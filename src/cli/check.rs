@@ -9,8 +9,8 @@ use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
 use crate::base::exposure::Withheld;
 use crate::base::progress::Progress;
 use crate::config;
-use crate::generators::other_generator;
-use crate::import::old_urls::OldUrls;
+use crate::generators::{OUTPUT_FOLDERS, Project, other_generator};
+use crate::import::old_urls::{Comparison, OldUrls};
 use crate::inject;
 use crate::output::record::Writer;
 use crate::pipeline::Pipeline;
@@ -37,15 +37,18 @@ pub fn run(
         }
     };
     drop(progress);
-    let compared = old
-        .zip(outcome.value.as_ref())
-        .map(|(old, built)| OldUrls::compare(old, built));
-    let old_urls = compared.transpose()?;
+    let old_urls = match old.zip(outcome.value.as_ref()) {
+        Some((old, built)) => Some(OldUrls::read(old)?.compare(built)),
+        None => None,
+    };
     let outcome = with_own_warnings(outcome, old_urls.as_ref(), &request);
     if as_json {
         let mut report = json_report(&outcome);
-        if let Some(OldUrls { count, lost, .. }) = &old_urls {
-            report["urls"] = json!({ "count": count, "lost": lost });
+        if let Some(Comparison {
+            count, lost, added, ..
+        }) = &old_urls
+        {
+            report["urls"] = json!({ "count": count, "lost": lost, "added": added });
         }
         say(format_args!("{report:#}"));
     } else {
@@ -60,7 +63,7 @@ pub fn run(
 /// A build doesn't give these, since it may be running in the very deploy that one is about.
 fn with_own_warnings(
     outcome: Outcome<Built>,
-    old_urls: Option<&OldUrls>,
+    old_urls: Option<&Comparison>,
     request: &Request,
 ) -> Outcome<Built> {
     let problems = Problems::default();
@@ -90,8 +93,12 @@ fn foreign_output(site: &Path) -> Option<PathBuf> {
         let may_be_foreign = is_foreign_site || was_written_by(Writer::Inject);
         folder.is_dir() && may_be_foreign && !was_written_by(Writer::Build)
     };
-    // Astro and Eleventy keep static files in `public`, so that comes last.
-    let usual = ["_site", "dist", "public"].map(|name| site.join(name));
+    let projects = Project::all_in(site);
+    let names = projects
+        .iter()
+        .map(Project::output_folder)
+        .chain(OUTPUT_FOLDERS.map(String::from));
+    let usual = names.map(|name| site.join(name));
     usual.into_iter().find(is_foreign)
 }
 

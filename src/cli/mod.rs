@@ -76,6 +76,9 @@ enum Command {
         old: PathBuf,
         /// An empty or new folder
         new: PathBuf,
+        /// Hold back whatever this built folder, sitemap or published site lacks
+        #[arg(long, value_name = "BUILT")]
+        published: Option<String>,
     },
     /// Build the site
     Build {
@@ -110,7 +113,7 @@ enum Command {
         /// Check what `inject` would add to this folder [default: another generator's output in SITE]
         #[arg(long, value_name = "HTML_DIR", conflicts_with = "drafts")]
         inject: Option<PathBuf>,
-        /// List the URLs that would be lost of this built folder, sitemap or published site
+        /// List the URLs that would be lost or added, compared with this built folder, sitemap or published site
         #[arg(long, value_name = "OLD", conflicts_with = "inject")]
         urls: Option<String>,
         /// Print the result as JSON
@@ -202,7 +205,11 @@ fn execute(command: Command) -> Result<bool> {
         } => {
             return check::run(request(site, checks), inject, urls.as_deref(), json);
         }
-        Command::Import { old, new } => return import::run(&old, &new),
+        Command::Import {
+            old,
+            new,
+            published,
+        } => return import::run(&old, &new, published.as_deref()),
         Command::Inject {
             html_dir,
             site,

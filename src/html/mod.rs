@@ -1,7 +1,9 @@
-//! Reads HTML with a streaming parser, by byte positions, so that callers change only the bytes
-//! that they mean to.
+//! Two ways to read HTML. `tree` says what a browser makes of it. `scan` goes by byte positions, so
+//! that callers change only the bytes that they mean to.
 
-pub mod open_elements;
+pub mod main_text;
+mod tabs;
+pub mod tree;
 pub mod unseen;
 
 use std::borrow::Cow;

@@ -4,10 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::front;
-use super::old_site::{OldPage, OldSite};
 use crate::base::source::Source;
 use crate::base::urls;
 use crate::config::Config;
+use crate::generators::old_site::{OldPage, OldSite};
 use crate::site::address::{self, tag_slug};
 use crate::site::entry::{Entry, PATH_KEYS, Role};
 

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::old_site::OldPage;
 use crate::base::edits::Edits;
 use crate::base::source::Source;
 use crate::formats::Format;
 use crate::formats::front_matter::{self, Split};
+use crate::generators::old_site::OldPage;
 
 /// Starts the name of a key whose value was replaced.
 const OLD: &str = "old_";

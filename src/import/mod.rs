@@ -1,50 +1,37 @@
-//! `import`: writes a toolpress site with the pages and URLs of a Hugo, Jekyll or Zola site. All
-//! that toolpress knows of their configs and URL rules is in here.
+//! `import`: writes a toolpress site with the pages and URLs of another generator's.
 
 mod addresses;
 mod front;
-mod hugo;
-mod jekyll;
 mod new_site;
-mod old_site;
 pub mod old_urls;
 mod published;
 mod summary;
-mod text;
-mod values;
-mod zola;
 
 use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::Value;
 
-use self::old_site::{OldPage, OldSite};
-use self::values::Loose;
+use self::old_urls::OldUrls;
 use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
 use crate::base::progress::Progress;
+use crate::base::text::shell_quote;
 use crate::config::{self, Loaded};
+use crate::generators::old_site::{OldPage, OldSite};
+use crate::generators::values::Loose;
+use crate::generators::{Project, text};
 use crate::pipeline::Pipeline;
 use crate::pipeline::run::Request;
 use crate::report::{self, say};
 
-type ReadConfig = fn(&Path) -> Option<Result<Value>>;
-type ReadSite = fn(&mut OldSite, &Value);
-
-/// Each with the key of its config that has an author's own values.
-const GENERATORS: [(&str, ReadConfig, ReadSite, &str); 3] = [
-    ("Jekyll", jekyll::config::read, jekyll::read, ""),
-    ("Zola", zola::config, zola::read, "extra"),
-    ("Hugo", hugo::config::read, hugo::read, "params"),
-];
-
-/// Tells whether the new site builds.
-pub fn run(old: &Path, new: &Path) -> Result<bool> {
-    let found = GENERATORS
+/// `built` is what the old generator published, as `check --urls` takes it. Tells whether the new
+/// site builds.
+pub fn run(old: &Path, new: &Path, built: Option<&str>) -> Result<bool> {
+    let projects = Project::all_in(old);
+    let Some((project, site)) = projects
         .iter()
-        .find_map(|(name, read_config, read, own)| Some((name, read_config(old)?, read, own)));
-    let Some((generator, old_config, read, own_values)) = found else {
+        .find_map(|project| Some((project, project.read()?)))
+    else {
         let error = Diagnostic::error(format!(
             "{} has no site of Hugo, Jekyll or Zola",
             old.display()
@@ -53,12 +40,15 @@ pub fn run(old: &Path, new: &Path) -> Result<bool> {
             "name the folder with its config; `toolpress inject` works on any generator's output",
         ));
     };
-    let old_config = old_config?;
+    let (generator, mut site) = (project.kind, site?);
     new_site::check_destination(old, new)?;
-    let mut site = OldSite::new(old);
-    read(&mut site, &old_config);
-    keep_formulas(&mut site, *generator == "Jekyll");
-    keep_mentioned_values(&mut site, old_config.at(own_values));
+    if built.is_none() && !site.unfollowed.is_empty() {
+        return Err(needs_published(&site, project, old));
+    }
+    let built = built.map(OldUrls::read).transpose()?;
+
+    keep_formulas(&mut site);
+    keep_mentioned_values(&mut site);
     site.settings["markdown"]["image_sizes"] = true.into();
     if site.files.contains_key("static/style.css") {
         site.chore(
@@ -72,12 +62,19 @@ pub fn run(old: &Path, new: &Path) -> Result<bool> {
     let draft = staged.path().join(new_site::SITE);
     new_site::write_config(&site, &draft)?;
     let problems = Problems::default();
-    if let Some(config) =
+    let Some(config) =
         Loaded::read(&draft, true, &problems).and_then(|loaded| loaded.with_base(None, &problems))
-    {
-        published::settle(&mut site, &config);
-        addresses::settle_clashes(&mut site);
-        addresses::keep(&mut site, &config);
+    else {
+        // Without it, nothing tells which pages are to be held back.
+        report::diagnostics(&problems.into_vec());
+        let error = Diagnostic::error("the old config gives settings that toolpress can't take");
+        return Err(error.hint("change what they come from in the old config, and import again"));
+    };
+    published::settle(&mut site, &config, built.as_ref());
+    addresses::settle_clashes(&mut site);
+    addresses::keep(&mut site, &config);
+    if let Some(built) = &built {
+        published::hold_back_files(&mut site, &config, built);
     }
     new_site::write_site(&site, &draft)?;
     new_site::commit(staged, new)?;
@@ -86,7 +83,7 @@ pub fn run(old: &Path, new: &Path) -> Result<bool> {
         counted(site.files.len(), "other file"),
     );
     say(format_args!(
-        "Imported {pages} and {files} from {generator} into {}.",
+        "Imported {pages} and {files} from {generator:?} into {}.",
         new.display()
     ));
 
@@ -107,8 +104,23 @@ pub fn run(old: &Path, new: &Path) -> Result<bool> {
     Ok(outcome.value.is_some())
 }
 
+fn needs_published(site: &OldSite, project: &Project, old: &Path) -> Diagnostic {
+    const NAMED: usize = 5;
+    let settings =
+        Vec::from_iter(site.unfollowed.iter().take(NAMED).map(String::as_str)).join(", ");
+    let output = old.join(project.output_folder());
+    Diagnostic::error(format!(
+        "toolpress can't tell which pages the old site publishes, because of {settings}"
+    ))
+    .hint(format!(
+        "build it with {:?}, and add `--published {}`; its sitemap or its address will do too",
+        project.kind,
+        shell_quote(&output.to_string_lossy())
+    ))
+}
+
 /// Themes typeset formulas with a script. Dollars in a site without any stay dollars.
-fn keep_formulas(site: &mut OldSite, is_kramdown: bool) {
+fn keep_formulas(site: &mut OldSite) {
     const SWITCHES: [&str; 7] = [
         "math",
         "mathjax",
@@ -125,13 +137,13 @@ fn keep_formulas(site: &mut OldSite, is_kramdown: bool) {
         site.settings["markdown"]["math"] = "mathml".into();
         site.chore("Text between two `$` is a formula now. Write `\\$` for a dollar, or remove `math` from", config::FILE);
         for page in &mut site.pages {
-            page.body = text::with_plain_formulas(&page.body, is_kramdown);
+            page.body = text::with_plain_formulas(&page.body, site.formulas);
         }
     }
 }
 
 /// The values of the old config that pages print, as `{{ site.x }}` or `{{< param x >}}`.
-fn keep_mentioned_values(site: &mut OldSite, own: &Value) {
+fn keep_mentioned_values(site: &mut OldSite) {
     static MENTION: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"\{\{(?:-? *site\.|[<%] *param +"?)([A-Za-z0-9_]+)"#)
             .expect("the pattern is valid")
@@ -141,6 +153,7 @@ fn keep_mentioned_values(site: &mut OldSite, own: &Value) {
         .iter()
         .flat_map(|page| MENTION.captures_iter(&page.body))
     {
+        let own = &site.own_values;
         let value = own.get(&found[1]).or(own.get(found[1].to_lowercase()));
         if let Some(value) = value.filter(|_| !matches!(&found[1], "url" | "baseurl" | "title")) {
             site.settings["extra"][&found[1]] = value.clone();

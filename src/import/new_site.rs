@@ -6,11 +6,11 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use super::front;
-use super::old_site::OldSite;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::urls;
 use crate::base::walk::real_path;
 use crate::config;
+use crate::generators::old_site::OldSite;
 
 /// Within the temporary folder, which only its owner may read.
 pub const SITE: &str = "site";

@@ -1,6 +1,6 @@
-//! `check --urls`: which URLs of an earlier site a build would lose.
+//! The URLs that an earlier site has, for `import --published` and `check --urls`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use quick_xml::Reader;
@@ -11,7 +11,7 @@ use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
 use crate::base::limits;
 use crate::base::lint::Lint;
 use crate::base::read::read_bytes;
-use crate::base::urls::{self, is_web_url};
+use crate::base::urls::{self, BaseUrl, is_web_url};
 use crate::base::walk::Root;
 use crate::html;
 use crate::pipeline::run::Built;
@@ -24,24 +24,26 @@ const OF_THEMES: [&str; 11] = [
 ];
 
 pub struct OldUrls {
-    pub count: usize,
-    /// How many of them are those of pages and feeds.
-    pages: usize,
-    /// As paths from the host's root, encoded.
-    pub lost: Vec<String>,
+    /// Without `index.html`, by their decoded forms. A folder's are site paths, and a sitemap's count
+    /// from the host's root.
+    paths: BTreeMap<String, String>,
+    /// Only a folder tells of files, aliases and feeds.
+    pub is_folder: bool,
 }
 
 impl OldUrls {
     /// `old` is a built folder, a sitemap's file, or the URL of a site or its sitemap.
-    pub fn compare(old: &str, built: &Built) -> Result<Self> {
-        let base = &built.config.base;
-        let mut paths = BTreeSet::new();
-        if !is_web_url(old) && Path::new(old).is_dir() {
-            paths.extend(
-                of_folder(Path::new(old))
-                    .iter()
-                    .map(|path| base.rooted(path)),
-            );
+    pub fn read(old: &str) -> Result<Self> {
+        let is_folder = !is_web_url(old) && Path::new(old).is_dir();
+        let paths: Vec<String> = if is_folder {
+            let root = Root {
+                path: old.into(),
+                follow_outside: true,
+            };
+            root.list(".", &Problems::default())
+                .into_iter()
+                .map(|file| file.relative)
+                .collect()
         } else {
             let is_site = is_web_url(old) && !urls::without_query(old).ends_with(".xml");
             let sitemap = if is_site {
@@ -49,21 +51,94 @@ impl OldUrls {
             } else {
                 old.to_owned()
             };
-            paths.extend(of_sitemaps(&sitemap)?);
-        }
+            of_sitemaps(&sitemap)?
+        };
         if paths.is_empty() {
             return Err(Diagnostic::error(format!("{old} has no URLs")).hint(HINT));
         }
+        let decoded = |path: &str| {
+            if is_folder {
+                path.to_owned()
+            } else {
+                urls::decode(path).into_owned()
+            }
+        };
+        let paths = paths
+            .iter()
+            .map(|path| without_index(path))
+            .map(|path| (decoded(path), path.to_owned()))
+            .collect();
+        Ok(Self { paths, is_folder })
+    }
+
+    /// Takes a site path. A sitemap may leave out a page's last slash or its `.html`.
+    pub fn has(&self, path: &str, base: &BaseUrl) -> bool {
+        let path = without_index(path);
+        if self.is_folder {
+            return self.paths.contains_key(path);
+        }
+        let path = [&urls::decode(base.path()), path].concat();
+        [
+            &path,
+            path.trim_end_matches('/'),
+            path.trim_end_matches(".html"),
+        ]
+        .iter()
+        .any(|path| self.paths.contains_key(*path))
+    }
+
+    pub fn compare(&self, built: &Built) -> Comparison {
+        let base = &built.config.base;
+        let rooted = |path: &String| {
+            if self.is_folder {
+                base.rooted(path)
+            } else {
+                path.clone()
+            }
+        };
+        let old: Vec<String> = self
+            .paths
+            .values()
+            .filter(|path| !self.is_folder || is_linked_to(path))
+            .map(rooted)
+            .collect();
         let is_lost = |path: &String| {
             base.site_path(path).is_none() || is_broken(path, &built.config, &built.outputs)
         };
-        Ok(Self {
-            count: paths.len(),
-            pages: paths.iter().filter(is_page).count(),
-            lost: paths.into_iter().filter(is_lost).collect(),
-        })
+        // What toolpress adds to any site is no news.
+        let authored = built
+            .outputs
+            .iter()
+            .filter(|output| output.source().is_some())
+            .map(|output| output.path.as_str());
+        let comparable = authored.filter(|path| {
+            urls::is_html(path) || (self.is_folder && is_linked_to(path) && !path.ends_with(".md"))
+        });
+        let added: BTreeSet<String> = comparable
+            .filter(|path| !self.has(path, base))
+            .map(|path| base.rooted(without_index(path)))
+            .collect();
+        Comparison {
+            count: old.len(),
+            pages: old.iter().filter(is_page).count(),
+            lost: old.into_iter().filter(is_lost).collect(),
+            added: added.into_iter().collect(),
+        }
     }
+}
 
+/// Its URLs are paths from the host's root, encoded.
+pub struct Comparison {
+    /// Of the old site's URLs.
+    pub count: usize,
+    /// How many of them are those of pages and feeds.
+    pages: usize,
+    pub lost: Vec<String>,
+    /// The pages and files that only the new site has.
+    pub added: Vec<String>,
+}
+
+impl Comparison {
     pub fn summary(&self) -> String {
         let lost_pages = self.lost.iter().filter(is_page).count();
         let mut text = format!(
@@ -79,7 +154,14 @@ impl OldUrls {
                 counted(files, "other file")
             );
         }
-        text + "."
+        text.push('.');
+        if !self.added.is_empty() {
+            text += &format!(
+                "\nThe old site doesn't have:\n  {}",
+                urls::decode(&self.added.join("\n  "))
+            );
+        }
+        text
     }
 
     pub fn report(&self, problems: &Problems) {
@@ -106,27 +188,15 @@ fn is_page(path: &&String) -> bool {
 const HINT: &str =
     "name the old site's output folder, its sitemap.xml, or the address where it is published";
 
-fn of_folder(folder: &Path) -> Vec<String> {
-    let root = Root {
-        path: folder.to_owned(),
-        follow_outside: true,
-    };
-    let files = root
-        .list(".", &Problems::default())
-        .into_iter()
-        .map(|file| file.relative);
-    let is_linked_to = |path: &String| {
-        !OF_THEMES.contains(&urls::split_extension(path).1)
-            && !urls::last_segment(path).starts_with("sitemap.")
-    };
-    files
-        .filter(is_linked_to)
-        .map(|path| {
-            path.strip_suffix("index.html")
-                .filter(|folder| urls::is_folder(folder))
-                .map_or(path.clone(), String::from)
-        })
-        .collect()
+fn is_linked_to(path: &str) -> bool {
+    !OF_THEMES.contains(&urls::split_extension(path).1)
+        && !urls::last_segment(path).starts_with("sitemap.")
+}
+
+fn without_index(path: &str) -> &str {
+    path.strip_suffix("index.html")
+        .filter(|folder| urls::is_folder(folder))
+        .unwrap_or(path)
 }
 
 /// The path of each page in a sitemap, or in those that it is an index of. These are read from

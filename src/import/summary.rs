@@ -5,11 +5,11 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::old_site::OldSite;
-use super::values;
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::base::text::shell_quote;
 use crate::base::urls;
+use crate::generators::old_site::OldSite;
+use crate::generators::values;
 use crate::report::say;
 
 const NAMES_SHOWN: usize = 4;

@@ -1,22 +1,28 @@
 //! A page of the host's output: its metadata from the usual places, and its main text as Markdown.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use indexmap::IndexSet;
 use jiff::Zoned;
 use jiff::tz::TimeZone;
-use rustc_hash::FxHashSet;
+use lol_html::{Settings, doctype, element};
+use rustc_hash::{FxHashMap, FxHashSet};
+use scraper::ElementRef;
 use serde_json::Value;
 use url::Url;
 
+use super::listings::{self, Mention};
+use super::selectors::Selectors;
 use crate::base::text::one_line;
 use crate::base::urls;
 use crate::base::walk::File;
 use crate::config::Config;
 use crate::formats::date;
-use crate::html::unescape;
-use crate::markdown::from_html::main_text::{Extracted, Region, Selectors};
-use crate::markdown::{self, Heading};
+use crate::html::tree::{Tree, attribute};
+use crate::html::{self, main_text, unseen};
+use crate::markdown;
+use crate::markdown::from_html::MainText;
 use crate::publish::head_scan;
 use crate::records::fields::values_at;
 use crate::site::entry::is_noindex;
@@ -49,14 +55,16 @@ pub struct Content {
     pub amp: Option<String>,
     /// Its `<base href>`.
     pub base: Option<String>,
-    pub markdown: String,
-    pub headings: Vec<Heading>,
+    pub text: MainText,
     pub is_noindex: bool,
     pub has_chosen_region: bool,
     /// The indexes of the entries of `inject.exclude` that match an element of it.
     pub matched_excludes: FxHashSet<usize>,
     /// Whether it looks like a list of other pages.
     pub is_listing: bool,
+    /// Whether it shows another page as listings do, if only one.
+    pub has_teaser: bool,
+    pub mentions: Vec<Mention>,
 }
 
 impl BuiltPage {
@@ -72,22 +80,14 @@ impl BuiltPage {
         if is_utf16 {
             return None;
         }
-        // An earlier run's block is no part of the page, even where stray text has ended the head
-        // before it.
         let replaced = head_scan::block_range(&bytes, false);
-        let own = [&bytes[..replaced.start], &bytes[replaced.end..]].concat();
-        let content = match std::str::from_utf8(&own) {
-            Err(_) => Err("it isn't UTF-8".to_owned()),
-            Ok(html) => {
-                let found = Extracted::read(html, selectors);
-                let is_redirect = found
-                    .values("refresh")
-                    .any(|refresh| refresh.to_ascii_lowercase().contains("url"));
-                if !found.is_document || is_redirect {
-                    return None;
-                }
-                Content::read(html, &found, zone)
-            }
+        let html = without(&bytes, &replaced);
+        if html.as_ref().is_ok_and(|html| !is_document(html)) {
+            return None;
+        }
+        let content = match html.and_then(|html| Tree::parse(&html)) {
+            Ok(tree) => Ok(Content::read(tree, selectors, zone)?),
+            Err(why) => Err(why),
         };
         Some(Self {
             file,
@@ -104,6 +104,15 @@ impl BuiltPage {
         self.path.trim_end_matches('/')
     }
 
+    /// Its main text once more. Trees aren't kept, since they take many times a page's size.
+    pub fn main_tree(&self, selectors: &Selectors) -> Option<Tree> {
+        let mut tree = Tree::parse(&without(&self.bytes, &self.replaced).ok()?).ok()?;
+        unseen::remove(&mut tree);
+        selectors.narrow(&mut tree);
+        main_text::remove_noise(&mut tree);
+        Some(tree)
+    }
+
     /// What its links are relative to.
     pub fn link_base(&self, config: &Config) -> Option<Url> {
         let base = self.content.as_ref().ok()?.base.as_deref();
@@ -112,21 +121,112 @@ impl BuiltPage {
     }
 }
 
-impl Content {
-    fn read(html: &str, found: &Extracted, zone: &TimeZone) -> Result<Self, String> {
-        let main_text = found.main_text(html)?;
-        let linked_data: Vec<Value> = found
-            .contents(Region::LinkedData, html)
-            .filter_map(|json| serde_json::from_str(json).ok())
-            .collect();
-        let meta = |keys: &[&str]| found.value(keys).map(String::from);
+/// An earlier run's block is no part of the page, even where stray text has ended the head before it.
+fn without(bytes: &[u8], block: &Range<usize>) -> Result<String, String> {
+    String::from_utf8([&bytes[..block.start], &bytes[block.end..]].concat())
+        .map_err(|_| "it isn't UTF-8".to_owned())
+}
 
-        let site_name = meta(&["og:site_name"]);
-        let tab_title = found
-            .contents(Region::Title, html)
+/// A fragment has none of these tags, which a tree would supply.
+fn is_document(html: &str) -> bool {
+    let is_found = Cell::new(false);
+    let found = || {
+        is_found.set(true);
+        Ok(())
+    };
+    let settings = Settings::new()
+        .append_element_content_handler(element!("html, head, body, title, meta", |_| found()))
+        .append_document_content_handler(doctype!(|_| found()));
+    html::scan(html.as_bytes(), settings, || is_found.get());
+    is_found.get()
+}
+
+/// The values of `<meta>` and `<link>` by their names, and those of `lang` and `base`.
+struct Metadata(FxHashMap<String, Vec<String>>);
+
+impl Metadata {
+    fn of(tree: &Tree) -> Self {
+        let mut values = FxHashMap::<String, Vec<String>>::default();
+        for element in tree.root().descendent_elements() {
+            let (key, value) = match element.value().name() {
+                "meta" => (
+                    ["name", "property", "itemprop", "http-equiv"]
+                        .into_iter()
+                        .find_map(|key| attribute(element, key)),
+                    "content",
+                ),
+                "link" => (attribute(element, "rel"), "href"),
+                "html" => (Some("lang"), "lang"),
+                "base" => (Some("base"), "href"),
+                _ => continue,
+            };
+            if let Some((key, value)) =
+                key.zip(attribute(element, value).filter(|value| !value.is_empty()))
+            {
+                values
+                    .entry(key.to_ascii_lowercase())
+                    .or_default()
+                    .push(value.to_owned());
+            }
+        }
+        Self(values)
+    }
+
+    fn values(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.0.get(key).into_iter().flatten().map(String::as_str)
+    }
+
+    /// The first value of the first of these keys that has one.
+    fn value(&self, keys: &[&str]) -> Option<&str> {
+        keys.iter().find_map(|key| self.values(key).next())
+    }
+}
+
+impl Content {
+    /// `None` for a redirect stub.
+    fn read(mut tree: Tree, selectors: &Selectors, zone: &TimeZone) -> Option<Self> {
+        let found = Metadata::of(&tree);
+        if found
+            .values("refresh")
+            .any(|refresh| refresh.to_ascii_lowercase().contains("url"))
+        {
+            return None;
+        }
+        let scripts = tree
+            .named("script")
+            .filter(|script| attribute(*script, "type") == Some("application/ld+json"));
+        let linked_data: Vec<Value> = scripts
+            .filter_map(|script| serde_json::from_str(&String::from_iter(script.text())).ok())
+            .collect();
+        let tab_title = tree
+            .named("title")
             .next()
-            .map(|title| one_line(&unescape(title)));
-        let headings: Vec<String> = texts(found, Region::Heading, html).collect();
+            .map(|title| one_line(&String::from_iter(title.text())));
+        let has_chosen_region = selectors
+            .chosen
+            .as_ref()
+            .is_some_and(|chosen| tree.root().select(chosen).next().is_some());
+        let matched_excludes = tree
+            .elements()
+            .flat_map(|element| selectors.excluding(element))
+            .collect();
+
+        unseen::remove(&mut tree);
+        let headings: Vec<String> = texts(tree.named("h1")).collect();
+        let tags = tags(&found, &tree);
+        let has_articles = tree.named("article").nth(1).is_some();
+
+        selectors.narrow(&mut tree);
+        // A listing has several articles, whose dates aren't its own.
+        let time = tree
+            .named("time")
+            .find_map(|time| attribute(time, "datetime"))
+            .filter(|_| !has_articles)
+            .map(String::from);
+        main_text::remove_noise(&mut tree);
+
+        let meta = |keys: &[&str]| found.value(keys).map(String::from);
+        let site_name = meta(&["og:site_name"]);
         let stated_title = found
             .value(&["og:title", "twitter:title"])
             .or(linked_value(&linked_data, "headline"));
@@ -147,9 +247,9 @@ impl Content {
         let dates = [
             stated_date,
             linked_value(&linked_data, "datePublished"),
-            found.own_time(),
+            time.as_deref(),
         ];
-        Ok(Self {
+        Some(Self {
             titles: title
                 .iter()
                 .chain(&tab_title)
@@ -157,18 +257,21 @@ impl Content {
                 .cloned()
                 .collect(),
             date: dates.into_iter().find_map(|text| date::parse(text?, zone)),
-            tags: tags(found, html),
+            tags,
             lang: meta(&["lang", "content-language"]),
             summary: meta(&["description", "og:description"]),
             canonical: meta(&["canonical", "og:url"]),
             amp: meta(&["amphtml"]),
             base: meta(&["base"]),
             is_noindex: found.values("robots").any(is_noindex),
-            has_chosen_region: found.count(Region::Chosen) > 0,
-            matched_excludes: found.matched_excludes(),
-            is_listing: found.count(Region::Article) > 1 || is_mostly_links(&main_text.markdown),
-            markdown: main_text.markdown,
-            headings: main_text.headings,
+            has_chosen_region,
+            matched_excludes,
+            is_listing: has_articles || listings::is_mostly_links(&tree),
+            has_teaser: listings::teasers(&tree).next().is_some(),
+            mentions: listings::mentions(&tree)
+                .map(|(_, mention)| mention)
+                .collect(),
+            text: MainText::of(&tree),
             title,
             tab_title,
             site_name,
@@ -176,24 +279,12 @@ impl Content {
     }
 }
 
-/// Whether it has several linked headings, or most of its lines are links.
-fn is_mostly_links(markdown: &str) -> bool {
-    let lines = || {
-        let lines = markdown.lines();
-        lines.filter(|line| !line.trim().is_empty() && !line.starts_with("# "))
+/// The plain text of each element that has any.
+fn texts<'a>(elements: impl Iterator<Item = ElementRef<'a>>) -> impl Iterator<Item = String> {
+    let plain_text = |element: ElementRef| {
+        one_line(&markdown::plain_from_html(&element.inner_html()).unwrap_or_default())
     };
-    let links = || lines().filter(|line| line.starts_with(['-', '#', '[']) && line.contains("]("));
-    let teasers = links().filter(|line| line.starts_with('#') && !line.contains("](#"));
-    teasers.count() > 1 || 2 * links().count() >= lines().count()
-}
-
-/// The plain text of each element of a region that has any.
-fn texts(found: &Extracted, region: Region, html: &str) -> impl Iterator<Item = String> {
-    let plain_text = |inner: &str| one_line(&markdown::plain_from_html(inner).unwrap_or_default());
-    found
-        .contents(region, html)
-        .map(plain_text)
-        .filter(|text| !text.is_empty())
+    elements.map(plain_text).filter(|text| !text.is_empty())
 }
 
 /// What the page's JSON-LD gives for a key.
@@ -226,10 +317,14 @@ fn choose_title(
 }
 
 /// From `article:tag`, or else from links to tags, or else from the keywords.
-fn tags(found: &Extracted, html: &str) -> Vec<String> {
+fn tags(found: &Metadata, tree: &Tree) -> Vec<String> {
     let mut tags: IndexSet<String> = found.values("article:tag").map(String::from).collect();
     if tags.is_empty() {
-        tags = texts(found, Region::Tag, html)
+        let is_tag = |link: &ElementRef| {
+            attribute(*link, "rel")
+                .is_some_and(|kinds| kinds.split_whitespace().any(|kind| kind == "tag"))
+        };
+        tags = texts(tree.named("a").filter(is_tag))
             .map(|tag| tag.trim_start_matches('#').to_owned())
             .collect();
     }

@@ -1,120 +1,174 @@
-//! `inject.exclude`: the elements that are dropped from each page's text, and the pages that are
-//! hidden.
+//! The pages that `inject.exclude` hides. That list may be as long as the site, so no page tries every entry.
 
+use aho_corasick::AhoCorasick;
 use globset::{GlobBuilder, GlobMatcher};
-use lol_html::Selector;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::built::BuiltPage;
-use super::matching::loose;
+use super::near_paths::near_paths;
+use super::selectors::{is_surely_path, unusable};
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::exposure::{Effect, Mark};
 use crate::base::lint::Lint;
 use crate::base::source::Span;
-use crate::base::urls::{self, folders_of, path_and_folders};
+use crate::base::urls::{self, folders_of};
 use crate::base::walk::File;
-use crate::config::{Config, Loaded};
-use crate::markdown::from_html::main_text::Selectors;
+use crate::config::Config;
+use crate::formats::Node;
 
-/// `inject.selector`, and the entries of `exclude` that may be selectors.
-pub fn selectors(loaded: &Loaded, problems: &Problems) -> Selectors {
-    let settings = &loaded.settings.inject;
-    let source = loaded.span_of("inject").source;
-    let parse = |text: &str| {
-        let parsed = text.parse::<Selector>();
-        problems.keep(parsed.map_err(|error| unusable(text, source.find(text), error)))
-    };
-    let excluded = (settings.exclude.iter().enumerate())
-        .filter(|(_, text)| !is_surely_path(text))
-        .filter_map(|(index, text)| Some((index, parse(text)?)))
+/// For each page, why `exclude` hides it. Reports each entry that matches neither an element nor
+/// one of `files`.
+pub fn causes(
+    config: &Config,
+    files: &[File],
+    pages: &[BuiltPage],
+    problems: &Problems,
+) -> Vec<Option<Mark>> {
+    let document = config.document();
+    let nodes = document
+        .root
+        .get("inject")
+        .and_then(|inject| inject.get("exclude"))
+        .map_or(&[][..], Node::items);
+    // `aside` is an element and `private` is a path, and only the site tells which.
+    let of_elements: FxHashSet<&usize> = pages
+        .iter()
+        .flat_map(|page| &page.content)
+        .flat_map(|content| &content.matched_excludes)
         .collect();
-    Selectors::new(settings.selector.as_deref().and_then(parse), excluded)
-}
+    let entries = nodes
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| !of_elements.contains(index));
+    let entries: Vec<(&str, Span)> = entries
+        .filter_map(|(_, node)| Some((node.text()?, document.span(node))))
+        .collect();
+    let compile = |(text, span): &(&str, Span)| match PathPattern::new(text, span) {
+        Err(error) if is_surely_path(text) => problems.keep(Err(error)),
+        result => result.ok(),
+    };
+    let patterns: Vec<Option<PathPattern>> = entries.par_iter().map(compile).collect();
 
-/// Tells a path from a CSS selector, which may have a slash in an attribute's value.
-fn is_surely_path(text: &str) -> bool {
-    text.starts_with('/') || text.contains("/*") || (text.contains('/') && !text.contains('['))
-}
-
-fn unusable(text: &str, span: Span, error: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(format!("`{text}` can't be used: {error}"))
-        .at(span)
-        .hint(
-            "give a simple CSS selector like `div.post`, or in `exclude` a path like `/private/*`",
-        )
-}
-
-/// The entries of `exclude` that are paths.
-pub struct ExcludedPaths(Vec<(GlobMatcher, Mark)>);
-
-impl ExcludedPaths {
-    /// Reports each entry that matches neither an element nor one of `files`.
-    pub fn new(config: &Config, files: &[File], pages: &[BuiltPage], problems: &Problems) -> Self {
-        let mut paths = Vec::new();
-        for (index, text) in config.inject.exclude.iter().enumerate() {
-            // `aside` is an element and `private` is a path, and only the site tells which.
-            let mut contents = pages.iter().flat_map(|page| &page.content);
-            if contents.any(|content| content.matched_excludes.contains(&index)) {
-                continue;
-            }
-            let span = config.document().source.find(text);
-            let pattern = match path_pattern(text, &span) {
-                Ok(pattern) => Some(pattern),
-                Err(error) if is_surely_path(text) => {
-                    problems.push(error);
-                    continue;
-                }
-                Err(_) => None,
-            };
-            let is_used = |pattern: &GlobMatcher| files.iter().any(|file| covers(pattern, file));
-            match pattern.filter(is_used) {
-                Some(pattern) => {
-                    let reason = format!("`{text}` in `inject.exclude`");
-                    paths.push((pattern, Mark::new(Effect::Hidden, reason, span)));
-                }
-                None => {
-                    let near = near_paths(text, pages);
-                    if !config.allow.contains(&Lint::UnmatchedExclude) {
-                        problems.push(unmatched(text, &near).at(span.clone()));
-                    }
-                    // `allow` lets the run go on, and publishes nothing.
-                    let reason = format!("`{text}` in `inject.exclude` may mean it");
-                    let mark = Mark::new(Effect::Hidden, reason, span.clone())
-                        .guessed(Lint::UnmatchedExclude);
-                    let patterns = near
-                        .iter()
-                        .flat_map(|path| path_pattern(&globset::escape(path), &span));
-                    paths.extend(patterns.map(|pattern| (pattern, mark.clone())));
-                }
-            }
+    let covering = covering(&patterns, files);
+    let used: FxHashSet<&usize> = covering.values().flatten().collect();
+    let unused: Vec<_> = (0..entries.len())
+        .filter(|index| !used.contains(index))
+        .map(|index| &entries[index])
+        .collect();
+    let wanted = unused.iter().map(|(text, _)| {
+        if text.starts_with(['.', '#']) && !is_surely_path(text) {
+            ""
+        } else {
+            text
         }
-        Self(paths)
+    });
+    let mut guesses = FxHashMap::default();
+    for ((text, span), near) in unused.iter().zip(near_paths(wanted, pages)) {
+        if !config.allow.contains(&Lint::UnmatchedExclude) {
+            problems.push(unmatched(text, &near).at(span.clone()));
+        }
+        // `allow` lets the run go on, and publishes nothing.
+        let reason = format!("`{text}` in `inject.exclude` may mean it");
+        let mark = Mark::new(Effect::Hidden, reason, span.clone()).guessed(Lint::UnmatchedExclude);
+        guesses.extend(near.into_iter().map(|path| (path, mark.clone())));
     }
 
-    pub fn cause(&self, page: &BuiltPage, config: &Config) -> Option<&Mark> {
-        let mut entries = self
-            .0
-            .iter()
-            .filter(|(_, mark)| mark.guess.is_none() || !config.public.covers(&page.file.name));
-        let (_, mark) = entries.find(|(pattern, _)| covers(pattern, &page.file))?;
-        Some(mark)
+    let cause = |page: &BuiltPage| match covering
+        .get(page.file.relative.as_str())
+        .and_then(|entries| entries.iter().min())
+    {
+        Some(&index) => {
+            let (text, span) = &entries[index];
+            Some(Mark::new(
+                Effect::Hidden,
+                format!("`{text}` in `inject.exclude`"),
+                span.clone(),
+            ))
+        }
+        None if config.public.covers(&page.file.name) => None,
+        None => urls::path_and_folders(page.id())
+            .find_map(|path| guesses.get(path))
+            .cloned(),
+    };
+    pages.iter().map(cause).collect()
+}
+
+struct PathPattern {
+    /// `None` if it has no wildcard.
+    glob: Option<GlobMatcher>,
+    /// The longest text that each match has, in lower case.
+    literal: String,
+}
+
+impl PathPattern {
+    /// Generators change the case of names, so it doesn't count.
+    fn new(text: &str, span: &Span) -> Result<Self> {
+        let pattern = format!("/{}", urls::decode(text.trim_matches('/'))).to_lowercase();
+        let plain = pattern.split(['[', '{', '\\']).next().unwrap_or_default();
+        let literal = plain
+            .split(['*', '?'])
+            .map(|part| part.trim_end_matches('/'))
+            .max_by_key(|part| part.len())
+            .unwrap_or_default();
+        let mut glob = None;
+        if literal != pattern {
+            let built = GlobBuilder::new(&pattern)
+                .build()
+                .map_err(|error| unusable(text, span.clone(), error.kind()))?;
+            glob = Some(built.compile_matcher());
+        }
+        Ok(Self {
+            glob,
+            literal: literal.to_owned(),
+        })
+    }
+
+    fn fits(&self, path: &str) -> bool {
+        self.glob
+            .as_ref()
+            .map_or(path == self.literal, |glob| glob.is_match(path))
     }
 }
 
-/// Generators change the case of names, so it doesn't count.
-fn path_pattern(text: &str, span: &Span) -> Result<GlobMatcher> {
-    let pattern = format!("/{}", urls::decode(text.trim_matches('/')));
-    match GlobBuilder::new(&pattern).case_insensitive(true).build() {
-        Ok(glob) => Ok(glob.compile_matcher()),
-        Err(error) => Err(unusable(text, span.clone(), error.kind())),
-    }
-}
-
-/// A folder stands for all below it.
-fn covers(pattern: &GlobMatcher, file: &File) -> bool {
-    let path = urls::page_path(&file.relative).unwrap_or_default();
-    let names = [file.relative.as_str(), &path];
-    (names.into_iter().chain(folders_of(&file.relative)))
-        .any(|name| pattern.is_match(format!("/{name}")))
+/// The indexes of the patterns that cover each file, by its path. A folder stands for all below it.
+fn covering<'a>(
+    patterns: &[Option<PathPattern>],
+    files: &'a [File],
+) -> FxHashMap<&'a str, Vec<usize>> {
+    let usable: Vec<(usize, &PathPattern)> = patterns
+        .iter()
+        .enumerate()
+        .filter_map(|(index, pattern)| Some((index, pattern.as_ref()?)))
+        .collect();
+    let finder = AhoCorasick::new(usable.iter().map(|(_, pattern)| &pattern.literal))
+        .expect("a config is too small to exceed its limits");
+    let of_file = |file: &'a File| {
+        let name = format!("/{}", file.relative.to_lowercase());
+        let page = format!("/{}", urls::page_path(&name).unwrap_or_default());
+        let names = || {
+            [name.as_str(), &page]
+                .into_iter()
+                .chain(folders_of(&name).filter(|folder| !folder.is_empty()))
+        };
+        let found: FxHashSet<usize> = finder
+            .find_overlapping_iter(&name)
+            .map(|found| found.pattern().as_usize())
+            .collect();
+        let fitting = found
+            .into_iter()
+            .map(|found| usable[found])
+            .filter(|(_, pattern)| names().any(|name| pattern.fits(name)));
+        (
+            file.relative.as_str(),
+            fitting.map(|(index, _)| index).collect(),
+        )
+    };
+    files
+        .iter()
+        .filter(|_| !usable.is_empty())
+        .map(of_file)
+        .collect()
 }
 
 /// A slip would publish what the entry is meant for.
@@ -130,28 +184,4 @@ fn unmatched(text: &str, near: &[&str]) -> Diagnostic {
     Diagnostic::error(message).hint(format!(
         "{advice} If its pages are yet to come, add `allow: [unmatched-exclude]`"
     ))
-}
-
-fn near_paths<'a>(text: &str, pages: &'a [BuiltPage]) -> Vec<&'a str> {
-    let wanted = loose(text.trim_end_matches(".html"));
-    let is_selector = text.starts_with(['.', '#']) && !is_surely_path(text);
-    let mut near: Vec<&str> = pages
-        .iter()
-        .flat_map(|page| path_and_folders(page.id()))
-        .filter(|path| !is_selector && is_near(wanted.trim_matches('/'), path))
-        .collect();
-    near.sort_unstable_by_key(|path| (path.len(), *path));
-    near.dedup();
-    near
-}
-
-/// Whether they differ by a slip, or by the folders in front.
-fn is_near(wanted: &str, path: &str) -> bool {
-    let path = loose(path.trim_end_matches(".html"));
-    let ends_like = |long: &str, short: &str| long.ends_with(&format!("/{short}"));
-    let slips = (wanted.len() / 4).min(2);
-    !path.is_empty()
-        && (ends_like(&path, wanted)
-            || ends_like(wanted, &path)
-            || strsim::damerau_levenshtein(wanted, &path) <= slips)
 }

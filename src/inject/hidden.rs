@@ -5,7 +5,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::addresses;
 use super::built::{BuiltPage, Content};
-use super::exclude::ExcludedPaths;
 use super::matching::{Pairs, loose};
 use super::versions;
 use crate::base::exposure::{Effect, Exposure, Mark};
@@ -23,7 +22,7 @@ pub fn causes(
     pages: &[BuiltPage],
     sources: &[SourceExposure],
     pairs: &Pairs,
-    excluded: &ExcludedPaths,
+    excluded: &[Option<Mark>],
     rules: &AccessRules,
 ) -> Vec<Option<Mark>> {
     let namesakes: FxHashMap<usize, usize> = pairs
@@ -54,7 +53,7 @@ pub fn causes(
         let source = pairs.source_of_page[index].or(pairs.original_of_page[index]);
         let stated = source.and_then(|source| sources[source].exposure.cause(Effect::Hidden));
         stated
-            .or(excluded.cause(page, config))
+            .or(excluded[index].as_ref())
             .cloned()
             .or_else(|| noindex(page))
             .or_else(|| guess(index, page))
@@ -170,7 +169,7 @@ impl<'a> HiddenPages<'a> {
     /// The terms that no public page has.
     fn hidden_terms(&self, sources: &[SourceExposure]) -> FxHashSet<String> {
         let mut is_hidden: Vec<bool> = (sources.iter())
-            .map(|verdict| verdict.exposure.hides_from_agents())
+            .map(|source| source.exposure.hides_from_agents())
             .collect();
         for (source, cause) in self.pairs.source_of_page.iter().zip(&self.causes) {
             if let Some(source) = source {
@@ -180,7 +179,7 @@ impl<'a> HiddenPages<'a> {
         let terms = |hidden: bool| -> FxHashSet<String> {
             (sources.iter().zip(&is_hidden))
                 .filter(|(_, own)| **own == hidden)
-                .flat_map(|(verdict, _)| terms_of(&verdict.entry.front.root))
+                .flat_map(|(source, _)| terms_of(&source.entry.front.root))
                 .collect()
         };
         let hidden = terms(true);
@@ -199,9 +198,12 @@ impl<'a> HiddenPages<'a> {
             self.pairs.source_of_page[*other].is_some()
                 || self.content(*other).is_some_and(|other| !other.is_listing)
         };
-        let links = content.markdown.split("](").skip(1);
+        let links = content
+            .mentions
+            .iter()
+            .filter_map(|mention| mention.href.as_deref());
         let mut listed = links
-            .filter_map(|rest| self.target(page, rest.split([')', ' ']).next()?))
+            .filter_map(|link| self.target(page, link))
             // A breadcrumb leads up, to no item of the list.
             .filter(|other| !urls::is_within(self.pages[page].id(), self.pages[*other].id()))
             .filter(is_authored)

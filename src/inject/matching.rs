@@ -1,6 +1,6 @@
-//! Pairs source pages with the built pages that they became, without knowing the host's URL rules.
+//! Pairs source pages with the built pages that they became, also where the host's URL rules aren't known.
 //!
-//! Candidates come from the path, then from the last part of the path, then from the title. All but
+//! Candidates come from those rules, then from the path, then from the last part of the path, then from the title. All but
 //! an exact path must be borne out by the text, so that an unpublished source can't take over
 //! another's page.
 
@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::addresses::bare;
 use super::built::BuiltPage;
+use super::sources::Sources;
 use crate::base::exposure::Effect;
 use crate::base::text::fold;
 use crate::base::urls;
@@ -19,6 +20,8 @@ use crate::site::hiding::SourceExposure;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Clue {
+    /// The path that its generator gives it.
+    Rule,
     Path,
     LoosePath,
     Slug,
@@ -41,6 +44,7 @@ fn keys_of_page(page: &BuiltPage) -> Vec<(Clue, String)> {
     let path = bare(&page.path);
     let slug = urls::last_segment(path);
     let mut keys = vec![
+        (Clue::Rule, path.to_owned()),
         (Clue::Path, path.to_owned()),
         (Clue::LoosePath, loose(path)),
         (Clue::Slug, loose(slug)),
@@ -49,8 +53,9 @@ fn keys_of_page(page: &BuiltPage) -> Vec<(Clue, String)> {
     keys
 }
 
-fn keys_of_source(entry: &Entry, config: &Config) -> Vec<(Clue, String)> {
-    let mut keys = Vec::new();
+fn keys_of_source(entry: &Entry, sources: &Sources, config: &Config) -> Vec<(Clue, String)> {
+    let by_rule = sources.paths.get(&entry.front.source.name);
+    let mut keys = Vec::from_iter(by_rule.map(|path| (Clue::Rule, bare(path).to_owned())));
     if let Ok(Address { path, .. }) = address::of_page(entry, &config.permalinks, "") {
         // Where the author named a URL, it may have the base path in it.
         if address::own_path(entry).is_some()
@@ -106,7 +111,7 @@ fn evidence(entry: &Entry, page: &BuiltPage, clue: Clue, is_doubtful: bool) -> E
     let text = shared_fifths(entry, page);
     let is_enough = match text {
         Some(fifths) => fifths >= 3 && (title || clue < Clue::Title),
-        None if is_doubtful => title && (clue == Clue::Path || date),
+        None if is_doubtful => title && (clue <= Clue::Path || date),
         None => title || (entry.title.is_none() && clue < Clue::Slug),
     };
     Evidence {
@@ -167,7 +172,7 @@ fn shared_fifths(entry: &Entry, page: &BuiltPage) -> Option<usize> {
     let shown = fold(
         page.content
             .as_ref()
-            .map_or("", |content| &content.markdown),
+            .map_or("", |content| &content.text.markdown),
     );
     let shared = words.iter().filter(|word| shown.contains(*word)).count();
     Some(5 * shared / words.len())
@@ -182,9 +187,15 @@ pub struct Pairs {
     pub namesakes: Vec<(usize, usize)>,
 }
 
-const CLUES: [Clue; 4] = [Clue::Path, Clue::LoosePath, Clue::Slug, Clue::Title];
+const CLUES: [Clue; 5] = [
+    Clue::Rule,
+    Clue::Path,
+    Clue::LoosePath,
+    Clue::Slug,
+    Clue::Title,
+];
 
-pub fn pair(sources: &[SourceExposure], pages: &[BuiltPage], config: &Config) -> Pairs {
+pub fn pair(sources: &Sources, pages: &[BuiltPage], config: &Config) -> Pairs {
     let mut pairing = Pairing::new(sources, pages, config);
     // Sources that are surely published choose first.
     for is_doubtful in [false, true] {
@@ -206,7 +217,7 @@ struct Pairing<'a> {
 }
 
 impl<'a> Pairing<'a> {
-    fn new(sources: &'a [SourceExposure], pages: &'a [BuiltPage], config: &Config) -> Self {
+    fn new(sources: &'a Sources, pages: &'a [BuiltPage], config: &Config) -> Self {
         let mut pages_by_key = FxHashMap::<_, Vec<usize>>::default();
         for (index, page) in pages
             .iter()
@@ -218,22 +229,23 @@ impl<'a> Pairing<'a> {
             }
         }
         Self {
-            sources,
+            sources: &sources.all,
             pages,
             pages_by_key,
             source_keys: sources
+                .all
                 .iter()
-                .map(|verdict| keys_of_source(&verdict.entry, config))
+                .map(|source| keys_of_source(&source.entry, sources, config))
                 .collect(),
             source_of_page: vec![None; pages.len()],
-            source_is_paired: vec![false; sources.len()],
+            source_is_paired: vec![false; sources.all.len()],
         }
     }
 
     /// Each unpaired source claims its best page, and then each page takes its best claimant.
     /// `is_doubtful` says whose turn it is: the sources that may be unpublished, or the others.
     fn pair_by(&mut self, clue: Clue, is_doubtful: bool) {
-        let judge = |source: usize, page: usize| {
+        let weigh = |source: usize, page: usize| {
             evidence(
                 &self.sources[source].entry,
                 &self.pages[page],
@@ -243,17 +255,17 @@ impl<'a> Pairing<'a> {
         };
         let needs_evidence = is_doubtful || clue >= Clue::Slug;
         let mut claims = FxHashMap::<usize, Vec<usize>>::default();
-        for (source, verdict) in self.sources.iter().enumerate() {
-            if self.source_is_paired[source] || verdict.may_be_unpublished != is_doubtful {
+        for (source, stated) in self.sources.iter().enumerate() {
+            if self.source_is_paired[source] || stated.may_be_unpublished != is_doubtful {
                 continue;
             }
             let candidates = self.unpaired_pages(source, clue);
-            if let Some(page) = clear_best(candidates, needs_evidence, |page| judge(source, page)) {
+            if let Some(page) = clear_best(candidates, needs_evidence, |page| weigh(source, page)) {
                 claims.entry(page).or_default().push(source);
             }
         }
         for (page, claimants) in claims {
-            if let Some(source) = clear_best(claimants, false, |source| judge(source, page)) {
+            if let Some(source) = clear_best(claimants, false, |source| weigh(source, page)) {
                 self.source_of_page[page] = Some(source);
                 self.source_is_paired[source] = true;
             }
@@ -317,18 +329,18 @@ impl<'a> Pairing<'a> {
 fn clear_best(
     candidates: Vec<usize>,
     needs_evidence: bool,
-    judge: impl Fn(usize) -> Evidence,
+    weigh: impl Fn(usize) -> Evidence,
 ) -> Option<usize> {
     if candidates.len() < 2 && !needs_evidence {
         return candidates.first().copied();
     }
-    let mut judged: Vec<_> = candidates
+    let mut weighed: Vec<_> = candidates
         .into_iter()
-        .map(|candidate| (judge(candidate), candidate))
+        .map(|candidate| (weigh(candidate), candidate))
         .collect();
-    judged.sort_unstable();
-    let (best, candidate) = judged.pop()?;
-    let is_tied = judged.last().is_some_and(|(next, _)| *next == best);
+    weighed.sort_unstable();
+    let (best, candidate) = weighed.pop()?;
+    let is_tied = weighed.last().is_some_and(|(next, _)| *next == best);
     if is_tied || (needs_evidence && !best.is_enough) {
         return None;
     }

@@ -3,17 +3,20 @@
 
 mod addresses;
 mod built;
-mod defaults;
 mod exclude;
 mod hidden;
 mod host_files;
+mod listings;
 mod matching;
+mod near_paths;
 mod pages;
 mod reports;
+mod selectors;
 mod sources;
 mod teasers;
 mod titles;
 mod versions;
+mod wording;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -21,8 +24,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use self::built::{BuiltPage, Content};
-use self::exclude::ExcludedPaths;
 use self::pages::{HostPage, Overview};
+use self::selectors::Selectors;
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::progress::Progress;
 use crate::base::read::read_bytes;
@@ -31,7 +34,7 @@ use crate::base::urls;
 use crate::base::walk::{File, Root, real_path, relative_name};
 use crate::config::{Config, Loaded};
 use crate::formats::data::{Data, DataMemo};
-use crate::markdown::from_html::main_text::Selectors;
+use crate::generators::Project;
 use crate::output::record::Writer;
 use crate::output::{Body, Outputs};
 use crate::pipeline::run::{Built, Outcome, Request};
@@ -40,8 +43,6 @@ use crate::privacy::files;
 use crate::publish::paths::{Endpoints, twin_path};
 use crate::publish::{Publisher, head, markup};
 use crate::records::inputs::RecordUrls;
-use crate::site::entry::Generator;
-use crate::site::hiding::{HidingRules, SourceExposure};
 use crate::site::page::{Page, Visibility, sort_newest_first};
 use crate::tools::{Position, Tool, ToolMemo};
 
@@ -90,7 +91,7 @@ impl Injection<'_> {
     fn prepare(&self, loaded: Loaded) -> Option<(Built, EditedFiles)> {
         let problems = self.problems;
         reports::settings_of_build(&loaded, problems);
-        let selectors = exclude::selectors(&loaded, problems);
+        let selectors = Selectors::new(&loaded, problems);
         let root = Root {
             path: self.folder.to_owned(),
             follow_outside: true,
@@ -107,12 +108,13 @@ impl Injection<'_> {
         let built = self.read_pages(&files, &selectors, &loaded)?;
         let config = self.settle(loaded, &built)?;
 
-        let by_file = self.make_pages(&config, &files, &built);
+        let projects = Project::all_in(&self.request.site);
+        let by_file = self.make_pages(&config, &projects, &selectors, &files, &built);
         let mut pages: Vec<Arc<Page>> = by_file.iter().flatten().cloned().collect();
         sort_newest_first(&mut pages);
 
         let data_memo = DataMemo::default();
-        let data_folders = sources::data_folders(&config, problems);
+        let data_folders = sources::data_folders(&config, &projects, problems);
         let data = Data::new(
             files::of_data(&config, &data_folders, problems),
             &data_memo,
@@ -155,36 +157,34 @@ impl Injection<'_> {
     fn make_pages(
         &self,
         config: &Config,
+        projects: &[Project],
+        selectors: &Selectors,
         files: &[File],
         built: &[BuiltPage],
     ) -> Vec<Option<Arc<Page>>> {
         let problems = self.problems;
         reports::other_site(config, self.folder, problems);
-        let entries = sources::read(config, self.folder, problems);
-        let inherited = defaults::read(config, &entries, problems);
-        let hiding = HidingRules::new(config, &entries, Generator::Foreign, inherited, problems);
-        let sources: Vec<SourceExposure> =
-            entries.par_iter().map(|entry| hiding.page(entry)).collect();
+        let sources = sources::read(config, projects, self.folder, problems);
         let pairs = matching::pair(&sources, built, config);
-        reports::sources(&sources, &pairs, problems);
-
-        let excluded = ExcludedPaths::new(config, files, built, problems);
+        reports::sources(&sources.all, &pairs, problems);
+        let excluded = exclude::causes(config, files, built, problems);
         let rules = AccessRules::read(
             files.iter().map(|file| (file, file.relative.as_str())),
             config,
             problems,
         );
-        let causes = hidden::causes(config, built, &sources, &pairs, &excluded, &rules);
+        let causes = hidden::causes(config, built, &sources.all, &pairs, &excluded, &rules);
         let host_page = |index: usize| {
             Some(HostPage {
                 built: &built[index],
                 content: built[index].content.as_ref().ok()?,
-                source: pairs.source_of_page[index].map(|source| &entries[source]),
+                source: pairs.source_of_page[index].map(|source| &sources.all[source].entry),
                 cause: causes[index].as_ref(),
             })
         };
         let readable: Vec<HostPage> = (0..built.len()).filter_map(host_page).collect();
-        let overview = Overview::new(config, &readable, &sources);
+        let overview = Overview::new(config, selectors, &readable, &sources.all);
+        reports::left_out(&overview, &readable, problems);
         reports::withheld(&sources, &pairs, &readable, problems);
         (0..built.len())
             .into_par_iter()

@@ -1,30 +1,34 @@
 //! Makes the pages that tools see, from built pages and their sources.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use url::Url;
 
 use super::addresses;
 use super::built::{BuiltPage, Content};
+use super::listings::Mention;
 use super::matching::loose;
-use super::teasers::{self, Words};
+use super::selectors::Selectors;
+use super::teasers;
+use super::wording::Wording;
 use crate::base::exposure::{Effect, Mark};
 use crate::base::source::Span;
 use crate::base::urls::{self, folders_of};
 use crate::config::Config;
 use crate::markdown;
+use crate::markdown::from_html::MainText;
 use crate::site::address::Address;
 use crate::site::entry::{Entry, Role};
 use crate::site::hiding::SourceExposure;
 use crate::site::page::{Defaults, Page, Visibility};
+use crate::site::shortcodes::has_loop;
 
 const TAXONOMIES: [&str; 4] = ["tags", "tag", "categories", "category"];
 
 /// What one page's visibility depends on among the others.
 pub struct Overview<'a> {
     config: &'a Config,
+    selectors: &'a Selectors,
     /// Each id, with its page's title.
     titles: FxHashMap<&'a str, Option<&'a str>>,
     /// The ids that have pages below them.
@@ -32,10 +36,10 @@ pub struct Overview<'a> {
     /// Descriptions that a theme repeats on every page that has none of its own.
     stock_summaries: FxHashSet<&'a str>,
     has_sources: bool,
-    /// The pages that their author hid, by id.
-    hidden: FxHashMap<&'a str, Words>,
-    /// The hidden sources, by a `loose` title that no public page has.
-    hidden_by_title: FxHashMap<String, Words>,
+    /// The ids of the pages that their author hid.
+    hidden: FxHashSet<&'a str>,
+    /// The `loose` titles of hidden sources that no public page has.
+    hidden_titles: FxHashSet<String>,
 }
 
 /// A built page that can be read, and what is known of it.
@@ -55,7 +59,12 @@ impl<'a> HostPage<'a> {
 }
 
 impl<'a> Overview<'a> {
-    pub fn new(config: &'a Config, pages: &[HostPage<'a>], sources: &[SourceExposure]) -> Self {
+    pub fn new(
+        config: &'a Config,
+        selectors: &'a Selectors,
+        pages: &[HostPage<'a>],
+        sources: &[SourceExposure],
+    ) -> Self {
         let titles: FxHashMap<_, _> = (pages.iter())
             .map(|page| (page.built.id(), page.content.title.as_deref()))
             .collect();
@@ -66,46 +75,26 @@ impl<'a> Overview<'a> {
         if titles.len() > 1 {
             parents.insert("");
         }
-        let mut overview = Self {
+        // Themes mark every tag's page `noindex`, and the tag is public all the same.
+        let is_hidden = |page: &&HostPage| {
+            let is_term = page.source.is_none() && is_taxonomy(page.built.id());
+            page.cause
+                .is_some_and(|cause| !is_term || cause.effect != Effect::Noindex)
+        };
+        Self {
             config,
+            selectors,
             titles,
             parents,
             stock_summaries: stock_summaries(pages),
             has_sources: pages.iter().any(|page| page.source.is_some()),
-            hidden: FxHashMap::default(),
-            hidden_by_title: hidden_by_title(pages, sources),
-        };
-        overview.hidden = pages
-            .iter()
-            .filter_map(|page| overview.hidden_words(page))
-            .collect();
-        overview
-    }
-
-    fn hidden_words(&self, page: &HostPage<'a>) -> Option<(&'a str, Words)> {
-        let (id, content, entry) = (page.built.id(), page.content, page.entry());
-        // Themes mark every tag's page `noindex`, and the tag is public all the same.
-        let is_public_tag =
-            entry.is_none() && is_taxonomy(id) && page.cause?.effect == Effect::Noindex;
-        if page.cause.is_none() || is_public_tag {
-            return None;
+            hidden: pages
+                .iter()
+                .filter(is_hidden)
+                .map(|page| page.built.id())
+                .collect(),
+            hidden_titles: hidden_titles(pages, sources),
         }
-        // A listing's words are those of the pages that it lists, but for what its source says.
-        let text = if self.lists_pages(id, content) {
-            entry.map_or("", Entry::markdown)
-        } else {
-            &content.markdown
-        };
-        let title = content.title.as_deref().unwrap_or_default();
-        let summary = entry
-            .and_then(Entry::summary)
-            .or(self.own_summary(content))
-            .unwrap_or_default();
-        Some((id, Words::new(&[title, summary, text].join("\n"))))
-    }
-
-    fn lists_pages(&self, id: &str, content: &Content) -> bool {
-        self.parents.contains(id) || content.is_listing
     }
 
     fn own_summary<'c>(&self, content: &'c Content) -> Option<&'c str> {
@@ -115,36 +104,39 @@ impl<'a> Overview<'a> {
             .filter(|summary| !self.stock_summaries.contains(summary))
     }
 
-    /// A page's Markdown without what its generator shows there of hidden pages.
-    fn public_text<'c>(
-        &self,
-        id: &str,
-        content: &'c Content,
-        entry: Option<&Entry>,
-        link_base: Option<&Url>,
-    ) -> Cow<'c, str> {
-        // Without a source to compare with, a link on an ordinary page is taken for its author's
-        // own.
-        let has_hidden = !self.hidden.is_empty() || !self.hidden_by_title.is_empty();
-        if !has_hidden || (entry.is_none() && !self.lists_pages(id, content)) {
-            return content.markdown.as_str().into();
+    /// A page's text without what its generator shows there of hidden pages, if it shows any.
+    fn without_teasers(&self, page: &HostPage) -> Option<MainText> {
+        let (id, content) = (page.built.id(), page.content);
+        // Without a source to compare with, a link on an ordinary page is taken for its author's own.
+        let lists_pages = self.parents.contains(id)
+            || content.is_listing
+            || content.has_teaser
+            || is_taxonomy(id);
+        if (self.hidden.is_empty() && self.hidden_titles.is_empty())
+            || (page.source.is_none() && !lists_pages)
+        {
+            return None;
         }
-        let source = || {
-            let source = entry.map_or("", Entry::markdown);
-            Words::new(&markdown::plain(source))
+        let link_base = page.built.link_base(self.config)?;
+        let leads_to_hidden = |href: &String| {
+            let id = addresses::id_at(&link_base.join(href).ok()?, self.config)?;
+            // A hidden page with the same title is a copy of this one, as for printing.
+            let is_copy = self.titles.get(id.as_str()) == Some(&content.title.as_deref());
+            Some(self.hidden.contains(id.as_str()) && !is_copy)
         };
-        let hidden = |link: &str| self.hidden_target(&link_base?.join(link).ok()?, content);
-        let titled = |title: &str| self.hidden_by_title.get(&loose(title));
-        teasers::without(&content.markdown, &source, hidden, titled).into()
-    }
-
-    /// The words of the hidden page that a link in `content` leads to.
-    fn hidden_target(&self, url: &Url, content: &Content) -> Option<&Words> {
-        let id = &*addresses::id_at(url, self.config)?;
-        let words = self.hidden.get(id)?;
-        // A hidden page with the same title is a copy of this one, as for printing.
-        let is_copy = self.titles.get(id) == Some(&content.title.as_deref());
-        if is_copy { None } else { Some(words) }
+        let is_hidden = |mention: &Mention| {
+            mention.href.as_ref().and_then(leads_to_hidden) == Some(true)
+                || self.hidden_titles.contains(&loose(&mention.text))
+        };
+        if !content.mentions.iter().any(is_hidden) {
+            return None;
+        }
+        let source = Wording::of(&markdown::plain(page.entry().map_or("", Entry::markdown)));
+        let Some(mut tree) = page.built.main_tree(self.selectors) else {
+            return Some(MainText::default());
+        };
+        teasers::remove(&mut tree, &source, is_hidden);
+        Some(MainText::of(&tree))
     }
 
     /// `/page/2/`, Jekyll's `/page2/`, and the `/blog/2/` of Eleventy and Astro.
@@ -171,29 +163,35 @@ impl<'a> Overview<'a> {
         !may_be_a_year && (repeats_title || content.is_listing)
     }
 
-    fn visibility(&self, page: &HostPage) -> Visibility {
+    /// Why a page that nothing hides is in no answer all the same, and what agents get of it.
+    pub fn left_out(&self, page: &HostPage) -> Option<(&'static str, Visibility)> {
         let (id, content, entry) = (page.built.id(), page.content, page.entry());
-        if is_404_page(id)
-            || page.built.is_version
-            || page.cause.is_some()
-            || (entry.is_none() && self.is_pagination(id, content))
-        {
-            return Visibility::Hidden;
-        }
         let is_parent = self.parents.contains(id);
-        let is_unlisted = match entry {
+        let is_generated = match entry {
             Some(entry) => {
                 (entry.role == Role::Section || is_parent) && has_no_text(entry, content)
             }
+            None if is_taxonomy(id) && (content.is_listing || content.has_teaser) => true,
             None => {
-                let is_generated = is_parent && (self.has_sources || content.is_listing);
-                is_taxonomy(id) || (is_generated && !(id.is_empty() && is_own_home(content)))
+                is_parent
+                    && (self.has_sources || content.is_listing)
+                    && !(id.is_empty() && is_own_home(content))
             }
         };
-        if is_unlisted {
-            Visibility::Unlisted
+        if is_404_page(id) {
+            Some(("it is an error page", Visibility::Hidden))
+        } else if page.built.is_version {
+            Some((
+                "it is another page's AMP or print version",
+                Visibility::Hidden,
+            ))
+        } else if entry.is_none() && self.is_pagination(id, content) {
+            Some(("it is a later page of a listing", Visibility::Hidden))
         } else {
-            Visibility::Listed
+            is_generated.then_some((
+                "it is a listing without text of its own",
+                Visibility::Unlisted,
+            ))
         }
     }
 
@@ -207,25 +205,29 @@ impl<'a> Overview<'a> {
         let entry = page.entry();
         let config = self.config;
         let id = built.id();
-        let visibility = self.visibility(page);
+        let visibility = match self.left_out(page) {
+            _ if cause.is_some() => Visibility::Hidden,
+            Some((_, visibility)) => visibility,
+            None => Visibility::Listed,
+        };
         let title = entry
             .and_then(|entry| entry.title.as_ref())
             .or(content.title.as_ref())
             .map_or(urls::page_id(&built.path), String::as_str);
         let page_url = config.base.absolute(&built.path);
         let link_base = built.link_base(config);
-        let public = if visibility == Visibility::Listed {
-            self.public_text(id, content, entry, link_base.as_ref())
-        } else {
-            Cow::Borrowed("")
+        let public = match visibility {
+            Visibility::Listed => self.without_teasers(page),
+            _ => Some(MainText::default()),
         };
+        let main_text = public.as_ref().unwrap_or(&content.text);
         let converted = markdown::Converted {
             title,
             page_url: &page_url,
             link_base: link_base.as_ref(),
-            headings: &content.headings,
+            headings: &main_text.headings,
         };
-        let text = converted.render(&public);
+        let text = converted.render(&main_text.markdown);
 
         let section = match entry {
             Some(entry) => entry.folder(),
@@ -254,32 +256,31 @@ impl<'a> Overview<'a> {
 }
 
 /// A generator may list a source that it makes no page of.
-fn hidden_by_title(pages: &[HostPage], sources: &[SourceExposure]) -> FxHashMap<String, Words> {
-    let mut texts = FxHashMap::<String, String>::default();
-    for SourceExposure {
-        entry, exposure, ..
-    } in sources
+fn hidden_titles(pages: &[HostPage], sources: &[SourceExposure]) -> FxHashSet<String> {
+    let hidden = sources
+        .iter()
+        .filter(|source| source.exposure.hides_from_agents());
+    let mut titles: FxHashSet<String> = hidden
+        .filter_map(|source| source.entry.title.as_deref())
+        .map(loose)
+        .collect();
+    let hidden = pages
+        .iter()
+        .filter(|page| page.cause.is_some() && !is_taxonomy(page.built.id()));
+    titles.extend(
+        hidden
+            .filter_map(|page| page.content.title.as_deref())
+            .map(loose),
+    );
+    titles.remove("");
+    for title in pages
+        .iter()
+        .filter(|page| page.cause.is_none())
+        .filter_map(|page| page.content.title.as_ref())
     {
-        if let Some(title) = entry
-            .title
-            .as_deref()
-            .filter(|_| exposure.hides_from_agents())
-        {
-            let text = markdown::plain(entry.markdown());
-            let summary = entry.summary().unwrap_or_default();
-            *texts.entry(loose(title)).or_default() += &format!("{title}\n{summary}\n{text}\n");
-        }
+        titles.remove(&loose(title));
     }
-    texts.remove("");
-    for page in pages.iter().filter(|page| page.cause.is_none()) {
-        if let Some(title) = &page.content.title {
-            texts.remove(&loose(title));
-        }
-    }
-    texts
-        .into_iter()
-        .map(|(title, text)| (title, Words::new(&text)))
-        .collect()
+    titles
 }
 
 fn stock_summaries<'a>(pages: &[HostPage<'a>]) -> FxHashSet<&'a str> {
@@ -307,7 +308,7 @@ fn is_page_number(text: &str) -> bool {
 /// A source may be no more than a template's loop over other pages.
 fn has_no_text(entry: &Entry, content: &Content) -> bool {
     let source = entry.markdown();
-    source.trim().is_empty() || (source.contains("endfor") && content.is_listing)
+    source.trim().is_empty() || (content.is_listing && has_loop(source))
 }
 
 fn is_taxonomy(id: &str) -> bool {
@@ -318,6 +319,7 @@ fn is_taxonomy(id: &str) -> bool {
 fn is_own_home(content: &Content) -> bool {
     !content.is_listing
         && content
+            .text
             .markdown
             .lines()
             .any(|line| line.starts_with(char::is_alphabetic))

@@ -6,10 +6,12 @@ use rustc_hash::FxHashSet;
 
 use super::built::BuiltPage;
 use super::matching::Pairs;
-use super::pages::HostPage;
+use super::pages::{HostPage, Overview};
+use super::sources::Sources;
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::exposure::{Effect, Mark, Subject, Withheld};
 use crate::base::lint::Lint;
+use crate::base::source::Span;
 use crate::base::walk::real_path;
 use crate::config::{Config, Loaded};
 use crate::generators::other_generator;
@@ -46,12 +48,12 @@ pub fn unmatched_selector(pages: &[BuiltPage], loaded: &Loaded, problems: &Probl
 pub fn sources(sources: &[SourceExposure], pairs: &Pairs, problems: &Problems) {
     let paired: FxHashSet<&usize> = pairs.source_of_page.iter().flatten().collect();
     let copied: FxHashSet<&usize> = pairs.original_of_page.iter().flatten().collect();
-    for (index, verdict) in sources.iter().enumerate() {
+    for (index, source) in sources.iter().enumerate() {
         if paired.contains(&index) {
-            problems.extend(&lints::front_matter(&verdict.entry));
-        } else if !verdict.may_be_unpublished
+            problems.extend(&lints::front_matter(&source.entry));
+        } else if !source.may_be_unpublished
             && !copied.contains(&index)
-            && let Some(problem) = unpaired(verdict)
+            && let Some(problem) = unpaired(source)
         {
             problems.push(problem.hint(
                 "name its address in the front matter, as in `url: /2026/hello/`, \
@@ -61,8 +63,8 @@ pub fn sources(sources: &[SourceExposure], pairs: &Pairs, problems: &Problems) {
     }
 }
 
-fn unpaired(verdict: &SourceExposure) -> Option<Diagnostic> {
-    let front = &verdict.entry.front;
+fn unpaired(source: &SourceExposure) -> Option<Diagnostic> {
+    let front = &source.entry.front;
     let message = |does: &str| {
         let name = &front.source.name;
         format!("{name} {does}, but no built page is clearly made from it")
@@ -70,24 +72,19 @@ fn unpaired(verdict: &SourceExposure) -> Option<Diagnostic> {
     if let Some((key, _)) = front.root.entry(TOOLS_KEY) {
         return Some(Diagnostic::error(message("declares tools")).at(front.span(key)));
     }
-    let mark = verdict.exposure.cause(Effect::Hidden)?;
+    let mark = source.exposure.cause(Effect::Hidden)?;
     // A redirect has no words to hide, and `sitemap: false` stands on many files that are no pages.
-    let is_only_unmapped = verdict.exposure.marks.len() == 1 && mark.reason.starts_with("`sitemap");
-    if is_only_unmapped || (mark.guess.is_some() && verdict.entry.markdown().trim().is_empty()) {
+    let is_only_unmapped = source.exposure.marks.len() == 1 && mark.reason.starts_with("`sitemap");
+    if is_only_unmapped || (mark.guess.is_some() && source.entry.markdown().trim().is_empty()) {
         return None;
     }
     let error = Diagnostic::error(message("asks to be hidden"));
     // Hugo makes no pages of the other files in a bundle.
-    (!verdict.is_in_bundle).then(|| error.at(mark.span.clone()))
+    (!source.is_in_bundle).then(|| error.at(mark.span.clone()))
 }
 
 /// Reports the hidden sources, and the hidden pages that none of those accounts for.
-pub fn withheld(
-    sources: &[SourceExposure],
-    pairs: &Pairs,
-    pages: &[HostPage],
-    problems: &Problems,
-) {
+pub fn withheld(sources: &Sources, pairs: &Pairs, pages: &[HostPage], problems: &Problems) {
     let mut listed = FxHashSet::default();
     let built: FxHashSet<&usize> = pairs
         .source_of_page
@@ -100,8 +97,11 @@ pub fn withheld(
         SourceExposure {
             entry, exposure, ..
         },
-    ) in sources.iter().enumerate()
+    ) in sources.all.iter().enumerate()
     {
+        if index >= sources.first_stray && !built.contains(&index) {
+            continue;
+        }
         if let Some(mut source) = Withheld::page(&entry.front.source.name, None, exposure) {
             if source.is_held_back() && built.contains(&index) {
                 source.mark.effect = Effect::Hidden;
@@ -126,6 +126,19 @@ pub fn withheld(
     }
 }
 
+/// For `check`, which lists every page that is in no answer.
+pub fn left_out(overview: &Overview, pages: &[HostPage], problems: &Problems) {
+    for page in pages.iter().filter(|page| page.cause.is_none()) {
+        if let Some((reason, _)) = overview.left_out(page) {
+            let name = &page.built.file.name;
+            let mark = Mark::new(Effect::Hidden, reason, Span::file(name));
+            problems.push(
+                Withheld::new(name, Subject::Page(Some(page.built.path.clone())), mark).into(),
+            );
+        }
+    }
+}
+
 /// Settings that make pages, which here is the other generator's work.
 pub fn settings_of_build(loaded: &Loaded, problems: &Problems) {
     let settings = &loaded.settings;
@@ -145,16 +158,19 @@ pub fn settings_of_build(loaded: &Loaded, problems: &Problems) {
 pub fn other_site(config: &Config, output: &Path, problems: &Problems) {
     let site = &config.root().path;
     let real_output = real_path(output);
-    let Some(around) = real_output
-        .parent()
-        .filter(|around| *around != real_path(site))
-    else {
+    let real_site = real_path(site);
+    let mut folders = real_output
+        .ancestors()
+        .skip(1)
+        .take(2)
+        .take_while(|around| !real_site.starts_with(around));
+    let Some(around) = folders.find(|around| other_generator(around).is_some()) else {
         return;
     };
     let has_own_sources = config.inject.content.is_some() || other_generator(site).is_some();
     if let Some(name) = other_generator(around).filter(|_| !has_own_sources) {
         let message = format!(
-            "the sources beside {} aren't read, so their tools are missing, and what they hide isn't hidden",
+            "the sources beside {} aren't read, so their tools are missing, and what its config hides isn't hidden",
             around.join(name).display()
         );
         let hint = format!(

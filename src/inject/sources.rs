@@ -1,117 +1,156 @@
-//! Finds the host generator's own sources, by its conventions or by the config.
+//! Reads the host generator's own sources.
+//!
+//! No config is sure to name every folder that has pages. So the rest of the site is read too, and
+//! whatever asks there to be hidden counts as a source.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
 use crate::base::read::read_source;
-use crate::base::walk::File;
-use crate::config::{self, Config};
-use crate::generators::JEKYLL_CONFIGS;
+use crate::base::walk::{File, Root, relative_name};
+use crate::config::Config;
+use crate::generators::old_site::{is_html, starts_with_fence};
+use crate::generators::{self, DATA_FOLDERS, Project};
 use crate::site::entry::{Entry, Generator, TOOLS_KEY, has_other_page_format, is_markdown};
-use crate::site::hiding::guesses;
+use crate::site::hiding::{HidingRules, SourceExposure, guesses};
 
-/// A site's top folder holds its pages only if our config or one of these shows that it is a site.
-const ROOT_MARKS: [&str; 5] = [
-    "package.json",
-    ".eleventy.js",
-    "eleventy.config.js",
-    "eleventy.config.mjs",
-    "eleventy.config.cjs",
-];
-const NEVER_PAGES: [&str; 4] = ["node_modules", "_includes", "_layouts", "_data"];
-const NEVER_PAGES_AT_THE_TOP: [&str; 10] = [
-    "_site",
-    "public",
-    "dist",
-    "vendor",
-    "target",
-    "themes",
-    "layouts",
-    "archetypes",
-    "static",
-    "data",
-];
+pub struct Sources {
+    /// Published or not.
+    pub all: Vec<SourceExposure>,
+    /// From this index on, they stand outside the content folders.
+    pub first_stray: usize,
+    /// The site path of each whose generator's rules are known, by its file.
+    pub paths: FxHashMap<String, String>,
+}
 
-/// The folder that the config names, or else those of the usual ones that exist.
-fn folders(
-    config: &Config,
-    own: Option<&String>,
-    usual: &[&str],
-    problems: &Problems,
-) -> Vec<String> {
-    let exists = |folder: &str| config.root().path.join(folder).is_dir();
-    let Some(own) = own else {
-        return usual
-            .iter()
-            .copied()
-            .filter(|folder| exists(folder))
-            .map(String::from)
-            .collect();
-    };
-    if !exists(own) {
-        let error = Diagnostic::error(format!("there is no folder `{own}`"))
-            .at(config.document().source.find(own));
+/// The folder that a key of `inject` names.
+fn stated_folder(config: &Config, stated: Option<&String>, problems: &Problems) -> Option<String> {
+    let folder = stated?;
+    if !config.root().path.join(folder).is_dir() {
+        let error = Diagnostic::error(format!("there is no folder `{folder}`"))
+            .at(config.document().source.find(folder));
         problems.push(error.hint("give a path from the folder that has toolpress.yaml"));
     }
-    vec![own.trim_end_matches('/').to_owned()]
+    Some(folder.trim_end_matches('/').to_owned())
 }
 
-pub fn data_folders(config: &Config, problems: &Problems) -> Vec<String> {
-    folders(
-        config,
-        config.inject.data.as_ref(),
-        &["data", "_data", "src/_data", "src/data"],
-        problems,
-    )
+pub fn data_folders(config: &Config, projects: &[Project], problems: &Problems) -> Vec<String> {
+    if let Some(folder) = stated_folder(config, config.inject.data.as_ref(), problems) {
+        return vec![folder];
+    }
+    let mut folders = Vec::from(DATA_FOLDERS.map(String::from));
+    let of_generator = projects.first().and_then(Project::data_folder);
+    folders.extend(of_generator.filter(|folder| !DATA_FOLDERS.contains(&folder.as_str())));
+    folders
 }
 
-pub fn content_folders(config: &Config, problems: &Problems) -> Vec<String> {
-    let has = |name: &str| config.root().path.join(name).exists();
-    let usual: &[&str] = if JEKYLL_CONFIGS.into_iter().any(has) || has("_posts") {
-        &["."]
-    } else if has("content") {
-        &["content"]
-    } else if has("src/content") || has("src/pages") {
-        &["src/content", "src/pages"]
-    } else if has("src") && has("package.json") {
-        &["src"]
-    } else if config::find(&config.root().path).is_some() || ROOT_MARKS.into_iter().any(has) {
-        &["."]
-    } else {
-        &[]
+pub fn read(config: &Config, projects: &[Project], output: &Path, problems: &Problems) -> Sources {
+    let (files, strays) = list(config, projects, output, problems);
+    let exposures = |files: Vec<File>, problems: &Problems| {
+        let entries: Vec<_> = files
+            .par_iter()
+            .filter_map(|file| problems.keep(read_one(file, config)))
+            .map(Arc::new)
+            .collect();
+        let inherited = generators::inherited(projects, &entries, config, problems);
+        let hiding = HidingRules::new(config, &entries, Generator::Foreign, inherited, problems);
+        entries
+            .par_iter()
+            .map(|entry| hiding.page(entry))
+            .collect::<Vec<_>>()
     };
-    folders(config, config.inject.content.as_ref(), usual, problems)
+    let (mut all, paths) = rayon::join(|| exposures(files, problems), || paths(config, projects));
+    let first_stray = all.len();
+
+    let of_strays = Problems::default();
+    all.extend(
+        exposures(strays, &of_strays)
+            .into_iter()
+            .filter(|source| source.exposure.hides_from_agents()),
+    );
+    // A template for new pages is no page.
+    let is_template = |problem: &Diagnostic| {
+        problem.span.as_ref().is_some_and(|span| {
+            span.source
+                .text
+                .lines()
+                .nth(span.line() - 1)
+                .is_some_and(|line| line.contains("{{") || line.contains("<%"))
+        })
+    };
+    for error in of_strays
+        .into_vec()
+        .into_iter()
+        .filter(|problem| problem.is_error && !is_template(problem))
+    {
+        problems.push(error);
+    }
+    Sources {
+        all,
+        first_stray,
+        paths,
+    }
 }
 
-/// Every source page, published or not.
-pub fn read(config: &Config, output: &Path, problems: &Problems) -> Vec<Arc<Entry>> {
+/// The files that may be pages: those of the content folders, and all others.
+fn list(
+    config: &Config,
+    projects: &[Project],
+    output: &Path,
+    problems: &Problems,
+) -> (Vec<File>, Vec<File>) {
     let root = config.root();
     let output = output.canonicalize().ok();
     let is_in_place = root.path.canonicalize().ok() == output;
-    let top = root.path.join(".");
     let skip = |path: &Path| {
-        let is_one_of = |names: &[&str]| {
-            path.file_name()
-                .is_some_and(|name| names.iter().any(|other| name == *other))
-        };
-        is_one_of(&NEVER_PAGES)
-            || (is_one_of(&NEVER_PAGES_AT_THE_TOP) && path.parent() == Some(&top))
+        generators::is_never_source(path, &root.path)
             || (path.extension().is_none() && path.canonicalize().ok() == output)
     };
+    let skip_themes_too = |path: &Path| skip(path) || path == root.path.join("themes");
+    let list = |folder: &str| root.list_except(folder, &skip_themes_too, problems);
+    let mut files = match stated_folder(config, config.inject.content.as_ref(), problems) {
+        Some(folder) => list(&folder),
+        None => (projects
+            .first()
+            .and_then(|project| project.content(root, &skip_themes_too, problems)))
+        .unwrap_or_else(|| {
+            generators::usual_content(&root.path)
+                .iter()
+                .flat_map(|folder| list(folder))
+                .collect()
+        }),
+    };
     let is_page = |file: &File| is_markdown(file) || (has_other_page_format(file) && !is_in_place);
-    let files: Vec<File> = content_folders(config, problems)
+    files.retain(is_page);
+
+    // A link may lead to a content folder, and these can only hide.
+    let whole = Root {
+        path: root.path.clone(),
+        follow_outside: true,
+    };
+    let known: FxHashSet<&str> = files.iter().map(|file| file.name.as_str()).collect();
+    let mut strays = whole.list_except(".", &skip, &Problems::default());
+    strays.retain(|file| {
+        is_page(file)
+            && !known.contains(file.name.as_str())
+            && (!is_html(file) || starts_with_fence(file))
+    });
+    (files, strays)
+}
+
+fn paths(config: &Config, projects: &[Project]) -> FxHashMap<String, String> {
+    let Some(Ok(site)) = projects.first().and_then(Project::read) else {
+        return FxHashMap::default();
+    };
+    let in_site = |name: &str| relative_name(&site.root.path.join(name), &config.root().path);
+    site.pages
         .iter()
-        .flat_map(|folder| root.list_except(folder, &skip, problems))
-        .filter(is_page)
-        .collect();
-    files
-        .par_iter()
-        .filter_map(|file| problems.keep(read_one(file, config)))
-        .map(Arc::new)
+        .filter_map(|page| Some((in_site(&page.name), page.path.clone()?)))
         .collect()
 }
 
@@ -139,7 +178,7 @@ fn read_one(file: &File, config: &Config) -> Result<Entry, Diagnostic> {
 }
 
 /// A warning in place of the error that keeps `what` from being read.
-pub fn ignored(what: &str, error: Diagnostic) -> Diagnostic {
+fn ignored(what: &str, error: Diagnostic) -> Diagnostic {
     let message = format!("{what} is ignored: {}", error.message);
     Diagnostic::warning(Lint::UnreadablePage, message)
         .at(error.span.clone())

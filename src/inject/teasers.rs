@@ -1,182 +1,199 @@
-//! Takes a hidden page's title and words out of the pages on which the generator lists it.
+//! Takes a hidden page's teaser out of a page on which the generator lists it.
 //!
-//! A teaser is a link to the hidden page or its title, with the lines near it that show that
-//! page's words. Texts are compared by their letters alone, so that markup, typography and
-//! numbering make no difference.
+//! A teaser is the largest element around the link or the title that holds no other item of the
+//! list and nothing of the page's own, with what follows it up to the next of those.
 
-use rustc_hash::FxHashSet;
+use ego_tree::{NodeId, NodeRef};
+use rustc_hash::{FxHashMap, FxHashSet};
+use scraper::{ElementRef, Node};
 
-use crate::base::text::fold;
+use super::listings::{self, Mention};
+use super::wording::Wording;
+use crate::base::memo::{Fingerprint, fingerprint};
+use crate::html::tree::{Tree, around, attribute, block_around, heading_level, is};
 
-/// Two texts that share this many bytes, about five words, have one source.
-const RUN: usize = 24;
-/// A shorter title or opening could stand inside any word.
-const SHORTEST_OPENING: usize = 5;
-/// A teaser ends after this many lines of other words. Its date, author and tags are such lines.
-const GAP: usize = 3;
+/// Fewer could be a date or a tag that the page's source has by chance.
+const WORDS_OF_A_SOURCE: usize = 4;
 
-pub struct Words {
-    text: String,
-    runs: FxHashSet<[u8; RUN]>,
-    /// The first lines, where they are too short to be found as a run.
-    openings: Vec<String>,
-}
+/// `source` has the words of the page's own source, which stay.
+pub fn remove(tree: &mut Tree, source: &Wording, is_hidden: impl Fn(&Mention) -> bool) {
+    let mentions: Vec<_> = listings::mentions(tree).collect();
+    let hidden: FxHashSet<NodeId> = mentions
+        .iter()
+        .filter(|(_, mention)| is_hidden(mention))
+        .map(|(element, _)| element.id())
+        .collect();
+    let own = own_parts(tree, source, &hidden);
 
-impl Words {
-    /// `markdown` starts with a line each for the title and any summary.
-    pub fn new(markdown: &str) -> Self {
-        let text = letters(markdown);
-        let lines = markdown
-            .lines()
-            .map(letters)
-            .filter(|line| !line.is_empty())
-            .take(4);
-        let openings = lines
-            .filter(|line| (SHORTEST_OPENING..RUN).contains(&line.len()))
+    let mut alike = FxHashMap::<Fingerprint, Vec<&(ElementRef, Mention)>>::default();
+    for mention in &mentions {
+        alike.entry(shape(mention.0)).or_default().push(mention);
+    }
+    let mut teasers = Vec::new();
+    for elements in alike.values().filter(|elements| {
+        elements
+            .iter()
+            .any(|(element, _)| hidden.contains(&element.id()))
+    }) {
+        // A teaser may link to its page twice.
+        let items: Vec<_> = elements
+            .chunk_by(|(_, a), (_, b)| a.href == b.href && (a.href.is_some() || a.text == b.text))
             .collect();
-        Self {
-            runs: runs(&text).collect(),
-            openings,
-            text,
+        // For each node, the number of the one item that it holds, unless it holds several.
+        let mut holders = FxHashMap::<NodeId, Option<usize>>::default();
+        for (number, item) in items.iter().enumerate() {
+            for node in item
+                .iter()
+                .flat_map(|(element, _)| element.ancestors().chain([**element]))
+            {
+                let held = holders.entry(node.id()).or_insert(Some(number));
+                *held = held.filter(|other| *other == number);
+            }
         }
-    }
-
-    pub fn has_line(&self, markdown: &str) -> bool {
-        self.has(&letters(markdown))
-    }
-
-    /// Whether most of a line's letters stand here.
-    fn has(&self, line: &str) -> bool {
-        let all = runs(line).count();
-        if all == 0 {
-            return !line.is_empty() && self.text.contains(line);
-        }
-        let shared = runs(line).filter(|run| self.runs.contains(run)).count();
-        2 * shared >= all
-    }
-
-    /// Whether a line shows any of these words.
-    fn are_in(&self, line: &str) -> bool {
-        let words = letters(line);
-        runs(&words).any(|run| self.runs.contains(&run))
-            || self.openings.iter().any(|opening| words.contains(opening))
-            // A short link is another page's title, which this text may only mention.
-            || (!line.contains("](") && self.has(&words))
-    }
-}
-
-fn runs(text: &str) -> impl Iterator<Item = [u8; RUN]> {
-    text.as_bytes()
-        .windows(RUN)
-        .filter_map(|run| run.try_into().ok())
-}
-
-/// Without the links' addresses, which differ from page to page.
-fn letters(markdown: &str) -> String {
-    let mut pieces = markdown.split("](");
-    let mut text = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        text.push_str(piece.split_once(')').map_or(piece, |(_, rest)| rest));
-    }
-    fold(&text).chars().filter(|c| c.is_alphabetic()).collect()
-}
-
-/// The hidden pages that a line links to, and the line without those links.
-fn unlinked<'a>(
-    line: &str,
-    hidden: &impl Fn(&str) -> Option<&'a Words>,
-) -> (Vec<&'a Words>, String) {
-    let mut pieces = line.split("](");
-    let mut pages = Vec::new();
-    let mut rest = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let Some(page) = piece.split([')', ' ']).next().and_then(hidden) else {
-            rest.push_str("](");
-            rest.push_str(piece);
-            continue;
+        let list = List {
+            holders,
+            own: &own,
+            source,
         };
-        rest.truncate(link_start(&rest));
-        rest.push_str(piece.split_once(')').map_or("", |(_, after)| after));
-        pages.push(page);
+        for (element, _) in elements
+            .iter()
+            .filter(|(element, _)| hidden.contains(&element.id()))
+        {
+            teasers.extend(list.teaser(*element));
+        }
     }
-    (pages, rest)
+    tree.remove(teasers);
 }
 
-/// Where the link starts whose text runs to the end of `line`. That text may hold an image, and may
-/// have started on an earlier line.
-fn link_start(line: &str) -> usize {
-    let mut depth = 0;
-    for (offset, c) in line.char_indices().rev() {
-        match c {
-            '[' if depth == 0 => return offset,
-            '[' => depth -= 1,
-            ']' => depth += 1,
-            _ => {}
-        }
-    }
-    0
+/// Items of one list stand within the same kinds of element. A link within a sentence is unlike one
+/// that stands alone.
+fn shape(element: ElementRef) -> Fingerprint {
+    let names = Vec::from_iter(
+        around(*element)
+            .chain([element])
+            .map(|outer| outer.value().name()),
+    );
+    let is_in_sentence = element
+        .prev_sibling()
+        .and_then(words)
+        .and(element.next_sibling().and_then(words))
+        .is_some();
+    fingerprint(&(names, attribute(element, "class"), is_in_sentence))
 }
 
-/// `hidden` gives the words of the hidden page that an address leads to, and `titled` those of
-/// the one with a title. What the page's own `source` says is kept.
-pub fn without<'a>(
-    markdown: &str,
-    source: &dyn Fn() -> Words,
-    hidden: impl Fn(&str) -> Option<&'a Words>,
-    titled: impl Fn(&str) -> Option<&'a Words>,
-) -> String {
-    let source = std::cell::LazyCell::new(source);
-    let is_own = |line: &str| line.trim_start().starts_with("```") || source.has_line(line);
-    let mut lines: Vec<String> = markdown.split_inclusive('\n').map(String::from).collect();
-    let mut links = Vec::new();
-    for (index, line) in lines.iter_mut().enumerate() {
-        let (mut pages, rest) = unlinked(line, &hidden);
-        if pages.is_empty() {
-            // The link to a page that isn't built is missing, or leads nowhere.
-            let title = line
-                .split_once("](")
-                .map_or(line.as_str(), |(before, _)| &before[link_start(before)..]);
-            pages.extend(titled(title));
+/// The nodes that hold the page's title or a block of its source, and those that hold all its text.
+fn own_parts(tree: &Tree, source: &Wording, hidden: &FxHashSet<NodeId>) -> FxHashSet<NodeId> {
+    let mut blocks = FxHashMap::<NodeId, (ElementRef, Vec<NodeRef<Node>>)>::default();
+    for node in tree
+        .root()
+        .descendants()
+        .filter(|node| words(*node).is_some())
+    {
+        if let Some(block) = block_around(node) {
+            blocks
+                .entry(block.id())
+                .or_insert((block, Vec::new()))
+                .1
+                .push(node);
         }
-        if !pages.is_empty() && !is_own(line) {
-            // A table's row has cells of its own. What is left of another line may be only a date.
-            let says_more = rest.starts_with('|') || letters(&rest).len() >= RUN;
-            *line = if says_more && rest != *line && !pages.iter().any(|page| page.are_in(&rest)) {
-                rest
-            } else {
-                String::new()
-            };
+    }
+    let mut own: FxHashSet<NodeId> = tree
+        .root()
+        .children()
+        .chain([*tree.root()])
+        .map(|node| node.id())
+        .collect();
+    for (block, mut texts) in blocks.into_values() {
+        let text: String = texts.iter().filter_map(|node| words(*node)).collect();
+        if is(block, &["h1"]) || source.has(&text, WORDS_OF_A_SOURCE) {
+            texts.retain(|node| !node.ancestors().any(|outer| hidden.contains(&outer.id())));
+            own.extend(
+                texts
+                    .iter()
+                    .flat_map(|node| node.ancestors().chain([*node]))
+                    .map(|node| node.id()),
+            );
         }
-        links.extend(pages.into_iter().map(|page| (index, page)));
     }
-    for (index, page) in links {
-        let is_teaser = |line: &str| page.are_in(line) && !is_own(line);
-        let (before, after) = lines.split_at_mut(index);
-        clear_teaser(before.iter_mut().rev(), is_teaser);
-        clear_teaser(after.iter_mut(), is_teaser);
-    }
-    lines.concat()
+    own
 }
 
-/// Empties a teaser's lines, going away from its link until the teaser ends.
-fn clear_teaser<'a>(lines: impl Iterator<Item = &'a mut String>, is_teaser: impl Fn(&str) -> bool) {
-    /// So many empty lines in a row are other teasers, which are cleared already.
-    const MOST_EMPTY: usize = 100;
-    let (mut gap, mut empty) = (0, 0);
-    for line in lines {
-        empty = if line.trim().is_empty() { empty + 1 } else { 0 };
-        if empty > MOST_EMPTY {
-            break;
-        } else if empty > 0 {
-            continue;
+/// Its text, if it is one that isn't blank.
+fn words(node: NodeRef<'_, Node>) -> Option<&str> {
+    node.value()
+        .as_text()
+        .map(|text| &**text)
+        .filter(|text| !text.trim().is_empty())
+}
+
+struct List<'a> {
+    holders: FxHashMap<NodeId, Option<usize>>,
+    own: &'a FxHashSet<NodeId>,
+    source: &'a Wording,
+}
+
+impl List<'_> {
+    fn teaser(&self, mention: ElementRef) -> Vec<NodeId> {
+        let mut item = mention;
+        for outer in around(*mention) {
+            let has_others = self.holders.get(&outer.id()) == Some(&None);
+            // The cells before a link say what its row is about, which may be anything.
+            if has_others || self.own.contains(&outer.id()) || is(item, &["td", "th"]) {
+                break;
+            }
+            item = outer;
         }
-        if is_teaser(line) {
-            line.clear();
-            gap = 0;
-        } else if gap == GAP {
-            break;
-        } else {
-            gap += 1;
+        let is_heading = heading_level(item).is_some() || is(item, &["dt"]);
+        let mut teaser = Vec::new();
+        if !self.is_authored(item) {
+            teaser.push(item.id());
         }
+        if is_heading || !(teaser.is_empty() || is(item, &["li", "article"])) {
+            let rest = item
+                .next_siblings()
+                .take_while(|next| !self.ends(item, *next));
+            teaser.extend(rest.map(|node| node.id()));
+            teaser.extend(
+                self.headed_start(item)
+                    .filter(|_| !is_heading)
+                    .unwrap_or_default(),
+            );
+        }
+        teaser
+    }
+
+    fn is_authored(&self, element: ElementRef) -> bool {
+        self.source.has(&String::from_iter(element.text()), 1)
+    }
+
+    /// What stands before a link like "Read on", from a generated heading on that links to nothing.
+    fn headed_start(&self, item: ElementRef) -> Option<Vec<NodeId>> {
+        let mut start = Vec::new();
+        for node in item
+            .prev_siblings()
+            .take_while(|node| !self.is_taken(*node))
+        {
+            start.push(node.id());
+            if let Some(heading) =
+                ElementRef::wrap(node).filter(|element| heading_level(*element).is_some())
+            {
+                let has_link = heading.descendent_elements().any(|inner| is(inner, &["a"]));
+                return (!has_link && !self.is_authored(heading)).then_some(start);
+            }
+        }
+        None
+    }
+
+    fn is_taken(&self, node: NodeRef<Node>) -> bool {
+        self.holders.contains_key(&node.id()) || self.own.contains(&node.id())
+    }
+
+    /// Whether a later sibling is no part of an item any more.
+    fn ends(&self, item: ElementRef, next: NodeRef<Node>) -> bool {
+        let starts_next = ElementRef::wrap(next).is_some_and(|next| match heading_level(next) {
+            Some(level) => heading_level(item).is_none_or(|own| level <= own),
+            None => is(next, &["dt"]),
+        });
+        starts_next || self.is_taken(next)
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::built::{BuiltPage, Content};
 use super::matching::loose;
-use super::teasers::Words;
+use super::wording::Wording;
 
 /// Whether a page has another's title, or adds to that title and repeats the text.
 pub fn is_copy(page: &Content, original: &Content) -> bool {
@@ -12,8 +12,8 @@ pub fn is_copy(page: &Content, original: &Content) -> bool {
         return false;
     };
     let repeats_text = || {
-        let longest = original.markdown.lines().max_by_key(|line| line.len());
-        longest.is_some_and(|line| Words::new(&page.markdown).has_line(line))
+        let longest = original.text.markdown.lines().max_by_key(|line| line.len());
+        longest.is_some_and(|line| Wording::of(&page.text.markdown).has(line, 1))
     };
     own == title || (loose(own).contains(&loose(title)) && !original.is_listing && repeats_text())
 }

@@ -10,7 +10,7 @@ use super::events::{Spanned, text_of, until};
 use super::headings::Heading;
 use super::parse::Parsed;
 use super::text::{Markdown, SectionUnits, Text, TextBlock, TextSection};
-use super::{code, unseen};
+use super::{code, summary, unread};
 use crate::base::edits::Edits;
 use crate::base::memo::fingerprint;
 use crate::base::source::Source;
@@ -45,7 +45,7 @@ pub fn digest(
         sections: Vec::new(),
     };
     digest.edits.replace(cut, "");
-    digest.remove_definitions(&unseen::definitions(source, &parsed.events));
+    digest.remove_definitions(&unread::definitions(source, &parsed.events));
     let mut blocks = digest.walk(events);
     blocks.sort_unstable();
     let block_of = |own: &TextSection| blocks.partition_point(|block| *block < own.in_markdown);
@@ -61,6 +61,7 @@ pub fn digest(
         section.in_markdown = blocks[block].saturating_sub(start).min(markdown.len());
     }
     blocks.retain(|block| *block > start && block - start < markdown.len());
+    blocks.dedup();
     for block in &mut blocks {
         *block -= start;
     }
@@ -122,6 +123,7 @@ impl Digest<'_> {
                         self.close(&events[start..=index]);
                     }
                 }
+                _ if summary::is_more(event) => self.remove_line_or_word(range),
                 _ => self.leaf(event),
             }
         }
@@ -151,6 +153,19 @@ impl Digest<'_> {
         }
     }
 
+    fn remove_line_or_word(&mut self, range: &Range<usize>) {
+        let (before, after) = (&self.source[..range.start], &self.source[range.end..]);
+        let is_line = self.source[range.clone()].ends_with('\n');
+        if is_line && (before.is_empty() || before.ends_with("\n\n")) {
+            let end = self.source.len() - after.trim_start_matches('\n').len();
+            self.edits.replace(range.start..end, "");
+        } else {
+            let keeps_blocks_apart = is_line && !after.starts_with('\n');
+            self.edits
+                .replace(range.clone(), if keeps_blocks_apart { "\n" } else { "" });
+        }
+    }
+
     fn leaf(&mut self, event: &Event) {
         match event {
             // What is left of inline HTML was meant as text.
@@ -175,6 +190,10 @@ impl Digest<'_> {
             Tag::Emphasis | Tag::Strong | Tag::Strikethrough => {}
             Tag::TableCell => self.plain.push_str(CELL_END),
             Tag::TableHead | Tag::TableRow => {
+                let cells_end = inner.last().map_or(range.end, |(_, cell)| cell.end);
+                if let Some(surplus) = unread::surplus(self.source, cells_end..range.end) {
+                    self.edits.replace(surplus, "");
+                }
                 self.plain
                     .truncate(self.plain.trim_end_matches(CELL_END).len());
                 self.end_line();

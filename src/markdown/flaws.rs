@@ -33,6 +33,15 @@ pub fn formula(cause: &str, offset: usize, written: &str) -> Flaw {
     }
 }
 
+pub fn unreadable_html(cause: &str, offset: usize) -> Flaw {
+    let message = format!("agents don't get this page's text from here on: {cause}");
+    Flaw {
+        problem: Diagnostic::warning(Lint::UnreadablePage, message).hint("close its elements"),
+        offset,
+        written: String::new(),
+    }
+}
+
 /// The first element, comment or tag that never ends. `skeleton` is a page's raw HTML.
 pub fn unclosed(skeleton: &str) -> Option<Flaw> {
     let offset = unclosed_at(skeleton)?;

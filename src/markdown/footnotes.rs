@@ -4,12 +4,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::events::{Spanned, element};
 use super::parse::Parsed;
-use super::unseen;
-use crate::base::edits::{Edits, is_in_ranges};
+use crate::base::edits::Edits;
 use crate::html::escape;
 
 struct Note<'a, 'e> {
@@ -117,13 +116,17 @@ pub fn moved(parsed: &Parsed) -> Option<String> {
     Some([edits.apply(source, &mut []).trim_end(), &foot].concat())
 }
 
-/// The events with their notes at the foot, as HTML that links there and back.
-pub fn at_the_foot<'a, 'e>(parsed: &Parsed, events: &'a [Spanned<'e>]) -> Cow<'a, [Spanned<'e>]> {
+/// The events with their notes at the foot, as HTML that links there and back. Those at the
+/// `hidden` offsets stay in their hidden elements.
+pub fn at_the_foot<'a, 'e>(
+    events: &'a [Spanned<'e>],
+    hidden: &FxHashSet<usize>,
+) -> Cow<'a, [Spanned<'e>]> {
     if !has_notes(events) {
         return events.into();
     }
-    let hidden = unseen::hidden_ranges(parsed);
-    let Notes { text, notes, .. } = Notes::find(events, |offset| is_in_ranges(&hidden, offset));
+
+    let Notes { text, notes, .. } = Notes::find(events, |offset| hidden.contains(&offset));
     let mut writer = NoteWriter {
         notes: FxHashMap::default(),
         out: Vec::with_capacity(events.len() + notes.len()),

@@ -15,12 +15,12 @@ mod notes;
 mod page_html;
 mod parse;
 pub mod raw;
-mod raw_blocks;
+mod seen;
 mod shorthand;
 pub mod summary;
 mod syntax;
 pub mod text;
-mod unseen;
+mod unread;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -32,13 +32,15 @@ use url::Url;
 pub use self::code::CodeMemo;
 use self::events::{Spanned, element, text_of, to_html};
 use self::flaws::Flaw;
-use self::from_html::{main_text, tidy};
+use self::from_html::tidy;
 pub use self::headings::Heading;
 use self::page_html::Decorator;
 pub use self::parse::Parsed;
+use self::seen::Seen;
 pub use self::shorthand::wikilink_name;
 pub use self::syntax::Syntax;
 use self::text::Text;
+use crate::base::edits::is_in_ranges;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::Source;
 use crate::base::text::{one_line, shortened};
@@ -94,9 +96,9 @@ pub struct Context<'a> {
 
 /// The words of some Markdown in the default syntax, without markup.
 pub fn plain(markdown: &str) -> Arc<str> {
-    Parsed::new(markdown, Syntax::default()).seen(|seen| {
-        seen.after(raw_blocks::converted, |own| {
-            digest::digest(own, &own.events, 0..0, None, &mut |_| None).plain
+    Parsed::new(markdown, Syntax::default()).as_seen(|parsed, _| {
+        parsed.after(footnotes::moved, |text| {
+            digest::digest(text, &text.events, 0..0, None, &mut |_| None).plain
         })
     })
 }
@@ -108,7 +110,7 @@ pub fn plain_from_html(html: &str) -> Option<String> {
     if !html.contains('<') {
         return Some(unescape(html.trim()).into_owned());
     }
-    Some(plain(&main_text::fragment(html).ok()?).trim().to_owned())
+    Some(plain(&from_html::fragment(html).ok()?).trim().to_owned())
 }
 
 /// A page whose HTML another generator or a template wrote.
@@ -135,10 +137,13 @@ impl Converted<'_> {
             origin: "",
             resolve: &resolve,
         };
-        let markdown = tidy::tidied(markdown, context.title);
-        let (text, summary, _) = Parsed::new(&markdown, Syntax::default())
-            .after(unseen::removed, |seen| seen.digest(&context));
-        Rendered::bare("", text.with_ids(self.headings), summary)
+        let read = |parsed: &Parsed| {
+            let text = parsed.text(&context);
+            let (summary, _) = parsed.summary(&text, &[], &context);
+            Rendered::bare("", text.with_ids(self.headings), summary)
+        };
+        Parsed::new(markdown, Syntax::default())
+            .after(|parsed| tidy::without_title(parsed, self.title), read)
     }
 }
 
@@ -178,10 +183,11 @@ pub fn code_ranges(markdown: &str) -> Vec<(Range<usize>, bool)> {
 }
 
 impl<'a> Parsed<'a> {
-    /// Runs `read` on what readers see of it, in their order, which is all that agents may get.
-    fn seen<T>(&self, read: impl FnOnce(&Parsed) -> T) -> T {
+    /// Runs `read` on what readers see of it, which is all that agents may get.
+    fn as_seen<T>(&self, read: impl FnOnce(&Parsed, &Seen) -> T) -> T {
         self.after(notes::removed, |text| {
-            text.after(unseen::removed, |seen| seen.after(footnotes::moved, read))
+            let seen = Seen::of(text);
+            seen.read(text, |parsed| read(parsed, &seen))
         })
     }
 
@@ -209,7 +215,7 @@ impl<'a> Parsed<'a> {
         let heading = element(&self.events);
         let typed = self.typed_headings.get(&range.start).cloned();
         let forms = [
-            raw_blocks::words(heading),
+            seen::words(heading),
             typed.unwrap_or_else(|| text_of(heading)),
         ];
         let is_title = |form: &String| {
@@ -226,18 +232,21 @@ impl<'a> Parsed<'a> {
 
     /// The text of the first heading, if it has any.
     pub fn heading(&self) -> Option<String> {
-        self.seen(|seen| seen.first_heading())
+        self.as_seen(|parsed, seen| parsed.first_heading(&seen.from_html))
     }
 
-    fn first_heading(&self) -> Option<String> {
-        let is_heading = |(event, _): &Spanned| matches!(event, Event::Start(Tag::Heading { .. }));
+    fn first_heading(&self, from_html: &[Range<usize>]) -> Option<String> {
+        let is_heading = |(event, range): &Spanned| {
+            matches!(event, Event::Start(Tag::Heading { .. }))
+                && !is_in_ranges(from_html, range.start)
+        };
         let start = self.events.iter().position(is_heading)?;
-        let words = one_line(&raw_blocks::words(element(&self.events[start..])));
+        let words = one_line(&seen::words(element(&self.events[start..])));
         (!words.is_empty()).then_some(words)
     }
 
-    /// What agents get: the text, and a summary of it, plain and as HTML.
-    fn digest(&self, context: &Context) -> (Text, String, String) {
+    /// What agents get. It has no raw HTML left.
+    fn text(&self, context: &Context) -> Text {
         let mut absolute = |url: &str| {
             if url.starts_with('#') {
                 Some([context.page_url, url].concat())
@@ -245,12 +254,19 @@ impl<'a> Parsed<'a> {
                 (context.resolve)(url).map(|href| [context.origin, &href].concat())
             }
         };
-        let text = self.after(raw_blocks::converted, |own| {
-            let (events, cut) = own.body(context.title);
-            digest::digest(own, events, cut, context.file, &mut absolute)
-        });
+        let (events, cut) = self.body(context.title);
+        digest::digest(self, events, cut, context.file, &mut absolute)
+    }
+
+    /// Plain, and as HTML. `text` serves if it has no paragraph.
+    fn summary(
+        &self,
+        text: &Text,
+        from_html: &[Range<usize>],
+        context: &Context,
+    ) -> (String, String) {
         let (events, _) = self.body(context.title);
-        let opening = raw_blocks::as_markdown(&events[summary::find(events)]);
+        let opening = summary::find(events, from_html);
         let words = text_of(&opening);
         if words.trim().is_empty() {
             let summary = shortened(&text.plain, SUMMARY_CHARS);
@@ -259,14 +275,14 @@ impl<'a> Parsed<'a> {
             } else {
                 format!("<p>{}</p>\n", escape(&summary))
             };
-            return (text, summary, html);
+            return (summary, html);
         }
         let mut decorator = Decorator {
             resolve: Some(&mut |url, _| (context.resolve)(url)),
             ..Decorator::default()
         };
         let html = summary::html(decorator.decorate(&opening));
-        (text, shortened(&words, SUMMARY_CHARS), html)
+        (shortened(&words, SUMMARY_CHARS), html)
     }
 
     pub fn render(&self, context: &Context, code: Option<&CodeMemo>) -> Rendered {
@@ -278,10 +294,14 @@ impl<'a> Parsed<'a> {
     }
 
     fn render_as_it_is(&self, context: &Context, code: Option<&CodeMemo>) -> Rendered {
-        let ((text, summary, summary_html), heading) =
-            self.seen(|seen| (seen.digest(context), seen.first_heading()));
+        let seen = Seen::of(self);
+        let (text, (summary, summary_html), heading) = seen.read(self, |parsed| {
+            let text = parsed.after(footnotes::moved, |ordered| ordered.text(context));
+            let summary = parsed.summary(&text, &seen.from_html, context);
+            (text, summary, parsed.first_heading(&seen.from_html))
+        });
         let (events, _) = self.body(context.title);
-        let anchors = headings::anchors(events, &self.typed_headings, raw_blocks::words);
+        let anchors = headings::anchors(events, &self.typed_headings, seen::words);
         let mut links = Vec::new();
         let mut resolve = |url: &str, offset| {
             let href = (context.resolve)(url)?;
@@ -297,10 +317,10 @@ impl<'a> Parsed<'a> {
             anchors: Some(&anchors),
             code,
             typeset_from: self.syntax.typesets().then_some(self.source),
-            flaws: Vec::new(),
+            flaws: Vec::from_iter(seen.flaw),
         };
         let html = to_html(
-            decorator.decorate(&footnotes::at_the_foot(self, events)),
+            decorator.decorate(&footnotes::at_the_foot(events, &seen.hidden_notes)),
             self.source.len(),
         );
         let flaws = decorator.flaws;

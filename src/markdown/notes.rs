@@ -36,7 +36,7 @@ pub fn removed(parsed: &Parsed) -> Option<String> {
 }
 
 /// The source without these ranges, and with its blocks as they were.
-pub fn without(parsed: &Parsed, mut ranges: Vec<Range<usize>>) -> Option<String> {
+fn without(parsed: &Parsed, mut ranges: Vec<Range<usize>>) -> Option<String> {
     let (source, events) = (parsed.source, &parsed.events);
     if ranges.is_empty() {
         return None;
@@ -193,7 +193,7 @@ fn verbatim(parsed: &Parsed) -> Vec<Range<usize>> {
 }
 
 /// An empty line would end an HTML block, so there a line that has nothing else goes whole.
-pub fn with_its_line(html: &str, range: Range<usize>) -> Range<usize> {
+fn with_its_line(html: &str, range: Range<usize>) -> Range<usize> {
     let before = html[..range.start].trim_end_matches([' ', '\t']);
     let has_own_line = html[range.end..].starts_with("\n") && before.ends_with(">\n");
     let is_followed_by_html = || {

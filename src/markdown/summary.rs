@@ -5,10 +5,10 @@ use std::ops::Range;
 use jiff::tz::TimeZone;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-use super::events::{Spanned, element, to_html};
+use super::events::{Spanned, blocks, element, to_html};
 use super::parse::Parsed;
 use super::syntax::Syntax;
-use crate::base::edits::Edits;
+use crate::base::edits::{Edits, is_in_ranges};
 use crate::formats::date;
 
 pub fn is_more(event: &Event) -> bool {
@@ -41,31 +41,32 @@ fn is_prose(text: &str) -> bool {
     !is_shortcode && text.contains(char::is_alphanumeric) && !is_dateline(text)
 }
 
-/// The events of the summary.
-pub fn find(events: &[Spanned]) -> Range<usize> {
-    if let Some(more) = events.iter().position(|(event, _)| is_more(event)) {
-        return 0..more;
-    }
-    let mut depth = 0;
-    let mut start = 0;
-    let mut has_text = false;
-    for (index, (event, _)) in events.iter().enumerate() {
-        match event {
-            Event::Start(_) => {
-                if depth == 0 {
-                    start = index;
-                    has_text = false;
-                }
-                depth += 1;
-            }
-            Event::End(TagEnd::Paragraph) if depth == 1 && has_text => return start..index + 1,
-            Event::End(_) => depth -= 1,
-            // Words that stand directly in the paragraph, unlike an image's.
-            Event::Text(text) if depth == 1 => has_text |= is_prose(text),
-            _ => {}
-        }
-    }
-    0..0
+/// The events of the summary. What was written wholly in HTML, such as a figure or a notice, is no
+/// first paragraph.
+pub fn find<'e>(events: &[Spanned<'e>], from_html: &[Range<usize>]) -> Vec<Spanned<'e>> {
+    let is_note =
+        |block: &&[Spanned]| matches!(block[0].0, Event::Start(Tag::FootnoteDefinition(_)));
+    let chosen: Vec<&[Spanned]> = match events.iter().position(|(event, _)| is_more(event)) {
+        Some(more) => blocks(&events[..more])
+            .filter(|block| !is_note(block))
+            .collect(),
+        None => blocks(events)
+            .filter(|block| !is_in_ranges(from_html, block[0].1.start) && has_prose(block))
+            .take(1)
+            .collect(),
+    };
+    // What is left of inline HTML was meant as text.
+    let as_text = |(event, range): Spanned<'e>| match event {
+        Event::InlineHtml(tag) => (Event::Text(tag), range),
+        _ => (event, range),
+    };
+    chosen.into_iter().flatten().cloned().map(as_text).collect()
+}
+
+/// Whether it is a paragraph with words that stand directly in it, unlike an image's.
+fn has_prose(block: &[Spanned]) -> bool {
+    block[0].0 == Event::Start(Tag::Paragraph)
+        && blocks(&block[1..]).any(|part| matches!(&part[0].0, Event::Text(text) if is_prose(text)))
 }
 
 /// HTML that is safe in a listing of many: closed, and without ids, footnotes or raw tags.

@@ -100,6 +100,13 @@ pub struct Output {
     origin: Origin,
 }
 
+impl Output {
+    /// The name of the author's file that it is made of.
+    pub fn source(&self) -> Option<&str> {
+        (!matches!(self.origin, Origin::Generated(_))).then(|| self.origin.name())
+    }
+}
+
 #[derive(Default)]
 pub struct Outputs {
     /// By `folded` path.

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use regex::Regex;
+use rustc_hash::FxHashSet;
 use tera::{Context, Tera};
 
 use super::filters;
@@ -55,15 +57,26 @@ impl Engine {
     }
 
     /// Whether a template's text, or that of one which it includes, has a word. A parent doesn't
-    /// count, since it frames every page alike.
+    /// count, since it frames every page alike. Tera keeps its list of includes to itself.
     pub fn mentions(&self, template: &str, word: &str) -> bool {
-        let Some(source) = self.source(template) else {
-            return false;
-        };
-        let after_includes = source.text.split("include").skip(1);
-        let names = after_includes.filter_map(|rest| rest.split(['"', '\'']).nth(1));
-        let mut included = names.filter_map(|name| self.source(name));
-        source.text.contains(word) || included.any(|other| other.text.contains(word))
+        static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"\{#[\s\S]*?#\}|\{%-?\s*include\s+["'`]([^"'`]+)"#)
+                .expect("the pattern is valid")
+        });
+        let (mut waiting, mut seen) = (vec![template], FxHashSet::default());
+        while let Some(name) = waiting.pop() {
+            if let Some(source) = self.source(name).filter(|_| seen.insert(name)) {
+                if source.text.contains(word) {
+                    return true;
+                }
+                waiting.extend(
+                    INCLUDE
+                        .captures_iter(&source.text)
+                        .filter_map(|tag| Some(tag.get(1)?.as_str())),
+                );
+            }
+        }
+        false
     }
 
     fn is_implicit_argument(&self, variable: &str) -> bool {

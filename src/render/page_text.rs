@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use scraper::Selector;
 use tera::Value;
 
 use super::outline::{HtmlPage, Outline};
@@ -13,9 +14,10 @@ use super::{RenderInputs, Renderer, Shared, theme};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
 use crate::base::text::one_line;
+use crate::html::tree::{Tree, selector};
+use crate::html::{main_text, unseen};
 use crate::markdown;
 use crate::markdown::from_html::MainText;
-use crate::markdown::from_html::main_text::{Extracted, Selectors, own_selector};
 use crate::output::Outputs;
 use crate::site::page::{Page, Visibility};
 
@@ -55,7 +57,7 @@ pub fn with_template_text(renderer: &Renderer) -> Vec<Arc<Page>> {
     let reader = TextReader {
         renderer: &renderer,
         shared: &shared,
-        selectors: &Selectors::new(None, vec![(0, own_selector(NOT_TEXT))]),
+        not_text: selector(NOT_TEXT),
     };
     let read = |&(index, html_page): &(usize, &HtmlPage)| {
         Some((numbers[index], reader.page(&visible[index], html_page)?))
@@ -88,7 +90,7 @@ impl Renderer<'_> {
 struct TextReader<'a> {
     renderer: &'a Renderer<'a>,
     shared: &'a Shared<'a>,
-    selectors: &'a Selectors,
+    not_text: Selector,
 }
 
 impl TextReader<'_> {
@@ -126,8 +128,12 @@ impl TextReader<'_> {
         let context = inputs.context(renderer.config, self.shared, mark);
         let html = renderer.engine.render(&inputs.html_page.template, &context);
         let html = html.map_err(|error| error.message.clone())?;
-        let html = String::from_utf8_lossy(&html);
-        Extracted::read(&html, self.selectors).main_text(&html)
+        let mut tree = Tree::parse(&String::from_utf8_lossy(&html))?;
+        unseen::remove(&mut tree);
+        main_text::narrow(&mut tree, None);
+        tree.remove_where(|element| self.not_text.matches(&element));
+        main_text::remove_noise(&mut tree);
+        Ok(MainText::of(&tree))
     }
 
     fn with_text(&self, page: &Page, written: &MainText) -> Option<Page> {

@@ -11,6 +11,7 @@ use crate::base::memo::{Fingerprint, Memo, fingerprint};
 use crate::base::urls;
 use crate::config::Config;
 use crate::formats::Node;
+use crate::formats::data::Data;
 use crate::markdown::{self, CodeMemo, Parsed, Rendered, Syntax, escapes};
 
 #[derive(Default)]
@@ -30,6 +31,7 @@ impl ContentMemo {
 pub struct ContentRenderer<'a> {
     pub config: &'a Config,
     pub links: Links<'a>,
+    pub data: &'a Data<'a>,
     /// Present when images get their sizes.
     pub images: Option<Images<'a>>,
     pub components: &'a dyn Components,
@@ -109,6 +111,7 @@ impl ContentRenderer<'_> {
             entry,
             path,
             links: &self.links,
+            data: self.data,
             components: self.components,
             missing: &self.missing,
             problems: self.problems,

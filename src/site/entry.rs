@@ -275,11 +275,6 @@ impl Entry {
         self.text(&["lang"]).map(language_tag)
     }
 
-    /// The summary that its author wrote, if any.
-    pub fn summary(&self) -> Option<&str> {
-        self.text(&SUMMARY_KEYS)
-    }
-
     /// The first of these keys without its Markdown. A record's fields have none.
     pub fn plain_text(&self, keys: &[&str]) -> Option<String> {
         let written = self.text(keys)?;

@@ -194,6 +194,7 @@ impl<'a> Loader<'a> {
         let content = ContentRenderer {
             config,
             links: self.links(&addressed, &assets),
+            data: self.data,
             images: config.markdown.image_sizes.then(images),
             components,
             missing: Missing::default(),

@@ -75,6 +75,11 @@ impl<'a> Mentions<'a> {
         found
     }
 
+    /// The files that a page names in any way.
+    pub fn in_page(&self, entry: &Entry) -> Vec<usize> {
+        self.find(&entry.front.source.text, Some(entry.folder()), &|_| true)
+    }
+
     /// The files that anything public names. `is_public` tells of the files themselves.
     pub fn in_public(
         &self,
@@ -103,19 +108,16 @@ impl<'a> Mentions<'a> {
                 texts.push(file.clone());
             }
         }
-        let in_page = |page: &Arc<Page>| {
-            self.find(
-                &page.entry.front.source.text,
-                Some(page.entry.folder()),
-                anywhere,
-            )
-        };
         let in_file = |file: &File| match read_source(&file.path, &file.name) {
             Ok(source) => self.find(&source.text, None, anywhere),
             Err(_) => Vec::new(),
         };
         let mut found = self.find(&config.document().source.text, None, anywhere);
-        found.par_extend(pages.par_iter().flat_map_iter(in_page));
+        found.par_extend(
+            pages
+                .par_iter()
+                .flat_map_iter(|page| self.in_page(&page.entry)),
+        );
         found.par_extend(texts.par_iter().flat_map_iter(in_file));
         found
     }

@@ -1,7 +1,7 @@
 //! The one `Page`: how the content folder gives pages, their addresses, and how they are grouped.
 
 pub mod address;
-mod assets;
+pub mod assets;
 pub mod backlinks;
 mod content;
 pub mod copies;
@@ -12,7 +12,7 @@ mod images;
 pub mod links;
 pub mod lints;
 pub mod load;
-mod mentions;
+pub mod mentions;
 pub mod menu;
 pub mod page;
 pub mod page_records;

@@ -66,7 +66,7 @@ fn a_sitemap_gives_its_pages_and_those_of_the_sitemaps_that_it_lists() {
         .json();
     assert_eq!(
         report["urls"],
-        json!({ "count": 4, "lost": ["/other/", "/repo/a&b"] })
+        json!({ "count": 4, "lost": ["/other/", "/repo/a&b"], "added": [] })
     );
     for wrong in ["../none", "toolpress.yaml"] {
         site.run(&["check", "--urls", wrong])

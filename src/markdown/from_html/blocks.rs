@@ -61,7 +61,7 @@ pub fn footnote(handlers: &dyn Handlers, note: &Element) -> Option<String> {
     if !has_class(note.node, "footnote-definition") {
         return None;
     }
-    let label = nodes::text(&elements(note.node).find(is_footnote_label)?);
+    let label = nodes::text(&elements(&note.node.children()).find(is_footnote_label)?);
     Some(definition(
         label.trim(),
         &handlers.walk_children_content(note.node, Context::BLOCK),
@@ -79,7 +79,7 @@ pub fn footnote_list(handlers: &dyn Handlers, list: &Element) -> Option<String> 
         return None;
     }
     let mut markdown = String::new();
-    for (number, note) in (1..).zip(elements(list.node)) {
+    for (number, note) in (1..).zip(elements(&list.node.children())) {
         let text = handlers.walk_children_content(&note, Context::BLOCK);
         markdown.truncate(markdown.trim_end().len());
         markdown.push_str(&definition(&number.to_string(), &text));

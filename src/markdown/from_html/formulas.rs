@@ -49,7 +49,9 @@ pub fn tex(math: &Node) -> String {
 
 /// For MathML that doesn't state its TeX: its signs, with the layout that decides their meaning.
 fn tex_of(node: &Node) -> String {
-    let parts: Vec<String> = elements(node).map(|part| tex_of(&part)).collect();
+    let parts: Vec<String> = elements(&node.children())
+        .map(|part| tex_of(&part))
+        .collect();
     match (node.tag_name().unwrap_or_default(), &parts[..]) {
         ("annotation" | "annotation-xml" | "mphantom", _) => String::new(),
         (_, []) => nodes::text(node)

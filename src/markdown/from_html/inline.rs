@@ -4,8 +4,10 @@ use htmd::element_handler::{Context, Element, Handlers};
 use htmd::node::Node;
 
 use super::blocks::{is_footnote_label, on_one_line};
-use super::nodes::{self, attribute, elements, is};
+use super::nodes::{self, attribute, is, only_element};
+use super::prose::IN_WORD;
 use crate::base::text::one_line;
+use crate::html::tree::is_block;
 use crate::markdown::escapes::{as_markdown, link_target};
 
 fn content(handlers: &dyn Handlers, element: &Element) -> String {
@@ -50,14 +52,8 @@ fn footnote_reference(link: &Node) -> Option<String> {
 
 /// A card, which is a link around several blocks, comes out on one line.
 pub fn link(handlers: &dyn Handlers, link: &Element) -> Option<String> {
-    const BLOCKS: [&str; 16] = [
-        "div", "p", "ul", "ol", "dl", "figure", "header", "section", "article", "br", "h1", "h2",
-        "h3", "h4", "h5", "h6",
-    ];
     let href = link.node.attr("href")?;
-    let mut parts = elements(link.node);
-    if let (Some(only), None) = (parts.next(), parts.next())
-        && is(&only, "sup")
+    if only_element(&link.node.children()).is_some_and(|only| is(&only, "sup"))
         && let Some(reference) = footnote_reference(link.node)
     {
         return Some(reference);
@@ -69,9 +65,10 @@ pub fn link(handlers: &dyn Handlers, link: &Element) -> Option<String> {
     if is_web_address && nodes::text(link.node) == *href {
         return Some(format!("<{}>", &*href));
     }
-    let block = link
-        .node
-        .find(|node| node.tag_name().is_some_and(|name| BLOCKS.contains(&name)))?;
+    let block = link.node.find(|node| {
+        node.tag_name()
+            .is_some_and(|name| name == "br" || is_block(name))
+    })?;
     let card = format!(
         "[{}]({})",
         on_one_line(handlers, link.node),
@@ -142,15 +139,12 @@ fn script(sign: &str, text: &str, node: &Node) -> String {
     if words.split_whitespace().count() > MOST_WORDS {
         return [" ", text].concat();
     }
-    let next = node.next_sibling().map(|next| nodes::text(&next));
-    let is_followed =
-        next.is_some_and(|next| next.starts_with(|c: char| c.is_ascii_alphanumeric()));
     let words = words.trim_start_matches('\\');
     let is_simple = words
         .trim_start_matches(['-', '−', '+'])
         .chars()
         .all(char::is_alphanumeric);
-    if is_simple && !is_followed {
+    if is_simple && node.attr(IN_WORD).is_none() {
         [sign, words].concat()
     } else {
         [sign, "(", text.trim(), ")"].concat()
@@ -162,8 +156,7 @@ pub fn superscript(handlers: &dyn Handlers, raised: &Element) -> Option<String> 
     if is_footnote_label(raised.node) {
         return Some(String::new());
     }
-    let mut parts = elements(raised.node);
-    if let (Some(only), None) = (parts.next(), parts.next())
+    if let Some(only) = only_element(&raised.node.children())
         && let Some(reference) = footnote_reference(&only)
     {
         return Some(reference);
@@ -206,11 +199,7 @@ pub fn quoted(handlers: &dyn Handlers, element: &Element) -> Option<String> {
 pub fn typed(_: &dyn Handlers, element: &Element) -> Option<String> {
     let text = nodes::text(element.node);
     let is_plain = !element.context.literal && !text.contains(['`', '\n']);
-    let follows_another = element
-        .node
-        .prev_sibling()
-        .is_some_and(|last| is(&last, element.tag));
-    is_plain.then(|| enclosed(&text, if follows_another { " `" } else { "`" }, "`"))
+    is_plain.then(|| enclosed(&text, "`", "`"))
 }
 
 /// The box of a task. Themes use other boxes to open menus.

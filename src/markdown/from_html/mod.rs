@@ -5,29 +5,31 @@ mod blocks;
 mod code;
 mod formulas;
 mod inline;
-pub mod main_text;
 mod nodes;
 mod prose;
 mod table;
-mod tabs;
 pub mod tidy;
 
 use std::sync::LazyLock;
 
+use ego_tree::NodeRef;
 use htmd::HtmlToMarkdown;
 use htmd::element_handler::{Element, HandlerResult, Handlers};
-use htmd::node::Node;
 use htmd::options::{BulletListMarker, Options};
+use scraper::{ElementRef, Node};
 
-use self::nodes::{attribute, children, is};
 use super::escapes::without_needless_escapes;
 use super::headings::Heading;
-use crate::base::limits;
+use crate::html::tree::{Tree, attribute, heading_level, is};
+use crate::html::{main_text, unseen};
+
+/// The element that stands for the comment which ends a summary.
+pub const MORE: &str = "toolpress-more";
 
 /// Gives an element's Markdown, or `None` to leave it to the converter's own rule.
 type Rule = fn(&dyn Handlers, &Element) -> Option<String>;
 
-const RULES: [(&[&str], Rule); 19] = [
+const RULES: [(&[&str], Rule); 20] = [
     (&["pre"], |_, pre| Some(code::fenced(pre.node))),
     (&["table"], table::convert),
     (&["dt", "summary"], blocks::term),
@@ -47,6 +49,7 @@ const RULES: [(&[&str], Rule); 19] = [
     (&["math"], formulas::mathml),
     (&["script"], formulas::script),
     (&[prose::FORMULA], formulas::as_typed),
+    (&[MORE], |_, _| Some("\n\n<!--more-->\n\n".into())),
 ];
 
 static CONVERTER: LazyLock<HtmlToMarkdown> = LazyLock::new(|| {
@@ -73,49 +76,57 @@ pub struct MainText {
     pub headings: Vec<Heading>,
 }
 
-fn too_deep() -> String {
-    format!(
-        "its elements are nested deeper than the limit of {}",
-        limits::HTML_NESTING
-    )
-}
-
-/// Takes HTML that has nothing left but what readers get. Fails with the reason.
-fn convert(html: &str) -> Result<MainText, String> {
-    let tree = CONVERTER.html_to_tree(&prose::mended(html));
-    let tree = tree.map_err(|error| error.to_string())?;
-    if nodes::is_too_deep(tree.root()) {
-        return Err(too_deep());
+impl MainText {
+    /// Takes a tree that has nothing left but what agents get.
+    pub fn of(tree: &Tree) -> Self {
+        Self {
+            markdown: markdown(tree.root().children()),
+            headings: tree.elements().filter_map(heading).collect(),
+        }
     }
-    let markdown = CONVERTER
-        .convert(&tree)
-        .map_err(|error| error.to_string())?;
-    Ok(MainText {
-        markdown: without_needless_escapes(markdown),
-        headings: headings(&tree.root()),
-    })
 }
 
-/// In order. The id is empty for one that no link can lead to.
-fn headings(node: &Node) -> Vec<Heading> {
-    let level = node
-        .tag_name()
-        .and_then(|name| name.strip_prefix('h')?.parse().ok());
-    let Some(level) = level else {
-        return children(node).flat_map(|child| headings(&child)).collect();
-    };
-    let id_of = |node: &Node| attribute(node, "id").or_else(|| attribute(node, "name"));
-    let inner = || id_of(&node.find(|inner| id_of(inner).is_some())?);
+/// The Markdown of HTML that is no whole page, or why it can't be read.
+pub fn fragment(html: &str) -> Result<String, String> {
+    let mut tree = Tree::parse_fragment(html)?;
+    unseen::remove(&mut tree);
+    main_text::remove_noise(&mut tree);
+    Ok(markdown(tree.root().children()))
+}
+
+/// Takes nodes that stand side by side.
+pub fn markdown<'a>(nodes: impl Iterator<Item = NodeRef<'a, Node>>) -> String {
+    // Only reading can fail, and these nodes are read already.
+    let markdown = CONVERTER.convert(&prose::mended(nodes)).unwrap_or_default();
+    tidy::evenly_spaced(without_needless_escapes(markdown))
+        .trim()
+        .to_owned()
+}
+
+/// The id is empty for one that no link can lead to.
+fn heading(element: ElementRef) -> Option<Heading> {
+    fn id_of(element: ElementRef<'_>) -> Option<&str> {
+        ["id", "name"]
+            .into_iter()
+            .find_map(|name| attribute(element, name).filter(|id| !id.is_empty()))
+    }
+    let level = heading_level(element)?;
     // Sphinx and Pandoc give the id to a `<section>` that the heading opens.
-    let opened = || {
-        let section = node.parent().filter(|parent| is(parent, "section"))?;
-        let first = section.find(|own| own.tag_name() == node.tag_name())?;
-        id_of(&section).filter(|_| first == *node)
+    let of_section = || {
+        let section =
+            ElementRef::wrap(element.parent()?).filter(|parent| is(*parent, &["section"]))?;
+        let first = section
+            .child_elements()
+            .find(|child| heading_level(*child) == Some(level))?;
+        id_of(section).filter(|_| first.id() == element.id())
     };
-    let id = id_of(node)
-        .or_else(inner)
-        .or_else(opened)
-        .unwrap_or_default();
-    let title = nodes::text(node);
-    vec![Heading { level, id, title }]
+    let id = element
+        .descendent_elements()
+        .find_map(id_of)
+        .or_else(of_section);
+    Some(Heading {
+        level,
+        id: id.unwrap_or_default().to_owned(),
+        title: element.text().collect(),
+    })
 }

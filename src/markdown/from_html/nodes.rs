@@ -1,8 +1,6 @@
-//! Questions about the nodes of parsed HTML.
+//! Questions about the nodes that the converter walks.
 
-use htmd::node::Node;
-
-use crate::base::limits;
+use htmd::node::{Node, NodeChildren};
 
 pub fn is(node: &Node, tag: &str) -> bool {
     node.tag_name() == Some(tag)
@@ -27,33 +25,20 @@ pub fn has_class(node: &Node, name: &str) -> bool {
         .is_some_and(|classes| classes.split_ascii_whitespace().any(|class| class == name))
 }
 
-pub fn children<'a>(node: &Node<'a>) -> impl Iterator<Item = Node<'a>> + use<'a> {
-    std::iter::successors(node.first_child(), Node::next_sibling)
+pub fn elements<'a>(children: &'a NodeChildren) -> impl Iterator<Item = Node<'a>> {
+    children.iter().filter(|child| child.tag_name().is_some())
 }
 
-pub fn elements<'a>(node: &Node<'a>) -> impl Iterator<Item = Node<'a>> + use<'a> {
-    children(node).filter(|child| child.tag_name().is_some())
+pub fn only_element<'a>(children: &'a NodeChildren) -> Option<Node<'a>> {
+    elements(children)
+        .next()
+        .filter(|_| elements(children).nth(1).is_none())
 }
 
 /// All the text in it, as it stands.
 pub fn text(node: &Node) -> String {
     match node.text() {
         Some(text) => text.to_string(),
-        None => children(node).map(|child| text(&child)).collect(),
+        None => node.children().iter().map(|child| text(&child)).collect(),
     }
-}
-
-/// Converting recurses, and the parser mends stray tags in ways that nest deeper than their count.
-pub fn is_too_deep(root: Node) -> bool {
-    // It adds the document, `html` and `body`, and text is a level of its own.
-    const ADDED: usize = 4;
-    let mut waiting = vec![(root, 0)];
-    while let Some((node, depth)) = waiting.pop() {
-        if depth > limits::HTML_NESTING + ADDED {
-            return true;
-        }
-        waiting.extend(node.next_sibling().map(|next| (next, depth)));
-        waiting.extend(node.first_child().map(|child| (child, depth + 1)));
-    }
-    false
 }

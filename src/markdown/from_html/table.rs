@@ -24,46 +24,57 @@ struct TableRow {
     is_head: bool,
 }
 
-/// Each row, with the number of rows from it to the end of its group.
-fn rows_of<'a>(table: &Node<'a>) -> Vec<(Node<'a>, usize)> {
-    let mut groups: Vec<Node> = elements(table).collect();
+/// Reads each row, which comes with the number of rows from it to the end of its group.
+fn for_rows(table: &Node, mut read: impl FnMut(&Node, usize)) {
+    let parts = table.children();
+    let mut groups: Vec<Node> = elements(&parts).collect();
     groups.sort_by_key(|group| is(group, "tfoot"));
-    let mut rows = Vec::new();
     for group in groups {
-        let own: Vec<Node> = elements(&group).filter(|row| is(row, "tr")).collect();
-        let counts = (1..=own.len()).rev();
-        rows.extend(own.into_iter().zip(counts));
+        let children = group.children();
+        let rows: Vec<Node> = elements(&children).filter(|row| is(row, "tr")).collect();
+        for (index, row) in rows.iter().enumerate() {
+            read(row, rows.len() - index);
+        }
     }
-    rows
+}
+
+/// Whether it only arranges a page's parts.
+fn is_layout(table: &Node) -> bool {
+    let (mut cells, mut has_head, mut has_blocks) = (0, false, false);
+    for_rows(table, |row, _| {
+        for cell in elements(&row.children()) {
+            cells += 1;
+            has_head |= is(&cell, "th");
+            has_blocks |= cell
+                .find(|inner| is(inner, "table") || is(inner, "pre"))
+                .is_some();
+        }
+    });
+    has_blocks
+        || (cells == 1 && !has_head)
+        || attribute(table, "role").is_some_and(|role| role == "presentation")
 }
 
 pub fn convert(handlers: &dyn Handlers, table: &Element) -> Option<String> {
     if let Some(code) = code::beside_gutter(table.node) {
         return Some(code::fenced(&code));
     }
-    let rows = rows_of(table.node);
-    let cells: Vec<Node> = rows.iter().flat_map(|(row, _)| elements(row)).collect();
-    let has_blocks = |cell: &Node| {
-        cell.find(|inner| is(inner, "table") || is(inner, "pre"))
-            .is_some()
-    };
-    let is_layout = attribute(table.node, "role").is_some_and(|role| role == "presentation")
-        || (cells.len() == 1 && is(&cells[0], "td"))
-        || cells.iter().any(has_blocks);
-
-    let caption = elements(table.node).filter(|own| is(own, "caption"));
-    let mut blocks: Vec<String> = caption.map(|own| on_one_line(handlers, &own)).collect();
-    if is_layout {
-        blocks.extend(
-            cells
-                .iter()
-                .map(|cell| handlers.walk_children_content(cell, Context::BLOCK)),
-        );
+    let parts = table.node.children();
+    let captions = elements(&parts).filter(|part| is(part, "caption"));
+    let mut blocks: Vec<String> = captions
+        .map(|caption| on_one_line(handlers, &caption))
+        .collect();
+    if is_layout(table.node) {
+        for_rows(table.node, |row, _| {
+            for cell in elements(&row.children()) {
+                blocks.push(handlers.walk_children_content(&cell, Context::BLOCK));
+            }
+        });
     } else {
-        let rows: Vec<TableRow> = rows
-            .iter()
-            .map(|(row, left)| read_row(handlers, row, *left))
-            .collect();
+        let mut rows = Vec::new();
+        for_rows(table.node, |row, left| {
+            rows.push(read_row(handlers, row, left))
+        });
         match grid(&rows) {
             Some(grid) => blocks.push(written(&rows, &grid)),
             None => blocks.extend(
@@ -97,11 +108,12 @@ fn read_row(handlers: &dyn Handlers, row: &Node, rows_left: usize) -> TableRow {
             }),
         }
     };
-    let cells: Vec<TableCell> = elements(row).map(read_cell).collect();
+    let children = row.children();
+    let cells: Vec<TableCell> = elements(&children).map(read_cell).collect();
     let is_heading = |(node, cell): (Node, &TableCell)| is(&node, "th") || cell.text.is_empty();
     TableRow {
         is_head: row.parent().is_some_and(|group| is(&group, "thead"))
-            || elements(row).zip(&cells).all(is_heading),
+            || elements(&children).zip(&cells).all(is_heading),
         cells,
     }
 }

@@ -77,10 +77,14 @@ impl PageMatcher {
         let path = pattern("path");
         let kind = pattern("kind");
         let environment = pattern("environment");
-        let understood = [&path, &kind, &environment].into_iter().flatten().count();
+        let language = pattern("lang").or_else(sites_language);
+        let understood = [&path, &kind, &environment, &language]
+            .into_iter()
+            .flatten()
+            .count();
         Self {
-            is_exact: understood == target.entries().len(),
-            language: pattern("lang").or_else(sites_language),
+            is_exact: understood == target.entries().len() && target.get("sites").is_none(),
+            language,
             path,
             kind,
             environment,

@@ -162,7 +162,11 @@ impl<'a> HidingRules<'a> {
                 continue;
             }
             let answered: Vec<Setting> = statements.iter().map(|own| own.setting).collect();
-            let is_new = |statement: &&Statement| !answered.contains(&statement.setting);
+            // What may be for another language hides, and doesn't show.
+            let is_sure = inherited.language.is_none() || language.is_some();
+            let is_new = |statement: &&Statement| {
+                !answered.contains(&statement.setting) && (is_sure || statement.mark.is_some())
+            };
             statements.extend(inherited.statements.iter().filter(is_new).cloned());
         }
         statements

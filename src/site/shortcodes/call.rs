@@ -16,6 +16,7 @@ pub struct ShortcodeCall {
     pub named: Map<String, Value>,
     /// With its own shortcodes run.
     pub body: Option<String>,
+    pub is_include: bool,
     pub span: Span,
 }
 
@@ -31,6 +32,7 @@ impl ShortcodeCall {
             positional: Vec::new(),
             named: Map::new(),
             body: None,
+            is_include: name.starts_with("include"),
             span,
         };
         for found in ARGUMENT.captures_iter(written) {
@@ -44,7 +46,7 @@ impl ShortcodeCall {
             }
         }
         // Liquid names a site's own snippets by their files.
-        if name.starts_with("include") && !call.positional.is_empty() {
+        if call.is_include && !call.positional.is_empty() {
             call.name = urls::split_extension(&plain(&call.positional.remove(0)))
                 .0
                 .to_owned();

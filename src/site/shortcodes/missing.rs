@@ -40,7 +40,7 @@ impl Missing {
                 Lack::Component => (format!("{lacks}, so only its text, image or link shows"), create),
                 Lack::HidingComponent => (format!("{lacks}, and may be meant to hide its body, so nothing shows"), create),
                 Lack::Liquid => (
-                    format!("Liquid isn't run, so `{name}` is left out with all that it holds ({})", counted(spans.len(), "use")),
+                    format!("Liquid isn't run, nor is Zola's Tera, so `{name}` is left out with all that it holds ({})", counted(spans.len(), "use")),
                     "write it in Tera, with `templated: true`, or put it between `{% raw %}` and `{% endraw %}`".into(),
                 ),
                 Lack::Filter => (

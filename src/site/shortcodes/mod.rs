@@ -22,9 +22,10 @@ use crate::base::lint::Lint;
 use crate::base::source::Span;
 use crate::base::{limits, urls};
 use crate::config::Dialect;
+use crate::formats::data::Data;
 
-/// Liquid's own tags. What a condition or a loop holds may be meant for no reader.
-const LIQUID_LOGIC: [&str; 13] = [
+/// The tags of Liquid and Tera themselves. What a condition or a loop holds may be meant for no reader.
+const LIQUID_LOGIC: [&str; 15] = [
     "if",
     "unless",
     "case",
@@ -32,6 +33,8 @@ const LIQUID_LOGIC: [&str; 13] = [
     "tablerow",
     "capture",
     "assign",
+    "set",
+    "set_global",
     "increment",
     "decrement",
     "cycle",
@@ -39,6 +42,14 @@ const LIQUID_LOGIC: [&str; 13] = [
     "echo",
     "else",
 ];
+
+/// Whether a page's source has a loop of Liquid, Nunjucks or Jinja, outside its code.
+pub fn has_loop(source: &str) -> bool {
+    let unindented = Vec::from_iter(source.lines().map(str::trim_start)).join("\n");
+    let tags = scan::scan(&unindented, Dialect::Jekyll);
+    tags.iter()
+        .any(|tag| matches!(tag.kind, TagKind::Call { name: "for", .. }) && tag.end.is_some())
+}
 
 /// The theme's templates, as pages use them. Each method takes the page and its site path.
 pub trait Components: Sync {
@@ -87,6 +98,7 @@ pub struct Expander<'a> {
     /// The page's site path.
     pub path: &'a str,
     pub links: &'a Links<'a>,
+    pub data: &'a Data<'a>,
     pub components: &'a dyn Components,
     pub missing: &'a Missing,
     pub problems: &'a Problems,
@@ -168,6 +180,7 @@ impl Expander<'_> {
     fn values(&self) -> KnownValues<'_> {
         KnownValues {
             config: self.links.config,
+            data: self.data,
             entry: self.entry,
             path: self.path,
         }
@@ -198,7 +211,7 @@ impl Expander<'_> {
                 })
             }
             TagKind::Call { name, .. }
-                if self.dialect == Dialect::Jekyll && LIQUID_LOGIC.contains(&name) =>
+                if self.dialect != Dialect::Hugo && LIQUID_LOGIC.contains(&name) =>
             {
                 self.left_out(Lack::Liquid, &format!("{{% {name} %}}"), tag)
             }
@@ -235,7 +248,10 @@ impl Expander<'_> {
                 return Ok(markdown);
             }
         }
-        if let Some(result) = self.components.call(call, self.entry, self.path) {
+        // An include names a file of the old site, which a built-in component is none of.
+        if (is_own || !call.is_include)
+            && let Some(result) = self.components.call(call, self.entry, self.path)
+        {
             return result;
         }
         if stand_in::may_hide(&call.name) {

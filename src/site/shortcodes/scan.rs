@@ -49,7 +49,9 @@ pub fn scan(text: &str, dialect: Dialect) -> Vec<FoundTag<'_>> {
         let value = r"\{\{(?:[^{]|\{[^{%])*?\}\}";
         let attributes =
             r"(?m:^[*1-]\.? [^\n{]*\n)\{: *toc *\}|\{:[^{}\n]*\}|(?m:^\*\[[^\]\n]+\]:.*$)";
-        Regex::new(&[tag, quoted, value, attributes].join("|")).expect("the pattern is valid")
+        // A heading's `{#id}` is no note.
+        let note = r"\{#(?:[^}]*|[\s-][\s\S]*?)#\}";
+        Regex::new(&[tag, quoted, value, attributes, note].join("|")).expect("the pattern is valid")
     });
     let pattern = if dialect == Dialect::Hugo {
         &HUGO
@@ -130,7 +132,11 @@ fn hugo(tag: &str) -> Option<TagKind<'_>> {
     escape(tag, 3).or_else(|| like_html(inside(tag, 3)))
 }
 
+/// From 0.23 on, a page is a template of Tera.
 fn zola(tag: &str) -> Option<TagKind<'_>> {
+    if tag.starts_with("{#") {
+        return call("comment", false);
+    }
     if !tag.starts_with("{{") && !tag.starts_with("{%") {
         return None;
     }
@@ -144,7 +150,11 @@ fn zola(tag: &str) -> Option<TagKind<'_>> {
     }
     escape(tag, 2).or_else(|| match split_name(text)? {
         ("end", "") if is_block => Some(TagKind::End("")),
-        ("raw" | "endraw", "") if is_block => jekyll(tag),
+        ("raw" | "endraw" | "if" | "endif" | "for" | "endfor" | "set" | "set_global", _)
+            if is_block =>
+        {
+            jekyll(tag)
+        }
         (name, rest) => Some(TagKind::Call {
             name,
             written: rest.strip_prefix('(')?.strip_suffix(')')?,
@@ -171,6 +181,7 @@ fn jekyll(tag: &str) -> Option<TagKind<'_>> {
         return is_value.then(|| TagKind::Value(inside(tag, 2)));
     }
     match tag {
+        _ if tag.starts_with("{#") => None,
         "{::comment}" => call("comment", true),
         "{:/comment}" | "{:/}" => Some(TagKind::End("comment")),
         _ if !tag.starts_with("{%") => Some(TagKind::Attributes),

@@ -2,10 +2,12 @@
 
 use crate::base::json::plain;
 use crate::config::Config;
+use crate::formats::data::Data;
 use crate::site::entry::Entry;
 
 pub struct KnownValues<'a> {
     pub config: &'a Config,
+    pub data: &'a Data<'a>,
     pub entry: &'a Entry,
     /// The page's site path.
     pub path: &'a str,
@@ -27,6 +29,25 @@ impl KnownValues<'_> {
         let node = name
             .split('.')
             .try_fold(&self.entry.front.root, |node, key| node.get(key));
+        node?.text().map(String::from)
+    }
+
+    /// Takes the path of a file and then its keys, between dots.
+    fn of_data(&self, name: &str) -> Option<String> {
+        let keys: Vec<&str> = name
+            .split(['.', '[', ']', '"', '\''])
+            .filter(|key| !key.is_empty())
+            .collect();
+        let (document, keys) = (1..=keys.len()).find_map(|count| {
+            Some((
+                self.data.file(&keys[..count].join("/"))?.ok()?,
+                &keys[count..],
+            ))
+        })?;
+        let node = keys.iter().try_fold(&document.root, |node, key| {
+            node.get(key)
+                .or_else(|| node.items().get(key.parse::<usize>().ok()?))
+        });
         node?.text().map(String::from)
     }
 
@@ -58,6 +79,7 @@ impl KnownValues<'_> {
                 Some(quoted.trim_matches(['"', '\'']).to_owned())
             }
             name => match name.split_once('.')? {
+                ("site", name) if name.starts_with("data.") => self.of_data(&name["data.".len()..]),
                 ("site", name) => self.of_site(name),
                 ("page", name) => self.of_page(name),
                 _ => None,

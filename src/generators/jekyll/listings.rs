@@ -12,9 +12,10 @@ use crate::base::text::capitalised;
 use crate::base::urls;
 use crate::base::walk::File;
 use crate::formats::front_matter;
-use crate::import::old_site::{self, OldPage, OldSite};
-use crate::import::values::{self, Loose, items};
+use crate::generators::old_site::{self, OldPage, OldSite};
+use crate::generators::values::{self, Loose, items};
 use crate::site::address::tag_slug;
+use crate::site::shortcodes::has_loop;
 
 /// What a page lists: `posts`, `paginator`, a taxonomy or a collection.
 fn listed(page: &OldPage, config: &JekyllConfig) -> Option<String> {
@@ -31,7 +32,7 @@ fn listed(page: &OldPage, config: &JekyllConfig) -> Option<String> {
     let in_text = named
         .map(|name| name.as_str())
         .find(is_list)
-        .filter(|_| page.body.contains("endfor"));
+        .filter(|_| has_loop(&page.body));
     let layout = page.front.text_at("layout").unwrap_or_default();
     let by_layout = match layout.as_str() {
         "home" | "blog" => Some("paginator"),

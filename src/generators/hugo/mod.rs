@@ -1,41 +1,83 @@
 //! Reads a Hugo site.
 
+pub mod cascades;
 pub mod config;
 mod dates;
-mod files;
+pub mod files;
+pub mod mounts;
 mod paths;
+mod unfollowed;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
-use self::config::HugoLanguage;
+use self::config::{HugoConfig, HugoLanguage};
 use self::files::ContentFile;
 use self::paths::Located;
 use super::old_site::{self, OldPage, OldSite, is_html};
-use super::values::{Loose, items, with_lower_keys};
+use super::text::FormulaSyntax;
+use super::values::{Loose, with_lower_keys};
 use crate::base::languages::own_name;
 use crate::base::urls::{self, folders_of};
 use crate::formats::date;
-use crate::site::entry::has_other_page_format;
+use crate::site::entry::is_markdown;
 
 struct HugoReader<'a> {
     languages: &'a [HugoLanguage],
     zone: TimeZone,
     taxonomies: Vec<String>,
+    /// The folders at the top that have pages, each of which is a section or a bundle.
+    tops: BTreeSet<&'a str>,
     /// The folders with an `_index.md`.
     sections: BTreeSet<String>,
     /// Those with an `index.md`.
     bundles: BTreeSet<String>,
+    /// The index pages of both, by folder.
+    indexes: BTreeMap<String, Vec<&'a ContentFile>>,
 }
 
-pub fn read(site: &mut OldSite, whole: &Value) {
-    let languages = config::languages(whole);
+pub fn read(site: &mut OldSite, whole: &HugoConfig) {
+    let languages = whole.languages();
     let config = &languages[0].config;
     config::read_settings(site, &languages);
-    let files = files::content(site, &languages);
+    site.own_values = config["params"].clone();
+    if config.is_on("markup.goldmark.extensions.passthrough.enable") {
+        site.formulas = FormulaSyntax::Verbatim;
+    }
+    for language in &languages {
+        for key in unfollowed::in_config(&language.config, &languages) {
+            site.unfollowed(key, "Hugo's config");
+        }
+    }
+    let mut files = files::content(&site.root, &languages, &site.problems);
+    // There, the files beside a section are below the prefix too.
+    if !languages[0].prefix.is_empty()
+        && mounts::of("content", &languages)
+            .iter()
+            .all(|mount| mount.language == 0)
+    {
+        for content in &mut files {
+            content.relative = format!("{}/{}", languages[0].code, content.relative);
+        }
+    }
+    let mut indexes = BTreeMap::<_, Vec<_>>::new();
+    for file in &files {
+        if let Some(folder) = file
+            .folder_if_named("index")
+            .or_else(|| file.folder_if_named("_index"))
+        {
+            indexes.entry(folder).or_default().push(file);
+        }
+    }
     let reader = HugoReader {
+        indexes,
+        tops: files
+            .iter()
+            .filter(|file| file.is_page())
+            .filter_map(|file| Some(file.stem.split_once('/')?.0))
+            .collect(),
         languages: &languages,
         zone: site.set_zone(config.text_at("timezone")),
         taxonomies: config::taxonomies(&languages),
@@ -57,13 +99,17 @@ pub fn read(site: &mut OldSite, whole: &Value) {
             };
             page.front = with_lower_keys(page.front);
             reader.read_page(site, &mut page, content);
+            if !is_markdown(file) && !is_html(file) {
+                site.chore("These are held back, until you write them as Markdown and remove their `render`", &file.name);
+
+                page.set("render", false);
+            }
             menus[content.language].extend(menu_entry(&page));
             site.pages.push(page);
-        } else if (has_other_page_format(file) && !is_html(file)) || file.name.ends_with(".gotmpl")
-        {
+        } else if file.name.ends_with(".gotmpl") {
             site.chore("Write these pages as Markdown", &file.name);
         } else {
-            site.copy(file, &format!("content/{}", content.relative));
+            reader.copy(site, content);
         }
     }
     for (index, (language, of_pages)) in languages.iter().zip(menus).enumerate() {
@@ -74,8 +120,8 @@ pub fn read(site: &mut OldSite, whole: &Value) {
             site.settings["languages"][&language.code]["menu"] = menu;
         }
     }
-    reader.keep_listings(site, &files);
-    pass_on_cascade(site, whole);
+    reader.keep_listings(site);
+    cascades::pass_on(site, &whole.values, &languages);
     files::copy_others(site, &languages);
     if config["permalinks"].is_array() {
         site.chore(
@@ -86,6 +132,34 @@ pub fn read(site: &mut OldSite, whole: &Value) {
 }
 
 impl HugoReader<'_> {
+    /// A file belongs to the nearest index, and is published only with that page in its own language.
+    fn copy(&self, site: &mut OldSite, content: &ContentFile) {
+        let to = format!("content/{}", content.relative);
+        let top = content
+            .stem
+            .split_once('/')
+            .map(|(top, _)| top)
+            .filter(|top| self.tops.contains(top))
+            .unwrap_or_default();
+        let mut folders = folders_of(&content.stem).chain(top.is_empty().then_some(""));
+        let indexes = folders.find_map(|folder| self.indexes.get(folder));
+        let owner =
+            indexes.and_then(|pages| pages.iter().find(|page| page.language == content.language));
+        let kind = match owner {
+            Some(page) if page.folder_if_named("index").is_some() => "page",
+            _ if top.is_empty() => "home",
+            _ => "section",
+        };
+        site.copy(&content.file, &to);
+        if (indexes.is_some() && owner.is_none())
+            || config::is_disabled(&self.languages[content.language].config, kind)
+        {
+            site.hold_back_file(&to);
+        } else if let Some(page) = owner {
+            site.owners.push((to, page.file.name.clone()));
+        }
+    }
+
     fn read_page(&self, site: &mut OldSite, page: &mut OldPage, content: &ContentFile) {
         let language = &self.languages[content.language];
         let config = &language.config;
@@ -111,14 +185,13 @@ impl HugoReader<'_> {
                 page.set(taxonomy, vec![term]);
             }
         }
-        if content.relative.contains("_index.")
-            && content.language > 0
-            && !content.relative.ends_with("_index.md")
-            && !page.front["cascade"].is_null()
-        {
-            site.chore(
-                "The `cascade` of these reaches every language now",
-                &page.name,
+        if let Some(key) = unfollowed::in_page(&page.front) {
+            site.unfollowed(key, &page.name);
+        }
+        if self.languages.len() > 1 && !page.front["cascade"].is_null() {
+            page.set(
+                "cascade",
+                cascades::in_language(&page.front["cascade"], language),
             );
         }
         // Hugo reads no language from front matter, and none from a suffix that it doesn't know.
@@ -206,14 +279,12 @@ impl HugoReader<'_> {
     }
 
     /// The patterns of sections, and the paths of the listings that have no source.
-    fn keep_listings(&self, site: &mut OldSite, files: &[ContentFile]) {
+    fn keep_listings(&self, site: &mut OldSite) {
         let config = self.languages[0].config.clone();
-        let pages = files.iter().filter(|file| file.is_page());
-        let tops: BTreeSet<&str> = pages
-            .filter_map(|file| Some(file.stem.split_once('/')?.0))
-            .collect();
-        let sections = tops
-            .into_iter()
+        let sections = self
+            .tops
+            .iter()
+            .copied()
             .filter(|top| !self.bundles.contains(*top))
             .map(|top| ("section", top));
         for (kind, name) in sections.chain(
@@ -292,47 +363,4 @@ fn menu_entry(page: &OldPage) -> Option<Value> {
     let weight = own["weight"].as_i64().or(page.front["weight"].as_i64());
     let url = page.url()?;
     Some(json!({ "name": name, "weight": weight, "url": url }))
-}
-
-/// The config's `cascade` may hold pages back. The top `_index.md` passes it on now.
-fn pass_on_cascade(site: &mut OldSite, whole: &Value) {
-    let own = whole
-        .entries_at("languages")
-        .map(|(_, language)| &language["cascade"]);
-    let rules: Vec<&Value> = own.chain([&whole["cascade"]]).flat_map(items).collect();
-    if rules.is_empty() {
-        return;
-    }
-    let is_home = |page: &OldPage| {
-        page.is_section()
-            && (!page.relative.contains('/')
-                || site.settings["languages"]
-                    .get(urls::parent(&page.relative))
-                    .is_some())
-    };
-    let mut homes: Vec<usize> = (0..site.pages.len())
-        .filter(|index| is_home(&site.pages[*index]))
-        .collect();
-    let folders: BTreeSet<String> = (site.pages.iter())
-        .map(|page| {
-            page.relative
-                .split('/')
-                .next()
-                .filter(|first| site.settings["languages"].get(first).is_some())
-        })
-        .map(|code| code.map_or("_index.md".into(), |code| format!("{code}/_index.md")))
-        .collect();
-    for relative in folders {
-        if !site.pages.iter().any(|page| page.relative == relative) {
-            homes.push(site.pages.len());
-            site.pages.push(OldPage::blank(relative));
-        }
-    }
-    for index in homes {
-        let page = &mut site.pages[index];
-        let all = items(&page.front["cascade"])
-            .iter()
-            .chain(rules.iter().copied());
-        page.set("cascade", Vec::from_iter(all.cloned()));
-    }
 }

@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::config::JekyllConfig;
 use crate::base::languages::{own_name, primary};
-use crate::import::old_site::{OldPage, OldSite};
-use crate::import::values::Loose;
+use crate::generators::old_site::{OldPage, OldSite};
+use crate::generators::values::Loose;
 
 fn default_code(site: &OldSite) -> String {
     site.settings.text_at("language").unwrap_or("en".into())

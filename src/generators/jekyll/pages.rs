@@ -2,20 +2,21 @@
 
 use std::sync::LazyLock;
 
-use jiff::Zoned;
 use jiff::tz::TimeZone;
+use jiff::{Timestamp, Zoned};
 use regex::Regex;
 use serde_json::{Value, json};
 
 use super::config::JekyllConfig;
+use super::defaults::Defaults;
 use super::paths::{self, Placeholders};
 use super::{languages, listings};
 use crate::base::text::capitalised;
 use crate::base::urls;
 use crate::formats::date;
-use crate::import::old_site::{self, OldPage, OldSite};
-use crate::import::text;
-use crate::import::values::{Loose, merge};
+use crate::generators::old_site::{self, OldPage, OldSite};
+use crate::generators::text;
+use crate::generators::values::{Loose, merge};
 
 /// The keys of `defaults` that matter to toolpress.
 const INHERITED: [&str; 8] = [
@@ -30,7 +31,8 @@ const INHERITED: [&str; 8] = [
 ];
 
 pub struct JekyllReader<'a> {
-    pub config: JekyllConfig<'a>,
+    pub config: &'a JekyllConfig,
+    pub defaults: Defaults<'a>,
     pub zone: TimeZone,
     /// With jekyll-polyglot, all but the default one.
     pub prefixed_languages: Vec<String>,
@@ -39,7 +41,7 @@ pub struct JekyllReader<'a> {
 impl JekyllReader<'_> {
     pub fn read_page(&self, site: &mut OldSite, page: &mut OldPage, path: &str) {
         let (collection, above, within) = self.config.split_collection(path);
-        let mut front = self.config.defaults(
+        let mut front = self.defaults.values(
             path,
             if collection.is_empty() {
                 "pages"
@@ -55,6 +57,10 @@ impl JekyllReader<'_> {
                 .into();
         }
         merge(&mut front, page.front.clone());
+        // Jekyll takes an empty one for false.
+        if page.front.get("published") == Some(&Value::Null) {
+            front["published"] = false.into();
+        }
         for key in INHERITED {
             page.set(key, front[key].clone());
         }
@@ -88,6 +94,14 @@ impl JekyllReader<'_> {
             && (!page.front["date"].is_null() || date::split_name(name).is_none())
         {
             page.set("date", day.date().to_string());
+        }
+        // Jekyll holds back only the posts and documents whose day is still to come.
+        if collection.is_empty()
+            && stated_date
+                .as_ref()
+                .is_some_and(|date| date.timestamp() > Timestamp::now())
+        {
+            page.set("publishDate", "1970-01-01");
         }
         let mut categories: Vec<String> = above
             .split('/')
@@ -137,9 +151,9 @@ impl JekyllReader<'_> {
         }
         page.redirect = page.front.texts_at("redirect_to").into_iter().next();
         if collection == "posts" {
-            listings::redirect_archives(site, placeholders, &self.config);
+            listings::redirect_archives(site, placeholders, self.config);
         } else if collection.is_empty() || page.body.trim().is_empty() {
-            listings::adopt(site, page, &self.config);
+            listings::adopt(site, page, self.config);
         }
     }
 }
@@ -152,6 +166,9 @@ fn keep_text(page: &mut OldPage) {
         page.body = text::with_images_below(&page.body, &folder);
     }
     page.body = text::with_markdown_in_html(&page.body);
+    if !urls::is_html(&page.name) {
+        page.body = text::with_blocks_ended(&page.body);
+    }
 }
 
 /// The title that Jekyll makes of a name like `my-talk`.

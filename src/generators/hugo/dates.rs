@@ -5,8 +5,8 @@ use jiff::{Timestamp, Zoned};
 use serde_json::Value;
 
 use crate::formats::date::rfc3339;
-use crate::import::old_site::OldPage;
-use crate::import::values::Loose;
+use crate::generators::old_site::OldPage;
+use crate::generators::values::Loose;
 
 /// Each kind of date, with toolpress's key for it, the keys that toolpress reads for it, and those
 /// that only Hugo does.

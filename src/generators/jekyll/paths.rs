@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use jiff::Zoned;
 
 use crate::base::urls;
-use crate::import::values::filled;
+use crate::generators::values::filled;
 
 /// Jekyll's `slugify`. `kept` are the signs that stay.
 pub fn slugified(text: &str, kept: &str) -> String {

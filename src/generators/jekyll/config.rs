@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::paths::{self, slugified};
 use crate::base::diagnostic::Result;
 use crate::base::urls::{self, path_and_folders};
-use crate::generators::{JEKYLL_CONFIGS, JekyllScope, is_jekyll_type};
-use crate::import::old_site::OldSite;
-use crate::import::values::{self, Loose, filled, items, merge};
+use crate::formats::Document;
+use crate::generators::old_site::OldSite;
+use crate::generators::values::{self, Loose, filled};
 use crate::site::hiding::cascade::glob;
 
 const ALWAYS_EXCLUDED: [&str; 7] = [
@@ -22,21 +22,43 @@ const ALWAYS_EXCLUDED: [&str; 7] = [
     "vendor/ruby/",
 ];
 
-/// `None` if the folder is no Jekyll site. One may have no config.
-pub fn read(folder: &Path) -> Option<Result<Value>> {
-    let config = JEKYLL_CONFIGS
-        .iter()
-        .find_map(|name| values::read(folder, name));
-    config.or_else(|| folder.join("_posts").is_dir().then(|| Ok(json!({}))))
-}
-
-pub struct JekyllConfig<'a> {
-    pub values: &'a Value,
+pub struct JekyllConfig {
+    /// `None` in a site without one.
+    pub document: Option<Document>,
+    pub values: Value,
     /// Empty in a site without one.
-    pub gemfile: String,
+    gemfile: String,
 }
 
-impl JekyllConfig<'_> {
+impl JekyllConfig {
+    pub fn read(folder: &Path, name: &str) -> Result<Self> {
+        let document = values::document(folder, name).transpose()?;
+        Ok(Self {
+            values: document
+                .as_ref()
+                .map_or(json!({}), |document| document.root.to_json()),
+            gemfile: std::fs::read_to_string(folder.join("Gemfile")).unwrap_or_default(),
+            document,
+        })
+    }
+
+    /// The folder that the other paths count from. It is empty for the site's own.
+    pub fn source(&self) -> String {
+        urls::resolved("", &self.values.text_at("source").unwrap_or_default()).unwrap_or_default()
+    }
+
+    pub fn data_folder(&self) -> String {
+        self.values.text_at("data_dir").unwrap_or("_data".into())
+    }
+
+    /// The path by which Jekyll knows a file of a collection, which lacks the `collections_dir`.
+    pub fn below_collections<'p>(&self, path: &'p str) -> Option<&'p str> {
+        match self.values.text_at("collections_dir") {
+            Some(folder) => path.strip_prefix(&format!("{}/", folder.trim_matches('/'))),
+            None => Some(path),
+        }
+    }
+
     pub fn has_plugin(&self, name: &str) -> bool {
         let listed = [
             self.values.texts_at("plugins"),
@@ -71,7 +93,9 @@ impl JekyllConfig<'_> {
     pub fn split_collection<'p>(&self, path: &'p str) -> (&'p str, &'p str, &'p str) {
         let mut start = 0;
         for folder in urls::parent(path).split('/') {
-            if let Some(name) = self.collection_in(folder) {
+            if let Some(name) = self.collection_in(folder)
+                && (start == 0 || matches!(name, "posts" | "drafts"))
+            {
                 return (
                     name,
                     path[..start].trim_end_matches('/'),
@@ -104,7 +128,7 @@ impl JekyllConfig<'_> {
         let fits = |pattern: &str, path: &str| {
             let pattern = pattern.trim_start_matches('/');
             path.starts_with(pattern)
-                || (pattern.contains(['*', '?'])
+                || (pattern.contains(['*', '?', '['])
                     && glob(&pattern.replace('*', "**")).is_some_and(|glob| glob.is_match(path)))
         };
         let (included, excluded) = (
@@ -113,50 +137,25 @@ impl JekyllConfig<'_> {
         );
         path_and_folders(path).all(|part| {
             let name = urls::last_segment(part);
-            let is_known = self.collection_in(name).is_some();
-            let is_special = name.starts_with(['_', '#', '~']) && !(is_known && part != path);
+            let is_known = !self.split_collection(&format!("{part}/")).0.is_empty()
+                && self.collection_in(name).is_some();
+            let is_special = name.starts_with(['.', '_', '#', '~']) && !(is_known && part != path);
             let is_excluded = excluded
                 .iter()
                 .map(String::as_str)
                 .chain(ALWAYS_EXCLUDED)
                 .any(|pattern| fits(pattern, part));
             // An included folder doesn't bring back a file that is excluded by its own name.
-            let is_included = included
-                .iter()
-                .any(|own| own.trim_matches('/') == part || own == name);
+            let is_included = name == ".htaccess" && included.is_empty()
+                || included
+                    .iter()
+                    .any(|own| own.trim_matches('/') == part || own == name);
             is_included || !(is_special || is_excluded)
         })
     }
 
-    /// The front matter that the config gives a file. `kind` is its collection, or `pages`.
-    pub fn defaults(&self, path: &str, kind: &str) -> Value {
-        let scope =
-            |rule: &Value| JekyllScope::new(&rule.text_at("scope.path").unwrap_or_default());
-        let applies = |rule: &&Value| {
-            let scope = scope(rule);
-            // A folder's own name may look like a pattern.
-            let has_path = scope.covers(path) || urls::is_within(path, &scope.path);
-            has_path
-                && rule
-                    .text_at("scope.type")
-                    .is_none_or(|own| is_jekyll_type(&own, kind))
-        };
-        let mut rules: Vec<&Value> = items(&self.values["defaults"])
-            .iter()
-            .filter(applies)
-            .collect();
-        rules.sort_by_cached_key(|rule| {
-            (scope(rule).path.len(), rule.text_at("scope.type").is_some())
-        });
-        let mut values = json!({});
-        for rule in rules.into_iter().filter(|rule| rule["values"].is_object()) {
-            merge(&mut values, rule["values"].clone());
-        }
-        values
-    }
-
     pub fn read_settings(&self, site: &mut OldSite) {
-        let config = self.values;
+        let config = &self.values;
         let numbered = config
             .first_text(&["paginate_path", "pagination.permalink"])
             .unwrap_or("page:num".into());

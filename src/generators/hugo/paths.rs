@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::base::urls;
-use crate::import::values::{Loose, filled};
+use crate::generators::values::{Loose, filled};
 
 /// A name as Hugo writes it in a path.
 fn sanitised(text: &str, config: &Value) -> String {

@@ -52,6 +52,18 @@ pub fn with_markdown_in_html(markdown: &str) -> String {
     })
 }
 
+/// Kramdown goes on with Markdown right after an element's end, and CommonMark after an empty line.
+pub fn with_blocks_ended(markdown: &str) -> String {
+    static ENDED: LazyLock<Regex> = LazyLock::new(|| {
+        let names = "h[1-6]|p|div|table|ul|ol|dl|figure|blockquote|details|section|iframe|center";
+        let line = format!(r"(?:<(?:{names})\b[^\n]*)?</(?:{names})>|<hr[^<>\n]*>");
+        Regex::new(&format!(r"(?m)^({line}) *\n([^\s<])")).expect("the pattern is valid")
+    });
+    outside_code(markdown, &ENDED, |found| {
+        format!("{}\n\n{}", &found[1], &found[2])
+    })
+}
+
 /// Some themes put a page's own folder before the path of each of its images.
 pub fn with_images_below(markdown: &str, folder: &str) -> String {
     static IMAGE: LazyLock<Regex> = LazyLock::new(|| {
@@ -89,12 +101,22 @@ pub fn has_formulas(markdown: &str) -> bool {
     outside_code(markdown, &TEX, |_| String::new()) != markdown
 }
 
+/// What a generator's Markdown makes of TeX between dollar signs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FormulaSyntax {
+    /// It reads escapes there, as anywhere.
+    Escaped,
+    Verbatim,
+    /// `$$a$$` is verbatim, and within a line it is no displayed formula.
+    Kramdown,
+}
+
 /// Formulas that were written for MathJax behind a Markdown parser: `\\(a\_1\\)` is `\(a_1\)`.
-/// With kramdown, `$$a$$` within a line is no displayed formula.
-pub fn with_plain_formulas(markdown: &str, is_kramdown: bool) -> String {
+pub fn with_plain_formulas(markdown: &str, syntax: FormulaSyntax) -> String {
     static FORMULA: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\\\\\(.+?\\\\\)|\\\\\[[^\n]*(?:\n[^\n]+)*?\\\\\]|\$\$([^$\n]+)\$\$")
-            .expect("the pattern is valid")
+        let in_brackets = r"\\\\\(.+?\\\\\)|\\\\\[[^\n]*(?:\n[^\n]+)*?\\\\\]";
+        let in_dollars = r"\$\$((?:[^$\n]|\n[^$\n])+\n?)\$\$|\$([^$\s](?:[^$\n]*[^$\s])?)\$";
+        Regex::new(&[in_brackets, in_dollars].join("|")).expect("the pattern is valid")
     });
     static ESCAPE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\\([\\_*])").expect("the pattern is valid"));
@@ -106,10 +128,21 @@ pub fn with_plain_formulas(markdown: &str, is_kramdown: bool) -> String {
             (before.is_empty() || before.ends_with('\n'))
                 && (after.is_empty() || after.starts_with('\n'))
         };
-        match found.get(1) {
-            None => ESCAPE.replace_all(whole.as_str(), "$1").into_owned(),
-            Some(tex) if is_kramdown && !has_own_line() => format!("\\({}\\)", tex.as_str()),
-            Some(_) => whole.as_str().to_owned(),
+        let written = whole.as_str();
+        let has_escapes = [r"\_", r"\*", r"\\\\"]
+            .iter()
+            .any(|escape| written.contains(escape));
+        match (found.get(1), syntax) {
+            (Some(tex), FormulaSyntax::Kramdown) if !has_own_line() && !written.contains('\n') => {
+                format!("\\({}\\)", tex.as_str())
+            }
+            (Some(_), FormulaSyntax::Kramdown) => written.to_owned(),
+            _ if written.starts_with('$')
+                && (syntax == FormulaSyntax::Verbatim || !has_escapes) =>
+            {
+                written.to_owned()
+            }
+            _ => ESCAPE.replace_all(written, "$1").into_owned(),
         }
     };
     outside_code(markdown, &FORMULA, plain)

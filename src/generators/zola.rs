@@ -1,29 +1,16 @@
 //! Reads a Zola site.
 
-use std::path::Path;
-
 use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::old_site::{self, OldPage, OldSite};
-use super::values::{self, Loose, items};
-use crate::base::diagnostic::Result;
-use crate::base::urls;
+use super::values::{Loose, items};
+use crate::base::urls::{self, folders_of};
 use crate::base::walk::File;
 use crate::formats::date;
-use crate::site::entry::is_markdown;
+use crate::site::entry::{Role, SourceName, is_markdown};
 use crate::site::hiding::cascade::glob;
-
-/// Its config, if the folder has one. Hugo's may have the same name.
-pub fn config(folder: &Path) -> Option<Result<Value>> {
-    let config = ["zola.toml", "config.toml"]
-        .iter()
-        .find_map(|name| values::read(folder, name))?;
-    let is_hugos = config
-        .as_ref()
-        .is_ok_and(|config| config["base_url"].is_null());
-    (!is_hugos).then_some(config)
-}
 
 /// `mode` is a value of the config's `slugify`.
 fn slugified(text: &str, mode: Option<&str>) -> String {
@@ -38,6 +25,7 @@ fn slugified(text: &str, mode: Option<&str>) -> String {
 
 pub fn read(site: &mut OldSite, config: &Value) {
     read_settings(site, config);
+    site.own_values = config["extra"].clone();
     let is_ignored = |key: &str, file: &File| {
         let mut patterns = config
             .texts_at(key)
@@ -58,6 +46,7 @@ pub fn read(site: &mut OldSite, config: &Value) {
             site.pages.push(page);
         }
     }
+    hold_back(site);
     for file in site
         .list("static")
         .iter()
@@ -65,8 +54,52 @@ pub fn read(site: &mut OldSite, config: &Value) {
     {
         site.copy(file, &file.name);
     }
-    site.copy_data("data");
+    site.copy_data(&site.list("data"));
     site.chore_for_any(old_site::LOOKS, &["templates", "sass", "themes"]);
+}
+
+/// Zola reads nothing below a draft section. It copies the files of a bundle, and those that stand
+/// right beside a section's page.
+fn hold_back(site: &mut OldSite) {
+    let folders = |role: Role, only_drafts: bool| -> FxHashSet<String> {
+        let pages = site
+            .pages
+            .iter()
+            .filter(|page| SourceName::of(&page.relative).role == role);
+        let pages = pages.filter(|page| !only_drafts || page.front.is_on("draft"));
+        pages
+            .map(|page| urls::parent(&page.relative).to_owned())
+            .collect()
+    };
+    let (bundles, sections, drafts) = (
+        folders(Role::Bundle, false),
+        folders(Role::Section, false),
+        folders(Role::Section, true),
+    );
+    let is_in = |folders: &FxHashSet<String>, relative: &str| {
+        folders_of(relative).any(|folder| folders.contains(folder))
+    };
+    for page in site
+        .pages
+        .iter_mut()
+        .filter(|page| is_in(&drafts, &page.relative))
+    {
+        if page.is_section() && drafts.contains(urls::parent(&page.relative)) {
+            page.set("cascade", json!({ "draft": true }));
+        }
+        if page.is_section() || !page.front["draft"].is_null() {
+            page.set("draft", true);
+        }
+    }
+    let names: Vec<String> = site.files.keys().cloned().collect();
+    for name in names {
+        if let Some(relative) = name.strip_prefix("content/")
+            && !is_in(&bundles, relative)
+            && !sections.contains(urls::parent(relative))
+        {
+            site.hold_back_file(&name);
+        }
+    }
 }
 
 fn default_language(config: &Value) -> String {
@@ -177,9 +210,7 @@ fn read_section(site: &mut OldSite, page: &mut OldPage) {
     if !page.is_section() {
         return;
     }
-    if page.front.is_on("draft") {
-        page.set("cascade", json!({ "draft": true }));
-    }
+
     // The smallest size keeps the most numbered pages.
     if let Some(size) = page.front["paginate_by"].as_u64().filter(|size| *size > 0) {
         site.settings["paginate"] = size

@@ -9,61 +9,99 @@ use crate::base::diagnostic::{Problems, Result};
 use crate::base::languages::own_name;
 use crate::base::urls;
 use crate::base::walk::Root;
-use crate::import::old_site::{self, OldSite};
-use crate::import::values::{self, Loose, items, merge, with_lower_keys};
+use crate::formats::{Document, Node};
+use crate::generators::old_site::{self, OldSite};
+use crate::generators::values::{self, Loose, items, merge, with_lower_keys};
+use crate::site::hiding::keys::value_of;
 
-/// All its files as one, with keys in lower case, if the folder has any.
-pub fn read(folder: &Path) -> Option<Result<Value>> {
-    let extensions = ["toml", "yaml", "yml", "json"];
-    let tops = ["hugo", "config"]
-        .into_iter()
-        .flat_map(|stem| extensions.map(|extension| format!("{stem}.{extension}")));
-    let mut names: Vec<String> = tops
-        .filter(|name| folder.join(name).is_file())
-        .take(1)
-        .collect();
-    let root = Root {
-        path: folder.to_owned(),
-        follow_outside: false,
-    };
-    for environment in ["config/_default", "config/production"] {
-        names.extend(
-            root.list(environment, &Problems::default())
-                .into_iter()
-                .map(|file| file.name),
-        );
-    }
-    let mut config = Value::Null;
-    for name in &names {
-        match values::read(folder, name) {
-            Some(Ok(value)) => merge(&mut config, placed(name, with_lower_keys(value))),
-            Some(error) => return Some(error),
-            None => {}
+pub struct HugoConfig {
+    /// Each with the keys that its content stands under. A later one wins.
+    files: Vec<(Vec<String>, Document)>,
+    /// All its files as one, with keys in lower case.
+    pub values: Value,
+}
+
+impl HugoConfig {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let extensions = ["toml", "yaml", "yml", "json"];
+        let tops = ["hugo", "config"]
+            .into_iter()
+            .flat_map(|stem| extensions.map(|extension| format!("{stem}.{extension}")));
+        let mut names: Vec<String> = tops
+            .filter(|name| folder.join(name).is_file())
+            .take(1)
+            .collect();
+        let root = Root {
+            path: folder.to_owned(),
+            follow_outside: true,
+        };
+        for environment in ["config/_default", "config/production"] {
+            names.extend(
+                root.list(environment, &Problems::default())
+                    .into_iter()
+                    .map(|file| file.name),
+            );
         }
+        let mut config = Self {
+            files: Vec::new(),
+            values: json!({}),
+        };
+        for document in names
+            .iter()
+            .filter_map(|name| values::document(folder, name))
+        {
+            let document = document?;
+            let keys = keys_above(&document);
+            let content = with_lower_keys(document.root.to_json());
+            merge(
+                &mut config.values,
+                keys.iter()
+                    .rfold(content, |inner, key| json!({ key: inner })),
+            );
+            config.files.push((keys, document));
+        }
+        Ok(config)
     }
-    config.is_object().then_some(Ok(config))
+
+    /// What each file has under these keys. The first wins.
+    pub fn nodes_at(&self, keys: &[&str]) -> Vec<(&Node, &Document)> {
+        let mut found = Vec::new();
+        for (above, document) in self.files.iter().rev() {
+            if let Some((start, rest)) = keys.split_at_checked(above.len())
+                && start == above
+                && let Some(node) = rest.iter().try_fold(&document.root, |node, key| {
+                    value_of(node, &key.replace(['-', '_'], ""))
+                })
+            {
+                found.push((node, document));
+            }
+        }
+        found
+    }
+
+    /// The default one comes first.
+    pub fn languages(&self) -> Vec<HugoLanguage> {
+        languages(&self.values)
+    }
 }
 
 /// A file like `menus.fr.toml` holds one key of one language.
-fn placed(name: &str, value: Value) -> Value {
-    let stem = urls::split_extension(urls::last_segment(name))
+fn keys_above(document: &Document) -> Vec<String> {
+    let stem = urls::split_extension(urls::last_segment(&document.source.name))
         .0
         .to_lowercase();
     let (key, language) = urls::split_extension(&stem);
-    let is_whole = matches!(key, "hugo" | "config")
-        || value
-            .as_object()
-            .is_some_and(|own| own.len() == 1 && own.contains_key(key));
-    let value = if is_whole {
-        value
+    let mut keys = if language.is_empty() {
+        Vec::new()
     } else {
-        json!({ key: value })
+        vec!["languages", language]
     };
-    if language.is_empty() {
-        value
-    } else {
-        json!({ "languages": { language: value } })
+    let names_itself =
+        document.root.entries().len() == 1 && value_of(&document.root, key).is_some();
+    if !matches!(key, "hugo" | "config") && !names_itself && !keys.contains(&key) {
+        keys.push(key);
     }
+    keys.into_iter().map(String::from).collect()
 }
 
 pub struct HugoLanguage {
@@ -78,8 +116,7 @@ pub struct HugoLanguage {
     pub config: Value,
 }
 
-/// The default one comes first.
-pub fn languages(config: &Value) -> Vec<HugoLanguage> {
+fn languages(config: &Value) -> Vec<HugoLanguage> {
     let mut keys: Vec<String> = config
         .entries_at("languages")
         .map(|(key, _)| key.clone())

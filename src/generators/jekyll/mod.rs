@@ -1,6 +1,7 @@
 //! Reads a Jekyll site.
 
 pub mod config;
+pub mod defaults;
 mod languages;
 mod listings;
 mod pages;
@@ -8,11 +9,11 @@ mod paths;
 
 use std::path::Path;
 
-use serde_json::Value;
-
 use self::config::JekyllConfig;
+use self::defaults::Defaults;
 use self::pages::JekyllReader;
 use super::old_site::{self, OldSite, is_html, starts_with_fence};
+use super::text::FormulaSyntax;
 use super::values::Loose;
 use crate::base::urls;
 use crate::base::walk::File;
@@ -29,17 +30,18 @@ const ABOUT_THE_REPOSITORY: [&str; 7] = [
     "ISSUE_TEMPLATE",
 ];
 
-pub fn read(site: &mut OldSite, values: &Value) {
-    let gemfile = std::fs::read_to_string(site.root.path.join("Gemfile")).unwrap_or_default();
-    let config = JekyllConfig { values, gemfile };
-    site.root
-        .path
-        .push(values.text_at("source").unwrap_or_default());
+pub fn read(site: &mut OldSite, config: &JekyllConfig) {
+    let values = &config.values;
+    site.root.path.push(config.source());
+    site.own_values = values.clone();
+    site.formulas = FormulaSyntax::Kramdown;
+    note_unfollowed(site, config);
     config.read_settings(site);
-    let prefixed_languages = languages::add_prefixed(site, &config);
+    let prefixed_languages = languages::add_prefixed(site, config);
     let reader = JekyllReader {
         zone: site.set_zone(values.text_at("timezone")),
         config,
+        defaults: Defaults::of(config),
         prefixed_languages,
     };
 
@@ -48,16 +50,13 @@ pub fn read(site: &mut OldSite, values: &Value) {
         path.file_name()
             .is_some_and(|name| name == "node_modules" || name == "_site")
     };
-    let collections = values
-        .text_at("collections_dir")
-        .map_or(String::new(), |folder| folder + "/");
     for file in site.root.list_except(".", &skip, &site.problems) {
-        let below = file
-            .relative
-            .strip_prefix(&collections)
-            .filter(|rest| rest.starts_with('_'));
-        let path = below.unwrap_or(&file.relative);
-        if reader.config.reads(path) && path != "toolpress.yaml" {
+        let below = config.below_collections(&file.relative);
+        let path = below
+            .filter(|rest| rest.starts_with('_'))
+            .unwrap_or(&file.relative);
+        let is_stray = below.is_none() && !config.split_collection(path).0.is_empty();
+        if config.reads(path) && !is_stray && path != "toolpress.yaml" {
             read_file(site, &reader, &file, path, &mut feeds);
         }
     }
@@ -73,9 +72,21 @@ pub fn read(site: &mut OldSite, values: &Value) {
             || !site.settings["generated_urls"][format!("/{key}/")].is_null()
     });
     site.settings["taxonomies"] = Vec::from_iter(taxonomies).into();
-    listings::keep_feeds(site, feeds, &reader.config);
+    listings::keep_feeds(site, feeds, config);
     site.settings["menu"] = listings::menu(site, values).into();
-    site.copy_data(&values.text_at("data_dir").unwrap_or("_data".into()));
+    site.copy_data(&site.list(&config.data_folder()));
+    // Those of jekyll-scholar.
+    let mut bibliographies = site.list(
+        &urls::resolved(
+            "",
+            &values
+                .text_at("scholar.source")
+                .unwrap_or("_bibliography".into()),
+        )
+        .unwrap_or_default(),
+    );
+    bibliographies.retain(|file| file.split_extension().1 == "bib");
+    site.copy_data(&bibliographies);
     site.chore_for_any(
         old_site::LOOKS,
         &["_layouts", "_includes", "_sass", "_plugins"],
@@ -98,7 +109,7 @@ fn read_file(
     if is_text
         && (has_front_matter
             || is_post
-            || (collection.is_empty() && is_page_anyway(file, &reader.config)))
+            || (collection.is_empty() && is_page_anyway(file, reader.config)))
     {
         if let Some(mut page) = site.read_page(file, path) {
             reader.read_page(site, &mut page, path);
@@ -113,10 +124,49 @@ fn read_file(
                 &file.name,
             ),
         }
-    } else if collection.is_empty() {
-        site.copy(file, &format!("static/{path}"));
-    } else if is_output && !is_post {
-        site.copy(file, &format!("static/{collection}/{within}"));
+    } else if collection.is_empty() || (is_output && !is_post) {
+        let to = format!("static/{collection}/{within}").replace("//", "/");
+        site.copy(file, &to);
+        if reader.defaults.values(path, collection)["published"] == false {
+            site.hold_back_file(&to);
+        }
+    }
+}
+
+/// A plugin of the site's own may drop any page.
+fn note_unfollowed(site: &mut OldSite, config: &JekyllConfig) {
+    const DROPPING: [&str; 4] = [".reject!", ".select!", ".delete", ".keep_if"];
+    if config
+        .values
+        .text_at("limit_posts")
+        .is_some_and(|count| count != "0")
+    {
+        site.unfollowed("limit_posts", "Jekyll's config");
+    }
+    if config
+        .values
+        .text_at("markdown_ext")
+        .is_some_and(|list| !list.split(',').any(|extension| extension.trim() == "md"))
+    {
+        site.unfollowed("markdown_ext", "Jekyll's config");
+    }
+    for plugin in site.list(
+        &config
+            .values
+            .text_at("plugins_dir")
+            .unwrap_or("_plugins".into()),
+    ) {
+        let code = std::fs::read_to_string(&plugin.path).unwrap_or_default();
+        let mut lines = code.lines().filter(|line| {
+            ["docs", "pages", "posts", "static_files"]
+                .iter()
+                .any(|list| line.contains(list))
+        });
+        if let Some(call) =
+            lines.find_map(|line| DROPPING.iter().find(|call| line.contains(**call)))
+        {
+            site.unfollowed(call, &plugin.name);
+        }
     }
 }
 

@@ -11,15 +11,15 @@ use crate::base::urls;
 use crate::formats::{Document, Format, truth_of};
 
 /// `None` if `name` is no file in a data format.
-pub fn read(folder: &Path, name: &str) -> Option<Result<Value>> {
+pub fn document(folder: &Path, name: &str) -> Option<Result<Document>> {
     let format = Format::of_extension(urls::split_extension(name).1)?;
     let path = folder.join(name);
-    let parse = || {
-        Ok(Document::whole(&read_source(&path, name)?, format)?
-            .root
-            .to_json())
-    };
-    path.is_file().then(parse)
+    path.is_file()
+        .then(|| Document::whole(&read_source(&path, name)?, format))
+}
+
+pub fn read(folder: &Path, name: &str) -> Option<Result<Value>> {
+    Some(document(folder, name)?.map(|document| document.root.to_json()))
 }
 
 /// Each takes keys between dots, and gives nothing for one that is absent.

@@ -4,12 +4,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use jiff::Zoned;
 use jiff::tz::TimeZone;
 use serde_json::{Map, Value, json};
 
-use super::text;
+use super::text::{self, FormulaSyntax};
 use super::values::{self, Loose};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::json::elements;
@@ -18,7 +18,7 @@ use crate::base::source::Source;
 use crate::base::urls::{self, BaseUrl};
 use crate::base::walk::{File, Root};
 use crate::formats::{Format, date, front_matter};
-use crate::site::entry::is_markdown;
+use crate::site::entry::{Role, SourceName, is_markdown};
 
 /// Where files go that can't be read, so that the new site builds.
 pub const UNREAD: &str = "unread";
@@ -123,11 +123,18 @@ pub struct OldSite {
     pub pages: Vec<OldPage>,
     /// By their paths in the new site.
     pub files: IndexMap<String, PathBuf>,
+    /// Some of those, each with the name of the page that it is published with.
+    pub owners: Vec<(String, String)>,
     /// Each is published only if a page names it.
     pub images_on_demand: Vec<File>,
     /// Static files with this text, by their site paths.
     pub documents: Vec<(String, String)>,
     pub term_path: TermPath,
+    pub formulas: FormulaSyntax,
+    /// The part of the config that has its author's own values.
+    pub own_values: Value,
+    /// The settings that bear on what is published and aren't followed, each with where it stands.
+    pub unfollowed: IndexSet<String>,
     /// What needs a person, each with the files that it is about.
     pub chores: IndexMap<String, Vec<String>>,
     pub problems: Problems,
@@ -146,6 +153,10 @@ impl OldSite {
             images_on_demand: Vec::new(),
             documents: Vec::new(),
             term_path: Box::new(|_, _| None),
+            owners: Vec::new(),
+            formulas: FormulaSyntax::Escaped,
+            own_values: Value::Null,
+            unfollowed: IndexSet::new(),
             chores: IndexMap::new(),
             problems: Problems::default(),
         }
@@ -204,6 +215,20 @@ impl OldSite {
         self.files.insert(to.to_owned(), file.path.clone());
     }
 
+    /// Moves one of `files` to where no build publishes it.
+    pub fn hold_back_file(&mut self, name: &str) {
+        if let Some((top, rest)) = name.split_once('/')
+            && let Some(from) = self.files.swap_remove(name)
+        {
+            self.files.insert(format!("{top}/_drafts/{rest}"), from);
+            self.chore("These files are in a folder `_drafts` now, as the old site may not have published them", name);
+        }
+    }
+
+    pub fn unfollowed(&mut self, key: &str, place: &str) {
+        self.unfollowed.insert(format!("`{key}` in {place}"));
+    }
+
     fn set_aside(&mut self, file: &File, error: &Diagnostic) {
         self.copy(file, &format!("{UNREAD}/{}", file.name));
         let place = error
@@ -216,15 +241,25 @@ impl OldSite {
         );
     }
 
-    pub fn copy_data(&mut self, folder: &str) {
-        for file in self.list(folder) {
+    pub fn copy_data(&mut self, files: &[File]) {
+        for file in files {
             match values::read(&self.root.path, &file.name) {
-                Some(Err(error)) => self.set_aside(&file, &error),
+                Some(Err(error)) => self.set_aside(file, &error),
                 _ if Format::of_extension(file.split_extension().1).is_none() => {
-                    self.set_aside(&file, &Diagnostic::error("no data format"))
+                    self.set_aside(file, &Diagnostic::error("no data format"))
                 }
-                _ => self.copy(&file, &format!("data/{}", file.relative)),
+                _ => self.copy(file, &format!("data/{}", file.relative)),
             }
+        }
+    }
+
+    /// An index that can't be read may be a draft, or make drafts of the pages below it.
+    fn hold_back_below(&mut self, relative: &str) {
+        if SourceName::of(relative).role != Role::Page && !urls::parent(relative).is_empty() {
+            let mut page = OldPage::blank(format!("{}.md", urls::split_extension(relative).0));
+            page.hold_back();
+            page.set("cascade", json!({ "draft": true }));
+            self.pages.push(page);
         }
     }
 
@@ -233,7 +268,10 @@ impl OldSite {
     pub fn read_page(&mut self, file: &File, relative: &str) -> Option<OldPage> {
         let read =
             read_source(&file.path, &file.name).and_then(|source| front_matter::parse(&source));
-        let (document, body) = read.inspect_err(|error| self.set_aside(file, error)).ok()?;
+        let Ok((document, body)) = read.inspect_err(|error| self.set_aside(file, error)) else {
+            self.hold_back_below(relative);
+            return None;
+        };
         let body = &document.source.text[body..];
         let front = document.root.to_json();
         let mut page = OldPage {
@@ -245,7 +283,7 @@ impl OldSite {
         };
         if !is_markdown(file) {
             page.relative = format!("{}.md", urls::split_extension(relative).0);
-            if !text::is_plain_document(body) {
+            if is_html(file) && !text::is_plain_document(body) {
                 page.body = text::unindented(text::within_body(body));
             }
         }

@@ -1,0 +1,273 @@
+//! The steps of one run, in their order.
+
+use std::sync::{Arc, LazyLock};
+
+use rayon::prelude::*;
+use tera::Value;
+
+use super::Pipeline;
+use super::run::Request;
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::exposure::Withheld;
+use crate::base::lint::Lint;
+use crate::base::memo::fingerprint;
+use crate::base::progress::Progress;
+use crate::base::walk::File;
+use crate::config::Config;
+use crate::formats::data::Data;
+use crate::output::{Body, Origin, Outputs};
+use crate::privacy::files;
+use crate::publish::paths::Endpoints;
+use crate::publish::{Publisher, headers, hosts};
+use crate::records::inputs::RecordUrls;
+use crate::render::engine::Engine;
+use crate::render::in_pages::PageTemplates;
+use crate::render::theme::Theme;
+use crate::render::{Renderer, Variable, broken_links, page_text, variable};
+use crate::site::copies::Copied;
+use crate::site::load::{Loader, Site};
+use crate::site::page::Page;
+use crate::site::selections::DataSelector;
+use crate::tools::{Tool, collect};
+
+/// `serve` keeps static files up to this size in memory, and reads larger ones on request.
+const SERVED_FROM_MEMORY_BYTES: u64 = 1 << 20;
+
+pub struct Stages<'a> {
+    pub memo: &'a Pipeline,
+    pub config: &'a Config,
+    pub request: &'a Request,
+    pub progress: &'a Progress,
+    pub problems: &'a Problems,
+}
+
+impl<'a> Stages<'a> {
+    /// Parses every data file, so that a fault in one is reported even if nothing reads it yet. Also
+    /// gives them as templates see them.
+    pub fn read_data(&self) -> (Data<'a>, Variable) {
+        let problems = self.problems;
+        let data = Data::new(
+            files::of_data(self.config, &["data".into()], problems),
+            &self.memo.data,
+            problems,
+        );
+        let paths: Vec<&str> = data.paths().collect();
+        let read = |path: &str| match data.file(path)? {
+            // A site may keep a bibliography here that only LaTeX reads.
+            Err(error) if data.is_bibliography(path) => {
+                problems.push(error.into_warning(Lint::IgnoredValue));
+                None
+            }
+            result => problems.keep(result),
+        };
+        let documents: Vec<_> = paths
+            .par_iter()
+            .filter_map(|path| Some((*path, read(path)?)))
+            .collect();
+        let sources: Vec<_> = documents
+            .iter()
+            .map(|(_, document)| document.source.fingerprint)
+            .collect();
+        let key = fingerprint(&sources);
+        let tree = self
+            .memo
+            .data_trees
+            .get(key, || Value::from_serializable(&Data::tree(&documents)));
+        (data, (tree, key))
+    }
+
+    /// Also gives the selections and the templates, which pages may use. A theme without an engine
+    /// has an error.
+    pub fn read_pages(
+        &self,
+        data: &Data,
+        data_variable: &Variable,
+        theme: Option<&Theme>,
+        noindexed: &[Withheld],
+    ) -> (Site, Variable, Option<Arc<Engine>>) {
+        let (config, problems) = (self.config, self.problems);
+        // The templates are parsed while the pages are found.
+        let engine = LazyLock::new(|| problems.keep(self.engine(theme?)));
+        let loader = Loader {
+            config,
+            data,
+            drafts: self.request.drafts,
+            noindexed,
+            memo: &self.memo.site,
+            progress: self.progress,
+            problems,
+        };
+        let load = || {
+            let sources = loader.find(
+                theme
+                    .map(|theme| theme.static_files.clone())
+                    .unwrap_or_default(),
+            );
+            let selections = self.selections(data, &sources.record_urls);
+            let usable = || {
+                (*engine)
+                    .clone()
+                    .filter(|_| !problems.has_errors() || config.selections.is_empty())
+            };
+            let templates = PageTemplates::new(config, &usable, &data_variable.0, &selections.0);
+            (loader.load(sources, &templates), selections)
+        };
+        let ((site, selections), parsed) = rayon::join(load, || (*engine).clone());
+        collect::report_misplaced_files(config, problems);
+        (site, selections, parsed)
+    }
+
+    fn engine(&self, theme: &Theme) -> Result<Arc<Engine>, Diagnostic> {
+        let base = &self.config.base;
+        let templates: Vec<_> = theme
+            .templates
+            .iter()
+            .map(|(name, source)| (name, source.fingerprint))
+            .collect();
+        self.memo
+            .engines
+            .try_get(fingerprint(&(base, templates)), || {
+                Engine::new(&theme.templates, base).map(Arc::new)
+            })
+    }
+
+    fn selections(&self, data: &Data, record_urls: &RecordUrls) -> Variable {
+        let selector = DataSelector {
+            config: self.config,
+            data,
+            record_urls,
+        };
+        let mut all = tera::Map::new();
+        let mut contents = Vec::new();
+        for (name, (value, content)) in
+            selector.named(&self.memo.selections, variable, self.problems)
+        {
+            all.insert(name.to_owned().into(), value);
+            contents.push(content);
+        }
+        (all.into(), fingerprint(&contents))
+    }
+
+    pub fn copy_files(
+        &self,
+        theme: Option<Theme>,
+        files: Vec<Copied>,
+        page_count: usize,
+    ) -> Outputs {
+        let mut outputs = Outputs::for_pages(page_count);
+        for (path, bytes) in theme.into_iter().flat_map(|theme| theme.built_in_files) {
+            let origin = Origin::Generated("a file of the built-in theme");
+            outputs.add(path, Body::Bytes(bytes.into()), origin, self.problems);
+        }
+        for Copied {
+            file,
+            path,
+            has_position,
+        } in files
+        {
+            let body = if has_position {
+                Body::Unlocated(file.path)
+            } else if self.request.served_at.is_some() {
+                self.memo.files.get(file.version(), || served_body(&file))
+            } else {
+                Body::File(file.path)
+            };
+            outputs.add(path, body, Origin::File(file.name.into()), self.problems);
+        }
+        outputs
+    }
+
+    /// It has no tools yet.
+    pub fn renderer(
+        &self,
+        engine: &'a Engine,
+        pages: &'a [Arc<Page>],
+        data: &'a Variable,
+        selections: &'a Variable,
+    ) -> Renderer<'a> {
+        Renderer {
+            config: self.config,
+            engine,
+            pages,
+            tools: &[],
+            data,
+            selections,
+            memo: &self.memo.render,
+            progress: self.progress,
+            problems: self.problems,
+        }
+    }
+
+    pub fn add_template_text(
+        &self,
+        pages: &[Arc<Page>],
+        renderer: Option<&Renderer>,
+    ) -> Vec<Arc<Page>> {
+        match renderer {
+            Some(renderer) if !self.problems.has_errors() => {
+                page_text::with_template_text(renderer)
+            }
+            _ => pages.to_vec(),
+        }
+    }
+
+    pub fn publisher(
+        &self,
+        data: &'a Data,
+        pages: &'a [Arc<Page>],
+        record_urls: &'a RecordUrls,
+        endpoints: Endpoints,
+    ) -> Publisher<'a> {
+        Publisher {
+            config: self.config,
+            data,
+            pages,
+            record_urls,
+            endpoints,
+            folder: self.request.out.as_deref(),
+            foreign_files: &[],
+            memo: &self.memo.tools,
+            problems: self.problems,
+        }
+    }
+
+    pub fn render(
+        &self,
+        renderer: Option<Renderer>,
+        pages: &[Arc<Page>],
+        tools: &[Tool],
+        outputs: &mut Outputs,
+    ) {
+        let Some(renderer) = renderer else { return };
+        add_headers(self.config, outputs, self.problems);
+        Renderer {
+            pages,
+            tools,
+            ..renderer
+        }
+        .add(outputs);
+        broken_links::check(self.config, pages, outputs, self.problems);
+    }
+}
+
+fn served_body(file: &File) -> Body {
+    let is_small = file
+        .path
+        .metadata()
+        .is_ok_and(|meta| meta.len() <= SERVED_FROM_MEMORY_BYTES);
+    if is_small && let Ok(bytes) = std::fs::read(&file.path) {
+        Body::Bytes(bytes.into())
+    } else {
+        Body::File(file.path.clone())
+    }
+}
+
+/// Merges our rules with those of `static/_headers`.
+fn add_headers(config: &Config, outputs: &mut Outputs, problems: &Problems) {
+    if !hosts::reads_headers(config) {
+        return;
+    }
+    let own = hosts::take_authors_file(headers::FILE, outputs, problems);
+    let merged = headers::merged(config, own.as_ref(), problems);
+    outputs.add_default(headers::FILE, merged.into(), problems);
+}
