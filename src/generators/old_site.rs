@@ -7,6 +7,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use jiff::Zoned;
 use jiff::tz::TimeZone;
+use rustc_hash::FxHashSet;
 use serde_json::{Map, Value, json};
 
 use super::text::{self, FormulaSyntax};
@@ -123,10 +124,10 @@ pub struct OldSite {
     pub pages: Vec<OldPage>,
     /// By their paths in the new site.
     pub files: IndexMap<String, PathBuf>,
-    /// Some of those, each with the name of the page that it is published with.
+    /// Some of those, each with the page that it is published with, by its path below `content/`.
     pub owners: Vec<(String, String)>,
-    /// Each is published only if a page names it.
-    pub images_on_demand: Vec<File>,
+    /// Some of `files`, which the old site may not have published. Each stays if a published page names it.
+    pub doubtful_files: FxHashSet<String>,
     /// Static files with this text, by their site paths.
     pub documents: Vec<(String, String)>,
     pub term_path: TermPath,
@@ -150,7 +151,7 @@ impl OldSite {
             settings: json!({}),
             pages: Vec::new(),
             files: IndexMap::new(),
-            images_on_demand: Vec::new(),
+            doubtful_files: FxHashSet::default(),
             documents: Vec::new(),
             term_path: Box::new(|_, _| None),
             owners: Vec::new(),

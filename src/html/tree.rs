@@ -115,13 +115,16 @@ impl Tree {
         self.root = root.id();
     }
 
-    /// Makes an element the first child of another, as a term that describes it.
-    pub(super) fn move_as_term(&mut self, term: NodeId, into: NodeId) {
-        if let Some(mut node) = self.html.tree.get_mut(term) {
-            *node.value() = new_element("dt");
+    /// The element loses its attributes too.
+    pub fn rename(&mut self, element: NodeId, name: &str) {
+        if let Some(mut node) = self.html.tree.get_mut(element) {
+            *node.value() = new_element(name);
         }
+    }
+
+    pub(super) fn move_to_start(&mut self, node: NodeId, into: NodeId) {
         if let Some(mut parent) = self.html.tree.get_mut(into) {
-            parent.prepend_id(term);
+            parent.prepend_id(node);
         }
     }
 }

@@ -16,7 +16,8 @@ pub fn remove(tree: &mut Tree) {
         }
     }
     for (tab, panel) in labels {
-        tree.move_as_term(tab, panel);
+        tree.rename(tab, "dt");
+        tree.move_to_start(tab, panel);
     }
     tree.remove(closed);
     tree.remove_where(is_invisible);

@@ -73,9 +73,7 @@ pub fn run(old: &Path, new: &Path, built: Option<&str>) -> Result<bool> {
     published::settle(&mut site, &config, built.as_ref());
     addresses::settle_clashes(&mut site);
     addresses::keep(&mut site, &config);
-    if let Some(built) = &built {
-        published::hold_back_files(&mut site, &config, built);
-    }
+    published::settle_files(&mut site, &config, built.as_ref());
     new_site::write_site(&site, &draft)?;
     new_site::commit(staged, new)?;
     let (pages, files) = (

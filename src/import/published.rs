@@ -46,35 +46,35 @@ pub fn settle(site: &mut OldSite, config: &Config, built: Option<&OldUrls>) {
     // The build at the end reports these.
     let problems = Problems::default();
     let hiding = HidingRules::new(config, &read, Generator::Own, Vec::new(), &problems);
-    let mut keep_files = FxHashSet::default();
+    let mut exposures = FxHashMap::default();
     for (page, entry) in site.pages.iter_mut().zip(&entries) {
-        let Some(entry) = entry else { continue };
-        let exposure = hiding.page(entry).exposure;
-        page.is_held_back = exposure.is_held_back();
-        if exposure.marks.iter().any(|mark| {
+        if let Some(entry) = entry {
+            let exposure = hiding.page(entry).exposure;
+            page.is_held_back = exposure.is_held_back();
+            exposures.insert(urls::split_extension(&page.relative).0.to_owned(), exposure);
+        }
+    }
+    for (name, owner) in std::mem::take(&mut site.owners) {
+        let stem = urls::split_extension(&owner).0.to_owned();
+        let implied = || {
+            entry(&OldPage::blank(owner), config)
+                .map(|entry| hiding.page(&Arc::new(entry)).exposure)
+        };
+        let marks = &exposures
+            .entry(stem)
+            .or_insert_with(|| implied().unwrap_or_default())
+            .marks;
+        let keeps_files = marks.iter().any(|mark| {
             matches!(
                 mark.effect,
                 Effect::Draft | Effect::Scheduled | Effect::KeepsFiles
             )
-        }) {
-            keep_files.insert(page.name.clone());
-        }
-    }
-    for (name, _) in std::mem::take(&mut site.owners)
-        .into_iter()
-        .filter(|(_, page)| keep_files.contains(page))
-    {
-        if !hiding.beside_pages(&in_new_site(&name)).is_held_back() {
+        });
+        if keeps_files && !hiding.beside_pages(&in_new_site(&name)).is_held_back() {
             site.hold_back_file(&name);
         }
     }
     prune_menus(site);
-    for file in std::mem::take(&mut site.images_on_demand) {
-        let mut published = site.pages.iter().filter(|page| !page.is_held_back);
-        if published.any(|page| page.source.text.contains(&file.relative)) {
-            site.copy(&file, &format!("static/{}", file.relative));
-        }
-    }
     site.pages.retain_mut(|page| {
         let Some(path) = page.path.clone().filter(|_| !page.is_held_back) else {
             return true;
@@ -102,9 +102,9 @@ fn in_new_site(name: &str) -> File {
     }
 }
 
-/// Holds back the files that `built` lacks. A sitemap has none, so there a file stays if a published
-/// page names it, or if hosts and browsers ask for it.
-pub fn hold_back_files(site: &mut OldSite, config: &Config, built: &OldUrls) {
+/// Holds back the files that `built` lacks. A sitemap has none, so with it every file is doubtful but
+/// those that hosts and browsers ask for. A doubtful file stays if a published page names it.
+pub fn settle_files(site: &mut OldSite, config: &Config, built: Option<&OldUrls>) {
     const ASKED_FOR: [&str; 6] = [
         "CNAME",
         "robots.txt",
@@ -114,10 +114,11 @@ pub fn hold_back_files(site: &mut OldSite, config: &Config, built: &OldUrls) {
         ".",
     ];
     let files_in = |top: &'static str| {
-        site.files
+        let names = site
+            .files
             .keys()
-            .filter(move |name| name.starts_with(top) && !name.contains("/_drafts/"))
-            .map(|name| in_new_site(name))
+            .filter(move |name| name.starts_with(top) && !name.contains("/_drafts/"));
+        names.map(|name| in_new_site(name))
     };
     let entries: Vec<_> = site
         .pages
@@ -130,23 +131,36 @@ pub fn hold_back_files(site: &mut OldSite, config: &Config, built: &OldUrls) {
     let mut files = assets::address(files_in("content/").collect(), pages, config);
     files.extend(files_in("static/").map(|file| (file.clone(), file.relative)));
 
-    let mut is_published: FxHashMap<&str, bool> = FxHashMap::default();
-    for (file, path) in &files {
-        let is_asked_for = ASKED_FOR.iter().any(|start| path.starts_with(start))
-            && (!path.contains('/') || path.starts_with(".well-known/"));
-        *is_published.entry(&file.name).or_default() |=
-            built.has(path, &config.base) || (!built.is_folder && is_asked_for);
-    }
-    if !built.is_folder {
-        let mentions = Mentions::new(&files);
-        let published = entries.iter().filter(|(_, page)| !page.is_held_back);
-        for index in published.flat_map(|(entry, _)| mentions.in_page(entry)) {
-            is_published.insert(&files[index].0.name, true);
+    let mentions = Mentions::new(&files);
+    let published = entries.iter().filter(|(_, page)| !page.is_held_back);
+    let named: FxHashSet<usize> = published
+        .flat_map(|(entry, _)| mentions.in_page(entry))
+        .collect();
+    let stays = |index: &usize| {
+        let (file, path) = &files[*index];
+        let is_at_top = !path.contains('/') || path.starts_with(".well-known/");
+        match built {
+            Some(built) if built.has(path, &config.base) => true,
+            // Hugo publishes an image of `assets/` under another name.
+            _ if site.doubtful_files.contains(&file.name) && file.name.starts_with("static/") => {
+                named.contains(index)
+            }
+            Some(built) if built.is_folder => false,
+            Some(_) => {
+                named.contains(index)
+                    || (is_at_top && ASKED_FOR.iter().any(|start| path.starts_with(start)))
+            }
+            None => named.contains(index) || !site.doubtful_files.contains(&file.name),
         }
-    }
+    };
+    // A file may have a copy in each language.
+    let staying: FxHashSet<&String> = (0..files.len())
+        .filter(stays)
+        .map(|index| &files[index].0.name)
+        .collect();
     for (file, _) in files
         .iter()
-        .filter(|(file, _)| !is_published[file.name.as_str()])
+        .filter(|(file, _)| !staying.contains(&file.name))
     {
         site.hold_back_file(&file.name);
     }

@@ -18,11 +18,23 @@ use super::page_html::Decorator;
 use super::parse::Parsed;
 use super::syntax::Syntax;
 use super::{from_html, notes, summary, unread};
-use crate::html::tree::{Tree, attribute, is_block};
+use crate::html::tree::{Tree, attribute, is};
 use crate::html::{escape, main_text, unseen};
 
 /// Starts a mark's text. It is a comment that lacks the `-->` which could end an author's.
 const MARK: &str = "toolpress ";
+
+/// The attribute of a tag that its author meant as text.
+const PLACEHOLDER: &str = "toolpress-placeholder";
+const HOLD_ONLY_TEXT: [&str; 7] = [
+    "title",
+    "textarea",
+    "iframe",
+    "xmp",
+    "plaintext",
+    "noembed",
+    "noframes",
+];
 
 #[derive(Default)]
 pub struct Seen {
@@ -72,7 +84,7 @@ impl Seen {
         );
         unseen::remove(&mut tree);
         let hidden_notes = hidden_notes(&blocks, &tree);
-        main_text::remove_noise(&mut tree);
+        remove_noise(&mut tree);
         let mut changed = Vec::new();
         for (stretch, size) in stretches(&tree, blocks.len()).into_iter().zip(sizes) {
             let is_plain = matches!(&blocks[stretch.blocks.clone()], [only] if !tags.are_in(only));
@@ -175,6 +187,18 @@ fn stretches(tree: &Tree, block_count: usize) -> Vec<Stretch> {
     stretches
 }
 
+/// The `<s>` of `Parser<S>` strikes nothing out. A table's rows need their table.
+fn remove_noise(tree: &mut Tree) {
+    const OF_TABLES: [&str; 5] = ["table", "caption", "thead", "tbody", "tfoot"];
+    let placeholders = tree
+        .elements()
+        .filter(|element| attribute(*element, PLACEHOLDER).is_some() && !is(*element, &OF_TABLES));
+    for id in Vec::from_iter(placeholders.map(|element| element.id())) {
+        tree.rename(id, "span");
+    }
+    main_text::remove_noise(tree);
+}
+
 fn hidden_notes(blocks: &[&[Spanned]], tree: &Tree) -> FxHashSet<usize> {
     let shown: FxHashSet<usize> = tree
         .named("div")
@@ -196,7 +220,12 @@ pub fn words(events: &[Spanned]) -> String {
     if !events.iter().any(|(event, _)| is_html(event)) {
         return text_of(events);
     }
-    let markdown = from_html::fragment(&Tags::of(events).html(events)).unwrap_or_default();
+    let Ok(mut tree) = Tree::parse_fragment(&Tags::of(events).html(events)) else {
+        return String::new();
+    };
+    unseen::remove(&mut tree);
+    remove_noise(&mut tree);
+    let markdown = from_html::markdown(tree.root().children());
     text_of(&Parsed::new(&markdown, Syntax::default()).events)
         .trim()
         .to_owned()
@@ -254,9 +283,11 @@ impl Tags {
         let html = |html: String| Event::Html(html.into());
         let prepare = |(event, range): &Spanned<'_>| {
             let event = match (event, self.placeholder(event)) {
-                // A block's tag also ends the elements around it, which may be hidden ones.
-                (Event::InlineHtml(tag), Some(name)) if is_block(&name) => {
-                    html([&escape(tag), &**tag].concat())
+                // Browsers take it for a tag all the same, which decides where hidden elements end.
+                (Event::InlineHtml(tag), Some(name))
+                    if !HOLD_ONLY_TEXT.contains(&name.as_str()) =>
+                {
+                    html(format!("{}<{name} {PLACEHOLDER}>", escape(tag)))
                 }
                 (Event::InlineHtml(tag), Some(_)) => Event::Text(tag.to_string().into()),
                 (Event::FootnoteReference(label), _) => html(format!(
@@ -269,6 +300,8 @@ impl Tags {
                     escape(label)
                 )),
                 (Event::End(TagEnd::FootnoteDefinition), _) => html("</div>".into()),
+                // The link to a heading ends any other that is open.
+                (Event::End(TagEnd::Heading(level)), _) => html(format!("<a></a></{level}>\n")),
                 _ if summary::is_more(event) => html(format!("<{0}></{0}>", from_html::MORE)),
                 _ => event.clone().into_static(),
             };

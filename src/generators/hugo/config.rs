@@ -178,10 +178,6 @@ pub fn is_disabled(config: &Value, kind: &str) -> bool {
 }
 
 pub fn taxonomies(languages: &[HugoLanguage]) -> Vec<String> {
-    let config = &languages[0].config;
-    if is_disabled(config, "term") {
-        return Vec::new();
-    }
     let mut names = IndexSet::new();
     for language in languages {
         match &language.config["taxonomies"] {
@@ -227,7 +223,7 @@ pub fn read_settings(site: &mut OldSite, languages: &[HugoLanguage]) {
             "autolink": *config.at("markup.goldmark.extensions.linkify") != false,
             "emoji": config.is_on("enableemoji"),
         },
-        "taxonomies": taxonomies(languages),
+        "taxonomies": if is_disabled(config, "term") { Vec::new() } else { taxonomies(languages) },
         "feeds": { "names": feed_names(config), "for": Vec::from_iter(subjects) },
         "paginate": config.at("pagination.pagersize").as_u64().or(config["paginate"].as_u64()),
         "pagination": {

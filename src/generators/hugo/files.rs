@@ -114,10 +114,13 @@ pub fn copy_others(site: &mut OldSite, languages: &[HugoLanguage]) {
             .first()
             .is_some_and(|kind| kind.type_() == "image")
     };
-    site.images_on_demand = files_of(site, "assets")
-        .into_iter()
-        .filter(is_image)
-        .collect();
+    for file in files_of(site, "assets").into_iter().filter(is_image) {
+        let to = format!("static/{}", file.relative);
+        if !site.files.contains_key(&to) {
+            site.copy(&file, &to);
+            site.doubtful_files.insert(to);
+        }
+    }
     site.copy_data(&files_of(site, "data"));
     site.chore_for_any(old_site::LOOKS, &["layouts", "assets", "themes"]);
     for source in mounts::stated(config)

@@ -63,7 +63,9 @@ pub fn read(site: &mut OldSite, whole: &HugoConfig) {
         }
     }
     let mut indexes = BTreeMap::<_, Vec<_>>::new();
-    for file in &files {
+    let mut tops = BTreeSet::new();
+    for file in files.iter().filter(|file| file.is_page()) {
+        tops.extend(file.stem.split_once('/').map(|(top, _)| top));
         if let Some(folder) = file
             .folder_if_named("index")
             .or_else(|| file.folder_if_named("_index"))
@@ -73,11 +75,7 @@ pub fn read(site: &mut OldSite, whole: &HugoConfig) {
     }
     let reader = HugoReader {
         indexes,
-        tops: files
-            .iter()
-            .filter(|file| file.is_page())
-            .filter_map(|file| Some(file.stem.split_once('/')?.0))
-            .collect(),
+        tops,
         languages: &languages,
         zone: site.set_zone(config.text_at("timezone")),
         taxonomies: config::taxonomies(&languages),
@@ -154,10 +152,20 @@ impl HugoReader<'_> {
         if (indexes.is_some() && owner.is_none())
             || config::is_disabled(&self.languages[content.language].config, kind)
         {
-            site.hold_back_file(&to);
-        } else if let Some(page) = owner {
-            site.owners.push((to, page.file.name.clone()));
+            return site.hold_back_file(&to);
         }
+        // With several languages, Hugo may not make such a section in each.
+        if owner.is_none() && self.languages.len() > 1 {
+            site.doubtful_files.insert(to.clone());
+        }
+        // A section without a page of its own inherits all the same.
+        let start = content
+            .relative
+            .strip_suffix(&content.file.relative)
+            .unwrap_or_default();
+        let implied = || urls::resolved(start, &format!("./{top}/_index.md")).unwrap_or_default();
+        site.owners
+            .push((to, owner.map_or_else(implied, |page| page.relative.clone())));
     }
 
     fn read_page(&self, site: &mut OldSite, page: &mut OldPage, content: &ContentFile) {
@@ -187,6 +195,10 @@ impl HugoReader<'_> {
         }
         if let Some(key) = unfollowed::in_page(&page.front) {
             site.unfollowed(key, &page.name);
+            // A built site has a section's URL also where it lacks the section's own page.
+            if key != "cascade" && name == "_index" {
+                page.set("render", false);
+            }
         }
         if self.languages.len() > 1 && !page.front["cascade"].is_null() {
             page.set(
@@ -249,6 +261,7 @@ impl HugoReader<'_> {
         let top = path.split('/').next().unwrap_or_default();
         let kind = match (is_list, self.taxonomies.iter().any(|name| name == top)) {
             (false, _) => "page",
+            (true, _) if path.is_empty() => "home",
             (true, false) => "section",
             (true, true) if path == top => "taxonomy",
             (true, true) => "term",
@@ -290,6 +303,7 @@ impl HugoReader<'_> {
         for (kind, name) in sections.chain(
             self.taxonomies
                 .iter()
+                .filter(|_| !config::is_disabled(&config, "term"))
                 .map(|name| ("taxonomy", name.as_str())),
         ) {
             let listing = Located {

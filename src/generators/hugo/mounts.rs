@@ -1,6 +1,7 @@
 //! The folders that Hugo takes its content, static files and data from.
 
 use regex::Regex;
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::config::HugoLanguage;
@@ -8,6 +9,7 @@ use crate::base::diagnostic::Problems;
 use crate::base::urls::{self, path_and_folders};
 use crate::base::walk::{File, Root};
 use crate::generators::values::{Loose, items};
+use crate::site::entry::{Role, SourceName};
 use crate::site::hiding::cascade::glob;
 
 pub struct Mount {
@@ -120,9 +122,18 @@ impl Mount {
         );
 
         let mut files = root.list(&self.source, problems);
+        // A bundle's other files go with its page.
+        let indexes = files.iter().filter(|file| {
+            SourceName::of(&file.name).role == Role::Bundle && is_ignored(&file.name)
+        });
+        let ignored_bundles: FxHashSet<String> = indexes
+            .map(|file| urls::parent(&file.name).to_owned())
+            .collect();
+        let is_ignored = |path: &str| is_ignored(path) || ignored_bundles.contains(path);
         files.retain(|file| {
             let fits = |pattern: &globset::GlobMatcher| {
-                path_and_folders(&file.relative).any(|path| pattern.is_match(path))
+                path_and_folders(&file.relative)
+                    .any(|path| pattern.is_match(path) || pattern.is_match(format!("/{path}")))
             };
             !path_and_folders(&file.name).any(is_ignored)
                 && !excluded.iter().any(fits)

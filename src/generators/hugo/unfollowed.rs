@@ -55,7 +55,11 @@ pub fn in_page(front: &Value) -> Option<&'static str> {
     } else if lacks_html(&front["outputs"]) {
         Some("outputs")
     } else {
-        is_in_cascade(&front["cascade"], &[]).then_some("cascade")
+        let names_language =
+            |rule: &Value| !rule.at("target.sites").is_null() || !rule.at("target.lang").is_null();
+        (is_in_cascade(&front["cascade"], &[])
+            || items(&front["cascade"]).iter().any(names_language))
+        .then_some("cascade")
     }
 }
 

@@ -19,6 +19,8 @@ use crate::site::hiding::statements::StatementReader;
 struct Rule<'a> {
     path: String,
     pattern: Option<GlobMatcher>,
+    /// A pattern is looked up on disk, so it has to name the `collections_dir`.
+    reaches_collections: bool,
     /// A collection, or `pages`.
     kind: Option<&'a str>,
     values: &'a Node,
@@ -35,10 +37,12 @@ impl<'a> Defaults<'a> {
                 .unwrap_or_default()
                 .trim_start_matches("./")
                 .trim_start_matches('/');
-            let path = config.below_collections(path).unwrap_or(path);
+            let below = config.below_collections(path);
+            let path = below.unwrap_or(path);
             Some(Rule {
                 path: if path == "." { "" } else { path }.to_owned(),
                 pattern: glob(path.trim_end_matches('/')).filter(|_| path.contains('*')),
+                reaches_collections: below.is_some() || !path.contains('*'),
                 kind: stated("type"),
                 values: rule.get("values")?,
             })
@@ -77,6 +81,7 @@ impl Rule<'_> {
         let fits =
             |pattern: &GlobMatcher| path_and_folders(path).any(|path| pattern.is_match(path));
         (path.starts_with(&self.path) || self.pattern.as_ref().is_some_and(fits))
+            && (self.reaches_collections || matches!(kind, "" | "pages"))
             && self
                 .kind
                 .is_none_or(|own| own == kind || kind.strip_suffix('s') == Some(own))

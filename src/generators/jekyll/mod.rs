@@ -127,7 +127,9 @@ fn read_file(
     } else if collection.is_empty() || (is_output && !is_post) {
         let to = format!("static/{collection}/{within}").replace("//", "/");
         site.copy(file, &to);
-        if reader.defaults.values(path, collection)["published"] == false {
+        // No scope's path reaches such a file of a collection, though its author meant it to.
+        let is_unpublished = |path| reader.defaults.values(path, collection)["published"] == false;
+        if is_unpublished(path) || (is_output && is_unpublished("")) {
             site.hold_back_file(&to);
         }
     }
