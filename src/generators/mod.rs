@@ -185,6 +185,11 @@ impl Project {
         Some(read.map(|()| site))
     }
 
+    /// Whether it makes no pages of the other sources beside and below an `index.md`.
+    pub fn has_bundles(&self) -> bool {
+        self.kind == Kind::Hugo
+    }
+
     fn jekyll_config(&self) -> Result<JekyllConfig> {
         JekyllConfig::read(&self.folder, &self.config_name)
     }

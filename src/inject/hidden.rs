@@ -191,12 +191,14 @@ impl<'a> HiddenPages<'a> {
     }
 
     fn lists_only_hidden(&self, page: usize, content: &Content) -> bool {
-        if self.pages[page].id().is_empty() || !content.is_listing {
+        if self.pages[page].id().is_empty() || !(content.is_listing || content.has_teaser) {
             return false;
         }
         let is_authored = |other: &usize| {
             self.pairs.source_of_page[*other].is_some()
-                || self.content(*other).is_some_and(|other| !other.is_listing)
+                || self
+                    .content(*other)
+                    .is_some_and(|other| !other.is_listing && !other.has_teaser)
         };
         let links = content
             .mentions

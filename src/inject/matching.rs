@@ -36,6 +36,19 @@ pub fn loose(text: &str) -> String {
         .collect()
 }
 
+/// Generators of manuals take a page's title from the heading that opens it.
+pub fn title_of(entry: &Entry) -> Option<&str> {
+    let heading = || {
+        entry
+            .markdown()
+            .trim_start()
+            .lines()
+            .next()?
+            .strip_prefix("# ")
+    };
+    entry.title.as_deref().or_else(heading)
+}
+
 fn titles(page: &BuiltPage) -> impl Iterator<Item = &String> {
     page.content.iter().flat_map(|content| &content.titles)
 }
@@ -80,7 +93,8 @@ fn keys_of_source(entry: &Entry, sources: &Sources, config: &Config) -> Vec<(Clu
     let names = [
         Some(address::slug(entry)),
         Some(urls::last_segment(file)),
-        entry.title.as_deref(),
+        entry.text(&["id"]),
+        title_of(entry),
     ];
     for name in names.into_iter().flatten() {
         let slug = loose(name);
@@ -88,7 +102,7 @@ fn keys_of_source(entry: &Entry, sources: &Sources, config: &Config) -> Vec<(Clu
             keys.push((Clue::Slug, slug));
         }
     }
-    if let Some(title) = &entry.title {
+    if let Some(title) = title_of(entry) {
         keys.push((Clue::Title, loose(title)));
     }
     keys
@@ -124,7 +138,7 @@ fn evidence(entry: &Entry, page: &BuiltPage, clue: Clue, is_doubtful: bool) -> E
 }
 
 fn has_title_of(entry: &Entry, page: &BuiltPage) -> bool {
-    let Some(title) = entry.title.as_deref().map(loose) else {
+    let Some(title) = title_of(entry).map(loose) else {
         return false;
     };
     titles(page).any(|other| loose(other).contains(&title))
@@ -137,7 +151,7 @@ fn only_lists(entry: &Entry, page: &BuiltPage) -> bool {
         .as_ref()
         .ok()
         .and_then(|content| content.title.as_deref());
-    let titles = own.zip(entry.title.as_deref());
+    let titles = own.zip(title_of(entry));
     titles.is_some_and(|(own, title)| !loose(own).contains(&loose(title)))
 }
 

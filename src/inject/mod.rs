@@ -166,7 +166,12 @@ impl Injection<'_> {
         reports::other_site(config, self.folder, problems);
         let sources = sources::read(config, projects, self.folder, problems);
         let pairs = matching::pair(&sources, built, config);
-        reports::sources(&sources.all, &pairs, problems);
+        reports::sources(
+            &sources.all,
+            &pairs,
+            projects.iter().any(Project::has_bundles),
+            problems,
+        );
         let excluded = exclude::causes(config, files, built, problems);
         let rules = AccessRules::read(
             files.iter().map(|file| (file, file.relative.as_str())),

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::addresses;
 use super::built::{BuiltPage, Content};
 use super::listings::Mention;
-use super::matching::loose;
+use super::matching::{loose, title_of};
 use super::selectors::Selectors;
 use super::teasers;
 use super::wording::Wording;
@@ -261,7 +261,7 @@ fn hidden_titles(pages: &[HostPage], sources: &[SourceExposure]) -> FxHashSet<St
         .iter()
         .filter(|source| source.exposure.hides_from_agents());
     let mut titles: FxHashSet<String> = hidden
-        .filter_map(|source| source.entry.title.as_deref())
+        .filter_map(|source| title_of(&source.entry))
         .map(loose)
         .collect();
     let hidden = pages

@@ -45,7 +45,7 @@ pub fn unmatched_selector(pages: &[BuiltPage], loaded: &Loaded, problems: &Probl
 }
 
 /// A source with a page gets the checks of `build`. Without one, it may be any file of the host's.
-pub fn sources(sources: &[SourceExposure], pairs: &Pairs, problems: &Problems) {
+pub fn sources(sources: &[SourceExposure], pairs: &Pairs, has_bundles: bool, problems: &Problems) {
     let paired: FxHashSet<&usize> = pairs.source_of_page.iter().flatten().collect();
     let copied: FxHashSet<&usize> = pairs.original_of_page.iter().flatten().collect();
     for (index, source) in sources.iter().enumerate() {
@@ -53,7 +53,7 @@ pub fn sources(sources: &[SourceExposure], pairs: &Pairs, problems: &Problems) {
             problems.extend(&lints::front_matter(&source.entry));
         } else if !source.may_be_unpublished
             && !copied.contains(&index)
-            && let Some(problem) = unpaired(source)
+            && let Some(problem) = unpaired(source, has_bundles)
         {
             problems.push(problem.hint(
                 "name its address in the front matter, as in `url: /2026/hello/`, \
@@ -63,7 +63,7 @@ pub fn sources(sources: &[SourceExposure], pairs: &Pairs, problems: &Problems) {
     }
 }
 
-fn unpaired(source: &SourceExposure) -> Option<Diagnostic> {
+fn unpaired(source: &SourceExposure, has_bundles: bool) -> Option<Diagnostic> {
     let front = &source.entry.front;
     let message = |does: &str| {
         let name = &front.source.name;
@@ -79,8 +79,7 @@ fn unpaired(source: &SourceExposure) -> Option<Diagnostic> {
         return None;
     }
     let error = Diagnostic::error(message("asks to be hidden"));
-    // Hugo makes no pages of the other files in a bundle.
-    (!source.is_in_bundle).then(|| error.at(mark.span.clone()))
+    (!(has_bundles && source.is_in_bundle)).then(|| error.at(mark.span.clone()))
 }
 
 /// Reports the hidden sources, and the hidden pages that none of those accounts for.

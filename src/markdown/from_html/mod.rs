@@ -18,13 +18,11 @@ use htmd::element_handler::{Element, HandlerResult, Handlers};
 use htmd::options::{BulletListMarker, Options};
 use scraper::{ElementRef, Node};
 
+pub use self::prose::MORE;
 use super::escapes::without_needless_escapes;
 use super::headings::Heading;
 use crate::html::tree::{Tree, attribute, heading_level, is};
 use crate::html::{main_text, unseen};
-
-/// The element that stands for the comment which ends a summary.
-pub const MORE: &str = "toolpress-more";
 
 /// Gives an element's Markdown, or `None` to leave it to the converter's own rule.
 type Rule = fn(&dyn Handlers, &Element) -> Option<String>;

@@ -16,6 +16,8 @@ use crate::html::tree::{attribute, is};
 
 /// The element that is put around TeX, which takes no escapes.
 pub const FORMULA: &str = "toolpress-formula";
+/// The element that stands for the comment which ends a summary.
+pub const MORE: &str = "toolpress-more";
 /// The attribute of raised or lowered text that a word goes on after.
 pub const IN_WORD: &str = "toolpress-in-word";
 
@@ -42,11 +44,14 @@ fn add_nodes<'a>(
         if let Some(words) = node.value().as_text() {
             text.push_str(words);
         }
-        let Some(element) =
-            ElementRef::wrap(node).filter(|element| is_literal || !says_nothing(*element))
-        else {
+        let Some(element) = ElementRef::wrap(node) else {
             continue;
         };
+        // An empty block still parts what stands around it.
+        let is_empty = !is_literal && says_nothing(element);
+        if is_empty && is(element, &["a", "li"]) {
+            continue;
+        }
         if !is_literal
             && text.is_empty()
             && previous.is_some_and(|previous| are_apart(previous, element))
@@ -55,7 +60,9 @@ fn add_nodes<'a>(
         }
         add_words(parent, &std::mem::take(&mut text));
         let copy = add_element(parent, element.value().name.clone(), attributes(element));
-        add_nodes(&copy, node.children(), is_literal || is(element, &LITERAL));
+        if !is_empty {
+            add_nodes(&copy, node.children(), is_literal || is(element, &LITERAL));
+        }
         previous = Some(element);
     }
     add_words(parent, &text);
@@ -140,17 +147,24 @@ fn with_lines_joined(text: &str) -> String {
     edits.apply(text, &mut [])
 }
 
-/// A link or an item without words or pictures. The sign of a link to a heading is no word.
+/// A link or a block without words or pictures. The sign of a link to a heading is no word.
 fn says_nothing(element: ElementRef) -> bool {
-    const MEDIA: [&str; 6] = ["img", "iframe", "video", "audio", "embed", "input"];
     let signs = match (element.value().name(), attribute(element, "href")) {
         ("a", Some(href)) if href.contains('#') => "\u{200b}#¶§🔗",
-        ("a", Some(_)) | ("li", _) => "\u{200b}",
+        ("a", Some(_)) | ("li" | "p" | "div", _) => "\u{200b}",
         _ => return false,
     };
     element.descendants().all(|node| match node.value() {
         Node::Text(text) => text.chars().all(|c| c.is_whitespace() || signs.contains(c)),
-        Node::Element(inner) => !MEDIA.contains(&inner.name()),
+        Node::Element(inner) => match inner.name() {
+            "img" => {
+                let mut telling = inner.attrs().filter(|(key, _)| {
+                    *key == "alt" || key.contains("src") || key.starts_with("data-")
+                });
+                telling.all(|(_, value)| value.is_empty() || value.starts_with("data:"))
+            }
+            name => !["iframe", "video", "audio", "embed", "input", "hr", MORE].contains(&name),
+        },
         _ => true,
     })
 }
