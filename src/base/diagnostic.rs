@@ -226,7 +226,7 @@ impl Problems {
             (position, diagnostic.message.clone())
         };
         // Of an error and a warning that say the same, the error stays.
-        list.sort_by_cached_key(|own| (key(own), !own.is_error, own.hint.clone()));
+        list.sort_by_cached_key(|problem| (key(problem), !problem.is_error, problem.hint.clone()));
         list.dedup_by(|a, b| key(a) == key(b));
         list.sort_by_key(|diagnostic| diagnostic.is_error);
         if strict {

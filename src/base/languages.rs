@@ -76,7 +76,7 @@ pub fn own_name(code: &str) -> Option<&'static str> {
     let primary = primary(code);
     NAMES
         .iter()
-        .find(|(own, _)| *own == primary)
+        .find(|(code, _)| *code == primary)
         .map(|(_, name)| *name)
 }
 

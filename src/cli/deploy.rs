@@ -91,8 +91,11 @@ impl DeployFile {
     /// Without a source, the file has blanks, and fails with a message that names them.
     pub fn text(&self, source: Option<&InstallSource>) -> String {
         self.template
-            .replace("{repository}", source.map_or("", |own| &own.repository))
-            .replace("{commit}", source.map_or("", |own| &own.commit))
+            .replace(
+                "{repository}",
+                source.map_or("", |source| &source.repository),
+            )
+            .replace("{commit}", source.map_or("", |source| &source.commit))
     }
 }
 

@@ -237,7 +237,7 @@ fn inherit(fields: &mut Vec<(Node, Node)>, parent: &[(Node, Node)]) {
             Some("title") => "booktitle",
             other => other.unwrap_or_default(),
         };
-        if fields.iter().all(|(own, _)| own.text() != Some(name)) {
+        if fields.iter().all(|(key, _)| key.text() != Some(name)) {
             let key = Node {
                 kind: Kind::Text(name.into()),
                 ..key.clone()

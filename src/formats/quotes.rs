@@ -45,7 +45,7 @@ pub fn unclosed_in_yaml(text: &str) -> Option<usize> {
     let mut opened: Option<(usize, usize)> = None;
     for line in text.split_inclusive('\n') {
         if !line.trim().is_empty() {
-            if let Some((offset, _)) = opened.filter(|(_, own)| indent(line) <= *own) {
+            if let Some((offset, _)) = opened.filter(|(_, opening)| indent(line) <= *opening) {
                 return Some(offset);
             }
             opened = open_quote(line).map(|column| (start + column, indent(line)));

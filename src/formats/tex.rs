@@ -39,7 +39,7 @@ const GREEK: &str = "alpha beta gamma delta epsilon zeta eta theta iota kappa la
                      omicron pi rho varsigma sigma tau upsilon phi chi psi omega";
 
 fn greek_letter(name: &str) -> Option<char> {
-    let position = (GREEK.split(' ')).position(|own| own.eq_ignore_ascii_case(name))?;
+    let position = (GREEK.split(' ')).position(|letter| letter.eq_ignore_ascii_case(name))?;
     let is_capital = name.starts_with(char::is_uppercase);
     let first = if is_capital { 'Α' } else { 'α' };
     (first..).nth(position)

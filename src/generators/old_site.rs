@@ -206,7 +206,7 @@ impl OldSite {
 
     pub fn add_feeds_for(&mut self, subject: &str) {
         let mut subjects = self.settings.texts_at("feeds.for");
-        if !subjects.iter().any(|own| own == subject) {
+        if !subjects.iter().any(|listed| listed == subject) {
             subjects.push(subject.to_owned());
         }
         self.settings["feeds"]["for"] = subjects.into();

@@ -135,10 +135,12 @@ fn read_settings(site: &mut OldSite, config: &Value) {
     let taxonomies = || {
         everywhere
             .iter()
-            .flat_map(|own| items(&own["taxonomies"]))
-            .filter(|own| own["render"] != false)
+            .flat_map(|settings| items(&settings["taxonomies"]))
+            .filter(|taxonomy| taxonomy["render"] != false)
     };
-    let names: IndexSet<String> = taxonomies().filter_map(|own| own.text_at("name")).collect();
+    let names: IndexSet<String> = taxonomies()
+        .filter_map(|taxonomy| taxonomy.text_at("name"))
+        .collect();
     let mode = config.text_at("slugify.taxonomies");
     let root = config.text_at("taxonomy_root").unwrap_or_default();
     let folder = move |taxonomy: &str, mode: Option<&str>| {
@@ -165,7 +167,7 @@ fn read_settings(site: &mut OldSite, config: &Value) {
     } else {
         names
     };
-    let has_term_feeds = taxonomies().any(|own| own.is_on("feed"));
+    let has_term_feeds = taxonomies().any(|taxonomy| taxonomy.is_on("feed"));
     site.settings["feeds"] = json!({ "names": names, "for": if has_term_feeds { &["site", "terms"][..] } else { &["site"] } });
 }
 

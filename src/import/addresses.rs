@@ -78,7 +78,7 @@ fn keep_page(page: &mut OldPage, config: &Config) {
         let name = urls::last_segment(wanted.trim_end_matches('/'));
         page.set("slug", name.strip_suffix(".html").unwrap_or(name));
         if entry(page, config)
-            .and_then(|own| path_of(&own, config))
+            .and_then(|changed| path_of(&changed, config))
             .as_ref()
             == Some(&wanted)
         {

@@ -19,7 +19,11 @@ pub fn written(page: &OldPage) -> String {
     if page.changes.is_empty() {
         return [typed, &page.body].concat();
     }
-    let is_changed = |key: &str| page.changes.keys().any(|own| own.eq_ignore_ascii_case(key));
+    let is_changed = |key: &str| {
+        page.changes
+            .keys()
+            .any(|changed| changed.eq_ignore_ascii_case(key))
+    };
     let renamed = |key: &str| [if is_changed(key) { OLD } else { "" }, key].concat();
     let added = || page.changes.iter().filter(|(_, value)| !value.is_null());
     let kept = document

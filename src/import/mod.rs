@@ -93,7 +93,7 @@ pub fn run(old: &Path, new: &Path, built: Option<&str>) -> Result<bool> {
     let (errors, warnings): (Vec<_>, Vec<_>) = outcome
         .diagnostics
         .into_iter()
-        .partition(|own| own.is_error);
+        .partition(|problem| problem.is_error);
     report::diagnostics(&[std::mem::take(&mut site.problems).into_vec(), errors].concat());
     if let Some(built) = &outcome.value {
         report::guesses(built, &[]);

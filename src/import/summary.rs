@@ -88,8 +88,8 @@ fn tool_for(new: &Path, name: &str) -> Option<Value> {
     let mut records = &values::read(new, name)?.ok()?;
     if let Some((key, inner)) = records
         .as_object()
-        .filter(|own| own.len() == 1)
-        .and_then(|own| own.iter().next())
+        .filter(|mapping| mapping.len() == 1)
+        .and_then(|mapping| mapping.iter().next())
     {
         from = format!("{from}#/{key}");
         records = inner;

@@ -306,8 +306,8 @@ fn choose_title(
     let heading = headings.iter().map(String::as_str).rfind(|heading| {
         tab_title.is_none_or(|tab_title| tab_title.contains(heading)) && Some(*heading) != site_name
     });
-    let whole =
-        tab_title.filter(|title| heading.is_some() && headings.iter().any(|own| own == title));
+    let whole = tab_title
+        .filter(|title| heading.is_some() && headings.iter().any(|heading| heading == title));
     let title = stated
         .filter(|stated| Some(*stated) != tab_title)
         .or(whole)

@@ -178,7 +178,7 @@ impl<'a> HiddenPages<'a> {
         }
         let terms = |hidden: bool| -> FxHashSet<String> {
             (sources.iter().zip(&is_hidden))
-                .filter(|(_, own)| **own == hidden)
+                .filter(|(_, is_hidden)| **is_hidden == hidden)
                 .flat_map(|(source, _)| terms_of(&source.entry.front.root))
                 .collect()
         };

@@ -152,7 +152,7 @@ fn only_lists(entry: &Entry, page: &BuiltPage) -> bool {
         .ok()
         .and_then(|content| content.title.as_deref());
     let titles = own.zip(title_of(entry));
-    titles.is_some_and(|(own, title)| !loose(own).contains(&loose(title)))
+    titles.is_some_and(|(shown, title)| !loose(shown).contains(&loose(title)))
 }
 
 /// Whether the page has the source's day in its path, or states it.
@@ -293,7 +293,7 @@ impl<'a> Pairing<'a> {
         let mut namesakes = Vec::new();
         let sources = self.sources.iter().enumerate();
         for (source, SourceExposure { entry, .. }) in
-            sources.filter(|(_, own)| own.exposure.hides_from_agents())
+            sources.filter(|(_, source)| source.exposure.hides_from_agents())
         {
             for clue in CLUES {
                 for index in self.unpaired_pages(source, clue) {

@@ -158,7 +158,7 @@ impl<'a> Overview<'a> {
         // A numbered chapter has a title and prose of its own.
         let repeats_title = parent_title
             .zip(content.title.as_deref())
-            .is_some_and(|(first, own)| unnumbered(first) == unnumbered(own));
+            .is_some_and(|(first, later)| unnumbered(first) == unnumbered(later));
         let may_be_a_year = last.len() == 4;
         !may_be_a_year && (repeats_title || content.is_listing)
     }

@@ -191,7 +191,7 @@ impl List<'_> {
     /// Whether a later sibling is no part of an item any more.
     fn ends(&self, item: ElementRef, next: NodeRef<Node>) -> bool {
         let starts_next = ElementRef::wrap(next).is_some_and(|next| match heading_level(next) {
-            Some(level) => heading_level(item).is_none_or(|own| level <= own),
+            Some(level) => heading_level(item).is_none_or(|above| level <= above),
             None => is(next, &["dt"]),
         });
         starts_next || self.is_taken(next)

@@ -32,7 +32,7 @@ pub fn mark(pages: &mut [BuiltPage]) {
             .get(rest.join("/").as_str())
             .filter(|_| !formats.is_empty());
         let both = by_id.get(page.id()).zip(original);
-        both.is_some_and(|(own, original)| is_copy(own, original))
+        both.is_some_and(|(copy, original)| is_copy(copy, original))
     };
     let found: Vec<bool> = pages.iter().map(is_version).collect();
     for (page, is_version) in pages.iter_mut().zip(found) {

@@ -48,7 +48,8 @@ pub fn digest(
     digest.remove_definitions(&unread::definitions(source, &parsed.events));
     let mut blocks = digest.walk(events);
     blocks.sort_unstable();
-    let block_of = |own: &TextSection| blocks.partition_point(|block| *block < own.in_markdown);
+    let block_of =
+        |section: &TextSection| blocks.partition_point(|block| *block < section.in_markdown);
     let section_blocks: Vec<usize> = digest.sections.iter().map(block_of).collect();
     let mut edited = digest.edits.apply(source, &mut blocks);
     if edited.contains('\0') {

@@ -80,7 +80,9 @@ pub fn as_markdown(text: &str) -> String {
         Regex::new(r"(?m)([\\`*_\[<|~$]|&#?\w+;)|^(\d*)([-+=#>.)])").expect("the pattern is valid")
     });
     let escaped = MARKUP.replace_all(text, r"$2\$1$3");
-    let paragraphs = escaped.split("\n\n").map(|own| own.replace('\n', "  \n"));
+    let paragraphs = escaped
+        .split("\n\n")
+        .map(|paragraph| paragraph.replace('\n', "  \n"));
     paragraphs.collect::<Vec<_>>().join("\n\n")
 }
 

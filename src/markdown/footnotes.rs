@@ -195,8 +195,8 @@ impl<'e> NoteWriter<'_, 'e> {
             .pop_if(|(last, _)| *last == Event::End(TagEnd::Paragraph));
         let numbered = self.notes.get(&note.label.to_lowercase());
         let references = numbered
-            .filter(|own| own.number == number)
-            .map_or(0, |own| own.references);
+            .filter(|first| first.number == number)
+            .map_or(0, |first| first.references);
         for count in 1..=references {
             let attributes =
                 r#"class="footnote-back" role="doc-backlink" aria-label="Back to the text""#;

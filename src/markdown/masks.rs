@@ -206,10 +206,12 @@ impl<'a> Masks<'a> {
         rewrites: &mut Edits,
     ) {
         let text = |range: Range<usize>| (Event::Text(self.source[range.clone()].into()), range);
-        let first = self.formulas.partition_point(|own| own.start < rest.start);
+        let first = self
+            .formulas
+            .partition_point(|formula| formula.start < rest.start);
         for formula in self.formulas[first..]
             .iter()
-            .take_while(|own| own.end <= rest.end)
+            .take_while(|formula| formula.end <= rest.end)
         {
             events.push(text(rest.start..formula.start));
             events.push((self.formula(formula, rewrites), formula.clone()));
@@ -273,7 +275,7 @@ fn formulas(source: &str, syntax: Syntax, is_prose: &dyn Fn(usize) -> bool) -> V
     let mut open: Option<Match> = None;
     for mark in MARKS.find_iter(source) {
         let may_open = || (mark.as_str() == "$$" || syntax.typesets()) && is_prose(mark.end() - 1);
-        match (open.map(|own| own.as_str()), mark.as_str()) {
+        match (open.map(|opening| opening.as_str()), mark.as_str()) {
             (Some("$$"), "$$") | (Some("\\("), "\\)") | (Some("\\["), "\\]") => {
                 let range = open.take().map(|opening| opening.start()..mark.end());
                 found.extend(range.filter(|range| is_formula(source, range)));

@@ -324,7 +324,10 @@ impl<'a> Parsed<'a> {
             self.source.len(),
         );
         let flaws = decorator.flaws;
-        let toc: Vec<Heading> = anchors.into_values().map(|own| own.heading).collect();
+        let toc: Vec<Heading> = anchors
+            .into_values()
+            .map(|anchored| anchored.heading)
+            .collect();
         let text = text.with_ids(&toc);
         let is_math =
             |(event, _): &Spanned| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_));

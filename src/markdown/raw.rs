@@ -13,7 +13,7 @@ pub fn readdressed(source: &str, mut change: impl FnMut(&str) -> Option<String>)
         for written in element
             .attributes()
             .iter()
-            .flat_map(|own| urls(own, source))
+            .flat_map(|attribute| urls(attribute, source))
         {
             let url = html::unescape(written);
             if let Some(changed) = change(&url).filter(|changed| *changed != url) {

@@ -135,7 +135,7 @@ impl Text {
         let ids = Vec::from_iter(
             self.sections
                 .iter()
-                .map(|own| (&own.heading.id, own.in_plain)),
+                .map(|section| (&section.heading.id, section.in_plain)),
         );
         self.fingerprint = fingerprint(&(self.fingerprint, ids));
         self

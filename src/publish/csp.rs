@@ -51,7 +51,9 @@ impl<'a> CspDirective<'a> {
         let spellings = ["'self'", "*", &scheme, &origin, host];
         self.sources.iter().any(|source| {
             let source = source.trim_end_matches('/');
-            spellings.iter().any(|own| source.eq_ignore_ascii_case(own))
+            spellings
+                .iter()
+                .any(|spelling| source.eq_ignore_ascii_case(spelling))
         })
     }
 }

@@ -45,7 +45,9 @@ pub fn supply(field: &str, selection: &Selection, loaded: &mut LoadedRecords, zo
         loaded.computed.insert(field.to_owned(), computed.scalar());
         loaded.known_fields.insert(field.to_owned());
     } else if source != field {
-        computed::store(field, &mut loaded.records, |own| value_at(own, &source));
+        computed::store(field, &mut loaded.records, |record| {
+            value_at(record, &source)
+        });
     }
 }
 

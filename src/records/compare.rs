@@ -129,10 +129,12 @@ impl Comparison {
             Wanted::Period(period) => order_by_day(value, period),
             Wanted::Instant { day, .. } if value.is_string() => order_by_day(value, day),
             Wanted::Instant { wall, offset, .. } => match offset {
-                Some(offset) => value[2].as_i64().map(|own| own.cmp(&(wall - offset))),
-                None => value[1].as_i64().map(|own| own.cmp(wall)),
+                Some(offset) => value[2]
+                    .as_i64()
+                    .map(|instant| instant.cmp(&(wall - offset))),
+                None => value[1].as_i64().map(|reading| reading.cmp(wall)),
             },
-            Wanted::Clock(time) => value.as_i64().map(|own| own.cmp(time)),
+            Wanted::Clock(time) => value.as_i64().map(|seconds| seconds.cmp(time)),
         };
         match order {
             Some(Ordering::Equal) => true,

@@ -285,9 +285,10 @@ self.error(problem).hint(hint)
                 return Some(format!("for several texts, write a list: `[{text}]`"));
             }
             let is_slip =
-                |own: &&str| text.len() > 3 && strsim::damerau_levenshtein(own, text) == 1;
+                |value: &&str| text.len() > 3 && strsim::damerau_levenshtein(value, text) == 1;
             let mut values = column.cells().filter_map(|(_, value)| value.as_str());
-            let near = values.find(|own| own.len().abs_diff(text.len()) <= 1 && is_slip(own))?;
+            let near =
+                values.find(|value| value.len().abs_diff(text.len()) <= 1 && is_slip(value))?;
             Some(format!(
                 "did you mean `{near}`? If not, remove the condition"
             ))

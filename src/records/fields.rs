@@ -67,7 +67,7 @@ pub fn filled_values<'a>(record: &'a Value, fields: &[impl AsRef<str>]) -> Vec<&
     let is_blank = |value: &Value| value.as_str().is_some_and(|text| trimmed(text).is_empty());
     values
         .flat_map(leaves)
-        .filter(|own| !is_blank(own))
+        .filter(|element| !is_blank(element))
         .collect()
 }
 

@@ -31,7 +31,7 @@ pub fn own_page_fields<'a>() -> impl Iterator<Item = &'a str> {
 }
 
 pub fn is_own_page_field(name: &str) -> bool {
-    own_page_fields().any(|own| own == name)
+    own_page_fields().any(|field| field == name)
 }
 
 /// The top-level fields to read from each page.

@@ -83,7 +83,10 @@ impl Join<'_> {
     fn named_paths(&self) -> IndexSet<String> {
         let mut paths = IndexSet::new();
         let mentions = self.outer.mentions();
-        for path in mentions.iter().filter_map(|own| self.inner_path(own.field)) {
+        for path in mentions
+            .iter()
+            .filter_map(|mention| self.inner_path(mention.field))
+        {
             let base = Computed::parse(&path).map(|computed| computed.base);
             for own in base.into_iter().chain([path.as_str()]) {
                 paths.extend([own.to_owned(), without_positions(own)]);
@@ -154,7 +157,10 @@ impl Join<'_> {
     fn index(&self, records: &[Record], left_out: &[Record]) -> FxHashMap<String, Vec<usize>> {
         let matched = &self.keys.matched;
         let mut by_id = FxHashMap::<String, Vec<usize>>::default();
-        for id in left_out.iter().flat_map(|own| ids(&own.value, matched)) {
+        for id in left_out
+            .iter()
+            .flat_map(|record| ids(&record.value, matched))
+        {
             by_id.entry(id).or_default();
         }
         for (number, record) in records.iter().enumerate() {

@@ -134,7 +134,7 @@ pub fn records(
     let mentions = selection.mentions();
     let names = |field| mentions.iter().any(|mention| mention.field == field);
     let wants_id = names("id");
-    let wants_group = names(GROUP) && !inputs.iter().any(|own| has_own_group(own, selection));
+    let wants_group = names(GROUP) && !inputs.iter().any(|input| has_own_group(input, selection));
     let needs_identity = !matches!(catalogue.record_urls, RecordUrls::Unused);
     for input in inputs {
         let (pointed, source) = match input {

@@ -43,7 +43,9 @@ pub fn check(
             problems.push(declaration.error(path, problem).hint(hint));
             continue;
         }
-        let base = computed.and(Computed::parse(field)).map(|own| own.base);
+        let base = computed
+            .and(Computed::parse(field))
+            .map(|parsed| parsed.base);
         let is_published = |field| is_published(field, selection, loaded);
         if would_reveal(mention, loaded) && !is_published(field) && !base.is_some_and(is_published)
         {
@@ -95,7 +97,7 @@ fn is_published(field: &str, selection: &Selection, loaded: &LoadedRecords) -> b
 }
 
 fn hint(field: &str, loaded: &LoadedRecords, pages: &dyn Pages) -> String {
-    if let Some(computed) = Computed::parse(field).filter(|own| loaded.has(own.base)) {
+    if let Some(computed) = Computed::parse(field).filter(|parsed| loaded.has(parsed.base)) {
         let (base, kind) = (computed.base, computed.needed_type());
         return format!("no `{base}` is a {kind}: add `types: {{{base}: {kind}}}`");
     }

@@ -44,7 +44,7 @@ pub fn select(
     let unpublished = computed_for_reading(selection, &mentions, &loaded);
     for mention in mentions
         .iter()
-        .filter(|own| own.purpose == Purpose::Publish)
+        .filter(|mention| mention.purpose == Purpose::Publish)
     {
         choose::supply(mention.field, selection, &mut loaded, zone);
     }
@@ -67,7 +67,10 @@ pub fn select(
     let mut table = Table {
         records: loaded.records,
         is_list: loaded.is_list,
-        computed: unpublished.iter().map(|(own, _)| own.to_string()).collect(),
+        computed: unpublished
+            .iter()
+            .map(|(name, _)| name.to_string())
+            .collect(),
         types: Arc::new(types),
     };
     problems.extend(&ambiguity::lint(selection, &table));

@@ -101,7 +101,8 @@ impl<'a> Selection<'a> {
 
     /// Whether `fields` publishes any of what is at a path.
     pub fn publishes_part_of(&self, path: &str) -> bool {
-        let reaches = |own: &str| overlap(own, path) || overlap(&without_positions(own), path);
+        let reaches =
+            |named: &str| overlap(named, path) || overlap(&without_positions(named), path);
         self.fields.is_none() || self.published_sources().any(reaches)
     }
 
@@ -175,7 +176,7 @@ impl<'a> Selection<'a> {
         }
         for FieldEntry { name, .. } in self.combined_fields() {
             let declared = self.declared_type(name);
-            if declared.is_some_and(|own| !matches!(own, FieldType::List | FieldType::String)) {
+            if declared.is_some_and(|kind| !matches!(kind, FieldType::List | FieldType::String)) {
                 let problem = format!("declares a type for `{name}`, which combines fields");
                 let hint = "it can be a `list` or a `string`: declare the types of its parts";
                 return refuse(&["types", name], &problem, hint);
@@ -206,7 +207,9 @@ impl<'a> Selection<'a> {
 
     /// For its own records or for joined ones.
     pub fn names_page_url(&self) -> bool {
-        self.mentions().iter().any(|own| is_page_url(own.field))
+        self.mentions()
+            .iter()
+            .any(|mention| is_page_url(mention.field))
     }
 
     /// Whether records written as `name: {...}` under this node are meant as a list.

@@ -67,7 +67,7 @@ pub fn check(config: &Config, pages: &[Arc<Page>], outputs: &Outputs, problems: 
         if config
             .site_languages
             .iter()
-            .all(|own| is_broken(&below(&own.prefix), config, outputs))
+            .all(|language| is_broken(&below(&language.prefix), config, outputs))
         {
             check_link(&href, written, &|| document.span(node));
         }

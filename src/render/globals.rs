@@ -63,7 +63,7 @@ pub fn site(
         .groups
         .taxonomies
         .iter()
-        .position(|own| own.name == TAGS);
+        .position(|taxonomy| taxonomy.name == TAGS);
     for kind in [TAGS, "search", "agents", "archive"] {
         site[format!("{kind}_url")] = url(kind, tags).into();
     }

@@ -157,7 +157,9 @@ impl Outline {
     pub fn generated(&self, kind: &str, language: usize, taxonomy: Option<usize>) -> Option<&str> {
         let is_it = |html_page: &&HtmlPage| {
             html_page.language == language
-                && html_page.taxonomy.is_none_or(|own| Some(own) == taxonomy)
+                && html_page
+                    .taxonomy
+                    .is_none_or(|index| Some(index) == taxonomy)
                 && html_page.template.strip_suffix(".html") == Some(kind)
         };
         Some(&self.html_pages.iter().rfind(is_it)?.path)
@@ -183,8 +185,8 @@ impl Planner<'_> {
     ) {
         let config = self.config;
         let by_path: FxHashMap<&str, &Generated> = (generated.iter().rev())
-            .filter(|own| own.takes_authored && self.template_for(own.kind).is_some())
-            .map(|own| (own.path.as_str(), own))
+            .filter(|page| page.takes_authored && self.template_for(page.kind).is_some())
+            .map(|page| (page.path.as_str(), page))
             .collect();
         let authored = |(index, page): (usize, &Arc<Page>)| {
             let mut html_page = HtmlPage {
@@ -213,8 +215,8 @@ impl Planner<'_> {
                 let folder = page.entry.neutral_folder();
                 let section = groups.sections.get(folder);
                 html_page.kind = "section";
-                html_page.feeds = section.map_or_else(Vec::new, |own| {
-                    config.feed_paths(FeedSubject::Sections, &own.path)
+                html_page.feeds = section.map_or_else(Vec::new, |section| {
+                    config.feed_paths(FeedSubject::Sections, &section.path)
                 });
                 let of_none = if folder.is_empty() {
                     &groups.ordinary[..]

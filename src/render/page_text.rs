@@ -37,7 +37,10 @@ pub fn with_template_text(renderer: &Renderer) -> Vec<Arc<Page>> {
     let numbers: Vec<usize> = (0..pages.len())
         .filter(|number| pages[*number].visibility != Visibility::Hidden)
         .collect();
-    let visible: Vec<_> = numbers.iter().map(|own| pages[*own].clone()).collect();
+    let visible: Vec<_> = numbers
+        .iter()
+        .map(|number| pages[*number].clone())
+        .collect();
     let renderer = Renderer {
         pages: &visible,
         ..*renderer

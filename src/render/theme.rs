@@ -142,7 +142,11 @@ fn borrows_any(templates: &Templates, components: &Templates, scripts: &[(String
     let calls = components_in(components).map(|name| format!("<{name} "));
     let paths = scripts.iter().map(|(path, _)| path.clone());
     let mut mentions = calls.chain(paths);
-    mentions.any(|mention| templates.values().any(|own| own.text.contains(&mention)))
+    mentions.any(|mention| {
+        templates
+            .values()
+            .any(|template| template.text.contains(&mention))
+    })
 }
 
 fn theme_exists(config: &Config) -> bool {

@@ -229,7 +229,11 @@ pub fn page(
 ) -> Value {
     let base = &config.base;
     let own_language = &config.site_languages[html_page.language].code;
-    let dir = direction(authored.as_ref().map_or(own_language, |own| &own.page.lang));
+    let dir = direction(
+        authored
+            .as_ref()
+            .map_or(own_language, |source| &source.page.lang),
+    );
     let translation = |other: &&HtmlPage| {
         let language = &config.site_languages[other.language];
         map([

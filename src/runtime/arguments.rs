@@ -107,11 +107,14 @@ impl<'a> ArgumentRule<'a> {
             return self.coerce_one(value);
         }
         let each = |values: &[Value]| {
-            let filled: Vec<&Value> = values.iter().filter(|own| !is_absent(own)).collect();
+            let filled: Vec<&Value> = values.iter().filter(|value| !is_absent(value)).collect();
             if filled.len() > limits::ARGUMENT_VALUES {
                 return None;
             }
-            filled.into_iter().map(|own| self.coerce_one(own)).collect()
+            filled
+                .into_iter()
+                .map(|value| self.coerce_one(value))
+                .collect()
         };
         let values = elements(value);
         each(values).or_else(|| {

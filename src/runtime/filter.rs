@@ -49,7 +49,7 @@ impl<'a> FilterFile<'a> {
             *wanted = values.into();
         }
         hits.retain(|record| {
-            let mut matches = found.iter().map(|own| own.records.contains(record));
+            let mut matches = found.iter().map(|hit| hit.records.contains(record));
             match (self.filter.op, self.filter.many) {
                 (Op::Excludes, _) => !matches.any(|has| has),
                 (_, Some(Many::All)) => matches.all(|has| has),
@@ -57,9 +57,9 @@ impl<'a> FilterFile<'a> {
             }
         });
         // Nothing beyond a bound is no slip.
-        found.retain(|own| own.records.is_empty() && !self.filter.op.needs_order());
+        found.retain(|hit| hit.records.is_empty() && !self.filter.op.needs_order());
         let misses = found.into_iter().enumerate();
-        Ok((misses.map(|(number, own)| self.miss(own.value, number < EXPLAINED))).collect())
+        Ok((misses.map(|(number, hit)| self.miss(hit.value, number < EXPLAINED))).collect())
     }
 
     /// For a list that was given as one text, like `a, b`, which no record has whole.
@@ -117,7 +117,7 @@ impl<'a> FilterFile<'a> {
 
     /// Whole values, or for a filter that looks within them, their words.
     fn near(&self, wanted: &str) -> Vec<String> {
-        let texts = self.entries.iter().filter_map(|(own, _)| own.as_str());
+        let texts = self.entries.iter().filter_map(|(value, _)| value.as_str());
         let is_short = |text: &&str| text.chars().nth(NEAR_CHARS).is_none();
         if !self.filter.op.is_substring() {
             return unmatched::near(wanted, texts.filter(is_short), NEAR_VALUE);

@@ -57,7 +57,8 @@ pub fn look_up(files: &IndexFiles, query: &str) -> Result<(Plan, Vec<Lookup>), F
     for (term, stems) in plan.terms.iter().zip(&stems) {
         let entries =
             (stems.iter()).filter_map(|stem| Some((stem, shards[&shard_of(stem)].get(stem)?)));
-        let families: Option<Vec<Family>> = entries.map(|(stem, own)| family(stem, own)).collect();
+        let families: Option<Vec<Family>> =
+            entries.map(|(stem, entry)| family(stem, entry)).collect();
         let families = families.ok_or_else(|| files.malformed())?;
         let is_near = |family: &&Family| {
             let ending = term.len() - family.stem.len();

@@ -67,8 +67,9 @@ pub fn items(
         let limit = short.saturating_add(extra);
         let best = excerpts.best();
         let mut sections = record.sections.iter().flatten();
-        let section = sections.find(|own| (own.start..own.end).contains(&best));
-        let mut excerpt = excerpts.passage(section.is_some_and(|own| own.start == best), limit);
+        let section = sections.find(|section| (section.start..section.end).contains(&best));
+        let mut excerpt =
+            excerpts.passage(section.is_some_and(|section| section.start == best), limit);
         // A record's fields belong together, but a page's paragraphs each stand alone.
         if record.sections.is_none() {
             excerpt = excerpts.complete(excerpt, &texts(&item, ["title", "name"]), limit);

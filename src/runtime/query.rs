@@ -93,7 +93,7 @@ impl<'a> Query<'a> {
 
     /// The number of a field's file.
     fn position(&self, fields: &[String], field: &str) -> Result<usize, Failure> {
-        let position = fields.iter().position(|own| own == field);
+        let position = fields.iter().position(|name| name == field);
         position.ok_or_else(|| self.files.malformed())
     }
 
@@ -136,7 +136,10 @@ impl<'a> Query<'a> {
         let mut counts = Vec::new();
         for (value, gaps, size) in entries {
             let records = self.files.records_of(&gaps)?;
-            let count = records.iter().filter(|own| is_hit[**own as usize]).count();
+            let count = records
+                .iter()
+                .filter(|record| is_hit[**record as usize])
+                .count();
             if count > 0 {
                 counts.push((value, count, size));
             }

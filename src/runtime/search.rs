@@ -70,7 +70,7 @@ fn guess_missing<'a>(
     let mut guessed = loader.guess(&texts)?;
     for (word, guessed) in missing.iter().zip(&mut guessed) {
         // A slip in a common word counts no more than that word would.
-        let is_common = |own: &Match| loader.vocabulary.common.contains(&own.form);
+        let is_common = |found: &Match| loader.vocabulary.common.contains(&found.form);
         if plan.words.len() == 1 || !guessed.matches.first().is_some_and(is_common) {
             terms[word.whole[0]].matches = std::mem::take(&mut guessed.matches);
         }
@@ -80,15 +80,19 @@ fn guess_missing<'a>(
 
 /// The words that a record should have. The parts of `wi-fi` aren't, on a site that writes `wifi`.
 fn asked_words<'a>(plan: &'a Plan, terms: &[Lookup]) -> impl Iterator<Item = &'a QueryWord> {
-    let has_match = |word: &QueryWord| word.whole.iter().any(|own| !terms[*own].matches.is_empty());
+    let has_match = |word: &QueryWord| {
+        word.whole
+            .iter()
+            .any(|term| !terms[*term].matches.is_empty())
+    };
     let joined: Vec<&str> = (plan.words.iter())
         .filter(|word| word.role == WordRole::Joined && has_match(word))
         .map(|word| word.text.as_str())
         .collect();
     plan.words.iter().filter(move |word| {
         word.role == WordRole::Plain
-            && word.whole.iter().any(|own| !terms[*own].is_ignored)
-            && !joined.iter().any(|own| own.contains(&word.text))
+            && word.whole.iter().any(|term| !terms[*term].is_ignored)
+            && !joined.iter().any(|compound| compound.contains(&word.text))
     })
 }
 

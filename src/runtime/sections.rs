@@ -24,8 +24,8 @@ impl PageParts<'_> {
     /// `given` is the key as the call wrote it.
     pub fn answer(&self, root: &str, given: &str, part: u64) -> Result<Value, Failure> {
         let id = plain(&self.first_part["id"]);
-        let fragment = trimmed(given).split_once('#').map(|(_, own)| own);
-        let fragment = fragment.filter(|own| !own.is_empty() && given != id);
+        let fragment = trimmed(given).split_once('#').map(|(_, fragment)| fragment);
+        let fragment = fragment.filter(|fragment| !fragment.is_empty() && given != id);
         let (Some(fragment), Some(outline)) = (fragment, &self.spec.sections) else {
             return self.page_part(part);
         };

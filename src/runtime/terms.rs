@@ -74,7 +74,7 @@ impl<'a> TermLoader<'a> {
     fn stems_of(&self, form: &str) -> Option<Vec<String>> {
         let shard = self.shards.get(&self.shard_of(form))?;
         let here = shard.families.iter().filter(|family| family.has(form));
-        let elsewhere = shard.elsewhere.iter().filter(|(own, _)| own == form);
+        let elsewhere = shard.elsewhere.iter().filter(|(listed, _)| listed == form);
         let stems = (here.map(|family| &family.stem)).chain(elsewhere.map(|(_, stem)| stem));
         Some(stems.cloned().collect())
     }
@@ -83,7 +83,7 @@ impl<'a> TermLoader<'a> {
     fn match_of(&self, stem: &str, form: &str) -> Option<Match> {
         let families = &self.shards.get(&self.shard_of(stem))?.families;
         Some(Match {
-            family: families.iter().find(|own| own.stem == stem)?.clone(),
+            family: families.iter().find(|family| family.stem == stem)?.clone(),
             form: form.to_owned(),
             positions: None,
         })
@@ -143,7 +143,7 @@ impl<'a> TermLoader<'a> {
 
         let mut all = Vec::new();
         for (word, numbers) in missing.iter().zip(numbers) {
-            let lines = Vec::from_iter(numbers.iter().flat_map(|own| files[own].clone()));
+            let lines = Vec::from_iter(numbers.iter().flat_map(|number| files[number].clone()));
             let mut guesses = guesses::guesses(word, &lines, &self.vocabulary);
             let mut shards = BTreeSet::new();
             guesses.retain(|guess| {
@@ -159,7 +159,8 @@ impl<'a> TermLoader<'a> {
                 lines,
             });
         }
-        let stems = (all.iter().flat_map(|own| &own.guesses)).map(|guess| guess.stem.clone());
+        let stems =
+            (all.iter().flat_map(|guessed| &guessed.guesses)).map(|guess| guess.stem.clone());
         self.load_shards(&Vec::from_iter(stems), limits::QUERY_FILES)?;
         for guessed in &mut all {
             for guess in std::mem::take(&mut guessed.guesses) {

@@ -110,9 +110,9 @@ impl<'a> Excerpts<'a> {
         }
         // The last is the record's name, which comes first only if nothing else matches.
         let last = paragraphs.len() - 1;
-        paragraphs.sort_by_cached_key(|own| match own.score() {
+        paragraphs.sort_by_cached_key(|paragraph| match paragraph.score() {
             0 => Reverse(0),
-            _ if own.number == last => Reverse(1),
+            _ if paragraph.number == last => Reverse(1),
             score => Reverse(score + 1),
         });
         Self { paragraphs }
@@ -153,7 +153,8 @@ impl<'a> Excerpts<'a> {
     /// Adds the next best paragraph if it scores two thirds as much, as far as it fits. `shown`
     /// are texts that the hit shows anyway.
     pub fn with_rival(&self, excerpt: String, shown: &[&str], limit: usize) -> String {
-        let is_close = |own: &&Paragraph| 3 * own.score() > 2 * self.paragraphs[0].score();
+        let is_close =
+            |paragraph: &&Paragraph| 3 * paragraph.score() > 2 * self.paragraphs[0].score();
         let Some(rival) = self.paragraphs.get(1).filter(is_close) else {
             return excerpt;
         };

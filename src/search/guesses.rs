@@ -87,7 +87,7 @@ pub fn guesses(word: &str, lines: &[String], vocabulary: &Vocabulary) -> Vec<Gue
     // Each family with its first form that passes, given the stem and the form.
     let find = |passes: &dyn Fn(&str, &str) -> bool| -> Vec<Guess> {
         let guess = |(family, line): (&Vec<&str>, &String)| {
-            let number = (1..family.len()).find(|own| passes(family[0], family[*own]))?;
+            let number = (1..family.len()).find(|number| passes(family[0], family[*number]))?;
             let mut written = line.split(' ');
             Some(Guess {
                 stem: written.clone().next()?.to_owned(),
@@ -99,7 +99,7 @@ pub fn guesses(word: &str, lines: &[String], vocabulary: &Vocabulary) -> Vec<Gue
     };
 
     let mut stems = possible_stems(word, vocabulary);
-    let mut inflected = find(&|stem, _| stems.iter().any(|own| own == stem));
+    let mut inflected = find(&|stem, _| stems.iter().any(|wanted| wanted == stem));
     inflected.sort_by_key(|guess| std::cmp::Reverse(guess.stem.chars().count()));
     let completed = find(&|_, form| form.starts_with(word));
     let may_slip = word.chars().count() >= SHORTEST_SLIP && !word.contains(char::is_numeric);
@@ -110,7 +110,7 @@ pub fn guesses(word: &str, lines: &[String], vocabulary: &Vocabulary) -> Vec<Gue
     if all.is_empty() && may_slip {
         // A slip, in a form that the site lacks.
         stems.retain(|stem| stem.chars().count() >= FIRM_STEM);
-        all = find(&|stem, _| stems.iter().any(|own| is_slip(own, stem)));
+        all = find(&|stem, _| stems.iter().any(|wanted| is_slip(wanted, stem)));
     }
     if all.is_empty() {
         all = find(&|stem, form| has_root(word, stem, form));

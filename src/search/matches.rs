@@ -23,13 +23,14 @@ pub struct Match {
 
 impl Lookup {
     pub fn prefer(&mut self, accented: &str) {
-        let has = |own: &Match| {
-            own.family
+        let has = |found: &Match| {
+            found
+                .family
                 .forms
                 .iter()
                 .any(|form| form.accented() == accented)
         };
-        self.matches.sort_by_key(|own| !has(own));
+        self.matches.sort_by_key(|found| !has(found));
         self.accented = self.matches.iter().any(has).then(|| accented.to_owned());
     }
 
@@ -38,12 +39,12 @@ impl Lookup {
             && self
                 .accented
                 .as_ref()
-                .is_none_or(|own| own == form.accented())
+                .is_none_or(|accented| accented == form.accented())
     }
 
     /// That of the likeliest match. No other counts for more, however rare it is.
     pub fn weight(&self) -> u64 {
         let first = self.matches.first();
-        first.map_or(0, |own| own.family.weight.into())
+        first.map_or(0, |found| found.family.weight.into())
     }
 }

@@ -35,7 +35,7 @@ pub fn having(phrase: &Phrase, terms: &[Lookup], mut records: Vec<u32>) -> Optio
     let mut starts: Option<FxHashSet<Place>> = None;
     for (number, offset) in &phrase.terms {
         let term = &terms[*number];
-        if term.is_ignored || term.matches.iter().any(|own| own.positions.is_none()) {
+        if term.is_ignored || term.matches.iter().any(|found| found.positions.is_none()) {
             continue;
         }
         let start = |(record, position): Place| Some((record, position.checked_sub(*offset)?));

@@ -97,7 +97,7 @@ impl Plan {
     /// Whether most of the query is outside quotes. It is then likely a question that names
     /// something, and a phrase that no record has counts as its words.
     pub fn is_mostly_unquoted(&self) -> bool {
-        let quoted: usize = self.phrases.iter().map(|own| own.terms.len()).sum();
+        let quoted: usize = self.phrases.iter().map(|phrase| phrase.terms.len()).sum();
         self.terms.len() > 2 * quoted
     }
 
@@ -110,11 +110,12 @@ impl Plan {
         let is_telling = |token: &&str| quoted.contains(token) || common.iter().all(|c| c != token);
         let has_telling = all.iter().any(is_telling);
         let without_hyphens = query.replace('-', "");
-        let joined = tokens(&without_hyphens).filter(|own| !all.contains(own) && !is_unspaced(own));
+        let joined =
+            tokens(&without_hyphens).filter(|token| !all.contains(token) && !is_unspaced(token));
         let kept = all
             .iter()
             .copied()
-            .filter(|own| is_telling(own) || !has_telling);
+            .filter(|token| is_telling(token) || !has_telling);
         let kept: IndexSet<&str> = kept.chain(joined).collect();
 
         // The whole terms of long runs come last, so they are the first to go at the limit.
@@ -132,7 +133,7 @@ impl Plan {
 
         let numbers = |wanted: Vec<&str>| -> Vec<usize> {
             (0..terms.len())
-                .filter(|own| wanted.contains(&terms[*own]))
+                .filter(|term| wanted.contains(&terms[*term]))
                 .collect()
         };
         let word = |token| QueryWord {

@@ -146,7 +146,10 @@ pub fn read(records: &[Searched], weights: &[f32]) -> Vec<Term> {
 }
 
 fn average_length(records: &[Searched], field: usize) -> f32 {
-    let total: usize = records.iter().map(|own| own.fields[field].len()).sum();
+    let total: usize = records
+        .iter()
+        .map(|record| record.fields[field].len())
+        .sum();
     (total as f32 / records.len() as f32).max(1.0)
 }
 
@@ -282,7 +285,9 @@ impl Batch {
                     ..TermUses::default()
                 },
                 stem: stem.to_owned(),
-                accented: accented.filter(|own| *own != form).unwrap_or_default(),
+                accented: accented
+                    .filter(|spelling| *spelling != form)
+                    .unwrap_or_default(),
                 form,
                 written: written.to_owned(),
             });

@@ -84,7 +84,11 @@ pub fn rank(plan: &Plan, terms: &[Lookup]) -> Option<Ranked> {
         add_piece_scores(&mut scores, word, &by_term);
     }
 
-    let mut ranked = Vec::from_iter(scores.iter().map(|(record, own)| (Reverse(*own), *record)));
+    let mut ranked = Vec::from_iter(
+        scores
+            .iter()
+            .map(|(record, score)| (Reverse(*score), *record)),
+    );
     let mut absent = Vec::new();
     for phrase in &plan.phrases {
         let mut having = phrases::having(phrase, terms, scores.keys().copied().collect())?;

@@ -33,7 +33,8 @@ pub struct TermFiles {
 
 impl TermFiles {
     pub fn shard(&self, number: usize) -> Vec<u8> {
-        let entries = Vec::from_iter(self.families_of(number).map(|own| &*own.entry)).join(",");
+        let entries =
+            Vec::from_iter(self.families_of(number).map(|family| &*family.entry)).join(",");
         [
             b"[[",
             entries.as_bytes(),
@@ -74,8 +75,10 @@ pub fn build(records: &[Searched], weights: &[f32], count: usize, word_files: u3
     let families = families(postings::read(records, weights), records.len(), &little);
     let ranges = cut(&families, count);
     let shards = Vec::from_iter(ranges.iter().map(|range| &families[range.clone()]));
-    let has_english = records.iter().any(|own| own.language == Language::ENGLISH);
-    let all_words: Vec<&FamilyWords> = families.iter().map(|own| &own.words).collect();
+    let has_english = records
+        .iter()
+        .any(|record| record.language == Language::ENGLISH);
+    let all_words: Vec<&FamilyWords> = families.iter().map(|family| &family.words).collect();
     let (affixes, words) = rayon::join(
         || words::affixes(&all_words, has_english),
         || words::files(&all_words, word_files),
@@ -108,16 +111,16 @@ pub fn build(records: &[Searched], weights: &[f32], count: usize, word_files: u3
 
 /// That of most records. One language's little words may mean much in another.
 fn main_language(records: &[Searched]) -> Option<Language> {
-    let languages = FxHashSet::from_iter(records.iter().map(|own| own.language));
+    let languages = FxHashSet::from_iter(records.iter().map(|record| record.language));
     let count = |language: &Language| {
         records
             .iter()
-            .filter(|own| own.language == *language)
+            .filter(|record| record.language == *language)
             .count()
     };
     languages
         .into_iter()
-        .find(|own| 2 * count(own) > records.len())
+        .find(|language| 2 * count(language) > records.len())
 }
 
 /// With the little words that no record has, so that a call doesn't take them for slips.
@@ -127,7 +130,7 @@ fn common_words(
     has_english: bool,
 ) -> Vec<String> {
     let has_little = !little.is_empty();
-    let forms = families.iter().flat_map(|own| &own.forms);
+    let forms = families.iter().flat_map(|family| &family.forms);
     for (_, written) in forms.filter(|_| has_little) {
         little.remove(&accented(written));
     }
@@ -212,7 +215,7 @@ fn weight(having: usize, total: usize) -> u32 {
 /// `count` shards of about one size. A large family is alone in its shard, so that a search for a
 /// rare word doesn't pay for a common one. If the families run out, the last shards are empty.
 fn cut(families: &[WrittenFamily], count: usize) -> Vec<Range<usize>> {
-    let mut bytes_left: usize = families.iter().map(|own| own.entry.len()).sum();
+    let mut bytes_left: usize = families.iter().map(|family| family.entry.len()).sum();
     let mut shards = Vec::with_capacity(count);
     let mut start = 0;
     for shards_left in (1..=count).rev() {

@@ -33,7 +33,7 @@ impl FamilyWords {
 
 /// The bytes of each file.
 pub fn files(families: &[&FamilyWords], count: u32) -> Vec<Vec<u8>> {
-    let mut families = Vec::from_iter(families.iter().filter(|own| own.is_word()));
+    let mut families = Vec::from_iter(families.iter().filter(|family| family.is_word()));
     families.sort_by_key(|family| Reverse(family.records));
     // The empty text tells a file from one that has lost its content.
     let mut files = vec![vec![String::new()]; count as usize];
@@ -59,8 +59,12 @@ pub fn affixes(families: &[&FamilyWords], has_english: bool) -> Vocabulary {
         .map(|form| (form, Language::ENGLISH.stem(form)))
         .collect();
     let samples = samples.iter().map(|(form, stem)| (*form, stem.as_str()));
-    let own = (families.iter().filter(|own| own.is_word()))
-        .flat_map(|own| own.forms.iter().map(|(form, _)| (&**form, &*own.stem)));
+    let own = (families.iter().filter(|family| family.is_word())).flat_map(|family| {
+        family
+            .forms
+            .iter()
+            .map(|(form, _)| (&**form, &*family.stem))
+    });
     let (prefixes, endings): (Vec<_>, Vec<_>) = (samples.chain(own))
         .filter_map(|(form, stem)| around_stem(form, stem))
         .unzip();

@@ -41,7 +41,10 @@ pub fn report(state: &State, origin: &str) -> Value {
 /// the tool takes.
 pub fn page_with_tool(site: &Built, query: &str) -> Option<String> {
     let asked = runtime::query_arguments(query);
-    let tool = site.tools.iter().find(|own| asked["tool"] == own.name())?;
+    let tool = site
+        .tools
+        .iter()
+        .find(|tool| asked["tool"] == tool.name())?;
     let file = match tool.registration() {
         Registration::EachPage(pages) => {
             let found = runtime::find_key(&site.outputs, tool.name(), asked["page_id"].as_str()?)?;

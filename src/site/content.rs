@@ -45,7 +45,9 @@ impl ContentRenderer<'_> {
     pub fn render(&self, entry: &Entry, path: &str) -> Result<Arc<Rendered>> {
         let config = self.config;
         let expanded = self.expanded(entry, path)?;
-        let source = expanded.as_ref().map_or(entry.markdown(), |own| &own.text);
+        let source = expanded
+            .as_ref()
+            .map_or(entry.markdown(), |expanded| &expanded.text);
         if urls::is_plain_file(path) {
             return Ok(Arc::new(Rendered::verbatim(source)));
         }

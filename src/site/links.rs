@@ -65,7 +65,7 @@ impl Links<'_> {
             // A static file may have that path. If not, it is a broken link like any other.
             let target = found
                 .first()
-                .map_or(name.trim_start_matches('/'), |own| &own.site_path);
+                .map_or(name.trim_start_matches('/'), |source| &source.site_path);
             return Some(base.rooted(target) + suffix);
         }
         if let Some(target) = self.source(&urls::decode(path), entry) {

@@ -171,7 +171,7 @@ impl<'a> Loader<'a> {
             .collect();
         for page in addressed
             .iter_mut()
-            .filter(|own| own.entry.record.is_some())
+            .filter(|page| page.entry.record.is_some())
         {
             if let Some(&entry) = linked.get(page.entry.relative.as_str()) {
                 page.entry = entry.clone();

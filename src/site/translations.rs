@@ -11,7 +11,7 @@ use crate::config::Config;
 /// The index of the language with this code, in a site that lists `languages`.
 pub fn index_of(code: &str, config: &Config) -> Option<usize> {
     let mut languages = config.site_languages.iter();
-    languages.position(|own| !config.languages.is_empty() && own.is_named(code))
+    languages.position(|language| !config.languages.is_empty() && language.is_named(code))
 }
 
 /// The language that a path's first folder names, and the rest of the path.
@@ -45,7 +45,8 @@ impl SectionScope {
 
     /// Takes a page's folder in any language, and the index of its own.
     pub fn covers(&self, folder: &str, language: usize) -> bool {
-        self.language.is_none_or(|own| own == language) && urls::is_in_section(folder, &self.folder)
+        self.language.is_none_or(|wanted| wanted == language)
+            && urls::is_in_section(folder, &self.folder)
     }
 }
 
@@ -74,9 +75,9 @@ pub fn counterparts<K: Hash + Eq>(pages: &[(K, usize)]) -> Vec<Vec<usize>> {
             .entry(*language)
             .or_insert(index);
     }
-    let others = |(key, own): &(K, usize)| {
+    let others = |(key, home): &(K, usize)| {
         let all = by_key[key].iter();
-        all.filter(|(language, _)| *language != own)
+        all.filter(|(language, _)| *language != home)
             .map(|(_, index)| *index)
             .collect()
     };

@@ -91,14 +91,15 @@ impl SourceNames {
         let beside = urls::resolved(from.neutral_folder(), name);
         let mut found: Vec<&NamedSource> = (beside.iter())
             .flat_map(|path| named(path))
-            .filter(|own| own.fit == Fit::WholePath)
+            .filter(|source| source.fit == Fit::WholePath)
             .collect();
         if found.is_empty() {
             found.extend(named(name));
         }
-        let rank = |own: &NamedSource| (own.language != language, own.fit, own.language);
-        let best = found.iter().map(|own| rank(own)).min();
-        found.retain(|own| Some(rank(own)) == best);
+        let rank =
+            |source: &NamedSource| (source.language != language, source.fit, source.language);
+        let best = found.iter().map(|source| rank(source)).min();
+        found.retain(|source| Some(rank(source)) == best);
         found
     }
 }

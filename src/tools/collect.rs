@@ -30,7 +30,9 @@ pub fn definitions(
         let Some(definition) = built_in(*builtin, pages, problems) else {
             continue;
         };
-        let is_replaced = found.iter().any(|own| own.name == definition.name);
+        let is_replaced = found
+            .iter()
+            .any(|declared| declared.name == definition.name);
         if !is_replaced {
             found.push(definition);
         }

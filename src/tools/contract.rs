@@ -33,7 +33,8 @@ impl Contract {
     pub fn takes_arguments_of(&self, other: &Self) -> bool {
         let shapes = |contract: &Self| -> Vec<(String, bool)> {
             let properties = contract.input.sorted().into_iter();
-            (properties.map(|(name, own)| (name.to_owned(), own.items.is_some()))).collect()
+            (properties.map(|(name, property)| (name.to_owned(), property.items.is_some())))
+                .collect()
         };
         shapes(self) == shapes(other)
             && (self.kind == ToolKind::Value) == (other.kind == ToolKind::Value)

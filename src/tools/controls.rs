@@ -56,7 +56,7 @@ fn order_pages_of_one_day(source: &ListSource, ranks: &mut [u32]) {
     let Some(numbers) = numbers.collect::<Option<Vec<usize>>>() else {
         return;
     };
-    let mut dated: Vec<usize> = (0..ranks.len()).filter(|own| ranks[*own] > 0).collect();
+    let mut dated: Vec<usize> = (0..ranks.len()).filter(|index| ranks[*index] > 0).collect();
     dated.sort_by_key(|record| (ranks[*record], Reverse(numbers[*record])));
     for (rank, record) in (1..).zip(dated) {
         ranks[record] = rank;

@@ -199,7 +199,7 @@ impl Tool {
 fn query_string(arguments: &Value) -> String {
     let mut query = url::form_urlencoded::Serializer::new(String::new());
     for (name, value) in arguments.as_object().into_iter().flatten() {
-        query.extend_pairs(elements(value).iter().map(|own| (name, plain(own))));
+        query.extend_pairs(elements(value).iter().map(|element| (name, plain(element))));
     }
     let query = query.finish();
     if query.is_empty() {

@@ -102,7 +102,10 @@ pub fn column(
     }
     let mut property = property(field, keys, scalar, choices);
     if keys.description.is_some() && definition.builtin.is_none() {
-        property.examples = examples(scalar).iter().map(|own| own.to_string()).collect();
+        property.examples = examples(scalar)
+            .iter()
+            .map(|example| example.to_string())
+            .collect();
     }
 
     let mut entries = Vec::with_capacity(values.len());

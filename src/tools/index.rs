@@ -81,7 +81,7 @@ pub fn add(layout: &mut Layout, source: &ListSource, columns: Columns) -> Index 
         })
         .collect();
     let stamp = stamp(source, &texts, &columns, (excerpt, room));
-    let fields = || texts.iter().flat_map(|own| &own.fields);
+    let fields = || texts.iter().flat_map(|text| &text.fields);
     let has_long_text = fields().any(|text| text.len() + EXCERPT_KEY_CHARS > excerpt);
 
     let mut writer = IndexWriter {
@@ -103,7 +103,7 @@ pub fn add(layout: &mut Layout, source: &ListSource, columns: Columns) -> Index 
     writer.add_numbered("sort", columns.sorts);
     writer.add_numbered("count", columns.counts);
 
-    let reads_clock = filters.iter().any(|own| own.scalar.is_temporal());
+    let reads_clock = filters.iter().any(|filter| filter.scalar.is_temporal());
     let sorts = definition.sort_fields().into_iter().map(String::from);
     Index {
         stamp,
@@ -155,7 +155,7 @@ fn stamp(
         LAYOUT_VERSION,
         &source.items.json,
         (searched, page_texts, other_texts, sizes),
-        Vec::from_iter(texts.iter().map(|own| own.language)),
+        Vec::from_iter(texts.iter().map(|text| text.language)),
         (filters, &columns.sorts, &columns.counts),
     )))
 }
@@ -248,7 +248,7 @@ impl IndexWriter<'_> {
         let sections = || {
             pages
                 .iter()
-                .map(|own| own.as_ref().map_or(0, |page| page.section_chars))
+                .map(|paged| paged.as_ref().map_or(0, |page| page.section_chars))
         };
         let largest = sections().max().unwrap_or(0);
         if largest > 0 {

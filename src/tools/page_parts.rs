@@ -71,7 +71,7 @@ pub fn split(text: &Text, room: usize) -> Vec<Part> {
             used += block.units;
         }
         let is_heading = (text.sections)
-            .binary_search_by_key(&end, |own| own.in_markdown)
+            .binary_search_by_key(&end, |section| section.in_markdown)
             .is_ok();
         if is_heading && block.units <= room {
             headings.units += block.units;

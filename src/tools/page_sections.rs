@@ -113,7 +113,7 @@ impl SplitPage {
             let mut later = text.sections[number + 1..].iter();
             let next = later.find(|other| other.heading.level <= section.heading.level);
             let stretch =
-                section.in_markdown..next.map_or(text.markdown.len(), |own| own.in_markdown);
+                section.in_markdown..next.map_or(text.markdown.len(), |next| next.in_markdown);
             let lines = self.lines_of(&stretch);
             let is_unbroken =
                 |(number, ..): &PartLines| self.parts[*number as usize - 1].is_plain();
@@ -134,10 +134,15 @@ impl SplitPage {
 
 pub fn add_files(pages: &[Arc<SplitPage>], layout: &mut Layout) -> SectionFiles {
     let sections_of = |split: &SplitPage| split.page.content.text.sections.len();
-    let pages = Vec::from_iter(pages.iter().filter(|own| sections_of(own) > 0));
-    let total: usize = pages.iter().map(|own| sections_of(own)).sum();
-    let inputs =
-        (pages.iter()).map(|own| (own.page.id(), own.page.content.text.fingerprint, own.room));
+    let pages = Vec::from_iter(pages.iter().filter(|paged| sections_of(paged) > 0));
+    let total: usize = pages.iter().map(|paged| sections_of(paged)).sum();
+    let inputs = (pages.iter()).map(|paged| {
+        (
+            paged.page.id(),
+            paged.page.content.text.fingerprint,
+            paged.room,
+        )
+    });
     let files = SectionFiles {
         stamp: layout::stamp(fingerprint(&(LAYOUT_VERSION, Vec::from_iter(inputs)))),
         count: total.div_ceil(SECTIONS_PER_FILE) as u32,

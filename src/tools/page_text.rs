@@ -147,7 +147,7 @@ fn split(
     let text = &page.content.text;
     // A section's answer has a longer URL, but no link to its next part.
     let link_chars = layout.href(&root).len() + PART_SUFFIX_CHARS;
-    let fragments = text.sections.iter().map(|own| own.units.fragment);
+    let fragments = text.sections.iter().map(|section| section.units.fragment);
     let overhead = ENVELOPE_CHARS
         + translations
             .as_ref()

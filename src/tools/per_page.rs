@@ -49,7 +49,7 @@ pub fn add<'a>(
     layout: &mut Layout,
     problems: &Problems,
 ) -> Option<PerPageTool<'a>> {
-    let nested = tables.iter().any(|own| own.shown.table.is_list);
+    let nested = tables.iter().any(|table| table.shown.table.is_list);
     let mut answering: Vec<(&PageTable, Contract)> = Vec::new();
     for own in tables {
         let mut own_layout = Layout::new(spec::key_root(&layout.root, own.page.id()), config);
@@ -85,7 +85,10 @@ pub fn add<'a>(
         )));
     }
 
-    let pages: Vec<&Arc<Page>> = answering.iter().map(|(own, _)| own.page).collect();
+    let pages: Vec<&Arc<Page>> = answering
+        .iter()
+        .map(|(answered, _)| answered.page)
+        .collect();
     let mut page_id = Property::new(
         Type::String,
         "The id, path or URL of the page to answer for.",
@@ -107,7 +110,7 @@ pub fn add<'a>(
 
     let inputs = answering
         .into_iter()
-        .map(|(own, contract)| (own.page.id().to_owned(), contract.input));
+        .map(|(answered, contract)| (answered.page.id().to_owned(), contract.input));
     Some(PerPageTool {
         contract,
         inputs: inputs.collect(),

@@ -81,7 +81,11 @@ fn add_arguments(source: &ListSource, filters: &[FilterColumn], contract: &mut C
         let mut query = Property::new(Type::String, description);
         query.max_length = Some(limits::QUERY_CHARS);
         arguments.insert("query".into(), query);
-        let has_pages = source.table.records.iter().any(|own| own.page.is_some());
+        let has_pages = source
+            .table
+            .records
+            .iter()
+            .any(|record| record.page.is_some());
         let has_sections = has_pages && definition.search.iter().any(|field| field == "text");
         item = schema::hit(&item, has_sections);
     }

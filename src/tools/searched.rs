@@ -106,7 +106,11 @@ impl SearchedPage {
     pub fn headings(&self) -> HeadingOffsets {
         HeadingOffsets {
             field: self.field,
-            offsets: self.sections().iter().map(|own| own.in_plain).collect(),
+            offsets: self
+                .sections()
+                .iter()
+                .map(|section| section.in_plain)
+                .collect(),
         }
     }
 

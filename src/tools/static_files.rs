@@ -21,7 +21,8 @@ type GroupsByField<'a> = IndexMap<&'a str, Vec<ValueGroup<'a>>>;
 /// The `static` filters on a field.
 fn filters_on<'a>(definition: &'a Definition, field: &str) -> impl Iterator<Item = &'a str> {
     let filters = definition.filters.iter();
-    let on_field = filters.filter(move |(name, own)| own.is_static && own.field(name) == field);
+    let on_field =
+        filters.filter(move |(name, filter)| filter.is_static && filter.field(name) == field);
     on_field.map(|(name, _)| name.as_str())
 }
 
@@ -50,7 +51,7 @@ pub fn add(layout: &mut Layout, source: &ListSource, index: &Index, groups: &Gro
         for filter in index
             .filters
             .iter()
-            .filter(|own| names.contains(&&*own.name))
+            .filter(|filter| names.contains(&&*filter.name))
         {
             for group in groups {
                 let arguments = arguments(filter, group.value, scalar);
@@ -102,7 +103,7 @@ fn add_counts(
     let mut largest_first: Vec<u32> = (0..groups.len() as u32).collect();
     largest_first.sort_by_key(|number| Reverse(groups[*number as usize].records.len()));
 
-    let is_callable = index.counts.iter().any(|own| own == field);
+    let is_callable = index.counts.iter().any(|counted| counted == field);
     let arguments = if is_callable {
         json!({ "count_by": field })
     } else {

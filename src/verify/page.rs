@@ -109,7 +109,9 @@ fn required(schema: &Value) -> impl Iterator<Item = &str> {
 fn at_browser_time(input: &Value, in_browser: &Value) -> Value {
     let mut replayed = input.clone();
     for (name, value) in replayed.as_object_mut().into_iter().flatten() {
-        if elements(value).iter().any(|own| is_relative(&plain(own)))
+        if elements(value)
+            .iter()
+            .any(|element| is_relative(&plain(element)))
             && let Some(read) = in_browser["arguments"].get(name)
         {
             *value = read.clone();

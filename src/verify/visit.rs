@@ -131,7 +131,7 @@ impl Visit {
     pub fn header<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
         self.headers
             .iter()
-            .filter(move |(own, _)| own == name)
+            .filter(move |(key, _)| key == name)
             .map(|(_, value)| value.as_str())
     }
 

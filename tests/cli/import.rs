@@ -215,3 +215,133 @@ fn a_page_keeps_its_own_aliases_beside_those_of_its_languages() {
     import(&site);
     assert!(site.has("old/index.html") && site.has("fr/a/index.html"));
 }
+
+const HUGO: &str = "baseURL = 'https://example.org/'\n";
+const PAGE: &str = "---\ntitle: T\n---\n";
+
+#[test]
+fn a_setting_that_is_not_followed_asks_for_what_was_published() {
+    let sitemap = "<urlset><url><loc>https://example.org/a</loc></url></urlset>";
+    for built in ["../old/public", "../old/sitemap.xml"] {
+        let site = old_site(&[
+            ("hugo.toml", &format!("{HUGO}renderSegments = ['open']")),
+            ("content/a.md", &format!("{PAGE}![](/shown.png)")),
+            ("content/b/index.md", &format!("{PAGE}zebra")),
+            ("content/b/c.txt", "zebra"),
+            ("static/shown.png", ""),
+            ("static/notes.txt", "zebra"),
+            ("public/a/index.html", ""),
+            ("public/shown.png", ""),
+            ("sitemap.xml", sitemap),
+        ]);
+        site.run(&["import", "../old", "."])
+            .exits(1)
+            .says(&["`renderSegments`", "--published ../old/public"]);
+        site.run(&["import", "../old", ".", "--published", built])
+            .exits(0);
+        site.run(&["build"]).exits(0);
+        assert!(site.has("a/index.html") && site.has("shown.png"), "{built}");
+        assert_eq!(site.mentioning("zebra"), NONE, "{built}");
+        assert_eq!(source(&site, "static/_drafts/notes.txt"), "zebra");
+
+        site.write("content/new.md", "");
+        let report = site
+            .run(&["check", "--json", "--urls", "../old/public"])
+            .json();
+        assert_eq!(report["urls"]["added"], serde_json::json!(["/new/"]));
+    }
+}
+
+#[test]
+fn hugo_publishes_only_its_mounts_and_keeps_a_cascade_in_its_language() {
+    let mount = "[[module.mounts]]\nsource = 'content/public'\ntarget = 'content'\n[languages.en]\n[languages.fr]";
+    let site = old_site(&[
+        ("hugo.toml", &format!("{HUGO}{mount}")),
+        ("content/diary.md", "zebra"),
+        (
+            "content/public/s/_index.fr.md",
+            "---\ncascade: {draft: true}\n---\n",
+        ),
+        ("content/public/s/a.md", PAGE),
+        ("content/public/s/a.fr.md", "zebra"),
+        (
+            "content/public/b/index.adoc",
+            "---\ndraft: true\n---\nzebra",
+        ),
+        ("content/public/b/c.txt", "zebra"),
+        ("content/public/d/index.md", "---\ndraft: [\n---\n"),
+        ("content/public/d/e.txt", "zebra"),
+    ]);
+    import(&site);
+    assert!(site.has("s/a/index.html"));
+    assert_eq!(site.mentioning("zebra"), NONE);
+}
+
+#[test]
+fn a_hugo_page_keeps_its_formulas_and_a_section_its_image() {
+    let site = old_site(&[
+        (
+            "hugo.toml",
+            &format!("{HUGO}defaultContentLanguageInSubdir = true"),
+        ),
+        (
+            "content/s/_index.md",
+            &format!("{PAGE}![](c.png) $$a\\_1$$"),
+        ),
+        ("content/s/c.png", ""),
+    ]);
+    import(&site);
+    assert!(site.has("en/s/c.png"));
+    assert_has(
+        &site.read("en/s/index.html"),
+        &["src=\"/en/s/c.png\"", "<msub>"],
+    );
+}
+
+#[test]
+fn zola_publishes_nothing_below_a_draft_section_and_no_note_or_loose_file() {
+    let site = old_site(&[
+        ("config.toml", ZOLA),
+        ("content/soon/_index.md", "+++\ndraft = true\n+++\n"),
+        ("content/soon/a.md", "+++\ndraft = false\n+++\nzebra"),
+        (
+            "content/b.md",
+            "+++\n+++\n## Okapi {#id}\n\n{# zebra #}{% if false %}zebra{% endif %}",
+        ),
+        ("content/raw/scan.txt", "zebra"),
+    ]);
+    import(&site);
+    assert_has(&site.read("b/index.html"), &["<h2 id=\"id\">Okapi"]);
+    assert_eq!(site.mentioning("zebra"), NONE);
+}
+
+#[test]
+fn jekyll_takes_a_scope_for_the_start_of_a_path_and_an_empty_published_for_false() {
+    let site = old_site(&[
+        (
+            "_config.yml",
+            "defaults: [{scope: {path: _posts/2024}, values: {published: false}}]",
+        ),
+        ("_posts/2024-01-01-a.md", "---\n---\nzebra"),
+        ("_posts/2025-01-01-b.md", "---\npublished:\n---\nzebra"),
+        ("_posts/2025-01-02-c.md", PAGE),
+    ]);
+    import(&site);
+    assert!(site.has("2025/01/02/c.html"));
+    assert_eq!(site.mentioning("zebra"), NONE);
+}
+
+#[test]
+fn a_jekyll_site_keeps_its_data_its_lists_and_a_page_of_a_later_day() {
+    let text =
+        "On {{ site.data.club.day }}. {% include search_box.html %}\n\n<h2>Bring</h2>\n- tea";
+    let site = old_site(&[
+        ("_config.yml", "url: https://example.org"),
+        ("_bibliography/papers.bib", "@misc{a, title = {Tides}}"),
+        ("_data/club.yml", "day: Tuesday"),
+        ("a.md", &format!("---\ndate: 2099-01-01\n---\n{text}")),
+    ]);
+    assert_has(&import(&site), &["1 missing-shortcode"]);
+    assert_has(&source(&site, "data/papers.bib"), &["Tides"]);
+    assert_has(&site.read("a.html"), &["On Tuesday.", "<li>tea</li>"]);
+}

@@ -105,3 +105,22 @@ fn the_spaces_between_comments_do_not_make_code_of_a_line() {
     );
     assert_eq!(text, "First.\n\nLast.");
 }
+
+#[test]
+fn a_block_without_raw_html_stays_as_it_was_written() {
+    let plain = "* one\n* _two_\n\nA line\nand Vec<T>.";
+    let (_, text) = rendered(
+        "",
+        &format!("<p><b>Raw</b></p>\n\n{plain}\n\n<!--more-->\n\nRest."),
+    );
+    assert_eq!(text, format!("**Raw**\n\n{plain}\n\nRest."));
+}
+
+#[test]
+fn agents_get_nothing_from_where_html_is_nested_too_deeply() {
+    let text = format!("Okapi\n\n{}<p hidden>zebra", "<div>".repeat(300));
+    let site = Site::new().page("a.md", "", &text);
+    site.warned(&["unreadable-page", "content/a.md:"]);
+    assert_eq!(site.agent_files("zebra"), NONE);
+    assert_has(&site.read("a/index.md"), &["Okapi"]);
+}

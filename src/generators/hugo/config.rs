@@ -174,7 +174,7 @@ pub fn is_disabled(config: &Value, kind: &str) -> bool {
     config
         .texts_at("disablekinds")
         .iter()
-        .any(|own| own.eq_ignore_ascii_case(kind))
+        .any(|listed| listed.eq_ignore_ascii_case(kind))
 }
 
 pub fn taxonomies(languages: &[HugoLanguage]) -> Vec<String> {
@@ -200,9 +200,10 @@ pub fn read_settings(site: &mut OldSite, languages: &[HugoLanguage]) {
         let formats = config["outputs"][kind].as_array();
         !is_disabled(config, "rss")
             && formats.is_none_or(|all| {
-                all.iter().any(|own| {
-                    own.text_at("")
-                        .is_some_and(|own| own.eq_ignore_ascii_case("rss"))
+                all.iter().any(|format| {
+                    format
+                        .text_at("")
+                        .is_some_and(|name| name.eq_ignore_ascii_case("rss"))
                 })
             })
     };
@@ -235,7 +236,7 @@ pub fn read_settings(site: &mut OldSite, languages: &[HugoLanguage]) {
     let is_multilingual = languages.len() > 1 || !languages[0].prefix.is_empty();
     for language in languages
         .iter()
-        .filter(|own| is_multilingual && !own.is_disabled)
+        .filter(|language| is_multilingual && !language.is_disabled)
     {
         let own = &language.config;
         let is_default = language.key == languages[0].key;
@@ -277,7 +278,7 @@ fn feed_names(config: &Value) -> Vec<String> {
         let is_used = config
             .texts_at("outputs.home")
             .iter()
-            .any(|own| own.eq_ignore_ascii_case(name));
+            .any(|output| output.eq_ignore_ascii_case(name));
         if is_used && (media_type.contains("atom") || media_type.contains("rss")) {
             let suffix = config["mediatypes"][&media_type]
                 .texts_at("suffixes")

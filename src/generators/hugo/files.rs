@@ -78,7 +78,7 @@ fn in_language(file: File, usual: usize, languages: &[HugoLanguage]) -> ContentF
     // To Hugo, a folder that is named like a language is a section.
     let is_in_lookalike = languages
         .iter()
-        .any(|own| is_page && urls::is_within(urls::parent(stem), &own.code));
+        .any(|language| is_page && urls::is_within(urls::parent(stem), &language.code));
     let relative = if !is_page {
         file.relative.clone()
     } else if language != usual || (is_in_lookalike && languages.len() > 1) {

@@ -215,7 +215,7 @@ impl HugoReader<'_> {
                 "lang",
                 page.front["lang"]
                     .as_str()
-                    .filter(|own| *own == language.code)
+                    .filter(|code| *code == language.code)
                     .map(String::from),
             );
         }

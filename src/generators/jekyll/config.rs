@@ -66,7 +66,7 @@ impl JekyllConfig {
         ]
         .concat();
         let is_used = |line: &str| line.trim_start().starts_with("gem ") && line.contains(name);
-        listed.iter().any(|own| own == name) || self.gemfile.lines().any(is_used)
+        listed.iter().any(|plugin| plugin == name) || self.gemfile.lines().any(is_used)
     }
 
     pub fn is_collection(&self, name: &str) -> bool {
@@ -75,7 +75,7 @@ impl JekyllConfig {
                 .values
                 .texts_at("collections")
                 .iter()
-                .any(|own| own == name)
+                .any(|listed| listed == name)
     }
 
     /// Whether a collection's files are published.
@@ -149,7 +149,7 @@ impl JekyllConfig {
             let is_included = name == ".htaccess" && included.is_empty()
                 || included
                     .iter()
-                    .any(|own| own.trim_matches('/') == part || own == name);
+                    .any(|entry| entry.trim_matches('/') == part || entry == name);
             is_included || !(is_special || is_excluded)
         })
     }
@@ -198,7 +198,7 @@ impl JekyllConfig {
         let is_enabled = archives
             .texts_at("enabled")
             .iter()
-            .any(|own| own == enabled_as || own == "all");
+            .any(|enabled| enabled == enabled_as || enabled == "all");
         is_enabled.then(|| {
             archives["permalinks"]
                 .text_at(kind)
@@ -216,7 +216,7 @@ impl JekyllConfig {
         for (taxonomy, pattern) in &patterns {
             if let Some(pattern) = pattern
                 .as_ref()
-                .filter(|own| **own != format!("/{taxonomy}/:name/"))
+                .filter(|pattern| **pattern != format!("/{taxonomy}/:name/"))
             {
                 site.settings["generated_urls"][format!("/{taxonomy}/*")] =
                     pattern.replace(":name", "*").into();
@@ -225,7 +225,7 @@ impl JekyllConfig {
         site.term_path = Box::new(move |taxonomy, term| {
             let pattern = patterns
                 .iter()
-                .find(|(own, _)| *own == taxonomy)?
+                .find(|(name, _)| *name == taxonomy)?
                 .1
                 .as_ref()?;
             filled(pattern, |_| Some(slugified(term, "").to_lowercase()))

@@ -84,7 +84,7 @@ impl Rule<'_> {
             && (self.reaches_collections || matches!(kind, "" | "pages"))
             && self
                 .kind
-                .is_none_or(|own| own == kind || kind.strip_suffix('s') == Some(own))
+                .is_none_or(|stated| stated == kind || kind.strip_suffix('s') == Some(stated))
     }
 }
 

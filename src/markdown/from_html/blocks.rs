@@ -10,7 +10,7 @@ pub fn on_one_line(handlers: &dyn Handlers, node: &Node) -> String {
     let markdown = handlers.walk_children_content(node, Context::BLOCK);
     let mut line = String::with_capacity(markdown.len());
     let mut separator = "";
-    for own in markdown.lines().filter(|own| !own.trim().is_empty()) {
+    for own in markdown.lines().filter(|line| !line.trim().is_empty()) {
         let words = own.trim();
         let heading = words.trim_start_matches('#').strip_prefix(' ');
         line.extend([

@@ -186,7 +186,7 @@ pub fn struck(handlers: &dyn Handlers, element: &Element) -> Option<String> {
     let text = handlers.walk_children_content(element.node, element.context);
     let paragraphs: Vec<String> = text
         .split("\n\n")
-        .map(|own| enclosed(own, "~~", "~~"))
+        .map(|paragraph| enclosed(paragraph, "~~", "~~"))
         .collect();
     Some(paragraphs.join("\n\n"))
 }

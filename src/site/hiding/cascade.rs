@@ -32,7 +32,7 @@ impl Inherited {
     pub fn reaches(&self, relative: &str, language: Option<&str>) -> bool {
         let fits = |pattern: &GlobMatcher| {
             let own = language.or(SourceName::of(relative).language);
-            own.is_none_or(|own| pattern.is_match(own))
+            own.is_none_or(|code| pattern.is_match(code))
         };
         (self.applies_to)(relative) && self.language.as_ref().is_none_or(fits)
     }

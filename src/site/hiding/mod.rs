@@ -161,7 +161,10 @@ impl<'a> HidingRules<'a> {
             if inherited.statements.is_empty() || !inherited.reaches(relative, language) {
                 continue;
             }
-            let answered: Vec<Setting> = statements.iter().map(|own| own.setting).collect();
+            let answered: Vec<Setting> = statements
+                .iter()
+                .map(|statement| statement.setting)
+                .collect();
             // What may be for another language hides, and doesn't show.
             let is_sure = inherited.language.is_none() || language.is_some();
             let is_new = |statement: &&Statement| {

@@ -271,7 +271,9 @@ fn paired<'a>(tags: Vec<FoundTag<'a>>, code: &[(Range<usize>, bool)]) -> Vec<Fou
             }
             TagKind::End(name) => {
                 let mut nearest = open.iter().rev().take(limits::SHORTCODE_NESTING);
-                if let Some(depth) = nearest.position(|(own, _)| name.is_empty() || *own == name) {
+                if let Some(depth) =
+                    nearest.position(|(opened, _)| name.is_empty() || *opened == name)
+                {
                     let place = open.len() - 1 - depth;
                     kept[open[place].1].end = Some(kept.len());
                     open.truncate(place);
