@@ -119,10 +119,11 @@ impl<'a> Overview<'a> {
         }
         let link_base = page.built.link_base(self.config)?;
         let leads_to_hidden = |href: &String| {
-            let id = addresses::id_at(&link_base.join(href).ok()?, self.config)?;
-            // A hidden page with the same title is a copy of this one, as for printing.
-            let is_copy = self.titles.get(id.as_str()) == Some(&content.title.as_deref());
-            Some(self.hidden.contains(id.as_str()) && !is_copy)
+            let target = addresses::id_at(&link_base.join(href).ok()?, self.config)?;
+            // A hidden page with the same title and a longer path is a copy of this one, as for printing.
+            let is_copy = target.contains(id)
+                && self.titles.get(target.as_str()) == Some(&content.title.as_deref());
+            Some(self.hidden.contains(target.as_str()) && !is_copy)
         };
         let is_hidden = |mention: &Mention| {
             mention.href.as_ref().and_then(leads_to_hidden) == Some(true)
