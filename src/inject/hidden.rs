@@ -191,7 +191,7 @@ impl<'a> HiddenPages<'a> {
     }
 
     fn lists_only_hidden(&self, page: usize, content: &Content) -> bool {
-        if self.pages[page].id().is_empty() || !(content.is_listing || content.has_teaser) {
+        if self.pages[page].id().is_empty() || !content.is_listing {
             return false;
         }
         let is_authored = |other: &usize| {

@@ -1,6 +1,7 @@
 //! What a page's main text says of other pages.
 
-use scraper::ElementRef;
+use ego_tree::NodeRef;
+use scraper::{ElementRef, Node};
 
 use crate::html::tree::{Tree, around, attribute, block_around, heading_level, is, is_block};
 
@@ -21,7 +22,17 @@ pub fn mentions(tree: &Tree) -> impl Iterator<Item = (ElementRef<'_>, Mention)> 
             return None;
         }
         let mut text = String::new();
-        for words in element.text() {
+        // A heading may go on with a date.
+        let is_aside = |node: &NodeRef<Node>| {
+            around(*node)
+                .take_while(|outer| outer.id() != element.id())
+                .any(|outer| is(outer, &["small", "time"]))
+        };
+        for words in element
+            .descendants()
+            .filter(|node| node.value().is_text() && !is_aside(node))
+            .filter_map(|node| node.value().as_text())
+        {
             if text.len() + words.trim().len() > TITLE_BYTES {
                 text.clear();
                 break;

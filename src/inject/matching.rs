@@ -4,15 +4,19 @@
 //! an exact path must be borne out by the text, so that an unpublished source can't take over
 //! another's page.
 
+use std::cell::LazyCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::addresses::bare;
 use super::built::BuiltPage;
 use super::sources::Sources;
+use super::wording::Wording;
 use crate::base::exposure::Effect;
 use crate::base::text::fold;
 use crate::base::urls;
 use crate::config::Config;
+use crate::markdown;
 use crate::search::tokens::tokens;
 use crate::site::address::{self, Address};
 use crate::site::entry::{Entry, Role};
@@ -199,6 +203,8 @@ pub struct Pairs {
     pub original_of_page: Vec<Option<usize>>,
     /// Each hidden source, with a page at its path that has none of its words.
     pub namesakes: Vec<(usize, usize)>,
+    /// The sources outside the content folders that no page without a source bears any sign of.
+    pub unbuilt: FxHashSet<usize>,
 }
 
 const CLUES: [Clue; 5] = [
@@ -217,7 +223,7 @@ pub fn pair(sources: &Sources, pages: &[BuiltPage], config: &Config) -> Pairs {
             pairing.pair_by(clue, is_doubtful);
         }
     }
-    pairing.finish()
+    pairing.finish(sources.first_stray)
 }
 
 /// Sources and pages go by their indexes in `sources` and `pages`.
@@ -288,7 +294,7 @@ impl<'a> Pairing<'a> {
 
     /// Finds the other pages of each hidden source. One at its path may be from an earlier build, so
     /// a few shared words will do.
-    fn finish(self) -> Pairs {
+    fn finish(self, first_stray: usize) -> Pairs {
         let mut original_of_page = vec![None; self.pages.len()];
         let mut namesakes = Vec::new();
         let sources = self.sources.iter().enumerate();
@@ -312,10 +318,37 @@ impl<'a> Pairing<'a> {
             }
         }
         Pairs {
+            unbuilt: self.unbuilt(first_stray),
             source_of_page: self.source_of_page,
             original_of_page,
             namesakes,
         }
+    }
+
+    fn unbuilt(&self, first_stray: usize) -> FxHashSet<usize> {
+        let shown = LazyCell::new(|| {
+            let unpaired = self
+                .pages
+                .iter()
+                .zip(&self.source_of_page)
+                .filter(|(_, source)| source.is_none());
+            let contents = unpaired.flat_map(|(page, _)| &page.content);
+            Wording::of(
+                &Vec::from_iter(contents.map(|content| markdown::plain(&content.text.markdown)))
+                    .join("\n"),
+            )
+        });
+        let is_unbuilt = |source: &usize| {
+            !self.source_is_paired[*source]
+                && CLUES
+                    .iter()
+                    .all(|clue| self.unpaired_pages(*source, *clue).is_empty())
+                && !shown.has(&markdown::plain(self.sources[*source].entry.markdown()), 1)
+        };
+        (first_stray..self.sources.len())
+            .filter(|source| !self.sources[*source].may_be_unpublished)
+            .filter(is_unbuilt)
+            .collect()
     }
 
     /// The pages that a clue of this source leads to, and that have no source yet.

@@ -9,7 +9,7 @@ use super::built::{BuiltPage, Content};
 use super::listings::Mention;
 use super::matching::{loose, title_of};
 use super::selectors::Selectors;
-use super::teasers;
+use super::teasers::{self, Target};
 use super::wording::Wording;
 use crate::base::exposure::{Effect, Mark};
 use crate::base::source::Span;
@@ -36,6 +36,8 @@ pub struct Overview<'a> {
     /// Descriptions that a theme repeats on every page that has none of its own.
     stock_summaries: FxHashSet<&'a str>,
     has_sources: bool,
+    /// The ids of the pages that a listing may have as its items.
+    articles: FxHashSet<&'a str>,
     /// The ids of the pages that their author hid.
     hidden: FxHashSet<&'a str>,
     /// The `loose` titles of hidden sources that no public page has.
@@ -88,6 +90,11 @@ impl<'a> Overview<'a> {
             parents,
             stock_summaries: stock_summaries(pages),
             has_sources: pages.iter().any(|page| page.source.is_some()),
+            articles: pages
+                .iter()
+                .map(|page| page.built.id())
+                .filter(|id| !id.is_empty() && !is_taxonomy(id))
+                .collect(),
             hidden: pages
                 .iter()
                 .filter(is_hidden)
@@ -118,25 +125,34 @@ impl<'a> Overview<'a> {
             return None;
         }
         let link_base = page.built.link_base(self.config)?;
-        let leads_to_hidden = |href: &String| {
-            let target = addresses::id_at(&link_base.join(href).ok()?, self.config)?;
+        let target_of = |mention: &Mention| {
+            if self.hidden_titles.contains(&loose(&mention.text)) {
+                return Some(Target::HiddenTitle);
+            }
+            let target =
+                addresses::id_at(&link_base.join(mention.href.as_ref()?).ok()?, self.config)?;
             // A hidden page with the same title and a longer path is a copy of this one, as for printing.
             let is_copy = target.contains(id)
                 && self.titles.get(target.as_str()) == Some(&content.title.as_deref());
-            Some(self.hidden.contains(target.as_str()) && !is_copy)
+            if self.hidden.contains(target.as_str()) {
+                (!is_copy).then_some(Target::Hidden)
+            } else {
+                (target != id && self.articles.contains(target.as_str())).then_some(Target::Public)
+            }
         };
-        let is_hidden = |mention: &Mention| {
-            mention.href.as_ref().and_then(leads_to_hidden) == Some(true)
-                || self.hidden_titles.contains(&loose(&mention.text))
-        };
-        if !content.mentions.iter().any(is_hidden) {
+        if content
+            .mentions
+            .iter()
+            .filter_map(target_of)
+            .all(|target| target == Target::Public)
+        {
             return None;
         }
         let source = Wording::of(&markdown::plain(page.entry().map_or("", Entry::markdown)));
         let Some(mut tree) = page.built.main_tree(self.selectors) else {
             return Some(MainText::default());
         };
-        teasers::remove(&mut tree, &source, is_hidden);
+        teasers::remove(&mut tree, &source, target_of);
         Some(MainText::of(&tree))
     }
 

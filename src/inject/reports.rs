@@ -53,6 +53,7 @@ pub fn sources(sources: &[SourceExposure], pairs: &Pairs, has_bundles: bool, pro
             problems.extend(&lints::front_matter(&source.entry));
         } else if !source.may_be_unpublished
             && !copied.contains(&index)
+            && !pairs.unbuilt.contains(&index)
             && let Some(problem) = unpaired(source, has_bundles)
         {
             problems.push(problem.hint(

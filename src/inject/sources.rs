@@ -10,10 +10,14 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::exposure::{Effect, Mark};
 use crate::base::lint::Lint;
 use crate::base::read::read_source;
+use crate::base::urls;
 use crate::base::walk::{File, Root, relative_name};
 use crate::config::Config;
+use crate::formats::Document;
+use crate::formats::front_matter::{self, Split};
 use crate::generators::old_site::{is_html, starts_with_fence};
 use crate::generators::{self, DATA_FOLDERS, Project};
 use crate::site::entry::{Entry, Generator, TOOLS_KEY, has_other_page_format, is_markdown};
@@ -73,28 +77,42 @@ pub fn read(config: &Config, projects: &[Project], output: &Path, problems: &Pro
             .into_iter()
             .filter(|source| source.exposure.hides_from_agents()),
     );
-    // A template for new pages is no page.
-    let is_template = |problem: &Diagnostic| {
-        problem.span.as_ref().is_some_and(|span| {
-            span.source
-                .text
-                .lines()
-                .nth(span.line() - 1)
-                .is_some_and(|line| line.contains("{{") || line.contains("<%"))
-        })
-    };
-    for error in of_strays
-        .into_vec()
-        .into_iter()
-        .filter(|problem| problem.is_error && !is_template(problem))
-    {
-        problems.push(error);
-    }
+    all.extend(
+        of_strays
+            .into_vec()
+            .iter()
+            .filter(|problem| problem.is_error)
+            .filter_map(unreadable_stray),
+    );
     Sources {
         all,
         first_stray,
         paths,
     }
+}
+
+/// One that may ask to be hidden. It stops no run, since it may be any note.
+fn unreadable_stray(error: &Diagnostic) -> Option<SourceExposure> {
+    let span = error.span.clone()?;
+    let name = &span.source.name;
+    let entry = Entry {
+        relative: name.clone(),
+        name: urls::last_segment(urls::split_extension(name).0).to_owned(),
+        body: match front_matter::split(&span.source.text) {
+            Split::Found { body, .. } => body,
+            _ => 0,
+        },
+        front: Document::empty(span.source.clone()),
+        ..Entry::blank(name)
+    };
+    Some(SourceExposure {
+        entry: Arc::new(entry),
+        exposure: [Mark::new(Effect::Hidden, error.message.clone(), span)]
+            .into_iter()
+            .collect(),
+        may_be_unpublished: false,
+        is_in_bundle: false,
+    })
 }
 
 /// The files that may be pages: those of the content folders, and all others.

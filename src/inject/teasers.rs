@@ -1,88 +1,89 @@
 //! Takes a hidden page's teaser out of a page on which the generator lists it.
 //!
-//! A teaser is the largest element around the link or the title that holds no other item of the
-//! list and nothing of the page's own, with what follows it up to the next of those.
+//! A teaser is the element around the link or the title: the item of a list, or else the largest one
+//! that holds no other teaser and nothing of the page's own, with what follows it. Any other link,
+//! such as one to the terms of sale, takes only its own line along.
 
 use ego_tree::{NodeId, NodeRef};
+use jiff::tz::TimeZone;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scraper::{ElementRef, Node};
 
 use super::listings::{self, Mention};
 use super::wording::Wording;
-use crate::base::memo::{Fingerprint, fingerprint};
-use crate::html::tree::{Tree, around, attribute, block_around, heading_level, is};
+use crate::formats::date;
+use crate::html::tree::{Tree, around, block_around, heading_level, is};
 
 /// Fewer could be a date or a tag that the page's source has by chance.
 const WORDS_OF_A_SOURCE: usize = 4;
 
-/// `source` has the words of the page's own source, which stay.
-pub fn remove(tree: &mut Tree, source: &Wording, is_hidden: impl Fn(&Mention) -> bool) {
-    let mentions: Vec<_> = listings::mentions(tree).collect();
-    let hidden: FxHashSet<NodeId> = mentions
-        .iter()
-        .filter(|(_, mention)| is_hidden(mention))
-        .map(|(element, _)| element.id())
-        .collect();
-    let own = own_parts(tree, source, &hidden);
+/// What a link or a short block stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Target {
+    /// By its very title.
+    HiddenTitle,
+    Hidden,
+    /// A public page that is no listing.
+    Public,
+}
 
-    let mut alike = FxHashMap::<Fingerprint, Vec<&(ElementRef, Mention)>>::default();
-    for mention in &mentions {
-        alike.entry(shape(mention.0)).or_default().push(mention);
-    }
-    let mut teasers = Vec::new();
-    for elements in alike.values().filter(|elements| {
-        elements
+/// `source` has the words of the page's own source, which stay.
+pub fn remove(tree: &mut Tree, source: &Wording, target_of: impl Fn(&Mention) -> Option<Target>) {
+    let mentions = listings::mentions(tree)
+        .filter_map(|(element, mention)| Some((element, target_of(&mention)?)));
+    let (public, hidden): (Vec<_>, Vec<_>) =
+        mentions.partition(|(_, target)| *target == Target::Public);
+    let others = || {
+        public
             .iter()
-            .any(|(element, _)| hidden.contains(&element.id()))
-    }) {
-        // A teaser may link to its page twice.
-        let items: Vec<_> = elements
-            .chunk_by(|(_, a), (_, b)| a.href == b.href && (a.href.is_some() || a.text == b.text))
-            .collect();
-        // For each node, the number of the one item that it holds, unless it holds several.
-        let mut holders = FxHashMap::<NodeId, Option<usize>>::default();
-        for (number, item) in items.iter().enumerate() {
-            for node in item
-                .iter()
-                .flat_map(|(element, _)| element.ancestors().chain([**element]))
-            {
-                let held = holders.entry(node.id()).or_insert(Some(number));
-                *held = held.filter(|other| *other == number);
-            }
-        }
-        let list = List {
-            holders,
-            own: &own,
-            source,
-        };
-        for (element, _) in elements
-            .iter()
-            .filter(|(element, _)| hidden.contains(&element.id()))
-        {
-            teasers.extend(list.teaser(*element));
-        }
-    }
+            .map(|(link, _)| *link)
+            .filter(|link| !is_in_sentence(*link))
+    };
+    let page = Listing {
+        source,
+        own: own_parts(tree, source, &hidden),
+        with_public: holders(others()),
+        with_public_heading: holders(others().filter(|link| is_heading_link(*link))),
+        with_hidden: holders(hidden.iter().map(|(element, _)| *element)),
+    };
+    let teasers: Vec<NodeId> = hidden
+        .iter()
+        .flat_map(|(element, target)| page.teaser(*element, *target))
+        .collect();
     tree.remove(teasers);
 }
 
-/// Items of one list stand within the same kinds of element. A link within a sentence is unlike one
-/// that stands alone.
-fn shape(element: ElementRef) -> Fingerprint {
-    let names = Vec::from_iter(
-        around(*element)
-            .chain([element])
-            .map(|outer| outer.value().name()),
-    );
-    let is_in_sentence = element
-        .prev_sibling()
-        .and_then(words)
-        .and(element.next_sibling().and_then(words))
-        .is_some();
-    fingerprint(&(names, attribute(element, "class"), is_in_sentence))
+/// These elements, and all that stand around them.
+fn holders<'a>(elements: impl Iterator<Item = ElementRef<'a>>) -> FxHashSet<NodeId> {
+    elements
+        .flat_map(|element| element.ancestors().chain([*element]))
+        .map(|node| node.id())
+        .collect()
+}
+
+/// Its text, if it is one that isn't blank.
+fn words(node: NodeRef<'_, Node>) -> Option<&str> {
+    node.value()
+        .as_text()
+        .map(|text| &**text)
+        .filter(|text| !text.trim().is_empty())
+}
+
+fn is_in_sentence(link: ElementRef) -> bool {
+    link.prev_sibling().and_then(words).is_some() && link.next_sibling().and_then(words).is_some()
+}
+
+fn is_heading(element: ElementRef) -> bool {
+    heading_level(element).is_some() || is(element, &["dt"])
+}
+
+fn is_heading_link(link: ElementRef) -> bool {
+    block_around(*link).is_some_and(is_heading) || link.descendent_elements().any(is_heading)
 }
 
 /// The nodes that hold the page's title or a block of its source, and those that hold all its text.
-fn own_parts(tree: &Tree, source: &Wording, hidden: &FxHashSet<NodeId>) -> FxHashSet<NodeId> {
+fn own_parts(tree: &Tree, source: &Wording, hidden: &[(ElementRef, Target)]) -> FxHashSet<NodeId> {
+    let hidden: FxHashSet<NodeId> = hidden.iter().map(|(element, _)| element.id()).collect();
     let mut blocks = FxHashMap::<NodeId, (ElementRef, Vec<NodeRef<Node>>)>::default();
     for node in tree
         .root()
@@ -118,82 +119,134 @@ fn own_parts(tree: &Tree, source: &Wording, hidden: &FxHashSet<NodeId>) -> FxHas
     own
 }
 
-/// Its text, if it is one that isn't blank.
-fn words(node: NodeRef<'_, Node>) -> Option<&str> {
-    node.value()
-        .as_text()
-        .map(|text| &**text)
-        .filter(|text| !text.trim().is_empty())
-}
-
-struct List<'a> {
-    holders: FxHashMap<NodeId, Option<usize>>,
-    own: &'a FxHashSet<NodeId>,
+/// Each set has the nodes that hold such a thing.
+struct Listing<'a> {
     source: &'a Wording,
+    own: FxHashSet<NodeId>,
+    with_public: FxHashSet<NodeId>,
+    with_public_heading: FxHashSet<NodeId>,
+    with_hidden: FxHashSet<NodeId>,
 }
 
-impl List<'_> {
-    fn teaser(&self, mention: ElementRef) -> Vec<NodeId> {
-        let mut item = mention;
-        for outer in around(*mention) {
-            let has_others = self.holders.get(&outer.id()) == Some(&None);
-            // The cells before a link say what its row is about, which may be anything.
-            if has_others || self.own.contains(&outer.id()) || is(item, &["td", "th"]) {
-                break;
-            }
-            item = outer;
+impl Listing<'_> {
+    fn teaser(&self, mention: ElementRef, target: Target) -> Vec<NodeId> {
+        let unless_authored = |element: ElementRef| {
+            Vec::from_iter((!self.is_authored(element)).then(|| element.id()))
+        };
+        if let Some(item) = self.list_item(mention) {
+            return unless_authored(item);
         }
-        let is_heading = heading_level(item).is_some() || is(item, &["dt"]);
-        let mut teaser = Vec::new();
-        if !self.is_authored(item) {
-            teaser.push(item.id());
+        // A heading is unlike the links to an author or a series in its card.
+        let has_heading = is_heading_link(mention);
+        let others = if has_heading && !self.with_public_heading.is_empty() {
+            &self.with_public_heading
+        } else {
+            &self.with_public
+        };
+        let is_free =
+            |outer: &ElementRef| !others.contains(&outer.id()) && !self.own.contains(&outer.id());
+        let line = around(*mention)
+            .take_while(is_free)
+            .find(|outer| is(*outer, &["p", "td", "th"]))
+            .unwrap_or(mention);
+        let item = around(*mention)
+            .take_while(is_free)
+            .last()
+            .unwrap_or(mention);
+
+        let has_label = [mention.prev_sibling(), mention.next_sibling()]
+            .into_iter()
+            .flatten()
+            .filter_map(words)
+            .any(|text| text.contains(char::is_alphabetic));
+        let is_picture = mention.text().all(|text| text.trim().is_empty());
+        let stands_for_page =
+            has_heading || is_picture || (target == Target::HiddenTitle && !has_label);
+        if is(line, &["td", "th"]) || !(stands_for_page || self.is_like_a_neighbour(item)) {
+            return unless_authored(line);
         }
-        if is_heading || !(teaser.is_empty() || is(item, &["li", "article"])) {
-            let rest = item
-                .next_siblings()
-                .take_while(|next| !self.ends(item, *next));
-            teaser.extend(rest.map(|node| node.id()));
+        let mut teaser = unless_authored(item);
+        if is_heading(item) || !teaser.is_empty() {
+            teaser.extend(self.rest(item, others));
             teaser.extend(
-                self.headed_start(item)
-                    .filter(|_| !is_heading)
-                    .unwrap_or_default(),
+                item.prev_siblings()
+                    .find_map(ElementRef::wrap)
+                    .filter(|date| is(*date, &["time"]))
+                    .map(|date| date.id()),
             );
         }
         teaser
+    }
+
+    /// A row counts where its table lists pages, and doesn't only link to one.
+    fn list_item<'t>(&self, mention: ElementRef<'t>) -> Option<ElementRef<'t>> {
+        let item = [mention]
+            .into_iter()
+            .chain(around(*mention))
+            .find(|outer| is(*outer, &["li", "article", "tr"]))?;
+        let is_whole =
+            !self.own.contains(&item.id()) && !self.with_public_heading.contains(&item.id());
+        let is_in_list = !is(item, &["tr"])
+            || item
+                .parent()
+                .is_some_and(|rows| self.with_public.contains(&rows.id()))
+            || self.fills_row(item);
+        (is_whole && is_in_list).then_some(item)
+    }
+
+    /// Whether the row starts with the hidden page, or with a date.
+    fn fills_row(&self, row: ElementRef) -> bool {
+        let mut before = row
+            .child_elements()
+            .take_while(|cell| !self.with_hidden.contains(&cell.id()));
+        let is_date = |cell: ElementRef| {
+            date::parse(&String::from_iter(cell.text()), &TimeZone::UTC).is_some()
+        };
+        before.all(|cell| {
+            is_date(cell) || !cell.text().any(|text| text.contains(char::is_alphabetic))
+        })
+    }
+
+    /// Whether an element of its kind beside it is a public page's teaser.
+    fn is_like_a_neighbour(&self, item: ElementRef) -> bool {
+        const NEAR: usize = 8;
+        let mut near = item
+            .prev_siblings()
+            .take(NEAR)
+            .chain(item.next_siblings().take(NEAR))
+            .filter_map(ElementRef::wrap);
+        near.any(|other| {
+            other.value().name == item.value().name
+                && self.with_public.contains(&other.id())
+                && !self.own.contains(&other.id())
+        })
     }
 
     fn is_authored(&self, element: ElementRef) -> bool {
         self.source.has(&String::from_iter(element.text()), 1)
     }
 
-    /// What stands before a link like "Read on", from a generated heading on that links to nothing.
-    fn headed_start(&self, item: ElementRef) -> Option<Vec<NodeId>> {
-        let mut start = Vec::new();
-        for node in item
-            .prev_siblings()
-            .take_while(|node| !self.is_taken(*node))
-        {
-            start.push(node.id());
-            if let Some(heading) =
-                ElementRef::wrap(node).filter(|element| heading_level(*element).is_some())
-            {
-                let has_link = heading.descendent_elements().any(|inner| is(inner, &["a"]));
-                return (!has_link && !self.is_authored(heading)).then_some(start);
-            }
-        }
-        None
-    }
-
-    fn is_taken(&self, node: NodeRef<Node>) -> bool {
-        self.holders.contains_key(&node.id()) || self.own.contains(&node.id())
-    }
-
-    /// Whether a later sibling is no part of an item any more.
-    fn ends(&self, item: ElementRef, next: NodeRef<Node>) -> bool {
-        let starts_next = ElementRef::wrap(next).is_some_and(|next| match heading_level(next) {
-            Some(level) => heading_level(item).is_none_or(|above| level <= above),
-            None => is(next, &["dt"]),
-        });
-        starts_next || self.is_taken(next)
+    /// What follows an item up to the next. An excerpt may have headings too, but a heading or a date
+    /// right before the next item belongs to that.
+    fn rest(&self, item: ElementRef, others: &FxHashSet<NodeId>) -> Vec<NodeId> {
+        let is_taken = |node: NodeRef<Node>| {
+            [others, &self.own, &self.with_hidden]
+                .iter()
+                .any(|set| set.contains(&node.id()))
+        };
+        let ends = |next: ElementRef| {
+            let leads = heading_level(next).is_some() || is(next, &["time"]);
+            is(next, &["dt", "section", "article"])
+                || self.is_authored(next)
+                || (leads
+                    && next
+                        .next_siblings()
+                        .find_map(ElementRef::wrap)
+                        .is_some_and(|after| others.contains(&after.id())))
+        };
+        let rest = item
+            .next_siblings()
+            .take_while(|next| !is_taken(*next) && !ElementRef::wrap(*next).is_some_and(ends));
+        rest.map(|node| node.id()).collect()
     }
 }

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::base::text::{fold, hash_text};
-use crate::search::tokens::tokens;
+use crate::base::text::{fold, hash_text, singles};
+use crate::search::tokens::{is_unspaced, tokens};
 
 /// Each word, and each two that follow each other.
 pub struct Wording {
@@ -12,7 +12,15 @@ pub struct Wording {
 }
 
 fn words(text: &str) -> Vec<u32> {
-    tokens(&fold(text)).map(|word| hash_text(word, 0)).collect()
+    let mut words = Vec::new();
+    for token in tokens(&fold(text)) {
+        if is_unspaced(token) {
+            words.extend(singles(token).map(|character| hash_text(character, 0)));
+        } else {
+            words.push(hash_text(token, 0));
+        }
+    }
+    words
 }
 
 impl Wording {

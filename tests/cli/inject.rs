@@ -253,11 +253,17 @@ fn a_teaser_goes_whole_though_it_has_none_of_its_pages_words() {
         "<article><h2>{title}</h2><p>{blurb}</p><a href='{url}'></a></article>",
         "<div><img src='c.png' alt='{blurb}'><div><h3><a href='{url}'>{title}</a></h3></div><p>{blurb} <a href='/'>Home</a></div>",
         "<h2><a href='{url}'>{title}</a></h2><p>{blurb}<h3>Part</h3><p>{blurb}",
+        "<ul><li><a href='{url}'>{title}</a> by <a href='/a/'>Ann</a><div>{blurb}</div></ul>",
+        "<div><p>{blurb}<p><a href='{url}'>{title}</a><p><a href='/tags/tea/'>Tea</a></div>",
+        "<h2><a href='{url}'>{title}</a></h2><p>{blurb}<h2>Background</h2><p>{blurb}",
+        "<table><tr><td>{blurb}<td><a href='{url}'>{title}</a></table>",
         "<dl><dt><a href='{url}'>{title}</a><dd>{blurb}</dl>",
         "<table><tr><td>2026<td><a href='{url}'>{title}</a><td>{blurb}</table>",
     ] {
         let filled = |url, title, blurb| {
-            item.replace("{url}", url)
+            item.replace("<table>", "")
+                .replace("</table>", "")
+                .replace("{url}", url)
                 .replace("{title}", title)
                 .replace("{blurb}", blurb)
         };
@@ -266,12 +272,21 @@ fn a_teaser_goes_whole_though_it_has_none_of_its_pages_words() {
             filled("/b/", "Second", "Zebra"),
             filled("/c/", "Third", "Okapi two"),
         ];
+        let start = if item.starts_with("<table>") {
+            "<table>"
+        } else {
+            ""
+        };
         let site = with_html(
             Site::new(),
             "public/list/index.html",
-            &format!("<p>{OKAPI}</p>{}", items.concat()),
+            &format!("<p>{OKAPI}</p>{start}{}", items.concat()),
         );
-        let site = with_html(site, "public/b/index.html", "Other words.")
+        let site = ["a", "b", "c"]
+            .iter()
+            .fold(site, |site, name| {
+                with_html(site, &format!("public/{name}/index.html"), "Other words.")
+            })
             .page("list.md", "", OKAPI)
             .config("inject: { exclude: /b }");
         site.run(&["inject", "public"]).exits(0);
@@ -289,4 +304,31 @@ fn an_excluded_element_may_be_the_main_one_or_stand_around_it() {
         .config("inject: { exclude: [div.members] }");
     site.run(&["inject", "public"]).exits(0);
     assert_eq!(site.agent_files("zebra"), NONE);
+}
+
+#[test]
+fn a_mere_link_to_a_hidden_page_takes_only_its_line_along() {
+    let html = "<div><p>By <a href='/b/'>Jane</a><ul><li>2 eggs</ul><p>今日は晴れです。</div>\
+                <section><h2>Hours</h2><p>From nine.<p>See our <a href='/b/'>terms</a>.</section>";
+    let site = with_html(Site::new(), "public/a/index.html", html)
+        .file(
+            "public/b/index.html",
+            "<title>Jane</title><meta name=robots content=noindex>",
+        )
+        .page("a.md", "", "- 2 eggs\n\n今日は晴れです。");
+    site.run(&["inject", "public"]).exits(0);
+    assert_eq!(
+        site.read("a/index.md"),
+        "# T\n\n- 2 eggs\n\n今日は晴れです。\n\n## Hours\n\nFrom nine.\n"
+    );
+}
+
+#[test]
+fn a_hidden_file_that_no_page_is_made_of_stops_nothing() {
+    with_html(Site::new(), "public/a/index.html", OKAPI)
+        .page("a.md", "", OKAPI)
+        .file("slides/talk.md", source("robots: noindex", SECRET))
+        .file("notes/idea.md", source("title: a: b\ndraft: true", SECRET))
+        .run(&["inject", "public", "--strict"])
+        .exits(0);
 }

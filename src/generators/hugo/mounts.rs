@@ -129,7 +129,11 @@ impl Mount {
         let ignored_bundles: FxHashSet<String> = indexes
             .map(|file| urls::parent(&file.name).to_owned())
             .collect();
-        let is_ignored = |path: &str| is_ignored(path) || ignored_bundles.contains(path);
+        let is_ignored = |path: &str| {
+            is_ignored(path)
+                || urls::last_segment(path).starts_with('#')
+                || ignored_bundles.contains(path)
+        };
         files.retain(|file| {
             let fits = |pattern: &globset::GlobMatcher| {
                 path_and_folders(&file.relative)
