@@ -95,7 +95,7 @@ pub fn fragment(html: &str) -> Result<String, String> {
 /// Takes nodes that stand side by side.
 pub fn markdown<'a>(nodes: impl Iterator<Item = NodeRef<'a, Node>>) -> String {
     // Only reading can fail, and these nodes are read already.
-    let markdown = CONVERTER.convert(&prose::mended(nodes)).unwrap_or_default();
+    let markdown = CONVERTER.convert(prose::mended(nodes)).unwrap_or_default();
     tidy::evenly_spaced(without_needless_escapes(markdown))
         .trim()
         .to_owned()
