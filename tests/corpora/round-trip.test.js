@@ -23,7 +23,6 @@ const JUSTIFIED = {
 };
 
 const PLACEHOLDER = "browsers drop a word like the `<T>` of `Promise<T>`, and the twin keeps it";
-const UNCLOSED = "a `<script>` that never ends, which is a warning, takes the links' definitions";
 
 /** The posts that differ, each with the reason. The test fails if one no longer does. */
 const DIFFERING = {
@@ -32,10 +31,7 @@ const DIFFERING = {
   "2017/11/15/html_module_study": PLACEHOLDER,
   "2017/12/30/oss-in-2017": PLACEHOLDER,
   "2024/02/26/mytweets-next-rsc": PLACEHOLDER,
-  "2010/0421/res1658": UNCLOSED,
-  "2011/0612/res2855": UNCLOSED,
   "2009/0505/res791": "stray end tags make code of a list, whose links the twin still resolves",
-  "2019/12/27/template-engine-security": "a script in an image's description is held back",
 };
 
 const reader = new MarkdownIt();
