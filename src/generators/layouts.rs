@@ -4,10 +4,9 @@ use std::path::Path;
 
 use regex::Regex;
 
-use super::hugo::config::HugoConfig;
 use super::hugo::mounts;
 use super::values::Loose;
-use super::{Kind, Project};
+use super::{Kind, ParsedConfig, Project};
 use crate::base::urls;
 use crate::config;
 
@@ -51,11 +50,10 @@ impl Project {
             )])
         };
         match self.kind {
-            Kind::Jekyll => only(
-                self.jekyll_config()
-                    .map(|config| config.source())
-                    .unwrap_or_default(),
-            ),
+            Kind::Jekyll => match &self.config {
+                ParsedConfig::Jekyll(Ok(config)) => only(config.source()),
+                _ => only(String::new()),
+            },
             Kind::MkDocs => only(self.setting("docs_dir", "docs")),
             Kind::VitePress => only(self.setting("srcDir", ".")),
             Kind::Docusaurus => Some(vec![
@@ -69,13 +67,12 @@ impl Project {
 
     /// If its config or its layout has one of its own.
     pub fn data_folder(&self) -> Option<String> {
-        match self.kind {
-            Kind::Hugo => {
-                let languages = HugoConfig::read(&self.folder).ok()?.languages();
+        match &self.config {
+            ParsedConfig::Hugo(Ok(config)) => {
+                let languages = config.languages();
                 Some(mounts::of("data", &languages).into_iter().next()?.source)
             }
-            Kind::Jekyll => {
-                let config = self.jekyll_config().ok()?;
+            ParsedConfig::Jekyll(Ok(config)) => {
                 urls::resolved(&config.source(), &config.data_folder())
             }
             _ => None,
@@ -83,14 +80,9 @@ impl Project {
     }
 
     pub fn output_folder(&self) -> String {
-        let stated = match self.kind {
-            Kind::Hugo => HugoConfig::read(&self.folder)
-                .ok()
-                .and_then(|config| config.values.text_at("publishdir")),
-            Kind::Jekyll => self
-                .jekyll_config()
-                .ok()
-                .and_then(|config| config.values.text_at("destination")),
+        let stated = match &self.config {
+            ParsedConfig::Hugo(Ok(config)) => config.values.text_at("publishdir"),
+            ParsedConfig::Jekyll(Ok(config)) => config.values.text_at("destination"),
             _ => None,
         };
         stated.unwrap_or_else(|| match self.kind {

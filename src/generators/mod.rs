@@ -11,7 +11,9 @@ pub mod values;
 mod zola;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
 
 use self::folder_data::FolderData;
 use self::hugo::config::HugoConfig;
@@ -54,6 +56,8 @@ impl Kind {
     fn config_in(self, folder: &Path) -> Option<String> {
         const DATA: &[&str] = &[".toml", ".yaml", ".yml", ".json"];
         const SCRIPTS: &[&str] = &[".js", ".mjs", ".cjs", ".ts", ".mts"];
+        static ADDRESS_KEY: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"(?i)base_?url").expect("the pattern is valid"));
         let file = |stems: &[&str], endings: &[&str]| {
             let names = stems
                 .iter()
@@ -64,9 +68,7 @@ impl Kind {
         let plain_config = |key: &str| {
             let has_key = |name: &String| {
                 std::fs::read_to_string(folder.join(name)).is_ok_and(|text| {
-                    let address = regex::Regex::new(r"(?i)base_?url")
-                        .ok()
-                        .and_then(|pattern| pattern.find(&text));
+                    let address = ADDRESS_KEY.find(&text);
                     address.is_some_and(|found| found.as_str().eq_ignore_ascii_case(key))
                 })
             };
@@ -117,25 +119,43 @@ pub struct Project {
     folder: PathBuf,
     /// Empty if it has none.
     config_name: String,
+    config: ParsedConfig,
+}
+
+/// The configs that several questions are asked of.
+enum ParsedConfig {
+    Hugo(Result<HugoConfig>),
+    Jekyll(Result<JekyllConfig>),
+    Other,
 }
 
 impl Project {
     /// The likeliest comes first.
     pub fn all_in(folder: &Path) -> Vec<Self> {
-        let project = |kind: Kind, config_name| Self {
+        let (mut certain, mut possible) = (Vec::new(), Vec::new());
+        for kind in KINDS {
+            if let Some(config_name) = kind.config_in(folder) {
+                certain.push(Self::new(kind, folder, config_name));
+            } else if kind.may_build(folder) {
+                possible.push(Self::new(kind, folder, String::new()));
+            }
+        }
+        certain.extend(possible);
+        certain
+    }
+
+    fn new(kind: Kind, folder: &Path, config_name: String) -> Self {
+        let config = match kind {
+            Kind::Hugo => ParsedConfig::Hugo(HugoConfig::read(folder)),
+            Kind::Jekyll => ParsedConfig::Jekyll(JekyllConfig::read(folder, &config_name)),
+            _ => ParsedConfig::Other,
+        };
+        Self {
             kind,
             folder: folder.to_owned(),
             config_name,
-        };
-        let certain = KINDS
-            .into_iter()
-            .filter_map(|kind| Some(project(kind, kind.config_in(folder)?)));
-        let possible = KINDS
-            .into_iter()
-            .filter(|kind| kind.may_build(folder) && kind.config_in(folder).is_none());
-        certain
-            .chain(possible.map(|kind| project(kind, String::new())))
-            .collect()
+            config,
+        }
     }
 
     /// The files of its content folders, each with its path below them. `None` if only their usual
@@ -146,8 +166,8 @@ impl Project {
         skip: &dyn Fn(&Path) -> bool,
         problems: &Problems,
     ) -> Option<Vec<File>> {
-        if self.kind == Kind::Hugo {
-            let languages = HugoConfig::read(&self.folder).ok()?.languages();
+        if let ParsedConfig::Hugo(config) = &self.config {
+            let languages = config.as_ref().ok()?.languages();
             let files = hugo::files::content(root, &languages, problems).into_iter();
             return Some(
                 files
@@ -171,27 +191,26 @@ impl Project {
     /// Its pages with their URLs, and its settings, if toolpress knows those of this generator.
     pub fn read(&self) -> Option<Result<OldSite>> {
         let mut site = OldSite::new(&self.folder);
-        let read = match self.kind {
-            Kind::Hugo => {
-                HugoConfig::read(&self.folder).map(|config| hugo::read(&mut site, &config))
+        match &self.config {
+            ParsedConfig::Hugo(Ok(config)) => hugo::read(&mut site, config),
+            ParsedConfig::Jekyll(Ok(config)) => jekyll::read(&mut site, config),
+            ParsedConfig::Hugo(Err(error)) | ParsedConfig::Jekyll(Err(error)) => {
+                return Some(Err(error.clone()));
             }
-            Kind::Jekyll => self
-                .jekyll_config()
-                .map(|config| jekyll::read(&mut site, &config)),
-            Kind::Zola => values::read(&self.folder, &self.config_name)?
-                .map(|config| zola::read(&mut site, &config)),
-            _ => return None,
-        };
-        Some(read.map(|()| site))
+            ParsedConfig::Other if self.kind == Kind::Zola => {
+                match values::read(&self.folder, &self.config_name)? {
+                    Ok(config) => zola::read(&mut site, &config),
+                    Err(error) => return Some(Err(error)),
+                }
+            }
+            ParsedConfig::Other => return None,
+        }
+        Some(Ok(site))
     }
 
     /// Whether it makes no pages of the other sources beside and below an `index.md`.
     pub fn has_bundles(&self) -> bool {
         self.kind == Kind::Hugo
-    }
-
-    fn jekyll_config(&self) -> Result<JekyllConfig> {
-        JekyllConfig::read(&self.folder, &self.config_name)
     }
 }
 
@@ -213,28 +232,30 @@ pub fn inherited(
         found.extend(folder_data.of_eleventy());
     }
     for project in projects {
-        let rules = match project.kind {
-            Kind::Hugo => HugoConfig::read(&project.folder)
-                .map(|hugo| hugo::cascades::inherited(&hugo, config, problems)),
-            Kind::Jekyll => project
-                .jekyll_config()
-                .map(|jekyll| jekyll::defaults::inherited(&jekyll, entries, config, problems)),
-            Kind::MkDocs => Ok(folder_data.of_mkdocs(&project.setting("meta_file", ".meta.yml"))),
-            _ => continue,
-        };
-        match rules {
-            Ok(rules) => found.extend(rules),
+        match &project.config {
+            ParsedConfig::Hugo(Ok(hugo)) => {
+                found.extend(hugo::cascades::inherited(hugo, config, problems));
+            }
+            ParsedConfig::Jekyll(Ok(jekyll)) => {
+                found.extend(jekyll::defaults::inherited(
+                    jekyll, entries, config, problems,
+                ));
+            }
             // The generator may accept a config that we don't.
-            Err(error) => {
+            ParsedConfig::Hugo(Err(error)) | ParsedConfig::Jekyll(Err(error)) => {
                 let text = error
                     .span
                     .as_ref()
                     .map(|span| span.source.text.to_lowercase())
                     .unwrap_or_default();
                 if (text.contains("cascade") || text.contains("defaults")) && may_hide(&text) {
-                    problems.push(error);
+                    problems.push(error.clone());
                 }
             }
+            ParsedConfig::Other if project.kind == Kind::MkDocs => {
+                found.extend(folder_data.of_mkdocs(&project.setting("meta_file", ".meta.yml")));
+            }
+            ParsedConfig::Other => {}
         }
     }
     found

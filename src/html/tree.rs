@@ -167,6 +167,14 @@ pub fn has_role(element: ElementRef, role: &str) -> bool {
     attribute(element, "role") == Some(role)
 }
 
+/// A node's text, if it is one that isn't blank.
+pub fn words(node: NodeRef<'_, Node>) -> Option<&str> {
+    node.value()
+        .as_text()
+        .map(|text| &**text)
+        .filter(|text| !text.trim().is_empty())
+}
+
 /// The elements around a node, nearest first.
 pub fn around<'a>(node: NodeRef<'a, Node>) -> impl Iterator<Item = ElementRef<'a>> {
     node.ancestors().filter_map(ElementRef::wrap)

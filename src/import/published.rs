@@ -113,6 +113,9 @@ pub fn settle_files(site: &mut OldSite, config: &Config, built: Option<&OldUrls>
         "_",
         ".",
     ];
+    if built.is_none() && site.doubtful_files.is_empty() {
+        return;
+    }
     let files_in = |top: &'static str| {
         let names = site
             .files

@@ -3,7 +3,9 @@
 use ego_tree::NodeRef;
 use scraper::{ElementRef, Node};
 
-use crate::html::tree::{Tree, around, attribute, block_around, heading_level, is, is_block};
+use crate::html::tree::{
+    Tree, around, attribute, block_around, heading_level, is, is_block, words,
+};
 
 /// A link, or a block that is short enough to be a title.
 pub struct Mention {
@@ -28,16 +30,16 @@ pub fn mentions(tree: &Tree) -> impl Iterator<Item = (ElementRef<'_>, Mention)> 
                 .take_while(|outer| outer.id() != element.id())
                 .any(|outer| is(outer, &["small", "time"]))
         };
-        for words in element
+        for part in element
             .descendants()
             .filter(|node| node.value().is_text() && !is_aside(node))
             .filter_map(|node| node.value().as_text())
         {
-            if text.len() + words.trim().len() > TITLE_BYTES {
+            if text.len() + part.trim().len() > TITLE_BYTES {
                 text.clear();
                 break;
             }
-            text.push_str(words.trim());
+            text.push_str(part.trim());
         }
         let href = href.map(String::from);
         (href.is_some() || !text.is_empty()).then_some((element, Mention { href, text }))
@@ -64,11 +66,7 @@ pub fn is_mostly_links(tree: &Tree) -> bool {
     let (mut lines, mut links) = (0, 0);
     let (mut last_block, mut is_counted) = (None, false);
     for node in tree.root().descendants() {
-        let Some(text) = node
-            .value()
-            .as_text()
-            .filter(|text| !text.trim().is_empty())
-        else {
+        let Some(text) = words(node) else {
             continue;
         };
         let Some(block) = block_around(node).filter(|block| !is(*block, &["h1"])) else {

@@ -120,8 +120,7 @@ pub fn withheld(sources: &Sources, pairs: &Pairs, pages: &[HostPage], problems: 
                 effect: Effect::Hidden,
                 ..mark.clone()
             };
-            let subject = Subject::Page(Some(page.built.path.clone()));
-            problems.push(Withheld::new(&page.built.file.name, subject, mark).into());
+            problems.push(withheld_page(page, mark));
         }
     }
 }
@@ -130,13 +129,15 @@ pub fn withheld(sources: &Sources, pairs: &Pairs, pages: &[HostPage], problems: 
 pub fn left_out(overview: &Overview, pages: &[HostPage], problems: &Problems) {
     for page in pages.iter().filter(|page| page.cause.is_none()) {
         if let Some((reason, _)) = overview.left_out(page) {
-            let name = &page.built.file.name;
-            let mark = Mark::new(Effect::Hidden, reason, Span::file(name));
-            problems.push(
-                Withheld::new(name, Subject::Page(Some(page.built.path.clone())), mark).into(),
-            );
+            let mark = Mark::new(Effect::Hidden, reason, Span::file(&page.built.file.name));
+            problems.push(withheld_page(page, mark));
         }
     }
+}
+
+fn withheld_page(page: &HostPage, mark: Mark) -> Diagnostic {
+    let subject = Subject::Page(Some(page.built.path.clone()));
+    Withheld::new(&page.built.file.name, subject, mark).into()
 }
 
 /// Settings that make pages, which here is the other generator's work.
@@ -164,11 +165,12 @@ pub fn other_site(config: &Config, output: &Path, problems: &Problems) {
         .skip(1)
         .take(2)
         .take_while(|around| !real_site.starts_with(around));
-    let Some(around) = folders.find(|around| other_generator(around).is_some()) else {
+    let Some((around, name)) = folders.find_map(|around| Some((around, other_generator(around)?)))
+    else {
         return;
     };
     let has_own_sources = config.inject.content.is_some() || other_generator(site).is_some();
-    if let Some(name) = other_generator(around).filter(|_| !has_own_sources) {
+    if !has_own_sources {
         let message = format!(
             "the sources beside {} aren't read, so their tools are missing, and what its config hides isn't hidden",
             around.join(name).display()

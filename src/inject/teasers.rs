@@ -12,7 +12,7 @@ use scraper::{ElementRef, Node};
 use super::listings::{self, Mention};
 use super::wording::Wording;
 use crate::formats::date;
-use crate::html::tree::{Tree, around, block_around, heading_level, is};
+use crate::html::tree::{Tree, around, block_around, heading_level, is, words};
 
 /// Fewer could be a date or a tag that the page's source has by chance.
 const WORDS_OF_A_SOURCE: usize = 4;
@@ -39,12 +39,13 @@ pub fn remove(tree: &mut Tree, source: &Wording, target_of: impl Fn(&Mention) ->
             .map(|(link, _)| *link)
             .filter(|link| !is_in_sentence(*link))
     };
+    let headings = others().filter(|link| is_heading_link(*link));
     let page = Listing {
         source,
         own: own_parts(tree, source, &hidden),
-        with_public: holders(others()),
-        with_public_heading: holders(others().filter(|link| is_heading_link(*link))),
-        with_hidden: holders(hidden.iter().map(|(element, _)| *element)),
+        with_public: holders(others().map(|link| *link)),
+        with_public_heading: holders(headings.map(|link| *link)),
+        with_hidden: holders(hidden.iter().map(|(element, _)| **element)),
     };
     let teasers: Vec<NodeId> = hidden
         .iter()
@@ -53,20 +54,12 @@ pub fn remove(tree: &mut Tree, source: &Wording, target_of: impl Fn(&Mention) ->
     tree.remove(teasers);
 }
 
-/// These elements, and all that stand around them.
-fn holders<'a>(elements: impl Iterator<Item = ElementRef<'a>>) -> FxHashSet<NodeId> {
-    elements
-        .flat_map(|element| element.ancestors().chain([*element]))
+/// These nodes, and all that stand around them.
+fn holders<'a>(nodes: impl Iterator<Item = NodeRef<'a, Node>>) -> FxHashSet<NodeId> {
+    nodes
+        .flat_map(|node| node.ancestors().chain([node]))
         .map(|node| node.id())
         .collect()
-}
-
-/// Its text, if it is one that isn't blank.
-fn words(node: NodeRef<'_, Node>) -> Option<&str> {
-    node.value()
-        .as_text()
-        .map(|text| &**text)
-        .filter(|text| !text.trim().is_empty())
 }
 
 fn is_in_sentence(link: ElementRef) -> bool {
@@ -108,12 +101,7 @@ fn own_parts(tree: &Tree, source: &Wording, hidden: &[(ElementRef, Target)]) -> 
         let text: String = texts.iter().filter_map(|node| words(*node)).collect();
         if is(block, &["h1"]) || source.has(&text, WORDS_OF_A_SOURCE) {
             texts.retain(|node| !node.ancestors().any(|outer| hidden.contains(&outer.id())));
-            own.extend(
-                texts
-                    .iter()
-                    .flat_map(|node| node.ancestors().chain([*node]))
-                    .map(|node| node.id()),
-            );
+            own.extend(holders(texts.into_iter()));
         }
     }
     own

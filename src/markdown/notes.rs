@@ -201,7 +201,7 @@ fn with_its_line(html: &str, range: Range<usize>) -> Range<usize> {
             .trim_start_matches([' ', '\t'])
             .starts_with('<')
     };
-    if has_own_line && is_followed_by_html() && !summary::is_more_comment(&html[range.clone()]) {
+    if has_own_line && is_followed_by_html() {
         before.len()..range.end + 1
     } else {
         range

@@ -75,9 +75,9 @@ pub fn counterparts<K: Hash + Eq>(pages: &[(K, usize)]) -> Vec<Vec<usize>> {
             .entry(*language)
             .or_insert(index);
     }
-    let others = |(key, home): &(K, usize)| {
+    let others = |(key, own): &(K, usize)| {
         let all = by_key[key].iter();
-        all.filter(|(language, _)| *language != home)
+        all.filter(|(language, _)| *language != own)
             .map(|(_, index)| *index)
             .collect()
     };

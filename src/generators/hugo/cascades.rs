@@ -79,8 +79,7 @@ pub fn in_language(cascade: &Value, language: &HugoLanguage) -> Vec<Value> {
 
 /// The config's `cascade` may hold pages back. The top `_index.md` passes it on now.
 pub fn pass_on(site: &mut OldSite, whole: &Value, languages: &[HugoLanguage]) {
-    let of_language = |language| {
-        let language: &HugoLanguage = language;
+    let of_language = |language: &HugoLanguage| {
         in_language(whole["languages"][&language.key].at("cascade"), language)
     };
     let mut rules: Vec<Value> = languages

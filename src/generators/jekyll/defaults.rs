@@ -88,6 +88,15 @@ impl Rule<'_> {
     }
 }
 
+/// The `type` by which a rule names a page of this collection, which may be none.
+pub fn kind_of_page(collection: &str) -> &str {
+    if collection.is_empty() {
+        "pages"
+    } else {
+        collection
+    }
+}
+
 /// The rules that are about some page. Others may be for images.
 pub fn inherited(
     jekyll: &JekyllConfig,
@@ -108,14 +117,7 @@ pub fn inherited(
         let is_covered = |relative: &&String| {
             let path = jekyll.below_collections(relative).unwrap_or(relative);
             let (collection, ..) = jekyll.split_collection(path);
-            rule.covers(
-                path,
-                if collection.is_empty() {
-                    "pages"
-                } else {
-                    collection
-                },
-            )
+            rule.covers(path, kind_of_page(collection))
         };
         let covered: FxHashSet<String> = entries
             .iter()

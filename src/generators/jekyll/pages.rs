@@ -8,7 +8,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::config::JekyllConfig;
-use super::defaults::Defaults;
+use super::defaults::{Defaults, kind_of_page};
 use super::paths::{self, Placeholders};
 use super::{languages, listings};
 use crate::base::text::capitalised;
@@ -41,14 +41,7 @@ pub struct JekyllReader<'a> {
 impl JekyllReader<'_> {
     pub fn read_page(&self, site: &mut OldSite, page: &mut OldPage, path: &str) {
         let (collection, above, within) = self.config.split_collection(path);
-        let mut front = self.defaults.values(
-            path,
-            if collection.is_empty() {
-                "pages"
-            } else {
-                collection
-            },
-        );
+        let mut front = self.defaults.values(path, kind_of_page(collection));
         if self.config.values.is_on("lang_from_path") {
             let languages = self.config.values.texts_at("languages");
             front["lang"] = path

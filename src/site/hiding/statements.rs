@@ -12,7 +12,7 @@ use crate::config::Config;
 use crate::formats::{Node, date};
 use crate::site::entry::is_noindex;
 
-/// A page's own answer to a setting wins over an inherited one.
+/// What a page states of one of these wins over what it inherits.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Setting {
     Draft,
