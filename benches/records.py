@@ -12,7 +12,9 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
+from typing import Any
 
 import timing
 
@@ -33,6 +35,31 @@ TOOLS = """\
 """
 
 
+def write_workbook(path: Path, rows: list[list[Any]]) -> None:
+    """Shares its texts, as spreadsheet programs do."""
+    texts: dict[str, int] = {}
+
+    def cell(name: str, value: Any) -> str:
+        if isinstance(value, str):
+            return f'<c r="{name}" t="s"><v>{texts.setdefault(value, len(texts))}</v></c>'
+        return f'<c r="{name}"><v>{value}</v></c>'
+
+    def relation(kind: str, target: str) -> str:
+        types = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+        return f'<Relationships><Relationship Id="a" Type="{types}/{kind}" Target="{target}"/></Relationships>'
+
+    sheet = ""
+    for number, row in enumerate(rows, 1):
+        cells = "".join(cell(f"{letter}{number}", value) for letter, value in zip("ABCDEF", row, strict=True))
+        sheet += f'<row r="{number}">{cells}</row>'
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("_rels/.rels", relation("officeDocument", "xl/workbook.xml"))
+        archive.writestr("xl/workbook.xml", '<workbook xmlns:r="r"><sheets><sheet name="S" r:id="a"/></sheets></workbook>')
+        archive.writestr("xl/_rels/workbook.xml.rels", relation("worksheet", "worksheets/s.xml"))
+        archive.writestr("xl/worksheets/s.xml", f"<worksheet><sheetData>{sheet}</sheetData></worksheet>")
+        archive.writestr("xl/sharedStrings.xml", "<sst>" + "".join(f"<si><t>{text}</t></si>" for text in texts) + "</sst>")
+
+
 def write_site(site: Path, size: int, extension: str) -> Path:
     draw = random.Random(size)
     records = [
@@ -51,6 +78,9 @@ def write_site(site: Path, size: int, extension: str) -> Path:
     (site / "toolpress.yaml").write_text("base_url: https://example.org/\n")
     (site / "data/agent_tools.yaml").write_text(TOOLS)
     (site / "data/makers.json").write_text(json.dumps(makers))
+    if extension == "xlsx":
+        write_workbook(site / "data/parts.xlsx", [list(records[0]), *(list(record.values()) for record in records)])
+        return site
     with (site / f"data/parts.{extension}").open("w", newline="") as file:
         if extension == "csv":
             csv.writer(file).writerows([records[0].keys(), *(record.values() for record in records)])
@@ -75,7 +105,7 @@ def check_count(toolpress: str, site: Path, size: int) -> None:
 
 def main() -> None:
     args = timing.options(__doc__, runs=5, with_blog=False).parse_args()
-    for extension in ("csv", "json", "yaml"):
+    for extension in ("csv", "xlsx", "json", "yaml"):
         with tempfile.TemporaryDirectory() as scratch:
             sites = {f"{size:,} in {extension}": write_site(Path(scratch, str(size)), size, extension) for size in SIZES}
             seconds: dict[str, list[float]] = {name: [] for name in sites}

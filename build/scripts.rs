@@ -8,10 +8,11 @@ use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
-const RUNTIME: [&str; 22] = [
+const RUNTIME: [&str; 23] = [
     "text",
     "files",
     "time",
+    "dates",
     "clock",
     "compare",
     "unmatched",

@@ -15,6 +15,7 @@
 // checks. The empty lines keep rustfmt from sorting them.
 
 // The generator.
+mod add;
 mod base;
 
 mod html;

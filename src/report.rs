@@ -10,6 +10,7 @@ use crate::base::diagnostic::{Diagnostic, counted};
 use crate::base::drawing::{draw_all, printable};
 use crate::base::exposure::{Subject, Withheld};
 use crate::base::json::plain;
+use crate::base::lint::Lint;
 use crate::pipeline::run::Built;
 use crate::publish::origin_trial::day;
 use crate::publish::paths::Endpoints;
@@ -79,7 +80,7 @@ fn line_of(
         mark,
     }: &Withheld,
 ) -> String {
-    let place = if *subject == Subject::Records {
+    let place = if matches!(subject, Subject::Records | Subject::Cells) {
         mark.span.to_string()
     } else {
         name.clone()
@@ -107,6 +108,12 @@ pub fn how_to_publish<'a>(mut sources: impl Iterator<Item = &'a Withheld> + Clon
     {
         say("To publish such a record, name its flag in the tool's `where`.");
     }
+    let is_hidden_cell = |source: &Withheld| {
+        source.subject == Subject::Cells && source.mark.reason.contains("hidden")
+    };
+    if sources.clone().any(is_hidden_cell) {
+        say("To publish what a workbook hides or filters out, show it and save.");
+    }
     if let Some(line) = sources.find_map(Withheld::lifting_line) {
         say(format_args!(
             "To lift every guess about a file or a folder, name it in toolpress.yaml, as in `{line}`."
@@ -114,15 +121,17 @@ pub fn how_to_publish<'a>(mut sources: impl Iterator<Item = &'a Withheld> + Clon
     }
 }
 
-/// Says what a run has withheld on a guess, unless `allow` silences that or `earlier` said it.
+/// Says what a run has withheld on a guess or left out of a spreadsheet, unless `allow` silences
+/// that or `earlier` said it.
 pub fn guesses(built: &Built, earlier: &[Withheld]) {
     const LISTED: usize = 20;
     let said: FxHashSet<String> = earlier.iter().map(line_of).collect();
     let is_news = |source: &&Withheld| {
-        source
+        let lint = source
             .mark
             .guess
-            .is_some_and(|lint| !built.config.allow.contains(&lint))
+            .or((source.subject == Subject::Cells).then_some(Lint::NotHidden));
+        lint.is_some_and(|lint| !built.config.allow.contains(&lint))
             && !said.contains(&line_of(source))
     };
     let guesses = built.withheld.iter().filter(is_news);

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use super::exposure::Withheld;
+use super::exposure::{Subject, Withheld};
 use super::lint::Lint;
 use super::memo::{Fingerprint, Memo};
 use super::source::Span;
@@ -62,7 +62,17 @@ impl Diagnostic {
     }
 
     fn of_guess(withheld: &Withheld) -> Option<Self> {
-        let Withheld { name, mark, .. } = withheld;
+        let Withheld {
+            name,
+            mark,
+            subject,
+        } = withheld;
+        if *subject == Subject::Cells {
+            return Some(Self::warning(
+                Lint::NotHidden,
+                format!("left out of {}: {}", mark.span, mark.reason),
+            ));
+        }
         let message = format!("withheld on a guess, in {name}: {}", mark.explained(name));
         let hint = format!(
             "to publish it, add `{}` to toolpress.yaml",

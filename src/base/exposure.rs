@@ -133,6 +133,8 @@ pub enum Subject {
     /// With the site path that it would have.
     File(Option<String>),
     Records,
+    /// Of a spreadsheet: those that are hidden, or are no part of a record.
+    Cells,
     /// With the tool that would publish it.
     Field(Option<String>),
     /// Where a photo was taken.

@@ -4,8 +4,10 @@
 pub const FILE_BYTES: u64 = 64 << 20;
 /// Levels of nested lists and mappings in data.
 pub const NESTING: usize = 100;
-/// Rows times columns in a CSV file. A short row costs as much as a full one.
-pub const CSV_CELLS: usize = 5_000_000;
+/// Bytes that the parts of a workbook may expand to.
+pub const WORKBOOK_BYTES: u64 = 256 << 20;
+/// Rows times columns in a CSV file or a workbook. A short row costs as much as a full one.
+pub const TABLE_CELLS: usize = 5_000_000;
 /// Levels of nested elements in a page that `inject` reads.
 pub const HTML_NESTING: usize = 200;
 /// Bytes of TeX in one formula that is typeset.

@@ -4,20 +4,26 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use encoding_rs::Encoding;
+
 use super::diagnostic::{Diagnostic, Result};
 use super::limits;
 use super::source::{Source, Span};
 
 /// `name` is the path that diagnostics show.
 pub fn read_source(path: &Path, name: &str) -> Result<Arc<Source>> {
-    let bytes = read_bytes(path)?;
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    decode(&read_bytes(path)?, name, encoding_rs::UTF_8)
+}
+
+/// A byte order mark overrides the encoding.
+pub fn decode(bytes: &[u8], name: &str, encoding: &'static Encoding) -> Result<Arc<Source>> {
+    let (text, used, malformed) = encoding.decode(bytes);
     let source = Source::new(name, text);
     if malformed {
         let offset = source.text.find('\u{FFFD}').unwrap_or(0);
-        let error = Diagnostic::error(format!("{name} isn't UTF-8 text"))
+        let error = Diagnostic::error(format!("{name} isn't {} text", used.name()))
             .at(Span::new(&source, offset..offset + 3));
-        return Err(error.hint("save it with the encoding UTF-8 (in a spreadsheet: \"CSV UTF-8\")"));
+        return Err(error.hint("save it with the encoding UTF-8"));
     }
     Ok(source)
 }

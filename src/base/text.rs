@@ -76,7 +76,38 @@ pub fn trimmed(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
 }
 
-/// For comparing whole values, where accents still count.
+/// With hiragana for katakana.
+fn one_kana(c: char) -> char {
+    match c {
+        'ァ'..='ヶ' => char::from_u32(u32::from(c) - 0x60).unwrap_or(c),
+        _ => c,
+    }
+}
+
+/// Folds case, accents, width, kana, and the kind and number of spaces.
+pub fn folded_part(text: &str) -> String {
+    let mut part = String::with_capacity(text.len());
+    for c in fold(text).chars() {
+        if !c.is_whitespace() && c != '\u{feff}' {
+            part.push(one_kana(c));
+        } else if !part.ends_with(' ') {
+            part.push(' ');
+        }
+    }
+    part
+}
+
+/// Two values are equal if this is. It also ignores a stop after the last letter.
+pub fn likeness(text: &str) -> String {
+    let folded = folded_part(text);
+    let bare = folded.trim();
+    let unstopped = bare
+        .strip_suffix('.')
+        .filter(|rest| rest.ends_with(|c: char| c.is_ascii_alphabetic()));
+    unstopped.unwrap_or(bare).to_owned()
+}
+
+/// For comparing keys and names, where accents still count.
 pub fn caseless(text: &str) -> String {
     let text = trimmed(text);
     if text.is_ascii() {
@@ -187,4 +218,22 @@ pub fn capitalised(name: &str) -> String {
         Some(first) => first.to_uppercase().chain(letters).collect(),
         None => String::new(),
     }
+}
+
+/// What a text sorts by: without case and accents, and with `Room 9` before `Room 10`.
+pub fn natural_order(text: &str) -> String {
+    let folded = fold(text);
+    let mut key = String::with_capacity(folded.len() + 4);
+    let mut rest = folded.as_str();
+    while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
+        let (before, tail) = rest.split_at(start);
+        let (digits, after) = tail.split_at(tail.bytes().take_while(u8::is_ascii_digit).count());
+        let digits = digits.trim_start_matches('0');
+        // The longer number is the larger, and either stands where a digit does.
+        key.push_str(before);
+        key.extend(['0', char::from(digits.len().min(127) as u8)]);
+        key.push_str(digits);
+        rest = after;
+    }
+    key + rest
 }

@@ -8,6 +8,7 @@ use super::deploy;
 use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
 use crate::base::exposure::Withheld;
 use crate::base::progress::Progress;
+use crate::base::text::shell_quote;
 use crate::config;
 use crate::generators::{OUTPUT_FOLDERS, Project, other_generator};
 use crate::import::old_urls::{Comparison, OldUrls};
@@ -112,6 +113,15 @@ fn print_report(outcome: &Outcome<Built>, site: &Path, html: Option<&Path>) {
         report::withheld(built.withheld.iter());
         report::how_to_publish(built.withheld.iter());
         report::tools(built, true);
+        if let Some(first) = built.unused_data.first() {
+            // Another generator's templates may read them.
+            let reader = if html.is_some() { "No tool" } else { "Nothing" };
+            say(format_args!(
+                "{reader} uses {}. To draft a tool, run: toolpress add {}",
+                built.unused_data.join(", "),
+                add_arguments(first, site)
+            ));
+        }
     }
     if html.is_none()
         && let Some(name) = other_generator(site)
@@ -141,5 +151,18 @@ fn json_report(outcome: &Outcome<Built>) -> Value {
         "diagnostics": diagnostics,
         "tools": tools,
         "withheld": withheld,
+    "unused_data": outcome.value.as_ref().map_or(&[][..], |built| &built.unused_data),
     })
+}
+
+fn add_arguments(file: &str, site: &Path) -> String {
+    if site == Path::new(".") {
+        shell_quote(file)
+    } else {
+        format!(
+            "{} {}",
+            shell_quote(file),
+            shell_quote(&site.to_string_lossy())
+        )
+    }
 }

@@ -1,6 +1,6 @@
 //! `init`: a starter site, and a host's deploy config. It never replaces a file.
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
@@ -11,6 +11,7 @@ use crate::base::json::plain;
 use crate::base::text::shell_quote;
 use crate::config::{self, Host};
 use crate::generators::other_generator;
+use crate::output::write_new;
 use crate::render::theme::embedded_files;
 use crate::report::say;
 
@@ -151,16 +152,4 @@ fn write_or_keep(folder: &Path, name: &str, bytes: &[u8]) -> Result<bool> {
             Err(Diagnostic::io("write", &path, error).hint("check the folder's permissions"))
         }
     }
-}
-
-fn write_new(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    if let Some(parent) = path.parent() {
-        std::fs::create_dir_all(parent)?;
-    }
-    let written = std::fs::File::create_new(path)?.write_all(bytes);
-    if written.is_err() {
-        // The next run would keep half a file as the author's.
-        std::fs::remove_file(path)?;
-    }
-    written
 }

@@ -22,7 +22,7 @@ use crate::runtime;
 use crate::runtime::files::Failure;
 use crate::runtime::target::Target;
 use crate::tools::definition;
-use crate::{import, mcp, serve, verify};
+use crate::{add, import, mcp, serve, verify};
 
 /// Builds a static site that agents can query, or adds tools to another generator's.
 #[derive(Parser)]
@@ -69,6 +69,14 @@ enum Command {
         /// The git repository and commit that the host installs toolpress from [default: this binary's, if public]
         #[arg(long, value_name = "URL#COMMIT", requires = "host")]
         install_from: Option<InstallSource>,
+    },
+    /// Draft a tool for a spreadsheet or another data file
+    Add {
+        /// The file. One from outside the data folder is copied there
+        file: PathBuf,
+        /// The site's folder
+        #[arg(default_value = ".")]
+        site: PathBuf,
     },
     /// Write a site with the pages and URLs of a Hugo, Jekyll or Zola site
     Import {
@@ -221,6 +229,7 @@ fn execute(command: Command) -> Result<bool> {
             };
             return build::inject(&request(site, checks), &html_dir);
         }
+        Command::Add { file, site } => return add::run(&file, &site),
         Command::Verify(options) => return verify::run(&options),
         Command::Call { target, tool, json } => match tool {
             Some(tool) => return call(&target, &tool, &json.unwrap_or_default()),

@@ -11,6 +11,8 @@ use serde_json::{Map, Value};
 
 use crate::formats::typed::OneOrMany;
 
+pub type Missing = IndexMap<String, Vec<String>>;
+
 /// Records of data for templates.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -26,6 +28,9 @@ pub struct SelectionKeys {
     pub conditions: Map<String, Value>,
     /// The types of fields, where inference isn't enough.
     pub types: IndexMap<String, FieldType>,
+    /// Values that mean "none", by field, like `{rating: 0}`.
+    #[schemars(with = "Map<String, Value>")]
+    pub missing: Missing,
     /// Which fields to keep.
     #[schemars(with = "Option<FieldList>")]
     pub fields: Option<Vec<FieldEntry>>,
@@ -65,6 +70,9 @@ pub struct PagesFromKeys {
     pub tags: Vec<String>,
     /// The types of fields, where inference isn't enough.
     pub types: IndexMap<String, FieldType>,
+    /// Values that mean "none", by field, like `{rating: 0}`.
+    #[schemars(with = "Map<String, Value>")]
+    pub missing: Missing,
     /// The fields that the page shows, as `page.params`. Default: none.
     #[schemars(with = "Option<FieldList>")]
     pub fields: Option<Vec<FieldEntry>>,
@@ -98,16 +106,21 @@ fn id_field() -> String {
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum FieldType {
     #[serde(alias = "text")]
     String,
     Integer,
     Number,
+    NumberComma,
     Boolean,
     Date,
+    DateDmy,
+    DateMdy,
     Datetime,
     Time,
+    Duration,
+    Weekday,
     Html,
     List,
 }

@@ -11,6 +11,7 @@ use super::languages::{LanguageKeys, MenuItem};
 use super::listings::{Feeds, Pagination};
 use super::selection::{PagesFromKeys, SelectionKeys};
 use crate::base::lint::Lint;
+use crate::formats::grid::FileKeys;
 use crate::formats::typed::OneOrMany;
 
 /// The settings of a toolpress site.
@@ -58,6 +59,8 @@ pub struct Settings {
     /// Files and folders to publish although they look private, like `content/private/**`.
     #[schemars(with = "OneOrMany")]
     pub public: Vec<String>,
+    /// How to read the data files that need it, by name, like `data/menu.csv: {encoding: shift_jis}`.
+    pub files: IndexMap<String, FileKeys>,
     /// A page for each record of data, by section.
     pub pages_from: IndexMap<String, PagesFromKeys>,
     /// Records of data for templates, by name.
@@ -111,6 +114,7 @@ impl Default for Settings {
             feeds: Feeds::default(),
             schedule: false,
             public: Vec::new(),
+            files: IndexMap::new(),
             pages_from: IndexMap::new(),
             selections: IndexMap::new(),
             menu: None,

@@ -7,9 +7,9 @@ use biblatex::{
     Bibliography, Chunk, ChunksExt, Entry, Field, Pair, ParseError, ParseErrorKind, Person,
     RawBibliography, RawChunk, RawEntry, Spanned,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tex::without_markup;
+use super::tex::{is_plain_formula, without_markup};
 use super::{Kind, Node};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
@@ -38,6 +38,12 @@ pub fn parse(source: &Arc<Source>) -> Result<Node> {
         return Err(refusal(source, 0..0, "the file has no entry").hint(hint));
     }
     expand_strings(&mut raw, source)?;
+    // As in BibTeX, the first of two fields counts.
+    for entry in &mut raw.entries {
+        let mut seen = FxHashSet::default();
+        (entry.v.fields)
+            .retain(|field| seen.insert(field.key.v.to_ascii_lowercase()) || is_reference(field));
+    }
     let written = raw.entries.clone();
     // The parser would follow a circle of these without end.
     for entry in &mut raw.entries {
@@ -173,8 +179,7 @@ fn fields(written: &RawEntry, entry: &Entry) -> Vec<(Node, Node)> {
 fn value_of(name: &str, field: &Pair, entry: &Entry) -> Option<Node> {
     let range = &field.value.span;
     let chunks = entry.get(name)?;
-    let texts: String = chunks.iter().map(|chunk| chunk.v.get()).collect();
-    let text = without_markup(&texts);
+    let text = text_of(chunks);
     if text.is_empty() {
         return None;
     }
@@ -190,6 +195,28 @@ fn value_of(name: &str, field: &Pair, entry: &Entry) -> Option<Node> {
         _ => Kind::Text(text.into()),
     };
     Some(Node::new(kind, range.clone()))
+}
+
+/// A formula stays TeX, unless it is plain once its Greek letters are.
+fn text_of(chunks: &[Spanned<Chunk>]) -> String {
+    const PLACE: char = '\u{fffc}';
+    let mut formulas = Vec::new();
+    let mut marked = String::new();
+    for chunk in chunks {
+        match &chunk.v {
+            Chunk::Math(formula) if !is_plain_formula(formula) => {
+                formulas.push(format!("${}$", one_line(formula)));
+                marked.push(PLACE);
+            }
+            other => marked.extend(other.get().chars().filter(|c| *c != PLACE)),
+        }
+    }
+    let mut formulas = formulas.into_iter();
+    let with_formula = |part: &str| [part, &formulas.next().unwrap_or_default()].concat();
+    without_markup(&marked)
+        .split(PLACE)
+        .map(with_formula)
+        .collect()
 }
 
 fn is_address(name: &str, field: &Field) -> bool {

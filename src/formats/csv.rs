@@ -1,24 +1,19 @@
-//! CSV as spreadsheets save it: a list of records, named by the first row.
+//! CSV as spreadsheets save it.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use csv::StringRecord;
 
-use super::numerals::has_thousands_points;
+use super::grid::{self, FileKeys, Grid, Remarks};
+use super::row::Row;
 use super::{Kind, Node, quotes};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
-use crate::base::lint::Lint;
 use crate::base::source::{Source, Span};
 
-struct CsvRow {
-    cells: StringRecord,
-    range: std::ops::Range<usize>,
-}
-
-const HEADER_HINT: &str = "the first row must name every column: delete any title above it, and \
-                           quote cells that contain the separator";
+/// How many rows show the separator.
+const SAMPLE: usize = 20;
 
 struct CsvFile<'a> {
     source: &'a Arc<Source>,
@@ -29,37 +24,28 @@ struct CsvFile<'a> {
     separator: u8,
 }
 
-pub fn parse(source: &Arc<Source>, warnings: &mut Vec<Diagnostic>) -> Result<Node> {
+pub fn parse(source: &Arc<Source>, keys: &FileKeys, remarks: &mut Remarks) -> Result<Node> {
     let file = CsvFile::new(source);
-    let mut rows = file.rows().peekable();
-    let Some(header) = rows.next() else {
+    let Some(grid) = Grid::new(source, file.checked_rows()?, keys, remarks)? else {
         return Ok(Node::new(Kind::List(Vec::new()), 0..0));
     };
-    let names: Vec<&str> = header.cells.iter().map(str::trim).collect();
-    let has_columns = |row: &CsvRow| row.cells[0].contains([';', '\t']);
-    if names.len() == 1 && rows.peek().is_some_and(has_columns) {
-        let message = "the first row has one column, and the next has several";
-        return Err(file.error(&header, message).hint(HEADER_HINT));
+    let columns = grid.header.width();
+    for row in &grid.rows {
+        if row.cells.len() > columns && row.width() > columns {
+            return Err(grid.too_wide(row));
+        }
+        let joined = file.joined_rows(row, &grid.header, columns)?;
+        remarks
+            .warnings
+            .extend(joined.or_else(|| file.short_row(row, columns)));
     }
-    file.check_size(&header, &names)?;
-
-    let columns = names
-        .iter()
-        .rposition(|name| !name.is_empty())
-        .map_or(0, |last| last + 1);
-    let mut records = Vec::new();
-    for row in rows {
-        file.check_row(&row, &names)?;
-        let joined = file.joined_rows(&row, &header, columns)?;
-        warnings.extend(joined.or_else(|| file.short_row(&row, columns)));
-        records.push(file.record(&row, &header, &names)?);
-    }
-    Ok(Node::new(Kind::List(records), header.range))
+    // Spreadsheets separate with semicolons where they write `12,5`.
+    Ok(grid.records(file.separator == b';', remarks))
 }
 
 impl<'a> CsvFile<'a> {
-    /// Excel's `sep=;` line names the separator. Otherwise it is the one that gives the header the
-    /// most columns.
+    /// Excel's `sep=;` line names the separator. Otherwise it is the one that gives the first rows
+    /// the most columns.
     fn new(source: &'a Arc<Source>) -> Self {
         let with = |start, separator| Self {
             source,
@@ -70,17 +56,30 @@ impl<'a> CsvFile<'a> {
         if let [b's', b'e', b'p', b'=', separator, b'\n', ..] = source.text.as_bytes() {
             return with("sep=;\n".len(), *separator);
         }
-        let columns = |file: &Self| file.rows().next().map_or(0, |row| row.cells.len());
         // Of equals, the last wins.
         let candidates = [b'|', b'\t', b';', b','].map(|separator| with(0, separator));
         candidates
             .into_iter()
-            .max_by_key(columns)
+            .max_by_key(Self::fit)
             .unwrap_or_else(|| with(0, b','))
     }
 
+    /// How well its separator fits: by the columns of the first two rows if they agree, and else,
+    /// as below a title, by how many rows have as many as the next.
+    fn fit(&self) -> (usize, usize, usize) {
+        let widths = Vec::from_iter(self.rows().take(SAMPLE).map(|row| row.cells.len()));
+        let agrees = |pair: &&[usize]| pair[0] == pair[1] && pair[0] > 1;
+        let at_start = widths
+            .windows(2)
+            .next()
+            .filter(agrees)
+            .map_or(0, |pair| pair[0]);
+        let first = widths.first().copied().unwrap_or(0);
+        (at_start, widths.windows(2).filter(agrees).count(), first)
+    }
+
     /// The rows that aren't empty.
-    fn rows(&self) -> impl Iterator<Item = CsvRow> {
+    fn rows(&self) -> impl Iterator<Item = Row> {
         let text = &self.text;
         let mut reader = csv::ReaderBuilder::new()
             .delimiter(self.separator)
@@ -99,7 +98,7 @@ impl<'a> CsvFile<'a> {
             }
             let end = offset(reader.position());
             let length = text[start..end].trim_start_matches('\n').len();
-            Some(CsvRow {
+            Some(Row {
                 cells,
                 range: end - length..end,
             })
@@ -107,48 +106,33 @@ impl<'a> CsvFile<'a> {
         all.filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty()))
     }
 
-    fn error(&self, row: &CsvRow, message: &str) -> Diagnostic {
+    fn error(&self, row: &Row, message: &str) -> Diagnostic {
         Diagnostic::error(message).at(Span::new(self.source, row.range.clone()))
     }
 
-    fn check_size(&self, header: &CsvRow, names: &[&str]) -> Result<()> {
-        let columns = names.iter().filter(|name| !name.is_empty()).count();
-        let most_rows = limits::CSV_CELLS / columns.max(1);
-        // Counting the lines spares most files a second parse.
-        let has_many_lines = self.source.text.lines().nth(most_rows).is_some();
-        if has_many_lines && self.rows().nth(most_rows + 1).is_some() {
-            let millions = limits::CSV_CELLS / 1_000_000;
-            let message = format!("the table has more cells than the limit of {millions} million");
-            let hint = "split it into several files, or delete the columns that nothing uses";
-            return Err(self.error(header, &message).hint(hint));
+    /// All rows, unless they are past the limit or a quote never closes.
+    fn checked_rows(&self) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        let mut columns = 0;
+        for row in self.rows() {
+            if rows.len() < SAMPLE {
+                columns = columns.max(row.filled().count());
+            }
+            if rows.len().saturating_sub(SAMPLE) * columns > limits::TABLE_CELLS {
+                return Err(grid::too_many_cells(Span::new(self.source, 0..0)));
+            }
+            let typed = &self.source.text[row.range.clone()];
+            if typed.trim_end().contains('\n') && typed.matches('"').count() % 2 == 1 {
+                let error = self.error(&row, "a quote opens in this row and never closes");
+                return Err(error.hint("close it, and write a quote inside a cell as \"\""));
+            }
+            rows.push(row);
         }
-        Ok(())
-    }
-
-    fn check_row(&self, row: &CsvRow, names: &[&str]) -> Result<()> {
-        let typed = &self.source.text[row.range.clone()];
-        if typed.trim_end().contains('\n') && typed.matches('"').count() % 2 == 1 {
-            let error = self.error(row, "a quote opens in this row and never closes");
-            return Err(error.hint("close it, and write a quote inside a cell as \"\""));
-        }
-        if row.cells.iter().map(str::trim).eq(names.iter().copied()) {
-            let error = self.error(row, "this row repeats the header");
-            return Err(error.hint("delete it"));
-        }
-        Ok(())
-    }
-
-    fn warning(&self, row: &CsvRow, message: &str) -> Diagnostic {
-        Diagnostic::warning(Lint::UnevenRow, message).at(Span::new(self.source, row.range.clone()))
+        Ok(rows)
     }
 
     /// Rows that a stray quote has made into one, which puts their cells into another's column.
-    fn joined_rows(
-        &self,
-        row: &CsvRow,
-        header: &CsvRow,
-        columns: usize,
-    ) -> Result<Option<Diagnostic>> {
+    fn joined_rows(&self, row: &Row, header: &Row, columns: usize) -> Result<Option<Diagnostic>> {
         const HINT: &str = "write a quote inside a cell as \"\", with the whole cell in quotes";
         let Some(cell) = row.cells.iter().find(|cell| cell.contains('\n')) else {
             return Ok(None);
@@ -177,68 +161,24 @@ impl<'a> CsvFile<'a> {
                 .hint(HINT));
         }
         Ok(has_whole_rows.then(|| {
-            let warning = self.warning(row, "a quote joins lines that look like whole rows");
+            let warning = grid::uneven(
+                self.source,
+                row,
+                "a quote joins lines that look like whole rows",
+            );
             warning.hint(format!("if they are rows, {HINT}"))
         }))
     }
 
-    fn short_row(&self, row: &CsvRow, columns: usize) -> Option<Diagnostic> {
+    fn short_row(&self, row: &Row, columns: usize) -> Option<Diagnostic> {
         let cells = row.cells.len();
         (cells < columns).then(|| {
-            self.warning(
+            grid::uneven(
+                self.source,
                 row,
                 &format!("this row has {cells} of the header's {columns} cells"),
             )
             .hint("add a separator for each empty cell, so that no value is in the wrong column")
         })
-    }
-
-    fn record(&self, row: &CsvRow, header: &CsvRow, names: &[&str]) -> Result<Node> {
-        let key = |name: &str| Node::new(Kind::Text(name.into()), header.range.clone());
-        let mut entries = Vec::with_capacity(names.len());
-        let mut blanks = Vec::new();
-        for index in 0..names.len().max(row.cells.len()) {
-            let name = names.get(index).copied().unwrap_or_default();
-            let cell = row.cells.get(index).unwrap_or_default().trim();
-            match (name, cell) {
-                ("", "") => {}
-                ("", _) => {
-                    let message = format!(
-                        "column {} of this row has a value, but the header at {} gives it no name",
-                        index + 1,
-                        Span::new(self.source, header.range.clone())
-                    );
-                    return Err(self.error(row, &message).hint(HEADER_HINT));
-                }
-                // Empty cells are null, so that templates find every column in every row.
-                (_, "") => blanks.push((key(name), Node::default())),
-                _ => {
-                    let value = Node::new(value(cell, self.separator), row.range.clone());
-                    entries.push((key(name), value));
-                }
-            }
-        }
-        entries.append(&mut blanks);
-        Ok(Node::new(Kind::Map(entries), row.range.clone()))
-    }
-}
-
-fn value(cell: &str, separator: u8) -> Kind {
-    // Spreadsheets that separate with semicolons write `12,5`. With three digits, the comma may
-    // mark thousands.
-    if separator == b';'
-        && let Some((whole, fraction)) = cell.split_once(',')
-        && (fraction.len() != 3 || whole == "0")
-        && let Kind::Number(number, _) = Kind::from_typed(&format!("{whole}.{fraction}"))
-    {
-        return Kind::Number(number, cell.into());
-    }
-    if separator == b';' && has_thousands_points(cell) {
-        return Kind::Text(cell.into());
-    }
-    let truths = ["true", "True", "TRUE", "false", "False", "FALSE"];
-    match truths.into_iter().find(|word| *word == cell) {
-        Some(word) => Kind::Bool(word.eq_ignore_ascii_case("true"), word),
-        None => Kind::from_typed(cell),
     }
 }

@@ -1,14 +1,18 @@
 //! The data folder. A file is parsed when something first asks for it.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
+use super::grid::{FileKeys, Remarks};
 use super::{Document, Format};
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::memo::Memo;
-use crate::base::read::read_source;
+use crate::base::memo::{Memo, fingerprint};
+use crate::base::text::composed;
+use crate::base::urls;
 use crate::base::walk::File;
 
 pub type DataMemo = Memo<Arc<Document>>;
@@ -16,6 +20,9 @@ pub type DataMemo = Memo<Arc<Document>>;
 struct DataFile {
     file: File,
     format: Format,
+    keys: FileKeys,
+    /// Whether a selection has named it.
+    is_selected: AtomicBool,
     /// Another file that differs only in its extension.
     rival: Option<String>,
     parsed: OnceLock<Result<Arc<Document>>>,
@@ -25,30 +32,44 @@ pub struct Data<'a> {
     /// By path without extension.
     entries: BTreeMap<String, DataFile>,
     paths_by_name: BTreeMap<String, String>,
+    /// The names of the files in no format of ours, by path.
+    pub unreadable: BTreeMap<String, String>,
     memo: &'a DataMemo,
     problems: &'a Problems,
 }
 
 impl<'a> Data<'a> {
-    pub fn new(files: Vec<File>, memo: &'a DataMemo, problems: &'a Problems) -> Self {
+    /// `settings` are the config's `files`.
+    pub fn new(
+        files: Vec<File>,
+        settings: &IndexMap<String, FileKeys>,
+        memo: &'a DataMemo,
+        problems: &'a Problems,
+    ) -> Self {
         let mut entries = BTreeMap::<String, DataFile>::new();
 
+        let mut unreadable = BTreeMap::new();
         for file in files {
             let (path, extension) = file.split_extension();
             let Some(format) = Format::of_extension(extension) else {
+                unreadable.insert(path.to_owned(), file.name);
                 continue;
             };
-            // A bibliography yields to a file of its name, which is likely made from it.
             match entries.get_mut(path) {
-                Some(_) if format == Format::Bibtex => continue,
-                Some(first) if first.format != Format::Bibtex => {
+                Some(first) if format.is_working_file() && first.format != format => continue,
+                Some(first) if !first.format.is_working_file() || first.format == format => {
                     first.rival = Some(file.name);
                     continue;
                 }
                 _ => {}
             }
             let path = path.to_owned();
+            let keys = settings
+                .iter()
+                .find(|(written, _)| is_named(&file, written));
             let entry = DataFile {
+                keys: keys.map(|(_, keys)| keys.clone()).unwrap_or_default(),
+                is_selected: AtomicBool::new(false),
                 file,
                 format,
                 rival: None,
@@ -62,6 +83,7 @@ impl<'a> Data<'a> {
                 .map(|(path, entry)| (entry.file.name.clone(), path.clone()))
                 .collect(),
             entries,
+            unreadable,
             memo,
             problems,
         }
@@ -88,31 +110,43 @@ impl<'a> Data<'a> {
             let message = format!("{} and {rival} are both `data/{path}`", file.name);
             return Err(Diagnostic::error(message).hint("rename or remove one"));
         }
-        let document = self.memo.try_get(file.version(), || {
-            let source = read_source(&file.path, &file.name)?;
-            Document::whole(&source, entry.format).map(Arc::new)
-        })?;
-        self.problems.extend(&document.warnings);
+        let read =
+            || Document::read(&file.path, &file.name, entry.format, &entry.keys).map(Arc::new);
+        let document = self
+            .memo
+            .try_get(fingerprint(&(file.version(), &entry.keys)), read)?;
+        self.problems.extend(&document.remarks.warnings);
         Ok(document)
     }
 
     /// Those of the file with this name, if it has been read.
-    pub fn warnings(&self, name: &str) -> &[Diagnostic] {
-        let parsed = self
-            .paths_by_name
-            .get(name)
-            .and_then(|path| self.entries[path].parsed.get());
-        parsed
-            .and_then(|parsed| parsed.as_ref().ok())
-            .map_or(&[], |document| &document.warnings)
+    pub fn remarks(&self, name: &str) -> Option<&Remarks> {
+        let entry = &self.entries[self.paths_by_name.get(name)?];
+        Some(&entry.parsed.get()?.as_ref().ok()?.remarks)
     }
 
-    pub fn is_bibliography(&self, path: &str) -> bool {
+    /// Notes that a selection reads the file with this name.
+    pub fn note_selected(&self, name: &str) {
+        if let Some(path) = self.paths_by_name.get(name) {
+            self.entries[path]
+                .is_selected
+                .store(true, Ordering::Relaxed);
+        }
+    }
+
+    /// The path and the name of each file that no selection has read.
+    pub fn unselected(&self) -> impl Iterator<Item = (&str, &str)> {
+        let entries = self.entries.iter();
+        let unselected = entries.filter(|(_, entry)| !entry.is_selected.load(Ordering::Relaxed));
+        unselected.map(|(path, entry)| (path.as_str(), entry.file.name.as_str()))
+    }
+
+    pub fn is_working_file(&self, path: &str) -> bool {
         let entry = self.entries.get(path);
-        entry.is_some_and(|entry| entry.format == Format::Bibtex)
+        entry.is_some_and(|entry| entry.format.is_working_file())
     }
 
-    /// The files below a folder, each with its path within that folder. Bibliographies count only
+    /// The files below a folder, each with its path within that folder. Working files count only
     /// where it has no other data.
     pub fn folder(&self, path: &str) -> Vec<(&str, Result<&Arc<Document>>)> {
         let prefix = if path.is_empty() {
@@ -122,8 +156,8 @@ impl<'a> Data<'a> {
         };
         let mut paths: Vec<&str> = self.paths().collect();
         paths.retain(|path| path.starts_with(&prefix));
-        if !paths.iter().all(|path| self.is_bibliography(path)) {
-            paths.retain(|path| !self.is_bibliography(path));
+        if !paths.iter().all(|path| self.is_working_file(path)) {
+            paths.retain(|path| !self.is_working_file(path));
         }
         paths
             .into_iter()
@@ -156,4 +190,10 @@ fn folder_in_tree<'t>(
         folder = inner.as_object_mut()?;
     }
     Some(folder)
+}
+
+/// Whether a key of the config's `files` names a file, with or without its extension.
+pub fn is_named(file: &File, written: &str) -> bool {
+    let written = composed(written.trim_start_matches("./"));
+    written == file.name || written == urls::split_extension(&file.name).0
 }

@@ -7,21 +7,21 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Format;
+use super::labels::{is_label, is_like_number};
 use super::node::{Kind, Node};
-use super::numerals::{is_label, is_like_number};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::source::Source;
 
 /// `key` is the one that the node stands under.
 pub fn settle(node: &mut Node, key: &str, source: &Arc<Source>, format: Format) -> Result<()> {
-    let is_untyped = matches!(format, Format::Yaml | Format::Csv);
+    let is_untyped = format == Format::Yaml || format.is_table();
     match &mut node.kind {
         Kind::Number(number, typed)
             if is_untyped && number.to_string() != **typed && is_label(key) =>
         {
             node.kind = Kind::ColumnText(std::mem::take(typed));
         }
-        Kind::Text(text) if format == Format::Csv || (is_untyped && is_like_number(text)) => {
+        Kind::Text(text) if format.is_table() || (is_untyped && is_like_number(text)) => {
             node.kind = Kind::ColumnText(std::mem::take(text));
         }
         Kind::List(items) => {
@@ -36,7 +36,9 @@ pub fn settle(node: &mut Node, key: &str, source: &Arc<Source>, format: Format) 
                 fill_position(value, &name.range);
                 settle(value, name.text().unwrap_or_default(), source, format)?;
             }
-            refuse_repeats(entries, source, format)?;
+            if !format.is_table() {
+                refuse_repeats(entries, source)?;
+            }
             if format == Format::Yaml {
                 merge(entries, source)?;
             }
@@ -52,7 +54,7 @@ fn fill_position(node: &mut Node, nearest: &Range<u32>) {
     }
 }
 
-fn refuse_repeats(entries: &[(Node, Node)], source: &Arc<Source>, format: Format) -> Result<()> {
+fn refuse_repeats(entries: &[(Node, Node)], source: &Arc<Source>) -> Result<()> {
     let mut keys = entries.iter().map(|(key, _)| key);
     let mut seen = FxHashSet::default();
     let Some(repeat) = keys.clone().find(|key| !seen.insert(key.text())) else {
@@ -65,10 +67,10 @@ fn refuse_repeats(entries: &[(Node, Node)], source: &Arc<Source>, format: Format
         "the key `{}` is given twice",
         repeat.text().unwrap_or_default()
     );
-    let mut hint = format!("it is also at {}: remove one", first.span(source));
-    if format != Format::Bibtex {
-        hint += ", or start a new list item with `- `";
-    }
+    let hint = format!(
+        "it is also at {}: remove one, or start a new list item with `- `",
+        first.span(source)
+    );
     Err(Diagnostic::error(message)
         .at(repeat.span(source))
         .hint(hint))

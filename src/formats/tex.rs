@@ -45,9 +45,22 @@ fn greek_letter(name: &str) -> Option<char> {
     (first..).nth(position)
 }
 
+/// Whether it has no braces, and no command but Greek letters.
+pub fn is_plain_formula(formula: &str) -> bool {
+    let is_greek = |found: Captures| {
+        found
+            .get(1)
+            .and_then(|name| greek_letter(name.as_str()))
+            .is_some()
+    };
+    !formula.contains('{') && COMMAND.captures_iter(formula).all(is_greek)
+}
+
 /// Of `\emph{word}` the argument stays, and of a symbol like `\infty` the name.
 pub fn without_markup(text: &str) -> String {
-    let dotted = DOTLESS.replace_all(text, |found: &Captures| match found.get(3) {
+    // The parser takes the `{}` of `\o{}` for a letter to strike through.
+    let text = text.replace('\u{338}', "ø");
+    let dotted = DOTLESS.replace_all(&text, |found: &Captures| match found.get(3) {
         Some(accent) => format!("i{}", accent.as_str()),
         None => [&found[2], &found[1]].concat(),
     });

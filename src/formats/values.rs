@@ -20,12 +20,8 @@ enum Nulls {
 }
 
 impl<'a> TextColumns<'a> {
-    /// None, unless the node is a list.
-    pub fn of(list: &'a Node) -> Self {
-        let Kind::List(records) = &list.kind else {
-            return Self::default();
-        };
-        let cells = records.iter().flat_map(Node::entries);
+    pub fn of_records(records: impl Iterator<Item = &'a Node>) -> Self {
+        let cells = records.flat_map(Node::entries);
         let texts = cells.filter(|(_, cell)| matches!(cell.kind, Kind::ColumnText(_)));
         Self(texts.filter_map(|(key, _)| key.text()).collect())
     }
@@ -43,7 +39,7 @@ impl<'a> TextColumns<'a> {
             Kind::Number(number, _) => number.clone().into(),
             Kind::Text(text) | Kind::ColumnText(text) => (**text).into(),
             Kind::List(items) => {
-                let columns = TextColumns::of(node);
+                let columns = TextColumns::of_records(items.iter());
                 let kept = items.iter().filter(|item| is_kept(item));
                 kept.map(|item| columns.convert(item, nulls)).collect()
             }

@@ -123,3 +123,26 @@ fn hint(span: &Span, message: &str) -> &'static str {
          and quote text that has `: ` or starts with a symbol"
     }
 }
+
+/// A text as YAML that may stand within brackets, with quotes only where it needs them.
+pub fn text(text: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || " _./-()".contains(c);
+    let is_text = serde_yaml::from_str::<serde_yaml::Value>(text)
+        .is_ok_and(|value| value.as_str() == Some(text));
+    if is_text && text.starts_with(char::is_alphabetic) && text.chars().all(is_plain) {
+        return text.to_owned();
+    }
+    let escaped = |c: char| match c {
+        '"' | '\\' => format!("\\{c}"),
+        _ if c.is_control()
+            || matches!(
+                c,
+                '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+            ) =>
+        {
+            format!("\\u{:04x}", u32::from(c))
+        }
+        _ => c.into(),
+    };
+    format!("\"{}\"", String::from_iter(text.chars().map(escaped)))
+}

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use crate::base::diagnostic::Result;
 use crate::base::json::{elements, plain};
-use crate::base::read::read_source;
 use crate::base::urls;
+use crate::formats::grid::FileKeys;
 use crate::formats::{Document, Format, truth_of};
 
 /// `None` if `name` is no file in a data format.
@@ -15,7 +15,7 @@ pub fn document(folder: &Path, name: &str) -> Option<Result<Document>> {
     let format = Format::of_extension(urls::split_extension(name).1)?;
     let path = folder.join(name);
     path.is_file()
-        .then(|| Document::whole(&read_source(&path, name)?, format))
+        .then(|| Document::read(&path, name, format, &FileKeys::default()))
 }
 
 pub fn read(folder: &Path, name: &str) -> Option<Result<Value>> {

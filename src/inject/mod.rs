@@ -12,7 +12,7 @@ mod near_paths;
 mod pages;
 mod reports;
 mod selectors;
-mod sources;
+pub mod sources;
 mod teasers;
 mod titles;
 mod versions;
@@ -117,6 +117,7 @@ impl Injection<'_> {
         let data_folders = sources::data_folders(&config, &projects, problems);
         let data = Data::new(
             files::of_data(&config, &data_folders, problems),
+            &config.files,
             &data_memo,
             problems,
         );

@@ -219,3 +219,16 @@ fn clash(first: &Output, second: &Output) -> Diagnostic {
         .at(second.origin.span().or(first.origin.span()))
         .hint("rename or remove one of them, or give a page another `slug` or `url`")
 }
+
+/// Writes a file of the site's sources, and fails if it exists.
+pub fn write_new(path: &std::path::Path, bytes: &[u8]) -> std::io::Result<()> {
+    if let Some(parent) = path.parent() {
+        std::fs::create_dir_all(parent)?;
+    }
+    let written = std::io::Write::write_all(&mut std::fs::File::create_new(path)?, bytes);
+    if written.is_err() {
+        // The next run would keep half a file as the author's.
+        std::fs::remove_file(path)?;
+    }
+    written
+}

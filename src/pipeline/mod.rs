@@ -115,16 +115,23 @@ impl Pipeline {
         let theme = Theme::find(&config, problems);
         let (site, selections, engine) =
             stages.read_pages(&data, &data_variable, theme.as_ref(), noindexed);
+        let templates = theme
+            .as_ref()
+            .map(|theme| theme.templates.clone())
+            .unwrap_or_default();
         let outputs = stages.copy_files(theme, site.files, site.pages.len());
         let renderer = engine
             .as_deref()
             .map(|engine| stages.renderer(engine, &site.pages, &data_variable, &selections));
         let pages = stages.add_template_text(&site.pages, renderer.as_ref());
         let publisher = stages.publisher(&data, &pages, &site.record_urls, endpoints);
-        let publication = publisher.publish(outputs, |tools, outputs| {
+        let mut publication = publisher.publish(outputs, |tools, outputs| {
             stages.render(renderer, &pages, tools, outputs)
         })?;
 
+        publication
+            .unused_data
+            .retain(|name| !stages::may_be_shown(name, &templates, &pages));
         Some(Built::new(config, publication, pages.len(), problems))
     }
 }

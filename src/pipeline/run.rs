@@ -34,6 +34,8 @@ pub struct Built {
     pub pages: usize,
     /// By name.
     pub withheld: Vec<Withheld>,
+    /// The data files that nothing reads.
+    pub unused_data: Vec<String>,
     /// The last moment at which an origin-trial token works.
     pub token_expiry: Option<Timestamp>,
 }
@@ -49,6 +51,7 @@ impl Built {
             outputs,
             tools,
             token_expiry,
+            unused_data,
         } = publication;
         Self {
             config,
@@ -56,6 +59,7 @@ impl Built {
             tools,
             pages,
             withheld: problems.withheld(),
+            unused_data,
             token_expiry,
         }
     }

@@ -12,6 +12,7 @@ use crate::base::exposure::Withheld;
 use crate::base::lint::Lint;
 use crate::base::memo::fingerprint;
 use crate::base::progress::Progress;
+use crate::base::urls;
 use crate::base::walk::File;
 use crate::config::Config;
 use crate::formats::data::Data;
@@ -22,7 +23,7 @@ use crate::publish::{Publisher, headers, hosts};
 use crate::records::inputs::RecordUrls;
 use crate::render::engine::Engine;
 use crate::render::in_pages::PageTemplates;
-use crate::render::theme::Theme;
+use crate::render::theme::{Templates, Theme, is_built_in};
 use crate::render::{Renderer, Variable, broken_links, page_text, variable};
 use crate::site::copies::Copied;
 use crate::site::load::{Loader, Site};
@@ -48,13 +49,13 @@ impl<'a> Stages<'a> {
         let problems = self.problems;
         let data = Data::new(
             files::of_data(self.config, &["data".into()], problems),
+            &self.config.files,
             &self.memo.data,
             problems,
         );
         let paths: Vec<&str> = data.paths().collect();
         let read = |path: &str| match data.file(path)? {
-            // A site may keep a bibliography here that only LaTeX reads.
-            Err(error) if data.is_bibliography(path) => {
+            Err(error) if data.is_working_file(path) => {
                 problems.push(error.into_warning(Lint::IgnoredValue));
                 None
             }
@@ -270,4 +271,18 @@ fn add_headers(config: &Config, outputs: &mut Outputs, problems: &Problems) {
     let own = hosts::take_authors_file(headers::FILE, outputs, problems);
     let merged = headers::merged(config, own.as_ref(), problems);
     outputs.add_default(headers::FILE, merged.into(), problems);
+}
+
+/// Whether a template may read a data file. Tera doesn't tell which variables one uses, so its
+/// text has to.
+pub fn may_be_shown(file: &str, templates: &Templates, pages: &[Arc<Page>]) -> bool {
+    let path = urls::split_extension(file).0;
+    let name = path.split('/').nth(1).unwrap_or(path);
+    let own = templates.values().filter(|template| !is_built_in(template));
+    let mut sources = own.chain(pages.iter().map(|page| &page.entry.front.source));
+    let (dotted, indexed) = (format!("data.{name}"), "data[");
+    sources.any(|source| {
+        source.text.contains(&dotted)
+            || (source.text.contains(indexed) && source.text.contains(name))
+    })
 }

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::sync::Arc;
 
 use super::names;
-use crate::base::diagnostic::Problems;
+use crate::base::diagnostic::{Diagnostic, Problems, suggest};
 use crate::base::exposure::{Effect, Exposure, Mark, Subject, Withheld};
 use crate::base::lint::Lint;
 use crate::base::source::{Source, Span};
@@ -12,6 +12,7 @@ use crate::base::urls;
 use crate::base::walk::File;
 use crate::config::Config;
 use crate::formats::Format;
+use crate::formats::data::is_named;
 use crate::formats::front_matter::{MARKDOWN_EXTENSIONS, Split, split};
 
 fn guess(effect: Effect, reason: &str, name: &str) -> Option<Mark> {
@@ -173,20 +174,33 @@ pub fn of_data(config: &Config, folders: &[String], problems: &Problems) -> Vec<
         .iter()
         .flat_map(|folder| config.root().list(folder, problems))
         .collect();
+    for written in config.files.keys() {
+        if !files.iter().any(|file| is_named(file, written)) {
+            let error =
+                Diagnostic::error(format!("`files` names `{written}`, which is no data file"));
+            let hint = suggest(written, files.iter().map(|file| file.name.as_str()));
+            problems.push(error.at(config.document().span_of("files")).hint(hint));
+        }
+    }
     files.retain(|file| {
-        let marks = [
-            by_own_name(&file.relative, &file.name),
-            by_folder(&file.relative, &file.name),
-        ];
-        let mut exposure = Exposure::from_iter(marks.into_iter().flatten());
-        config.public.lift(&file.name, &mut exposure);
-        let Some(mark) = exposure.cause(Effect::Scheduled) else {
+        let Some(mark) = holding_back(file, config) else {
             return true;
         };
         if Format::of_extension(file.split_extension().1).is_some() {
-            problems.push(Withheld::new(&file.name, Subject::File(None), mark.clone()).into());
+            problems.push(Withheld::new(&file.name, Subject::File(None), mark).into());
         }
         false
     });
     files
+}
+
+/// What holds back a data file, if its name or its folder looks private.
+pub fn holding_back(file: &File, config: &Config) -> Option<Mark> {
+    let marks = [
+        by_own_name(&file.relative, &file.name),
+        by_folder(&file.relative, &file.name),
+    ];
+    let mut exposure = Exposure::from_iter(marks.into_iter().flatten());
+    config.public.lift(&file.name, &mut exposure);
+    exposure.cause(Effect::Scheduled).cloned()
 }

@@ -67,6 +67,11 @@ impl Flag {
         self.meanings.contains(&Meaning::Password) && !self.is_negated()
     }
 
+    /// Whether it is there only to publish or to withhold, unlike `status`.
+    pub fn is_switch(&self) -> bool {
+        self.shows().is_some() || self.withholds().is_some()
+    }
+
     /// Whether it must be ticked for its record to be public.
     pub fn asks_consent(&self) -> bool {
         self.shows().is_some() && self.withholds().is_none() && !self.is_negated()

@@ -21,11 +21,13 @@ use jiff::Timestamp;
 
 use self::paths::{Endpoints, LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH, twin_path};
 use crate::base::diagnostic::Problems;
+use crate::base::urls::is_within;
 use crate::base::walk::File;
 use crate::config::Config;
 use crate::formats::data::Data;
 use crate::output::{Body, Origin, Outputs};
 use crate::records::inputs::RecordUrls;
+use crate::site::entry::TOOLS_KEY;
 use crate::site::page::Page;
 use crate::tools::{self, Tool, ToolMemo, wording};
 
@@ -52,6 +54,8 @@ pub struct Publication {
     pub tools: Vec<Tool>,
     /// The last moment at which an origin-trial token works.
     pub token_expiry: Option<Timestamp>,
+    /// The data files that no selection reads.
+    pub unused_data: Vec<String>,
 }
 
 impl Publisher<'_> {
@@ -98,6 +102,10 @@ impl Publisher<'_> {
             outputs,
             tools,
             token_expiry,
+            unused_data: (self.data.unselected())
+                .filter(|(path, _)| !is_within(path, TOOLS_KEY))
+                .map(|(_, name)| name.to_owned())
+                .collect(),
         })
     }
 

@@ -1,6 +1,6 @@
 //! Gives loaded records the fields that a selection derives, and applies its `where` to them.
 
-use super::column::Column;
+use super::column::{self, Column};
 use super::computed::{self, Computed};
 use super::conditions;
 use super::fields::{filled_values, value_at};
@@ -92,7 +92,12 @@ pub fn apply_conditions(
             continue;
         }
         let known = known_type(condition.field, selection, loaded);
-        let column = Column::infer(condition.field, records, known);
+        let reading = column::read(condition.field, records, known);
+        let column = Column {
+            field: condition.field,
+            records,
+            reading: &reading,
+        };
         let Some(matches) =
             problems.keep(condition.evaluate(column, zone, catalogue.public, problems))
         else {

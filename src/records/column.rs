@@ -1,43 +1,43 @@
-//! One field of some records, with its type.
+//! One field of some records, with how its values are read.
 
-use indexmap::IndexMap;
+use std::borrow::Cow;
+
+use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::compare::Op;
 use super::fields::values_at;
+use super::reading::{Cause, Doubt, Reading, is_word, text_of};
 use super::record::Record;
 use super::selection::Selection;
-use super::types::{ColumnType, Scalar};
-use crate::base::diagnostic::{Problems, Result};
+use super::types::Scalar;
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json::plain;
-use crate::base::lint::Lint;
-use crate::formats::date::{DAY_BYTES, iso_day};
+use crate::formats::amount::Amount;
+use crate::formats::yaml_text;
+
+/// The most words that a hint lists as `missing`.
+const HINTED_WORDS: usize = 30;
 
 #[derive(Clone, Copy)]
 pub struct Column<'a> {
     pub field: &'a str,
     pub records: &'a [Record],
-    /// `None` if no value and no declaration shows it.
-    pub scalar: Option<Scalar>,
+    pub reading: &'a Reading,
+}
+
+/// Reads a field of some records. `known` is the type that it has whatever its values.
+pub fn read(field: &str, records: &[Record], known: Option<Scalar>) -> Reading {
+    if known == Some(Scalar::Text) {
+        return Reading::plain(known);
+    }
+    let values = records
+        .iter()
+        .flat_map(|record| values_at(&record.value, field));
+    Reading::of(field, &Vec::from_iter(values), known)
 }
 
 impl<'a> Column<'a> {
-    /// For records that aren't a table yet.
-    pub(super) fn infer(field: &'a str, records: &'a [Record], declared: Option<Scalar>) -> Self {
-        let values = records
-            .iter()
-            .flat_map(|record| values_at(&record.value, field));
-        let scalar = match (ColumnType::of(values).scalar(), declared) {
-            (Some(found), Some(declared)) => Some(found.declared_as(declared)),
-            (found, declared) => found.or(declared),
-        };
-        Self {
-            field,
-            records,
-            scalar,
-        }
-    }
-
     /// Each value, lists flattened, with the index of its record.
     pub fn cells(self) -> impl Iterator<Item = (usize, &'a Value)> {
         self.records
@@ -49,77 +49,142 @@ impl<'a> Column<'a> {
             })
     }
 
-    /// The type by which an operator compares its values, or why it can't.
-    pub fn compared_as(
-        self,
-        op: Op,
-        selection: &Selection,
-        problems: &Problems,
-    ) -> Result<Option<Scalar>> {
+    /// The reading by which an operator compares its values, or why it can't.
+    pub fn compared_as(self, op: Op, selection: &Selection) -> Result<Cow<'a, Reading>> {
         if op.is_substring() {
-            return Ok(Some(Scalar::Text));
+            return Ok(Cow::Owned(Reading::plain(Some(Scalar::Text))));
         }
-        if !op.needs_order() || self.scalar.is_none_or(Scalar::has_order) {
-            return Ok(self.scalar);
+        if !op.needs_order() {
+            return Ok(self.reading.for_equality());
         }
-        let field = self.field;
-        let declaration = selection.declaration;
-        let Some((index, value)) = self.odd_cell() else {
-            return Ok(None);
+        self.check_order(selection)?;
+        let has_order = self.reading.scalar.is_none_or(Scalar::has_order);
+        let Some((index, value)) = self.odd_cell().filter(|_| !has_order) else {
+            return Ok(Cow::Borrowed(self.reading));
         };
+        let (field, declaration) = (self.field, selection.declaration);
         let span = self.records[index].span.clone();
-
-        // Text like `2026-03-01 at dawn` is no date, but has the order of the day that starts it.
-        if self.cells().all(|(_, value)| starts_with_day(value)) {
-            if selection.declared_type(field).is_none() {
-                let problem =
-                    format!("compares `{field}` by its first day alone, as {value} is text");
-                let hint = format!(
-                    "write it like 2026-03-01 or 2026-03-01T14:10+01:00 with nothing after it, \
-                     or keep this with `types: {{{field}: string}}`"
-                );
-                let warning = declaration.warning(Lint::AmbiguousValue, &[], problem);
-                problems.push(warning.at(span).hint(hint));
-            }
-            return Ok(Some(Scalar::Date));
+        let values = Vec::from_iter(self.cells().map(|(_, value)| value));
+        // Dates that `types` publishes as text keep their order.
+        let inferred = Reading::of(field, &values, None);
+        if inferred
+            .scalar
+            .is_some_and(|scalar| scalar.has_order() && scalar.is_temporal())
+            && inferred.doubt.is_none()
+        {
+            return Ok(Cow::Owned(inferred));
         }
         let problem = format!(
             "compares `{field}` by size, but here it is `{}`",
             plain(value)
         );
-        let hint = format!(
-            "every `{field}` must be a number like 1234.5, or every one a date like 2026-03-01 or \
-             a time like 14:10; `types: {{{field}: number}}` or `date` reads other spellings, and \
-             names the rows that don't fit"
-        );
+        let is_number = |value: &&Value| Amount::read_either(&text_of(value)).is_some();
+        let hint = if values
+            .iter()
+            .all(|value| is_number(value) || is_word(&text_of(value)))
+            && values.iter().any(is_number)
+        {
+            format!(
+                "if it holds amounts, add {}",
+                self.declaring(selection, "number", |value| !is_number(&value))
+            )
+        } else {
+            "`gte` and `lte` need amounts in one unit, dates, times or durations: correct the values, or use `op: eq` or `op: contains`".into()
+        };
         Err(declaration.error(&[], problem).at(span).hint(hint))
     }
 
-    /// The first value that keeps the column from having an order.
-    pub(super) fn odd_cell(self) -> Option<(usize, &'a Value)> {
-        // One cell such as `n/a` makes a whole CSV column text, so its numerals aren't to blame.
-        let looks_like = |value: &Value| match Scalar::of(value) {
-            Some(Scalar::Text) if plain(value).parse::<f64>().is_ok() => Scalar::Number,
-            Some(Scalar::Instant) => Scalar::Date,
-            other => other.unwrap_or(Scalar::Text),
-        };
-        let mut counts = IndexMap::<Scalar, usize>::new();
-        for (_, value) in self.cells() {
-            *counts.entry(looks_like(value)).or_default() += 1;
+    /// Refuses a column whose order depends on what its author meant.
+    pub fn check_order(self, selection: &Selection) -> Result<()> {
+        match &self.reading.doubt {
+            Some(doubt) => Err(self.refusal(doubt, selection)),
+            None => Ok(()),
         }
-        let ordered = counts.iter().filter(|(scalar, _)| scalar.has_order());
-        let usual = ordered
-            .rev()
-            .max_by_key(|(_, count)| **count)
-            .map(|(scalar, _)| *scalar);
-        let unusual = self
-            .cells()
-            .find(|(_, value)| Some(looks_like(value)) != usual);
-        unusual.or_else(|| self.cells().find(|(_, value)| value.is_string()))
     }
-}
 
-fn starts_with_day(value: &Value) -> bool {
-    let start = value.as_str().and_then(|text| text.get(..DAY_BYTES));
-    start.and_then(iso_day).is_some()
+    fn refusal(self, Doubt { text, cause }: &Doubt, selection: &Selection) -> Diagnostic {
+        let field = self.field;
+        let as_missing = || {
+            let is_unread =
+                |value: &Value| self.reading.meaning(value).is_none() && !is_word(&text_of(value));
+            let line = self.setting_aside(selection, is_unread);
+            line.map_or(String::new(), |line| {
+                format!(", or leave out what doesn't fit with {line}")
+            })
+        };
+        let (problem, hint) = match cause {
+            Cause::TwoReadings(readings) => {
+                let has_no_meaning = |value: &Value| {
+                    self.reading.meaning(value).is_none() && !self.is_read_by_rival(value)
+                };
+                let choices = readings.each_ref().map(|(name, meaning)| {
+                    format!(
+                        "for {meaning}, add {}",
+                        self.declaring(selection, name, |value| *name != "string"
+                            && has_no_meaning(value))
+                    )
+                });
+                ("has two readings".to_owned(), choices.join("; "))
+            }
+            Cause::OtherUnit(unit) => (
+                format!("isn't in `{unit}` as others are"),
+                format!("write all of them in one unit{}", as_missing()),
+            ),
+            Cause::Unreadable => {
+                let wanted = self.reading.scalar.unwrap_or(Scalar::Text).describe();
+                (
+                    "can't be read as the others are".to_owned(),
+                    format!("write it as {wanted}{}", as_missing()),
+                )
+            }
+        };
+        let cell = self.cells().find(|(_, value)| text_of(value) == *text);
+        let problem = format!("needs the order of `{field}`, but `{text}` {problem}");
+        let error = selection.declaration.error(&[], problem);
+        error
+            .at(cell.map(|(index, _)| self.records[index].span.clone()))
+            .hint(hint)
+    }
+
+    fn is_read_by_rival(self, value: &Value) -> bool {
+        let rival = self.reading.spelling.and_then(|spelling| spelling.rival());
+        rival.is_some_and(|rival| rival.read(&text_of(value)).is_some())
+    }
+
+    /// The lines that declare its type, and that set aside the values which wouldn't fit.
+    fn declaring(
+        self,
+        selection: &Selection,
+        type_name: &str,
+        is_unfit: impl Fn(&Value) -> bool,
+    ) -> String {
+        let line = selection.line_for("types", self.field, type_name);
+        match self.setting_aside(selection, is_unfit) {
+            Some(missing) => format!("{line} and {missing}"),
+            None => line,
+        }
+    }
+
+    fn setting_aside(
+        self,
+        selection: &Selection,
+        is_unfit: impl Fn(&Value) -> bool,
+    ) -> Option<String> {
+        let unfit = self
+            .cells()
+            .map(|(_, value)| value)
+            .filter(|value| is_unfit(value));
+        let words = IndexSet::<Cow<str>>::from_iter(unfit.map(text_of));
+        let listed = Vec::from_iter(words.iter().take(HINTED_WORDS).map(|word| yaml_text(word)));
+        let list = format!("[{}]", listed.join(", "));
+        (!words.is_empty()).then(|| selection.line_for("missing", self.field, &list))
+    }
+
+    /// The first value that is neither a number nor a date, or else the first.
+    fn odd_cell(self) -> Option<(usize, &'a Value)> {
+        let is_odd = |(_, value): &(usize, &Value)| {
+            Reading::of("", &[value], None).scalar == Some(Scalar::Text)
+        };
+        self.cells().find(is_odd).or_else(|| self.cells().next())
+    }
 }

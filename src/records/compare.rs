@@ -10,14 +10,14 @@ use serde_json::{Value, json};
 use super::time::{self, SiteZone, WrittenTime};
 use super::types::Scalar;
 use crate::base::json::{number, plain};
-use crate::base::text::{caseless, fold, trimmed};
-use crate::formats::date::iso_day;
+use crate::base::text::{folded_part, likeness, trimmed};
+use crate::formats::date::DAY_BYTES;
 
 /// How a field is compared.
 #[derive(Clone, Copy, Default, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Op {
-    /// Equal, ignoring case. On a list, any element.
+    /// Equal, ignoring case, accents and width. On a list, any element.
     #[default]
     Eq,
     /// At least this number, date or time.
@@ -42,12 +42,14 @@ impl Op {
     }
 }
 
-/// A value in the form that `Comparison` reads, and that a filter's file holds. A time of day is
-/// its milliseconds. An instant is `[day, wall, utc]`, as in `Moment`, unless it is a day alone.
+/// A value in its standard spelling, in the form that `Comparison` reads and that a filter's file
+/// holds. A time of day or a duration is its milliseconds. An instant is `[day, wall, utc]`, as in
+/// `Moment`, unless it has no time.
 pub fn comparable(value: &Value, scalar: Scalar, zone: &SiteZone) -> Value {
     let converted = match (scalar, value.as_str()) {
         (Scalar::Time, Some(text)) => time::clock(text).map(Value::from),
-        (Scalar::Instant, Some(text)) if iso_day(text).is_none() => {
+        (Scalar::Duration, Some(text)) => time::duration(text).map(Value::from),
+        (Scalar::Instant, Some(text)) if text.len() > DAY_BYTES => {
             let moment = zone.moment(text);
             moment.map(|moment| json!([moment.day, moment.wall, moment.utc]))
         }
@@ -62,7 +64,7 @@ enum Wanted {
         text: String,
         numeral: Option<String>,
     },
-    /// Its caseless text, and its amount if it has one.
+    /// Its likeness, and its amount if it has one.
     Plain(String, Option<f64>),
     /// A year or a month stands for all its days.
     Period(String),
@@ -72,7 +74,8 @@ enum Wanted {
         wall: i64,
         offset: Option<i64>,
     },
-    Clock(i64),
+    /// A time of day or a duration.
+    Milliseconds(i64),
 }
 
 pub struct Comparison {
@@ -86,11 +89,13 @@ impl Comparison {
         let bare = trimmed(text);
         let wanted = match scalar {
             _ if op.is_substring() => Wanted::Substring {
-                text: fold(text),
+                text: folded_part(text),
                 numeral: amount.and_then(number).map(|number| number.to_string()),
             },
-            Scalar::Text | Scalar::Boolean => Wanted::Plain(caseless(text), amount),
-            Scalar::Number | Scalar::Integer => Wanted::Plain(caseless(text), Some(amount?)),
+            Scalar::Text | Scalar::Boolean | Scalar::Weekday => {
+                Wanted::Plain(likeness(text), amount)
+            }
+            Scalar::Number | Scalar::Integer => Wanted::Plain(likeness(text), Some(amount?)),
             Scalar::Date | Scalar::Instant if time::is_period(bare) => {
                 Wanted::Period(bare.to_owned())
             }
@@ -107,7 +112,8 @@ impl Comparison {
                     offset,
                 }
             }
-            Scalar::Time => Wanted::Clock(time::clock(bare)?),
+            Scalar::Time => Wanted::Milliseconds(time::clock(bare)?),
+            Scalar::Duration => Wanted::Milliseconds(time::duration(bare)?),
         };
         Some(Self { op, wanted })
     }
@@ -120,11 +126,11 @@ impl Comparison {
                     Some(numeral) if value.is_number() => numeral,
                     _ => text,
                 };
-                return fold(&plain(value)).contains(part);
+                return folded_part(&plain(value)).contains(part);
             }
             Wanted::Plain(text, amount) => match value.as_f64().zip(*amount) {
                 Some((own, amount)) => own.partial_cmp(&amount),
-                None => return self.op == Op::Eq && caseless(&plain(value)) == *text,
+                None => return self.op == Op::Eq && likeness(&plain(value)) == *text,
             },
             Wanted::Period(period) => order_by_day(value, period),
             Wanted::Instant { day, .. } if value.is_string() => order_by_day(value, day),
@@ -134,7 +140,7 @@ impl Comparison {
                     .map(|instant| instant.cmp(&(wall - offset))),
                 None => value[1].as_i64().map(|reading| reading.cmp(wall)),
             },
-            Wanted::Clock(time) => value.as_i64().map(|seconds| seconds.cmp(time)),
+            Wanted::Milliseconds(time) => value.as_i64().map(|seconds| seconds.cmp(time)),
         };
         match order {
             Some(Ordering::Equal) => true,
@@ -145,7 +151,17 @@ impl Comparison {
     }
 }
 
+/// A year or a month stands for all its days, on either side.
 fn order_by_day(value: &Value, period: &str) -> Option<Ordering> {
-    let day = value.as_str().or(value[0].as_str())?;
-    Some(day.get(..period.len()).unwrap_or(day).cmp(period))
+    let day = value
+        .as_str()
+        .or(value[0].as_str())
+        .filter(|day| !day.is_empty())?;
+    // A time in `where` makes the wanted text longer than any day.
+    let shared = if period.len() > DAY_BYTES && day.len() == DAY_BYTES {
+        period.len()
+    } else {
+        day.len().min(period.len())
+    };
+    Some(day.bytes().take(shared).cmp(period.bytes().take(shared)))
 }

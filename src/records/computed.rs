@@ -4,13 +4,16 @@
 
 use serde_json::Value;
 
+use super::column;
 use super::fields::{value_at, values_at};
 use super::load::LoadedRecords;
+use super::reading::{Cause, Reading, text_of};
 use super::record::Record;
+use super::spelling::Spelling;
 use super::time::SiteZone;
-use super::types::{Scalar, is_dated};
+use super::types::Scalar;
 use crate::base::json::elements;
-use crate::formats::date::iso_day;
+use crate::formats::date::{DAY_BYTES, iso_day};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Aspect {
@@ -71,22 +74,42 @@ impl<'a> Computed<'a> {
         match self.aspect {
             Aspect::Length | Aspect::Year => Scalar::Integer,
             Aspect::Day => Scalar::Date,
-            Aspect::Month | Aspect::Weekday => Scalar::Text,
+            Aspect::Month => Scalar::Text,
+            Aspect::Weekday => Scalar::Weekday,
         }
     }
 
     /// Stores it under `key` in each record that has its base.
     pub fn add(self, key: &str, records: &mut [Record], zone: &SiteZone) {
-        store(key, records, |record| self.of(record, zone));
+        let dates = self.dates(records);
+        store(key, records, |record| self.of(record, &dates, zone));
     }
 
-    fn of(self, record: &Value, zone: &SiteZone) -> Option<Value> {
+    /// The reading of its base, if it is a part of a date.
+    pub fn dates(self, records: &[Record]) -> Reading {
+        if self.aspect == Aspect::Length {
+            return Reading::default();
+        }
+        let mut reading = column::read(self.base, records, None);
+        if !matches!(reading.scalar, Some(Scalar::Date | Scalar::Instant)) {
+            reading = column::read(self.base, records, Some(Scalar::Date));
+        }
+        // Both readings of `01/02/2026` have one year.
+        if self.aspect == Aspect::Year {
+            reading
+                .doubt
+                .take_if(|doubt| matches!(doubt.cause, Cause::TwoReadings(_)));
+        }
+        reading
+    }
+
+    fn of(self, record: &Value, reading: &Reading, zone: &SiteZone) -> Option<Value> {
         let base = value_at(record, self.base)?;
         if self.aspect == Aspect::Length {
             return Some(elements(&base).len().into());
         }
         let dates = values_at(record, self.base).into_iter();
-        let mut parts = dates.filter_map(|date| self.part_of_date(date, zone));
+        let mut parts = dates.filter_map(|date| self.part_of_date(reading.meaning(date)?, zone));
         if base.is_array() {
             Some(parts.collect())
         } else {
@@ -96,14 +119,25 @@ impl<'a> Computed<'a> {
 
     fn part_of_date(self, date: &Value, zone: &SiteZone) -> Option<Value> {
         let text = date.as_str()?;
-        let day = iso_day(text).or_else(|| iso_day(&zone.moment(text)?.day))?;
+        let period = if text.len() > DAY_BYTES {
+            zone.moment(text)?.day
+        } else {
+            text.to_owned()
+        };
         Some(match self.aspect {
-            Aspect::Year => day.year().into(),
-            Aspect::Month => day.strftime("%Y-%m").to_string().into(),
-            Aspect::Weekday => day.strftime("%A").to_string().into(),
-            Aspect::Day | Aspect::Length => day.to_string().into(),
+            Aspect::Year => period.get(..4)?.parse::<i64>().ok()?.into(),
+            Aspect::Month => period.get(..7)?.into(),
+            Aspect::Weekday => iso_day(&period)?.strftime("%A").to_string().into(),
+            Aspect::Day | Aspect::Length => period.get(..DAY_BYTES)?.into(),
         })
     }
+}
+
+fn is_dated(value: &Value) -> bool {
+    let is_read = |spelling: &Spelling| {
+        spelling.scalar() == Scalar::Date && spelling.read(&text_of(value)).is_some()
+    };
+    value.is_string() && Spelling::ALL.iter().any(is_read)
 }
 
 /// Adds a field to each record for which `value_of` has a value.

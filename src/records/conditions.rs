@@ -5,15 +5,19 @@ use serde_json::Value;
 use super::column::Column;
 use super::compare::{Comparison, Op, comparable};
 use super::fields::{is_filled, list_above, values_at};
+use super::reading::Reading;
 use super::record::Record;
 use super::selection::Selection;
+use super::spelling::Spelling;
 use super::time::{self, SiteZone, WrittenTime};
-use super::types::{Scalar, is_dated};
+use super::types::Scalar;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::json::plain;
 use crate::base::lint::Lint;
+use crate::base::text::likeness;
 use crate::config::Public;
 use crate::formats::{Kind, Node, truth_of, typed};
+use crate::privacy::flags::tick;
 
 /// One field against one value, or against any of a list.
 pub struct Condition<'a> {
@@ -76,14 +80,21 @@ fn left_blank(selection: &Selection, field: &str, wanted: &Node) -> Option<Diagn
 enum ValueTest {
     /// `no` stays text in data, but beside a boolean its meaning is clear.
     Truth(bool),
+    /// One like `TBD` among dates, as its likeness.
+    Word(String),
     Compare(Comparison),
 }
 
 impl ValueTest {
-    fn passes(&self, value: &Value) -> bool {
+    /// `meanings` are those of the value, in their comparable form.
+    fn passes(&self, value: &Value, meanings: &[Value]) -> bool {
         match self {
-            Self::Truth(wanted) => truth_of(&plain(value)) == Some(*wanted),
-            Self::Compare(comparison) => comparison.matches(value),
+            Self::Truth(wanted) => {
+                let truth = meanings.first().and_then(Value::as_bool);
+                truth.or_else(|| truth_of(&plain(value))) == Some(*wanted)
+            }
+            Self::Word(wanted) => likeness(&plain(value)) == *wanted,
+            Self::Compare(comparison) => meanings.iter().any(|meaning| comparison.matches(meaning)),
         }
     }
 }
@@ -105,10 +116,12 @@ impl Condition<'_> {
         let is_usable = if self.op == Op::Exists {
             self.wanted.truth().is_some()
         } else if self.op.needs_order() {
-            let fits = |scalar| self.test(self.wanted, scalar).is_some();
-            [Scalar::Number, Scalar::Date, Scalar::Instant, Scalar::Time]
-                .into_iter()
-                .any(fits)
+            let fits = |text| {
+                Spelling::ALL
+                    .iter()
+                    .any(|spelling| spelling.scalar().has_order() && spelling.read(text).is_some())
+            };
+            self.wanted.text().is_some_and(fits)
         } else {
             self.wanted.items().iter().all(|item| item.text().is_some())
         };
@@ -151,53 +164,45 @@ impl Condition<'_> {
         declaration.warning(lint, &["where", self.field], problem)
     }
 
-    /// `None` if the wanted value isn't of this type.
-    fn test(&self, wanted: &Node, scalar: Scalar) -> Option<ValueTest> {
+    /// None if the wanted value can't be compared with the column's.
+    fn tests(&self, wanted: &Node, reading: &Reading) -> Vec<ValueTest> {
+        let scalar = reading.scalar.unwrap_or(Scalar::Text);
+        let text = wanted.text().unwrap_or_default();
         let is_about_truth = scalar == Scalar::Boolean || matches!(wanted.kind, Kind::Bool(..));
         if self.op == Op::Eq && is_about_truth {
-            return wanted.truth().map(ValueTest::Truth);
+            return Vec::from_iter(tick(text).map(ValueTest::Truth));
         }
-        let text = wanted.text()?;
+        let compare = |text: &str, amount| {
+            Comparison::new(self.op, scalar, text, amount).map(ValueTest::Compare)
+        };
         let amount = match &wanted.kind {
             Kind::Number(number, _) => number.as_f64(),
-            _ if scalar == Scalar::Text => None,
-            _ => text
-                .trim()
-                .parse()
-                .ok()
-                .filter(|amount: &f64| amount.is_finite()),
+            _ => None,
         };
-        Comparison::new(self.op, scalar, text, amount).map(ValueTest::Compare)
+        // A number in a definition has a decimal point, however the data is spelled.
+        if scalar == Scalar::Text || (amount.is_some() && !scalar.is_temporal()) {
+            return Vec::from_iter(compare(text, amount));
+        }
+        let meanings = reading.meanings_of_text(text);
+        if meanings.is_empty() && self.op == Op::Eq {
+            return vec![ValueTest::Word(likeness(text))];
+        }
+        meanings
+            .iter()
+            .filter_map(|meaning| compare(&plain(meaning), meaning.as_f64()))
+            .collect()
     }
 
-    /// A date that can't be compared as its author likely meant.
-    fn likely_slip(&self, wanted: &Node, column: Column, scalar: Scalar) -> Option<Diagnostic> {
-        let field = self.field;
-        let text = wanted.text()?;
-        let warning = |problem| self.warning(Lint::AmbiguousValue, problem);
-        if scalar == Scalar::Date && WrittenTime::parse(text).is_some() {
-            let problem = format!("compares `{field}` with a time, but it holds only days");
-            return Some(warning(problem).hint("give a day like 2026-03-01"));
-        }
-        let is_plain_text = scalar == Scalar::Text && self.op == Op::Eq;
-        if !is_plain_text || !time::is_period(text) || self.selection.declared_type(field).is_some()
-        {
-            return None;
-        }
-        let lies_within = |value: &Value| {
-            let own = plain(value);
-            is_dated(value) && own != text && own.starts_with(text)
-        };
-        let (_, missed) = column.cells().find(|(_, value)| lies_within(value))?;
-        let (index, odd) = column.odd_cell()?;
-        let problem = format!("leaves out {missed}, since {odd} makes `{field}` text");
-        let hint = format!(
-            "make it a date or leave it empty, or keep this with `types: {{{field}: string}}`"
+    /// A time beside days can't be compared as its author likely meant.
+    fn likely_slip(&self, wanted: &Node, scalar: Scalar) -> Option<Diagnostic> {
+        WrittenTime::parse(wanted.text()?).filter(|_| scalar == Scalar::Date)?;
+        let problem = format!(
+            "compares `{}` with a time, but it holds only days",
+            self.field
         );
         Some(
-            warning(problem)
-                .at(column.records[index].span.clone())
-                .hint(hint),
+            self.warning(Lint::AmbiguousValue, problem)
+                .hint("give a day like 2026-03-01"),
         )
     }
 
@@ -214,17 +219,13 @@ impl Condition<'_> {
                 |record: &Record| self.wanted.truth() == Some(is_filled(&record.value, self.field));
             return Ok(column.records.iter().map(holds).collect());
         }
-        if column.scalar.is_some_and(Scalar::is_temporal) {
+        if column.reading.scalar.is_some_and(Scalar::is_temporal) {
             self.refuse_clock()?;
         }
-        let compared_as = column
-            .compared_as(self.op, self.selection, problems)?
-            .unwrap_or(Scalar::Text);
+        let reading = column.compared_as(self.op, self.selection)?;
+        let compared_as = reading.scalar.unwrap_or(Scalar::Text);
         let wanted = self.wanted.items();
-        let tests: Vec<ValueTest> = wanted
-            .iter()
-            .filter_map(|item| self.test(item, compared_as))
-            .collect();
+        let tests = Vec::from_iter(wanted.iter().flat_map(|item| self.tests(item, &reading)));
         if self.op.needs_order() && tests.is_empty() {
             let hint = format!(
                 "each `{}` is {}: give one of those",
@@ -235,14 +236,19 @@ impl Condition<'_> {
         }
 
         for item in wanted {
-            if let Some(warning) = self.likely_slip(item, column, compared_as) {
+            if let Some(warning) = self.likely_slip(item, compared_as) {
                 problems.push(warning);
             }
         }
 
         let is_found = |value: &Value| {
-            let value = comparable(value, compared_as, zone);
-            tests.iter().any(|test| test.passes(&value))
+            let meanings = Vec::from_iter(
+                reading
+                    .meanings(value)
+                    .iter()
+                    .map(|meaning| comparable(meaning, compared_as, zone)),
+            );
+            tests.iter().any(|test| test.passes(value, &meanings))
         };
         let holds = |record: &Record| {
             let values = values_at(&record.value, self.field);

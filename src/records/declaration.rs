@@ -13,6 +13,8 @@ pub struct Declaration {
     pub subject: String,
     /// The tool that it declares, if it declares one.
     pub tool: Option<String>,
+    /// For a join: what stands before its fields in the `types` of its selection.
+    pub field_prefix: String,
     pub node: Node,
     pub source: Arc<Source>,
 }
@@ -30,6 +32,7 @@ impl Declaration {
         Self {
             subject: format!("`{key}.{name}`"),
             tool: None,
+            field_prefix: String::new(),
             node: node.or(config.root.get(key)).cloned().unwrap_or_default(),
             source: config.source.clone(),
         }
@@ -41,6 +44,7 @@ impl Declaration {
         Self {
             subject: format!("the join `{name}` of {}", self.subject),
             tool: self.tool.clone(),
+            field_prefix: format!("{name}."),
             node: node.cloned().unwrap_or_default(),
             source: self.source.clone(),
         }

@@ -14,10 +14,10 @@ use crate::base::diagnostic::{Problems, Result, suggest};
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::Source;
 use crate::base::urls;
-use crate::config::Public;
 use crate::config::selection::JoinKeys;
+use crate::config::{Config, Public};
 use crate::formats::data::Data;
-use crate::formats::{Document, Node};
+use crate::formats::{Document, Format, Node};
 use crate::privacy::names;
 
 pub const DEFAULT_PAGE_FIELDS: [&str; 7] =
@@ -111,6 +111,21 @@ impl Inputs<'_> {
 }
 
 impl<'a> Catalogue<'a> {
+    pub fn new(
+        config: &'a Config,
+        data: &'a Data<'a>,
+        pages: &'a dyn Pages,
+        record_urls: &'a RecordUrls,
+    ) -> Self {
+        Self {
+            data,
+            pages,
+            record_urls,
+            zone: SiteZone::of(config),
+            public: &config.public,
+        }
+    }
+
     /// The inputs, or `None` once `problems` has an error for each that can't be had.
     pub fn find(&self, selection: &Selection<'a>, problems: &Problems) -> Option<Inputs<'a>> {
         let declaration = selection.declaration;
@@ -175,6 +190,16 @@ impl<'a> Catalogue<'a> {
 
         let unknown = || {
             let name = path.strip_prefix("data/").unwrap_or(path);
+            if let Some(file) = data.unreadable.get(name) {
+                return missing(format!(
+                    "{file} is in no format that can be read: {}",
+                    Format::HINT
+                ));
+            }
+            let (stem, _) = urls::split_extension(name);
+            if data.name(stem).is_some() && stem != name {
+                return missing(format!("name it without its extension: `data/{stem}`"));
+            }
             if let Some((_, folder)) = names::folder(&format!("{name}/")) {
                 let hint = format!(
                     "files in `{folder}` are held back: move them, or name them under `public` in toolpress.yaml"
@@ -200,6 +225,7 @@ impl<'a> Catalogue<'a> {
         let mut inputs = Vec::new();
         for (file_name, document) in files {
             let Document { root, source, .. } = &**document?;
+            data.note_selected(&source.name);
             let found = pointer::follow(root, pointer)
                 .map_err(|hint| missing(format!("in {}, {hint}", source.name)))?;
             for mut pointed in found {

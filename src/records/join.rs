@@ -11,13 +11,14 @@ use super::inputs::{Catalogue, Input};
 use super::load::{self, LoadedRecords};
 use super::record::Record;
 use super::selection::{Mention, Purpose, Selection};
-use super::{choose, mentions, uneven_rows};
+use super::{choose, dates, mentions, uneven_rows};
 use crate::base::diagnostic::{Diagnostic, Problems, nearest};
 use crate::base::json::{plain, to_json};
 use crate::base::limits;
 use crate::base::lint::Lint;
 use crate::base::text::trimmed;
 use crate::config::selection::{FieldEntry, JoinKeys};
+use crate::formats::date::DAY_BYTES;
 
 /// What a copy of a record takes beside its text.
 const RECORD_OVERHEAD_BYTES: usize = 100;
@@ -48,8 +49,21 @@ struct Targets {
 /// The ids in a field, as text: `7` names the record whose id is `"7"`.
 fn ids(record: &Value, field: &str) -> IndexSet<String> {
     let values = values_at(record, field).into_iter();
-    let texts = values.map(|value| trimmed(&plain(value)).to_owned());
+    let texts = values.map(|value| id(&plain(value)));
     texts.filter(|text| !text.is_empty()).collect()
+}
+
+/// A day is one id however it is spelled, and so is the `7.0` of some exports.
+fn id(text: &str) -> String {
+    let text = trimmed(text);
+    if !text.starts_with(char::is_numeric) || text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return text.to_owned();
+    }
+    let whole = text
+        .strip_suffix(".0")
+        .filter(|whole| whole.parse::<u64>().is_ok());
+    let day = dates::standard_date(text, None).filter(|day| day.len() == DAY_BYTES);
+    day.unwrap_or_else(|| whole.unwrap_or(text).to_owned())
 }
 
 impl Join<'_> {
@@ -103,6 +117,9 @@ impl Join<'_> {
         let types: IndexMap<_, _> = (self.outer.types.iter())
             .filter_map(|(field, declared)| Some((self.inner_path(field)?, *declared)))
             .collect();
+        let missing: IndexMap<_, _> = (self.outer.missing.iter())
+            .filter_map(|(field, values)| Some((self.inner_path(field)?, values.clone())))
+            .collect();
         let mut fields: Vec<FieldEntry> = (self.outer.published_sources())
             .filter_map(|field| Some(FieldEntry::plain(&self.inner_path(field)?)))
             .collect();
@@ -115,6 +132,7 @@ impl Join<'_> {
             from: &self.keys.from,
             joins: &IndexMap::new(),
             types: &types,
+            missing: &missing,
             fields: Some(&fields),
             sort: &[],
             used,

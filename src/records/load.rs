@@ -1,12 +1,13 @@
 //! Reads a selection's inputs as records, before `where` and `fields` narrow them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rayon::prelude::*;
 use serde_json::{Map, Value};
 
-use super::declared;
+use super::declared::{self, Conversion};
 use super::fields::{collect_paths, values_at};
 use super::inputs::{
     Catalogue, Input, Pages, RecordUrls, is_own_page_field, own_page_fields, page_fields,
@@ -15,12 +16,13 @@ use super::pointer::Pointed;
 use super::private_records::{self, FlagReader};
 use super::record::Record;
 use super::selection::{Mention, PAGE_URL, Selection};
+use super::tidy::{RowOf, Tidying};
 use super::types::Scalar;
 use crate::base::diagnostic::Problems;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::{Source, Span};
 use crate::formats::values::TextColumns;
-use crate::formats::{Kind, Node};
+use crate::formats::{Format, Kind, Node};
 
 #[derive(Default)]
 pub struct LoadedRecords {
@@ -83,11 +85,10 @@ impl LoadedRecords {
 
     fn add_pages(
         &mut self,
-        selection: &Selection,
-        mentions: &[Mention],
         numbers: &[usize],
+        mentions: &[Mention],
+        reader: &RowReader,
         pages: &dyn Pages,
-        problems: &Problems,
     ) {
         self.is_list = true;
         self.has_pages = true;
@@ -96,8 +97,11 @@ impl LoadedRecords {
         let names = page_fields(mentions);
         let record = |&page: &usize| {
             let (params, source) = pages.params(page);
-            let mut value = page_value(page, &names, pages);
-            declared::apply(selection, params, source, &mut value, problems);
+            let params = reader.tidying.apply(params);
+            let mut value = page_value(page, &params, &names, pages);
+            for conversion in &reader.conversions {
+                conversion.apply(&params, source, &mut value, reader.problems);
+            }
             Record {
                 value,
                 span: Span::new(source, 0..0),
@@ -109,6 +113,81 @@ impl LoadedRecords {
         };
         self.records.par_extend(numbers.par_iter().map(record));
     }
+
+    fn add_data(
+        &mut self,
+        pointed: &Pointed,
+        source: &Arc<Source>,
+        reader: &RowReader,
+        catalogue: &Catalogue,
+    ) {
+        let (node, selection) = (pointed.node, reader.selection);
+        self.is_list |= list_rows(node, pointed.name, selection.wants_list(node)).is_some()
+            || pointed.is_one_of_many;
+        let list_name = pointed.name.filter(|_| matches!(node.kind, Kind::List(_)));
+        let group = list_name.or(pointed.group).filter(|_| reader.wants_group);
+        let rows = rows_of(pointed, selection);
+        let tidied = Vec::from_iter(rows.iter().map(|row| reader.tidying.apply(row.node)));
+        let columns = match node.kind {
+            Kind::List(_) => TextColumns::of_records(tidied.iter().map(AsRef::as_ref)),
+            _ => TextColumns::default(),
+        };
+        let is_guessed_at = !catalogue.public.covers(&source.name) && !selection.is_literal();
+        let mut flags =
+            is_guessed_at.then(|| FlagReader::new(selection, tidied.iter().map(AsRef::as_ref)));
+        let needs_identity = !matches!(catalogue.record_urls, RecordUrls::Unused);
+        for (row, tidied) in rows.iter().zip(&tidied) {
+            self.known_fields.extend(blank_keys(tidied));
+            let grouped = group.map(|group| with_group(tidied, group));
+            let node = grouped.as_ref().unwrap_or(tidied);
+            let mut value = data_value(&Row { node, ..*row }, reader.wants_id, &columns);
+            let above = || {
+                pointed
+                    .parent_flag
+                    .map(|(name, value)| format!("`{name}: {value}` above"))
+            };
+            let flag = flags
+                .as_mut()
+                .and_then(|flags| flags.in_row(tidied).or_else(above));
+            // A draft needn't be finished.
+            let of_draft = Problems::default();
+            let problems = if flag.is_some() {
+                &of_draft
+            } else {
+                reader.problems
+            };
+            for conversion in &reader.conversions {
+                conversion.apply(node, source, &mut value, problems);
+            }
+            let span = row.node.span(source);
+            let mut items = Vec::new();
+            if let Some(flags) = &mut flags {
+                flags.prune(&mut value, "", &mut items);
+            }
+            items.retain(|(path, _)| selection.publishes_part_of(path));
+            let news = |(path, flag)| {
+                private_records::withheld(format!("an item of `{path}` with {flag}"), &span).into()
+            };
+            self.records.push(Record {
+                doubts: items.into_iter().map(news).collect(),
+                value,
+                span,
+                page: None,
+                identity: needs_identity.then(|| identity(row.node, source)),
+                flag,
+            });
+        }
+    }
+}
+
+/// What is settled for all of a selection's rows, before any of them is read.
+struct RowReader<'a> {
+    selection: &'a Selection<'a>,
+    tidying: Tidying,
+    conversions: Vec<Conversion<'a>>,
+    wants_id: bool,
+    wants_group: bool,
+    problems: &'a Problems,
 }
 
 /// A record as it stands in a data file.
@@ -133,66 +212,38 @@ pub fn records(
     };
     let mentions = selection.mentions();
     let names = |field| mentions.iter().any(|mention| mention.field == field);
-    let wants_id = names("id");
-    let wants_group = names(GROUP) && !inputs.iter().any(|input| has_own_group(input, selection));
-    let needs_identity = !matches!(catalogue.record_urls, RecordUrls::Unused);
+    let mut rows = Vec::new();
     for input in inputs {
-        let (pointed, source) = match input {
-            Input::Data(pointed, source) => (pointed, *source),
-            Input::Pages(numbers) => {
-                loaded.add_pages(selection, &mentions, numbers, catalogue.pages, problems);
-                continue;
+        match input {
+            Input::Data(pointed, source) => {
+                let format = Format::of_file(&source.name).or(Some(Format::Yaml));
+                rows.extend(
+                    rows_of(pointed, selection)
+                        .iter()
+                        .map(|row| (row.node, format)),
+                );
             }
-        };
-        let node = pointed.node;
-        let rows = list_rows(node, pointed.name, selection.wants_list(node));
-        loaded.is_list |= rows.is_some() || pointed.is_one_of_many;
-        let columns = TextColumns::of(node);
-        let list_name = pointed.name.filter(|_| matches!(node.kind, Kind::List(_)));
-        let group = list_name.or(pointed.group).filter(|_| wants_group);
-        let rows = rows.unwrap_or_else(|| vec![Row { node, name: None }]);
-        let is_guessed_at = !catalogue.public.covers(&source.name) && !selection.is_literal();
-        let mut flags =
-            is_guessed_at.then(|| FlagReader::new(selection, rows.iter().map(|row| row.node)));
-        for row in rows {
-            loaded.known_fields.extend(blank_keys(row.node));
-            let grouped = group.map(|group| with_group(row.node, group));
-            let node = grouped.as_ref().unwrap_or(row.node);
-            let mut value = data_value(&Row { node, ..row }, wants_id, &columns);
-            let above = || {
-                pointed
-                    .parent_flag
-                    .map(|(name, value)| format!("`{name}: {value}` above"))
-            };
-            let flag = flags
-                .as_mut()
-                .and_then(|flags| flags.in_row(row.node).or_else(above));
-            // A draft needn't be finished.
-            let of_draft = Problems::default();
-            declared::apply(
-                selection,
-                node,
-                source,
-                &mut value,
-                if flag.is_some() { &of_draft } else { problems },
-            );
-            let span = row.node.span(source);
-            let mut items = Vec::new();
-            if let Some(flags) = &mut flags {
-                flags.prune(&mut value, "", &mut items);
-            }
-            items.retain(|(path, _)| selection.publishes_part_of(path));
-            let news = |(path, flag)| {
-                private_records::withheld(format!("an item of `{path}` with {flag}"), &span).into()
-            };
-            loaded.records.push(Record {
-                doubts: items.into_iter().map(news).collect(),
-                value,
-                span,
-                page: None,
-                identity: needs_identity.then(|| identity(row.node, source)),
-                flag,
-            });
+            Input::Pages(numbers) => rows.extend(
+                numbers
+                    .iter()
+                    .map(|page| (catalogue.pages.params(*page).0, None)),
+            ),
+        }
+    }
+    let has_own_group = |(row, format): &RowOf| format.is_some() && row.entry(GROUP).is_some();
+    let tidying = Tidying::new(selection, &mentions, &rows);
+    let reader = RowReader {
+        selection,
+        conversions: declared::conversions(selection, &tidying, &rows),
+        tidying,
+        wants_id: names("id"),
+        wants_group: names(GROUP) && !rows.iter().any(has_own_group),
+        problems,
+    };
+    for input in inputs {
+        match input {
+            Input::Data(pointed, source) => loaded.add_data(pointed, source, &reader, catalogue),
+            Input::Pages(numbers) => loaded.add_pages(numbers, &mentions, &reader, catalogue.pages),
         }
     }
     if names(PAGE_URL) {
@@ -213,13 +264,10 @@ fn with_group(row: &Node, group: &str) -> Node {
     row
 }
 
-fn has_own_group(input: &Input, selection: &Selection) -> bool {
-    let Input::Data(Pointed { node, name, .. }, _) = input else {
-        return false;
-    };
+/// The rows of a list, or else the node as its one row.
+fn rows_of<'a>(Pointed { node, name, .. }: &Pointed<'a>, selection: &Selection) -> Vec<Row<'a>> {
     let rows = list_rows(node, *name, selection.wants_list(node));
-    let rows = rows.unwrap_or_else(|| vec![Row { node, name: None }]);
-    rows.iter().any(|row| row.node.entry(GROUP).is_some())
+    rows.unwrap_or_else(|| vec![Row { node, name: None }])
 }
 
 fn identity(row: &Node, source: &Source) -> Fingerprint {
@@ -273,13 +321,12 @@ fn data_value(row: &Row, wants_id: bool, columns: &TextColumns) -> Value {
     value
 }
 
-fn page_value(page: usize, names: &IndexSet<&str>, pages: &dyn Pages) -> Value {
+fn page_value(page: usize, params: &Node, names: &IndexSet<&str>, pages: &dyn Pages) -> Value {
     let mut fields = Map::with_capacity(names.len());
     for &name in names {
         let value = if is_own_page_field(name) {
             pages.own_field(page, name)
         } else {
-            let (params, _) = pages.params(page);
             params.get(name).map(Node::published)
         };
         if let Some(value) = value {

@@ -1,9 +1,10 @@
 //! Checks that each field that a selection names exists, and is published if its use would reveal
 //! it.
 
+use super::column::Column;
 use super::computed::Computed;
 use super::fields::{overlap, picks_item, without_positions};
-use super::inputs::{DEFAULT_PAGE_FIELDS, Pages};
+use super::inputs::{DEFAULT_PAGE_FIELDS, Pages, is_own_page_field};
 use super::load::LoadedRecords;
 use super::selection::{Mention, Purpose, Selection, is_page_url};
 use crate::base::diagnostic::{Problems, nearest, suggest};
@@ -42,6 +43,20 @@ pub fn check(
             let hint = format!("put `{{ {name}: {field} }}` in `fields`, and use that name");
             problems.push(declaration.error(path, problem).hint(hint));
             continue;
+        }
+        if let Some(computed) = computed.filter(|_| {
+            !loaded.has_only_pages()
+                || !is_own_page_field(source.split('.').next().unwrap_or_default())
+        }) {
+            let (records, reading) = (&loaded.records, &computed.dates(&loaded.records));
+            problems.keep(
+                Column {
+                    field: computed.base,
+                    records,
+                    reading,
+                }
+                .check_order(selection),
+            );
         }
         let base = computed
             .and(Computed::parse(field))

@@ -3,15 +3,17 @@
 //!
 //! A table holds what may be published, and nothing more: later stages never see the rest.
 
-mod ambiguity;
+pub mod calendar;
 mod choose;
 pub mod column;
 pub mod compare;
 mod computed;
 mod conditions;
+pub mod dates;
 pub mod declaration;
 mod declared;
 pub mod fields;
+mod guess;
 pub mod inputs;
 mod join;
 mod load;
@@ -19,11 +21,13 @@ mod mentions;
 mod pointer;
 mod private_fields;
 mod private_records;
+pub mod reading;
 pub mod record;
 mod select;
 pub mod selection;
-mod serial_dates;
+pub mod spelling;
 pub mod table;
+pub mod tidy;
 pub mod time;
 pub mod types;
 mod uneven_rows;

@@ -5,8 +5,6 @@ use serde_json::Value;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::memo::Fingerprint;
 use crate::base::source::Span;
-use crate::base::urls;
-use crate::formats::Format;
 
 pub struct Record {
     pub value: Value,
@@ -19,11 +17,4 @@ pub struct Record {
     pub flag: Option<String>,
     /// What there is to say if it is published.
     pub doubts: Vec<Diagnostic>,
-}
-
-impl Record {
-    pub(super) fn is_from_csv(&self) -> bool {
-        let (_, extension) = urls::split_extension(&self.span.source.name);
-        Format::of_extension(extension) == Some(Format::Csv)
-    }
 }

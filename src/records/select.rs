@@ -3,21 +3,22 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 
-use super::column::Column;
+use super::column;
 use super::computed::Computed;
 use super::fields::{first_step, project_record, value_at};
 use super::inputs::{Catalogue, DEFAULT_PAGE_FIELDS, Inputs, own_page_fields};
 use super::join::Join;
 use super::load::LoadedRecords;
+use super::reading::Reading;
 use super::record::Record;
 use super::selection::{Mention, Purpose, Selection, SortKey};
 use super::table::{Table, TableTypes};
 use super::time::SiteZone;
 use super::types::{ColumnType, Scalar};
-use super::{ambiguity, choose, load, mentions, private_fields, serial_dates, uneven_rows};
+use super::{choose, load, mentions, private_fields, uneven_rows};
 use crate::base::diagnostic::Problems;
 use crate::config::selection::FieldEntry;
 
@@ -35,7 +36,7 @@ pub fn select(
     let mut loaded = load_joined(selection, inputs, catalogue, problems)?;
     let mentions = selection.mentions();
     mentions::check(selection, &mentions, &loaded, catalogue.pages, problems);
-    problems.extend(&serial_dates::lint(selection, &loaded.records));
+
     if problems.has_errors() {
         return None;
     }
@@ -63,7 +64,14 @@ pub fn select(
     for (field, computed) in &unpublished {
         computed.add(field, &mut loaded.records, zone);
     }
-    let types = decide_types(selection, &loaded.records, &left_out, known, zone);
+    let types = decide_types(
+        selection,
+        &mentions,
+        &loaded.records,
+        &left_out,
+        known,
+        zone,
+    );
     let mut table = Table {
         records: loaded.records,
         is_list: loaded.is_list,
@@ -73,7 +81,11 @@ pub fn select(
             .collect(),
         types: Arc::new(types),
     };
-    problems.extend(&ambiguity::lint(selection, &table));
+    for mention in &mentions {
+        if matches!(mention.path[0], "sort" | "sorts") {
+            problems.keep(table.column(mention.field).check_order(selection));
+        }
+    }
     for written in selection.sort.iter().rev() {
         table.sort(SortKey::parse(written));
     }
@@ -144,25 +156,37 @@ fn computed_for_reading<'a>(
 /// count only for a field that no published record has, so that its filter outlasts an empty day.
 fn decide_types(
     selection: &Selection,
+    mentions: &[Mention],
     published: &[Record],
     left_out: &[Record],
     declared: KnownTypes,
     zone: &SiteZone,
 ) -> TableTypes {
-    let row = ColumnType::declared(published.iter().map(|record| &record.value), &declared);
-    let mut vacant = FxHashMap::default();
-    for field in selection.used.iter().map(|mention| mention.field) {
+    let is_compared =
+        |mention: &&Mention| mention.purpose == Purpose::Read && mention.path[0] != "show";
+    let fields = FxHashSet::from_iter(
+        mentions
+            .iter()
+            .filter(is_compared)
+            .map(|mention| mention.field),
+    );
+    let read = |field: &str| {
         let known = declared.get(field).copied();
-        if row.scalar_at(field).is_none()
-            && let Some(scalar) = Column::infer(&selection.source_of(field), left_out, known).scalar
-        {
-            vacant.insert(field.to_owned(), scalar);
+        let mut reading = column::read(field, published, known);
+        if reading.scalar.is_none() {
+            reading =
+                Reading::plain(column::read(&selection.source_of(field), left_out, known).scalar);
         }
-    }
+        (field.to_owned(), reading)
+    };
+    let (row, readings) = rayon::join(
+        || ColumnType::declared(published.iter().map(|record| &record.value), &declared),
+        || fields.into_par_iter().map(read).collect(),
+    );
     TableTypes {
         row,
         declared,
-        vacant,
+        readings,
         zone: zone.clone(),
     }
 }

@@ -8,8 +8,8 @@ use super::declaration::Declaration;
 use super::fields::{covers, overlap, without_positions};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::urls;
-use crate::config::selection::{FieldEntry, FieldType, JoinKeys};
-use crate::formats::Node;
+use crate::config::selection::{FieldEntry, FieldType, JoinKeys, Missing};
+use crate::formats::{Node, yaml_text};
 
 /// The field that links a record to the page that `pages_from` makes of it.
 pub const PAGE_URL: &str = "page_url";
@@ -25,6 +25,7 @@ pub struct Selection<'a> {
     pub from: &'a [String],
     pub joins: &'a IndexMap<String, JoinKeys>,
     pub types: &'a IndexMap<String, FieldType>,
+    pub missing: &'a Missing,
     /// `None` publishes all the fields of data, and the default ones of pages.
     pub fields: Option<&'a [FieldEntry]>,
     pub sort: &'a [String],
@@ -135,6 +136,19 @@ impl<'a> Selection<'a> {
         let mut types = self.types.iter();
         let (_, declared) = types.find(|(name, _)| self.source_of(name) == source)?;
         Some(*declared)
+    }
+
+    /// For a hint: what gives a field a value under `types` or `missing`. A combined field takes
+    /// that by its first part.
+    pub fn line_for(&self, key: &str, field: &str, value: &str) -> String {
+        let combined = self.combined_fields().find(|entry| entry.name == field);
+        let field = combined.map_or(field, |entry| &entry.parts[0]);
+        let name = yaml_text(&format!("{}{field}", self.declaration.field_prefix));
+        if self.declaration.node.get(key).is_some() {
+            format!("`{name}: {value}` under `{key}`")
+        } else {
+            format!("`{key}: {{ {name}: {value} }}`")
+        }
     }
 
     /// Refuses what would publish more than its author meant, whatever the data.
@@ -256,6 +270,9 @@ impl<'a> Selection<'a> {
         }
         for field in self.types.keys() {
             mentions.push(Mention::under("types", field, Purpose::Choose));
+        }
+        for field in self.missing.keys() {
+            mentions.push(Mention::under("missing", field, Purpose::Choose));
         }
         mentions.extend_from_slice(&self.used);
         mentions

@@ -1,7 +1,7 @@
 //! The records that a selection gives, with the type of each column.
 
 use std::cmp::Ordering;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -9,12 +9,13 @@ use serde_json::Value;
 
 use super::column::Column;
 use super::fields::{project_record, values_at};
+use super::reading::{Reading, text_of};
 use super::record::Record;
 use super::selection::SortKey;
 use super::time::{self, SiteZone};
 use super::types::{ColumnType, Scalar};
-use crate::base::json::plain;
-use crate::base::text::fold;
+use crate::base::text::natural_order;
+use crate::formats::date::DAY_BYTES;
 
 pub struct Table {
     pub records: Vec<Record>,
@@ -30,18 +31,18 @@ pub struct TableTypes {
     pub row: ColumnType,
     /// Of the fields whose type is known whatever their values.
     pub declared: FxHashMap<String, Scalar>,
-    /// Of the named fields that no record has at the moment, where something else shows it.
-    pub vacant: FxHashMap<String, Scalar>,
+    /// Of each field that is sorted, filtered, counted or looked up by.
+    pub readings: FxHashMap<String, Reading>,
     pub zone: SiteZone,
 }
 
 impl Table {
     pub fn column<'a>(&'a self, field: &'a str) -> Column<'a> {
-        let vacant = self.types.vacant.get(field).copied();
+        static UNREAD: LazyLock<Reading> = LazyLock::new(Reading::default);
         Column {
             field,
             records: &self.records,
-            scalar: self.types.row.scalar_at(field).or(vacant),
+            reading: self.types.readings.get(field).unwrap_or(&UNREAD),
         }
     }
 
@@ -75,12 +76,12 @@ impl Table {
     }
 
     /// Each record's place in the order of a field, from 1. Equal values share theirs, and a
-    /// missing one has 0.
+    /// missing one has 0, as has a word among amounts or dates.
     pub fn ranks(&self, field: &str) -> Vec<u32> {
-        let scalar = self.column(field).scalar;
+        let reading = self.column(field).reading;
         let values =
             (self.records.iter()).map(|record| values_at(&record.value, field).into_iter().next());
-        ranks(values, scalar, &self.types.zone)
+        ranks(values, reading, &self.types.zone)
     }
 
     pub(super) fn sort(&mut self, key: SortKey) {
@@ -95,16 +96,16 @@ impl Table {
 /// As `Table::ranks`, for any values of one column.
 pub fn ranks<'a>(
     values: impl Iterator<Item = Option<&'a Value>>,
-    scalar: Option<Scalar>,
+    reading: &Reading,
     zone: &SiteZone,
 ) -> Vec<u32> {
     let mut ranks = Vec::new();
     let mut present = Vec::new();
     for (index, value) in values.enumerate() {
         ranks.push(0);
-        present.extend(value.map(|value| (Rank::of(value, scalar, zone), index)));
+        present.extend(value.and_then(|value| Some((Rank::of(value, reading, zone)?, index))));
     }
-    present.sort_unstable_by(|(a, _), (b, _)| a.order(b));
+    present.par_sort_unstable_by(|(a, _), (b, _)| a.order(b));
     let equals = present.chunk_by(|(a, _), (b, _)| a.order(b).is_eq());
     for (rank, equal) in (1..).zip(equals) {
         for (_, index) in equal {
@@ -114,23 +115,38 @@ pub fn ranks<'a>(
     ranks
 }
 
-/// What a value sorts by. Where a column has both, amounts come before text.
+/// What a value sorts by.
 enum Rank {
     Amount(f64),
-    /// Without case and accents.
     Text(String),
 }
 
 impl Rank {
-    fn of(value: &Value, scalar: Option<Scalar>, zone: &SiteZone) -> Self {
-        let amount = match (scalar, value.as_str()) {
-            (Some(Scalar::Instant), Some(text)) => {
-                zone.moment(text).map(|moment| moment.utc as f64)
-            }
-            (Some(Scalar::Time), Some(text)) => time::clock(text).map(|time| time as f64),
-            _ => value.as_f64(),
+    fn of(value: &Value, reading: &Reading, zone: &SiteZone) -> Option<Self> {
+        let Some(meaning) = reading.meaning(value) else {
+            return reading.leading_amount(value).map(Self::Amount);
         };
-        amount.map_or_else(|| Self::Text(fold(&plain(value))), Self::Amount)
+        let text = text_of(meaning);
+        let amount = match reading.scalar {
+            Some(Scalar::Date) if reading.is_inexact => {
+                return Some(Self::Text(format!(
+                    "{text} {}",
+                    natural_order(&text_of(value))
+                )));
+            }
+            Some(Scalar::Number | Scalar::Integer) => meaning.as_f64()?,
+            Some(Scalar::Instant) => {
+                // A year or a month sorts at its start.
+                let start = &"0000-01-01"[text.len().min(DAY_BYTES)..];
+                zone.moment(&[&text, start].concat())?.utc as f64
+            }
+            Some(Scalar::Time) => time::clock(&text)? as f64,
+            Some(Scalar::Duration) => time::duration(&text)? as f64,
+            Some(Scalar::Weekday) => meaning[0].as_f64()?,
+            _ => return Some(Self::Text(natural_order(&text))),
+        };
+        // Adding 0 makes -0 a plain 0.
+        Some(Self::Amount(amount + 0.0))
     }
 
     fn order(&self, other: &Self) -> Ordering {

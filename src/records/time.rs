@@ -1,5 +1,5 @@
-//! Days, times of day and instants, as data and arguments give them. Each reading takes the whole
-//! text or nothing. `src/js/runtime/time.js` reads arguments by the same rules.
+//! Days, times of day, instants and durations in their standard spellings. Each reading takes the
+//! whole text or nothing. `src/js/runtime/time.js` reads arguments by the same rules.
 
 use std::sync::LazyLock;
 
@@ -8,9 +8,9 @@ use jiff::tz::{AmbiguousOffset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
 
-use crate::base::text::{caseless, trimmed};
+use crate::base::text::caseless;
 use crate::config::Config;
-use crate::formats::date::{DAY_BYTES, iso_day};
+use crate::formats::date::iso_day;
 
 const MINUTE_MS: i64 = 60_000;
 const HOUR_MS: i64 = 60 * MINUTE_MS;
@@ -19,6 +19,8 @@ static PERIOD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\d{4}(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12]\d|3[01]))?)?"));
 static CLOCK: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(\d\d?):([0-5]\d)(?::([0-5]\d)(?:\.(\d+))?)?(?: ?([ap])m)?"));
+static DURATION: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(\d{1,5})(?::([0-5]\d))?:([0-5]\d)(?:[.,](\d+))?"));
 /// A day, a clock, and UTC or an offset. A zone's name may follow an offset.
 static DAY_AND_TIME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
@@ -35,16 +37,6 @@ fn pattern(text: &str) -> Regex {
 /// A year, a month or a day.
 pub fn is_period(text: &str) -> bool {
     PERIOD.is_match(text)
-}
-
-/// A year, a month or a day, without any time after it.
-pub fn period(text: &str) -> Option<&str> {
-    let text = trimmed(text);
-    let date = match text.split_at_checked(DAY_BYTES) {
-        Some((day, time)) if time.starts_with(['T', ' ']) => day,
-        _ => text,
-    };
-    is_period(date).then_some(date)
 }
 
 /// A time of day like `9:05`, `14:10:30` or `2:10 pm`, in milliseconds from midnight.
@@ -74,9 +66,36 @@ pub fn clock_text(time: i64) -> String {
     }
 }
 
+/// A length of time like `52:05` or `1:48:30`, in milliseconds.
+pub fn duration(text: &str) -> Option<i64> {
+    let parts = DURATION.captures(text)?;
+    let part = |index: usize| parts.get(index).map_or("0", |part| part.as_str());
+    let number = |digits: &str| digits.parse::<i64>().ok();
+    let minutes = match parts.get(2) {
+        Some(_) => number(part(1))? * 60 + number(part(2))?,
+        None => number(part(1))?,
+    };
+    Some(minutes * MINUTE_MS + number(part(3))? * 1000 + number(&format!("{:0<3.3}", part(4)))?)
+}
+
+/// Like `0:52:05`, with a fraction if it has one.
+pub fn duration_text(length: i64) -> String {
+    let (hours, minutes) = (length / HOUR_MS, length % HOUR_MS / MINUTE_MS);
+    let text = format!("{hours}:{minutes:02}:{:02}", length % MINUTE_MS / 1000);
+    match length % 1000 {
+        0 => text,
+        fraction => format!("{text}.{fraction:03}")
+            .trim_end_matches('0')
+            .to_owned(),
+    }
+}
+
 /// Whether it names a time by the caller's clock.
 pub fn is_relative(text: &str) -> bool {
-    matches!(caseless(text).as_str(), "now" | "today")
+    matches!(
+        caseless(text).as_str(),
+        "now" | "today" | "tomorrow" | "yesterday"
+    )
 }
 
 /// A day with a time, as it was written.
@@ -148,6 +167,16 @@ pub struct SiteZone {
     zone: TimeZone,
     /// Without a `timezone` in the config, an instant's day is the one that was written.
     is_chosen: bool,
+}
+
+#[cfg(test)]
+impl Default for SiteZone {
+    fn default() -> Self {
+        Self {
+            zone: TimeZone::UTC,
+            is_chosen: false,
+        }
+    }
 }
 
 impl SiteZone {

@@ -1,13 +1,11 @@
-//! The type of a column. This is the one place that infers a type from values.
+//! What a column is compared as, and the forms that its values have in JSON.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::time::{self, WrittenTime};
 use crate::config::selection::FieldType;
-use crate::formats::date::iso_day;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -22,15 +20,17 @@ pub enum Scalar {
     Instant,
     /// A time of day.
     Time,
+    Duration,
+    Weekday,
 }
 
 impl Scalar {
-    /// `None` for null, a list or a record.
-    pub fn of(value: &Value) -> Option<Self> {
+    /// Its form in JSON. `None` for null, a list or a record.
+    fn of(value: &Value) -> Option<Self> {
         match value {
             Value::Bool(_) => Some(Self::Boolean),
             Value::Number(_) => Some(Self::Number),
-            Value::String(text) => Some(Self::of_text(text)),
+            Value::String(_) => Some(Self::Text),
             _ => None,
         }
     }
@@ -40,66 +40,27 @@ impl Scalar {
         match declared {
             FieldType::String | FieldType::Html => Some(Self::Text),
             FieldType::Integer => Some(Self::Integer),
-            FieldType::Number => Some(Self::Number),
+            FieldType::Number | FieldType::NumberComma => Some(Self::Number),
             FieldType::Boolean => Some(Self::Boolean),
-            FieldType::Date => Some(Self::Date),
+            FieldType::Date | FieldType::DateDmy | FieldType::DateMdy => Some(Self::Date),
             FieldType::Datetime => Some(Self::Instant),
             FieldType::Time => Some(Self::Time),
+            FieldType::Duration => Some(Self::Duration),
+            FieldType::Weekday => Some(Self::Weekday),
             FieldType::List => None,
-        }
-    }
-
-    fn of_text(text: &str) -> Self {
-        // Most text ends here, which spares it the patterns.
-        if !text.starts_with(|c: char| c.is_ascii_digit()) {
-            Self::Text
-        } else if iso_day(text).is_some() {
-            Self::Date
-        } else if !text.contains(':') {
-            Self::Text
-        } else if WrittenTime::of_cell(text).is_some() {
-            Self::Instant
-        } else if time::clock(text).is_some() {
-            Self::Time
-        } else {
-            Self::Text
-        }
-    }
-
-    /// The type that has the values of both.
-    pub fn with(self, other: Self) -> Self {
-        match (self, other) {
-            _ if self == other => self,
-            (Self::Date | Self::Instant, Self::Date | Self::Instant) => Self::Instant,
-            (Self::Number | Self::Integer, Self::Number | Self::Integer) => Self::Number,
-            _ => Self::Text,
-        }
-    }
-
-    /// An author's word holds among the types that are written alike.
-    pub fn declared_as(self, declared: Self) -> Self {
-        if self.json_type() == declared.json_type() {
-            declared
-        } else {
-            self
-        }
-    }
-
-    fn json_type(self) -> &'static str {
-        match self {
-            Self::Number | Self::Integer => "number",
-            Self::Boolean => "boolean",
-            Self::Text | Self::Date | Self::Instant | Self::Time => "string",
         }
     }
 
     /// Whether `gte` and `lte` make sense for it.
     pub fn has_order(self) -> bool {
-        !matches!(self, Self::Text | Self::Boolean)
+        !matches!(self, Self::Text | Self::Boolean | Self::Weekday)
     }
 
     pub fn is_temporal(self) -> bool {
-        matches!(self, Self::Date | Self::Instant | Self::Time)
+        matches!(
+            self,
+            Self::Date | Self::Instant | Self::Time | Self::Duration | Self::Weekday
+        )
     }
 
     /// For a message.
@@ -112,13 +73,10 @@ impl Scalar {
             Self::Date => "a date like 2026-03-01",
             Self::Instant => "a date or a time like 2026-03-01T14:10",
             Self::Time => "a time of day like 14:10",
+            Self::Duration => "a duration like 1:48:30",
+            Self::Weekday => "a weekday like Monday",
         }
     }
-}
-
-/// Whether it is a day, with or without a time.
-pub fn is_dated(value: &Value) -> bool {
-    matches!(Scalar::of(value), Some(Scalar::Date | Scalar::Instant))
 }
 
 #[derive(Default)]
@@ -130,7 +88,7 @@ pub enum ColumnType {
     List(Box<ColumnType>),
     Record(IndexMap<String, ColumnType, FxBuildHasher>),
     /// Values in several of JSON's forms, like `3` beside `"many"` or `a` beside `[a, b]`, with a
-    /// type for each form. They are published as written, and compared as one scalar type.
+    /// type for each form.
     Mixed(Vec<ColumnType>),
 }
 
@@ -150,7 +108,9 @@ impl ColumnType {
     ) -> Self {
         let mut row = Self::of(records);
         for (field, scalar) in declared {
-            row.declare(Some(field), *scalar);
+            if *scalar == Scalar::Integer {
+                row.declare_whole(Some(field));
+            }
         }
         row
     }
@@ -175,11 +135,7 @@ impl ColumnType {
     /// Widens this type to a value that has its form, and tells whether the value has.
     fn absorb(&mut self, value: &Value) -> bool {
         match (self, value) {
-            (Self::Scalar(Scalar::Text), Value::String(_)) => {}
-            (Self::Scalar(own), _) => match Scalar::of(value) {
-                Some(other) if other.json_type() == own.json_type() => *own = own.with(other),
-                _ => return false,
-            },
+            (Self::Scalar(own), _) => return Scalar::of(value) == Some(*own),
             (Self::List(item_type), Value::Array(items)) => {
                 for item in items {
                     item_type.add(item);
@@ -199,59 +155,24 @@ impl ColumnType {
         true
     }
 
-    /// The types that a value of this type may have once its lists are flattened.
-    fn forms(&self) -> Vec<&Self> {
-        match self {
-            Self::List(item_type) => item_type.forms(),
-            Self::Mixed(forms) => forms.iter().flat_map(Self::forms).collect(),
-            _ => vec![self],
-        }
-    }
-
-    /// What its values, or their elements, are compared as. A record among them counts as text.
-    pub fn scalar(&self) -> Option<Scalar> {
-        let scalars = self.forms().into_iter().filter_map(|form| match form {
-            Self::Scalar(scalar) => Some(*scalar),
-            Self::Record(_) => Some(Scalar::Text),
-            _ => None,
-        });
-        scalars.reduce(Scalar::with)
-    }
-
-    /// As `scalar`, for the field at a path.
-    pub fn scalar_at(&self, path: &str) -> Option<Scalar> {
-        let mut scalars = Vec::new();
-        for form in self.forms() {
-            let Self::Record(columns) = form else {
-                continue;
-            };
-            // `a.b` may be a key of its own in one record, and lie within `a` in another.
-            scalars.extend(columns.get(path).and_then(Self::scalar));
-            if let Some((key, rest)) = path.split_once('.') {
-                scalars.extend(columns.get(key).and_then(|inner| inner.scalar_at(rest)));
-            }
-        }
-        scalars.into_iter().reduce(Scalar::with)
-    }
-
-    /// Applies a declared type to the field at a path, or with `None` to these values themselves.
-    fn declare(&mut self, path: Option<&str>, declared: Scalar) {
+    /// Makes the numbers at a path whole ones, or with `None` these values themselves.
+    fn declare_whole(&mut self, path: Option<&str>) {
         match (self, path) {
-            (Self::Scalar(own), None) => *own = own.declared_as(declared),
-            (Self::List(item_type), _) => item_type.declare(path, declared),
+            (Self::Scalar(own @ Scalar::Number), None) => *own = Scalar::Integer,
+            (Self::List(item_type), _) => item_type.declare_whole(path),
             (Self::Mixed(forms), _) => {
                 for form in forms {
-                    form.declare(path, declared);
+                    form.declare_whole(path);
                 }
             }
             (Self::Record(columns), Some(path)) => {
                 if let Some(column) = columns.get_mut(path) {
-                    column.declare(None, declared);
+                    column.declare_whole(None);
                 }
                 if let Some((key, rest)) = path.split_once('.')
                     && let Some(inner) = columns.get_mut(key)
                 {
-                    inner.declare(Some(rest), declared);
+                    inner.declare_whole(Some(rest));
                 }
             }
             _ => {}

@@ -1,4 +1,5 @@
-//! Stops where a row with too few cells may have put a private value into a published column.
+//! Stops where a table leaves it open which column a cell is in: a row with too few cells may have
+//! put a private value into a published column, and two columns may have one name.
 
 use super::inputs::{Catalogue, Input};
 use super::selection::Selection;
@@ -19,8 +20,24 @@ pub fn check(
         let Input::Data(pointed, source) = input else {
             continue;
         };
-        let warnings = catalogue.data.warnings(&source.name);
-        let mut uneven = warnings
+        let Some(remarks) = catalogue.data.remarks(&source.name) else {
+            continue;
+        };
+        for (name, span) in &remarks.repeated {
+            let is_named = selection
+                .mentions()
+                .iter()
+                .any(|mention| mention.field == name);
+            if is_named || selection.fields.is_none() || Flag::named(name, Place::Record).is_some()
+            {
+                let problem =
+                    format!("can't tell which column is `{name}`: the name is given twice");
+                let error = selection.declaration.error(&[], problem).at(span.clone());
+                problems.push(error.hint("rename one of them, or leave both out of `fields`"));
+            }
+        }
+        let mut uneven = remarks
+            .warnings
             .iter()
             .filter(|warning| warning.lint == Some(Lint::UnevenRow))
             .peekable();

@@ -27,7 +27,7 @@ pub fn is_built_in(template: &Source) -> bool {
     template.name.starts_with(BUILT_IN_PREFIX)
 }
 
-type Templates = BTreeMap<String, Arc<Source>>;
+pub type Templates = BTreeMap<String, Arc<Source>>;
 
 pub struct Theme {
     pub templates: Templates,

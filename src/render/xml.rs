@@ -12,7 +12,7 @@ pub fn document(
     attributes: &[(&str, &str)],
     content: impl FnOnce(&mut Xml) -> io::Result<()>,
 ) -> Vec<u8> {
-    let mut xml = Writer::new_with_indent(Vec::new(), ' ', 1);
+    let mut xml = Writer::new_with_indent(Vec::new(), b' ', 1);
     // Writing to memory can't fail.
     let _ = xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("utf-8"), None)));
     let _ = xml

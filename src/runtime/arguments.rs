@@ -5,12 +5,11 @@ use serde_json::{Map, Value};
 use super::clock;
 use super::files::Failure;
 use super::names::file_name;
-use super::spec::{InputSchema, Property, Spec, Type};
+use super::spec::{Filter, InputSchema, Property, Spec, Type};
 use super::unmatched::{self, listed_in};
 use crate::base::json::{EXACT_INTEGERS, elements, number};
 use crate::base::limits;
-use crate::base::text::{caseless, trimmed};
-use crate::records::compare::{Comparison, Op};
+use crate::base::text::{likeness, trimmed};
 use crate::records::time;
 use crate::records::types::Scalar;
 
@@ -34,7 +33,7 @@ struct ArgumentRule<'a> {
     /// Of one value.
     property: &'a Property,
     takes_list: bool,
-    is_filter: bool,
+    filter: Option<&'a Filter>,
     /// An unknown key is the lookup's to report, so a key isn't held to its enum.
     is_key: bool,
     /// Of the column that it filters.
@@ -49,7 +48,7 @@ impl<'a> ArgumentRule<'a> {
         Self {
             property: property.of_one(),
             takes_list: property.items.is_some(),
-            is_filter: filter.is_some(),
+            filter,
             zone: spec.index().and_then(|index| index.zone.as_deref()),
             is_key: spec.keys.as_ref().is_some_and(|keys| keys.name == name),
             scalar: filter.map_or(Scalar::Text, |filter| filter.scalar),
@@ -66,7 +65,7 @@ impl<'a> ArgumentRule<'a> {
         if self.takes_list {
             let most = limits::ARGUMENT_VALUES;
             format!("a list of at most {most} values, each {one}.")
-        } else if self.is_filter && unmatched::looks_like_several(value) {
+        } else if self.filter.is_some() && unmatched::looks_like_several(value) {
             format!("{one}. {}", unmatched::TAKES_ONE)
         } else {
             format!("{one}.")
@@ -88,6 +87,9 @@ impl<'a> ArgumentRule<'a> {
                 or_word("now")
             ),
             (_, Scalar::Time) => format!(r#"a time of day like "14:10"{}"#, or_word("now")),
+            (_, Scalar::Duration) => {
+                r#"a duration like "1:30:00", or like "45:00" in minutes and seconds"#.into()
+            }
             (Type::Integer, _) => match (self.property.minimum, self.property.maximum) {
                 (Some(least), Some(most)) => format!("a whole number from {least} to {most}"),
                 (Some(least), None) => format!("a whole number from {least}"),
@@ -126,14 +128,28 @@ impl<'a> ArgumentRule<'a> {
     }
 
     fn coerce_one(&self, value: &Value) -> Option<Value> {
+        let from_clock = value
+            .as_str()
+            .zip(self.zone)
+            .and_then(|(text, zone)| clock::read(text, self.scalar, zone));
+        let from_clock = from_clock.map(Value::from);
+        let value = from_clock.as_ref().unwrap_or(value);
+        let spelled = value
+            .as_str()
+            .zip(self.filter)
+            .and_then(|(text, filter)| filter.spellings.get(&likeness(text)));
+        if let Some(meant) = spelled {
+            return Some(meant.clone());
+        }
         match self.property.kind {
             Type::String | Type::Array => self.as_text(value).map(Value::from),
             Type::Integer | Type::Number => self.as_number(value),
             Type::Boolean if value.is_boolean() => Some(value.clone()),
-            Type::Boolean => caseless(value.as_str()?)
-                .parse::<bool>()
-                .ok()
-                .map(Value::from),
+            Type::Boolean => match likeness(value.as_str()?).as_str() {
+                "true" | "yes" => Some(true.into()),
+                "false" | "no" => Some(false.into()),
+                _ => None,
+            },
         }
     }
 
@@ -163,24 +179,19 @@ impl<'a> ArgumentRule<'a> {
         if text.chars().nth(self.longest_text()).is_some() {
             return None;
         }
+        let text = match self.filter {
+            Some(filter) if self.scalar.has_order() => filter.standard_text(&text)?,
+            _ => text,
+        };
         let choices = &self.property.choices;
-        if !choices.is_empty() && !self.is_key {
-            let is_meant = |choice: &&String| match self.scalar {
-                Scalar::Time => time::clock(choice) == time::clock(trimmed(&text)),
-                _ => caseless(choice) == caseless(&text),
-            };
-            return choices.iter().find(is_meant).cloned();
+        if choices.is_empty() || self.is_key {
+            return Some(text);
         }
-        let from_clock = (self.zone).and_then(|zone| clock::read(&text, self.scalar, zone));
-        match self.scalar {
-            _ if from_clock.is_some() => from_clock,
-            Scalar::Date => time::period(&text).map(String::from),
-            Scalar::Instant | Scalar::Time => {
-                let is_valid = Comparison::new(Op::Eq, self.scalar, &text, None).is_some();
-                is_valid.then(|| trimmed(&text).to_owned())
-            }
-            _ => Some(text),
-        }
+        let is_meant = |choice: &&String| match self.scalar {
+            Scalar::Time => time::clock(choice) == time::clock(&text),
+            _ => likeness(choice) == likeness(&text),
+        };
+        choices.iter().find(is_meant).cloned()
     }
 }
 

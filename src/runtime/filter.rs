@@ -37,24 +37,35 @@ impl<'a> FilterFile<'a> {
         })
     }
 
-    /// Narrows `hits`, and leaves in `wanted` what was applied.
+    /// Narrows `hits`, and leaves in `wanted` what was applied. A record that it can only pass over
+    /// stays, and is added to `skipped`.
     pub fn apply(
         &self,
         wanted: &mut Value,
         hits: &mut Vec<u32>,
+        skipped: &mut FxHashSet<u32>,
     ) -> Result<Vec<Unmatched>, Failure> {
         let mut found = self.find_each(elements(wanted))?;
         if let Some(values) = self.values_in_one_text(&found) {
             found = self.find_each(&values)?;
             *wanted = values.into();
         }
+        let mut wordy = FxHashSet::default();
+        for (_, gaps) in self.entries.iter().filter(|(value, _)| value.is_null()) {
+            wordy.extend(self.files.records_of(gaps)?);
+        }
         hits.retain(|record| {
             let mut matches = found.iter().map(|hit| hit.records.contains(record));
-            match (self.filter.op, self.filter.many) {
+            let passes = match (self.filter.op, self.filter.many) {
                 (Op::Excludes, _) => !matches.any(|has| has),
                 (_, Some(Many::All)) => matches.all(|has| has),
                 _ => matches.any(|has| has),
+            };
+            let is_skipped = !passes && wordy.contains(record);
+            if is_skipped {
+                skipped.insert(*record);
             }
+            passes || is_skipped
         });
         // Nothing beyond a bound is no slip.
         found.retain(|hit| hit.records.is_empty() && !self.filter.op.needs_order());
@@ -85,11 +96,13 @@ impl<'a> FilterFile<'a> {
 
     fn find(&self, value: &Value) -> Result<Found, Failure> {
         let filter = self.filter;
-        let comparison = Comparison::new(filter.op, filter.scalar, &plain(value), value.as_f64());
+        let compare = |scalar| Comparison::new(filter.op, scalar, &plain(value), value.as_f64());
+        // A word like `TBD` among dates is compared as text.
+        let comparison = compare(filter.scalar).or_else(|| compare(Scalar::Text));
         let comparison = comparison.ok_or_else(|| self.files.malformed())?;
         let mut records = FxHashSet::default();
         for (own, gaps) in &self.entries {
-            if comparison.matches(own) {
+            if !own.is_null() && comparison.matches(own) {
                 records.extend(self.files.records_of(gaps)?);
             }
         }

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use serde_json::{Value, json};
+use rustc_hash::FxHashSet;
+use serde_json::{Map, Value, json};
 
 use super::arguments::Arguments;
 use super::files::{Failure, Files, load};
@@ -56,6 +57,8 @@ struct Query<'a> {
     /// Best first.
     hits: Vec<u32>,
     unmatched: Vec<Unmatched>,
+    /// How many more there might be, but for a word where a range needs an amount or a date.
+    skipped: usize,
 }
 
 impl<'a> Query<'a> {
@@ -71,11 +74,19 @@ impl<'a> Query<'a> {
             None => ((0..files.total).collect(), None, Vec::new()),
         };
         hits.retain(|record| *record < files.total);
+        let mut skipped = FxHashSet::default();
         for (number, filter) in files.index.filters.iter().enumerate() {
             if let Some(wanted) = applied.get_mut(&filter.name) {
-                unmatched.extend(FilterFile::load(files, number)?.apply(wanted, &mut hits)?);
+                unmatched.extend(FilterFile::load(files, number)?.apply(
+                    wanted,
+                    &mut hits,
+                    &mut skipped,
+                )?);
             }
         }
+        let skipped = hits
+            .extract_if(.., |record| skipped.contains(record))
+            .count();
         Ok(Self {
             files,
             applied,
@@ -83,6 +94,7 @@ impl<'a> Query<'a> {
             terms,
             hits,
             unmatched,
+            skipped,
         })
     }
 
@@ -158,12 +170,21 @@ impl<'a> Query<'a> {
     /// What the entries of a page may take.
     fn room(&self) -> usize {
         let index = self.files.index;
-        let mut reserved = if self.terms.is_none() { index.href } else { 0 };
-        if !self.unmatched.is_empty() {
-            let unmatched = json!({ "unmatched": self.unmatched });
-            reserved = reserved.saturating_add(paging::size(&unmatched));
-        }
+        let href = if self.terms.is_none() { index.href } else { 0 };
+        let reserved = href.saturating_add(paging::size(&self.remarks().into()));
         paging::room(index.budget, reserved, &self.applied.clone().into())
+    }
+
+    /// What ends the answer, if there is anything to say.
+    fn remarks(&self) -> Map<String, Value> {
+        let mut remarks = Map::new();
+        if !self.unmatched.is_empty() {
+            remarks.insert("unmatched".into(), json!(self.unmatched));
+        }
+        if self.skipped > 0 {
+            remarks.insert("skipped".into(), self.skipped.into());
+        }
+        remarks
     }
 
     /// The entries of the page that was asked for. `page_size` holds unless the call has a `limit`.
@@ -209,9 +230,9 @@ impl<'a> Query<'a> {
         if has_more {
             answer["next_page"] = (self.page + 1).into();
         }
-        answer["arguments"] = self.applied.into();
-        if !self.unmatched.is_empty() {
-            answer["unmatched"] = json!(self.unmatched);
+        answer["arguments"] = self.applied.clone().into();
+        for (name, remark) in self.remarks() {
+            answer[name] = remark;
         }
         answer
     }

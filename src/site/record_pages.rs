@@ -105,6 +105,7 @@ impl<'a> Section<'a> {
             from: &keys.from,
             joins: &keys.join,
             types: &keys.types,
+            missing: &keys.missing,
             fields: Some(keys.fields.as_deref().unwrap_or_default()),
             sort: &[],
             used,

@@ -14,7 +14,6 @@ use crate::records::declaration::Declaration;
 use crate::records::inputs::{Catalogue, RecordUrls};
 use crate::records::selection::Selection;
 use crate::records::table::Table;
-use crate::records::time::SiteZone;
 
 pub struct DataSelector<'a> {
     pub config: &'a Config,
@@ -33,16 +32,11 @@ impl DataSelector<'_> {
     ) -> Option<V> {
         problems.keep(selection.check_reads_only_data())?;
         problems.keep(selection.check())?;
-        let catalogue = Catalogue {
-            data: self.data,
-            pages: &PageRecords {
-                all: &[],
-                config: self.config,
-            },
-            record_urls: self.record_urls,
-            zone: SiteZone::of(self.config),
-            public: &self.config.public,
+        let pages = PageRecords {
+            all: &[],
+            config: self.config,
         };
+        let catalogue = Catalogue::new(self.config, self.data, &pages, self.record_urls);
         let inputs = catalogue.find(selection, problems)?;
         let key = fingerprint(&(
             self.config.fingerprint,
@@ -69,6 +63,7 @@ impl DataSelector<'_> {
                 from: &keys.from,
                 joins: &keys.join,
                 types: &keys.types,
+                missing: &keys.missing,
                 fields: keys.fields.as_deref(),
                 sort: &keys.sort,
                 used: Vec::new(),

@@ -3,4 +3,5 @@
 mod commonmark;
 mod findings;
 mod properties;
+mod spellings;
 mod text;

@@ -17,7 +17,7 @@ use crate::runtime::answer;
 use crate::runtime::names::file_name;
 use crate::search::packing::{pack, unpack};
 
-fn seeded(cases: u32) -> ProptestConfig {
+pub(super) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(2026),

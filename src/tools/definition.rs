@@ -11,7 +11,7 @@ use crate::base::diagnostic::{Diagnostic, Problems, Result, suggest};
 use crate::base::lint::Lint;
 use crate::base::source::{Source, Span};
 use crate::config::Builtin;
-use crate::config::selection::{FieldEntry, FieldList, FieldType, JoinKeys};
+use crate::config::selection::{FieldEntry, FieldList, FieldType, JoinKeys, Missing};
 use crate::formats::Node;
 use crate::formats::typed::{self, OneOrMany};
 use crate::records::compare::Op;
@@ -43,6 +43,9 @@ pub struct ToolKeys {
     pub conditions: Map<String, Value>,
     /// The types of fields, where inference isn't enough.
     pub types: IndexMap<String, FieldType>,
+    /// Values that mean "none", by field, like `{rating: 0}`.
+    #[schemars(with = "Map<String, Value>")]
+    pub missing: Missing,
     /// What is published. `a.b` picks a nested field, `{new: a.b}` renames it, and
     /// `{new: [a, b]}` combines several.
     #[schemars(with = "Option<FieldList>")]
@@ -214,6 +217,7 @@ impl Definition {
             from: &self.from,
             joins: &self.join,
             types: &self.types,
+            missing: &self.missing,
             fields: self.fields.as_deref(),
             sort: &self.sort,
             used,
@@ -233,6 +237,7 @@ impl Definition {
         let declaration = Declaration {
             subject: format!("tool `{}`", keys.name),
             tool: Some(keys.name.clone()),
+            field_prefix: String::new(),
             node: node.clone(),
             source: source.clone(),
         };

@@ -14,7 +14,7 @@ use crate::runtime::spec::{self, InputSchema};
 const BUILT_IN_TOKENS: usize = 315;
 
 /// An estimate: a token for four ASCII characters or for any other one.
-fn tokens(contract: &Value) -> usize {
+pub fn tokens(contract: &Value) -> usize {
     let text = contract.to_string();
     let quarters = text.chars().map(|c| if c.is_ascii() { 1 } else { 4 });
     quarters.sum::<usize>().div_ceil(4)

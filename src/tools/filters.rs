@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-use serde_json::Value;
-
 use super::definition::{Definition, FilterKeys};
-use crate::base::diagnostic::{Problems, Result};
+use super::filter_values::{
+    DistinctValue, DistinctValues, distinct_values, spellings, text_entries, typed_entries,
+};
+use crate::base::diagnostic::Result;
 use crate::base::json::{plain, to_json};
-use crate::base::text::caseless;
+use crate::base::text::likeness;
 use crate::records::column::Column;
-use crate::records::compare::{Op, comparable};
+use crate::records::compare::Op;
 use crate::records::fields::is_filled;
+use crate::records::reading::Reading;
+use crate::records::spelling::Spelling;
 use crate::records::table::Table;
 use crate::records::types::Scalar;
 use crate::runtime::spec::{Filter, Many, Property, Type};
@@ -32,7 +33,7 @@ pub struct FilterColumn {
 pub fn choices<'a>(values: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut distinct = BTreeMap::new();
     for value in values {
-        let key = caseless(value);
+        let key = likeness(value);
         if !key.is_empty() {
             distinct.entry(key).or_insert(value);
         }
@@ -57,6 +58,35 @@ pub fn choices_of_all<'a>(keys: impl ExactSizeIterator<Item = &'a str>) -> Vec<S
     }
 }
 
+/// Whether `eq` takes a column's values as they are written. It does for amounts like `9 kg`, which
+/// a caller copies from an answer.
+pub fn takes_text(reading: &Reading) -> bool {
+    match reading.scalar {
+        Some(Scalar::Number) => reading.spelling.is_some(),
+        other => other == Some(Scalar::Text),
+    }
+}
+
+fn choices_of(values: &DistinctValues, reading: &Reading) -> Vec<String> {
+    match (reading.scalar, reading.spelling) {
+        (Some(Scalar::Text), _) | (_, Some(Spelling::Month)) => {
+            choices(values.keys().map(String::as_str))
+        }
+        (Some(Scalar::Time), _) => {
+            let standard = |distinct: &DistinctValue| {
+                plain(reading.meaning(distinct.value).unwrap_or(distinct.value))
+            };
+            choices(
+                Vec::from_iter(values.values().map(standard))
+                    .iter()
+                    .map(String::as_str),
+            )
+        }
+        (Some(Scalar::Weekday), _) => reading.week.names().map(String::from).collect(),
+        _ => Vec::new(),
+    }
+}
+
 /// Refuses a field that holds other fields, for the sake of the definition's `key`.
 pub fn check_is_plain(definition: &Definition, key: &str, column: Column) -> Result<()> {
     let field = column.field;
@@ -73,7 +103,6 @@ pub fn column(
     name: &str,
     keys: &FilterKeys,
     table: &Table,
-    problems: &Problems,
 ) -> Result<FilterColumn> {
     let field = keys.field(name);
     let column = table.column(field);
@@ -87,20 +116,26 @@ pub fn column(
         return Err(definition.error(&["filters", name], problem).hint(hint));
     }
     // Where nothing shows the type, there is nothing to find, and text accepts any argument.
-    let scalar = column
-        .compared_as(keys.op, &definition.selection(), problems)?
-        .unwrap_or(Scalar::Text);
+    let reading = column.compared_as(keys.op, &definition.selection())?;
+    let scalar = match reading.scalar {
+        Some(scalar) if keys.op.needs_order() || !takes_text(&reading) => scalar,
+        _ => Scalar::Text,
+    };
     if keys.is_static && scalar == Scalar::Instant {
         let problem = format!("has a `static` filter on `{field}`, whose values are instants");
         let error = definition.error(&["filters", name, "static"], problem);
         return Err(error.hint(format!("filter on their days, with `field: {field}.day`")));
     }
 
-    let mut choices = Vec::new();
-    if keys.op == Op::Eq && matches!(scalar, Scalar::Text | Scalar::Time) {
-        choices = self::choices(values.keys().map(String::as_str));
+    let mut filter = Filter::new(name, keys.op, scalar, keys.many);
+    filter.day_order = reading.day_order();
+    if keys.op == Op::Eq {
+        filter.spellings = spellings(&values, &reading, &filter);
     }
-    let mut property = property(field, keys, scalar, choices);
+    let mut property = property(field, keys, scalar, &reading.unit);
+    if keys.op == Op::Eq {
+        property.choices = choices_of(&values, &reading);
+    }
     if keys.description.is_some() && definition.builtin.is_none() {
         property.examples = examples(scalar)
             .iter()
@@ -108,20 +143,16 @@ pub fn column(
             .collect();
     }
 
-    let mut entries = Vec::with_capacity(values.len());
-    for (text, distinct) in values {
-        let value = match scalar {
-            Scalar::Text => text.into(),
-            _ => comparable(distinct.value, scalar, &table.types.zone),
-        };
-        entries.push((value, packed_gaps(&distinct.records)));
-    }
+    let mut entries = match scalar {
+        Scalar::Text => text_entries(&values, &reading),
+        _ => typed_entries(&values, &reading, keys.op, &table.types.zone),
+    };
     if entries.is_empty() {
         // No record has this value. It tells the file from one that has lost its content.
         entries.push(("".into(), String::new()));
     }
     Ok(FilterColumn {
-        filter: Filter::new(name, keys.op, scalar, keys.many),
+        filter,
         property: as_list_if(keys.many.is_some(), property),
         file: to_json(&entries),
     })
@@ -134,38 +165,16 @@ fn presence_column(name: &str, keys: &FilterKeys, column: Column) -> FilterColum
         (0..column.records.len() as u32).partition(has_field);
     FilterColumn {
         filter: Filter::new(name, Op::Eq, Scalar::Boolean, None),
-        property: property(column.field, keys, Scalar::Boolean, Vec::new()),
+        property: property(column.field, keys, Scalar::Boolean, ""),
         file: to_json(&[(true, packed_gaps(&with)), (false, packed_gaps(&without))]),
     }
 }
 
-/// A value, and the records that have it.
-struct DistinctValue<'a> {
-    value: &'a Value,
-    records: Vec<u32>,
-}
-
-/// By text, in the order of their first records.
-fn distinct_values(column: Column<'_>) -> IndexMap<String, DistinctValue<'_>, FxBuildHasher> {
-    let mut values = IndexMap::default();
-    for (record, value) in column.cells() {
-        let distinct = values.entry(plain(value)).or_insert(DistinctValue {
-            value,
-            records: Vec::new(),
-        });
-        distinct.records.push(record as u32);
-    }
-    values
-}
-
 /// For one value of the argument.
-fn property(field: &str, keys: &FilterKeys, scalar: Scalar, choices: Vec<String>) -> Property {
+fn property(field: &str, keys: &FilterKeys, scalar: Scalar, unit: &str) -> Property {
     let description = keys.description.clone();
-    let description = description.unwrap_or_else(|| describe(field, keys, scalar));
-    Property {
-        choices,
-        ..Property::new(argument_type(scalar, keys.op), description)
-    }
+    let description = description.unwrap_or_else(|| describe(field, keys, scalar, unit));
+    Property::new(argument_type(scalar, keys.op), description)
 }
 
 fn as_list_if(takes_list: bool, mut one: Property) -> Property {
@@ -184,7 +193,7 @@ fn argument_type(scalar: Scalar, op: Op) -> Type {
         Scalar::Integer if op == Op::Eq => Type::Integer,
         Scalar::Integer | Scalar::Number => Type::Number,
         Scalar::Boolean => Type::Boolean,
-        Scalar::Text | Scalar::Date | Scalar::Instant | Scalar::Time => Type::String,
+        _ => Type::String,
     }
 }
 
@@ -194,28 +203,35 @@ fn examples(scalar: Scalar) -> &'static [&'static str] {
         Scalar::Date => &["2026-03-01", "2026-03", "today"],
         Scalar::Instant => &["2026-03-01T14:10", "2026-03-01", "today", "now"],
         Scalar::Time => &["14:10"],
+        Scalar::Duration => &["1:30:00", "0:45:00"],
         _ => &[],
     }
 }
 
-fn describe(field: &str, keys: &FilterKeys, scalar: Scalar) -> String {
+fn describe(field: &str, keys: &FilterKeys, scalar: Scalar, unit: &str) -> String {
+    let is_clocked = scalar.is_temporal() && scalar != Scalar::Duration;
+    let in_unit = if unit.is_empty() {
+        String::new()
+    } else {
+        format!(", in {unit}")
+    };
     let subject = match (keys.many, scalar) {
         (Some(Many::All), _) if keys.op != Op::Excludes => "all of these",
         (Some(_), _) => "any of these",
         _ if keys.op.is_substring() => "this text",
         (_, Scalar::Instant) => "this day or time",
         (_, Scalar::Time) => "this time",
-        (_, Scalar::Date) => "this day",
+        (_, Scalar::Date | Scalar::Weekday) => "this day",
         _ => "this",
     };
     let relation = match keys.op {
         Op::Exists => return format!("True for items with {field}, false for those without."),
         Op::Eq if keys.many == Some(Many::All) => format!("has {subject}"),
         Op::Eq => format!("is {subject}"),
-        Op::Gte if scalar.is_temporal() => format!("is {subject} or later"),
-        Op::Lte if scalar.is_temporal() => format!("is {subject} or earlier"),
-        Op::Gte => "is at least this".into(),
-        Op::Lte => "is at most this".into(),
+        Op::Gte if is_clocked => format!("is {subject} or later"),
+        Op::Lte if is_clocked => format!("is {subject} or earlier"),
+        Op::Gte => format!("is at least this{in_unit}"),
+        Op::Lte => format!("is at most this{in_unit}"),
         Op::Contains => format!("contains {subject}"),
         Op::Excludes => format!("doesn't contain {subject}"),
     };

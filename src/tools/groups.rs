@@ -5,22 +5,25 @@ use rustc_hash::FxBuildHasher;
 use serde_json::{Value, json};
 
 use crate::base::json::{plain, to_json, units};
-use crate::base::text::caseless;
+use crate::base::text::likeness;
 use crate::records::column::Column;
 use crate::records::compare::comparable;
+use crate::records::reading::Reading;
 use crate::records::table::ranks;
 use crate::records::time::SiteZone;
 use crate::records::types::Scalar;
 use crate::search::packing::packed_gaps;
 
 /// The records whose values an `eq` filter takes for equal.
-pub struct ValueGroup<'a> {
+pub struct ValueGroup {
     /// As its first record has it.
-    pub value: &'a Value,
+    pub value: Value,
+    /// In the standard spelling. A word among amounts or dates stands for itself.
+    pub meaning: Value,
     pub records: Vec<u32>,
 }
 
-impl ValueGroup<'_> {
+impl ValueGroup {
     /// Its entry in the counts of all records.
     pub fn count(&self) -> Value {
         json!({ "value": self.value, "count": self.records.len() })
@@ -28,24 +31,42 @@ impl ValueGroup<'_> {
 }
 
 /// In the order of their values. Blank text is no value.
-pub fn of<'a>(column: Column<'a>, zone: &SiteZone) -> Vec<ValueGroup<'a>> {
-    let scalar = column.scalar.unwrap_or(Scalar::Text);
+pub fn of(column: Column, zone: &SiteZone) -> Vec<ValueGroup> {
+    let reading = column.reading.for_equality();
+    let scalar = reading.scalar.unwrap_or(Scalar::Text);
     let mut groups = IndexMap::<String, ValueGroup, FxBuildHasher>::default();
     for (record, value) in column.cells() {
-        let key = caseless(&plain(&comparable(value, scalar, zone)));
-        let group = groups.entry(key).or_insert(ValueGroup {
-            value,
-            records: Vec::new(),
-        });
-        if group.records.last() != Some(&(record as u32)) {
-            group.records.push(record as u32);
+        let mut meanings = reading.meanings(value);
+        if meanings.is_empty() {
+            meanings.push(value.clone());
+        }
+        for meaning in meanings {
+            let key = likeness(&plain(&comparable(&meaning, scalar, zone)));
+            let group = groups.entry(key).or_insert_with(|| ValueGroup {
+                value: if scalar == Scalar::Weekday {
+                    meaning.clone()
+                } else {
+                    value.clone()
+                },
+                meaning,
+                records: Vec::new(),
+            });
+            if group.records.last() != Some(&(record as u32)) {
+                group.records.push(record as u32);
+            }
         }
     }
     groups.shift_remove("");
-    let values = groups.values().map(|group| Some(group.value));
-    let places = ranks(values, column.scalar, zone);
+    // A weekday's group may have a name that no cell has alone.
+    let values = Vec::from_iter(groups.values().map(|group| &group.value));
+    let days = (scalar == Scalar::Weekday).then(|| Reading::of("", &values, Some(scalar)));
+    let places = ranks(
+        values.into_iter().map(Some),
+        days.as_ref().unwrap_or(&reading),
+        zone,
+    );
     let mut ranked: Vec<_> = places.into_iter().zip(groups.into_values()).collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.sort_by_key(|(rank, _)| (*rank == 0, *rank));
     ranked.into_iter().map(|(_, group)| group).collect()
 }
 

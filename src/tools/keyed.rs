@@ -46,8 +46,10 @@ pub fn add(
     }
 
     // A key is a name, and so text, unless it counts: `1.5` names a record but measures nothing.
-    let is_numbered = matches!(column.scalar, Some(Scalar::Number | Scalar::Integer))
-        && keys.iter().all(|key| key.is_i64());
+    let is_numbered = matches!(
+        column.reading.scalar,
+        Some(Scalar::Number | Scalar::Integer)
+    ) && keys.iter().all(|key| key.is_i64());
     let mut property = Property::new(
         Type::Integer,
         format!("The {field} of the record to return."),

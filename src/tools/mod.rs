@@ -7,6 +7,7 @@ mod contract;
 mod controls;
 pub mod definition;
 mod describe;
+mod filter_values;
 mod filters;
 mod groups;
 mod index;
@@ -40,7 +41,6 @@ use crate::formats::Node;
 use crate::formats::data::Data;
 use crate::output::{Origin, Outputs};
 use crate::records::inputs::{Catalogue, RecordUrls};
-use crate::records::time::SiteZone;
 use crate::runtime::names::is_tool_name;
 use crate::runtime::{self, spec};
 use crate::site::page::Page;
@@ -48,6 +48,7 @@ use crate::site::page_records::PageRecords;
 
 pub use compile::{Registration, ToolMemo};
 pub use contract::ToolKind;
+pub use describe::tokens;
 
 pub struct Tool {
     /// One, or one for each page that declares it.
@@ -221,24 +222,47 @@ pub fn compile(
     outputs: &mut Outputs,
     problems: &Problems,
 ) -> Vec<Tool> {
-    let groups = group_by_name(
-        collect::definitions(config, data, pages, problems),
-        problems,
-    );
+    let definitions = collect::definitions(config, data, pages, problems);
     let pages = PageRecords { all: pages, config };
     let compiler = Compiler {
         config,
-        catalogue: Catalogue {
-            data,
-            pages: &pages,
-            record_urls,
-            zone: SiteZone::of(config),
-            public: &config.public,
-        },
+        catalogue: Catalogue::new(config, data, &pages, record_urls),
         pages: &pages,
         memo,
     };
-    let tools: Vec<Tool> = groups
+    compile_with(&compiler, definitions, outputs, problems)
+}
+
+/// Compiles one definition over data alone, without its files.
+pub fn try_out(
+    definition: Definition,
+    config: &Config,
+    data: &Data,
+    problems: &Problems,
+) -> Option<Tool> {
+    let pages = PageRecords { all: &[], config };
+    let compiler = Compiler {
+        config,
+        catalogue: Catalogue::new(config, data, &pages, &RecordUrls::Unused),
+        pages: &pages,
+        memo: &ToolMemo::default(),
+    };
+    compile_with(
+        &compiler,
+        vec![definition],
+        &mut Outputs::default(),
+        problems,
+    )
+    .pop()
+}
+
+fn compile_with(
+    compiler: &Compiler,
+    definitions: Vec<Definition>,
+    outputs: &mut Outputs,
+    problems: &Problems,
+) -> Vec<Tool> {
+    let tools: Vec<Tool> = group_by_name(definitions, problems)
         .into_par_iter()
         .filter_map(|definitions| {
             let compiled = compiler.compile(&definitions, problems)?;

@@ -12,7 +12,11 @@ use super::list_source::ListSource;
 use super::{controls, schema, static_files};
 use crate::base::diagnostic::Problems;
 use crate::base::limits;
+use crate::base::text::shortened;
 use crate::runtime::spec::{Index, Property, Type};
+
+/// Of the searched fields, so that the description of `query` stays within a browser's budget.
+const MOST_NAMED_CHARS: usize = 100;
 
 /// `None` once `problems` has an error.
 pub fn add(
@@ -26,7 +30,7 @@ pub fn add(
     } = *source;
     let filters: Vec<_> = Vec::from_iter(&definition.filters)
         .into_par_iter()
-        .map(|(name, keys)| problems.keep(filters::column(definition, name, keys, table, problems)))
+        .map(|(name, keys)| problems.keep(filters::column(definition, name, keys, table)))
         .collect();
     let sorts: Vec<_> = (definition.sort_fields().into_iter())
         .map(|field| problems.keep(controls::sort_file(source, field)))
@@ -52,7 +56,7 @@ pub fn add(
 fn counted_groups<'a>(
     source: &ListSource<'a>,
     problems: &Problems,
-) -> Option<IndexMap<&'a str, Vec<ValueGroup<'a>>>> {
+) -> Option<IndexMap<&'a str, Vec<ValueGroup>>> {
     let definition = source.definition;
     let static_fields = (definition.filters.iter())
         .filter(|(_, filter)| filter.is_static)
@@ -73,7 +77,7 @@ fn add_arguments(source: &ListSource, filters: &[FilterColumn], contract: &mut C
     let mut item = source.item_schema.clone();
     let arguments = &mut contract.input.properties;
     if !definition.search.is_empty() {
-        let searched = definition.search.join(", ");
+        let searched = shortened(&definition.search.join(", "), MOST_NAMED_CHARS);
         let description = match definition.builtin {
             Some(_) => "Words or a question.".into(),
             None => format!("Words or a question to search for in: {searched}."),
@@ -96,5 +100,9 @@ fn add_arguments(source: &ListSource, filters: &[FilterColumn], contract: &mut C
         arguments.entry(name.into()).or_insert(property);
     }
     contract.kind = ToolKind::Query;
-    contract.output = schema::query(item, !definition.count_by.is_empty());
+    contract.output = schema::query(
+        item,
+        !definition.count_by.is_empty(),
+        definition.builtin.is_none() && filters.iter().any(|column| column.filter.op.needs_order()),
+    );
 }

@@ -18,7 +18,7 @@ pub fn of(column: &ColumnType) -> Value {
                 Scalar::Number => "number",
                 Scalar::Integer => "integer",
                 Scalar::Boolean => "boolean",
-                Scalar::Text | Scalar::Date | Scalar::Instant | Scalar::Time => "string",
+                _ => "string",
             };
             json!({ "type": name })
         }
@@ -86,10 +86,16 @@ pub fn unmatched(description: &str) -> Value {
 }
 
 /// For a query tool. One that counts may answer without `items`.
-pub fn query(item: Value, counts: bool) -> Value {
+pub fn query(item: Value, counts: bool, skips: bool) -> Value {
     let mut schema = list(item);
     schema["properties"]["unmatched"] =
         unmatched("The query's words and the filters' values that no record has.");
+    if skips {
+        schema["properties"]["skipped"] = described(
+            "integer",
+            "Records that have a word where the call needs an amount or a date.",
+        );
+    }
     if counts {
         add_counts(&mut schema);
     }

@@ -8,15 +8,16 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::definition::Definition;
+use super::filters;
 use super::groups::ValueGroup;
 use super::layout::{Items, Layout, PagedAnswer};
 use super::list_source::ListSource;
 use crate::base::json::plain;
-use crate::records::types::Scalar;
+use crate::records::reading::Reading;
 use crate::runtime::paging;
 use crate::runtime::spec::{self, Filter, Index};
 
-type GroupsByField<'a> = IndexMap<&'a str, Vec<ValueGroup<'a>>>;
+type GroupsByField<'a> = IndexMap<&'a str, Vec<ValueGroup>>;
 
 /// The `static` filters on a field.
 fn filters_on<'a>(definition: &'a Definition, field: &str) -> impl Iterator<Item = &'a str> {
@@ -27,7 +28,7 @@ fn filters_on<'a>(definition: &'a Definition, field: &str) -> impl Iterator<Item
 }
 
 fn value_root(layout: &Layout, filter: &str, group: &ValueGroup) -> String {
-    spec::value_root(&layout.root, filter, &plain(group.value))
+    spec::value_root(&layout.root, filter, &plain(&group.value))
 }
 
 /// What the longest `next_href` of these files takes, or 0 if there are none.
@@ -47,14 +48,14 @@ pub fn add(layout: &mut Layout, source: &ListSource, index: &Index, groups: &Gro
     for (field, groups) in groups {
         add_counts(layout, source, index, field, groups);
         let names: Vec<&str> = filters_on(source.definition, field).collect();
-        let scalar = source.table.column(field).scalar;
+        let reading = source.table.column(field).reading.for_equality();
         for filter in index
             .filters
             .iter()
             .filter(|filter| names.contains(&&*filter.name))
         {
             for group in groups {
-                let arguments = arguments(filter, group.value, scalar);
+                let arguments = arguments(filter, group, &reading);
                 let answer = PagedAnswer {
                     key: "items",
                     entries: source.items,
@@ -72,10 +73,11 @@ pub fn add(layout: &mut Layout, source: &ListSource, index: &Index, groups: &Gro
 }
 
 /// As the call for this value echoes them.
-fn arguments(filter: &Filter, value: &Value, scalar: Option<Scalar>) -> Value {
-    let value = match scalar {
-        Some(Scalar::Text) => plain(value).into(),
-        _ => value.clone(),
+fn arguments(filter: &Filter, group: &ValueGroup, reading: &Reading) -> Value {
+    let value = if filters::takes_text(reading) {
+        plain(&group.value).into()
+    } else {
+        group.meaning.clone()
     };
     match filter.many {
         Some(_) => json!({ &filter.name: [value] }),

@@ -101,6 +101,13 @@ fn tex_as_exports_write_it_becomes_text() {
             "{A Oak AND B Elm and others}",
             json!(["A Oak", "B Elm", "et al."]),
         ),
+        ("author", r"{S\o{}ren {\O}st}", json!(["Søren Øst"])),
+        (
+            "title",
+            r"{Rates $\leq \frac{1}{2}$ in $n$ steps}",
+            json!(r"Rates $\leq \frac{1}{2}$ in n steps"),
+        ),
+        ("isbn", "{1}, isbn = {2}", json!("1")),
         ("month", "June", json!("June")),
         ("month", "jun", json!("June")),
     ] {
@@ -110,4 +117,11 @@ fn tex_as_exports_write_it_becomes_text() {
             expected
         );
     }
+}
+
+#[test]
+fn months_sort_by_the_calendar() {
+    let bib = "@misc{c, month = dec}\n@misc{a, month = {2}}\n@misc{b, month = apr}";
+    let site = Site::new().data_tool("bib", bib, "sort: month").built();
+    assert_eq!(site.ids("t", json!({})), ["a", "b", "c"]);
 }

@@ -241,17 +241,11 @@ fn a_spreadsheet_export_gives_the_clean_records() {
 #[test]
 fn a_damaged_table_is_refused_with_its_cause() {
     for (csv, cause) in [
-        (format!("Price list\n{CSV}"), "delete any title above it"),
         (
-            "Price list\nid;name\n1;a\n".into(),
-            "delete any title above it",
-        ),
-        (format!("{CSV}{CSV}"), "repeats the header"),
-        (
-            "id,name\n1,Desk, oak\n".into(),
+            "id,name\n1,Desk, oak\n",
             "quote cells that contain the separator",
         ),
-        ("id,name\n1,\"Desk\n2,Lamp\n".into(), "never closes"),
+        ("id,name\n1,\"Desk\n2,Lamp\n", "never closes"),
     ] {
         Site::new()
             .data_tool("csv", csv, "")
@@ -259,97 +253,99 @@ fn a_damaged_table_is_refused_with_its_cause() {
     }
 }
 
-#[track_caller]
-fn assert_ambiguous(csv: &str, line: usize) {
-    let site = Site::new().data_tool("csv", csv, "");
-    site.run(&["check"])
-        .exits(0)
-        .says(&["warning[ambiguous-value]", &format!("data/d.csv:{line}:")]);
-}
-
 #[test]
-fn regional_dates_and_numbers_are_reported_and_not_guessed() {
-    for cell in [
-        "01/02/2026",
-        "1.2.2026",
-        "\"1,234\"",
-        "\"1.234,5\"",
-        "1\u{a0}234",
-    ] {
-        assert_ambiguous(&format!("id,value\na,{cell}\n"), 2);
-    }
-}
-
-#[test]
-fn a_stray_word_in_a_column_of_numbers_is_reported() {
-    for cell in ["n/a", "#DIV/0!", "$12"] {
-        assert_ambiguous(&format!("id,price\na,9\nb,{cell}\nc,100\nd,20\n"), 3);
-    }
-}
-
-#[test]
-fn a_point_beside_decimal_commas_is_reported() {
-    assert_ambiguous("id;price\na;1.234\nb;12,5\n", 2);
-}
-
-#[test]
-fn a_row_of_totals_is_reported() {
-    for label in ["Total", "TOTAL:", "合計"] {
-        assert_ambiguous(
-            &format!("id,name,price\na,Lamp,9\nb,Desk,100\n{label},,109\n"),
-            4,
-        );
-    }
+fn what_stands_around_a_table_is_no_record() {
+    let (header, rows) = CSV.split_once('\n').unwrap();
+    let (first, second) = rows.split_once('\n').unwrap();
     for csv in [
-        "kind,year\ntotal,2024\npartial,2025\ntotal,2026\n",
-        "name,use\nabs,size\nmin,least\nsum,all\n",
+        format!("Price list\n{CSV}"),
+        format!("Price list,2026\n\n{CSV}"),
+        format!("# Exported: 2026-01-18\n# By: the till\n{CSV}"),
+        format!("Item,,Sales,\n{CSV}"),
+        format!(
+            "Prices, autumn\n{}",
+            CSV.replace(',', ";").replace("; oak", ", oak")
+        ),
+        format!("{header}\n,,$,\n{rows}"),
+        format!("{header}\n{first}\nSubtotal,,12.5,\n{second}TOTAL:,,19.5,\n"),
+        format!("{CSV},合計,19.5,\n"),
+        format!("{CSV}Furniture total,,19.5,\n"),
+        format!("{CSV},,19.5,\n"),
+        format!("{CSV}\nPrices include tax\n"),
+        format!("{header}\n{first}\n{header}\n{second}"),
+        CSV.replace("007", "=\"007\""),
+        CSV.replace("name,price", "Name,PRICE"),
+    ] {
+        let items = &answer("csv", &csv, "fields: [id, name, price, active]")["items"];
+        assert_eq!(*items, clean_records(), "{csv}");
+    }
+    let said = Site::new()
+        .data_tool("csv", format!("Prices\n{CSV}Total,,19.5,"), "")
+        .build()
+        .stdout;
+    assert_has(
+        &said,
+        &[
+            "data/d.csv:1: a title above the header",
+            "data/d.csv:5: a row of totals",
+        ],
+    );
+}
+
+#[test]
+fn a_record_may_look_like_a_title_or_a_total() {
+    for (csv, total) in [
+        ("kind,year\ntotal,2024\npartial,2025\ntotal,2026\n", 3),
+        ("name,use\nabs,size\nmin,least\nsum,all\n", 3),
+        ("film,year\nAlien,1979\nHeat,1995\nTotal Recall,1990\n", 3),
+        ("name,2024,2025\nOak,1,2\nElm,3,4\n", 2),
+        ("name,price,note\nOak,ask,old\nElm,3,\nAsh,4,\nFir,,\n", 4),
+    ] {
+        assert_eq!(answer("csv", csv, "")["total"], total, "{csv}");
+    }
+}
+
+#[test]
+fn files_states_an_encoding_and_a_header() {
+    let csv = b"a,b\n\x96\xbc\x91\x4f,price\n\x92\x83,\\350\n";
+    let site = Site::new().data_tool("csv", csv, "");
+    let line = "files: { data/d.csv: { encoding: shift_jis } }";
+    site.refused(&["data/d.csv:2:", line]);
+    let site = site.config(&line.replace("jis", "jis, header: 2")).built();
+    assert_eq!(
+        site.call("t", json!({}))["items"],
+        json!([{ "名前": "茶", "price": "\\350" }])
+    );
+    for (line, cause) in [
+        ("data/d.csv: { encoding: latin-9000 }", "unknown encoding"),
+        ("data/d.csv: { header: 9 }", "that row is empty"),
+        ("data/e.csv: { header: 1 }", "did you mean `data/d.csv`?"),
     ] {
         Site::new()
-            .data_tool("csv", csv, "")
-            .run(&["check", "--strict"])
-            .exits(0);
+            .data_tool("csv", CSV, "")
+            .config(&format!("files: {{ {line} }}"))
+            .refused(&[cause]);
     }
 }
 
 #[test]
-fn text_that_sorts_against_its_meaning_is_reported() {
-    let site = |cells: [&str; 2], keys: &str| {
-        let data = json!([{ "value": cells[0] }, { "value": cells[1] }]);
-        Site::new().data_tool("json", data.to_string(), &format!("sort: -value\n{keys}"))
-    };
-    for cells in [
-        ["$4", "$12"],
-        ["9 kg", "10 kg"],
-        ["4", "12"],
-        ["-2", "-1"],
-        ["31 Jan 2026", "1 Feb 2026"],
-        ["2026/9/1", "2026/10/1"],
-    ] {
-        let says = format!("\"{}\" counts as less than \"{}\"", cells[1], cells[0]);
-        site(cells, "").run(&["check"]).exits(0).says(&[
-            "warning[ambiguous-value]",
-            "data/d.json:1:",
-            &says,
-        ]);
-        site(cells, "types: { value: string }")
-            .run(&["check", "--strict"])
-            .exits(0);
-    }
-    for cells in [
-        ["$4", "$5"],
-        ["007", "120"],
-        ["2026-09-01", "2026-10-01"],
-        ["Chapter 9", "Chapter 10"],
-        ["ADR-01", "ADR-02"],
-        ["A10", "B2"],
-    ] {
-        site(cells, "").run(&["check", "--strict"]).exits(0);
-    }
-    let typed = site(["31 Jan 2026", "1 Feb 2026"], "types: { value: date }").built();
-    assert_eq!(
-        column(&typed.call("t", json!({}))["items"], "value"),
-        ["2026-02-01", "2026-01-31"]
-    );
+fn one_field_has_one_name_across_files() {
+    let site = Site::new()
+        .file("data/d/a.csv", "id,price\na,9\n")
+        .file("data/d/b.csv", "ID,Price\nb,5\n")
+        .tool("from: data/d\nfilters: { most: { field: price, op: lte } }")
+        .built();
+    assert_eq!(site.ids("t", json!({ "most": 9 })), ["a", "b"]);
+}
+
+#[test]
+fn two_columns_of_one_name_matter_only_if_they_are_used() {
+    let site =
+        |header: &str, keys| Site::new().data_tool("csv", format!("{header}\na,x,y\n"), keys);
+    let unused = site("id,note,note", "fields: id").built();
+    assert_eq!(unused.ids("t", json!({})), ["a"]);
+    site("id,note,note", "fields: [id, note]").refused(&["which column is `note`"]);
+    site("id,draft,draft", "fields: id").refused(&["which column is `draft`"]);
 }
 
 #[test]

@@ -105,10 +105,10 @@ fn a_definition_needs_data_of_the_right_shape() {
         .refused(&["named `error`", "data/d.yaml:2:"]);
     let ordered = Site::new().data_tool(
         "yaml",
-        "- price: 1\n- price: ask",
+        "- price: ask\n- price: sold",
         "filters: { price: { op: lte } }",
     );
-    ordered.refused(&["`ask`", "data/d.yaml:2:"]);
+    ordered.refused(&["`ask`", "data/d.yaml:1:"]);
 }
 
 #[test]

@@ -212,12 +212,12 @@ fn empty_tool() {
 
 #[test]
 fn ambiguous_value() {
-    let site = |keys| Site::new().data_tool("csv", "day\n01/02/2026", keys);
+    let site = |keys| Site::new().data_tool("csv", "href\n/a", keys);
     assert_lint(
         "ambiguous-value",
-        "data/d.csv:2:",
-        site(""),
-        site("types: { day: string }"),
+        "data/agent_tools.yaml:4:",
+        site("key: href"),
+        site("key: href\nargument: path"),
     );
 }
 

@@ -1,5 +1,6 @@
 //! Each test makes a tiny site and runs the real binary on it. One module a feature.
 
+mod add;
 mod arguments;
 mod bibtex;
 mod commands;
@@ -48,6 +49,7 @@ mod sections;
 mod selection;
 mod server;
 mod shortcodes;
+mod spellings;
 mod stdio;
 mod support;
 mod taxonomies;
@@ -56,3 +58,4 @@ mod themes;
 mod types;
 mod unseen;
 mod urls;
+mod workbooks;

@@ -117,19 +117,6 @@ fn csv_is_read_as_people_type_it() {
 }
 
 #[test]
-fn a_spreadsheets_count_of_days_is_named() {
-    let site = |keys| Site::new().data_tool("csv", "id,on,price\na,46082,46082\n", keys);
-    let message = "how a spreadsheet keeps the date 2026-03-01";
-    site("filters: { after: { field: on, op: gte } }").warned(&["d.csv:2", message]);
-    site("types: { on: date }").refused(&["d.csv:2", message]);
-    site("where: { on: { gte: 2026-01-01 } }").refused(&["d.csv:2", message]);
-    Site::new()
-        .data_tool("csv", "id,added\na,46082\n", "")
-        .warned(&["d.csv:2", message]);
-    site("filters: { most: { field: price, op: lte } }").build();
-}
-
-#[test]
 fn an_emptied_index_file_is_unavailable_and_not_a_miss() {
     let site = Site::new()
         .with_page()

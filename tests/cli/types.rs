@@ -152,19 +152,14 @@ fn a_value_is_a_date_only_if_all_of_it_is_one() {
             &["2026-01-01", ids[0], "2026-01-02"],
             "filters: { v: { op: gte } }",
         );
-        among_dates.run(&["build"]).exits(0).says(&[
-            "warning[ambiguous-value]",
-            "first day alone",
-            ids[0],
-            "data/d.yaml:2:",
-        ]);
+        among_dates.build();
         assert_eq!(found(&among_dates, json!({ "v": "2026-01-02" })), "bc");
     }
     site(
         &["2026-01-01", "2026-02-30", "2026-01-02"],
         "filters: { v: { op: gte } }",
     )
-    .refused(&["compares `v` by size", "2026-02-30", "data/d.yaml:2:"]);
+    .refused(&["needs the order of `v`", "2026-02-30", "data/d.yaml:2:"]);
 }
 
 #[test]
@@ -357,7 +352,7 @@ fn a_code_makes_numbers_text_only_within_its_own_list() {
         .built();
     assert_eq!(
         recipes.call("t", json!({}))["items"],
-        json!([{ "serves": 2 }, { "serves": 10 }, { "serves": "4-6" }])
+        json!([{ "serves": 2 }, { "serves": "4-6" }, { "serves": 10 }])
     );
 }
 
@@ -369,26 +364,13 @@ fn where_finds_a_number_however_it_was_typed() {
 
 #[test]
 fn where_warns_of_a_date_that_it_cannot_compare_as_meant() {
-    for (values, wanted, ids, warning) in [
-        (
-            ["2026-03-01", "2026-03-02"],
-            "{ gte: 2026-03-01T12:00Z }",
-            "b",
-            "holds only days",
-        ),
-        (
-            ["2026-03-01", "TBD"],
-            "[2026-03, TBD]",
-            "b",
-            r#""TBD" makes `v` text"#,
-        ),
-    ] {
-        let site = site(&values, &format!("where: {{ v: {wanted} }}"));
-        site.run(&["build"])
-            .exits(0)
-            .says(&["warning[ambiguous-value]", warning]);
-        assert_eq!(found(&site, json!({})), ids);
-    }
+    let days = site(
+        &["2026-03-01", "2026-03-02"],
+        "where: { v: { gte: 2026-03-01T12:00Z } }",
+    );
+    days.warned(&["warning[ambiguous-value]", "holds only days"]);
+    assert_eq!(found(&days, json!({})), "b");
+    assert_eq!(selected(&["2026-03-01", "TBD"], "[2026-03, TBD]"), "ab");
     assert_eq!(selected(&["2026-03-01"], "2026-03-01 private"), "");
 }
 
@@ -398,11 +380,10 @@ fn a_mixed_column_is_published_as_written_and_compared_as_text() {
         &["10", "many", "9", "[few, 9]"],
         "sort: v\nfilters: { v: {} }",
     )
-    .config("allow: [ambiguous-value]")
     .built();
     let items = &site.call("t", json!({}))["items"];
     assert_eq!(items[0], json!({ "id": "c", "v": 9 }));
-    assert_eq!(column(items, "id").concat(), "cadb");
+    assert_eq!(column(items, "id").concat(), "cabd");
     assert_eq!(found(&site, json!({ "v": 9 })), "cd");
     let contract = site.contract("t");
     assert_eq!(contract["inputSchema"]["properties"]["v"]["type"], "string");

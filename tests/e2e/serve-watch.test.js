@@ -1,10 +1,10 @@
 // What makes the dev server rebuild, and what it serves meanwhile.
 import assert from "node:assert/strict";
-import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { devSite, eventually } from "../support/dev-site.js";
-import { build, scratch, write } from "../support/site.js";
+import { build, repo, scratch, write } from "../support/site.js";
 
 const config = (title) => `title: ${title}\nbase_url: https://example.org/\n`;
 const SITE = {
@@ -218,4 +218,31 @@ test("a site that is broken from the start is served once it is mended", async (
   assert.match(text, /data\/broken\.yaml/);
   site.write({ "data/broken.yaml": "a: []" });
   await site.shows("/a/", "Alpha.");
+});
+
+test("a workbook is followed through a spreadsheet program's way of saving", async (t) => {
+  const [walks, menu] = ["docs/walks.xlsx", "tests/workbooks/menu.xlsx"].map((name) =>
+    path.join(repo, name),
+  );
+  const site = await devSite(t, {
+    ...SITE,
+    "data/d.xlsx": readFileSync(walks),
+    "data/agent_tools.yaml":
+      "- { name: list_rows, description: List what the workbook has., from: data/d }",
+  });
+  const inData = (name) => path.join(site.root, "data", name);
+  const locks = await rebuildsOf(site, () =>
+    site.write({ "data/~$d.xlsx": "owner", "data/.~lock.d.xlsx#": "owner" }),
+  );
+  assert.deepEqual(locks, []);
+  // Excel writes a file of a random name, moves the old one aside, and then renames the new one.
+  copyFileSync(menu, inData("5C1A7E00"));
+  renameSync(inData("d.xlsx"), inData("9B2F41D3.tmp"));
+  renameSync(inData("5C1A7E00"), inData("d.xlsx"));
+  rmSync(inData("9B2F41D3.tmp"));
+  await site.shows("/agent/tools/list_rows.json", "Curry");
+  // LibreOffice renames its new file over the old one.
+  copyFileSync(walks, inData("lu4711abc.tmp"));
+  renameSync(inData("lu4711abc.tmp"), inData("d.xlsx"));
+  await site.shows("/agent/tools/list_rows.json", "Mill Loop");
 });

@@ -19,7 +19,8 @@ const instant = () =>
 
 const people = Array.from({ length: 40 }, (_, id) => ({
   id,
-  name: `${pick(WORDS)} ${id}`,
+  // With two digits, SQLite sorts them by size too.
+  name: `${pick(WORDS)} ${10 + id}`,
   listed: chance(85),
 }));
 const talks = Array.from({ length: 90 }, (_, number) => ({

@@ -1,6 +1,6 @@
 // Seeded calls to the tools of a generated site: right ones, the slips that models make, and nonsense.
-import { CATEGORIES, COUNTS, DEPOTS, SORTS, TAGS } from "./generated-site.js";
-import { clock, date, instant, phrase, word } from "./generated-site.js";
+import { CATEGORIES, COUNTS, DEPOTS, SORTS, TAGS, WEEKDAYS } from "./generated-site.js";
+import { clock, date, instant, lap, phrase, spelledDate, word } from "./generated-site.js";
 import { seeded } from "./random.js";
 
 const NONSENSE = [
@@ -45,6 +45,14 @@ const NONSENSE = [
     "2026-10-25 13:00 pm",
     "0:00 am",
     "9:60",
+    "9 p.m.",
+    "10時",
+    "3:1",
+    "2026/10/25 9.30am",
+    "元年",
+    "13/13/2026",
+    "1:2:3",
+    "59:59,5",
     "0000-01-01T00:00+23:59",
     "9999-12-31T24:00-12",
   ],
@@ -125,7 +133,8 @@ function argumentsOfTools(random, { products, pages }, siteUrl) {
   const category = [25, () => pick(CATEGORIES)];
   const stock = [8, () => below(60) - 5];
   const price = [15, () => pick(products).price ?? 0];
-  const orClock = (make) => () => (random.chance(30) ? pick(["now", "today"]) : make());
+  const orClock = (make) => () =>
+    random.chance(30) ? pick(["now", "today", "tomorrow", "yesterday"]) : make();
   /** A list, or what a model writes for one. */
   const listOf = (make) => () => {
     const values = random.several(1, 3, make);
@@ -171,6 +180,13 @@ function argumentsOfTools(random, { products, pages }, siteUrl) {
     search_products: {
       ...{ query, page, category, stock, min_price: price, max_price: price },
       tag: [15, () => pick(TAGS)],
+      list_price: [5, () => pick([pick(products).list_price, 10 * below(300)])],
+      max_list_price: [10, () => below(3000)],
+      sold: [5, () => pick([spelledDate(random), "tbd"])],
+      sold_from: [10, orClock(() => spelledDate(random) + pick(["", "", " 9am", ", 午後3時半"]))],
+      max_lap: [8, () => lap(random)],
+      days: [8, orClock(() => pick([...WEEKDAYS, "Sat", "monday"]))],
+      gift: [5, () => pick([true, "no", "Nein"])],
       boxed: [15, () => random.chance(50)],
       city: [8, () => random.several(1, 2, () => pick(products).maker.city).join(", ")],
       since: [12, () => date(random)],
@@ -213,7 +229,12 @@ export function generatedCalls(seed, count, site, siteUrl) {
   };
   return Array.from({ length: count }, () => {
     const name = random.pick(names);
-    const given = Object.entries(tools[name]).filter(([, [percent]]) => random.chance(percent));
+    const all = Object.entries(tools[name]);
+    // Many filters together find nothing, so some calls have only one.
+    const given =
+      all.length > 10 && random.chance(25)
+        ? [random.pick(all)]
+        : all.filter(([, [percent]]) => random.chance(percent));
     const entries = given.map(([key, [, make]]) => [key, spoil(make())]);
     while (random.chance(7)) entries.push([random.pick(STRAY_NAMES), random.pick(NONSENSE)]);
     return { name, input: Object.fromEntries(entries) };

@@ -6,7 +6,7 @@ export const MAX_ANSWER_CHARS = 1500;
 export const CATEGORIES = ["Kitchen", "garden", "Café", "文具", "toys 🧸"];
 export const TAGS = ["new", "Sale", "été", "限定", "C++", "C#"];
 
-export const SORTS = ["price", "name", "restocked", "opens", "tags.length"];
+export const SORTS = ["price", "name", "restocked", "opens", "tags.length", "list_price", "lap"];
 export const COUNTS = [
   "category",
   "tags",
@@ -15,6 +15,7 @@ export const COUNTS = [
   "maker.city",
   "released.month",
   "restocked.day",
+  "days",
 ];
 export const DEPOTS = [
   { name: "North", holds: CATEGORIES.slice(0, 2) },
@@ -93,6 +94,29 @@ function isoInstant(random) {
   return `2026-10-${24 + random.below(3)}T${time}${random.pick(["Z", "+02:00", "-08:00", "+05:30"])}`;
 }
 
+/** A day, or its month or year, in one of the spellings that data and arguments share. */
+export function spelledDate(random) {
+  const [year, month, day] = date(random).split("-").map(Number);
+  const name = new Date(2020, month - 1).toLocaleString("en", {
+    month: random.pick(["long", "short"]),
+  });
+  return random.pick([
+    `${year}/${month}/${day}(水)`,
+    `${day}.${month}.${year}`,
+    `${day}/${month}/${year % 100}`,
+    `令和${year - 2018}年${month}月${day}日`,
+    `${name} ${day}th, ${year}`,
+    `${day}-${name}-${year}`,
+    `${name} ${year}`,
+    `${year}/${month}`,
+    `${year}年`,
+  ]);
+}
+
+export const lap = (random) =>
+  `${random.pick(["", "1:", "26:"])}${10 + random.below(50)}:${twoDigits(random.below(60))}`;
+export const WEEKDAYS = ["月〜金", "土日", "火", "日", "不定休"];
+
 function product(random, number) {
   return {
     id: `${random.pick(["p", "P", "é", "品", "a/b ", "🧸"])}${number}`,
@@ -111,6 +135,11 @@ function product(random, number) {
     opens: clock(random),
     tags: [...new Set(random.several(0, 3, () => random.pick(TAGS)))],
     boxed: random.chance(50),
+    list_price: random.chance(90) ? `¥${(10 * random.below(300)).toLocaleString("en")}` : "時価",
+    sold: random.chance(90) ? spelledDate(random) : "TBD",
+    lap: lap(random),
+    days: random.pick(WEEKDAYS),
+    gift: random.pick(["Yes", "TRUE", "nein"]),
     maker: { city: `${word(random)} ${random.below(40)}` },
   };
 }
@@ -165,6 +194,13 @@ const filters = {
   any_city: { field: "maker.city", many: "any" },
   any_day: { field: "restocked.day", many: "any" },
   name_lacks_all: { field: "name", op: "excludes", many: "any" },
+  list_price: {},
+  max_list_price: { field: "list_price", op: "lte" },
+  sold: {},
+  sold_from: { field: "sold", op: "gte" },
+  max_lap: { field: "lap", op: "lte" },
+  days: {},
+  gift: {},
   priced: { field: "price", op: "exists" },
 };
 

@@ -2,9 +2,10 @@
 // src/runtime/arguments.rs is the same rule in Rust.
 /** @import { ArgumentRule, Arguments, InputSchema, Property, Scalar, Spec } from "./types.d.ts" */
 import { readRelative } from "./clock.js";
+import { standardText } from "./dates.js";
 import { failure } from "./files.js";
-import { caseless, fileName, lengthOf, trimmed } from "./text.js";
-import { isPeriod, readClock, readInstant, readPeriod } from "./time.js";
+import { likeness, fileName, lengthOf, trimmed } from "./text.js";
+import { readClock } from "./time.js";
 import { TAKES_ONE, listedIn, looksLikeSeveral } from "./unmatched.js";
 
 const ARGUMENT_CHARS = 2000;
@@ -28,6 +29,8 @@ function accepted(rule) {
     return 'a date like "2026-03-01", or a time like "2026-03-01T14:10+01:00"' + orWord("now");
   }
   if (rule.filter?.type === "time") return 'a time of day like "14:10"' + orWord("now");
+  if (rule.filter?.type === "duration")
+    return 'a duration like "1:30:00", or like "45:00" in minutes and seconds';
   if (property.type === "integer") {
     const most = property.maximum ? " to " + property.maximum : "";
     return "a whole number" + (property.minimum ? " from " + property.minimum + most : "");
@@ -82,31 +85,34 @@ function asText(value, rule) {
   const limit = rule.property.maxLength || ARGUMENT_CHARS;
   if (text.length > 2 * limit || lengthOf(text) > limit) return undefined;
 
-  const bare = trimmed(text);
-  const type = rule.filter?.type;
-  if (rule.property.enum && !rule.isKey) {
-    const isMeant = (/** @type {string} */ choice) =>
-      type === "time" ? readClock(choice) === readClock(bare) : caseless(choice) === caseless(text);
-    return rule.property.enum.find(isMeant);
-  }
-  const fromClock = rule.filter && rule.zone && readRelative(text, rule.filter, rule.zone);
-  if (fromClock) return fromClock;
-  if (rule.filter?.type === "date") return readPeriod(bare);
-  if (type === "instant") return isPeriod(bare) || readInstant(bare) ? bare : undefined;
-  if (type === "time") return readClock(bare) === undefined ? undefined : bare;
-  return text;
+  const filter = rule.filter;
+  const isSpelled = filter && filter.type !== "text" && filter.type !== "weekday";
+  const standard = isSpelled ? standardText(filter, text) : text;
+  if (standard === undefined || !rule.property.enum || rule.isKey) return standard;
+  const isMeant = (/** @type {string} */ choice) =>
+    filter?.type === "time"
+      ? readClock(choice) === readClock(standard)
+      : likeness(choice) === likeness(standard);
+  return rule.property.enum.find(isMeant);
 }
 
 /**
- * @param {unknown} value
+ * @param {unknown} given
  * @param {ArgumentRule} rule
  * @returns {Scalar | undefined}
  */
-function coerceOne(value, rule) {
+function coerceOne(given, rule) {
+  const filter = rule.filter;
+  const fromClock =
+    typeof given === "string" && filter && rule.zone && readRelative(given, filter, rule.zone);
+  const value = fromClock || given;
+  const word = typeof value === "string" ? likeness(value) : undefined;
+  const spellings = filter?.spellings ?? {};
+  if (word !== undefined && Object.hasOwn(spellings, word)) return spellings[word];
   if (rule.property.type === "string") return asText(value, rule);
   if (rule.property.type !== "boolean") return asNumber(value, rule.property);
-  const word = typeof value === "string" ? caseless(value) : value;
-  return [true, false].find((truth) => word === truth || word === String(truth));
+  if (value === true || word === "true" || word === "yes") return true;
+  return value === false || word === "false" || word === "no" ? false : undefined;
 }
 
 /**

@@ -1,7 +1,7 @@
 // How a filter compares. src/records/compare.rs is the same rule in Rust.
 /** @import { Comparable, Filter, Scalar } from "./types.d.ts" */
-import { caseless, fold } from "./text.js";
-import { isPeriod, readClock, readInstant } from "./time.js";
+import { foldedPart, likeness } from "./text.js";
+import { isPeriod, readClock, readDuration, readInstant } from "./time.js";
 
 /**
  * @param {string} op
@@ -15,14 +15,14 @@ function isInOrder(op, own, wanted) {
 }
 
 /**
- * A year or a month stands for all its days.
+ * A year or a month stands for all its days, on either side.
  * @param {string} op
  * @param {Comparable} value
  * @param {string} period
  */
 function isInOrderByDay(op, value, period) {
   const day = Array.isArray(value) ? value[0] : String(value);
-  return isInOrder(op, day.slice(0, period.length), period);
+  return day !== "" && isInOrder(op, day.slice(0, period.length), period.slice(0, day.length));
 }
 
 /**
@@ -50,16 +50,21 @@ export function filterTest(filter, wanted) {
   const op = filter.op;
   const text = String(wanted);
   if (op === "contains" || op === "excludes") {
-    const part = fold(text);
-    return (value) => fold(String(value)).includes(part);
+    const part = foldedPart(text);
+    return (value) => foldedPart(String(value)).includes(part);
   }
-  if (filter.type === "date") return (value) => isInOrderByDay(op, value, text);
-  if (filter.type === "instant") return instantTest(op, text);
-  if (filter.type === "time") {
-    const time = Number(readClock(text));
-    return (value) => isInOrder(op, Number(value), time);
-  }
+  // A word like `TBD` among dates is compared as text.
+  const type = isPeriod(text) || readInstant(text) ? filter.type : "text";
+  if (type === "date") return (value) => isInOrderByDay(op, value, text);
+  if (type === "instant") return instantTest(op, text);
+  const time =
+    filter.type === "time"
+      ? readClock(text)
+      : filter.type === "duration"
+        ? readDuration(text)
+        : undefined;
+  if (time !== undefined) return (value) => typeof value === "number" && isInOrder(op, value, time);
   if (typeof wanted !== "string") return (value) => isInOrder(op, Number(value), Number(wanted));
-  const whole = caseless(wanted);
-  return (value) => caseless(String(value)) === whole;
+  const whole = likeness(wanted);
+  return (value) => likeness(String(value)) === whole;
 }

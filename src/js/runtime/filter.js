@@ -28,7 +28,7 @@ function findEach(column, filter, values, total) {
   return values.map((value) => {
     const test = filterTest(filter, value);
     const records = new Uint8Array(total);
-    for (const entry of column.filter((own) => test(own[0]))) {
+    for (const entry of column.filter((own) => own[0] !== null && test(own[0]))) {
       for (const record of recordsOf(entry[1])) records[record] = 1;
     }
     return { value: value, records: records, isMissing: !records.includes(1) };
@@ -75,7 +75,8 @@ function missedValue(column, filter, value, isExplained) {
 }
 
 /**
- * A test of a record, what was applied, and the values that no record has.
+ * A test of a record, the records that it can only pass over, what was applied,
+ * and the values that no record has.
  * @param {Column} column
  * @param {Filter} filter
  * @param {Scalar | Scalar[]} wanted
@@ -101,5 +102,6 @@ export function applyFilter(column, filter, wanted, total) {
   const unmatched = found
     .filter((own) => own.isMissing && !isBound)
     .map((own, number) => missedValue(column, filter, own.value, number < EXPLAINED));
-  return { passes: passes, applied: isSplit ? listed : wanted, unmatched: unmatched };
+  const wordy = new Set(column.flatMap((entry) => (entry[0] === null ? recordsOf(entry[1]) : [])));
+  return { passes: passes, wordy: wordy, applied: isSplit ? listed : wanted, unmatched: unmatched };
 }

@@ -42,13 +42,19 @@ async function findHits(load, index, total, applied, page) {
     terms: ranked?.terms,
     hits: ranked ? ranked.hits : Array.from(new Array(total).keys()),
     unmatched: ranked ? ranked.unmatched : [],
+    skipped: 0,
   };
+  const skipped = new Set();
   filters.forEach((filter, number) => {
     const result = applyFilter(columns[number], filter, applied[filter.name], total);
     applied[filter.name] = result.applied;
-    query.hits = query.hits.filter(result.passes);
+    for (const record of result.wordy) if (!result.passes(record)) skipped.add(record);
+    query.hits = query.hits.filter((record) => result.passes(record) || result.wordy.has(record));
     query.unmatched = query.unmatched.concat(result.unmatched);
   });
+  const possible = query.hits.length;
+  if (skipped.size) query.hits = query.hits.filter((record) => !skipped.has(record));
+  query.skipped = possible - query.hits.length;
   return query;
 }
 
@@ -73,9 +79,13 @@ async function loadByRecord(query, name) {
   return numbers;
 }
 
-/** @param {Query} query */
-function unmatchedPart(query) {
-  return query.unmatched.length ? { unmatched: query.unmatched } : {};
+/**
+ * What ends the answer, if there is anything to say.
+ * @param {Query} query
+ */
+function remarksOf(query) {
+  const unmatched = query.unmatched.length ? { unmatched: query.unmatched } : {};
+  return query.skipped ? { ...unmatched, skipped: query.skipped } : unmatched;
 }
 
 /**
@@ -84,7 +94,7 @@ function unmatchedPart(query) {
  */
 function roomOf(query) {
   const href = query.terms ? 0 : (query.index.href ?? 0);
-  const reserved = ENVELOPE_CHARS + href + sizeOf(unmatchedPart(query));
+  const reserved = ENVELOPE_CHARS + href + sizeOf(remarksOf(query));
   return query.index.budget - reserved - sizeOf(query.applied);
 }
 
@@ -106,7 +116,7 @@ function shownRange(query, sizes, pageSize) {
  */
 function answerEnd(query, hasMore) {
   const more = hasMore ? { next_page: query.page + 1 } : {};
-  return { page: query.page, ...more, arguments: query.applied, ...unmatchedPart(query) };
+  return { page: query.page, ...more, arguments: query.applied, ...remarksOf(query) };
 }
 
 /**

@@ -83,7 +83,33 @@ export function trimmed(text) {
 }
 
 /**
- * For comparing whole values, where accents still count.
+ * With hiragana for katakana.
+ * @param {string} text
+ */
+function oneKana(text) {
+  return text.replace(/[\u30a1-\u30f6]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60));
+}
+
+/**
+ * Folds case, accents, width, kana, and the kind and number of spaces.
+ * @param {string} text
+ */
+export function foldedPart(text) {
+  return oneKana(fold(text).replace(/[\s\u0085]+/g, " "));
+}
+
+/**
+ * Two values are equal if this is. It also ignores a stop after the last letter.
+ * @param {string} text
+ */
+export function likeness(text) {
+  return foldedPart(text)
+    .trim()
+    .replace(/([a-z])\.$/, "$1");
+}
+
+/**
+ * For comparing keys and names, where accents still count.
  * @param {string} text
  */
 export function caseless(text) {

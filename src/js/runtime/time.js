@@ -1,9 +1,11 @@
-// Reads days, times of day and instants. src/records/time.rs has the same rules in Rust.
+// Reads days, times of day, instants and durations.
+// src/records/time.rs has the same rules in Rust.
 
 const MINUTE_MS = 60000;
 const HOUR_MS = 60 * MINUTE_MS;
 const PERIOD = /^\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?$/;
 const CLOCK = /^(\d\d?):([0-5]\d)(?::([0-5]\d)(?:\.(\d+))?)?(?: ?([ap])m)?$/i;
+const DURATION = /^(\d{1,5})(?::([0-5]\d))?:([0-5]\d)(?:[.,](\d+))?$/;
 /** A day, a clock, and UTC or an offset. A zone's name may follow an offset. */
 const DAY_AND_TIME = new RegExp(
   "^(\\d{4}-\\d\\d-\\d\\d)[T ]+([\\d:.]+(?: ?[ap]m)?) *" +
@@ -17,15 +19,6 @@ const DAY_AND_TIME = new RegExp(
  */
 export function isPeriod(text) {
   return PERIOD.test(text);
-}
-
-/**
- * A year, a month or a day, without any time after it.
- * @param {string} text
- */
-export function readPeriod(text) {
-  const date = text.replace(/^(.{10})[T ][\s\S]*/, "$1");
-  return isPeriod(date) ? date : undefined;
 }
 
 /**
@@ -63,4 +56,33 @@ export function readInstant(text) {
   const east = parts[4] === "-" ? -size : size;
   const hasOffset = parts[3] || parts[4];
   return { day: day, wall: midnight.getTime() + clock, offset: hasOffset ? east : undefined };
+}
+
+/**
+ * A length of time like `52:05` or `1:48:30`, in milliseconds.
+ * @param {string} text
+ */
+export function readDuration(text) {
+  const parts = DURATION.exec(text);
+  if (!parts) return undefined;
+  const minutes = parts[2] ? Number(parts[1]) * 60 + Number(parts[2]) : Number(parts[1]);
+  const fraction = Number((parts[4] || "").padEnd(3, "0").slice(0, 3));
+  return minutes * MINUTE_MS + Number(parts[3]) * 1000 + fraction;
+}
+
+/**
+ * Like `0:52:05`, with a fraction if it has one.
+ * @param {number} length
+ */
+export function durationText(length) {
+  const withinHour = new Date(length % HOUR_MS).toISOString().slice(13, 23);
+  return Math.floor(length / HOUR_MS) + withinHour.replace(/\.000$|0+$/, "");
+}
+
+/**
+ * Like `09:05`, for a time without seconds.
+ * @param {number} time
+ */
+export function clockText(time) {
+  return durationText(time).slice(0, -3).padStart(5, "0");
 }

@@ -32,15 +32,17 @@ export interface Keys {
 export interface Filter {
   name: string;
   op: string;
-  type: "text" | "date" | "instant" | "time";
+  type: "text" | "date" | "instant" | "time" | "duration" | "weekday";
   many?: "any" | "all";
+  day_order?: "dmy" | "mdy";
+  spellings?: Record<string, Scalar>;
 }
 
 /** A value in a filter's file. An instant is its day, its time on the site's clocks, and in UTC. */
 export type Comparable = Scalar | [string, number, number];
 
 /** A filter's file: each distinct value, with the gaps between its records. */
-export type Column = [Comparable, string][];
+export type Column = [Comparable | null, string][];
 
 /** What one argument must be. */
 export interface ArgumentRule {
@@ -211,4 +213,5 @@ export interface Query {
   /** Best first. */
   hits: number[];
   unmatched: Unmatched[];
+  skipped: number;
 }

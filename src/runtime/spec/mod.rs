@@ -3,16 +3,22 @@
 mod input;
 mod paths;
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 pub use self::input::{InputSchema, Property, Type};
 pub use self::paths::{
     counts_root, filter_folder, index_file, key_root, page_file, part_file, spec_file, tool_root,
     value_root,
 };
-use crate::base::text::hash_text;
+use crate::base::text::{hash_text, trimmed};
+use crate::formats::date::DAY_BYTES;
 use crate::records::compare::Op;
+use crate::records::dates::{self, DayOrder};
+use crate::records::time;
 use crate::records::types::Scalar;
 
 pub const MANIFEST_FORMAT: u64 = 1;
@@ -63,7 +69,7 @@ pub struct List {
 /// - `vocabulary.json`, `terms-<n>.json`, `positions-<n>.json` and `words-<n>.json`: see
 ///   `search::format`.
 /// - `filter-<n>.json`: `[[value, packed gaps], ...]` for the nth filter, with each value as
-///   `comparable` gives it.
+///   `comparable` gives it. The records that a range passes over stand under null.
 /// - `sort-<n>.json`: `[packed ranks]` for the nth of `sorts`. A record without a value has 0.
 /// - `count-<n>.json`: `[[value, packed gaps, size], ...]` for the nth of `counts`, in the order of
 ///   the values. The size is the most room that its entry takes in an answer.
@@ -151,6 +157,13 @@ pub struct Filter {
     pub scalar: Scalar,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub many: Option<Many>,
+    /// Set if the column has dates like `17/04/2023`. Its argument may then be one too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub day_order: Option<DayOrder>,
+    /// The likeness of texts that the argument may be, each with what it stands for: `ja` for true, `mon`
+    /// for `月`, or `tbd` for `TBD`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub spellings: BTreeMap<String, Value>,
 }
 
 impl Filter {
@@ -165,6 +178,24 @@ impl Filter {
                 Scalar::Text
             },
             many,
+            day_order: None,
+            spellings: BTreeMap::new(),
+        }
+    }
+
+    /// A date, a time or a duration in the standard spelling, if it is of the column's type.
+    pub fn standard_text(&self, text: &str) -> Option<String> {
+        match self.scalar {
+            // A time is harmless where there are only days.
+            Scalar::Date => {
+                let (period, rest) = dates::split_period(text, self.day_order)?;
+                let has_time = period.len() == DAY_BYTES && rest.starts_with(['t', ' ', ',']);
+                (rest.is_empty() || has_time).then_some(period)
+            }
+            Scalar::Instant => dates::standard_date(text, self.day_order),
+            Scalar::Time => dates::standard_clock(text),
+            Scalar::Duration => time::duration(trimmed(text)).map(time::duration_text),
+            _ => None,
         }
     }
 }

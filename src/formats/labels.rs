@@ -1,5 +1,5 @@
-//! Tells when digits may not mean the number that they spell: in a label, in a code, or in one
-//! region's spelling.
+//! Tells when digits name something, and don't measure it. In `version: 1.10` beside `price: 1.10`,
+//! nothing but the key does.
 
 use crate::base::text::words;
 
@@ -10,21 +10,23 @@ pub fn is_label(key: &str) -> bool {
     const LABELS: [&str; 9] = [
         "id", "title", "name", "tag", "tags", "release", "code", "sku", "slug",
     ];
-    const MEASURES: [&str; 12] = [
-        "amount", "cost", "coverage", "fee", "percent", "price", "rate", "rating", "ratio",
-        "score", "share", "weight",
-    ];
-    let all = words(key);
-    if all
-        .last()
-        .is_some_and(|last| MEASURES.contains(&last.as_str()))
-    {
+    if is_measure(key) {
         return false;
     }
     // A label stands apart: `priceTag` is a price.
     let lower_case = key.to_ascii_lowercase();
     let mut parts = lower_case.split(|c: char| !c.is_ascii_alphabetic());
-    parts.any(|part| LABELS.contains(&part)) || all.iter().any(|word| is_version(word))
+    parts.any(|part| LABELS.contains(&part)) || words(key).iter().any(|word| is_version(word))
+}
+
+pub fn is_measure(key: &str) -> bool {
+    const MEASURES: [&str; 12] = [
+        "amount", "cost", "coverage", "fee", "percent", "price", "rate", "rating", "ratio",
+        "score", "share", "weight",
+    ];
+    words(key)
+        .last()
+        .is_some_and(|last| MEASURES.contains(&last.as_str()))
 }
 
 /// Keys often join it to another word, as in `minversion`.
@@ -46,19 +48,4 @@ fn is_version(word: &str) -> bool {
 pub fn is_like_number(text: &str) -> bool {
     let is_allowed = |byte: u8| byte.is_ascii_digit() || b"+-. ".contains(&byte);
     text.bytes().all(is_allowed) && text.bytes().any(|byte| byte.is_ascii_digit())
-}
-
-/// Like `1.234`, which is over a thousand where the comma is the decimal mark.
-pub fn has_thousands_points(cell: &str) -> bool {
-    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
-    cell.trim_start_matches('-')
-        .split_once('.')
-        .is_some_and(|(first, rest)| {
-            (1..=3).contains(&first.len())
-                && !first.starts_with('0')
-                && is_digits(first)
-                && rest
-                    .split('.')
-                    .all(|group| group.len() == 3 && is_digits(group))
-        })
 }

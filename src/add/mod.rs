@@ -1,0 +1,123 @@
+//! `add`: drafts the tool that a careful author would write for a data file. It replaces no file,
+//! and writes nothing unless the draft compiles.
+
+mod columns;
+mod draft;
+mod fields;
+mod names;
+mod parts;
+mod place;
+mod suggest;
+
+use std::path::Path;
+
+use self::draft::{Draft, Drafter};
+use self::place::Place;
+use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
+use crate::base::read::read_bytes;
+use crate::base::text::shell_quote;
+use crate::config::{Config, Loaded};
+use crate::formats::data::{Data, DataMemo};
+use crate::output::write_new;
+use crate::report::{self, say};
+use crate::tools::collect;
+
+/// Tells whether it succeeded.
+pub fn run(file: &Path, site: &Path) -> Result<bool> {
+    let problems = Problems::default();
+    // No address goes into a draft.
+    let config = Loaded::read(site, false, &problems)
+        .and_then(|loaded| loaded.with_base(Some("https://example.org/"), &problems));
+    let drafted = config.as_ref().and_then(|config| {
+        let place = problems.keep(Place::find(file, config))?;
+        let drafts = drafts(&place, config, &problems)?;
+        Some((place, drafts))
+    });
+    let withheld = problems.withheld();
+    let failed = problems.has_errors();
+    let allowed = config.as_ref().map_or(&[][..], |config| &config.allow);
+    report::diagnostics(&problems.finish(allowed, false));
+    let Some((place, drafts)) = drafted.filter(|_| !failed) else {
+        return Ok(false);
+    };
+
+    let write = |name: &str, bytes: &[u8]| {
+        let path = site.join(name);
+        write_new(&path, bytes).map_err(|error| {
+            Diagnostic::io("write", &path, error).hint("check the folder's permissions")
+        })
+    };
+    if place.is_copy {
+        write(&place.file.name, &read_bytes(&place.file.path)?)?;
+        say(format_args!(
+            "Copied it to {}. From now on, edit that file.",
+            place.file.name
+        ));
+    }
+    let texts = Vec::from_iter(drafts.iter().map(Draft::yaml));
+    write(&place.definition, texts.join("\n").as_bytes())?;
+    say(format_args!("Wrote {}.", place.definition));
+    drafts.iter().for_each(describe);
+    report::withheld(withheld.iter());
+    report::how_to_publish(withheld.iter());
+    if let Some(advice) = &place.advice {
+        say(advice);
+    }
+    if let Some(draft) = drafts.first() {
+        let arguments = shell_quote(&draft.sample.to_string());
+        say(format_args!(
+            "Try it:\n  {}\n  toolpress call {} {} {arguments}",
+            place.command,
+            shell_quote(&place.output),
+            draft.name
+        ));
+    }
+    Ok(true)
+}
+
+fn drafts(place: &Place, config: &Config, problems: &Problems) -> Option<Vec<Draft>> {
+    let memo = DataMemo::default();
+    // Another file's faults are for a build to report.
+    let of_others = Problems::default();
+    let others = Data::new(place.others.clone(), &config.files, &memo, &of_others);
+    let declared = collect::definitions(config, &others, &[], &of_others);
+
+    let data = Data::new(vec![place.file.clone()], &config.files, &memo, problems);
+    let (path, _) = place.file.split_extension();
+    let document = problems.keep(data.file(path)?)?;
+    let mut drafter = Drafter {
+        config,
+        data: &data,
+        document,
+        path,
+        taken: declared
+            .iter()
+            .map(|definition| definition.name.clone())
+            .collect(),
+        problems,
+    };
+    let parts = problems.keep(parts::of(document, config.max_answer_chars))?;
+    parts.iter().map(|part| drafter.draft(part)).collect()
+}
+
+fn describe(draft: &Draft) {
+    let records = draft
+        .records
+        .map_or("one record".into(), |count| counted(count, "record"));
+    say(format_args!(
+        "{} answers from {records}, in about {} tokens of a model's context.",
+        draft.name, draft.tokens
+    ));
+    if !draft.fields.public.is_empty() {
+        say(format_args!("  Public: {}", draft.fields.public.join(", ")));
+    }
+    for (field, reason) in &draft.fields.left_out {
+        say(format_args!("  Left out: {field} ({reason})"));
+    }
+    if !draft.arguments.is_empty() {
+        say(format_args!("  Arguments: {}", draft.arguments.join(", ")));
+    }
+    for doubt in &draft.doubts {
+        say(format_args!("  {doubt}"));
+    }
+}

@@ -1,0 +1,265 @@
+//! The ways to read one value. Each gives what the value means, in the standard spelling.
+
+use std::sync::LazyLock;
+
+use jiff::ToSpan;
+use jiff::tz::TimeZone;
+use regex::Regex;
+use serde_json::Value;
+
+use super::calendar;
+use super::dates::{self, DayOrder};
+use super::time::{self, WrittenTime};
+use super::types::Scalar;
+use crate::base::json::number;
+use crate::base::text::fold;
+use crate::formats::amount::{Amount, DecimalMark, plain_form};
+use crate::formats::date::{self, DAY_BYTES, iso_day};
+use crate::privacy::flags::tick;
+
+/// No date, time or amount is longer, which spares prose the patterns.
+const LONGEST: usize = 64;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spelling {
+    Date(DayOrder),
+    Time,
+    Amount(DecimalMark),
+    Duration,
+    /// The name or the number of a month, without a year.
+    Month,
+    Weekday,
+    Truth,
+}
+
+pub struct Meaning {
+    /// For weekdays, a list of their numbers.
+    pub value: Value,
+    /// Only an amount has one.
+    pub unit: String,
+}
+
+impl Spelling {
+    /// Of two that read as many of a column's values, the earlier is taken.
+    pub const ALL: [Self; 9] = [
+        Self::Date(DayOrder::Dmy),
+        Self::Date(DayOrder::Mdy),
+        Self::Time,
+        Self::Amount(DecimalMark::Point),
+        Self::Amount(DecimalMark::Comma),
+        Self::Duration,
+        Self::Month,
+        Self::Weekday,
+        Self::Truth,
+    ];
+
+    /// The one that reads the values of a field once it is declared to have this type.
+    pub fn standard(scalar: Scalar) -> Option<Self> {
+        let scalar = match scalar {
+            Scalar::Integer => Scalar::Number,
+            Scalar::Instant => Scalar::Date,
+            other => other,
+        };
+        Self::ALL
+            .into_iter()
+            .find(|spelling| spelling.scalar() == scalar)
+    }
+
+    /// The other spelling that may fit the same text.
+    pub fn rival(self) -> Option<Self> {
+        match self {
+            Self::Date(DayOrder::Dmy) => Some(Self::Date(DayOrder::Mdy)),
+            Self::Date(DayOrder::Mdy) => Some(Self::Date(DayOrder::Dmy)),
+            Self::Amount(DecimalMark::Point) => Some(Self::Amount(DecimalMark::Comma)),
+            Self::Amount(DecimalMark::Comma) => Some(Self::Amount(DecimalMark::Point)),
+            Self::Time => Some(Self::Duration),
+            _ => None,
+        }
+    }
+
+    /// Its name in `types`.
+    pub fn type_name(self) -> &'static str {
+        match self {
+            Self::Date(DayOrder::Dmy) => "date-dmy",
+            Self::Date(DayOrder::Mdy) => "date-mdy",
+            Self::Time => "time",
+            Self::Amount(DecimalMark::Point) | Self::Month => "number",
+            Self::Amount(DecimalMark::Comma) => "number-comma",
+            Self::Duration => "duration",
+            Self::Weekday => "weekday",
+            Self::Truth => "boolean",
+        }
+    }
+
+    pub fn scalar(self) -> Scalar {
+        match self {
+            Self::Date(_) => Scalar::Date,
+            Self::Time => Scalar::Time,
+            Self::Amount(_) | Self::Month => Scalar::Number,
+            Self::Duration => Scalar::Duration,
+            Self::Weekday => Scalar::Weekday,
+            Self::Truth => Scalar::Boolean,
+        }
+    }
+
+    /// `None` unless all of the text is spelled so.
+    pub fn read(self, text: &str) -> Option<Meaning> {
+        if text.len() > LONGEST {
+            return None;
+        }
+        let has_digit = || text.contains(char::is_numeric);
+        let value = match self {
+            Self::Amount(mark) => {
+                let Amount { size, unit } = Amount::read(text, mark)?;
+                return Some(Meaning {
+                    value: number(size)?.into(),
+                    unit,
+                });
+            }
+            Self::Date(order) if has_digit() => read_date(text.trim(), order)?.into(),
+            Self::Time => read_time(text)?.into(),
+            Self::Duration if has_digit() => {
+                time::duration_text(read_duration(&plain_form(text))?).into()
+            }
+            Self::Month => read_month(text)?.into(),
+            Self::Weekday if !has_digit() => calendar::weekdays(text)?.into(),
+            Self::Truth if !text.trim().contains(' ') => tick(text)?.into(),
+            _ => return None,
+        };
+        Some(Meaning {
+            value,
+            unit: String::new(),
+        })
+    }
+
+    /// The date or the time that starts a text like `2026-03-01 at dawn` or `9:00-17:00`.
+    pub fn read_start(self, text: &str) -> Option<Meaning> {
+        let start = &text[..text.floor_char_boundary(LONGEST)];
+        let is_fit = match self {
+            Self::Date(_) => start.contains(char::is_numeric),
+            Self::Time | Self::Duration => {
+                start.starts_with(char::is_numeric) && start.contains([':', '：', '時'])
+            }
+            _ => false,
+        };
+        let mut ends = start
+            .char_indices()
+            .rev()
+            .filter(|(_, c)| is_fit && !c.is_ascii_alphanumeric());
+        ends.find_map(|(end, _)| {
+            let meaning = self.read(&text[..end])?;
+            is_whole_period(meaning.value.as_str()?, &text[end..]).then_some(meaning)
+        })
+    }
+}
+
+/// A year or a month may start a span, as in `2019–present`, or stand before a day of `00`. But it
+/// is no part of a day that doesn't exist.
+fn is_whole_period(period: &str, rest: &str) -> bool {
+    static SPAN: LazyLock<Regex> =
+        LazyLock::new(|| compiled(r"^(?: ?[-–—~〜～] ?(?:\D|\d{4}|\d\d$|$)|-00)"));
+    match period.len() {
+        _ if !time::is_period(period) => true,
+        4 => SPAN.is_match(rest) && (period.starts_with("19") || period.starts_with("20")),
+        DAY_BYTES => true,
+        _ => {
+            rest.starts_with("-00")
+                || !rest
+                    .trim_start_matches(['-', '/', '.'])
+                    .starts_with(char::is_numeric)
+        }
+    }
+}
+
+fn read_date(text: &str, order: DayOrder) -> Option<String> {
+    static VERSION: LazyLock<Regex> = LazyLock::new(|| compiled(r"^(\d\.\d+|\d+\.\d)\.\d\d$"));
+    if iso_day(text).is_some() {
+        return Some(text.to_owned());
+    }
+    if let Ok(number) = text.parse::<i32>() {
+        return match number {
+            1500..2200 => Some(number.to_string()),
+            // A spreadsheet's count of days, from 1954 to 2119.
+            20_000..80_000 => Some(
+                jiff::civil::date(1899, 12, 30)
+                    .saturating_add(number.days())
+                    .to_string(),
+            ),
+            _ => None,
+        };
+    }
+    if VERSION.is_match(text) {
+        return None;
+    }
+    let has_words = || text.contains(' ') && text.contains(char::is_alphabetic);
+    let read = |text: &str| dates::standard_date(text, Some(order));
+    let found = read(text).or_else(|| has_words().then(|| read(&calendar::in_english(text)))?);
+    // Feeds end a date with the name of a zone.
+    let of_feed = || date::parse(text, &TimeZone::UTC).map(|zoned| date::rfc3339(&zoned));
+    let found = found.or_else(|| (has_words() && text.contains(':')).then(of_feed)?)?;
+    let exists = match found.len() {
+        ..DAY_BYTES => true,
+        DAY_BYTES => iso_day(&found).is_some(),
+        _ => WrittenTime::of_cell(&found).is_some(),
+    };
+    exists.then_some(found)
+}
+
+fn read_time(text: &str) -> Option<String> {
+    static CONTINENTAL: LazyLock<Regex> =
+        LazyLock::new(|| compiled(r"^(\d\d?)(?:[.:](\d\d))? ?uhr$"));
+    let plain = plain_form(text);
+    if plain == "noon" {
+        return Some("12:00".into());
+    }
+    if !text.contains(char::is_numeric) {
+        return None;
+    }
+    match CONTINENTAL.captures(&plain) {
+        Some(parts) => dates::standard_clock(&format!(
+            "{}:{}",
+            &parts[1],
+            parts.get(2).map_or("00", |minutes| minutes.as_str())
+        )),
+        None => dates::standard_clock(text),
+    }
+}
+
+/// Also one like `1 h 30 min`, `1時間30分` or `PT45M`, in milliseconds.
+fn read_duration(text: &str) -> Option<i64> {
+    static PARTS: LazyLock<Regex> = LazyLock::new(|| {
+        compiled(concat!(
+            r"^(?:pt)?(?:([\d.]{1,6}) ?(?:days?|d|日),? ?)?",
+            r"(?:([\d.]{1,6}) ?(?:hours?|hrs?|h|std|時間)\.?,? ?)?",
+            r"(?:([\d.]{1,6}) ?(?:minutes?|mins?|m|分|')\.?,? ?|([0-5]\d))?",
+            r#"(?:([\d.]{1,6}) ?(?:seconds?|secs?|s|秒|")\.?)?$"#,
+        ))
+    });
+    const SECONDS: [f64; 5] = [86_400.0, 3600.0, 60.0, 60.0, 1.0];
+    if let Some(length) = time::duration(text) {
+        return Some(length);
+    }
+    let parts = PARTS.captures(text)?;
+    // Bare minutes follow hours, as in `1h30`.
+    if parts.get(4).is_some() && parts.get(2).is_none() {
+        return None;
+    }
+    let mut seconds = 0.0;
+    for (part, each) in parts.iter().skip(1).zip(SECONDS) {
+        seconds += part
+            .map_or(Ok(0.0), |part| part.as_str().parse::<f64>())
+            .ok()?
+            * each;
+    }
+    Some((seconds * 1000.0).round() as i64)
+}
+
+fn read_month(text: &str) -> Option<usize> {
+    let name = fold(text.trim().trim_end_matches('.'));
+    let numbered = name.parse().ok().filter(|month| (1..=12).contains(month));
+    numbered.or_else(|| Some(calendar::month(&name)? + 1))
+}
+
+fn compiled(pattern: &str) -> Regex {
+    Regex::new(&pattern.replace(r"\d", "[0-9]")).expect("the patterns are valid")
+}

@@ -1,0 +1,245 @@
+//! `toolpress add`.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const MENU: &str = "\
+春のお品書き
+品名,分類,価格,原価,社内メモ,公開
+抹茶,飲み物,¥350,KEPTBACK1,KEPTBACK2,○
+珈琲,飲み物,¥480,90,,○
+カレー,食事,\"¥1,200\",400,,○
+刺身,食事,時価,900,,○
+KEPTBACK3,食事,¥10,1,,×
+";
+
+/// Adds a file, builds under `--strict`, and makes the call that `add` printed.
+#[track_caller]
+fn added(name: &str, content: &str) -> (Site, String, Value) {
+    let site = Site::new().with_page().file(name, content);
+    let run = site.run(&["add", name]).exits(0);
+    assert_eq!(run.stderr, "");
+    site.run(&["build", "--strict"]).exits(0);
+    let call = shlex::split(run.stdout.lines().last().unwrap()).unwrap();
+    let answer = site
+        .run(&Vec::from_iter(call[1..].iter().map(String::as_str)))
+        .exits(0)
+        .json();
+    (site, run.stdout, answer)
+}
+
+#[test]
+fn a_japanese_menu_becomes_a_tool_without_what_is_private() {
+    let (site, said, tried) = added("data/menu.csv", MENU);
+    assert_has(
+        &said,
+        &[
+            "Wrote data/agent_tools/menu.yaml",
+            "Public: 品名, 分類, 価格\n",
+            "Left out: 原価",
+            "Left out: 社内メモ",
+            "1 record with `公開: ×`",
+        ],
+    );
+    assert_ne!(tried["total"], 0);
+    assert_eq!(site.mentioning("KEPTBACK"), NONE);
+    let cheap = site.call("find_menu", json!({ "max_price": 1000, "sort": "-価格" }));
+    assert_eq!(column(&cheap["items"], "品名"), ["珈琲", "抹茶"]);
+    assert_eq!(cheap["skipped"], 1);
+    assert_eq!(
+        site.call(
+            "find_menu",
+            json!({ "category": "食事", "query": "カレー" })
+        )["total"],
+        1
+    );
+    assert_eq!(
+        site.call("find_menu", json!({ "count_by": "分類" }))["distinct"],
+        2
+    );
+}
+
+#[test]
+fn it_finds_the_records_of_each_shape() {
+    for (name, content, first) in [
+        (
+            "a.toml",
+            "title = 'A'\n[[talk]]\nname = 'x'\n[[talk]]\nname = 'y'",
+            json!({ "name": "x" }),
+        ),
+        (
+            "a.yaml",
+            "Tea: [{ name: x }]\nCake: [{ name: y }]",
+            json!({ "group": "Tea", "name": "x" }),
+        ),
+        (
+            "a.yaml",
+            "x: { size: 1 }\ny: { size: 1 }\nz: { size: 1 }",
+            json!({ "id": "x", "size": 1 }),
+        ),
+        (
+            "a.json",
+            r#"{"data": {"rows": [{"name": "x", "who": {"token": "t", "city": "c"}}]}}"#,
+            json!({ "name": "x", "who": { "city": "c" } }),
+        ),
+        ("a.yaml", "[x, y]", json!("x")),
+        (
+            "a.bib",
+            "@misc{x, title = {T}, file = {/home/me}}",
+            json!({ "id": "x", "type": "misc", "title": "T" }),
+        ),
+        (
+            "a.csv",
+            "name,tags,email,date\nx,\"p, q\",x@example.org,46082\n",
+            json!({ "name": "x", "tags": ["p", "q"], "date": "2026-03-01" }),
+        ),
+        (
+            "a.csv",
+            "\"a: b, #c\",error,page,null\nx,y,3,z\n",
+            json!({ "a: b, #c": "x", "error_text": "y", "page": 3, "null": "z" }),
+        ),
+    ] {
+        let (site, ..) = added(&format!("data/{name}"), content);
+        assert_eq!(
+            site.call("find_a", json!({}))["items"][0],
+            first,
+            "{content}"
+        );
+    }
+    let (site, ..) = added(
+        "data/shop.yaml",
+        "name: Oak\nemail: oak@example.org\napi_key: x",
+    );
+    assert_eq!(
+        site.call("get_shop", json!({})),
+        json!({ "name": "Oak", "email": "oak@example.org" })
+    );
+}
+
+#[test]
+fn a_record_too_long_for_an_answer_is_split() {
+    let entries = |key: &str| {
+        Value::from_iter(
+            (0..60).map(|number| json!({ key: format!("{number} {}", "word ".repeat(20)) })),
+        )
+    };
+    let cv = json!({ "basics": { "name": "A" }, "work": entries("position"), "awards": entries("title") });
+    let (site, ..) = added("data/cv.json", &cv.to_string());
+    assert_eq!(
+        site.call("get_cv", json!({})),
+        json!({ "basics": { "name": "A" } })
+    );
+    assert_eq!(site.call("find_cv_work", json!({}))["total"], 60);
+}
+
+#[test]
+fn a_wide_table_stays_within_400_tokens() {
+    let row = |cell: &dyn Fn(usize) -> String| Vec::from_iter((0..40).map(cell)).join(",") + "\n";
+    let rows = (0..30).map(|number| {
+        row(&|column| {
+            if column % 2 == 0 {
+                format!("label {}", number % 12)
+            } else {
+                (number * column).to_string()
+            }
+        })
+    });
+    let (site, ..) = added(
+        "data/wide.csv",
+        &(row(&|column| format!("column number {column} size")) + &String::from_iter(rows)),
+    );
+    let report = site.run(&["check", "--json"]).json();
+    assert!(
+        (250..=400).contains(&report["tools"][0]["tokens"].as_u64().unwrap()),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_column_with_two_readings_gets_the_lines_and_no_guess() {
+    let (site, said, _) = added("data/a.csv", "name,day\nx,01/02/2026\ny,03/04/2026\n");
+    assert_has(
+        &said,
+        &["`day` has no sort or filter", "types: { day: date-dmy }"],
+    );
+    assert_eq!(
+        site.contract("find_a")["inputSchema"]["properties"].get("sort"),
+        None
+    );
+}
+
+#[test]
+fn it_replaces_no_file_and_writes_nothing_when_it_fails() {
+    let site = Site::new()
+        .file("../menu.csv", MENU)
+        .file("../other/menu.yaml", "[a]")
+        .file("../bad.csv", b"a\n\xff\n")
+        .file("../old.xls", "");
+    assert_has(
+        &site.run(&["add", "../menu.csv"]).exits(0).stdout,
+        &["Copied it to data/menu.csv"],
+    );
+    let before = files(&site.path(""));
+    for (file, cause) in [
+        ("data/menu.csv", "exists already"),
+        ("../other/menu.yaml", "would have the name of data/menu.csv"),
+        (
+            "../bad.csv",
+            "files: { data/bad.csv: { encoding: windows-1252 } }",
+        ),
+        ("../old.xls", "save it as .xlsx"),
+        ("none.csv", "is no file"),
+    ] {
+        site.run(&["add", file]).exits(1).says(&[cause]);
+    }
+    assert_eq!(differing(&before, &files(&site.path(""))), NONE);
+}
+
+#[test]
+fn it_works_in_the_site_of_another_generator() {
+    for (config, definition, output) in [
+        ("hugo.toml", "data/agent_tools/menu.yaml", "public"),
+        ("_config.yml", "_data/agent_tools/menu.yaml", "_site"),
+    ] {
+        let site = Site::new().file(config, "").file("../menu.csv", MENU);
+        std::fs::remove_file(site.path("toolpress.yaml")).unwrap();
+        let said = site.run(&["add", "../menu.csv"]).exits(0).stdout;
+        assert_has(
+            &said,
+            &[
+                "Copied it to _data/menu.csv",
+                definition,
+                &format!("toolpress inject {output}"),
+            ],
+        );
+        site.write(
+            &format!("{output}/index.html"),
+            "<head><title>A</title></head><p>Text</p>",
+        );
+        site.run(&["inject", output, "--base-url", "https://example.org/"])
+            .exits(0);
+        assert_eq!(
+            site.run(&["call", output, "find_menu", "{}"]).answer()["total"],
+            4
+        );
+    }
+}
+
+#[test]
+fn check_mentions_a_data_file_that_nothing_uses() {
+    let site = Site::new()
+        .with_page()
+        .data_tool("yaml", PRODUCTS, "")
+        .file("data/menu.csv", "a\nb\n")
+        .file("data/links.yaml", "[a]")
+        .file("templates/page.html", "{{ data.links[0] }}");
+    let said = site.run(&["check", "--strict"]).exits(0).stdout;
+    assert_has(
+        &said,
+        &[
+            "Nothing uses data/menu.csv. ",
+            "toolpress add data/menu.csv",
+        ],
+    );
+}
