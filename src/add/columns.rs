@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::names::{Topic, topic};
 use crate::base::text::likeness;
 use crate::formats::amount::is_currency;
+use crate::privacy::flags::tick;
 use crate::records::column::Column;
 use crate::records::dates::DayOrder;
 use crate::records::reading::text_of;
@@ -25,11 +26,15 @@ pub enum Role {
     /// One of many labels that recur, like an author.
     Recurring,
     Switch,
+    /// A tick or nothing.
+    Tick,
     Weekday,
     Price,
     Amount,
     Date,
     Time,
+    /// Months or days without a year.
+    Season,
     /// Ids, addresses, and columns with one value.
     Nothing,
 }
@@ -106,12 +111,15 @@ impl<'a> Profile<'a> {
             {
                 Role::Nothing
             }
+            _ if self.coverage < 1.0 && self.values.keys().all(|text| tick(text) == Some(true)) => {
+                Role::Tick
+            }
             Some(Scalar::Boolean) => Role::Switch,
             Some(Scalar::Weekday) => Role::Weekday,
             Some(Scalar::Date | Scalar::Instant) if is_read => Role::Date,
             Some(Scalar::Time) if is_read => Role::Time,
             Some(Scalar::Duration) if is_read => Role::Amount,
-            Some(Scalar::Number) if reading.spelling == Some(Spelling::Month) => Role::Category,
+            Some(Scalar::Number) if reading.spelling == Some(Spelling::Month) => Role::Season,
             Some(Scalar::Number) if is_price => Role::Price,
             Some(Scalar::Number) if is_code || self.is_serial() => Role::Nothing,
             Some(Scalar::Number) if is_read => Role::Amount,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::columns::{Profile, Role};
@@ -213,9 +214,8 @@ impl Drafter<'_> {
             .iter()
             .filter(|field| *field != "error")
             .take(MOST_COLUMNS);
-        let readings = Vec::from_iter(
-            fields.map(|field| (field.clone(), column::read(field, &table.records, None))),
-        );
+        let read = |field: &String| (field.clone(), column::read(field, &table.records, None));
+        let readings: Vec<_> = Vec::from_iter(fields).into_par_iter().map(read).collect();
         let profiles = Vec::from_iter(readings.iter().map(|(field, reading)| {
             Profile::of(Column {
                 field,

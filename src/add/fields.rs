@@ -3,7 +3,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::names::{Topic, topic};
+use super::names::{Topic, is_of_people, topic};
 use super::parts::Part;
 use crate::base::text::caseless;
 use crate::formats::{Document, Format};
@@ -11,6 +11,9 @@ use crate::privacy::flags::Flag;
 use crate::privacy::names::{is_key, is_private_field, is_private_in_bibliography};
 use crate::privacy::vocabulary::Place;
 use crate::records::tidy::each_cell;
+
+/// No author would list more.
+const MOST_FIELDS: usize = 200;
 
 #[derive(Default)]
 pub struct Fields {
@@ -62,8 +65,12 @@ pub fn choose(part: &Part, document: &Document) -> Fields {
         });
     }
     let has_topic = |wanted| paths.keys().any(|path| topic(path) == Some(wanted));
-    let is_about_people =
-        has_topic(Topic::Personal) || paths.values().any(|evidence| evidence.has_email);
+    let is_about_people = paths
+        .keys()
+        .chain([&document.source.name])
+        .any(|name| is_of_people(name))
+        || has_topic(Topic::Personal)
+        || paths.values().any(|evidence| evidence.has_email);
     let has_price = has_topic(Topic::Price);
     let is_bibliography = Format::of_file(&document.source.name) == Some(Format::Bibtex);
     let reason = |path: &str, evidence: &Evidence| {
@@ -73,13 +80,24 @@ pub fn choose(part: &Part, document: &Document) -> Fields {
                     .rsplit_once('_')
                     .is_some_and(|(start, _)| start == name)
         });
-        let is_contact =
-            evidence.has_email || (topic(path) == Some(Topic::Contact) && is_about_people);
+        let heading = document
+            .remarks
+            .headings
+            .iter()
+            .find(|(name, _)| name == path);
+        let heading = heading.map_or("", |(_, heading)| heading);
+        let is_about = |wanted| {
+            [path, heading]
+                .into_iter()
+                .any(|name| topic(name) == Some(wanted))
+        };
+        let is_contact = evidence.has_email || (is_about(Topic::Contact) && is_about_people);
         if is_repeated {
             Some("two columns have this name")
         } else if evidence.has_key {
             Some("it holds what looks like a key")
         } else if is_private_field(path)
+            || is_private_field(heading)
             || path.split('.').any(is_private_field)
             || (is_bibliography && is_private_in_bibliography(path))
         {
@@ -88,11 +106,9 @@ pub fn choose(part: &Part, document: &Document) -> Fields {
             && topic(path) != Some(Topic::Date)
         {
             Some("it says which records are public")
-        } else if topic(path) == Some(Topic::Personal) || (part.is_list && is_contact) {
+        } else if is_about(Topic::Personal) || (part.is_list && is_contact) {
             Some("it may be personal")
-        } else if topic(path) == Some(Topic::Internal)
-            || (topic(path) == Some(Topic::Cost) && has_price)
-        {
+        } else if is_about(Topic::Internal) || (is_about(Topic::Cost) && has_price) {
             Some("it may be for your eyes only")
         } else {
             None
@@ -124,6 +140,12 @@ pub fn choose(part: &Part, document: &Document) -> Fields {
         if key.is_empty() || part.elsewhere.contains(&key) || !seen.insert(caseless(key)) {
             continue;
         }
+        if seen.len() > MOST_FIELDS {
+            fields
+                .left_out
+                .push((format!("{key} and all after it"), "there are too many"));
+            break;
+        }
         if within.is_empty() {
             fields.left_out.push((key.into(), "it is empty"));
             continue;
@@ -138,7 +160,7 @@ pub fn choose(part: &Part, document: &Document) -> Fields {
         if kept.len() == within.len() {
             fields.public.push(key.into());
         } else {
-            fields.public.extend(kept.clone());
+            fields.public.extend(kept.iter().take(MOST_FIELDS).cloned());
         }
         fields.columns.extend(kept);
     }

@@ -14,6 +14,7 @@ use std::path::Path;
 use self::draft::{Draft, Drafter};
 use self::place::Place;
 use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
+use crate::base::exposure::Subject;
 use crate::base::read::read_bytes;
 use crate::base::text::shell_quote;
 use crate::config::{Config, Loaded};
@@ -60,6 +61,12 @@ pub fn run(file: &Path, site: &Path) -> Result<bool> {
     drafts.iter().for_each(describe);
     report::withheld(withheld.iter());
     report::how_to_publish(withheld.iter());
+    if withheld.iter().any(|part| part.subject == Subject::Cells) {
+        say(format_args!(
+            "For a new draft from another sheet or header, delete {} and run this again.",
+            place.definition
+        ));
+    }
     if let Some(advice) = &place.advice {
         say(advice);
     }

@@ -29,11 +29,11 @@ pub enum Topic {
 /// A topic, a name in ASCII, and the folded words that stand for it. The first that fits counts.
 #[rustfmt::skip]
 const TOPICS: [(Topic, &str, &str); 33] = [
-    (Topic::Personal, "", "birthday birthdate birth dob salary wage iban passport mobile geburtstag geburtsdatum gehalt 生年月日 誕生日 給与 時給 携帯 口座"),
-    (Topic::Internal, "", "margin markup profit wholesale supplier memo todo einkaufspreis ek marge lieferant 原価 仕入 粗利 利益 卸 メモ"),
+    (Topic::Personal, "", "birthday birthdate birth dob salary wage iban passport mobile emergency medical geb handy kontonummer konto geburtstag geburtsdatum gehalt 生年月日 誕生日 給与 時給 携帯 口座 緊急 保険証"),
+    (Topic::Internal, "", "margin markup profit wholesale supplier memo todo cogs door pin intern gewinn aufschlag einkaufspreis ek marge lieferant 原価 仕入 粗利 利益 卸 メモ"),
     (Topic::Contact, "phone", "phone telephone tel fax telefon telefono 電話"),
     (Topic::Code, "code", "id uuid isbn issn sku zip postcode plz code number no nr lat latitude lon lng longitude coordinates x y doi volume urldate copyright image imagen photo 番号 コード 緯度 経度"),
-    (Topic::Contact, "address", "address adresse anschrift direccion 住所 所在地"),
+    (Topic::Contact, "address", "address adresse anschrift strasse street direccion 住所 所在地"),
     (Topic::Cost, "cost", "cost costs"),
     (Topic::Price, "price", "price prices fee preis prix precio prezzo preco prijs cena 価格 値段 料金 入館料 入場料 参加費 金額 単価 定価 売価 税込 价格 가격"),
     (Topic::Rating, "rating", "rating stars score bewertung 評価"),
@@ -64,8 +64,15 @@ const TOPICS: [(Topic, &str, &str); 33] = [
     (Topic::Other, "books", "書籍 蔵書"),
 ];
 
+/// `city` of `place.city`. The dot of `Geb.-Datum` or `No.` is no step.
+pub fn last_step(path: &str) -> &str {
+    let step = path.rsplit_once('.').map(|(_, step)| step);
+    step.filter(|step| step.starts_with(char::is_alphabetic))
+        .unwrap_or(path)
+}
+
 fn entry(path: &str) -> Option<&'static (Topic, &'static str, &'static str)> {
-    let name = path.rsplit('.').find(|step| !step.is_empty())?;
+    let name = last_step(path);
     let (folded, own) = (
         fold(name),
         Vec::from_iter(words(name).iter().map(|word| fold(word))),
@@ -88,6 +95,14 @@ fn entry(path: &str) -> Option<&'static (Topic, &'static str, &'static str)> {
         all.split(' ')
             .any(|word| fits(word) && (*topic != Topic::Code || ends_name(word)))
     })
+}
+
+/// Whether the name of a file or a column shows that the records are people.
+pub fn is_of_people(name: &str) -> bool {
+    const SIGNS: &str = "member customer student pupil parent volunteer contacts people firstname lastname surname \
+                         vorname nachname mitglied kunden teilnehmer 名簿 会員 顧客 氏名 生徒";
+    let joined = words(&fold(name)).concat();
+    SIGNS.split(' ').any(|sign| joined.contains(sign))
 }
 
 pub fn topic(path: &str) -> Option<Topic> {

@@ -2,7 +2,8 @@
 
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json::units;
-use crate::formats::{Document, Kind, Node};
+use crate::formats::amount::{Amount, is_currency};
+use crate::formats::{Document, Format, Kind, Node};
 
 /// What one tool answers from.
 pub struct Part<'a> {
@@ -41,7 +42,33 @@ pub fn of(document: &Document, budget: usize) -> Result<Vec<Part<'_>>> {
             .at(document.span(&document.root))
             .hint("fill in a row below the names of the columns"));
     }
+    let names = Vec::from_iter(
+        parts[0]
+            .rows
+            .iter()
+            .take(1)
+            .flat_map(|row| row.entries())
+            .filter_map(|(key, _)| key.text()),
+    );
+    if Format::of_file(&document.source.name).is_some_and(Format::is_table) && are_values(&names) {
+        let error = Diagnostic::error(
+            "the first row looks like a record, and not like the names of columns",
+        );
+        return Err(error
+            .at(document.span(&document.root))
+            .hint("add a row above it that names each column"));
+    }
     Ok(parts)
+}
+
+/// Years, rounds or sizes may name several columns, but one amount among names is a record's.
+fn are_values(names: &[&str]) -> bool {
+    let amounts = Vec::from_iter(names.iter().filter_map(|name| Amount::read_either(name)));
+    let is_price = |amount: &Amount| {
+        is_currency(&amount.unit) || (amount.unit.is_empty() && amount.size.fract() != 0.0)
+    };
+    let is_lone_number = matches!(&amounts[..], [only] if only.unit.is_empty() && !(1900.0..2100.0).contains(&only.size));
+    is_lone_number || amounts.iter().any(is_price)
 }
 
 fn is_record(node: &Node) -> bool {

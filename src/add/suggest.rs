@@ -35,7 +35,8 @@ pub struct Suggestions {
 impl Suggestions {
     pub fn of(profiles: &[Profile]) -> Self {
         let is_usable = |profile: &&Profile| {
-            profile.coverage >= LEAST_COVERAGE && profile.column.reading.doubt.is_none()
+            (profile.coverage >= LEAST_COVERAGE || profile.role == Role::Tick)
+                && profile.column.reading.doubt.is_none()
         };
         let mut ranked = Vec::from_iter(profiles.iter().filter(is_usable));
         ranked.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
@@ -54,7 +55,13 @@ impl Suggestions {
             search: searched(profiles),
             filters: filters(&ranked),
             sorts: fields(
-                &[Role::Price, Role::Date, Role::Amount, Role::Time],
+                &[
+                    Role::Price,
+                    Role::Date,
+                    Role::Amount,
+                    Role::Time,
+                    Role::Season,
+                ],
                 MOST_SORTS,
             ),
             count_by,
@@ -86,7 +93,7 @@ fn worth(profile: &Profile) -> f64 {
         Role::Weekday => 7.5,
         Role::Category => 6.0,
         Role::Amount | Role::Time => 5.5,
-        Role::Switch => 5.0,
+        Role::Switch | Role::Tick | Role::Season => 5.0,
         Role::Recurring => 4.0,
         Role::Prose | Role::Nothing => 0.0,
     };
@@ -147,10 +154,7 @@ fn filters(ranked: &[&Profile]) -> Vec<Filter> {
         seen_roles.push(profile.role);
         // A second column of a kind is needed less than the first of another.
         let worth = worth(profile) / (1.0 + 0.3 * earlier as f64);
-        let noun = names::ascii(
-            field.rsplit('.').next().unwrap_or(field),
-            fallback_name(profile),
-        );
+        let noun = names::ascii(names::last_step(field), fallback_name(profile));
         let mut add = |name: String, op, share: f64, sample: Option<&Value>| {
             let name = names::unique(&name, &mut taken);
             all.push(Filter {
@@ -170,7 +174,8 @@ fn filters(ranked: &[&Profile]) -> Vec<Filter> {
                     .commonest()
                     .filter(|_| profile.role == Role::Category),
             ),
-            Role::Weekday => add(noun, "eq", 1.0, None),
+            Role::Weekday | Role::Season => add(noun, "eq", 1.0, None),
+            Role::Tick => add(noun, "exists", 1.0, None),
             Role::Recurring => add(noun, "contains", 1.0, None),
             Role::Date if earlier == 0 => {
                 add("after".into(), "gte", 1.0, None);
@@ -204,7 +209,7 @@ fn fallback_name(profile: &Profile) -> &'static str {
         Role::Date => "date",
         Role::Time => "time",
         Role::Weekday => "day",
-        Role::Switch => "option",
+        Role::Switch | Role::Tick => "option",
         _ => "group",
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 
 const LONGEST: usize = 60;
@@ -49,9 +49,18 @@ impl Amount {
             return None;
         }
         let text = plain_form(text);
+        let text = if text.contains('万') {
+            without_myriads(&text).into()
+        } else {
+            text
+        };
         let parts = AMOUNT.captures(&text)?;
         let part = |name| parts.name(name).map_or("", |part| part.as_str());
         let mut after = part("after");
+        if after.starts_with('.') && part("digits").contains('.') {
+            // `3.10.` is a day.
+            return None;
+        }
         if part("sign") == "(" {
             // Accountants put a loss in brackets.
             after = after.strip_suffix(')')?;
@@ -93,6 +102,22 @@ pub fn plain_form(text: &str) -> Cow<'_, str> {
     } else {
         text.into()
     }
+}
+
+/// `1万2000` as `12000`.
+fn without_myriads(text: &str) -> String {
+    static MYRIADS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"万(?:([0-9])千|([0-9]),?([0-9]{3})|([0-9]{1,3}))")
+            .expect("the pattern is valid")
+    });
+    let digits = |found: &Captures| match found.get(1) {
+        Some(thousands) => format!("{}000", thousands.as_str()),
+        None => format!(
+            "{:0>4}",
+            String::from_iter(found.iter().skip(2).flatten().map(|part| part.as_str()))
+        ),
+    };
+    MYRIADS.replace(text, digits).into_owned()
 }
 
 /// The digits as Rust parses them, if their marks stand where they belong.

@@ -35,6 +35,8 @@ pub struct Remarks {
     pub warnings: Vec<Diagnostic>,
     /// Each name that several columns have. The later ones are numbered, as in `note_2`.
     pub repeated: Vec<(String, Span)>,
+    /// The name of each column that stands under a heading in the row above, with that heading.
+    pub headings: Vec<(String, String)>,
 }
 
 impl Remarks {
@@ -89,19 +91,52 @@ impl<'a> Grid<'a> {
         if titles > 0 && keys.header.is_none() {
             remarks.leave_out("a title above the header", span(&rows[0]));
         }
+        if let [.., above, header] = &rows[..=titles] {
+            remarks.headings = headings(above, header);
+        }
         let mut rows = rows.split_off(titles);
-        let header = rows.remove(0);
+        let mut header = rows.remove(0);
+        if let Some(second) = margins::second_header(&header, &rows, source) {
+            let hint = format!(
+                "move the second table to a sheet or a file of its own. If this row is a record, delete the \
+                 empty row above it. If it is the real header, add `{}` to toolpress.yaml",
+                setting(&source.name, &format!("header: {}", span(second).line()))
+            );
+            return Err(Diagnostic::error("this row seems to start another table")
+                .at(span(second))
+                .hint(hint));
+        }
         if rows.len().saturating_mul(header.filled().count()) > limits::TABLE_CELLS {
             return Err(too_many_cells(span(&header)));
         }
         for (what, row) in margins::take_non_records(&header, &mut rows, source) {
             remarks.leave_out(what, span(&row));
         }
+        if margins::has_unnamed_labels(&header, &rows) {
+            let name = free_name(&header, "name");
+            header.cells = [name]
+                .into_iter()
+                .chain(header.cells.iter().skip(1))
+                .collect();
+        }
         Ok(Some(Self {
             source,
             header,
             rows,
         }))
+    }
+
+    /// Turns the rows that only head a section into a column of the rows below them.
+    pub fn with_sections(mut self) -> Self {
+        let Some(sections) = margins::take_sections(&self.header, &mut self.rows) else {
+            return self;
+        };
+        let name = free_name(&self.header, "section");
+        self.header.cells.push_field(name);
+        for (row, section) in self.rows.iter_mut().zip(sections) {
+            row.cells.push_field(&section);
+        }
+        self
     }
 
     /// `has_decimal_commas` holds for a file whose `12,5` is a number.
@@ -128,7 +163,7 @@ impl<'a> Grid<'a> {
         let is_unnamed = |(column, _): (usize, &str)| self.header.cell(column).is_empty();
         if let Some(row) = self.rows.iter().find(|row| row.filled().any(is_unnamed)) {
             let span = Span::new(self.source, row.range.clone());
-            remarks.leave_out("the cells of a column without a name", span);
+            remarks.leave_out("the cells of a column that the header gives no name", span);
         }
         Node::new(Kind::List(records), self.header.range.clone())
     }
@@ -173,6 +208,30 @@ impl<'a> Grid<'a> {
             .at(Span::new(self.source, row.range.clone()))
             .hint(hint)
     }
+}
+
+/// For a column that gets its name from us.
+fn free_name(header: &Row, wanted: &'static str) -> &'static str {
+    let is_taken = header
+        .filled()
+        .any(|(_, name)| name.eq_ignore_ascii_case(wanted));
+    if is_taken { "heading" } else { wanted }
+}
+
+/// A heading holds up to the next one. A row of one cell at the start is the table's title.
+fn headings(above: &Row, header: &Row) -> Vec<(String, String)> {
+    if above.width() < 2 {
+        return Vec::new();
+    }
+    let mut current = "";
+    let mut all = Vec::new();
+    for column in 0..header.width() {
+        if !above.cell(column).is_empty() {
+            current = above.cell(column);
+        }
+        all.push((header.cell(column).to_owned(), current.to_owned()));
+    }
+    all
 }
 
 /// The line of toolpress.yaml that gives a file a key and its value.

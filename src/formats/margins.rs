@@ -7,8 +7,8 @@ use crate::base::source::Source;
 /// How many rows show what a table's columns hold.
 const SAMPLE: usize = 20;
 
-const TOTALS: &str = "total|totals|grand total|sum|average|summe|gesamt|gesamtsumme|totale|totaal|\
-                      suma|итого|合計|総計|計|平均|合计|总计|합계";
+const TOTALS: &str = "total|totals|grand total|sum|summe|gesamt|gesamtsumme|totale|totaal|\
+                      suma|итого|合計|総計|計|合计|总计|합계";
 const SUBTOTALS: &str = "subtotal|sub-total|sub total|zwischensumme|sous-total|小計|小计|소계";
 
 /// A number, an amount or a date, as opposed to a name.
@@ -112,15 +112,85 @@ fn start_of_notes(header: &Row, rows: &[Row], source: &Source) -> usize {
         return rows.len();
     };
     let starts_notes = |position: &usize| {
-        let (above, row) = (&rows[position - 1], &rows[*position]);
-        let between = &source.text[above.range.start..row.range.start];
-        let own_lines = source.text[above.range.clone()].trim_end().lines().count();
-        between.lines().count() > own_lines
-            || row.filled().any(|(_, cell)| cell.starts_with(['*', '※']))
+        let is_marked = rows[*position]
+            .filled()
+            .any(|(_, cell)| cell.starts_with(['*', '※']));
+        is_marked || follows_gap(rows, *position, source)
     };
     (last_full + 1..rows.len())
         .find(starts_notes)
         .unwrap_or(rows.len())
+}
+
+/// Whether an empty row stands above this one.
+fn follows_gap(rows: &[Row], position: usize, source: &Source) -> bool {
+    let Some(above) = position.checked_sub(1).map(|above| &rows[above]) else {
+        return false;
+    };
+    let between = &source.text[above.range.start..rows[position].range.start];
+    between.lines().count() > source.text[above.range.clone()].trim_end().lines().count()
+}
+
+/// The first row that seems to head another table: it is set off from those above, and has names
+/// where values stand below it.
+pub fn second_header<'a>(header: &Row, rows: &'a [Row], source: &Source) -> Option<&'a Row> {
+    const PLACEHOLDERS: &str = "free|ask|n/a|na|tba|tbd|sold out|market price|frei|時価|無料|未定";
+    let is_header = |position: &usize| {
+        let (row, below) = (&rows[*position], &rows[position + 1..]);
+        let has_title =
+            rows[position - 1].filled().count() == 1 && follows_gap(rows, position - 1, source);
+        let is_new_name = |(column, cell): (usize, &str)| {
+            cell.contains(char::is_alphabetic)
+                && cell != header.cell(column)
+                && !PLACEHOLDERS.split('|').any(|word| word == plain_form(cell))
+                && holds_values(below, column)
+        };
+        row.filled().all(|(_, cell)| !is_value(cell))
+            && row.filled().count() > 1
+            && (has_title || follows_gap(rows, *position, source))
+            && row.filled().any(is_new_name)
+    };
+    (1..rows.len())
+        .find(is_header)
+        .map(|position| &rows[position])
+}
+
+/// Takes out the rows that only head a section, like `Starters`, and gives each other row's section.
+/// `None` unless the table starts with one, and has more.
+pub fn take_sections(header: &Row, rows: &mut Vec<Row>) -> Option<Vec<String>> {
+    let (first_column, _) = header.filled().next()?;
+    let is_heading = |row: &Row| {
+        row.filled()
+            .all(|(column, cell)| column == first_column && !is_value(cell))
+    };
+    let headings = rows.iter().filter(|row| is_heading(row)).count();
+    let are_apart = !rows
+        .windows(2)
+        .any(|pair| is_heading(&pair[0]) && is_heading(&pair[1]));
+    if !is_heading(rows.first()?) || is_heading(rows.last()?) || headings < 2 || !are_apart {
+        return None;
+    }
+    let mut sections = Vec::new();
+    let mut current = String::new();
+    rows.retain(|row| {
+        if is_heading(row) {
+            current = row.cell(first_column).to_owned();
+        } else {
+            sections.push(current.clone());
+        }
+        !is_heading(row)
+    });
+    Some(sections)
+}
+
+/// Whether the first column lacks a name, and holds the name of each record.
+pub fn has_unnamed_labels(header: &Row, rows: &[Row]) -> bool {
+    let labels = rows.iter().map(|row| row.cell(0));
+    header.cell(0).is_empty()
+        && 2 * labels
+            .filter(|cell| !cell.is_empty() && !is_value(cell))
+            .count()
+            > rows.len()
 }
 
 /// The sums of each column, kept up to date only when a row may be a total.
@@ -145,15 +215,18 @@ impl Sums {
         let label = plain_form(label.map_or("", |(_, cell)| cell));
         let label = label.trim_end_matches([':', ' ']);
         let is_one_of = |labels: &str| labels.split('|').any(|known| known == label);
-        let is_named_so = is_one_of(TOTALS) || is_one_of(SUBTOTALS);
-        let has_such_word = ["total", "summe", "小計", "合計"]
-            .iter()
-            .any(|word| label.contains(word));
+        let has_such_word = [
+            "total", "result", "summe", "ergebnis", "小計", "合計", "集計",
+        ]
+        .iter()
+        .any(|word| label.contains(word));
         let has_gap = above.last().is_some_and(|record| {
             record
                 .filled()
                 .any(|(column, _)| row.cell(column).is_empty())
         });
+        let is_named_so =
+            is_one_of(TOTALS) || is_one_of(SUBTOTALS) || (has_gap && is_one_of("average|平均"));
         let is_unlabelled = label.is_empty() && is_last && has_gap && above.len() > 1;
         if !is_named_so && !has_such_word && !is_unlabelled {
             return false;

@@ -110,8 +110,8 @@ impl Flag {
 pub fn tick(text: &str) -> Option<bool> {
     truth_of(text).or_else(|| match caseless(text).trim_end_matches('\u{fe0f}') {
         "y" | "x" | "✓" | "✔" | "✅" | "☑" | "○" | "◯" | "〇" | "ja" | "wahr" | "oui" | "vrai"
-        | "sí" | "はい" => Some(true),
-        "n" | "×" | "✗" | "❌" | "nein" | "falsch" | "non" | "faux" | "いいえ" => {
+        | "sí" | "はい" | "可" => Some(true),
+        "n" | "×" | "✗" | "❌" | "nein" | "falsch" | "non" | "faux" | "いいえ" | "不可" => {
             Some(false)
         }
         longer => match longer.split([' ', ',', '.', '!']).next()? {

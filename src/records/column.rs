@@ -10,6 +10,7 @@ use super::fields::values_at;
 use super::reading::{Cause, Doubt, Reading, is_word, text_of};
 use super::record::Record;
 use super::selection::Selection;
+use super::spelling::Spelling;
 use super::types::Scalar;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json::plain;
@@ -89,7 +90,9 @@ impl<'a> Column<'a> {
                 self.declaring(selection, "number", |value| !is_number(&value))
             )
         } else {
-            "`gte` and `lte` need amounts in one unit, dates, times or durations: correct the values, or use `op: eq` or `op: contains`".into()
+            "`gte` and `lte` need amounts in one unit, dates, times or durations: \
+             correct the values, or use `op: eq` or `op: contains`"
+                .into()
         };
         Err(declaration.error(&[], problem).at(span).hint(hint))
     }
@@ -114,9 +117,7 @@ impl<'a> Column<'a> {
         };
         let (problem, hint) = match cause {
             Cause::TwoReadings(readings) => {
-                let has_no_meaning = |value: &Value| {
-                    self.reading.meaning(value).is_none() && !self.is_read_by_rival(value)
-                };
+                let has_no_meaning = |value: &Value| !self.is_read_whole(value);
                 let choices = readings.each_ref().map(|(name, meaning)| {
                     format!(
                         "for {meaning}, add {}",
@@ -131,7 +132,10 @@ impl<'a> Column<'a> {
                 format!("write all of them in one unit{}", as_missing()),
             ),
             Cause::Unreadable => {
-                let wanted = self.reading.scalar.unwrap_or(Scalar::Text).describe();
+                let wanted = match self.reading.spelling {
+                    Some(Spelling::Month) => "they are",
+                    _ => self.reading.scalar.unwrap_or(Scalar::Text).describe(),
+                };
                 (
                     "can't be read as the others are".to_owned(),
                     format!("write it as {wanted}{}", as_missing()),
@@ -146,9 +150,11 @@ impl<'a> Column<'a> {
             .hint(hint)
     }
 
-    fn is_read_by_rival(self, value: &Value) -> bool {
-        let rival = self.reading.spelling.and_then(|spelling| spelling.rival());
-        rival.is_some_and(|rival| rival.read(&text_of(value)).is_some())
+    /// By its spelling, or by the rival of that.
+    fn is_read_whole(self, value: &Value) -> bool {
+        let own = self.reading.spelling;
+        let mut both = own.into_iter().chain(own.and_then(Spelling::rival));
+        both.any(|spelling| spelling.read(&text_of(value)).is_some())
     }
 
     /// The lines that declare its type, and that set aside the values which wouldn't fit.

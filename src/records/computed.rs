@@ -134,8 +134,13 @@ impl<'a> Computed<'a> {
 }
 
 fn is_dated(value: &Value) -> bool {
+    let text = text_of(value);
     let is_read = |spelling: &Spelling| {
-        spelling.scalar() == Scalar::Date && spelling.read(&text_of(value)).is_some()
+        spelling.scalar() == Scalar::Date
+            && spelling
+                .read(&text)
+                .or_else(|| spelling.read_start(&text))
+                .is_some()
     };
     value.is_string() && Spelling::ALL.iter().any(is_read)
 }

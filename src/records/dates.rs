@@ -69,7 +69,10 @@ pub enum DayOrder {
 /// The year, month or day that starts a text, like `2026-04`, and the folded rest.
 pub fn split_period(text: &str, order: Option<DayOrder>) -> Option<(String, String)> {
     let text = fold(trimmed(text));
-    let parts = DAYS.iter().find_map(|pattern| pattern.captures(&text))?;
+    let parts = DAYS
+        .iter()
+        .find(|pattern| pattern.is_match(&text))?
+        .captures(&text)?;
     let part = |name| parts.name(name).map(|part| part.as_str());
     let number = |name| part(name)?.parse::<u32>().ok();
     let written_year = number("y").unwrap_or(1);

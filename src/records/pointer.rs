@@ -3,6 +3,7 @@
 use crate::base::diagnostic::suggest;
 use crate::formats::{Kind, Node};
 use crate::privacy::flags::Flag;
+use crate::privacy::names;
 use crate::privacy::vocabulary::Place;
 
 /// A node that a pointer leads to.
@@ -56,6 +57,7 @@ impl<'a> Pointed<'a> {
                     .map(|(key, node)| Self {
                         node,
                         name: key.text(),
+                        parent_flag: private_group(key, node).or(any.parent_flag),
                         ..any
                     })
                     .collect()
@@ -74,6 +76,12 @@ impl<'a> Pointed<'a> {
         };
         Some(self.inner(node, None))
     }
+}
+
+/// A list under a key like `drafts` is held back, as a folder of that name is.
+fn private_group<'a>(key: &'a Node, list: &Node) -> Option<(&'static str, &'a str)> {
+    let name = key.text().filter(|_| matches!(list.kind, Kind::List(_)))?;
+    names::folder(&format!("{name}/")).map(|_| ("group", name))
 }
 
 /// Follows a pointer, or says where it went astray. After a `*`, only some items need the rest.

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::fields::covers;
+use super::inputs::Catalogue;
 use super::record::Record;
 use super::selection::{Purpose, Selection};
 use crate::base::diagnostic::Problems;
@@ -14,7 +15,6 @@ use crate::base::exposure::{Effect, Mark, Subject, Withheld};
 use crate::base::json::plain;
 use crate::base::lint::Lint;
 use crate::base::source::Span;
-use crate::config::Public;
 use crate::privacy::flags::tick;
 use crate::privacy::names;
 
@@ -85,17 +85,27 @@ impl<'a> Search<'a> {
 pub fn remove(
     selection: &Selection,
     records: &mut [Record],
-    public: &Public,
+    catalogue: &Catalogue,
     problems: &Problems,
 ) -> Vec<String> {
     let declaration = selection.declaration;
     // Of a page, only what `fields` names can be private.
     let is_guessed_at = |record: &Record| {
         (record.page.is_none() || selection.fields.is_some())
-            && !public.covers(&record.span.source.name)
+            && !catalogue.public.covers(&record.span.source.name)
     };
     let search = |records: &[Record]| {
         let mut search = Search::default();
+        // A column under a heading like `Internal` is private, whatever its own name.
+        let files = FxHashSet::from_iter(records.iter().map(|record| &record.span.source.name));
+        let headings = files
+            .into_iter()
+            .filter_map(|name| catalogue.data.remarks(name))
+            .flat_map(|remarks| &remarks.headings);
+        let private = headings.filter(|(_, heading)| names::is_private_field(heading));
+        search
+            .is_private
+            .extend(private.map(|(name, _)| (name.as_str(), true)));
         for record in records.iter().filter(|record| is_guessed_at(record)) {
             search.visit(&record.value, record);
         }

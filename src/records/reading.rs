@@ -198,9 +198,8 @@ impl Reading {
             return None;
         };
         let needs_order = |text: &String| {
-            !text
-                .get(..4)
-                .is_some_and(|year| year.parse::<u32>().is_ok())
+            let starts_with_year = text.bytes().take_while(u8::is_ascii_digit).count() == 4;
+            !starts_with_year
                 && dates::split_period(text, None).is_none()
                 && dates::split_period(text, Some(order)).is_some()
         };
@@ -277,7 +276,7 @@ fn settle(attempt: &mut Attempt, field: &str, texts: &Texts) -> Option<Doubt> {
 /// Among amounts, a value like `4-6` is passed over as a word is. Among dates and times it is more
 /// likely a slip.
 fn unreadable(attempt: &Attempt, texts: &Texts) -> Option<usize> {
-    if !attempt.spelling.scalar().is_temporal() {
+    if matches!(attempt.spelling, Spelling::Amount(_)) {
         return None;
     }
     let mut pairs = texts.keys().zip(&attempt.meanings);

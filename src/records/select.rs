@@ -58,7 +58,7 @@ pub fn select(
     let private = if selection.is_literal() {
         Vec::new()
     } else {
-        private_fields::remove(selection, &mut loaded.records, catalogue.public, problems)
+        private_fields::remove(selection, &mut loaded.records, catalogue, problems)
     };
     uneven_rows::check(selection, &inputs.own, &private, catalogue, problems);
     for (field, computed) in &unpublished {

@@ -1,5 +1,6 @@
 //! The ways to read one value. Each gives what the value means, in the standard spelling.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use jiff::ToSpan;
@@ -26,7 +27,7 @@ pub enum Spelling {
     Time,
     Amount(DecimalMark),
     Duration,
-    /// The name or the number of a month, without a year.
+    /// A month or a day without a year, which has only an order. The 3rd of October means 10.03.
     Month,
     Weekday,
     Truth,
@@ -121,7 +122,7 @@ impl Spelling {
             Self::Duration if has_digit() => {
                 time::duration_text(read_duration(&plain_form(text))?).into()
             }
-            Self::Month => read_month(text)?.into(),
+            Self::Month => number(read_month(text)?)?.into(),
             Self::Weekday if !has_digit() => calendar::weekdays(text)?.into(),
             Self::Truth if !text.trim().contains(' ') => tick(text)?.into(),
             _ => return None,
@@ -134,11 +135,19 @@ impl Spelling {
 
     /// The date or the time that starts a text like `2026-03-01 at dawn` or `9:00-17:00`.
     pub fn read_start(self, text: &str) -> Option<Meaning> {
+        let text = &with_half_of_day(&text[..text.floor_char_boundary(2 * LONGEST)]);
         let start = &text[..text.floor_char_boundary(LONGEST)];
+        let starts_with_digit = start.starts_with(char::is_numeric);
+        let has_year = || {
+            text.split(|c: char| !c.is_numeric())
+                .any(|digits| digits.len() == 4)
+        };
         let is_fit = match self {
             Self::Date(_) => start.contains(char::is_numeric),
-            Self::Time | Self::Duration => {
-                start.starts_with(char::is_numeric) && start.contains([':', '：', '時'])
+            Self::Month => start.contains(char::is_numeric) && !has_year(),
+            Self::Time => starts_with_digit && start.contains([':', '：', '時', 'm', 'M']),
+            Self::Duration => {
+                starts_with_digit && start.contains(':') && !start.contains(['m', 'M'])
             }
             _ => false,
         };
@@ -148,16 +157,41 @@ impl Spelling {
             .filter(|(_, c)| is_fit && !c.is_ascii_alphanumeric());
         ends.find_map(|(end, _)| {
             let meaning = self.read(&text[..end])?;
-            is_whole_period(meaning.value.as_str()?, &text[end..]).then_some(meaning)
+            let rest = &text[end..];
+            let is_whole = match self {
+                // The 12 of `19.04. 12:00` is no year.
+                Self::Date(_) => {
+                    !rest.starts_with(':') && is_whole_period(meaning.value.as_str()?, rest)
+                }
+                Self::Month => meaning.value.is_f64() && rest.starts_with([' ', ',']),
+                _ => true,
+            };
+            is_whole.then_some(meaning)
         })
     }
+}
+
+/// `6-8pm` as `6pm-8pm`, and `11-1pm` as `11am-1pm`.
+fn with_half_of_day(text: &str) -> Cow<'_, str> {
+    static SPAN: LazyLock<Regex> = LazyLock::new(|| {
+        compiled(
+            r"(?i)(?:^| )(\d\d?)(?:[:.]\d\d)?( ?(?:[-–—~]|to) ?)(\d\d?)(?:[:.]\d\d)? ?([ap])\.?m\b",
+        )
+    });
+    let Some(parts) = SPAN.captures(text) else {
+        return text.into();
+    };
+    let hour = |index: usize| parts[index].parse::<u32>().unwrap_or(0) % 12;
+    let is_afternoon = parts[4].eq_ignore_ascii_case("p") == (hour(1) <= hour(3));
+    let (start, rest) = text.split_at(parts.get(2).map_or(0, |dash| dash.start()));
+    format!("{start} {}{rest}", if is_afternoon { "pm" } else { "am" }).into()
 }
 
 /// A year or a month may start a span, as in `2019–present`, or stand before a day of `00`. But it
 /// is no part of a day that doesn't exist.
 fn is_whole_period(period: &str, rest: &str) -> bool {
     static SPAN: LazyLock<Regex> =
-        LazyLock::new(|| compiled(r"^(?: ?[-–—~〜～] ?(?:\D|\d{4}|\d\d$|$)|-00)"));
+        LazyLock::new(|| compiled(r"^(?: ?[-–—~〜～/] ?(?:\D|\d{4}|\d\d$|$)|-00)"));
     match period.len() {
         _ if !time::is_period(period) => true,
         4 => SPAN.is_match(rest) && (period.starts_with("19") || period.starts_with("20")),
@@ -254,10 +288,24 @@ fn read_duration(text: &str) -> Option<i64> {
     Some((seconds * 1000.0).round() as i64)
 }
 
-fn read_month(text: &str) -> Option<usize> {
-    let name = fold(text.trim().trim_end_matches('.'));
+fn read_month(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let name = fold(text.trim_end_matches('.'));
     let numbered = name.parse().ok().filter(|month| (1..=12).contains(month));
-    numbered.or_else(|| Some(calendar::month(&name)? + 1))
+    if let Some(month) = numbered.or_else(|| Some(calendar::month(&name)? + 1)) {
+        return Some(month as f64);
+    }
+    // This year has every day.
+    let dated = match text {
+        _ if text.contains('月') => format!("2000年{text}"),
+        _ if text.ends_with('.') && !text.contains(char::is_alphabetic) => format!("{text}2000"),
+        _ => format!("{text} 2000"),
+    };
+    let day = read_date(&dated, DayOrder::Dmy)?;
+    day.strip_prefix("2000-")?
+        .replacen('-', ".", 1)
+        .parse()
+        .ok()
 }
 
 fn compiled(pattern: &str) -> Regex {

@@ -3,7 +3,8 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::selection::{Mention, Selection};
 use crate::base::text::caseless;
@@ -186,7 +187,7 @@ fn is_one_of(cell: &Node, values: &[String]) -> bool {
 /// `Price` in one file is `price` in another. The selection's spelling wins, or else the first.
 /// Keys that stand in one row stay apart.
 fn renamed(mentions: &[Mention], rows: &[RowOf]) -> FxHashMap<String, String> {
-    let mut keys = indexmap::IndexSet::<&str, rustc_hash::FxBuildHasher>::default();
+    let mut keys = IndexSet::<&str, FxBuildHasher>::default();
     for (row, _) in rows.iter().filter(|(_, format)| format.is_some()) {
         keys.extend(row.entries().iter().filter_map(|(key, _)| key.text()));
     }
@@ -203,18 +204,28 @@ fn renamed(mentions: &[Mention], rows: &[RowOf]) -> FxHashMap<String, String> {
     for name in named.chain(keys.iter().copied()) {
         preferred.entry(caseless(name)).or_insert(name);
     }
-    let mut renamed = FxHashMap::default();
-    for key in &keys {
-        let name = preferred[&caseless(key)];
-        let has_both = |(row, _): &RowOf| row.entry(key).is_some() && row.entry(name).is_some();
-        if name != *key
-            && !mentions.iter().any(|mention| mention.field == *key)
-            && !rows.iter().any(has_both)
-        {
-            renamed.insert(key.to_string(), name.to_owned());
+    let mentioned = FxHashSet::from_iter(mentions.iter().map(|mention| mention.field));
+    let mut renamed =
+        FxHashMap::from_iter(keys.iter().map(|key| (*key, preferred[&caseless(key)])));
+    renamed.retain(|key, name| key != name && !mentioned.contains(key));
+    if renamed.is_empty() {
+        return FxHashMap::default();
+    }
+    for (row, _) in rows {
+        let own = || row.entries().iter().filter_map(|(key, _)| key.text());
+        if own().any(|key| renamed.contains_key(key)) {
+            let mut taken = FxHashSet::from_iter(own());
+            for key in own() {
+                if renamed.get(key).is_some_and(|name| !taken.insert(name)) {
+                    renamed.remove(key);
+                }
+            }
         }
     }
     renamed
+        .into_iter()
+        .map(|(key, name)| (key.to_owned(), name.to_owned()))
+        .collect()
 }
 
 /// As it was typed, with its size and its file's format.

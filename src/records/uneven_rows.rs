@@ -1,6 +1,8 @@
 //! Stops where a table leaves it open which column a cell is in: a row with too few cells may have
 //! put a private value into a published column, and two columns may have one name.
 
+use std::cell::LazyCell;
+
 use super::inputs::{Catalogue, Input};
 use super::selection::Selection;
 use crate::base::diagnostic::Problems;
@@ -23,11 +25,9 @@ pub fn check(
         let Some(remarks) = catalogue.data.remarks(&source.name) else {
             continue;
         };
+        let mentions = LazyCell::new(|| selection.mentions());
         for (name, span) in &remarks.repeated {
-            let is_named = selection
-                .mentions()
-                .iter()
-                .any(|mention| mention.field == name);
+            let is_named = mentions.iter().any(|mention| mention.field == name);
             if is_named || selection.fields.is_none() || Flag::named(name, Place::Record).is_some()
             {
                 let problem =

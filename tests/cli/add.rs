@@ -175,7 +175,8 @@ fn it_replaces_no_file_and_writes_nothing_when_it_fails() {
         .file("../menu.csv", MENU)
         .file("../other/menu.yaml", "[a]")
         .file("../bad.csv", b"a\n\xff\n")
-        .file("../old.xls", "");
+        .file("../old.xls", "")
+        .file("../bare.csv", "Soup,4.50\nTea,3\n");
     assert_has(
         &site.run(&["add", "../menu.csv"]).exits(0).stdout,
         &["Copied it to data/menu.csv"],
@@ -189,6 +190,7 @@ fn it_replaces_no_file_and_writes_nothing_when_it_fails() {
             "files: { data/bad.csv: { encoding: windows-1252 } }",
         ),
         ("../old.xls", "save it as .xlsx"),
+        ("../bare.csv", "looks like a record"),
         ("none.csv", "is no file"),
     ] {
         site.run(&["add", file]).exits(1).says(&[cause]);
@@ -242,4 +244,45 @@ fn check_mentions_a_data_file_that_nothing_uses() {
             "toolpress add data/menu.csv",
         ],
     );
+}
+
+#[test]
+fn a_list_of_people_publishes_little_more_than_their_names() {
+    for (name, header) in [
+        ("members", "Name,Phone,Address"),
+        ("liste", "Vorname,Geb.-Datum,Handy,Kontonummer,Straße"),
+        ("会員名簿", "名前,電話,住所,緊急連絡先"),
+        ("team", "Name,Emergency contact,Medical notes,Door code"),
+    ] {
+        let row = format!("A{}", ",KEPTBACK".repeat(header.matches(',').count()));
+        let (site, ..) = added(&format!("data/{name}.csv"), &format!("{header}\n{row}\n"));
+        assert_eq!(site.mentioning("KEPTBACK"), NONE, "{header}");
+    }
+}
+
+#[test]
+fn what_is_marked_private_stays_out() {
+    for (name, content) in [
+        (
+            "a.yaml",
+            "mains: [{ name: x }]\ndrafts: [{ name: KEPTBACK }]",
+        ),
+        ("a.csv", "name,公開設定\nx,公開\nKEPTBACK,非公開\n"),
+        ("a.csv", "name,掲載可否\nx,可\nKEPTBACK,不可\n"),
+        ("a.csv", "name,Anzeigen\nx,ja\nKEPTBACK,nein\n"),
+        (
+            "a.csv",
+            "Menu,,Cost,\nItem,Price,Parts,Labour\nSoup,4,1,KEPTBACK\n",
+        ),
+    ] {
+        let (site, _, tried) = added(&format!("data/{name}"), content);
+        assert_eq!(tried["total"], 1, "{content}");
+        assert_eq!(site.mentioning("KEPTBACK"), NONE, "{content}");
+    }
+}
+
+#[test]
+fn a_blank_among_ticks_means_no() {
+    let (site, ..) = added("data/a.csv", "id,vegan\na,x\nb,\nc,✓\n");
+    assert_eq!(site.ids("find_a", json!({ "vegan": false })), ["b"]);
 }

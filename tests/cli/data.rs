@@ -271,6 +271,7 @@ fn what_stands_around_a_table_is_no_record() {
         format!("{CSV},合計,19.5,\n"),
         format!("{CSV}Furniture total,,19.5,\n"),
         format!("{CSV},,19.5,\n"),
+        format!("{CSV}Gesamtergebnis,,19.5,\n"),
         format!("{CSV}\nPrices include tax\n"),
         format!("{header}\n{first}\n{header}\n{second}"),
         CSV.replace("007", "=\"007\""),
@@ -298,11 +299,45 @@ fn a_record_may_look_like_a_title_or_a_total() {
         ("kind,year\ntotal,2024\npartial,2025\ntotal,2026\n", 3),
         ("name,use\nabs,size\nmin,least\nsum,all\n", 3),
         ("film,year\nAlien,1979\nHeat,1995\nTotal Recall,1990\n", 3),
+        ("level,points\nGood,3\nAverage,2\n", 2),
+        ("name,price\nTea,3\n\nSashimi,時価\nSoup,4\n", 3),
         ("name,2024,2025\nOak,1,2\nElm,3,4\n", 2),
         ("name,price,note\nOak,ask,old\nElm,3,\nAsh,4,\nFir,,\n", 4),
     ] {
         assert_eq!(answer("csv", csv, "")["total"], total, "{csv}");
     }
+}
+
+#[test]
+fn a_second_table_stops_the_build() {
+    let site = || Site::new().data_tool("csv", "Dish,Price\nSoup,4\n\nItem,Cost\nSoup,1\n", "");
+    let line = "files: { data/d.csv: { header: 4 } }";
+    site().refused(&["data/d.csv:4:", "another table", line]);
+    assert_eq!(
+        site().config(line).built().call("t", json!({}))["items"],
+        json!([{ "Item": "Soup", "Cost": 1 }])
+    );
+}
+
+#[test]
+fn a_heading_above_the_header_may_make_its_columns_private() {
+    let csv = "Menu,,Internal,\nItem,Price,Paid,Source\nSoup,4,2,market\nTea,3,1,shop\n";
+    assert_eq!(
+        answer("csv", csv, "")["items"][0],
+        json!({ "Item": "Soup", "Price": 4 })
+    );
+}
+
+#[test]
+fn an_unnamed_first_column_of_words_has_the_names() {
+    assert_eq!(
+        answer("csv", ",price\nSoup,4\n", "")["items"],
+        json!([{ "name": "Soup", "price": 4 }])
+    );
+    assert_eq!(
+        answer("csv", ",price\n0,4\n", "")["items"],
+        json!([{ "price": 4 }])
+    );
 }
 
 #[test]

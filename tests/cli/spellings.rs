@@ -32,6 +32,7 @@ fn a_column_sorts_and_filters_by_what_it_means() {
         (["45,000", "85", "1,200"], json!(1200)),
         (["100%", "-5%", "25 %"], json!(25)),
         (["10 kg", "0.5kg", "9 kg"], json!(9)),
+        (["1万2000円", "800円", "9800円"], json!(9800)),
         (["1.2万円", "800円", "9,800円"], json!(9800)),
         (
             ["2026/10/1", "2026/4/1(水)", "令和8年9月30日"],
@@ -60,6 +61,8 @@ fn a_column_sorts_and_filters_by_what_it_means() {
             json!("2026/3/1 11am"),
         ),
         (["2pm", "9:30", "10時"], json!("10am")),
+        (["6:00-7:30 pm", "9-10am", "11 - 1 PM"], json!("17:00")),
+        (["2013/14", "2011/12", "2012/13"], json!("2012")),
         (["1:48:30", "46:33", "52:05"], json!("1:00:00")),
         (["1 h 30 min", "45 min", "1 hour"], json!("60:00")),
     ] {
@@ -73,7 +76,17 @@ fn a_column_sorts_and_filters_by_what_it_means() {
 
 #[test]
 fn text_sorts_its_digits_by_size() {
-    for cells in [["Room 10", "room 9"], ["10th", "2nd"], ["v1.10", "v1.9"]] {
+    for cells in [
+        ["Room 10", "room 9"],
+        ["10th", "2nd"],
+        ["v1.10", "v1.9"],
+        ["3.10.", "17.4."],
+        ["6:00-7:30 pm", "9:00-10:00 am"],
+        ["01.10. 12:00", "19.04. 13:00"],
+        ["Sonntag 19. November 11:00", "Samstag 6. Mai 17:00"],
+        ["Thursday, April 1", "30 March"],
+        ["10月1日", "9月30日"],
+    ] {
         assert_eq!(found(&site(&cells, "sort: v").built(), json!({})), "ba");
     }
     let versions = Site::new().data_tool("csv", "id,version\na,1.10\nb,1.9\n", "sort: version");
@@ -267,6 +280,11 @@ fn two_readings_stop_the_build_and_each_hint_works() {
     site(&["01/02/2026"], "count_by: v.month").refused(&["date-dmy"]);
     site(&["01/02/2026"], "types: { v: date }").refused(&["date-dmy"]);
     site(&["01/02/2026"], "count_by: v.year").build();
+    site(
+        &["May 1, 2020", "June 2, 2019", "May 3 and May 4, 2018"],
+        "sort: v",
+    )
+    .refused(&["write it as a date"]);
     site(&["26/04/01", "26/10/15"], "sort: v").refused(&["write it as a date"]);
 }
 

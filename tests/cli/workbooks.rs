@@ -46,6 +46,7 @@ fn xlsx(rows: &str, shared: &str) -> Vec<u8> {
             "xl/_rels/workbook.xml.rels",
             &relation("worksheet", "worksheets/s.xml"),
         ),
+        ("xl/styles.xml", STYLES),
         (
             "xl/sharedStrings.xml",
             &format!("<sst><si><t>{shared}</t></si></sst>"),
@@ -55,6 +56,22 @@ fn xlsx(rows: &str, shared: &str) -> Vec<u8> {
             &format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
         ),
     ])
+}
+
+/// The style 1 shows grams, and 2 kilograms.
+const STYLES: &str = r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0&quot; g&quot;"/>
+    <numFmt numFmtId="165" formatCode="0&quot; kg&quot;"/></numFmts>
+    <cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs></styleSheet>"#;
+
+/// Rows of a text and perhaps a number in a style.
+fn rows(rows: &[(&str, Option<(u32, u32)>)]) -> Vec<u8> {
+    let text = |text: &str| format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#);
+    let mut xml = format!("<row>{}{}</row>", text("name"), text("size"));
+    for (name, size) in rows {
+        let size = size.map(|(size, style)| format!(r#"<c s="{style}"><v>{size}</v></c>"#));
+        xml += &format!("<row>{}{}</row>", text(name), size.unwrap_or_default());
+    }
+    xlsx(&xml, "")
 }
 
 const SHARED_CELL: &str = r#"<row><c t="s"><v>0</v></c></row>"#;
@@ -163,4 +180,34 @@ fn a_workbook_that_expands_past_the_limits_is_refused() {
             .data_tool(extension, bytes, "")
             .refused(&["the limit of"]);
     }
+}
+
+#[test]
+fn formats_in_several_units_are_not_compared_as_one() {
+    let site = |style| {
+        Site::new().data_tool(
+            "xlsx",
+            rows(&[("a", Some((500, 1))), ("b", Some((2, style)))]),
+            "sort: size",
+        )
+    };
+    assert_eq!(site(1).built().call("t", json!({}))["items"][0]["size"], 2);
+    site(2).refused(&["needs the order of `size`", "one unit"]);
+}
+
+#[test]
+fn a_row_that_heads_a_section_is_a_field_of_those_below() {
+    let menu = rows(&[
+        ("Starters", None),
+        ("Soup", Some((4, 0))),
+        ("Mains", None),
+        ("Pie", Some((9, 0))),
+    ]);
+    assert_eq!(
+        Site::new()
+            .data_tool("xlsx", menu, "")
+            .built()
+            .call("t", json!({}))["items"],
+        json!([{ "name": "Soup", "size": 4, "section": "Starters" }, { "name": "Pie", "size": 9, "section": "Mains" }])
+    );
 }

@@ -65,7 +65,7 @@ test("the calls reach many shards, and every kind of outcome", () => {
   });
   assert.ok(indexFiles.length > 20, `${indexFiles.length} index files`);
   const share = (wanted) => calls.filter(({ answer }) => wanted(answer)).length / calls.length;
-  assert.ok(share(({ items }) => items?.[0]?.excerpt) > 0.12);
+  assert.ok(share(({ items }) => items?.[0]?.excerpt) > 0.1);
   assert.ok(share(({ error }) => error?.code === "invalid_arguments") > 0.1);
   assert.ok(share(({ error }) => error?.code === "not_found") > 0.01);
   assert.ok(

@@ -1,12 +1,75 @@
-//! A workbook's cell as text, in the spelling that has one reading.
+//! A workbook's cells as text, in the spelling that has one reading.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use calamine::{Data, ExcelDateTime};
+use regex::Regex;
+
+use super::Position;
 
 /// The format by which LibreOffice shows a number as true or false.
 pub const BOOLEAN: &str = "BOOLEAN";
 
-/// `format` is the cell's number format, in Excel's notation.
-pub fn text(cell: &Data, format: &str) -> String {
+/// Those of a sheet that aren't empty.
+#[derive(Default)]
+pub struct Cells {
+    pub texts: Vec<(Position, String)>,
+    /// Of all the texts.
+    pub bytes: u64,
+    /// The index of each number whose format shows a unit, with that unit.
+    units: Vec<(usize, String)>,
+}
+
+impl Cells {
+    /// `format` is the cell's number format, in Excel's notation.
+    pub fn add(&mut self, position: Position, cell: &Data, format: &str) {
+        let text = text(cell, format);
+        if text.is_empty() {
+            return;
+        }
+        if matches!(cell, Data::Int(_) | Data::Float(_)) {
+            self.units
+                .extend(unit(format).map(|unit| (self.texts.len(), unit)));
+        }
+        self.bytes += text.len() as u64;
+        self.texts.push((position, text));
+    }
+
+    /// Where a column's formats show several units, its numbers mean nothing without them.
+    pub fn finish(mut self) -> Vec<(Position, String)> {
+        let mut by_column = BTreeMap::<u32, BTreeSet<&str>>::new();
+        for (index, unit) in &self.units {
+            let ((_, column), _) = self.texts[*index];
+            by_column.entry(column).or_default().insert(unit);
+        }
+        for (index, unit) in &self.units {
+            let ((_, column), text) = &mut self.texts[*index];
+            if by_column[column].len() > 1 {
+                *text = format!("{text} {unit}");
+            }
+        }
+        self.texts
+    }
+}
+
+/// The currency or the literal text of a format like `[$€-407]#,##0` or `0" kg"`.
+fn unit(format: &str) -> Option<String> {
+    static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"[_*].|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|"([^"]*)"|\\(\pL|\p{Sc})|(\p{Sc})"#)
+            .expect("the pattern is valid")
+    });
+    if format.is_empty() || format == "General" {
+        return None;
+    }
+    let mut unit = String::new();
+    for found in LITERAL.captures_iter(format.split(';').next()?) {
+        unit.extend(found.iter().skip(1).flatten().map(|part| part.as_str()));
+    }
+    Some(unit.trim().to_owned()).filter(|unit| (1..=20).contains(&unit.len()))
+}
+
+fn text(cell: &Data, format: &str) -> String {
     if format == ";;;" {
         // The usual way to hide a cell's value.
         return String::new();

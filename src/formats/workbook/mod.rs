@@ -13,6 +13,7 @@ use calamine::{Sheet, SheetType, SheetVisible};
 use csv::StringRecord;
 use zip::ZipArchive;
 
+use self::cells::Cells;
 use self::layout::Layout;
 use super::grid::{self, FileKeys, Grid, Remarks};
 use super::row::Row;
@@ -29,8 +30,8 @@ type Position = (u32, u32);
 /// What a format's reader gives.
 struct Content {
     sheets: Vec<Sheet>,
-    /// Those of the chosen sheet that aren't empty.
-    cells: Vec<(Position, String)>,
+    /// Of the chosen sheet.
+    cells: Cells,
     layout: Layout,
 }
 
@@ -53,7 +54,7 @@ pub fn parse(
     let is_ods = workbook.archive()?.by_name("content.xml").is_ok();
     let Content {
         sheets,
-        mut cells,
+        cells,
         layout,
     } = if is_ods {
         ods::read(&workbook)?
@@ -61,6 +62,7 @@ pub fn parse(
         xlsx::read(&workbook)?
     };
 
+    let mut cells = cells.finish();
     // It gets a cell, so that its row has a line.
     cells.extend(layout.uncalculated.map(|position| (position, "=".into())));
     cells.sort_by_key(|(position, _)| *position);
@@ -89,7 +91,7 @@ pub fn parse(
         remarks.leave_out(what, at_row(row));
     }
     let records = match Grid::new(&source, rows, keys, remarks)? {
-        Some(grid) => grid.records(false, remarks),
+        Some(grid) => grid.with_sections().records(false, remarks),
         None => Node::new(Kind::List(Vec::new()), 0..0),
     };
     let others = Vec::from_iter(shown(&sheets).skip(1).map(|sheet| sheet.name.as_str()));
@@ -190,9 +192,7 @@ impl<'a> Workbook<'a> {
                 if bytes > limits::FILE_BYTES {
                     return Err(self.too_large(limits::FILE_BYTES));
                 }
-                if !layout.hides((top, column)) {
-                    copies.push(((*row, column), text.clone()));
-                }
+                copies.push(((*row, column), text.clone()));
             }
         }
         // A covered cell may keep a value that nobody sees, so the copies come first.

@@ -2,15 +2,17 @@
 
 use std::io::Cursor;
 
-use calamine::{Data, Ods, Reader};
+use calamine::{Ods, Reader};
 use quick_xml::events::BytesStart;
 use rustc_hash::FxHashMap;
 
+use super::cells::{BOOLEAN, Cells};
 use super::layout::{Layout, Step, attribute, number};
-use super::{Content, Position, Workbook, cells, grid};
+use super::{Content, Position, Workbook, grid};
 use crate::base::diagnostic::Result;
 use crate::base::limits;
 use crate::base::source::Span;
+use crate::formats::amount::Amount;
 
 /// What a sheet's XML shows beyond calamine's values.
 #[derive(Default)]
@@ -64,14 +66,18 @@ pub fn read(workbook: &Workbook) -> Result<Content> {
         scan.ok_or_else(|| workbook.unreadable(format_args!("it lacks the sheet `{sheet}`")))?;
     let range = book.worksheet_range(&sheet).map_err(failed)?;
     let (top, left) = range.start().unwrap_or_default();
-    let read = |(row, column, cell): (usize, usize, &Data)| {
+    let mut cells = Cells::default();
+    for (row, column, cell) in range.used_cells() {
         let position = (top + row as u32, left + column as u32);
-        let text = cells::text(cell, scan.formats.get(&position).map_or("", String::as_str));
-        (!text.is_empty()).then_some((position, text))
-    };
+        cells.add(
+            position,
+            cell,
+            scan.formats.get(&position).map_or("", String::as_str),
+        );
+    }
     Ok(Content {
         sheets,
-        cells: range.used_cells().filter_map(read).collect(),
+        cells,
         layout: scan.layout,
     })
 }
@@ -157,7 +163,7 @@ impl SheetScan {
             return;
         };
         let format = match kind.as_str() {
-            "float" if ["TRUE", "FALSE"].contains(&shown) => cells::BOOLEAN.into(),
+            "float" if ["TRUE", "FALSE"].contains(&shown) => BOOLEAN.into(),
             "percentage" => "0%".into(),
             "time" if shown.matches(':').count() > 1 => "h:mm:ss".into(),
             "float"
@@ -165,6 +171,10 @@ impl SheetScan {
             {
                 "0".repeat(shown.len())
             }
+            "float" | "currency" => match Amount::read_either(shown) {
+                Some(amount) if !amount.unit.is_empty() => format!("0\"{}\"", amount.unit),
+                _ => return,
+            },
             _ => return,
         };
         if self.copies().saturating_add(self.formats.len() as u64) > limits::TABLE_CELLS as u64 {

@@ -5,8 +5,9 @@ use std::io::Cursor;
 use calamine::{Data, Reader, Xlsx};
 use quick_xml::events::BytesStart;
 
+use super::cells::Cells;
 use super::layout::{Layout, Step, attribute, number};
-use super::{Content, Position, Workbook, cells, grid};
+use super::{Content, Position, Workbook, grid};
 use crate::base::diagnostic::Result;
 use crate::base::limits;
 use crate::base::source::Span;
@@ -29,32 +30,27 @@ pub fn read(workbook: &Workbook) -> Result<Content> {
     })
 }
 
-fn read_cells(
-    workbook: &Workbook,
-    book: &mut Book,
-    sheet: &str,
-) -> Result<Vec<(Position, String)>> {
+fn read_cells(workbook: &Workbook, book: &mut Book, sheet: &str) -> Result<Cells> {
     let failed = |error| workbook.unreadable(error);
     let mut reader = book.worksheet_cells_reader(sheet).map_err(failed)?;
-    let mut cells = Vec::new();
-    let mut bytes = 0;
+    let mut cells = Cells::default();
     while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(failed)? {
         let format = reader
             .styles()
             .get(style)
             .and_then(|style| style.number_format.as_ref());
         let format = format.map_or("", |format| &format.format_code);
-        let text = cells::text(&Data::from(cell.get_value().clone()), format);
+        cells.add(
+            cell.get_position(),
+            &Data::from(cell.get_value().clone()),
+            format,
+        );
         // Many cells may share one long text.
-        bytes += text.len() as u64;
-        if bytes > limits::FILE_BYTES {
+        if cells.bytes > limits::FILE_BYTES {
             return Err(workbook.too_large(limits::FILE_BYTES));
         }
-        if cells.len() > limits::TABLE_CELLS {
+        if cells.texts.len() > limits::TABLE_CELLS {
             return Err(grid::too_many_cells(Span::file(workbook.name)));
-        }
-        if !text.is_empty() {
-            cells.push((cell.get_position(), text));
         }
     }
     Ok(cells)
