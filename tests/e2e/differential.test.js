@@ -65,7 +65,7 @@ test("the calls reach many shards, and every kind of outcome", () => {
   });
   assert.ok(indexFiles.length > 20, `${indexFiles.length} index files`);
   const share = (wanted) => calls.filter(({ answer }) => wanted(answer)).length / calls.length;
-  assert.ok(share(({ items }) => items?.[0]?.excerpt) > 0.1);
+  assert.ok(share(({ items }) => items?.[0]?.excerpt) > 0.12);
   assert.ok(share(({ error }) => error?.code === "invalid_arguments") > 0.1);
   assert.ok(share(({ error }) => error?.code === "not_found") > 0.01);
   assert.ok(
@@ -135,8 +135,8 @@ test("every success fits its outputSchema, and every answer max_answer_chars", (
     const label = `${name} ${JSON.stringify(input)}`;
     if (!answer.error)
       assertFits(tools.find((tool) => tool.name === name).outputSchema, answer, label);
-    // An answer echoes its arguments and their misses, so no paging can make up for very long ones.
-    if (JSON.stringify(input).length < 300 && (answer.unmatched?.length ?? 0) < 4) {
+    // An answer echoes its arguments, so no paging can make up for very long ones.
+    if (JSON.stringify(input).length < 300) {
       // The limit is in UTF-16 units, in which an emoji counts twice.
       assert.ok(JSON.stringify(answer).length <= MAX_ANSWER_CHARS, label);
     }

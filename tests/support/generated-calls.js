@@ -232,7 +232,7 @@ export function generatedCalls(seed, count, site, siteUrl) {
     const all = Object.entries(tools[name]);
     // Many filters together find nothing, so some calls have only one.
     const given =
-      all.length > 10 && random.chance(25)
+      all.length > 10 && random.chance(15)
         ? [random.pick(all)]
         : all.filter(([, [percent]]) => random.chance(percent));
     const entries = given.map(([key, [, make]]) => [key, spoil(make())]);
