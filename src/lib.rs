@@ -15,7 +15,6 @@
 // checks. The empty lines keep rustfmt from sorting them.
 
 // The generator.
-mod add;
 mod base;
 
 mod html;
@@ -52,6 +51,8 @@ mod report;
 mod generators;
 
 mod inject;
+
+mod add;
 
 mod import;
 

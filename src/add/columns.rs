@@ -12,9 +12,8 @@ use crate::records::dates::DayOrder;
 use crate::records::reading::text_of;
 use crate::records::spelling::Spelling;
 use crate::records::types::Scalar;
+use crate::tools::MOST_CHOICES;
 
-/// Up to this many values, a filter lists them.
-const FEW_VALUES: usize = 25;
 const LONGEST_LABEL: usize = 40;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -161,7 +160,7 @@ impl<'a> Profile<'a> {
             || matches!(self.topic, Some(Topic::Title | Topic::Code))
         {
             Role::Prose
-        } else if distinct <= FEW_VALUES {
+        } else if distinct <= MOST_CHOICES {
             Role::Category
         } else {
             Role::Recurring

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::columns::{Profile, Role};
 use super::fields::{self, Fields};
 use super::names;
 use super::parts::Part;
-use super::suggest::Suggestions;
+use super::suggest::{Filter, Suggestions};
 use crate::base::diagnostic::{Diagnostic, Problems};
-use crate::base::json::units;
+use crate::base::json::{plain, units};
 use crate::base::source::Source;
 use crate::base::text::{is_east_asian, one_line, shortened, words};
 use crate::base::urls;
@@ -21,6 +21,7 @@ use crate::formats::data::Data;
 use crate::formats::{Document, Format, yaml_text};
 use crate::records;
 use crate::records::column::{self, Column};
+use crate::records::compare::Op;
 use crate::records::inputs::{Catalogue, RecordUrls};
 use crate::records::table::Table;
 use crate::site::page_records::PageRecords;
@@ -43,7 +44,7 @@ pub struct Draft {
     types: IndexMap<String, &'static str>,
     /// Empty if items carry every field.
     show: Vec<String>,
-    suggestions: Suggestions,
+    pub suggestions: Suggestions,
     /// Whether it needs a list, and nothing else says so.
     needs_page_size: bool,
     /// `None` for one record.
@@ -52,7 +53,6 @@ pub struct Draft {
     pub doubts: Vec<String>,
     pub arguments: Vec<String>,
     pub tokens: usize,
-    pub sample: Value,
 }
 
 fn list(items: &[String]) -> String {
@@ -114,10 +114,10 @@ impl Draft {
             lines.push("filters:".into());
         }
         for filter in filters {
-            let op = if filter.op == "eq" {
+            let op = if filter.op == Op::Eq {
                 String::new()
             } else {
-                format!(", op: {}", filter.op)
+                format!(", op: {}", plain(&json!(filter.op)))
             };
             lines.push(format!(
                 "  {}: {{ field: {}{op} }}",
@@ -158,12 +158,10 @@ impl Drafter<'_> {
             &mut self.taken,
         );
         let mut draft = Draft {
-            description: "A draft.".into(),
             name,
             from: format!("data/{}{}", self.path, part.pointer),
             fields: fields::choose(part, self.document),
             needs_page_size: part.key_field == Some("id"),
-            sample: json!({}),
             ..Draft::default()
         };
         if draft.fields.public.is_empty() && !draft.fields.left_out.is_empty() {
@@ -236,9 +234,8 @@ impl Drafter<'_> {
             .iter()
             .filter(|profile| profile.role != Role::Nothing)
         {
-            if let Err(error) = profile.column.check_order(&definition.selection()) {
-                let (_, cause) = error.message.split_once(", but ")?;
-                let hint = error.hint.as_deref().unwrap_or_default();
+            if let Some(doubt) = &profile.column.reading.doubt {
+                let (cause, hint) = profile.column.explain(doubt, &definition.selection());
                 draft.doubts.push(format!(
                     "`{}` has no sort or filter, since {cause}: {hint}",
                     profile.field()
@@ -264,28 +261,43 @@ impl Drafter<'_> {
         )
     }
 
-    /// Drops the least useful filters until the tool is small enough.
+    /// Compiles the draft, again if it had to lose filters.
     fn fit(&self, draft: &mut Draft) -> Option<()> {
-        if let Some(whole) = self.compile(draft, &Problems::default()) {
-            let cost =
-                |name: &str| tools::tokens(&json!({ name: whole.input().properties.get(name) }));
-            let filters = &mut draft.suggestions.filters;
-            let mut tokens = whole
-                .tokens()
-                .saturating_sub(filters.iter().map(|filter| cost(&filter.name)).sum());
-            filters.retain(|filter| {
-                let fits = tokens + cost(&filter.name) <= MOST_TOKENS;
-                tokens += if fits { cost(&filter.name) } else { 0 };
-                fits
-            });
+        let of_whole = Problems::default();
+        let mut tool = self.compile(draft, &of_whole);
+        let filters = &mut draft.suggestions.filters;
+        let suggested = filters.len();
+        if let Some(whole) = &tool {
+            keep_affordable(filters, whole);
         }
-        let tool = self.compile(draft, self.problems)?;
+        if filters.len() < suggested {
+            tool = self.compile(draft, self.problems);
+        } else {
+            self.problems.extend(&of_whole.into_vec());
+        }
+        let tool = tool?;
         draft.tokens = tool.tokens();
         draft.arguments = tool.input().properties.keys().cloned().collect();
-        draft.sample = draft.suggestions.sample();
         tools::wording::check(&[tool], &[], self.problems);
         Some(())
     }
+}
+
+/// Drops the least useful filters until the tool is small enough.
+fn keep_affordable(filters: &mut Vec<Filter>, whole: &Tool) {
+    let cost = |filter: &Filter| {
+        tools::tokens(&json!({ &filter.name: whole.input().properties.get(&filter.name) }))
+    };
+    let mut tokens = whole
+        .tokens()
+        .saturating_sub(filters.iter().map(cost).sum());
+    filters.retain(|filter| {
+        let with_it = tokens + cost(filter);
+        if with_it <= MOST_TOKENS {
+            tokens = with_it;
+        }
+        with_it <= MOST_TOKENS
+    });
 }
 
 fn description(subject: &str, is_list: bool, fields: &[String]) -> String {

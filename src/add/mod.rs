@@ -71,7 +71,7 @@ pub fn run(file: &Path, site: &Path) -> Result<bool> {
         say(advice);
     }
     if let Some(draft) = drafts.first() {
-        let arguments = shell_quote(&draft.sample.to_string());
+        let arguments = shell_quote(&draft.suggestions.sample().to_string());
         say(format_args!(
             "Try it:\n  {}\n  toolpress call {} {} {arguments}",
             place.command,

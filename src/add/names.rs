@@ -1,9 +1,7 @@
 //! What a column's name says of it, and the names that model APIs accept.
 
 use crate::base::text::{fold, is_east_asian, words};
-
-/// Chrome's advice for a tool's name. It serves for arguments too.
-const LONGEST: usize = 30;
+use crate::tools::wording::NAME_CHARS;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Topic {
@@ -130,7 +128,7 @@ pub fn ascii(name: &str, fallback: &str) -> String {
 
 /// The name, cut to length, and numbered if it is among `taken`, to which it is added.
 pub fn unique(name: &str, taken: &mut Vec<String>) -> String {
-    let stem = name[..name.len().min(LONGEST - 3)].trim_end_matches('_');
+    let stem = name[..name.len().min(NAME_CHARS - 3)].trim_end_matches('_');
     let mut candidates = [stem.to_owned()]
         .into_iter()
         .chain((2..).map(|number| format!("{stem}_{number}")));

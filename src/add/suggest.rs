@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::columns::{Profile, Role};
 use super::names::{self, Topic};
+use crate::records::compare::Op;
 use crate::records::types::Scalar;
 
 const MOST_SEARCHED: usize = 8;
@@ -16,7 +17,7 @@ const LEAST_COVERAGE: f64 = 0.2;
 pub struct Filter {
     pub name: String,
     pub field: String,
-    pub op: &'static str,
+    pub op: Op,
     /// How likely a visitor is to need it.
     worth: f64,
     /// A value that finds something.
@@ -168,29 +169,29 @@ fn filters(ranked: &[&Profile]) -> Vec<Filter> {
         match profile.role {
             Role::Category | Role::Switch => add(
                 noun,
-                "eq",
+                Op::Eq,
                 1.0,
                 profile
                     .commonest()
                     .filter(|_| profile.role == Role::Category),
             ),
-            Role::Weekday | Role::Season => add(noun, "eq", 1.0, None),
-            Role::Tick => add(noun, "exists", 1.0, None),
-            Role::Recurring => add(noun, "contains", 1.0, None),
+            Role::Weekday | Role::Season => add(noun, Op::Eq, 1.0, None),
+            Role::Tick => add(noun, Op::Exists, 1.0, None),
+            Role::Recurring => add(noun, Op::Contains, 1.0, None),
             Role::Date if earlier == 0 => {
-                add("after".into(), "gte", 1.0, None);
-                add("before".into(), "lte", 0.95, None);
+                add("after".into(), Op::Gte, 1.0, None);
+                add("before".into(), Op::Lte, 0.95, None);
             }
             Role::Date | Role::Time => {
-                add(format!("{noun}_from"), "gte", 1.0, None);
-                add(format!("{noun}_until"), "lte", 0.9, None);
+                add(format!("{noun}_from"), Op::Gte, 1.0, None);
+                add(format!("{noun}_until"), Op::Lte, 0.9, None);
             }
             Role::Price | Role::Amount => {
                 // People ask for a low price, and for a high rating.
                 let wants_much = matches!(profile.topic, Some(Topic::Rating | Topic::Date));
                 let (of_most, of_least) = if wants_much { (0.7, 1.0) } else { (1.0, 0.7) };
-                add(format!("max_{noun}"), "lte", of_most, profile.median());
-                add(format!("min_{noun}"), "gte", of_least, None);
+                add(format!("max_{noun}"), Op::Lte, of_most, profile.median());
+                add(format!("min_{noun}"), Op::Gte, of_least, None);
             }
             Role::Prose | Role::Nothing => {}
         }

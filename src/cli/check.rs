@@ -34,6 +34,7 @@ pub fn run(
         }
         None => {
             request.out = Some(request.site.join("public"));
+            request.finds_unused_data = true;
             Pipeline::default().run(&request, &progress)
         }
     };

@@ -138,7 +138,7 @@ pub fn second_header<'a>(header: &Row, rows: &'a [Row], source: &Source) -> Opti
     let is_header = |position: &usize| {
         let (row, below) = (&rows[*position], &rows[position + 1..]);
         let has_title =
-            rows[position - 1].filled().count() == 1 && follows_gap(rows, position - 1, source);
+            || rows[position - 1].filled().count() == 1 && follows_gap(rows, position - 1, source);
         let is_new_name = |(column, cell): (usize, &str)| {
             cell.contains(char::is_alphabetic)
                 && cell != header.cell(column)
@@ -147,7 +147,7 @@ pub fn second_header<'a>(header: &Row, rows: &'a [Row], source: &Source) -> Opti
         };
         row.filled().all(|(_, cell)| !is_value(cell))
             && row.filled().count() > 1
-            && (has_title || follows_gap(rows, *position, source))
+            && (has_title() || follows_gap(rows, *position, source))
             && row.filled().any(is_new_name)
     };
     (1..rows.len())

@@ -104,19 +104,21 @@ impl Document {
         }
         let label = keys.encoding.as_deref().unwrap_or("utf-8");
         let setting = |label| grid::setting(name, &format!("encoding: {label}"));
-        let advice = format!(
-            "name its encoding in toolpress.yaml: `{}` for Japanese, or `{}` for Western European; \
+        let advice = || {
+            format!(
+                "name its encoding in toolpress.yaml: `{}` for Japanese, or `{}` for Western European; \
              or save it as UTF-8",
-            setting("shift_jis"),
-            setting("windows-1252")
-        );
+                setting("shift_jis"),
+                setting("windows-1252")
+            )
+        };
         let Some(encoding) = encoding_rs::Encoding::for_label(label.as_bytes()) else {
             let error = Diagnostic::error(format!(
                 "`files` gives {name} the unknown encoding `{label}`"
             ));
-            return Err(error.at(Span::file(name)).hint(advice));
+            return Err(error.at(Span::file(name)).hint(advice()));
         };
-        let source = decode(&bytes, name, encoding).map_err(|error| error.hint(advice))?;
+        let source = decode(&bytes, name, encoding).map_err(|error| error.hint(advice()))?;
         Self::parse_with(&source, 0..source.text.len(), format, keys)
     }
 

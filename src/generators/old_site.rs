@@ -246,7 +246,7 @@ impl OldSite {
         for file in files {
             match values::read(&self.root.path, &file.name) {
                 Some(Err(error)) => self.set_aside(file, &error),
-                _ if Format::of_extension(file.split_extension().1).is_none() => {
+                _ if Format::of_file(&file.relative).is_none() => {
                     self.set_aside(file, &Diagnostic::error("no data format"))
                 }
                 _ => self.copy(file, &format!("data/{}", file.relative)),

@@ -6,13 +6,12 @@ use serde_json::Value;
 
 use crate::base::diagnostic::Result;
 use crate::base::json::{elements, plain};
-use crate::base::urls;
 use crate::formats::grid::FileKeys;
 use crate::formats::{Document, Format, truth_of};
 
 /// `None` if `name` is no file in a data format.
 pub fn document(folder: &Path, name: &str) -> Option<Result<Document>> {
-    let format = Format::of_extension(urls::split_extension(name).1)?;
+    let format = Format::of_file(name)?;
     let path = folder.join(name);
     path.is_file()
         .then(|| Document::read(&path, name, format, &FileKeys::default()))

@@ -129,9 +129,10 @@ impl Pipeline {
             stages.render(renderer, &pages, tools, outputs)
         })?;
 
-        publication
-            .unused_data
-            .retain(|name| !stages::may_be_shown(name, &templates, &pages));
+        if request.finds_unused_data {
+            let is_shown = |name: &String| stages::may_be_shown(name, &templates, &pages);
+            publication.unused_data.retain(|name| !is_shown(name));
+        }
         Some(Built::new(config, publication, pages.len(), problems))
     }
 }

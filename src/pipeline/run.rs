@@ -20,6 +20,8 @@ pub struct Request {
     pub base_url: Option<String>,
     pub drafts: bool,
     pub strict: bool,
+    /// Whether to look through the templates and pages for the data files that they use.
+    pub finds_unused_data: bool,
     /// The dev server's origin, which replaces the site's own.
     pub served_at: Option<String>,
     /// Where an earlier build may be.
@@ -34,7 +36,7 @@ pub struct Built {
     pub pages: usize,
     /// By name.
     pub withheld: Vec<Withheld>,
-    /// The data files that nothing reads.
+    /// The data files that no selection reads, and with `finds_unused_data` no template either.
     pub unused_data: Vec<String>,
     /// The last moment at which an origin-trial token works.
     pub token_expiry: Option<Timestamp>,

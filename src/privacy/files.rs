@@ -186,7 +186,7 @@ pub fn of_data(config: &Config, folders: &[String], problems: &Problems) -> Vec<
         let Some(mark) = holding_back(file, config) else {
             return true;
         };
-        if Format::of_extension(file.split_extension().1).is_some() {
+        if Format::of_file(&file.relative).is_some() {
             problems.push(Withheld::new(&file.name, Subject::File(None), mark).into());
         }
         false

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
+use serde_json::Value;
 
 use super::dates::MONTHS;
 use crate::base::text::fold;
@@ -67,8 +68,10 @@ impl Week {
         WEEKS[self.0].split(' ')
     }
 
-    pub fn name(self, day: usize) -> &'static str {
-        self.names().nth(day).unwrap_or_default()
+    /// Takes the numbers that `weekdays` gives.
+    pub fn names_of(self, days: &[Value]) -> Vec<Value> {
+        let name = |day: &Value| self.names().nth(day.as_u64()? as usize);
+        days.iter().filter_map(name).map(Value::from).collect()
     }
 }
 

@@ -12,7 +12,7 @@ use super::record::Record;
 use super::selection::Selection;
 use super::spelling::Spelling;
 use super::types::Scalar;
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::Result;
 use crate::base::json::plain;
 use crate::formats::amount::Amount;
 use crate::formats::yaml_text;
@@ -59,8 +59,10 @@ impl<'a> Column<'a> {
             return Ok(self.reading.for_equality());
         }
         self.check_order(selection)?;
-        let has_order = self.reading.scalar.is_none_or(Scalar::has_order);
-        let Some((index, value)) = self.odd_cell().filter(|_| !has_order) else {
+        if self.reading.scalar.is_none_or(Scalar::has_order) {
+            return Ok(Cow::Borrowed(self.reading));
+        }
+        let Some((index, value)) = self.odd_cell() else {
             return Ok(Cow::Borrowed(self.reading));
         };
         let (field, declaration) = (self.field, selection.declaration);
@@ -99,14 +101,22 @@ impl<'a> Column<'a> {
 
     /// Refuses a column whose order depends on what its author meant.
     pub fn check_order(self, selection: &Selection) -> Result<()> {
-        match &self.reading.doubt {
-            Some(doubt) => Err(self.refusal(doubt, selection)),
-            None => Ok(()),
-        }
+        let Some(doubt) = &self.reading.doubt else {
+            return Ok(());
+        };
+        let (cause, hint) = self.explain(doubt, selection);
+        let problem = format!("needs the order of `{}`, but {cause}", self.field);
+        let cell = self.cells().find(|(_, value)| text_of(value) == doubt.text);
+        let span = cell.map(|(index, _)| self.records[index].span.clone());
+        Err(selection
+            .declaration
+            .error(&[], problem)
+            .at(span)
+            .hint(hint))
     }
 
-    fn refusal(self, Doubt { text, cause }: &Doubt, selection: &Selection) -> Diagnostic {
-        let field = self.field;
+    /// The cause of a doubt, and a hint that ends it.
+    pub fn explain(self, Doubt { text, cause }: &Doubt, selection: &Selection) -> (String, String) {
         let as_missing = || {
             let is_unread =
                 |value: &Value| self.reading.meaning(value).is_none() && !is_word(&text_of(value));
@@ -142,12 +152,7 @@ impl<'a> Column<'a> {
                 )
             }
         };
-        let cell = self.cells().find(|(_, value)| text_of(value) == *text);
-        let problem = format!("needs the order of `{field}`, but `{text}` {problem}");
-        let error = selection.declaration.error(&[], problem);
-        error
-            .at(cell.map(|(index, _)| self.records[index].span.clone()))
-            .hint(hint)
+        (format!("`{text}` {problem}"), hint)
     }
 
     /// By its spelling, or by the rival of that.

@@ -16,7 +16,7 @@ use super::tidy::{RowOf, Tidying, each_cell};
 use super::time;
 use super::types::Scalar;
 use crate::base::diagnostic::Problems;
-use crate::base::json::plain;
+use crate::base::json::{elements, plain};
 use crate::base::source::Source;
 use crate::config::selection::FieldType;
 use crate::formats::amount::DecimalMark;
@@ -210,14 +210,9 @@ fn datetime(text: &str) -> Option<String> {
 
 /// One name, or a list of several.
 fn weekday_names(days: &Value) -> Value {
-    let numbers = days
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_u64);
-    match Vec::from_iter(numbers.map(|day| Week::default().name(day as usize)))[..] {
-        [only] => only.into(),
-        ref several => several.into(),
+    match &Week::default().names_of(elements(days))[..] {
+        [only] => only.clone(),
+        several => several.into(),
     }
 }
 

@@ -76,13 +76,14 @@ impl Attempt {
         Some(attempt)
     }
 
-    /// The one of these spellings that reads the most cells, if it reads more than it misses. A word
+    /// The spelling that reads the most cells, if it reads more than it misses. A word
     /// like `Free` counts once, however often it stands there.
-    pub fn best(spellings: &[Spelling], texts: &Texts) -> Option<Self> {
-        let mut most_misses = texts.values().sum::<usize>() / 2;
+    pub fn best(texts: &Texts) -> Option<Self> {
+        let cells: usize = texts.values().sum();
+        let mut most_misses = cells / 2;
         let mut best: Option<Self> = None;
-        for spelling in spellings {
-            let Some(attempt) = Self::new(*spelling, texts, most_misses) else {
+        for spelling in Spelling::ALL {
+            let Some(attempt) = Self::new(spelling, texts, most_misses) else {
                 continue;
             };
             let is_better = |best: &Self| attempt.merit() > best.merit();
@@ -90,7 +91,7 @@ impl Attempt {
                 if attempt.misses() == 0 && !attempt.is_partial {
                     return Some(attempt);
                 }
-                most_misses = most_misses.min(texts.values().sum::<usize>() - attempt.cells);
+                most_misses = most_misses.min(cells - attempt.cells);
                 best = Some(attempt);
             }
         }
@@ -207,7 +208,7 @@ fn main_unit(meanings: &[Option<Meaning>]) -> String {
 }
 
 /// A bare number is in the column's unit, unless that may multiply it, as in `5k` beside `900`.
-pub fn is_compatible(unit: &str, of_column: &str) -> bool {
+fn is_compatible(unit: &str, of_column: &str) -> bool {
     unit == of_column
         || (unit.is_empty()
             && !["k", "m", "bn"].contains(&of_column.trim_start_matches(['$', '€', '£'])))

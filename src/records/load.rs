@@ -122,11 +122,11 @@ impl LoadedRecords {
         catalogue: &Catalogue,
     ) {
         let (node, selection) = (pointed.node, reader.selection);
-        self.is_list |= list_rows(node, pointed.name, selection.wants_list(node)).is_some()
-            || pointed.is_one_of_many;
+        let listed = list_rows(node, pointed.name, selection.wants_list(node));
+        self.is_list |= listed.is_some() || pointed.is_one_of_many;
         let list_name = pointed.name.filter(|_| matches!(node.kind, Kind::List(_)));
         let group = list_name.or(pointed.group).filter(|_| reader.wants_group);
-        let rows = rows_of(pointed, selection);
+        let rows = listed.unwrap_or_else(|| vec![Row { node, name: None }]);
         let tidied = Vec::from_iter(rows.iter().map(|row| reader.tidying.apply(row.node)));
         let columns = match node.kind {
             Kind::List(_) => TextColumns::of_records(tidied.iter().map(AsRef::as_ref)),

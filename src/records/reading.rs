@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::calendar::Week;
 use super::dates::{self, DayOrder};
-use super::guess::{self, Attempt, Texts};
+use super::guess::{Attempt, Texts};
 use super::spelling::Spelling;
 use super::types::Scalar;
 use crate::base::json::plain;
@@ -101,7 +101,7 @@ impl Reading {
         let texts = distinct_texts(values.iter().map(|value| text_of(value)));
         let attempt = match known.and_then(Spelling::standard) {
             Some(spelling) => Attempt::new(spelling, &texts, usize::MAX),
-            None => Attempt::best(&Spelling::ALL, &texts),
+            None => Attempt::best(&texts),
         };
         let Some(mut attempt) = attempt else {
             return Self::plain(Some(Scalar::Text));
@@ -158,18 +158,15 @@ impl Reading {
 
     /// As `meaning`, but with one for each day of `Mon-Fri`, in the column's own names.
     pub fn meanings(&self, value: &Value) -> Vec<Value> {
-        Vec::from_iter(self.meaning(value))
-            .into_iter()
-            .flat_map(|meaning| self.each(meaning))
-            .collect()
+        self.meaning(value)
+            .map_or(Vec::new(), |meaning| self.each(meaning))
     }
 
     fn each(&self, meaning: &Value) -> Vec<Value> {
-        let Value::Array(days) = meaning else {
-            return vec![meaning.clone()];
-        };
-        let name = |day: &Value| Some(self.week.name(day.as_u64()? as usize).into());
-        days.iter().filter_map(name).collect()
+        match meaning {
+            Value::Array(days) => self.week.names_of(days),
+            _ => vec![meaning.clone()],
+        }
     }
 
     /// What a text from elsewhere, as from `where`, would mean in this column.
@@ -178,9 +175,7 @@ impl Reading {
         let spellings = [self.spelling, standard].into_iter().flatten();
         let found = spellings
             .filter_map(|spelling| spelling.read(text))
-            .find(|meaning| {
-                guess::is_compatible(meaning.unit.trim(), &self.unit) || meaning.unit.is_empty()
-            });
+            .find(|meaning| meaning.unit.trim() == self.unit || meaning.unit.is_empty());
         found.map_or(Vec::new(), |meaning| self.each(&meaning.value))
     }
 

@@ -135,6 +135,11 @@ impl Spelling {
 
     /// The date or the time that starts a text like `2026-03-01 at dawn` or `9:00-17:00`.
     pub fn read_start(self, text: &str) -> Option<Meaning> {
+        if !text.contains(char::is_numeric)
+            || matches!(self, Self::Amount(_) | Self::Weekday | Self::Truth)
+        {
+            return None;
+        }
         let text = &with_half_of_day(&text[..text.floor_char_boundary(2 * LONGEST)]);
         let start = &text[..text.floor_char_boundary(LONGEST)];
         let starts_with_digit = start.starts_with(char::is_numeric);

@@ -20,7 +20,7 @@ use crate::runtime::spec::{Filter, Many, Property, Type};
 use crate::search::packing::packed_gaps;
 
 /// An enum is repeated in every page and in every model's context, so it stays small.
-const MOST_CHOICES: usize = 25;
+pub const MOST_CHOICES: usize = 25;
 const MOST_CHOICE_BYTES: usize = 500;
 
 pub struct FilterColumn {

@@ -49,6 +49,7 @@ use crate::site::page_records::PageRecords;
 pub use compile::{Registration, ToolMemo};
 pub use contract::ToolKind;
 pub use describe::tokens;
+pub use filters::MOST_CHOICES;
 
 pub struct Tool {
     /// One, or one for each page that declares it.

@@ -16,7 +16,7 @@ use crate::search::tokens::{is_unspaced, tokens};
 use crate::site::page::Page;
 
 /// Chrome's advice, in characters.
-const NAME_CHARS: usize = 30;
+pub const NAME_CHARS: usize = 30;
 const DESCRIPTION_CHARS: usize = 500;
 const ARGUMENT_DESCRIPTION_CHARS: usize = 150;
 const VAGUE_BELOW_CHARS: usize = 20;

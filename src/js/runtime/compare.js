@@ -57,12 +57,8 @@ export function filterTest(filter, wanted) {
   const type = isPeriod(text) || readInstant(text) ? filter.type : "text";
   if (type === "date") return (value) => isInOrderByDay(op, value, text);
   if (type === "instant") return instantTest(op, text);
-  const time =
-    filter.type === "time"
-      ? readClock(text)
-      : filter.type === "duration"
-        ? readDuration(text)
-        : undefined;
+  const read = filter.type === "duration" ? readDuration : readClock;
+  const time = filter.type === "time" || filter.type === "duration" ? read(text) : undefined;
   if (time !== undefined) return (value) => typeof value === "number" && isInOrder(op, value, time);
   if (typeof wanted !== "string") return (value) => isInOrder(op, Number(value), Number(wanted));
   const whole = likeness(wanted);
