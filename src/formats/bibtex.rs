@@ -32,7 +32,9 @@ pub fn parse(source: &Arc<Source>) -> Result<Node> {
         };
         refusal(source, error.span, &error.kind.to_string()).hint(hint)
     };
-    let mut raw = RawBibliography::parse(&source.text).map_err(failed)?;
+    // The parser takes the `{}` of `\o{}` for a letter to strike through. Each offset stays as it is.
+    let text = source.text.replace(r"\o{}", r"{\o}");
+    let mut raw = RawBibliography::parse(&text).map_err(failed)?;
     if raw.entries.is_empty() && raw.abbreviations.is_empty() && has_content(&source.text) {
         let hint = "export it as BibTeX, whose entries start like `@article{key,`";
         return Err(refusal(source, 0..0, "the file has no entry").hint(hint));

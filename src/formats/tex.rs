@@ -58,9 +58,7 @@ pub fn is_plain_formula(formula: &str) -> bool {
 
 /// Of `\emph{word}` the argument stays, and of a symbol like `\infty` the name.
 pub fn without_markup(text: &str) -> String {
-    // The parser takes the `{}` of `\o{}` for a letter to strike through.
-    let text = text.replace('\u{338}', "ø");
-    let dotted = DOTLESS.replace_all(&text, |found: &Captures| match found.get(3) {
+    let dotted = DOTLESS.replace_all(text, |found: &Captures| match found.get(3) {
         Some(accent) => format!("i{}", accent.as_str()),
         None => [&found[2], &found[1]].concat(),
     });

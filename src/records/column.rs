@@ -38,6 +38,19 @@ pub fn read(field: &str, records: &[Record], known: Option<Scalar>) -> Reading {
     Reading::of(field, &Vec::from_iter(values), known)
 }
 
+/// Reads a field that is to hold dates, even if most of its values are none.
+pub fn read_dates(field: &str, records: &[Record]) -> Reading {
+    let values = records
+        .iter()
+        .flat_map(|record| values_at(&record.value, field));
+    let values = Vec::from_iter(values);
+    let reading = Reading::of(field, &values, None);
+    match reading.scalar {
+        Some(Scalar::Date | Scalar::Instant) => reading,
+        _ => Reading::of_dates(&values),
+    }
+}
+
 impl<'a> Column<'a> {
     /// Each value, lists flattened, with the index of its record.
     pub fn cells(self) -> impl Iterator<Item = (usize, &'a Value)> {

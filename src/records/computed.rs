@@ -90,10 +90,7 @@ impl<'a> Computed<'a> {
         if self.aspect == Aspect::Length {
             return Reading::default();
         }
-        let mut reading = column::read(self.base, records, None);
-        if !matches!(reading.scalar, Some(Scalar::Date | Scalar::Instant)) {
-            reading = column::read(self.base, records, Some(Scalar::Date));
-        }
+        let mut reading = column::read_dates(self.base, records);
         // Both readings of `01/02/2026` have one year.
         if self.aspect == Aspect::Year {
             reading

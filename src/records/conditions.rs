@@ -225,6 +225,11 @@ impl Condition<'_> {
         let reading = column.compared_as(self.op, self.selection)?;
         let compared_as = reading.scalar.unwrap_or(Scalar::Text);
         let wanted = self.wanted.items();
+        let mut texts = wanted.iter().filter_map(Node::text);
+        if let Some(date) = texts.find(|text| reading.leaves_open(text)) {
+            let error = self.refusal(&format!("`{date}`, which has two readings"));
+            return Err(error.hint("write it with its year first, like 2026-03-01"));
+        }
         let tests = Vec::from_iter(wanted.iter().flat_map(|item| self.tests(item, &reading)));
         if self.op.needs_order() && tests.is_empty() {
             let hint = format!(

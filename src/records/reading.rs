@@ -114,6 +114,10 @@ impl Reading {
         if known.is_none() && are_names(&attempt, field, &texts) {
             return Self::plain(Some(Scalar::Text));
         }
+        Self::new(attempt, texts, known, doubt)
+    }
+
+    fn new(attempt: Attempt, texts: Texts, known: Option<Scalar>, doubt: Option<Doubt>) -> Self {
         let has_time =
             |(_, date): (&str, &Value)| date.as_str().is_some_and(|date| date.len() > DAY_BYTES);
         let scalar = match known.unwrap_or(attempt.spelling.scalar()) {
@@ -137,6 +141,21 @@ impl Reading {
                 .filter_map(|(text, meaning)| Some((text, meaning?)))
                 .collect(),
         }
+    }
+
+    /// The dates among any values, however few. Only their order of day and month is in doubt.
+    pub fn of_dates(values: &[&Value]) -> Self {
+        let [day_first, month_first] = [DayOrder::Dmy, DayOrder::Mdy].map(Spelling::Date);
+        let texts = distinct_texts(values.iter().map(|value| text_of(value)));
+        let attempt = |spelling| Attempt::new(spelling, &texts, usize::MAX);
+        let Some((mut best, mut rival)) = attempt(day_first).zip(attempt(month_first)) else {
+            return Self::default();
+        };
+        if rival.misses() < best.misses() {
+            std::mem::swap(&mut best, &mut rival);
+        }
+        let doubt = two_readings(&best, &rival, &texts);
+        Self::new(best, texts, None, doubt)
     }
 
     /// The reading by which two values are one. Where this one is inexact or in doubt, that is their text.
@@ -179,6 +198,16 @@ impl Reading {
         found.map_or(Vec::new(), |meaning| self.each(&meaning.value))
     }
 
+    /// Whether a text from elsewhere is a date like `03/04/2026`, beside dates that don't show
+    /// which comes first.
+    pub fn leaves_open(&self, text: &str) -> bool {
+        let read = |order| Spelling::Date(order).read(text).map(|date| date.value);
+        let both = read(DayOrder::Dmy).zip(read(DayOrder::Mdy));
+        matches!(self.spelling, Some(Spelling::Date(_)))
+            && both.is_some_and(|(day_first, month_first)| day_first != month_first)
+            && self.day_order().is_none()
+    }
+
     /// What a value like `4-6` sorts by among amounts.
     pub fn leading_amount(&self, value: &Value) -> Option<f64> {
         let Some(Spelling::Amount(mark)) = self.spelling else {
@@ -215,6 +244,21 @@ fn are_names(attempt: &Attempt, field: &str, texts: &Texts) -> bool {
         && (attempt.misses() > 0 || texts.keys().any(|text| text.contains('.')))
 }
 
+fn two_readings(attempt: &Attempt, rival: &Attempt, texts: &Texts) -> Option<Doubt> {
+    let position = attempt.disputed(rival, texts)?;
+    let reading = |attempt: &Attempt| {
+        let meaning = attempt.meanings[position].as_ref();
+        (
+            attempt.spelling.type_name(),
+            meaning.map(plain).unwrap_or_default(),
+        )
+    };
+    Some(Doubt {
+        text: texts.get_index(position)?.0.clone(),
+        cause: Cause::TwoReadings([reading(attempt), reading(rival)]),
+    })
+}
+
 /// Weighs an attempt against its rival, and gives what stays in doubt.
 fn settle(attempt: &mut Attempt, field: &str, texts: &Texts) -> Option<Doubt> {
     let doubt = |position: usize, cause| {
@@ -229,21 +273,11 @@ fn settle(attempt: &mut Attempt, field: &str, texts: &Texts) -> Option<Doubt> {
         .rival()
         .and_then(|rival| Attempt::new(rival, texts, usize::MAX))
     {
-        if let Some(position) = attempt.disputed(&rival, texts) {
-            let reading = |attempt: &Attempt| {
-                (
-                    attempt.spelling.type_name(),
-                    attempt.meanings[position]
-                        .as_ref()
-                        .map(plain)
-                        .unwrap_or_default(),
-                )
+        if let Some(dispute) = two_readings(attempt, &rival, texts) {
+            return match unreadable(attempt, texts) {
+                Some(odd) => doubt(odd, Cause::Unreadable),
+                None => Some(dispute),
             };
-            let cause = Cause::TwoReadings([reading(attempt), reading(&rival)]);
-            return unreadable(attempt, texts).map_or_else(
-                || doubt(position, cause),
-                |odd| doubt(odd, Cause::Unreadable),
-            );
         }
         if matches!(spelling, Spelling::Amount(_)) {
             attempt.fill_from(&rival);

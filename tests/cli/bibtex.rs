@@ -107,6 +107,7 @@ fn tex_as_exports_write_it_becomes_text() {
             r"{Rates $\leq \frac{1}{2}$ in $n$ steps}",
             json!(r"Rates $\leq \frac{1}{2}$ in n steps"),
         ),
+        ("title", "{P =\u{338} NP}", json!("P ≠ NP")),
         ("isbn", "{1}, isbn = {2}", json!("1")),
         ("month", "June", json!("June")),
         ("month", "jun", json!("June")),

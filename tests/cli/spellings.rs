@@ -342,3 +342,21 @@ fn where_reads_spellings_too() {
         assert_eq!(found(&site, json!({})), ids, "{wanted}");
     }
 }
+
+#[test]
+fn a_date_with_two_readings_is_never_guessed_at() {
+    for wanted in ["{ gte: 03/04/2026 }", "03/04/2026"] {
+        let keys = format!("where: {{ v: {wanted} }}");
+        site(&["2026-03-10", "2026-04-03"], &keys).refused(&["two readings", "year first"]);
+        let settled = site(&["20/03/2026", "03/04/2026"], &keys).built();
+        assert_eq!(found(&settled, json!({})), "b");
+    }
+    let words = ["none", "open", "ask us", "later", "soon"];
+    let among_words = |dates: &[&str]| site(&[dates, &words].concat(), "count_by: v.month");
+    among_words(&["01/02/2026"]).refused(&["date-dmy"]);
+    let month_first = among_words(&["01/02/2026", "01/20/2026"]).built();
+    assert_eq!(
+        month_first.call("t", json!({ "count_by": "v.month" }))["counts"],
+        json!([{ "value": "2026-01", "count": 2 }])
+    );
+}
