@@ -8,26 +8,31 @@ use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
-const RUNTIME: [&str; 23] = [
+const RUNTIME: [&str; 28] = [
     "text",
     "files",
     "time",
     "dates",
     "clock",
+    "weekly",
     "compare",
     "unmatched",
     "arguments",
     "lookup",
     "packing",
-    "plan",
     "guesses",
+    "synonyms",
+    "plan",
     "terms",
     "phrases",
     "ranking",
     "search",
     "excerpt",
+    "projection",
     "hits",
+    "demands",
     "filter",
+    "stats",
     "paging",
     "sections",
     "query",

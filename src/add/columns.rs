@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::names::{Topic, topic};
-use crate::base::text::likeness;
+use crate::base::likeness::likeness;
 use crate::formats::amount::is_currency;
 use crate::privacy::flags::tick;
 use crate::records::column::Column;

@@ -29,6 +29,12 @@ pub const QUERY_TERMS: usize = 96;
 /// Files that a search loads for its terms. With the rest of a call's, a Cloudflare worker then
 /// keeps within its 50 subrequests.
 pub const QUERY_FILES: usize = 32;
+/// Files that one call loads, which a Cloudflare worker's subrequests are.
+pub const CALL_FILES: usize = 50;
+/// Bytes in one file of `all.json`. Some agents cut what they fetch near 100 kB.
+pub const ALL_BYTES: usize = 90_000;
+/// Bytes in llms.txt, and in each index that it links to.
+pub const LLMS_BYTES: usize = 50_000;
 /// Bytes in one reply from a published site.
 pub const REPLY_BYTES: u64 = 32 << 20;
 /// Seconds to wait for one reply from a published site.

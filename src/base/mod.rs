@@ -6,6 +6,7 @@ pub mod edits;
 pub mod exposure;
 pub mod json;
 pub mod languages;
+pub mod likeness;
 pub mod limits;
 pub mod lint;
 pub mod memo;

@@ -76,37 +76,6 @@ pub fn trimmed(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
 }
 
-/// With hiragana for katakana.
-fn one_kana(c: char) -> char {
-    match c {
-        'ァ'..='ヶ' => char::from_u32(u32::from(c) - 0x60).unwrap_or(c),
-        _ => c,
-    }
-}
-
-/// Folds case, accents, width, kana, and the kind and number of spaces.
-pub fn folded_part(text: &str) -> String {
-    let mut part = String::with_capacity(text.len());
-    for c in fold(text).chars() {
-        if !c.is_whitespace() && c != '\u{feff}' {
-            part.push(one_kana(c));
-        } else if !part.ends_with(' ') {
-            part.push(' ');
-        }
-    }
-    part
-}
-
-/// Two values are equal if this is. It also ignores a stop after the last letter.
-pub fn likeness(text: &str) -> String {
-    let folded = folded_part(text);
-    let bare = folded.trim();
-    let unstopped = bare
-        .strip_suffix('.')
-        .filter(|rest| rest.ends_with(|c: char| c.is_ascii_alphabetic()));
-    unstopped.unwrap_or(bare).to_owned()
-}
-
 /// For comparing keys and names, where accents still count.
 pub fn caseless(text: &str) -> String {
     let text = trimmed(text);
@@ -191,8 +160,16 @@ pub fn shortened(text: &str, limit: usize) -> String {
 pub fn words(text: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut previous = ' ';
-    for c in text.chars() {
-        if previous.is_lowercase() && c.is_uppercase() {
+    for (start, c) in text.char_indices() {
+        // `HTMLFragment` and `utf8Decode` have two words, and `URLs` has one.
+        let starts_word = || {
+            let after = text[start..]
+                .chars()
+                .skip(1)
+                .take_while(|c| c.is_lowercase());
+            after.take(2).count() == 2
+        };
+        if c.is_uppercase() && (previous.is_lowercase() || starts_word()) {
             spaced.push(' ');
         }
         spaced.push(c);

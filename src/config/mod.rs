@@ -25,7 +25,7 @@ use crate::base::read::read_source;
 use crate::base::source::{Source, Span};
 use crate::base::urls::BaseUrl;
 use crate::base::walk::Root;
-use crate::formats::{Document, Format, typed};
+use crate::formats::{Document, Format, Node, typed};
 
 pub const FILE: &str = "toolpress.yaml";
 pub const NAMES: [&str; 2] = [FILE, "toolpress.yml"];
@@ -126,6 +126,7 @@ impl Loaded {
         };
         loaded.check_answer_size(problems);
         loaded.check_mcp(problems);
+        loaded.check_synonyms(problems);
         paths::check(&loaded.document, problems);
         Some(loaded)
     }
@@ -136,6 +137,23 @@ impl Loaded {
                 .at(self.span_of("max_answer_chars"))
                 .hint(format!("give at least {SMALLEST_ANSWER}"));
             problems.push(error);
+        }
+    }
+
+    fn check_synonyms(&self, problems: &Problems) {
+        let nodes = self
+            .document
+            .root
+            .get("synonyms")
+            .map_or(&[][..], Node::items);
+        let is_word = |name: &String| name.contains(char::is_alphanumeric);
+        let mut groups = self.settings.synonyms.iter().zip(nodes);
+        if let Some((_, node)) =
+            groups.find(|(group, _)| group.len() < 2 || !group.iter().all(is_word))
+        {
+            let error = Diagnostic::error("a group of synonyms needs two words or more");
+            let hint = "put each group in brackets of its own: `synonyms: [[aubergine, eggplant]]`";
+            problems.push(error.at(self.document.span(node)).hint(hint));
         }
     }
 

@@ -73,6 +73,8 @@ pub struct Settings {
     pub pagination: Pagination,
     /// The built-in tools to publish.
     pub builtin_tools: Vec<Builtin>,
+    /// Groups of words that find each other in every search, like `[[aubergine, eggplant]]`.
+    pub synonyms: Vec<Vec<String>>,
     /// WebMCP origin-trial tokens for the site's origin.
     #[schemars(with = "OneOrMany")]
     pub origin_trial_tokens: Vec<String>,
@@ -121,6 +123,7 @@ impl Default for Settings {
             paginate: 10,
             pagination: Pagination::default(),
             builtin_tools: vec![Builtin::SearchPages, Builtin::GetPage],
+            synonyms: Vec::new(),
             origin_trial_tokens: Vec::new(),
             max_answer_chars: 8000,
             twins: true,

@@ -7,10 +7,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::time::{self, SiteZone, WrittenTime};
+use super::time::{self, DAY_MS, SiteZone, WrittenTime};
 use super::types::Scalar;
 use crate::base::json::{number, plain};
-use crate::base::text::{folded_part, likeness, trimmed};
+use crate::base::likeness::{folded_part, likeness};
+use crate::base::text::trimmed;
 use crate::formats::date::DAY_BYTES;
 
 /// How a field is compared.
@@ -30,6 +31,8 @@ pub enum Op {
     Excludes,
     /// Is there and not empty.
     Exists,
+    /// Has a span, from a start to an end, that touches this day or time.
+    During,
 }
 
 impl Op {
@@ -39,6 +42,11 @@ impl Op {
 
     pub fn needs_order(self) -> bool {
         matches!(self, Self::Gte | Self::Lte)
+    }
+
+    /// Whether its argument needn't be any record's value.
+    pub fn is_range(self) -> bool {
+        self.needs_order() || self == Self::During
     }
 }
 
@@ -76,6 +84,13 @@ enum Wanted {
     },
     /// A time of day or a duration.
     Milliseconds(i64),
+    /// Of a span's `[first, last]`.
+    Span(Box<[Comparison; 2]>),
+    /// Of a weekly span's `[weekday, first, last]`, in milliseconds from midnight.
+    Weekly {
+        day: Option<String>,
+        time: Option<i64>,
+    },
 }
 
 pub struct Comparison {
@@ -88,6 +103,20 @@ impl Comparison {
     pub fn new(op: Op, scalar: Scalar, text: &str, amount: Option<f64>) -> Option<Self> {
         let bare = trimmed(text);
         let wanted = match scalar {
+            Scalar::Weekday if op == Op::During => {
+                let mut words = bare.split(' ');
+                Wanted::Weekly {
+                    time: words
+                        .clone()
+                        .find_map(time::clock)
+                        .map(|time| time.min(DAY_MS - 1)),
+                    day: words.find(|word| word.ends_with("day")).map(String::from),
+                }
+            }
+            _ if op == Op::During => {
+                let bound = |op| Self::new(op, scalar, text, amount);
+                Wanted::Span(Box::new([bound(Op::Lte)?, bound(Op::Gte)?]))
+            }
             _ if op.is_substring() => Wanted::Substring {
                 text: folded_part(text),
                 numeral: amount.and_then(number).map(|number| number.to_string()),
@@ -132,6 +161,14 @@ impl Comparison {
                 Some((own, amount)) => own.partial_cmp(&amount),
                 None => return self.op == Op::Eq && likeness(&plain(value)) == *text,
             },
+            Wanted::Span(bounds) => {
+                return bounds[0].matches(&value[0]) && bounds[1].matches(&value[1]);
+            }
+            Wanted::Weekly { day, time } => {
+                let span = value[1].as_i64()..=value[2].as_i64();
+                return day.as_ref().is_none_or(|day| value[0] == *day)
+                    && (time.is_none() || span.contains(time));
+            }
             Wanted::Period(period) => order_by_day(value, period),
             Wanted::Instant { day, .. } if value.is_string() => order_by_day(value, day),
             Wanted::Instant { wall, offset, .. } => match offset {

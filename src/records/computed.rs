@@ -5,7 +5,7 @@
 use serde_json::Value;
 
 use super::column;
-use super::fields::{value_at, values_at};
+use super::fields::{Place, placed_values, value_at, values_at};
 use super::load::LoadedRecords;
 use super::reading::{Cause, Reading, text_of};
 use super::record::Record;
@@ -83,6 +83,13 @@ impl<'a> Computed<'a> {
     pub fn add(self, key: &str, records: &mut [Record], zone: &SiteZone) {
         let dates = self.dates(records);
         store(key, records, |record| self.of(record, &dates, zone));
+    }
+
+    /// Where the values stand that it is computed from. A length belongs to no item.
+    pub fn places(self, record: &Value) -> Vec<Place> {
+        let values = placed_values(record, self.base).into_iter();
+        let dates = values.filter(|(value, _)| self.aspect != Aspect::Length && is_dated(value));
+        dates.map(|(_, place)| place).collect()
     }
 
     /// The reading of its base, if it is a part of a date.

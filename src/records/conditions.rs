@@ -13,8 +13,8 @@ use super::time::{self, SiteZone, WrittenTime};
 use super::types::Scalar;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::json::plain;
+use crate::base::likeness::likeness;
 use crate::base::lint::Lint;
-use crate::base::text::likeness;
 use crate::config::Public;
 use crate::formats::{Kind, Node, truth_of, typed};
 use crate::privacy::flags::tick;
@@ -101,6 +101,10 @@ impl ValueTest {
 
 impl Condition<'_> {
     fn check(&self) -> Result<()> {
+        if self.op == Op::During {
+            let hint = "use `lte` on the start and `gte` on the end, or make it a filter";
+            return Err(self.error("has `during` in `where`".into()).hint(hint));
+        }
         let is_blank = |item: &Node| item.text().is_some_and(|text| text.trim().is_empty());
         let items = self.wanted.items();
         let means_absent = self.op == Op::Eq && self.wanted.is_null();

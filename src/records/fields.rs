@@ -13,7 +13,33 @@ use crate::base::text::trimmed;
 /// The values at a path, with lists flattened.
 pub fn values_at<'a>(value: &'a Value, path: &str) -> Vec<&'a Value> {
     let mut found = Vec::new();
-    visit(value, Some(path), &mut found);
+    visit(value, Some(path), &mut Vec::new(), &mut |value, _| {
+        found.push(value)
+    });
+    found
+}
+
+/// One item of a list that a path passes through or ends in.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Step {
+    /// How many bytes of the path name the list.
+    pub list: usize,
+    index: usize,
+}
+
+/// The items that a value stands in, from the outermost list on.
+pub type Place = Vec<Step>;
+
+/// As `values_at`, each with its place.
+pub fn placed_values<'a>(value: &'a Value, path: &str) -> Vec<(&'a Value, Place)> {
+    let mut found = Vec::new();
+    let step = |&(rest, index): &(usize, usize)| Step {
+        list: path.len().saturating_sub(rest),
+        index,
+    };
+    visit(value, Some(path), &mut Vec::new(), &mut |value, within| {
+        found.push((value, within.iter().map(step).collect()));
+    });
     found
 }
 
@@ -64,16 +90,23 @@ pub fn picks_item(value: &Value, path: &str) -> bool {
 /// The texts, numbers and booleans in these fields, at any depth, without blank text.
 pub fn filled_values<'a>(record: &'a Value, fields: &[impl AsRef<str>]) -> Vec<&'a Value> {
     let values = (fields.iter()).flat_map(|field| values_at(record, field.as_ref()));
-    let is_blank = |value: &Value| value.as_str().is_some_and(|text| trimmed(text).is_empty());
     values
         .flat_map(leaves)
-        .filter(|element| !is_blank(element))
+        .filter(|leaf| !is_blank(leaf))
         .collect()
 }
 
 /// Whether a field is there and not empty.
 pub fn is_filled(record: &Value, field: &str) -> bool {
-    !filled_values(record, &[field]).is_empty()
+    values_at(record, field).into_iter().any(has_content)
+}
+
+pub fn has_content(value: &Value) -> bool {
+    !leaves(value).into_iter().all(is_blank)
+}
+
+fn is_blank(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| trimmed(text).is_empty())
 }
 
 fn leaves(value: &Value) -> Vec<&Value> {
@@ -84,22 +117,32 @@ fn leaves(value: &Value) -> Vec<&Value> {
     }
 }
 
-fn visit<'a>(value: &'a Value, path: Option<&str>, found: &mut Vec<&'a Value>) {
+/// `within` has, for each list on the way, the bytes of the path after its name and an index.
+fn visit<'a>(
+    value: &'a Value,
+    path: Option<&str>,
+    within: &mut Vec<(usize, usize)>,
+    found: &mut impl FnMut(&'a Value, &[(usize, usize)]),
+) {
     match (value, path) {
         (Value::Array(items), _) => {
-            let (items, path) = match path.and_then(|path| picked(items, path)) {
-                Some((index, rest)) => (items.get(index..=index).unwrap_or_default(), rest),
-                None => (&items[..], path),
-            };
-            for item in items {
-                visit(item, path, found);
+            if let Some((index, rest)) = path.and_then(|path| picked(items, path)) {
+                if let Some(item) = items.get(index) {
+                    visit(item, rest, within, found);
+                }
+                return;
+            }
+            for (index, item) in items.iter().enumerate() {
+                within.push((path.map_or(0, |rest| rest.len() + 1), index));
+                visit(item, path, within, found);
+                within.pop();
             }
         }
-        (_, None) => found.push(value),
+        (_, None) => found(value, within),
         (Value::Object(fields), Some(path)) => {
             let (key, rest) = first_step(fields, path);
             if let Some(inner) = fields.get(key) {
-                visit(inner, rest, found);
+                visit(inner, rest, within, found);
             }
         }
         _ => {}

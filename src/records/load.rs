@@ -109,6 +109,7 @@ impl LoadedRecords {
                 identity: None,
                 flag: None,
                 doubts: Vec::new(),
+                places: Vec::new(),
             }
         };
         self.records.par_extend(numbers.par_iter().map(record));
@@ -175,6 +176,7 @@ impl LoadedRecords {
                 page: None,
                 identity: needs_identity.then(|| identity(row.node, source)),
                 flag,
+                places: Vec::new(),
             });
         }
     }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
 
 use super::column;
 use super::computed::Computed;
-use super::fields::{first_step, project_record, value_at};
+use super::fields::{Place, first_step, placed_values, project_record, value_at};
 use super::inputs::{Catalogue, DEFAULT_PAGE_FIELDS, Inputs, own_page_fields};
 use super::join::Join;
 use super::load::LoadedRecords;
@@ -41,6 +42,7 @@ pub fn select(
         return None;
     }
 
+    note_places(selection, &mut loaded);
     let known = known_types(selection, &mentions, &loaded);
     let unpublished = computed_for_reading(selection, &mentions, &loaded);
     for mention in mentions
@@ -82,7 +84,7 @@ pub fn select(
         types: Arc::new(types),
     };
     for mention in &mentions {
-        if matches!(mention.path[0], "sort" | "sorts") {
+        if matches!(mention.path[0], "sort" | "sorts" | "stats") {
             problems.keep(table.column(mention.field).check_order(selection));
         }
     }
@@ -120,6 +122,40 @@ fn load_joined(
         choose::combine(entry, selection, &mut loaded, &catalogue.zone);
     }
     Some(loaded)
+}
+
+/// Fills in `Record::places`.
+fn note_places(selection: &Selection, loaded: &mut LoadedRecords) {
+    let filtered = selection
+        .used
+        .iter()
+        .filter(|mention| mention.path[0] == "filters");
+    let sources =
+        Vec::from_iter(filtered.map(|mention| (mention.field, selection.source_of(mention.field))));
+    let starts_alike = |a: &str, b: &str| a.split('.').next() == b.split('.').next();
+    for (field, source) in IndexSet::<_>::from_iter(&sources) {
+        if sources
+            .iter()
+            .filter(|(_, other)| starts_alike(source, other))
+            .count()
+            < 2
+        {
+            continue;
+        }
+        let (name, computed) = (Arc::<str>::from(*field), Computed::find(source, loaded));
+        loaded.records.par_iter_mut().for_each(|record| {
+            let places: Vec<Place> = match computed {
+                Some(computed) => computed.places(&record.value),
+                None => placed_values(&record.value, source)
+                    .into_iter()
+                    .map(|(_, place)| place)
+                    .collect(),
+            };
+            if places.iter().any(|place| !place.is_empty()) {
+                record.places.push((name.clone(), places));
+            }
+        });
+    }
 }
 
 fn known_types(selection: &Selection, mentions: &[Mention], loaded: &LoadedRecords) -> KnownTypes {

@@ -177,7 +177,7 @@ impl Spelling {
 }
 
 /// `6-8pm` as `6pm-8pm`, and `11-1pm` as `11am-1pm`.
-fn with_half_of_day(text: &str) -> Cow<'_, str> {
+pub fn with_half_of_day(text: &str) -> Cow<'_, str> {
     static SPAN: LazyLock<Regex> = LazyLock::new(|| {
         compiled(
             r"(?i)(?:^| )(\d\d?)(?:[:.]\d\d)?( ?(?:[-–—~]|to) ?)(\d\d?)(?:[:.]\d\d)? ?([ap])\.?m\b",

@@ -59,20 +59,32 @@ impl Table {
     /// The records as readers get them, with only the fields of `show` if it has any. `None` if
     /// that is the records as they are.
     pub fn shown(&self, show: &[&str]) -> Option<Vec<Value>> {
-        if show.is_empty() && self.computed.is_empty() {
+        if show.is_empty() {
+            return self.published(&[]);
+        }
+        let records = self.records.par_iter();
+        Some(
+            records
+                .map(|record| project_record(&record.value, show))
+                .collect(),
+        )
+    }
+
+    /// The same with every published field, and the computed ones that are `kept`.
+    pub fn published(&self, kept: &[&str]) -> Option<Vec<Value>> {
+        if self.computed.is_empty() {
             return None;
         }
-        let shown = |record: &Record| {
-            if !show.is_empty() {
-                return project_record(&record.value, show);
-            }
+        let published = |record: &Record| {
             let mut value = record.value.clone();
             if let Some(fields) = value.as_object_mut() {
-                fields.retain(|name, _| !self.computed.contains(name));
+                fields.retain(|name, _| {
+                    !self.computed.contains(name) || kept.contains(&name.as_str())
+                });
             }
             value
         };
-        Some(self.records.par_iter().map(shown).collect())
+        Some(self.records.par_iter().map(published).collect())
     }
 
     /// Each record's place in the order of a field, from 1. Equal values share theirs, and a

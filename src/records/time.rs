@@ -12,8 +12,9 @@ use crate::base::text::caseless;
 use crate::config::Config;
 use crate::formats::date::iso_day;
 
-const MINUTE_MS: i64 = 60_000;
-const HOUR_MS: i64 = 60 * MINUTE_MS;
+pub const MINUTE_MS: i64 = 60_000;
+pub const HOUR_MS: i64 = 60 * MINUTE_MS;
+pub const DAY_MS: i64 = 24 * HOUR_MS;
 
 static PERIOD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\d{4}(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12]\d|3[01]))?)?"));
@@ -54,7 +55,7 @@ pub fn clock(text: &str) -> Option<i64> {
     }
     let fraction = number(&format!("{:0<3.3}", part(4)))?;
     let time = hours * HOUR_MS + number(part(2))? * MINUTE_MS + number(part(3))? * 1000 + fraction;
-    (time <= 24 * HOUR_MS).then_some(time)
+    (time <= DAY_MS).then_some(time)
 }
 
 /// Like `09:05`, with seconds if it has any.
@@ -128,6 +129,29 @@ impl<'a> WrittenTime<'a> {
             wall,
             offset,
         })
+    }
+
+    /// What a clock on the wall shows.
+    pub fn civil(&self) -> Option<DateTime> {
+        EPOCH
+            .checked_add(SignedDuration::from_millis(self.wall))
+            .ok()
+    }
+
+    /// The time so many milliseconds later, with the same offset, in the standard spelling.
+    pub fn shifted(&self, by: i64) -> Option<String> {
+        let wall = self
+            .civil()?
+            .checked_add(SignedDuration::from_millis(by))
+            .ok()?;
+        let offset = self.offset.map_or(String::new(), |east| {
+            format!(
+                "{}{}",
+                if east < 0 { '-' } else { '+' },
+                clock_text(east.abs())
+            )
+        });
+        Some(format!("{wall}{offset}"))
     }
 
     /// As `parse`, but a slot is no instant.
@@ -204,12 +228,7 @@ impl SiteZone {
         };
         let instant = match written.offset {
             Some(offset) => Timestamp::from_millisecond(written.wall - offset).ok()?,
-            None => {
-                let wall = EPOCH
-                    .checked_add(SignedDuration::from_millis(written.wall))
-                    .ok()?;
-                self.zone.to_timestamp(wall).ok()?
-            }
+            None => self.zone.to_timestamp(written.civil()?).ok()?,
         };
         let local = self.zone.to_datetime(instant);
         let is_moved = self.is_chosen && written.offset.is_some();

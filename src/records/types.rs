@@ -79,7 +79,7 @@ impl Scalar {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub enum ColumnType {
     /// No record has a value.
     #[default]

@@ -7,9 +7,11 @@ use super::files::Failure;
 use super::names::file_name;
 use super::spec::{Filter, InputSchema, Property, Spec, Type};
 use super::unmatched::{self, listed_in};
+use super::weekly;
 use crate::base::json::{EXACT_INTEGERS, elements, number};
+use crate::base::likeness::likeness;
 use crate::base::limits;
-use crate::base::text::{likeness, trimmed};
+use crate::base::text::trimmed;
 use crate::records::time;
 use crate::records::types::Scalar;
 
@@ -80,6 +82,9 @@ impl<'a> ArgumentRule<'a> {
         if !self.property.choices.is_empty() {
             return format!("one of {}", quoted_list(&self.property.choices));
         }
+        if self.filter.is_some_and(Filter::is_weekly) {
+            return r#"a weekday, a date or a time, like "Sat", "Tue 17:30", "2026-03-01" or "now""#.into();
+        }
         match (self.property.kind, self.scalar) {
             (_, Scalar::Date) => format!(r#"a date like "2026-03-01"{}"#, or_word("today")),
             (_, Scalar::Instant) => format!(
@@ -113,10 +118,19 @@ impl<'a> ArgumentRule<'a> {
             if filled.len() > limits::ARGUMENT_VALUES {
                 return None;
             }
-            filled
-                .into_iter()
-                .map(|value| self.coerce_one(value))
-                .collect()
+            let coerced = Vec::from_iter(filled.iter().map(|value| self.coerce_one(value)));
+            // Beside one of the choices, other text is for the filter to report.
+            let is_lenient = self.filter.is_some()
+                && !self.property.choices.is_empty()
+                && coerced.iter().any(Option::is_some);
+            let or_as_given = |(coerced, given): (Option<Value>, &Value)| {
+                coerced.or_else(|| {
+                    self.plain_text(given)
+                        .filter(|_| is_lenient)
+                        .map(Value::from)
+                })
+            };
+            coerced.into_iter().zip(filled).map(or_as_given).collect()
         };
         let values = elements(value);
         each(values).or_else(|| {
@@ -128,6 +142,10 @@ impl<'a> ArgumentRule<'a> {
     }
 
     fn coerce_one(&self, value: &Value) -> Option<Value> {
+        if let Some(filter) = self.filter.filter(|filter| filter.is_weekly()) {
+            return weekly::standard_text(&self.plain_text(value)?, filter, self.zone?)
+                .map(Value::from);
+        }
         let from_clock = value
             .as_str()
             .zip(self.zone)
@@ -170,21 +188,26 @@ impl<'a> ArgumentRule<'a> {
         number(amount).map(Value::from)
     }
 
-    fn as_text(&self, value: &Value) -> Option<String> {
+    fn plain_text(&self, value: &Value) -> Option<String> {
         let text = match value {
             Value::String(text) => text.clone(),
             Value::Bool(truth) => truth.to_string(),
             _ => plain_numeral(value.as_f64()?)?,
         };
-        if text.chars().nth(self.longest_text()).is_some() {
-            return None;
-        }
+        text.chars()
+            .nth(self.longest_text())
+            .is_none()
+            .then_some(text)
+    }
+
+    fn as_text(&self, value: &Value) -> Option<String> {
+        let text = self.plain_text(value)?;
         let text = match self.filter {
             Some(filter) if self.scalar.has_order() => filter.standard_text(&text)?,
             _ => text,
         };
         let choices = &self.property.choices;
-        if choices.is_empty() || self.is_key {
+        if choices.is_empty() || self.is_key || choices.contains(&text) {
             return Some(text);
         }
         let is_meant = |choice: &&String| match self.scalar {
@@ -201,7 +224,7 @@ fn is_numeral(text: &str) -> bool {
 }
 
 /// `None` outside the range in which languages agree on how a number is written.
-fn plain_numeral(amount: f64) -> Option<String> {
+pub(super) fn plain_numeral(amount: f64) -> Option<String> {
     if amount == 0.0 {
         return Some("0".into());
     }

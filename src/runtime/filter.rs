@@ -1,9 +1,9 @@
 //! Applies one filter of a query. `src/js/runtime/filter.js` is the same rule in JavaScript.
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use super::demands::{Demand, Fit};
 use super::files::Failure;
 use super::index_files::IndexFiles;
 use super::spec::{Filter, Many};
@@ -15,15 +15,17 @@ use crate::records::compare::{Comparison, Op};
 use crate::records::types::Scalar;
 use crate::search::tokens::tokens;
 
-/// A value of the argument, and the records that have it.
+/// A value of the argument, and the records or items that have it.
 struct Found {
     value: Value,
-    records: FxHashSet<u32>,
+    records: Vec<u32>,
 }
 
 pub struct FilterFile<'a> {
     files: &'a IndexFiles<'a>,
     filter: &'a Filter,
+    /// The number of its records or items.
+    total: u32,
     /// Each distinct value, with the gaps between its records.
     entries: Vec<(Value, String)>,
 }
@@ -33,44 +35,55 @@ impl<'a> FilterFile<'a> {
         Ok(Self {
             files,
             filter: &files.index.filters[number],
+            total: files.total_of(files.index.filters[number].list)?,
             entries: files.entries(format_args!("filter-{number}"))?,
         })
     }
 
-    /// Narrows `hits`, and leaves in `wanted` what was applied. A record that it can only pass over
-    /// stays, and is added to `skipped`.
+    /// Adds to `demands`, and leaves in `wanted` what was applied.
     pub fn apply(
         &self,
         wanted: &mut Value,
-        hits: &mut Vec<u32>,
-        skipped: &mut FxHashSet<u32>,
+        demands: &mut Vec<Demand<'a>>,
     ) -> Result<Vec<Unmatched>, Failure> {
         let mut found = self.find_each(elements(wanted))?;
         if let Some(values) = self.values_in_one_text(&found) {
             found = self.find_each(&values)?;
             *wanted = values.into();
         }
-        let mut wordy = FxHashSet::default();
-        for (_, gaps) in self.entries.iter().filter(|(value, _)| value.is_null()) {
-            wordy.extend(self.files.records_of(gaps)?);
+        let together = if self.filter.many == Some(Many::All) && self.filter.op != Op::Excludes {
+            1
+        } else {
+            found.len().max(1)
+        };
+        for alternatives in found.chunks(together) {
+            demands.push(self.demand(alternatives)?);
         }
-        hits.retain(|record| {
-            let mut matches = found.iter().map(|hit| hit.records.contains(record));
-            let passes = match (self.filter.op, self.filter.many) {
-                (Op::Excludes, _) => !matches.any(|has| has),
-                (_, Some(Many::All)) => matches.all(|has| has),
-                _ => matches.any(|has| has),
-            };
-            let is_skipped = !passes && wordy.contains(record);
-            if is_skipped {
-                skipped.insert(*record);
-            }
-            passes || is_skipped
-        });
         // Nothing beyond a bound is no slip.
-        found.retain(|hit| hit.records.is_empty() && !self.filter.op.needs_order());
+        found.retain(|hit| hit.records.is_empty() && !self.filter.op.is_range());
         let misses = found.into_iter().enumerate();
         Ok((misses.map(|(number, hit)| self.miss(hit.value, number < EXPLAINED))).collect())
+    }
+
+    fn demand(&self, alternatives: &[Found]) -> Result<Demand<'a>, Failure> {
+        let (usual, if_found) = match self.filter.op {
+            Op::Excludes => (Fit::Yes, Fit::No),
+            _ => (Fit::No, Fit::Yes),
+        };
+        let mut fits = vec![usual; self.total as usize];
+        for (_, gaps) in self.entries.iter().filter(|(value, _)| value.is_null()) {
+            for record in self.files.numbers_of(gaps, self.total)? {
+                fits[record as usize] = Fit::Unknown;
+            }
+        }
+        for record in alternatives.iter().flat_map(|found| &found.records) {
+            fits[*record as usize] = if_found;
+        }
+        Ok(Demand {
+            list: self.filter.list,
+            field: self.filter.field.as_deref(),
+            fits,
+        })
     }
 
     /// For a list that was given as one text, like `a, b`, which no record has whole.
@@ -100,10 +113,10 @@ impl<'a> FilterFile<'a> {
         // A word like `TBD` among dates is compared as text.
         let comparison = compare(filter.scalar).or_else(|| compare(Scalar::Text));
         let comparison = comparison.ok_or_else(|| self.files.malformed())?;
-        let mut records = FxHashSet::default();
+        let mut records = Vec::new();
         for (own, gaps) in &self.entries {
             if !own.is_null() && comparison.matches(own) {
-                records.extend(self.files.records_of(gaps)?);
+                records.extend(self.files.numbers_of(gaps, self.total)?);
             }
         }
         Ok(Found {

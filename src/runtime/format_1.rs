@@ -10,8 +10,8 @@ use serde_json::{Map, Value};
 
 use super::files::Failure;
 use super::index_files::IndexFiles;
-use crate::base::text::{fold, hash_text};
-use crate::search::format::Family;
+use crate::base::text::hash_text;
+use crate::search::format::{Family, Vocabulary};
 use crate::search::languages::COMMON_ENGLISH;
 use crate::search::matches::{Lookup, Match};
 use crate::search::plan::Plan;
@@ -46,7 +46,11 @@ fn family(stem: &str, entry: &Value) -> Option<Family> {
 
 pub fn look_up(files: &IndexFiles, query: &str) -> Result<(Plan, Vec<Lookup>), Failure> {
     let common = Vec::from_iter(COMMON_ENGLISH.split(' ').map(String::from));
-    let mut plan = Plan::new(&fold(query), &common, Units::Characters);
+    let vocabulary = Vocabulary {
+        common,
+        ..Vocabulary::default()
+    };
+    let mut plan = Plan::new(query, &vocabulary, Units::Characters);
     plan.phrases.clear();
     let shard_of = |stem: &String| hash_text(stem, 0) % files.index.shards;
     let stems: Vec<_> = plan.terms.iter().map(|term| possible_stems(term)).collect();

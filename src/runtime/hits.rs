@@ -10,6 +10,7 @@ use super::files::Failure;
 use super::index_files::IndexFiles;
 use super::spec::{EXCERPT_KEY_CHARS, HitSection};
 use crate::base::json::json_units;
+use crate::records::fields::project_record;
 use crate::search::excerpt::Excerpts;
 use crate::search::matches::Lookup;
 
@@ -26,7 +27,12 @@ pub struct StoredRecord {
     sections: Option<Vec<HitSection>>,
 }
 
-pub fn load(files: &IndexFiles, records: &[u32]) -> Result<Vec<StoredRecord>, Failure> {
+/// With only `fields`, if there are any.
+pub fn load(
+    files: &IndexFiles,
+    records: &[u32],
+    fields: &[&str],
+) -> Result<Vec<StoredRecord>, Failure> {
     let chunk = files.index.chunk;
     let numbers = records.iter().map(|record| record / chunk);
     let loaded: BTreeMap<u32, Vec<StoredRecord>> = files.load_numbered("records", numbers)?;
@@ -34,6 +40,9 @@ pub fn load(files: &IndexFiles, records: &[u32]) -> Result<Vec<StoredRecord>, Fa
         let mut own = loaded[&(record / chunk)]
             .get((record % chunk) as usize)?
             .clone();
+        if !fields.is_empty() {
+            own.item = project_record(&own.item, fields);
+        }
         if files.index.is_format_1() {
             // It has no paragraphs, so each line is one.
             own.passages = own.passages.replace('\n', "\n\n");

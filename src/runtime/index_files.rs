@@ -9,6 +9,9 @@ use super::files::{Failure, Files, load};
 use super::spec::{Index, index_file};
 use crate::search::packing::unpack;
 
+/// More records than a data file can hold: a spec that claims more is malformed.
+const MOST_RECORDS: u32 = 1 << 25;
+
 /// Every file of one query comes from one stamped folder, so two builds can't mix.
 pub struct IndexFiles<'a> {
     pub files: &'a dyn Files,
@@ -57,16 +60,32 @@ impl IndexFiles<'_> {
         numbers.ok_or_else(|| self.malformed())
     }
 
+    /// The number of a list's items, or of the records.
+    pub fn total_of(&self, list: Option<usize>) -> Result<u32, Failure> {
+        let total = match list {
+            Some(list) => self.index.lists.get(list).map(|list| list.total),
+            None => Some(self.total),
+        };
+        total
+            .filter(|total| *total <= MOST_RECORDS)
+            .ok_or_else(|| self.malformed())
+    }
+
     /// The records that packed gaps name.
     pub fn records_of(&self, gaps: &str) -> Result<Vec<u32>, Failure> {
-        let mut records = unpack(gaps).ok_or_else(|| self.malformed())?;
+        self.numbers_of(gaps, self.total)
+    }
+
+    /// The same, of `total` records or items.
+    pub fn numbers_of(&self, gaps: &str, total: u32) -> Result<Vec<u32>, Failure> {
+        let mut numbers = unpack(gaps).ok_or_else(|| self.malformed())?;
         let mut previous = 0u32;
-        for record in &mut records {
-            *record = record.saturating_add(previous);
-            previous = *record;
+        for number in &mut numbers {
+            *number = number.saturating_add(previous);
+            previous = *number;
         }
-        records.retain(|record| *record < self.total);
-        Ok(records)
+        numbers.retain(|number| *number < total);
+        Ok(numbers)
     }
 
     pub fn malformed(&self) -> Failure {

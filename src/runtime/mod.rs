@@ -7,6 +7,7 @@
 pub mod arguments;
 pub mod client;
 mod clock;
+mod demands;
 pub mod files;
 mod filter;
 mod format_1;
@@ -20,10 +21,12 @@ mod query;
 mod search;
 mod sections;
 pub mod spec;
+mod stats;
 pub mod target;
 mod terms;
 mod unmatched;
 mod upgrade;
+mod weekly;
 
 use indexmap::IndexMap;
 use serde_json::Value;
@@ -76,7 +79,7 @@ pub fn finds_nothing(arguments: &Value, answer: &Value) -> bool {
     let mut texts = (values.flat_map(|(_, value)| elements(value))).filter_map(Value::as_str);
     let is_empty = |key| answer[key].as_array().is_some_and(Vec::is_empty);
     answer["arguments"].is_object()
-        && (is_empty("items") || is_empty("counts"))
+        && (is_empty("items") || is_empty("counts") || answer["stats"]["count"] == 0)
         && !texts.any(time::is_relative)
 }
 

@@ -3,14 +3,18 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use super::arguments::plain_numeral;
+use super::spec::Index;
 use crate::base::json::{json_units, units};
+use crate::base::limits;
 
 /// Room for the keys and numbers around a list's items.
 const ENVELOPE_CHARS: usize = 100;
 const AROUND_A_NAME: usize = 6;
-/// Languages write some numbers differently, so each counts as the longest.
+/// For the numbers that languages write differently.
 const LONGEST_NUMBER: usize = 24;
 
 /// At least the room that a value takes in an answer.
@@ -21,7 +25,7 @@ pub(super) fn size(value: &Value) -> usize {
         Value::Object(fields) => (fields.iter())
             .map(|(name, field)| units(name) + AROUND_A_NAME + size(field))
             .sum(),
-        _ => LONGEST_NUMBER,
+        _ => (value.as_f64().and_then(plain_numeral)).map_or(LONGEST_NUMBER, |text| text.len()),
     }
 }
 
@@ -30,27 +34,65 @@ pub fn room(budget: usize, reserved: usize, arguments: &Value) -> usize {
     budget.saturating_sub(reserved.saturating_add(ENVELOPE_CHARS + size(arguments)))
 }
 
-/// The entries of each page. A page ends at `page_size`, or before the entry that wouldn't fit, but
-/// its first always counts.
-pub fn pages(sizes: &[usize], page_size: usize, room: usize) -> impl Iterator<Item = Range<usize>> {
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let start = end;
-        let mut used = 0usize;
-        while let Some(size) = sizes.get(end) {
-            used = used.saturating_add(*size);
-            if end > start && (end - start >= page_size || used > room) {
-                break;
-            }
-            end += 1;
-        }
-        (end > start).then_some(start..end)
-    })
+/// Where a page ends: at `page_size`, or before the entry that would pass its room or need a file
+/// too many. Its first entry always counts.
+#[derive(Clone)]
+pub struct Paging {
+    pub page_size: usize,
+    pub room: usize,
+    /// For each entry, the file that it comes from. Empty if a call loads none for them.
+    files: Vec<u32>,
+    most_files: usize,
 }
 
-/// The entries of one page, counted from 1. One past the last has none.
-pub fn page(sizes: &[usize], number: u64, page_size: usize, room: usize) -> Range<usize> {
-    let skipped = usize::try_from(number.saturating_sub(1)).unwrap_or(usize::MAX);
-    let found = pages(sizes, page_size, room).nth(skipped);
-    found.unwrap_or(sizes.len()..sizes.len())
+impl Paging {
+    pub fn new(page_size: usize, room: usize) -> Self {
+        Self {
+            page_size,
+            room,
+            files: Vec::new(),
+            most_files: 0,
+        }
+    }
+
+    /// For these records, in a call that needs at most `other_files` for its arguments.
+    pub fn of_records(self, index: &Index, records: &[u32], other_files: usize) -> Self {
+        // The spec and the sizes are the other two.
+        let left = limits::CALL_FILES.saturating_sub(other_files + index.lists.len() + 2);
+        Self {
+            files: records.iter().map(|record| record / index.chunk).collect(),
+            most_files: left.max(index.page_size),
+            ..self
+        }
+    }
+
+    /// The entries of each page.
+    pub fn pages(&self, sizes: &[usize]) -> impl Iterator<Item = Range<usize>> {
+        let mut end = 0;
+        std::iter::from_fn(move || {
+            let start = end;
+            let mut used = 0usize;
+            let mut files = FxHashSet::<u32>::default();
+            while let Some(size) = sizes.get(end) {
+                used = used.saturating_add(*size);
+                files.extend(self.files.get(end));
+                let is_full = end - start >= self.page_size
+                    || used > self.room
+                    || files.len() > self.most_files;
+                if end > start && is_full {
+                    break;
+                }
+                end += 1;
+            }
+            (end > start).then_some(start..end)
+        })
+    }
+
+    /// The entries of one page, counted from 1. One past the last has none.
+    pub fn page(&self, sizes: &[usize], number: u64) -> Range<usize> {
+        let skipped = usize::try_from(number.saturating_sub(1)).unwrap_or(usize::MAX);
+        self.pages(sizes)
+            .nth(skipped)
+            .unwrap_or(sizes.len()..sizes.len())
+    }
 }

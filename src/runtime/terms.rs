@@ -9,7 +9,7 @@ use super::files::Failure;
 use super::index_files::IndexFiles;
 use crate::base::limits;
 use crate::search::format::{Positions, Shard, Vocabulary, words_file_of};
-use crate::search::guesses::{self, Guess};
+use crate::search::guesses::{self, Guess, Unsure};
 use crate::search::matches::{Lookup, Match};
 
 /// The files that terms may take before any has led to another.
@@ -44,6 +44,11 @@ impl<'a> TermLoader<'a> {
             admitted: BTreeSet::new(),
             shards: BTreeMap::new(),
         })
+    }
+
+    /// With the vocabulary.
+    pub fn files_loaded(&self) -> usize {
+        self.admitted.len() + 1
     }
 
     fn shard_of(&self, text: &str) -> u32 {
@@ -100,7 +105,7 @@ impl<'a> TermLoader<'a> {
             Lookup {
                 is_ignored: stems.as_ref().is_none_or(|all| all.len() > matches.len()),
                 matches,
-                accented: None,
+                ..Lookup::default()
             }
         };
         Ok(terms.iter().zip(&stems).map(lookup).collect())
@@ -126,11 +131,11 @@ impl<'a> TermLoader<'a> {
     }
 
     /// Guesses at each word.
-    pub fn guess(&mut self, missing: &[&str]) -> Result<Vec<Guessed>, Failure> {
+    pub fn guess(&mut self, missing: &[Unsure]) -> Result<Vec<Guessed>, Failure> {
         // Never 0: an index without files of words is read as format 1.
         let count = self.files.index.words;
         let mut numbers = Vec::new();
-        for word in missing {
+        for Unsure { word, .. } in missing {
             let bases = guesses::bases(word, &self.vocabulary).into_iter();
             let own: IndexSet<u32> = bases.map(|base| words_file_of(base, count)).collect();
             numbers.push(self.admit("words", Vec::from_iter(own), limits::QUERY_FILES));
@@ -142,9 +147,9 @@ impl<'a> TermLoader<'a> {
         }
 
         let mut all = Vec::new();
-        for (word, numbers) in missing.iter().zip(numbers) {
+        for (unsure, numbers) in missing.iter().zip(numbers) {
             let lines = Vec::from_iter(numbers.iter().flat_map(|number| files[number].clone()));
-            let mut guesses = guesses::guesses(word, &lines, &self.vocabulary);
+            let mut guesses = guesses::guesses(*unsure, &lines, &self.vocabulary);
             let mut shards = BTreeSet::new();
             guesses.retain(|guess| {
                 let number = self.shard_of(&guess.stem);

@@ -4,8 +4,9 @@
 use std::cmp::Reverse;
 
 use super::matches::Lookup;
-use super::tokens::{is_unspaced, spelled, tokens};
+use super::tokens::{is_unspaced, tokens};
 use crate::base::json::json_units;
+use crate::base::likeness::spelled;
 
 /// Between passages that don't follow each other.
 const GAP: &str = " … ";

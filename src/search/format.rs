@@ -15,11 +15,20 @@ pub struct Vocabulary {
     pub starts: Vec<String>,
     /// Left out of a query that has other words. They have their accents.
     pub common: Vec<String>,
+    /// These add to a hit, but make none. They have their accents.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub little: Vec<String>,
+    /// Groups of names that find each other.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub synonyms: Vec<Vec<Synonym>>,
     /// What stands before the stem in some forms.
     pub prefixes: Vec<String>,
     /// How some forms end, each with what the stem has there instead.
     pub endings: Vec<(String, String)>,
 }
+
+/// For each of its words: how the config has it, its stem, and a form of it that records have.
+pub type Synonym = Vec<(String, String, String)>;
 
 impl Vocabulary {
     pub fn shard_of(&self, text: &str) -> usize {
@@ -45,6 +54,11 @@ pub struct Family {
 impl Family {
     pub fn has(&self, text: &str) -> bool {
         self.forms.iter().any(|form| form.text == text)
+    }
+
+    pub fn is_in(&self, record: u32) -> bool {
+        let mut postings = self.forms.iter().filter_map(WordForm::postings).flatten();
+        postings.any(|posting| posting.record == record)
     }
 }
 

@@ -2,7 +2,8 @@
 //! the same rule in JavaScript.
 
 use super::format::Vocabulary;
-use super::tokens::{is_unspaced, spelled};
+use super::tokens::is_unspaced;
+use crate::base::likeness::spelled;
 
 const MOST_GUESSES: usize = 40;
 /// These are in characters. Shorter texts are alike by chance.
@@ -19,6 +20,20 @@ pub struct Guess {
     pub written: String,
 }
 
+/// A word to guess at.
+#[derive(Clone, Copy)]
+pub struct Unsure<'a> {
+    pub word: &'a str,
+    /// Whether records have it, so that it can only be the start of others.
+    pub is_known: bool,
+}
+
+/// Whether a form is the word with no more than the ending of a plural, a case or a tense.
+fn is_inflected(form: &str, word: &str) -> bool {
+    let ending = form.strip_prefix(word);
+    ending.is_none_or(|ending| ending.chars().count() <= 2 || ending.ends_with("ing"))
+}
+
 /// Numbers, single letters and unspaced scripts mean what they say.
 pub fn may_be_guessed(word: &str) -> bool {
     word.chars().count() > 1 && word.starts_with(char::is_alphabetic) && !is_unspaced(word)
@@ -32,7 +47,7 @@ pub fn bases<'a>(word: &'a str, vocabulary: &Vocabulary) -> Vec<&'a str> {
 }
 
 /// The stems of which the word would be a form, going by the site's other words.
-fn possible_stems(word: &str, vocabulary: &Vocabulary) -> Vec<String> {
+pub(super) fn possible_stems(word: &str, vocabulary: &Vocabulary) -> Vec<String> {
     let mut stems = Vec::new();
     for base in bases(word, vocabulary) {
         stems.push(base.to_owned());
@@ -79,7 +94,8 @@ fn has_root(word: &str, stem: &str, form: &str) -> bool {
 }
 
 /// The likeliest first. `lines` are those of the files of words for the word's `bases`.
-pub fn guesses(word: &str, lines: &[String], vocabulary: &Vocabulary) -> Vec<Guess> {
+pub fn guesses(unsure: Unsure, lines: &[String], vocabulary: &Vocabulary) -> Vec<Guess> {
+    let word = unsure.word;
     let spelled_lines = spelled(&lines.join("\n"));
     let families: Vec<Vec<&str>> = (spelled_lines.split('\n'))
         .map(|line| line.split(' ').collect())
@@ -98,15 +114,29 @@ pub fn guesses(word: &str, lines: &[String], vocabulary: &Vocabulary) -> Vec<Gue
         families.iter().zip(lines).filter_map(guess).collect()
     };
 
+    let mut completed = find(&|_, form| form.starts_with(word));
+    if unsure.is_known {
+        completed.truncate(MOST_GUESSES);
+        return completed;
+    }
     let mut stems = possible_stems(word, vocabulary);
-    let mut inflected = find(&|stem, _| stems.iter().any(|wanted| wanted == stem));
-    inflected.sort_by_key(|guess| std::cmp::Reverse(guess.stem.chars().count()));
-    let completed = find(&|_, form| form.starts_with(word));
-    let may_slip = word.chars().count() >= SHORTEST_SLIP && !word.contains(char::is_numeric);
-    let slipped = find(&|_, form| may_slip && is_slip(word, form));
-    let mut all = inflected;
+    // `memor` is the stem of `memorize`, but more likely the start of `memory`.
+    let mut all =
+        find(&|stem, form| stems.iter().any(|wanted| wanted == stem) && is_inflected(form, word));
+    all.sort_by_key(|guess| std::cmp::Reverse(guess.stem.chars().count()));
     all.extend(completed);
-    all.extend(slipped);
+    let may_slip = word.chars().count() >= SHORTEST_SLIP && !word.contains(char::is_numeric);
+    all.extend(find(&|_, form| may_slip && is_slip(word, form)));
+    if all.is_empty() {
+        // Two endings, as in `require-ment-s`.
+        let shorter = Vec::from_iter(
+            stems
+                .iter()
+                .flat_map(|stem| possible_stems(stem, vocabulary)),
+        );
+        let is_firm = |stem: &str| stem.chars().count() >= SHORTEST_ROOT;
+        all = find(&|stem, _| is_firm(stem) && shorter.iter().any(|wanted| wanted == stem));
+    }
     if all.is_empty() && may_slip {
         // A slip, in a form that the site lacks.
         stems.retain(|stem| stem.chars().count() >= FIRM_STEM);

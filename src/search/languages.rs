@@ -3,8 +3,9 @@
 use frostem::{Algorithm, Stemmer};
 use rustc_hash::FxHashSet;
 
-use super::tokens::{accented, spelled};
+use super::tokens::accented;
 use crate::base::languages::primary;
+use crate::base::likeness::spelled;
 
 /// Left out of a query that has other words.
 pub const COMMON_ENGLISH: &str = "\
@@ -19,7 +20,8 @@ pub const ENGLISH_FORMS: &str = "\
     cats boxes walked walking baked baking stopped stopping running begging cutting swimming \
     study studies studied studying quickly manage managed computer creation creative kindness \
     management government happiness powerful adjustable connection connections sensitivity \
-    organization emotional dependent dependence activism dangerous";
+    organization emotional dependent dependence activism dangerous readable reliability \
+    performance effectively optimization careless cheerfulness";
 
 /// Their texts have English words among their own, such as the names of programs.
 const OTHER_SCRIPTS: [&str; 9] = [

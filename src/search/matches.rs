@@ -11,8 +11,11 @@ pub struct Lookup {
     pub is_ignored: bool,
     /// The accents that were typed, if a record has them. Only that way to write it is then exact.
     pub accented: Option<String>,
+    /// Whether its later matches are less likely guesses than the first.
+    pub is_guessed: bool,
 }
 
+#[derive(Clone)]
 pub struct Match {
     pub family: Family,
     /// The one that counts as exact.

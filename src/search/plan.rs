@@ -2,11 +2,17 @@
 
 use indexmap::IndexSet;
 
+use super::format::Vocabulary;
 use super::runs::Units;
+use super::synonyms::{OtherName, other_names};
 use super::tokens::{is_unspaced, tokens};
+use super::typed::TypedWords;
+use crate::base::likeness::{unaccented, without_long_mark};
 use crate::base::limits;
 
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
+
+const MOST_REPEATS: usize = 8;
 
 /// Terms are named by their position in `terms`.
 pub struct Plan {
@@ -19,6 +25,10 @@ pub struct Plan {
 pub struct QueryWord {
     pub text: String,
     pub role: WordRole,
+    /// How often the query has it, up to `MOST_REPEATS`.
+    pub count: u64,
+    /// The words of the query that a record needn't have if it has this one.
+    pub replaced: Vec<String>,
     /// These score together, in the records that have them all.
     pub whole: Vec<usize>,
     /// These score singly, if no record has the whole.
@@ -30,8 +40,10 @@ pub enum WordRole {
     Plain,
     /// It means what it says, and so is never guessed at.
     Quoted,
-    /// The words of `wi-fi` as one, which records needn't have.
-    Joined,
+    /// Like `de` in Spanish: it adds to a hit, but makes none.
+    Little,
+    /// A synonym, or the words of `wi-fi` as one. Records needn't have it.
+    Added,
 }
 
 pub struct Phrase {
@@ -46,7 +58,7 @@ fn is_hiragana(c: char) -> bool {
 
 fn whole_terms(token: &str, units: Units) -> Vec<&str> {
     if is_unspaced(token) {
-        units.terms(token)
+        units.terms(without_long_mark(token))
     } else {
         vec![token]
     }
@@ -101,59 +113,117 @@ impl Plan {
         self.terms.len() > 2 * quoted
     }
 
-    /// `query` is spelled as the index is. `common` words are left out if it has others.
-    pub fn new(query: &str, common: &[String], units: Units) -> Self {
-        let whole_terms = |token| whole_terms(token, units);
-        let loose_terms = |token| loose_terms(token, units);
-        let quoted: IndexSet<&str> = quoted_texts(query).flat_map(tokens).collect();
-        let all: IndexSet<&str> = quoted.iter().copied().chain(tokens(query)).collect();
-        let is_telling = |token: &&str| quoted.contains(token) || common.iter().all(|c| c != token);
-        let has_telling = all.iter().any(is_telling);
-        let without_hyphens = query.replace('-', "");
-        let joined =
-            tokens(&without_hyphens).filter(|token| !all.contains(token) && !is_unspaced(token));
-        let kept = all
-            .iter()
-            .copied()
-            .filter(|token| is_telling(token) || !has_telling);
-        let kept: IndexSet<&str> = kept.chain(joined).collect();
+    pub fn new(query: &str, vocabulary: &Vocabulary, units: Units) -> Self {
+        let typed = TypedWords::new(query);
+        let query = &unaccented(query);
+        let mut words = own_words(query, &typed, vocabulary);
+        words.extend(added_words(query, vocabulary));
 
+        let texts = Vec::from_iter(words.iter().map(|word| word.text.clone()));
+        let whole = |number: usize| {
+            let own = texts[number].split(' ');
+            Vec::from_iter(own.flat_map(|token| whole_terms(token, units)))
+        };
+        let loose = |number: usize| match words[number].role {
+            WordRole::Added => Vec::new(),
+            _ => loose_terms(&texts[number], units),
+        };
         // The whole terms of long runs come last, so they are the first to go at the limit.
-        let mut terms: IndexSet<&str> = quoted.iter().copied().flat_map(whole_terms).collect();
-        for token in &kept {
-            let loose = loose_terms(token);
-            terms.extend(if loose.is_empty() {
-                whole_terms(token)
+        let quoted = (0..words.len()).filter(|number| words[*number].role == WordRole::Quoted);
+        let mut terms: IndexSet<&str> = quoted.flat_map(whole).collect();
+        let pieces = Vec::from_iter((0..words.len()).map(loose));
+        for (number, pieces) in pieces.iter().enumerate() {
+            terms.extend(if pieces.is_empty() {
+                whole(number)
             } else {
-                loose
+                pieces.clone()
             });
         }
-        terms.extend(kept.iter().copied().flat_map(whole_terms));
+        terms.extend((0..words.len()).flat_map(whole));
         terms.truncate(limits::QUERY_TERMS);
 
-        let numbers = |wanted: Vec<&str>| -> Vec<usize> {
+        let numbers = |wanted: &[&str]| {
             (0..terms.len())
                 .filter(|term| wanted.contains(&terms[*term]))
                 .collect()
         };
-        let word = |token| QueryWord {
-            text: String::from(token),
-            role: if quoted.contains(token) {
-                WordRole::Quoted
-            } else if all.contains(token) {
-                WordRole::Plain
-            } else {
-                WordRole::Joined
-            },
-            whole: numbers(whole_terms(token)),
-            loose: numbers(loose_terms(token)),
-        };
+        for (number, word) in words.iter_mut().enumerate() {
+            (word.whole, word.loose) = (numbers(&whole(number)), numbers(&pieces[number]));
+        }
         Self {
-            words: kept.iter().copied().map(word).collect(),
+            words,
             phrases: quoted_texts(query)
                 .map(|text| phrase(text, &terms, units))
                 .collect(),
             terms: terms.into_iter().map(String::from).collect(),
         }
     }
+}
+
+impl QueryWord {
+    fn new(text: String, role: WordRole) -> Self {
+        Self {
+            text,
+            role,
+            count: 1,
+            replaced: Vec::new(),
+            whole: Vec::new(),
+            loose: Vec::new(),
+        }
+    }
+}
+
+/// Without the vocabulary's `common` words, if it has others.
+fn own_words(query: &str, typed: &TypedWords, vocabulary: &Vocabulary) -> Vec<QueryWord> {
+    let quoted: IndexSet<&str> = quoted_texts(query).flat_map(tokens).collect();
+    let is_among = |list: &[String], token: &str| {
+        !quoted.contains(token) && list.iter().any(|word| word == typed.get(token))
+    };
+    let mut kept: IndexSet<&str> = quoted.iter().copied().chain(tokens(query)).collect();
+    if !kept.iter().all(|token| is_among(&vocabulary.common, token)) {
+        kept.retain(|token| !is_among(&vocabulary.common, token));
+    }
+    let has_content = !kept.iter().all(|token| is_among(&vocabulary.little, token));
+    let word = |token: &str| {
+        let role = if quoted.contains(token) {
+            WordRole::Quoted
+        } else if has_content && is_among(&vocabulary.little, token) {
+            WordRole::Little
+        } else {
+            WordRole::Plain
+        };
+        let repeats = tokens(query)
+            .filter(|other| *other == token)
+            .take(MOST_REPEATS);
+        QueryWord {
+            count: repeats.count() as u64,
+            ..QueryWord::new(token.to_owned(), role)
+        }
+    };
+    kept.into_iter().map(word).collect()
+}
+
+/// The words that hyphens join, each as one, and the synonyms of those outside quotes.
+fn added_words(query: &str, vocabulary: &Vocabulary) -> Vec<QueryWord> {
+    let mut own = Vec::from_iter(tokens(query));
+    let without_hyphens = query.replace('-', "");
+    let joined =
+        tokens(&without_hyphens).filter(|token| !own.contains(token) && !is_unspaced(token));
+    let as_one = |token: &str| OtherName {
+        text: token.to_owned(),
+        replaced: own
+            .iter()
+            .filter(|part| token.contains(*part))
+            .map(|part| part.to_string())
+            .collect(),
+    };
+    let mut names = Vec::from_iter(IndexSet::<&str>::from_iter(joined).into_iter().map(as_one));
+    let quoted = Vec::from_iter(quoted_texts(query).flat_map(tokens));
+    own.retain(|token| !quoted.contains(token));
+    names.extend(other_names(&own, vocabulary));
+    let word = |OtherName { text, replaced }| QueryWord {
+        replaced,
+        ..QueryWord::new(text, WordRole::Added)
+    };
+    names.into_iter().map(word).collect()
 }

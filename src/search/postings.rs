@@ -9,12 +9,13 @@ use rustc_hash::FxHashMap;
 use super::languages::Language;
 use super::packing::{SENTENCES, pack, sentence_digits};
 use super::runs::Units;
-use super::tokens::{accented, is_unspaced, normalised, spelled, tokens};
+use super::tokens::{accented, is_unspaced, normalised, tokens};
+use crate::base::likeness::spelled;
 use crate::base::text::{composed, words};
 
-/// BM25's usual constants: how soon repeats stop counting, and how much a field's length discounts
+/// BM25's constants: how soon repeats stop counting, and how much a field's length discounts
 /// them.
-const K1: f32 = 1.2;
+const K1: f32 = 1.4;
 const B: f32 = 0.75;
 /// Impacts are integers in these steps.
 const IMPACT_STEPS: f32 = 16.0;
@@ -39,6 +40,16 @@ pub struct Term {
     /// Its first use, in lower case.
     pub written: String,
     pub uses: TermUses,
+}
+
+impl Term {
+    pub fn with_accents(&self) -> &str {
+        if self.accented.is_empty() {
+            &self.form
+        } else {
+            &self.accented
+        }
+    }
 }
 
 /// Where a term stands. It is packed at once, which takes half the memory of numbers.

@@ -4,7 +4,8 @@
 //! that has it. A word scores once for its family and again for its exact form. A run of unspaced
 //! script scores in the records that have all its pairs of characters, or else by its pieces.
 //!
-//! The best records then gain the weights of the terms that share one sentence there.
+//! The best records then gain the weights of the terms that share one sentence there, times their
+//! share of the query. One sentence answers a question, but has little of a long topic.
 
 use std::cmp::Reverse;
 
@@ -13,15 +14,23 @@ use rustc_hash::FxHashMap;
 use super::matches::Lookup;
 use super::packing::{SENTENCES, sentence_bits};
 use super::phrases;
-use super::plan::{Plan, QueryWord};
+use super::plan::{Plan, QueryWord, WordRole};
 
 /// How many of the best records can gain for nearness. Gains only raise scores, so the order of the
 /// rest holds.
 const RERANKED: usize = 100;
-/// The impact of a term in the sentence that has most of the query.
+/// The impact of a term in a sentence that has all of the query.
 const NEARNESS: u64 = 64;
 /// Of eight parts of a term's score. The others are for any form of its family.
 const EXACT_PARTS: u64 = 5;
+/// The same in a query of more than `QUESTION_WORDS`, which describes a topic and quotes no text.
+const TOPIC_EXACT_PARTS: u64 = 1;
+const QUESTION_WORDS: usize = 10;
+
+/// More than any score. Where a guess is all of the query, the hits of the likeliest come first.
+const ONLY_WORD_LEAD: u64 = 1 << 20;
+/// The impact that the likeliest guess gains among other words.
+const GUESS_LEAD: u64 = 8;
 
 /// Scores by record. Records that score nothing are absent.
 type Scores = FxHashMap<u32, u64>;
@@ -55,16 +64,23 @@ pub struct Ranked {
 
 /// `None` if the index is malformed.
 pub fn rank(plan: &Plan, terms: &[Lookup]) -> Option<Ranked> {
-    let mut by_term: Vec<TermScores> = terms.iter().map(score_term).collect::<Option<_>>()?;
+    let mut by_term: Vec<TermScores> = terms
+        .iter()
+        .map(|term| score_term(term, plan))
+        .collect::<Option<_>>()?;
     let mut scores = Scores::default();
     let mut found = Vec::new();
     let mut found_whole = Vec::new();
-    for word in &plan.words {
-        let is_whole = add_joint_scores(&mut scores, &word.whole, &by_term);
+    let (little, telling): (Vec<_>, Vec<_>) = plan
+        .words
+        .iter()
+        .partition(|word| word.role == WordRole::Little);
+    for word in telling {
+        let is_whole = add_joint_scores(&mut scores, &word.whole, word.count, &by_term);
         let pieces = if is_whole { &[][..] } else { &word.loose };
         let mut is_found = is_whole;
         for term in pieces {
-            is_found |= add_joint_scores(&mut scores, &[*term], &by_term);
+            is_found |= add_joint_scores(&mut scores, &[*term], word.count, &by_term);
         }
         if is_found {
             found.push(word.text.clone());
@@ -84,6 +100,11 @@ pub fn rank(plan: &Plan, terms: &[Lookup]) -> Option<Ranked> {
         add_piece_scores(&mut scores, word, &by_term);
     }
 
+    for term in little.iter().flat_map(|word| &word.whole) {
+        for (record, score) in &mut scores {
+            *score += by_term[*term].scores.get(record).unwrap_or(&0);
+        }
+    }
     let mut ranked = Vec::from_iter(
         scores
             .iter()
@@ -101,8 +122,10 @@ pub fn rank(plan: &Plan, terms: &[Lookup]) -> Option<Ranked> {
         }
     }
     ranked.sort_unstable();
+    let all_near: u64 = by_term.iter().map(|term| term.nearness).sum();
     for (Reverse(score), record) in ranked.iter_mut().take(RERANKED) {
-        *score += nearness(&by_term, *record);
+        let near = nearness(&by_term, *record);
+        *score += near * near / all_near.max(1);
     }
     ranked.sort_unstable();
     Some(Ranked {
@@ -112,12 +135,22 @@ pub fn rank(plan: &Plan, terms: &[Lookup]) -> Option<Ranked> {
     })
 }
 
-fn score_term(term: &Lookup) -> Option<TermScores> {
+fn score_term(term: &Lookup, plan: &Plan) -> Option<TermScores> {
+    let exact_parts = if plan.words.len() > QUESTION_WORDS {
+        TOPIC_EXACT_PARTS
+    } else {
+        EXACT_PARTS
+    };
+    let lead = match plan.words.len() {
+        _ if !term.is_guessed => 0,
+        1 => ONLY_WORD_LEAD,
+        _ => term.weight() * GUESS_LEAD,
+    };
     let mut own = TermScores {
         nearness: term.weight() * NEARNESS,
         ..TermScores::default()
     };
-    for found in &term.matches {
+    for (position, found) in term.matches.iter().enumerate() {
         let family = &found.family;
         let weight = term.weight().min(family.weight.into());
         // A form weighs more than its family by how much rarer it is.
@@ -151,16 +184,22 @@ fn score_term(term: &Lookup) -> Option<TermScores> {
         for (record, totals) in by_record {
             let other_impacts = totals.impact_sum - totals.best_impact;
             let family_score = weight * (totals.best_impact + other_impacts / 4);
-            let parts = EXACT_PARTS * totals.exact_score + (8 - EXACT_PARTS) * family_score;
+            let parts = exact_parts * totals.exact_score + (8 - exact_parts) * family_score;
             let best = own.scores.entry(record).or_default();
-            *best = (parts / 4).max(*best);
+            let lead = if position == 0 { lead } else { 0 };
+            *best = (parts / 4 + lead).max(*best);
         }
     }
     Some(own)
 }
 
 /// Adds the terms' scores to each record that has them all. Gives whether there is such a record.
-fn add_joint_scores(scores: &mut Scores, terms: &[usize], by_term: &[TermScores]) -> bool {
+fn add_joint_scores(
+    scores: &mut Scores,
+    terms: &[usize],
+    times: u64,
+    by_term: &[TermScores],
+) -> bool {
     let mut found = false;
     for record in terms
         .iter()
@@ -169,7 +208,7 @@ fn add_joint_scores(scores: &mut Scores, terms: &[usize], by_term: &[TermScores]
     {
         let each = terms.iter().map(|term| by_term[*term].scores.get(record));
         if let Some(joint) = each.sum::<Option<u64>>() {
-            *scores.entry(*record).or_default() += joint;
+            *scores.entry(*record).or_default() += times * joint;
             found = true;
         }
     }

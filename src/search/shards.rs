@@ -4,12 +4,13 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use super::format::{Positions, Vocabulary};
 use super::languages::{COMMON_ENGLISH, Language};
+use super::little::LittleWords;
 use super::packing::pack;
 use super::postings::{self, Searched, Term};
+use super::synonyms::Synonyms;
 use super::tokens::accented;
 use super::words::{self, FamilyWords};
 use crate::base::json::to_json;
@@ -61,6 +62,8 @@ impl TermFiles {
 
 struct WrittenFamily {
     words: FamilyWords,
+    /// Its forms that are little words, with their accents.
+    little: Vec<String>,
     /// Its JSON in a shard.
     entry: String,
     /// For each form, those of each stretch of records.
@@ -68,10 +71,14 @@ struct WrittenFamily {
 }
 
 /// For records that have one field for each weight: `count` shards, and `word_files` of words.
-pub fn build(records: &[Searched], weights: &[f32], count: usize, word_files: u32) -> TermFiles {
-    let little = main_language(records)
-        .map(Language::little_words)
-        .unwrap_or_default();
+pub fn build(
+    records: &[Searched],
+    weights: &[f32],
+    synonyms: &Synonyms,
+    count: usize,
+    word_files: u32,
+) -> TermFiles {
+    let little = LittleWords::new(records);
     let families = families(postings::read(records, weights), records.len(), &little);
     let ranges = cut(&families, count);
     let shards = Vec::from_iter(ranges.iter().map(|range| &families[range.clone()]));
@@ -85,7 +92,12 @@ pub fn build(records: &[Searched], weights: &[f32], count: usize, word_files: u3
     );
     let vocabulary = Vocabulary {
         starts: shards.windows(2).filter_map(start_of_second).collect(),
-        common: common_words(little, &all_words, has_english),
+        common: common_words(&little, &all_words, has_english),
+        little: families
+            .iter()
+            .flat_map(|family| family.little.clone())
+            .collect(),
+        synonyms: synonyms.listed(&all_words),
         ..affixes
     };
 
@@ -109,26 +121,9 @@ pub fn build(records: &[Searched], weights: &[f32], count: usize, word_files: u3
     }
 }
 
-/// That of most records. One language's little words may mean much in another.
-fn main_language(records: &[Searched]) -> Option<Language> {
-    let languages = FxHashSet::from_iter(records.iter().map(|record| record.language));
-    let count = |language: &Language| {
-        records
-            .iter()
-            .filter(|record| record.language == *language)
-            .count()
-    };
-    languages
-        .into_iter()
-        .find(|language| 2 * count(language) > records.len())
-}
-
 /// With the little words that no record has, so that a call doesn't take them for slips.
-fn common_words(
-    mut little: FxHashSet<String>,
-    families: &[&FamilyWords],
-    has_english: bool,
-) -> Vec<String> {
+fn common_words(little: &LittleWords, families: &[&FamilyWords], has_english: bool) -> Vec<String> {
+    let mut little = little.of_main_language();
     let has_little = !little.is_empty();
     let forms = families.iter().flat_map(|family| &family.forms);
     for (_, written) in forms.filter(|_| has_little) {
@@ -142,7 +137,7 @@ fn common_words(
 }
 
 /// In the order of their stems.
-fn families(mut terms: Vec<Term>, total: usize, little: &FxHashSet<String>) -> Vec<WrittenFamily> {
+fn families(mut terms: Vec<Term>, total: usize, little: &LittleWords) -> Vec<WrittenFamily> {
     // A token of nothing but marks has no form.
     terms.retain(|term| !term.form.is_empty());
     terms.par_sort_by(|a, b| (&a.stem, &a.form, &a.accented).cmp(&(&b.stem, &b.form, &b.accented)));
@@ -151,14 +146,16 @@ fn families(mut terms: Vec<Term>, total: usize, little: &FxHashSet<String>) -> V
 }
 
 /// Takes what the terms hold, so that an index isn't in memory twice.
-fn family(terms: &mut [Term], total: usize, little: &FxHashSet<String>) -> WrittenFamily {
-    let is_listed = |term: &&Term| match &*term.accented {
-        "" => little.contains(&term.form),
-        accented => little.contains(accented),
-    };
-    let of_little = terms.iter().filter(is_listed);
+fn family(terms: &mut [Term], total: usize, little: &LittleWords) -> WrittenFamily {
     let uses = |term: &Term| term.uses.records as usize;
-    let is_little = 2 * of_little.map(uses).sum::<usize>() > terms.iter().map(uses).sum();
+    let as_little = Vec::from_iter(terms.iter().map(|term| little.uses_of(term)));
+    let is_little = 2 * as_little.iter().sum::<usize>() > terms.iter().map(uses).sum();
+    let listed = terms
+        .iter()
+        .zip(as_little)
+        .filter(|(_, uses)| is_little && *uses > 0);
+    let mut little = Vec::from_iter(listed.map(|(term, _)| term.with_accents().to_owned()));
+    little.dedup();
     let divisor = if is_little { LITTLE_WORD_DIVISOR } else { 1 };
     let weight = |having: usize| weight(having, total).div_ceil(divisor);
     let records = terms
@@ -199,6 +196,7 @@ fn family(terms: &mut [Term], total: usize, little: &FxHashSet<String>) -> Writt
             records,
             forms: forms.into_iter().map(|(_, form)| form).collect(),
         },
+        little,
         entry: [&entry, "]]"].concat(),
         positions,
     }

@@ -3,50 +3,10 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::base::text::{fold, is_dropped_mark, map_non_ascii};
+use crate::base::likeness::{plain_letter, plain_sign};
+use crate::base::text::{is_dropped_mark, map_non_ascii};
 
-/// The zero of each script that has digits of its own.
-const ZEROS: [u32; 16] = [
-    0x660, 0x6f0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xe50, 0xed0,
-    0xf20, 0x1040, 0x17e0,
-];
-
-/// ASCII for a digit or a hyphen.
-fn plain_sign(c: char) -> char {
-    let code = c as u32;
-    if c == '\u{2010}' {
-        return '-';
-    }
-    if !(ZEROS[0]..ZEROS[15] + 10).contains(&code) {
-        return c;
-    }
-    let digit = |zero: &u32| char::from_digit(code.checked_sub(*zero)?, 10);
-    ZEROS.iter().find_map(digit).unwrap_or(c)
-}
-
-/// Writers of Arabic, Persian and Hebrew mostly leave out the marks, and mix up some letters.
-fn plain_letter(c: char) -> Option<char> {
-    match c {
-        '\u{591}'..='\u{5bd}' | '\u{5bf}' | '\u{5c1}' | '\u{5c2}' | '\u{5c7}' => None,
-        '\u{640}' | '\u{64b}'..='\u{65f}' | '\u{670}' => None,
-        'آ' | 'أ' | 'إ' | 'ٱ' => Some('ا'),
-        'ى' | 'ی' => Some('ي'),
-        'ک' => Some('ك'),
-        'ة' => Some('ه'),
-        _ => Some(plain_sign(c)),
-    }
-}
-
-/// Text as search compares it.
-pub fn spelled(text: &str) -> String {
-    let folded = fold(text);
-    if folded.is_ascii() {
-        return folded;
-    }
-    folded.chars().filter_map(plain_letter).collect()
-}
-
-/// As `spelled`, but with its accents, which tell many words of Vietnamese or French apart.
+/// As `spelled`, but with its kana and its accents, which tell many words of Vietnamese or French apart.
 pub fn accented(text: &str) -> String {
     let lower = normalised(text).to_lowercase();
     lower.nfc().filter_map(plain_letter).collect()

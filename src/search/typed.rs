@@ -3,7 +3,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tokens::{accented, spelled, tokens};
+use super::tokens::{accented, tokens};
+use crate::base::likeness::unaccented;
 
 /// By how each is spelled.
 pub struct TypedWords(FxHashMap<String, String>);
@@ -13,7 +14,7 @@ impl TypedWords {
         let query = accented(query);
         Self(
             tokens(&query)
-                .map(|word| (spelled(word), word.to_owned()))
+                .map(|word| (unaccented(word), word.to_owned()))
                 .collect(),
         )
     }
@@ -25,11 +26,5 @@ impl TypedWords {
 
     pub fn get<'a>(&'a self, spelled: &'a str) -> &'a str {
         self.0.get(spelled).map_or(spelled, String::as_str)
-    }
-
-    /// Those that were typed as one of `words`, as they are spelled. `thé` isn't `the`.
-    pub fn among(&self, words: &[String]) -> Vec<String> {
-        let found = self.0.iter().filter(|(_, typed)| words.contains(typed));
-        found.map(|(spelled, _)| spelled.clone()).collect()
     }
 }

@@ -17,8 +17,6 @@ use crate::records::table::Table;
 use crate::runtime::spec::{self, InputSchema, Property, Spec};
 use crate::site::page::Page;
 
-const DEFAULT_PAGE_SIZE: usize = 10;
-
 /// Adds the files to `layout`, all but the spec. `pages` are the site's.
 pub fn add(
     definition: &Definition,
@@ -58,9 +56,7 @@ pub fn add(
             definition,
             table,
             pages,
-            items,
-            item_schema: schema::of(row),
-            page_size: definition.page_size.unwrap_or(DEFAULT_PAGE_SIZE),
+            shown,
         };
         spec.list = Some(add_list(&source, &mut contract, layout, problems)?);
     }
@@ -123,9 +119,9 @@ fn add_list(
     layout: &mut Layout,
     problems: &Problems,
 ) -> Option<spec::List> {
-    let mut list = layout.add_pages(source.items, source.page_size);
+    let mut list = layout.add_pages(&source.shown.items, source.list_page_size());
     contract.kind = ToolKind::List;
-    contract.output = schema::list(source.item_schema.clone());
+    contract.output = schema::list(schema::of(source.shown.row()));
     if source.definition.is_query() {
         list.index = Some(query::add(source, contract, layout, problems)?);
     }

@@ -61,6 +61,8 @@ pub struct Compiled {
     pub registration: Registration,
     /// The site path of a page where it registers, unless that is everywhere.
     pub page_path: Option<String>,
+    /// Whether it has an `all.json`.
+    pub has_all: bool,
     pub layout: Layout,
 }
 
@@ -208,6 +210,7 @@ impl<'a> Compiler<'a> {
             return self.compile_per_page(definitions, inputs, problems);
         }
         let mut layout = Layout::new(spec::tool_root(&first.name), self.config);
+        let mut has_all = false;
         let (contract, mut spec) = match &inputs[0].own[..] {
             [Input::Pages(numbers)] if first.builtin == Some(Builtin::GetPage) => {
                 let pages: Vec<_> = numbers.iter().map(|page| &self.pages.all[*page]).collect();
@@ -215,6 +218,10 @@ impl<'a> Compiler<'a> {
             }
             _ => {
                 let table = self.shown_table(first, &inputs[0], problems)?;
+                has_all = table.table.is_list && first.builtin.is_none();
+                if has_all {
+                    layout.add_all(&table.whole);
+                }
                 answers::add(first, &table, self.pages.all, &mut layout, problems)?
             }
         };
@@ -234,6 +241,7 @@ impl<'a> Compiler<'a> {
             contract,
             registration,
             page_path: page.map(|page| page.path.clone()),
+            has_all,
             layout,
         })
     }
@@ -271,6 +279,7 @@ impl<'a> Compiler<'a> {
             contract: tool.contract,
             registration: Registration::EachPage(tool.inputs),
             page_path: Some(tool.first_page.path.clone()),
+            has_all: false,
             layout,
         })
     }

@@ -57,7 +57,7 @@ fn widen_property(ours: &mut Property, theirs: &Property) {
     if theirs.choices != ours.choices {
         ours.choices.clear();
     }
-    ours.maximum = ours.maximum.max(theirs.maximum);
+    ours.maximum = ours.maximum.zip(theirs.maximum).map(|(a, b)| a.max(b));
     ours.kind = match (ours.kind, theirs.kind) {
         (ours, theirs) if ours == theirs => ours,
         (Type::Integer | Type::Number, Type::Integer | Type::Number) => Type::Number,

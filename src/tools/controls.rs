@@ -1,15 +1,20 @@
-//! The arguments that shape a query's answer: `sort`, `limit` and `count_by`.
+//! The arguments that shape a query's answer: `sort`, `limit`, `count_by`, `stats` and `fields`.
 
 use std::cmp::Reverse;
 
 use super::filters::check_is_plain;
+use super::index::Columns;
 use super::list_source::ListSource;
 use crate::base::diagnostic::Result;
 use crate::base::json::to_json;
+use crate::base::text::shortened;
 use crate::runtime::spec::{Property, Type};
 use crate::search::packing::pack;
 
-pub fn arguments(source: &ListSource) -> Vec<(&'static str, Property)> {
+/// So that the description of `stats` stays within a browser's budget.
+const MOST_UNIT_CHARS: usize = 80;
+
+pub fn arguments(source: &ListSource, columns: &Columns) -> Vec<(&'static str, Property)> {
     let definition = source.definition;
     let one_of = |description: &str, choices| Property {
         choices,
@@ -25,13 +30,36 @@ pub fn arguments(source: &ListSource) -> Vec<(&'static str, Property)> {
         ));
     }
     let limit = Property {
-        maximum: Some(u32::try_from(source.page_size).unwrap_or(u32::MAX)),
+        maximum: definition
+            .page_size
+            .map(|most| u32::try_from(most).unwrap_or(u32::MAX)),
         ..Property::counting("Results per page.")
     };
     arguments.push(("limit", limit));
     if !definition.count_by.is_empty() {
         let description = "Give counts per value, not items.";
         arguments.push(("count_by", one_of(description, definition.count_by.clone())));
+    }
+    if !definition.stats.is_empty() {
+        let with_units = columns.stats.iter().filter(|stats| !stats.unit.is_empty());
+        let units = with_units.map(|stats| format!(" {} is in {}.", stats.field.field, stats.unit));
+        let units = shortened(&String::from_iter(units), MOST_UNIT_CHARS);
+        let description =
+            format!("Give this field's count, sum, mean, min and max, not items. {units}");
+        arguments.push((
+            "stats",
+            one_of(description.trim_end(), definition.stats.clone()),
+        ));
+    }
+    if !columns.field_names.is_empty() {
+        let fields = Property {
+            items: Some(Box::new(one_of("", columns.field_names.clone()))),
+            ..Property::new(
+                Type::Array,
+                "Give only these fields, so that more items fit.",
+            )
+        };
+        arguments.push(("fields", fields));
     }
     arguments
 }

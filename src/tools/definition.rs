@@ -17,6 +17,7 @@ use crate::formats::typed::{self, OneOrMany};
 use crate::records::compare::Op;
 use crate::records::declaration::Declaration;
 use crate::records::selection::{Mention, Purpose, Selection, SortKey};
+use crate::records::spans::SpanFields;
 use crate::runtime::names::{TOOL_NAME_HINT, is_tool_name};
 use crate::runtime::spec::Many;
 
@@ -71,7 +72,10 @@ pub struct ToolKeys {
     /// The fields that the argument `count_by` may name, like `room` or `start.day`.
     #[schemars(with = "OneOrMany")]
     pub count_by: Vec<String>,
-    /// The most items in one answer. Default: 10.
+    /// The fields that the argument `stats` may name, for their sum, mean, least and greatest.
+    #[schemars(with = "OneOrMany")]
+    pub stats: Vec<String>,
+    /// The most items in one answer. Default: 10 for a search, and otherwise as many as fit.
     pub page_size: Option<usize>,
     /// Arguments to try at build time. Each must find something.
     pub examples: Vec<Map<String, Value>>,
@@ -85,9 +89,12 @@ pub struct ToolKeys {
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "Filter")]
 pub struct FilterKeys {
-    /// The field to compare. Default: the filter's name.
-    pub field: Option<String>,
+    /// The field to compare, or for `during` a start and an end. Default: the filter's name.
+    #[schemars(with = "OneOrMany")]
+    pub field: Vec<String>,
     pub op: Op,
+    /// For `during`: the field with the weekdays or dates on which its times hold.
+    pub days: Option<String>,
     /// Makes the argument a list, of which a record must match `any` or `all`.
     pub many: Option<Many>,
     /// Whether each value's answer is also a file, for agents with only GET.
@@ -100,7 +107,15 @@ pub struct FilterKeys {
 impl FilterKeys {
     /// For the filter of this name.
     pub fn field<'a>(&'a self, name: &'a str) -> &'a str {
-        self.field.as_deref().unwrap_or(name)
+        self.field.first().map_or(name, String::as_str)
+    }
+
+    pub fn span_fields<'a>(&'a self, name: &'a str) -> SpanFields<'a> {
+        SpanFields {
+            start: self.field(name),
+            end: self.field.get(1).map(String::as_str),
+            days: self.days.as_deref(),
+        }
     }
 }
 
@@ -170,7 +185,7 @@ impl Definition {
     }
 
     pub fn is_query(&self) -> bool {
-        let lists = [&self.search, &self.sorts, &self.count_by];
+        let lists = [&self.search, &self.sorts, &self.count_by, &self.stats];
         !self.filters.is_empty() || lists.iter().any(|fields| !fields.is_empty())
     }
 
@@ -182,13 +197,14 @@ impl Definition {
 
     /// The records that it answers from.
     pub fn selection(&self) -> Selection<'_> {
-        const LIST_KEYS: [&str; 8] = [
+        const LIST_KEYS: [&str; 9] = [
             "key",
             "search",
             "filters",
             "sort",
             "sorts",
             "count_by",
+            "stats",
             "show",
             "page_size",
         ];
@@ -196,7 +212,11 @@ impl Definition {
         for field in self.sort_fields() {
             used.push(Mention::under("sorts", field, Purpose::Read));
         }
-        for (key, fields) in [("count_by", &self.count_by), ("show", &self.show)] {
+        for (key, fields) in [
+            ("count_by", &self.count_by),
+            ("stats", &self.stats),
+            ("show", &self.show),
+        ] {
             used.extend((fields.iter()).map(|field| Mention::under(key, field, Purpose::Read)));
         }
         for field in &self.search {
@@ -206,11 +226,14 @@ impl Definition {
             used.push(Mention::under("key", field, Purpose::Read));
         }
         for (name, filter) in &self.filters {
-            used.push(Mention {
-                field: filter.field(name),
-                purpose: Purpose::Read,
-                path: vec!["filters", name, "field"],
-            });
+            let SpanFields { start, end, days } = filter.span_fields(name);
+            for (key, field) in [("field", Some(start)), ("field", end), ("days", days)] {
+                used.extend(field.map(|field| Mention {
+                    field,
+                    purpose: Purpose::Read,
+                    path: vec!["filters", name, key],
+                }));
+            }
         }
         Selection {
             declaration: &self.declaration,
@@ -346,11 +369,23 @@ impl Definition {
             Err(self.error(&["filters", name, key], problem).hint(hint))
         };
         let takes_name = (name == "sort" && !self.sorts.is_empty())
-            || (name == "count_by" && !self.count_by.is_empty());
+            || (name == "count_by" && !self.count_by.is_empty())
+            || (name == "stats" && !self.stats.is_empty());
+        let most_fields = if filter.op == Op::During { 2 } else { 1 };
         if takes_name {
             let hint = "rename the filter, and give its field as `field:`";
             refuse("", "beside the argument of that name", hint)
-        } else if filter.many.is_some() && (filter.op.needs_order() || filter.op == Op::Exists) {
+        } else if filter.field.len() > most_fields {
+            let hint = "only `op: during` takes two, a start and an end; to look in several, \
+                        combine them in `fields`, like `{all: [a, b]}` with `types: {all: list}`";
+            refuse("field", "with too many fields", hint)
+        } else if filter.days.is_some() && filter.op != Op::During {
+            refuse(
+                "days",
+                "that can't take `days`",
+                "add `op: during`, or remove `days`",
+            )
+        } else if filter.many.is_some() && (filter.op.is_range() || filter.op == Op::Exists) {
             let hint = "only `eq`, `contains` and `excludes` take a list: remove `many`";
             refuse("many", "that can't take a list", hint)
         } else if filter.is_static && filter.op != Op::Eq {
@@ -373,7 +408,7 @@ impl Definition {
             refuse("from", "has `from: page` without `fields`", hint)
         } else if self.key.is_some() && self.is_query() {
             let hint = "make two tools: a lookup and a query";
-            let problem = "has `key` beside `search`, `filters`, `sorts` or `count_by`";
+            let problem = "has `key` beside `search`, `filters`, `sorts`, `count_by` or `stats`";
             refuse("key", problem, hint)
         } else if self.key.is_none() && self.argument.is_some() {
             let hint = "add `key:` with the field that names one record, or remove `argument`";

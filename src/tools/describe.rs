@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{Registration, Tool};
+use super::{MOST_CHOICES, Registration, Tool};
 use crate::base::diagnostic::counted;
 use crate::base::json::{elements, plain};
-use crate::base::text::shell_quote;
+use crate::base::text::{capitalised, shell_quote, words};
 use crate::base::urls::{self, BaseUrl};
 use crate::runtime::spec::{self, InputSchema};
 
@@ -49,15 +49,31 @@ impl Tool {
         if definition.builtin.is_some() {
             drop_choices_to_fit(&mut contract);
         }
+        if let Some(Value::Object(field)) =
+            contract.pointer_mut("/inputSchema/properties/fields/items")
+            && field
+                .get("enum")
+                .is_some_and(|names| elements(names).len() > MOST_CHOICES)
+        {
+            field.shift_remove("enum");
+        }
         contract
     }
 
     pub fn manifest_entry(&self, base: &BaseUrl) -> Value {
         const MOST_EXAMPLES: usize = 20;
         let mut entry = self.contract(self.input());
+        // Some directories refuse a tool without a title, or without one of the three hints.
+        if self.definition().title.is_none() {
+            entry["title"] = capitalised(&words(self.name()).join(" ")).into();
+        }
+        entry["annotations"]["destructiveHint"] = false.into();
         entry["annotations"]["openWorldHint"] = false.into();
         entry["outputSchema"] = self.output().clone();
         entry["url"] = self.url(base).into();
+        if let Some(url) = self.all_url(base) {
+            entry["all_url"] = url.into();
+        }
         let examples: Vec<Value> = self
             .examples()
             .take(MOST_EXAMPLES)

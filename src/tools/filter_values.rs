@@ -6,12 +6,14 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde_json::Value;
 
+use super::lists::Numbering;
 use crate::base::json::plain;
-use crate::base::text::likeness;
+use crate::base::likeness::likeness;
 use crate::records::calendar::Week;
 use crate::records::column::Column;
 use crate::records::compare::{Op, comparable};
 use crate::records::reading::Reading;
+use crate::records::spans::Span;
 use crate::records::time::SiteZone;
 use crate::records::types::Scalar;
 use crate::runtime::spec::Filter;
@@ -20,10 +22,10 @@ use crate::search::packing::packed_gaps;
 /// Every call loads a filter's spellings.
 const MOST_SPELLINGS: usize = 100;
 
-/// A value, and the records that have it.
+/// A value, and the records or items that have it.
 pub struct DistinctValue<'a> {
     pub value: &'a Value,
-    records: Vec<u32>,
+    pub records: Vec<u32>,
 }
 
 /// By text, in the order of their first records.
@@ -32,19 +34,21 @@ pub type DistinctValues<'a> = IndexMap<String, DistinctValue<'a>, FxBuildHasher>
 /// A value, and the packed gaps between its records.
 type Entry = (Value, String);
 
-pub fn distinct_values(column: Column<'_>) -> DistinctValues<'_> {
+pub fn distinct_values<'a>(column: Column<'a>, numbering: Numbering) -> DistinctValues<'a> {
     let mut values = IndexMap::default();
-    for (record, value) in column.cells() {
-        let distinct = values.entry(plain(value)).or_insert(DistinctValue {
-            value,
-            records: Vec::new(),
-        });
-        distinct.records.push(record as u32);
+    for (number, record) in column.records.iter().enumerate() {
+        for (value, place) in record.placed(column.field) {
+            let distinct = values.entry(plain(value)).or_insert(DistinctValue {
+                value,
+                records: Vec::new(),
+            });
+            distinct.records.push(numbering.number(number, place));
+        }
     }
     values
 }
 
-fn packed(mut records: Vec<u32>) -> String {
+pub fn packed(mut records: Vec<u32>) -> String {
     records.sort_unstable();
     packed_gaps(&records)
 }
@@ -108,6 +112,31 @@ pub fn typed_entries(
     entries
 }
 
+/// The spans of a `during` filter, each once.
+pub fn span_entries(spans: Vec<Span>, numbering: Numbering) -> Vec<Entry> {
+    let mut groups = IndexMap::<Value, Vec<u32>, FxBuildHasher>::default();
+    for span in spans {
+        groups
+            .entry(span.value)
+            .or_default()
+            .push(numbering.number(span.record, span.place));
+    }
+    groups
+        .into_iter()
+        .map(|(value, records)| (value, packed(records)))
+        .collect()
+}
+
+/// The names of the weekdays in these weeks, each with the one that it has in `meant`.
+pub fn weekday_spellings(weeks: &[Week], meant: Week) -> BTreeMap<String, Value> {
+    let pairs = |week: &Week| {
+        week.names()
+            .map(likeness)
+            .zip(meant.names().map(Value::from))
+    };
+    weeks.iter().flat_map(pairs).collect()
+}
+
 /// What a caller may copy from an answer, and a runtime couldn't read: see `Filter::spellings`.
 pub fn spellings(
     values: &DistinctValues,
@@ -116,13 +145,7 @@ pub fn spellings(
 ) -> BTreeMap<String, Value> {
     let mut all = BTreeMap::new();
     if filter.scalar == Scalar::Weekday {
-        for week in Week::ENGLISH {
-            all.extend(
-                week.names()
-                    .map(likeness)
-                    .zip(reading.week.names().map(Value::from)),
-            );
-        }
+        all = weekday_spellings(&Week::ENGLISH, reading.week);
     }
     if reading.spelling.is_none() || reading.scalar == Some(Scalar::Number) {
         return all;

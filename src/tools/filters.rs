@@ -2,22 +2,27 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::Value;
+
 use super::definition::{Definition, FilterKeys};
 use super::filter_values::{
-    DistinctValue, DistinctValues, distinct_values, spellings, text_entries, typed_entries,
+    DistinctValue, DistinctValues, distinct_values, packed, span_entries, spellings, text_entries,
+    typed_entries, weekday_spellings,
 };
+use super::lists::{Lists, Numbering};
 use crate::base::diagnostic::Result;
 use crate::base::json::{plain, to_json};
-use crate::base::text::likeness;
+use crate::base::likeness::likeness;
+use crate::records::calendar::Week;
 use crate::records::column::Column;
 use crate::records::compare::Op;
-use crate::records::fields::is_filled;
+use crate::records::fields::has_content;
 use crate::records::reading::Reading;
+use crate::records::spans;
 use crate::records::spelling::Spelling;
 use crate::records::table::Table;
 use crate::records::types::Scalar;
 use crate::runtime::spec::{Filter, Many, Property, Type};
-use crate::search::packing::packed_gaps;
 
 /// An enum is repeated in every page and in every model's context, so it stays small.
 pub const MOST_CHOICES: usize = 25;
@@ -103,13 +108,32 @@ pub fn column(
     name: &str,
     keys: &FilterKeys,
     table: &Table,
+    lists: &Lists,
+) -> Result<FilterColumn> {
+    let field = keys.field(name);
+    let numbering = lists.of_filter(definition, name, keys);
+    let mut column = match keys.op {
+        Op::Exists => presence_column(name, keys, table.column(field), numbering),
+        Op::During => span_column(definition, name, keys, table, numbering)?,
+        _ => value_column(definition, name, keys, table, numbering)?,
+    };
+    column.filter.list = numbering.list();
+    if column.filter.list.is_some() && !keys.op.is_range() {
+        column.filter.field = Some(field.to_owned());
+    }
+    Ok(column)
+}
+
+fn value_column(
+    definition: &Definition,
+    name: &str,
+    keys: &FilterKeys,
+    table: &Table,
+    numbering: Numbering,
 ) -> Result<FilterColumn> {
     let field = keys.field(name);
     let column = table.column(field);
-    if keys.op == Op::Exists {
-        return Ok(presence_column(name, keys, column));
-    }
-    let values = distinct_values(column);
+    let values = distinct_values(column, numbering);
     if values.values().any(|distinct| distinct.value.is_object()) {
         let problem = format!("filters on `{field}`, which holds other fields");
         let hint = format!("name one of them, as in `field: {field}.name`");
@@ -137,37 +161,79 @@ pub fn column(
         property.choices = choices_of(&values, &reading);
     }
     if keys.description.is_some() && definition.builtin.is_none() {
-        property.examples = examples(scalar)
-            .iter()
-            .map(|example| example.to_string())
-            .collect();
+        property.examples = example_texts(scalar, keys.op);
     }
 
-    let mut entries = match scalar {
+    let entries = match scalar {
         Scalar::Text => text_entries(&values, &reading),
         _ => typed_entries(&values, &reading, keys.op, &table.types.zone),
     };
+    Ok(FilterColumn {
+        filter,
+        property: as_list_if(keys.many.is_some(), property),
+        file: file(entries),
+    })
+}
+
+fn file(mut entries: Vec<(Value, String)>) -> Vec<u8> {
     if entries.is_empty() {
         // No record has this value. It tells the file from one that has lost its content.
         entries.push(("".into(), String::new()));
     }
-    Ok(FilterColumn {
-        filter,
-        property: as_list_if(keys.many.is_some(), property),
-        file: to_json(&entries),
-    })
+    to_json(&entries)
 }
 
-/// To a runtime, `exists` is a filter on a boolean.
-fn presence_column(name: &str, keys: &FilterKeys, column: Column) -> FilterColumn {
-    let has_field = |number: &u32| is_filled(&column.records[*number as usize].value, column.field);
-    let (with, without): (Vec<u32>, Vec<u32>) =
-        (0..column.records.len() as u32).partition(has_field);
+/// To a runtime, `exists` is a filter on a boolean. It is false only if no item has the field.
+fn presence_column(
+    name: &str,
+    keys: &FilterKeys,
+    column: Column,
+    numbering: Numbering,
+) -> FilterColumn {
+    let (mut with, mut without) = (Vec::new(), Vec::new());
+    for (number, record) in column.records.iter().enumerate() {
+        let filled = record
+            .placed(column.field)
+            .filter(|(value, _)| has_content(value));
+        let before = with.len();
+        with.extend(filled.map(|(_, place)| numbering.number(number, place)));
+        if with.len() == before {
+            without.extend(numbering.all_of(number));
+        }
+    }
     FilterColumn {
         filter: Filter::new(name, Op::Eq, Scalar::Boolean, None),
         property: property(column.field, keys, Scalar::Boolean, ""),
-        file: to_json(&[(true, packed_gaps(&with)), (false, packed_gaps(&without))]),
+        file: to_json(&[(true, packed(with)), (false, packed(without))]),
     }
+}
+
+fn span_column(
+    definition: &Definition,
+    name: &str,
+    keys: &FilterKeys,
+    table: &Table,
+    numbering: Numbering,
+) -> Result<FilterColumn> {
+    let (fields, selection) = (keys.span_fields(name), definition.selection());
+    let spans = spans::read(&fields, table, &selection)?;
+    let mut filter = Filter::new(name, Op::During, spans.scalar, None);
+    filter.day_order = spans.day_order;
+    if filter.is_weekly() {
+        let days = table.column(fields.days.unwrap_or(fields.start)).cells();
+        let own = Week::of(days.filter_map(|(_, value)| value.as_str()));
+        let [long, short] = Week::ENGLISH;
+        filter.spellings = weekday_spellings(&[long, short, own], long);
+    }
+    let mut property = property(fields.start, keys, spans.scalar, "");
+    if keys.description.is_some() {
+        property.examples = example_texts(spans.scalar, keys.op);
+    }
+    Ok(FilterColumn {
+        filter,
+        property,
+        file: file(span_entries(spans.all, numbering)),
+    })
 }
 
 /// For one value of the argument.
@@ -198,14 +264,16 @@ fn argument_type(scalar: Scalar, op: Op) -> Type {
 }
 
 /// A `format` can't say that a date may be a month or `today`.
-fn examples(scalar: Scalar) -> &'static [&'static str] {
-    match scalar {
+fn example_texts(scalar: Scalar, op: Op) -> Vec<String> {
+    let examples: &[&str] = match scalar {
         Scalar::Date => &["2026-03-01", "2026-03", "today"],
         Scalar::Instant => &["2026-03-01T14:10", "2026-03-01", "today", "now"],
         Scalar::Time => &["14:10"],
         Scalar::Duration => &["1:30:00", "0:45:00"],
+        Scalar::Weekday if op == Op::During => &["Tue 17:30", "Sat", "today", "now"],
         _ => &[],
-    }
+    };
+    examples.iter().map(|example| example.to_string()).collect()
 }
 
 fn describe(field: &str, keys: &FilterKeys, scalar: Scalar, unit: &str) -> String {
@@ -226,6 +294,10 @@ fn describe(field: &str, keys: &FilterKeys, scalar: Scalar, unit: &str) -> Strin
     };
     let relation = match keys.op {
         Op::Exists => return format!("True for items with {field}, false for those without."),
+        Op::During => {
+            let examples = example_texts(scalar, keys.op).join(" or ");
+            return format!("Only items that are on or open at this day or time, like {examples}.");
+        }
         Op::Eq if keys.many == Some(Many::All) => format!("has {subject}"),
         Op::Eq => format!("is {subject}"),
         Op::Gte if is_clocked => format!("is {subject} or later"),
@@ -235,7 +307,7 @@ fn describe(field: &str, keys: &FilterKeys, scalar: Scalar, unit: &str) -> Strin
         Op::Contains => format!("contains {subject}"),
         Op::Excludes => format!("doesn't contain {subject}"),
     };
-    match examples(scalar) {
+    match &example_texts(scalar, keys.op)[..] {
         [] => format!("Only items whose {field} {relation}."),
         some => format!(
             "Only items whose {field} {relation}, like {}.",

@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 use serde_json::{Value, json};
 
 use crate::base::json::{plain, to_json, units};
-use crate::base::text::likeness;
+use crate::base::likeness::likeness;
 use crate::records::column::Column;
 use crate::records::compare::comparable;
 use crate::records::reading::Reading;

@@ -1,5 +1,6 @@
 //! Lays out the files that a query tool's calls load.
 
+use std::hash::Hash;
 use std::io::Write;
 use std::sync::{Arc, LazyLock};
 
@@ -10,13 +11,16 @@ use super::filters::FilterColumn;
 use super::layout::{self, Items, Layout};
 use super::list_source::ListSource;
 use super::searched::{self, SearchedPage, page_with_text};
+use super::shown::ShownTable;
+use super::stats::StatsColumn;
 use crate::base::memo::fingerprint;
 use crate::output::Body;
-use crate::runtime::spec::{EXCERPT_KEY_CHARS, Index, index_file};
+use crate::runtime::spec::{EXCERPT_KEY_CHARS, Index, SharedList, index_file};
 use crate::search::packing::pack;
 use crate::search::passages::Passages;
 use crate::search::postings::Searched;
 use crate::search::shards::{self, TermFiles};
+use crate::search::synonyms::Synonyms;
 
 /// A search loads one shard for each term and one file of records for each hit. These sizes keep
 /// both small without making so many files that writing them dominates a build.
@@ -31,7 +35,7 @@ const LONGER_EXCERPT_CHARS: usize = 1300;
 /// Most searches of pages load the size of every hit. Rounded up, those compress to a third.
 const HIT_SIZE_STEP: usize = 32;
 /// Part of every stamp. Change it when the same records give other index files.
-const LAYOUT_VERSION: u32 = 6;
+const LAYOUT_VERSION: u32 = 7;
 
 pub fn excerpt_chars(definition: &Definition, budget: usize) -> usize {
     if definition.search.is_empty() {
@@ -46,6 +50,8 @@ struct IndexWriter<'a> {
     layout: &'a mut Layout,
     stamp: &'a str,
     items: &'a Arc<Items>,
+    /// The same records, with every field that a call may ask for.
+    whole: &'a Arc<Items>,
     /// By record.
     texts: Arc<Vec<Searched>>,
     pages: Arc<Vec<Option<SearchedPage>>>,
@@ -57,12 +63,16 @@ pub struct Columns {
     pub filters: Vec<FilterColumn>,
     pub sorts: Vec<Vec<u8>>,
     pub counts: Vec<Vec<u8>>,
+    pub lists: Vec<(SharedList, Vec<u8>)>,
+    pub stats: Vec<StatsColumn>,
+    /// Those that the argument `fields` may name.
+    pub field_names: Vec<String>,
+    pub field_sizes: Vec<Vec<u8>>,
 }
 
 pub fn add(layout: &mut Layout, source: &ListSource, columns: Columns) -> Index {
-    let ListSource {
-        definition, items, ..
-    } = *source;
+    let definition = source.definition;
+    let ShownTable { items, whole, .. } = source.shown;
     let searched = &definition.search;
     let budget = layout.budget;
     let excerpt = excerpt_chars(definition, budget);
@@ -80,7 +90,12 @@ pub fn add(layout: &mut Layout, source: &ListSource, columns: Columns) -> Index 
             )
         })
         .collect();
-    let stamp = stamp(source, &texts, &columns, (excerpt, room));
+    let stamp = stamp(
+        source,
+        &texts,
+        &columns,
+        (excerpt, room, &layout.synonyms, layout.language),
+    );
     let fields = || texts.iter().flat_map(|text| &text.fields);
     let has_long_text = fields().any(|text| text.len() + EXCERPT_KEY_CHARS > excerpt);
 
@@ -88,6 +103,7 @@ pub fn add(layout: &mut Layout, source: &ListSource, columns: Columns) -> Index 
         layout,
         stamp: &stamp,
         items,
+        whole,
         text_bytes: fields().map(|text| text.len()).sum(),
         texts: Arc::new(texts),
         pages: Arc::new(pages),
@@ -102,12 +118,22 @@ pub fn add(layout: &mut Layout, source: &ListSource, columns: Columns) -> Index 
     writer.add_numbered("filter", filter_files);
     writer.add_numbered("sort", columns.sorts);
     writer.add_numbered("count", columns.counts);
+    writer.add_numbered("field", columns.field_sizes);
+    let (lists, list_files) = columns.lists.into_iter().unzip();
+    writer.add_numbered("list", list_files);
+    let (stats, stats_files) = columns
+        .stats
+        .into_iter()
+        .map(|column| (column.field, column.file))
+        .unzip();
+    writer.add_numbered("stats", stats_files);
 
     let reads_clock = filters.iter().any(|filter| filter.scalar.is_temporal());
     let sorts = definition.sort_fields().into_iter().map(String::from);
     Index {
         stamp,
-        page_size: source.page_size,
+        page_size: source.page_size(),
+        fills: source.fills(),
         budget,
         largest: items.sizes.iter().copied().max().unwrap_or(0),
         excerpt,
@@ -123,18 +149,27 @@ pub fn add(layout: &mut Layout, source: &ListSource, columns: Columns) -> Index 
         filled: true,
         sorts: sorts.collect(),
         counts: definition.count_by.clone(),
+        stats,
+        fields: columns.field_names,
+        show: if Arc::ptr_eq(items, whole) {
+            Vec::new()
+        } else {
+            definition.show.clone()
+        },
+        lists,
         words,
+        has_katakana: false,
         href: 0,
         zone: reads_clock.then(|| source.table.types.zone.name().to_owned()),
     }
 }
 
-/// Of all that the files are made from. `sizes` are those that decide what they hold.
+/// Of all that the files are made from. `settings` are those that decide what they hold.
 fn stamp(
     source: &ListSource,
     texts: &[Searched],
     columns: &Columns,
-    sizes: (usize, usize),
+    settings: impl Hash,
 ) -> String {
     let searched = &source.definition.search;
     // A page's text is long, and has a fingerprint already.
@@ -153,10 +188,17 @@ fn stamp(
         .collect();
     layout::stamp(fingerprint(&(
         LAYOUT_VERSION,
-        &source.items.json,
-        (searched, page_texts, other_texts, sizes),
+        (&source.shown.whole.json, &source.definition.show),
+        (searched, page_texts, other_texts, settings),
         Vec::from_iter(texts.iter().map(|text| text.language)),
-        (filters, &columns.sorts, &columns.counts),
+        (
+            filters,
+            &columns.sorts,
+            &columns.counts,
+            &columns.lists,
+            &columns.field_names,
+        ),
+        Vec::from_iter(columns.stats.iter().map(|column| &column.file)),
     )))
 }
 
@@ -188,8 +230,12 @@ impl IndexWriter<'_> {
             .collect();
         let word_files = count.div_ceil(SHARDS_PER_WORD_FILE).min(MOST_WORD_FILES);
         let texts = self.texts.clone();
+        let synonyms = Synonyms {
+            groups: self.layout.synonyms.clone(),
+            language: self.layout.language,
+        };
         let built = Arc::new(LazyLock::new(move || {
-            shards::build(&texts, &weights, count as usize, word_files)
+            shards::build(&texts, &weights, &synonyms, count as usize, word_files)
         }));
         let mut add_built = |name: String, file: fn(&TermFiles, usize) -> Vec<u8>, n: usize| {
             let built = built.clone();
@@ -212,11 +258,11 @@ impl IndexWriter<'_> {
     /// Gives the number of records in each file.
     fn add_records(&mut self, passage_chars: usize) -> u32 {
         let total = self.texts.len();
-        let bytes = self.text_bytes + self.items.json.iter().map(String::len).sum::<usize>();
+        let bytes = self.text_bytes + self.whole.json.iter().map(String::len).sum::<usize>();
         let chunk = (RECORD_FILE_BYTES * total / bytes.max(1)).max(1);
         for (number, start) in (0..total).step_by(chunk).enumerate() {
             let end = total.min(start + chunk);
-            let items = self.items.clone();
+            let items = self.whole.clone();
             let texts = self.texts.clone();
             let pages = self.pages.clone();
             let file = move || {

@@ -7,12 +7,13 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::base::json::{plain, units};
+use crate::base::limits;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::text::{caseless, shortened};
 use crate::config::Config;
 use crate::output::Body;
 use crate::runtime::names::file_name;
-use crate::runtime::paging;
+use crate::runtime::paging::{self, Paging};
 use crate::runtime::spec::{self, Keys, List, Spec};
 use crate::search::languages::Language;
 
@@ -49,9 +50,7 @@ pub struct PagedAnswer<'a> {
     /// The JSON members that follow the list.
     pub totals: String,
     pub arguments: Value,
-    pub page_size: usize,
-    /// What the entries of one page may take.
-    pub room: usize,
+    pub paging: Paging,
 }
 
 pub struct Layout {
@@ -61,6 +60,7 @@ pub struct Layout {
     pub budget: usize,
     /// Of the records that name none. English stands in for one that Snowball lacks.
     pub language: Language,
+    pub synonyms: Vec<Vec<String>>,
     /// By path below `agent/`.
     pub files: Vec<(String, Body)>,
     pub shared_work: Vec<Arc<dyn Fn() + Send + Sync>>,
@@ -78,6 +78,7 @@ impl Layout {
             agent_url: config.base.absolute("agent/"),
             budget: config.max_answer_chars,
             language: Language::of(&config.language).unwrap_or(Language::ENGLISH),
+            synonyms: config.synonyms.clone(),
             files: Vec::new(),
             shared_work: Vec::new(),
         }
@@ -115,8 +116,7 @@ impl Layout {
             chosen: &Vec::from_iter(0..total),
             totals: format!(r#""total":{total}"#),
             arguments: json!({}),
-            page_size,
-            room: self.room(),
+            paging: Paging::new(page_size, self.room()),
         };
         List {
             pages: self.add_answer(&self.root.clone(), &answer),
@@ -125,17 +125,41 @@ impl Layout {
         }
     }
 
+    /// Writes `all.json`, and the files that it goes on in.
+    pub fn add_all(&mut self, records: &Arc<Items>) {
+        let root = spec::all_root(&self.root);
+        let total = records.json.len() as u32;
+        let room = paging::room(limits::ALL_BYTES, self.next_href_room(&root), &json!({}));
+        let answer = PagedAnswer {
+            key: "items",
+            entries: records,
+            chosen: &Vec::from_iter(0..total),
+            totals: format!(r#""total":{total}"#),
+            arguments: json!({}),
+            paging: Paging::new(usize::MAX, room),
+        };
+        let bytes = Vec::from_iter(records.json.iter().map(|record| record.len() + 1));
+        self.add_sized_answer(&root, &answer, &bytes);
+    }
+
     /// Writes every page of an answer, and gives their number. An empty answer has one.
     pub fn add_answer(&mut self, root: &str, answer: &PagedAnswer) -> u64 {
+        let size_of = |number: &u32| answer.entries.sizes[*number as usize];
+        self.add_sized_answer(
+            root,
+            answer,
+            &Vec::from_iter(answer.chosen.iter().map(size_of)),
+        )
+    }
+
+    fn add_sized_answer(&mut self, root: &str, answer: &PagedAnswer, sizes: &[usize]) -> u64 {
         let PagedAnswer {
             key,
             totals,
             arguments,
             ..
         } = answer;
-        let size_of = |number: &u32| answer.entries.sizes[*number as usize];
-        let sizes: Vec<usize> = answer.chosen.iter().map(size_of).collect();
-        let mut ranges = Vec::from_iter(paging::pages(&sizes, answer.page_size, answer.room));
+        let mut ranges = Vec::from_iter(answer.paging.pages(sizes));
         if ranges.is_empty() {
             ranges.push(0..0);
         }

@@ -7,6 +7,7 @@ mod contract;
 mod controls;
 pub mod definition;
 mod describe;
+mod field_choice;
 mod filter_values;
 mod filters;
 mod groups;
@@ -14,6 +15,7 @@ mod index;
 mod keyed;
 mod layout;
 mod list_source;
+mod lists;
 mod page_parts;
 mod page_sections;
 mod page_text;
@@ -24,6 +26,7 @@ pub mod schema;
 mod searched;
 mod shown;
 mod static_files;
+mod stats;
 pub mod wording;
 
 use std::sync::Arc;
@@ -106,6 +109,13 @@ impl Tool {
             "agent/{}",
             spec::page_file(&spec::tool_root(self.name()), 1)
         ))
+    }
+
+    /// The URL of the file with every record, if it has one.
+    pub fn all_url(&self, base: &BaseUrl) -> Option<String> {
+        let root = spec::all_root(&spec::tool_root(self.name()));
+        let path = format!("agent/{}", spec::page_file(&root, 1));
+        self.compiled.has_all.then(|| base.absolute(&path))
     }
 
     /// The fields whose counts are files.

@@ -4,12 +4,12 @@ use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
 use super::contract::{Contract, ToolKind};
-use super::filters::{self, FilterColumn};
 use super::groups::{self, ValueGroup};
 use super::index::{self, Columns};
 use super::layout::Layout;
 use super::list_source::ListSource;
-use super::{controls, schema, static_files};
+use super::lists::Lists;
+use super::{controls, field_choice, filters, schema, static_files, stats};
 use crate::base::diagnostic::Problems;
 use crate::base::limits;
 use crate::base::text::shortened;
@@ -28,24 +28,32 @@ pub fn add(
     let ListSource {
         definition, table, ..
     } = *source;
+    let lists = Lists::of(definition, table);
     let filters: Vec<_> = Vec::from_iter(&definition.filters)
         .into_par_iter()
-        .map(|(name, keys)| problems.keep(filters::column(definition, name, keys, table)))
+        .map(|(name, keys)| problems.keep(filters::column(definition, name, keys, table, &lists)))
         .collect();
     let sorts: Vec<_> = (definition.sort_fields().into_iter())
         .map(|field| problems.keep(controls::sort_file(source, field)))
         .collect();
-    let filters: Vec<FilterColumn> = filters.into_iter().collect::<Option<_>>()?;
+    let stats: Vec<_> = (definition.stats.par_iter())
+        .map(|field| problems.keep(stats::column(definition, field, table)))
+        .collect();
+    let filters = filters.into_iter().collect::<Option<_>>()?;
     let groups = counted_groups(source, problems)?;
-    add_arguments(source, &filters, contract);
-    contract.counted = groups.keys().map(|field| field.to_string()).collect();
-
     let count_file = |field: &String| groups::file(&groups[field.as_str()]);
+    let field_names = field_choice::names(source);
     let columns = Columns {
         filters,
+        lists: lists.files(),
         sorts: sorts.into_iter().collect::<Option<_>>()?,
         counts: definition.count_by.iter().map(count_file).collect(),
+        stats: stats.into_iter().collect::<Option<_>>()?,
+        field_sizes: field_choice::size_files(source, &field_names),
+        field_names,
     };
+    add_arguments(source, &columns, contract);
+    contract.counted = groups.keys().map(|field| field.to_string()).collect();
     let mut index = index::add(layout, source, columns);
     index.href = static_files::href_room(layout, definition, &groups);
     static_files::add(layout, source, &index, &groups);
@@ -72,9 +80,9 @@ fn counted_groups<'a>(
     all.into_iter().collect()
 }
 
-fn add_arguments(source: &ListSource, filters: &[FilterColumn], contract: &mut Contract) {
+fn add_arguments(source: &ListSource, columns: &Columns, contract: &mut Contract) {
     let definition = source.definition;
-    let mut item = source.item_schema.clone();
+    let mut item = schema::of(source.shown.whole_row());
     let arguments = &mut contract.input.properties;
     if !definition.search.is_empty() {
         let searched = shortened(&definition.search.join(", "), MOST_NAMED_CHARS);
@@ -93,16 +101,25 @@ fn add_arguments(source: &ListSource, filters: &[FilterColumn], contract: &mut C
         let has_sections = has_pages && definition.search.iter().any(|field| field == "text");
         item = schema::hit(&item, has_sections);
     }
-    for column in filters {
+    for column in &columns.filters {
         arguments.insert(column.filter.name.clone(), column.property.clone());
     }
-    for (name, property) in controls::arguments(source) {
+    for (name, property) in controls::arguments(source, columns) {
         arguments.entry(name.into()).or_insert(property);
     }
     contract.kind = ToolKind::Query;
-    contract.output = schema::query(
-        item,
-        !definition.count_by.is_empty(),
-        definition.builtin.is_none() && filters.iter().any(|column| column.filter.op.needs_order()),
-    );
+    contract.output = schema::query(item);
+    let has_range = columns
+        .filters
+        .iter()
+        .any(|column| column.filter.op.is_range());
+    if definition.builtin.is_none() && (has_range || !columns.stats.is_empty()) {
+        schema::add_skipped(&mut contract.output);
+    }
+    if !definition.count_by.is_empty() {
+        schema::add_counts(&mut contract.output);
+    }
+    if !columns.stats.is_empty() {
+        schema::add_stats(&mut contract.output);
+    }
 }

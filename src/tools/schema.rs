@@ -85,21 +85,30 @@ pub fn unmatched(description: &str) -> Value {
     })
 }
 
-/// For a query tool. One that counts may answer without `items`.
-pub fn query(item: Value, counts: bool, skips: bool) -> Value {
+pub fn query(item: Value) -> Value {
     let mut schema = list(item);
     schema["properties"]["unmatched"] =
         unmatched("The query's words and the filters' values that no record has.");
-    if skips {
-        schema["properties"]["skipped"] = described(
-            "integer",
-            "Records that have a word where the call needs an amount or a date.",
-        );
-    }
-    if counts {
-        add_counts(&mut schema);
-    }
     schema
+}
+
+pub fn add_skipped(schema: &mut Value) {
+    let description = "Records that have a word where the call needs an amount or a date.";
+    schema["properties"]["skipped"] = described("integer", description);
+}
+
+/// After any counts, which then have them too. A duration, a date or a time is text.
+pub fn add_stats(schema: &mut Value) {
+    let stats = json!({
+        "type": "object",
+        "description": "With stats, in place of items. Over the values that there are.",
+        "properties": { "count": { "type": "integer" }, "sum": {}, "mean": {}, "min": {}, "max": {} },
+    });
+    if let Some(count) = schema.pointer_mut("/properties/counts/items/properties") {
+        count["stats"] = stats.clone();
+    }
+    schema["properties"]["stats"] = stats;
+    schema["required"] = json!(["total", "page", "arguments"]);
 }
 
 /// For a file of counts.
@@ -109,7 +118,7 @@ pub fn counts() -> Value {
     schema
 }
 
-fn add_counts(schema: &mut Value) {
+pub fn add_counts(schema: &mut Value) {
     let count = json!({
         "value": {},
         "count": { "type": "integer" },

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use serde_json::Value;
 
 use super::definition::Definition;
 use super::layout::Items;
@@ -14,35 +15,53 @@ use crate::records::types::ColumnType;
 
 pub struct ShownTable {
     pub table: Table,
+    /// With the fields of `show`.
     pub items: Arc<Items>,
-    /// The type of an item, if that has fewer fields than a record.
-    narrowed: Option<ColumnType>,
+    /// With every published field. The built-in search gives no more than its items.
+    pub whole: Arc<Items>,
+    /// The types of those two, where they have fewer fields than the table's records.
+    item_row: Option<ColumnType>,
+    whole_row: Option<ColumnType>,
+}
+
+/// `None` stands for the table's records as they are.
+fn items_of(records: Option<Vec<Value>>, table: &Table) -> (Arc<Items>, Option<ColumnType>) {
+    let Some(records) = records else {
+        return (
+            Items::new(table.records.par_iter().map(|record| &record.value)),
+            None,
+        );
+    };
+    let row = ColumnType::declared(&records, &table.types.declared);
+    (Items::new(records.into_par_iter()), Some(row))
 }
 
 impl ShownTable {
     pub fn new(definition: &Definition, table: Table, problems: &Problems) -> Self {
         check_records(definition, &table, problems);
         let show: Vec<&str> = definition.show.iter().map(String::as_str).collect();
-        let (items, narrowed) = match table.shown(&show) {
-            Some(shown) => {
-                let row = ColumnType::declared(&shown, &table.types.declared);
-                (Items::new(shown.into_par_iter()), Some(row))
-            }
-            None => {
-                let values = table.records.par_iter().map(|record| &record.value);
-                (Items::new(values), None)
-            }
+        let (items, item_row) = items_of(table.shown(&show), &table);
+        let (whole, whole_row) = if show.is_empty() || definition.builtin.is_some() {
+            (items.clone(), item_row.clone())
+        } else {
+            items_of(table.published(&show), &table)
         };
         Self {
             table,
             items,
-            narrowed,
+            whole,
+            item_row,
+            whole_row,
         }
     }
 
     /// The type of an item.
     pub fn row(&self) -> &ColumnType {
-        self.narrowed.as_ref().unwrap_or(&self.table.types.row)
+        self.item_row.as_ref().unwrap_or(&self.table.types.row)
+    }
+
+    pub fn whole_row(&self) -> &ColumnType {
+        self.whole_row.as_ref().unwrap_or(&self.table.types.row)
     }
 }
 

@@ -14,7 +14,7 @@ use super::layout::{Items, Layout, PagedAnswer};
 use super::list_source::ListSource;
 use crate::base::json::plain;
 use crate::records::reading::Reading;
-use crate::runtime::paging;
+use crate::runtime::paging::{self, Paging};
 use crate::runtime::spec::{self, Filter, Index};
 
 type GroupsByField<'a> = IndexMap<&'a str, Vec<ValueGroup>>;
@@ -56,13 +56,17 @@ pub fn add(layout: &mut Layout, source: &ListSource, index: &Index, groups: &Gro
         {
             for group in groups {
                 let arguments = arguments(filter, group, &reading);
+                let room = paging::room(index.budget, index.href, &arguments);
                 let answer = PagedAnswer {
                     key: "items",
-                    entries: source.items,
+                    entries: &source.shown.items,
                     chosen: &group.records,
                     totals: format!(r#""total":{}"#, group.records.len()),
-                    page_size: source.page_size,
-                    room: paging::room(index.budget, index.href, &arguments),
+                    paging: Paging::new(source.list_page_size(), room).of_records(
+                        index,
+                        &group.records,
+                        1,
+                    ),
                     arguments,
                 };
                 let root = value_root(layout, &filter.name, group);
@@ -117,8 +121,10 @@ fn add_counts(
         entries: &entries,
         chosen: &largest_first,
         totals: format!(r#""total":{total},"distinct":{distinct}"#),
-        page_size: usize::MAX,
-        room: paging::room(index.budget, index.href, &arguments),
+        paging: Paging::new(
+            usize::MAX,
+            paging::room(index.budget, index.href, &arguments),
+        ),
         arguments,
     };
     layout.add_answer(&spec::counts_root(&layout.root, field), &answer);

@@ -285,7 +285,7 @@ impl PublishedTool<'_> {
     }
 
     /// The tool's examples, and calls that need none: with no arguments or a lookup's first key,
-    /// and with a query, a sort and a count.
+    /// and with a query and each argument that shapes an answer.
     fn inputs(&self, page_id: &str) -> Vec<Value> {
         let mut inputs = Vec::new();
         for example in self.examples().iter().filter_map(Value::as_object) {
@@ -310,8 +310,9 @@ impl PublishedTool<'_> {
             inputs.push(json!({ "query": ANY_QUERY }));
         }
         // Each of these reads files of its own.
-        for name in ["sort", "count_by"] {
-            if let Some(field) = schema["properties"][name]["enum"].get(0)
+        for name in ["sort", "count_by", "stats", "fields"] {
+            let argument = &schema["properties"][name];
+            if let Some(field) = argument.get("items").unwrap_or(argument)["enum"].get(0)
                 && required(schema).next().is_none()
                 && !inputs.iter().any(|input| input.get(name).is_some())
             {

@@ -61,7 +61,7 @@ fn other_mistakes_name_the_argument_and_what_it_accepts() {
         (json!({ "q": "lamp" }), r#"Unknown argument "q""#),
         (json!(["lamp"]), "as a JSON object"),
     ] {
-        let usage = "Arguments: kind, limit, max, page, query, since, stocked.";
+        let usage = "Arguments: fields, kind, limit, max, page, query, since, stocked.";
         assert_error(
             &site.call("t", arguments),
             "invalid_arguments",

@@ -47,8 +47,6 @@ fn sorts_limits_and_lists_choose_the_items() {
     ] {
         assert_eq!(site.ids("t", arguments.clone()), ids, "{arguments}");
     }
-    let too_many = site.call("t", json!({ "limit": 11 }));
-    assert_error(&too_many, "invalid_arguments", &["from 1 to 10"]);
 }
 
 #[test]

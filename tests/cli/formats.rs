@@ -276,7 +276,10 @@ fn assert_tools_keep(sample: &Sample) {
     for released in manifest["tools"].as_array().unwrap() {
         let name = released["name"].as_str().unwrap();
         let today = site.contract(name);
-        for key in ["title", "annotations", "url", "page_url", "examples"] {
+        if released["title"].is_string() {
+            assert_eq!(today["title"], released["title"]);
+        }
+        for key in ["annotations", "url", "page_url", "examples"] {
             assert_keeps(&released[key], &today[key], &format!("{name}/{key}"));
         }
         for key in ["inputSchema", "outputSchema"] {

@@ -131,14 +131,6 @@ fn a_list_has_pages_as_files_and_a_query_echoes_its_arguments() {
 }
 
 #[test]
-fn a_page_has_ten_items_by_default() {
-    let site = Site::new()
-        .data_tool("json", numbered(11, |_| 0), "")
-        .built();
-    assert_eq!(site.ids("t", json!({ "page": 2 })), ["r10"]);
-}
-
-#[test]
 fn pages_fit_the_budget_and_hold_every_record_once() {
     let data = numbered(23, |n| n * 37 % 120);
     let site = Site::new()

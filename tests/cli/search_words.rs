@@ -167,7 +167,7 @@ fn in_a_question_a_phrase_that_no_page_has_counts_as_its_words() {
 #[test]
 fn a_languages_little_words_count_little_and_are_not_guessed_at() {
     let site = texts_in("de", &["welche", "Hafen", "Hafen und Wiese", "Meer"]);
-    assert_eq!(search(&site, "welche Hafen"), ["1", "2", "0"]);
+    assert_eq!(search(&site, "welche Hafen"), ["1", "2"]);
     assert_eq!(search(&site, "wie Meer"), ["3"]);
     assert_eq!(unmatched(&site, "wie Meer"), Value::Null);
 }
@@ -217,4 +217,142 @@ fn a_slip_in_a_common_word_finds_no_more_than_that_word() {
 fn a_block_in_a_list_item_starts_a_new_word() {
     let site = texts(&["- mast\n  - boom\n- keel\n  ```\n  rudder\n  ```"]);
     assert_eq!(unmatched(&site, "mast boom keel rudder"), Value::Null);
+}
+
+fn pages(config: &str, texts: &[&str]) -> Site {
+    let mut site = Site::new().config(config);
+    for (id, text) in ('a'..).zip(texts) {
+        site = site.page(&format!("{id}.md"), "title: '1'", text);
+    }
+    site.built()
+}
+
+/// The hits in their order, as the letters of their ids.
+fn hits(site: &Site, query: &str) -> String {
+    site.ids("search_pages", json!({ "query": query })).concat()
+}
+
+#[test]
+fn a_little_word_makes_no_hit() {
+    let texts = ["Tienda de quesos", "Casa de comidas", "Tienda de vinos"];
+    let spanish = pages("language: es", &texts);
+    assert_eq!(hits(&spanish, "tienda de vinos"), "ca");
+    assert_eq!(hits(&spanish, "zumo de pera"), "");
+    assert_eq!(hits(&spanish, "de").len(), 3);
+
+    let mut mixed = Site::new()
+        .page("x.md", "title: X", "Wine")
+        .page("y.md", "title: Y", "Tea")
+        .page("z.md", "title: Z", "Ale");
+    for (id, text) in ('a'..).zip(texts) {
+        mixed = mixed.page(&format!("{id}.md"), "title: '1'\nlang: es", text);
+    }
+    assert_eq!(hits(&mixed.built(), "casa de comidas"), "b");
+}
+
+#[test]
+fn kana_long_marks_acronyms_and_two_endings_are_found() {
+    let site = pages(
+        "",
+        &[
+            "ピザの店",
+            "リンカの話",
+            "Call parseHTMLFragment",
+            "We require it",
+            "ぴざ",
+            "utf8Decode URLs",
+        ],
+    );
+    for (query, ids) in [
+        ("ぴざ", "ea"),
+        ("ピザ", "ae"),
+        ("リンカー", "b"),
+        ("fragment", "c"),
+        ("html", "c"),
+        ("decode", "f"),
+        ("requirements", "d"),
+    ] {
+        assert_eq!(hits(&site, query), ids, "{query}");
+    }
+    let site = Site::new()
+        .data_tool(
+            "csv",
+            "id,v\na,サーバー\nb,さーば\nc,١٢x\n",
+            "filters: { v: {} }",
+        )
+        .built();
+    assert_eq!(site.ids("t", json!({ "v": "ｻｰﾊﾞ" })), ["a", "b"]);
+    assert_eq!(site.ids("t", json!({ "v": "12X" })), ["c"]);
+}
+
+#[test]
+fn the_hits_of_the_word_that_was_used_come_first() {
+    let long = "Some memory of a house stands in this longer text about other things.";
+    let site = pages("", &["Memorize horse horse", long, long]);
+    for (query, used, ids) in [
+        ("memor", "memory", "bca"),
+        ("hoise", "house", "bca"),
+        ("memorize hoise", "horse", "abc"),
+    ] {
+        let answer = site.call("search_pages", json!({ "query": query }));
+        assert_eq!(answer["unmatched"][0]["used"], used, "{query}");
+        assert_eq!(column(&answer["items"], "id").concat(), ids, "{query}");
+    }
+}
+
+#[test]
+fn a_star_completes_a_last_word_that_a_page_has() {
+    let site = pages(
+        "",
+        &[
+            "Programming, programming",
+            "A prog rock record with a long sleeve note",
+        ],
+    );
+    assert_eq!(hits(&site, "prog"), "b");
+    assert_eq!(hits(&site, "prog*"), "ba");
+    assert_eq!(hits(&site, "prog* sleeve"), "b");
+    assert!(site.call("search_pages", json!({ "query": "prog*" }))["unmatched"].is_null());
+}
+
+#[test]
+fn synonyms_find_each_other() {
+    let config = "synonyms: [[aubergine, eggplant, 茄子], [spring onion, scallion]]";
+    let site = pages(
+        config,
+        &[
+            "Grilled eggplants",
+            "茄子の煮物",
+            "Spring onions",
+            "Spring flowers",
+            "A scallion",
+        ],
+    );
+    for (query, ids) in [
+        ("Aubergines", "ab"),
+        ("茄子", "ab"),
+        ("scallions", "ce"),
+        ("\"scallion\"", "e"),
+    ] {
+        let answer = site.call("search_pages", json!({ "query": query }));
+        let mut found = column(&answer["items"], "id");
+        found.sort();
+        assert_eq!(
+            (found.concat().as_str(), answer.get("unmatched")),
+            (ids, None),
+            "{query}"
+        );
+    }
+    assert!(hits(&site, "spring onion").contains('e'));
+    let flat = Site::new()
+        .with_page()
+        .config("synonyms: [aubergine, eggplant]");
+    flat.refused(&["needs two words", "toolpress.yaml:2"]);
+}
+
+#[test]
+fn a_word_counts_as_often_as_the_query_has_it() {
+    let site = pages("", &["About boats", "About tides"]);
+    assert_eq!(hits(&site, "boats tides. Which tides?"), "ba");
+    assert_eq!(hits(&site, "boats tides. Which boats?"), "ab");
 }

@@ -303,7 +303,7 @@ fn a_filter_keeps_its_argument_while_no_record_is_published() {
         let arguments = |id: &str| {
             schemas(site(
                 &[value],
-                &format!("where: {{ id: {id} }}\n{COMPARING}"),
+                &format!("where: {{ id: {id} }}\nfields: [id, v]\n{COMPARING}"),
             ))[0]
                 .clone()
         };

@@ -17,7 +17,7 @@ import { staticServer } from "../support/static-server.js";
 import { WORKER, workerd } from "../support/workerd.js";
 
 const SEED = Number(process.env.SEED ?? 1);
-const CALLS = 1600;
+const CALLS = 2000;
 
 const site = generatedSite(SEED);
 const running = [];
@@ -100,6 +100,10 @@ test("each argument is applied in calls that find something", () => {
   assert.ok(misses.some(({ argument, near }) => argument !== "query" && near.length));
   assert.ok(misses.some(({ note }) => note));
   assert.ok(found.some(({ answer }) => answer.counts && answer.next_page));
+  assert.ok(found.some(({ answer }) => answer.counts?.[0]?.stats?.mean));
+  assert.ok(found.some(({ answer }) => answer.stats && answer.skipped));
+  assert.ok(found.some(({ answer }) => answer.items?.length > 20));
+  assert.ok(found.some(({ answer }) => answer.arguments.open && answer.arguments.least_staff));
 });
 
 test("the calls reach guesses, phrases and sections", () => {

@@ -1,5 +1,15 @@
 // Seeded calls to the tools of a generated site: right ones, the slips that models make, and nonsense.
-import { CATEGORIES, COUNTS, DEPOTS, SORTS, TAGS, WEEKDAYS } from "./generated-site.js";
+import {
+  CATEGORIES,
+  COUNTS,
+  DEPOTS,
+  FIELDS,
+  SORTS,
+  STATS,
+  SYNONYMS,
+  TAGS,
+  WEEKDAYS,
+} from "./generated-site.js";
 import { clock, date, instant, lap, phrase, spelledDate, word } from "./generated-site.js";
 import { seeded } from "./random.js";
 
@@ -125,6 +135,8 @@ function argumentsOfTools(random, { products, pages }, siteUrl) {
         phrase(random, 2, 4),
         phrase(random, 2, 30),
         pick(products).name,
+        `${phrase(random, 0, 2)} ${pick(SYNONYMS.flat())}${pick(["", "s"])}`,
+        `${phrase(random, 0, 2)} ${pick([word(random), "run", "ba", "こんぴゅーた"])}*`,
         `"${pick(products).name}" ${phrase(random, 0, 5)}`,
         `“${phrase(random, 1, 2)}” ${phrase(random, 0, 8)}`,
         random.several(1, 3, () => mistype(random, word(random))).join(" "),
@@ -134,13 +146,14 @@ function argumentsOfTools(random, { products, pages }, siteUrl) {
   const stock = [8, () => below(60) - 5];
   const price = [15, () => pick(products).price ?? 0];
   const orClock = (make) => () =>
-    random.chance(30) ? pick(["now", "today", "tomorrow", "yesterday"]) : make();
+    random.chance(30) ? pick(["now", "now", "now", "today", "tomorrow", "yesterday"]) : make();
   /** A list, or what a model writes for one. */
   const listOf = (make) => () => {
     const values = random.several(1, 3, make);
     return pick([values, values, values, values[0], values.join(", "), JSON.stringify(values)]);
   };
-  const limit = [20, () => 1 + below(11)];
+  const day = () => pick(["Sat", "monday,", "火", "Tue at", "tomorrow"]);
+  const limit = [20, () => 1 + below(pick([11, 11, 60]))];
   const sort = (fields) => [25, () => pick(["", "-"]) + pick(fields)];
   const pageName = (id) =>
     pick([
@@ -165,6 +178,8 @@ function argumentsOfTools(random, { products, pages }, siteUrl) {
       ...{ category: [50, category[1]], stock: [30, stock[1]], page, limit },
       depot: [30, () => pick(DEPOTS).name],
       count_by: [25, () => pick(["category", "depot"])],
+      stats: [20, () => "stock"],
+      fields: [30, listOf(() => pick(["id", "category", "stock", "depot"]))],
     },
     search_pages: {
       query,
@@ -207,6 +222,17 @@ function argumentsOfTools(random, { products, pages }, siteUrl) {
       any_day: [6, listOf(orClock(() => `2026-10-${23 + below(4)}`))],
       name_lacks_all: [10, listOf(() => word(random))],
       priced: [10, () => random.chance(80)],
+      stocked: [10, orClock(() => pick([instant(random), "2026-10-28", "2026-11", "2027"]))],
+      open: [
+        12,
+        orClock(() =>
+          pick([instant(random), clock(random), day(), `${day()} ${clock(random)}`, "2026-03"]),
+        ),
+      ],
+      open_days: [6, listOf(() => pick(["Sat", "火", "Sunday", "Noday"]))],
+      least_staff: [10, () => below(4)],
+      stats: [12, () => pick(STATS)],
+      fields: [12, listOf(() => pick(FIELDS))],
       sort: sort(SORTS),
       limit,
       count_by: [20, () => pick(COUNTS)],
@@ -227,16 +253,21 @@ export function generatedCalls(seed, count, site, siteUrl) {
     if (random.chance(8)) return random.pick(NONSENSE);
     return random.chance(15) ? respell(random, String(value)) : value;
   };
-  return Array.from({ length: count }, () => {
+  // Each of the many arguments also stands alone, unspoilt.
+  const alone = Object.entries(tools.search_products).flatMap(([key, [, make]]) =>
+    random.several(6, 6, () => ({ name: "search_products", input: { [key]: make() } })),
+  );
+  const mixed = Array.from({ length: count - alone.length }, () => {
     const name = random.pick(names);
     const all = Object.entries(tools[name]);
-    // Many filters together find nothing, so some calls have only one.
+    // Many filters together find nothing, so some calls have only a few, and often the query.
     const given =
-      all.length > 10 && random.chance(15)
-        ? [random.pick(all)]
+      all.length > 10 && random.chance(40)
+        ? random.several(1, 3, () => random.pick(random.chance(30) ? all.slice(0, 1) : all))
         : all.filter(([, [percent]]) => random.chance(percent));
     const entries = given.map(([key, [, make]]) => [key, spoil(make())]);
     while (random.chance(7)) entries.push([random.pick(STRAY_NAMES), random.pick(NONSENSE)]);
     return { name, input: Object.fromEntries(entries) };
   });
+  return [...alone, ...mixed];
 }

@@ -17,6 +17,8 @@ export const COUNTS = [
   "restocked.day",
   "days",
 ];
+export const STATS = ["price", "list_price", "lap", "released", "hours.staff"];
+export const FIELDS = ["id", "name", "price", "tags", "maker", "maker.city", "hours.to", "summary"];
 export const DEPOTS = [
   { name: "North", holds: CATEGORIES.slice(0, 2) },
   { name: "Süd 倉庫", holds: CATEGORIES.slice(2) },
@@ -27,10 +29,15 @@ const VOCABULARY = [
   "don't e-mail C++ node.js x86_64 3.14 2026 UTF-8 HTTPServer constructor __proto__ toString",
   "café CAFÉ cafe\u0301 naïve Straße STRASSE İstanbul ıslak œuvre Ångström señor Łódź ﬁne ǅungla",
   "ΟΔΟΣ οδός σοφός Москва ёлка שָׁלוֹם مَرْحَبًا नमस्ते ภาษาไทย",
-  "Wi-Fi wifi applyVoucher Lübeck Häuser Haus welche книга книгами المكتبات مكتبة ۱۴۰۳ 1403 กาแฟเย็น น้ำแข็ง má mà ma thé",
+  "Wi-Fi wifi applyVoucher Lübeck Häuser Haus welche der und und книга книгами المكتبات مكتبة ۱۴۰۳ 1403 กาแฟเย็น น้ำแข็ง má mà ma thé",
   "新幹線 新千歳空港 東京 京都 東京都庁 猫 𠮷野家 ラーメン ﾗｰﾒﾝ がっこう か\u3099っこう コンピューター 中文搜索 한국어 검색 서울특별시",
   "ＡＢＣ １２３ ① ㈱ ™ 𝐁𝐨𝐥𝐝 Rust入門 🧸 🎉party 👩‍👩‍👧 🇯🇵 ❤️",
 ].map((line) => line.split(" "));
+export const SYNONYMS = [
+  ["crate", "box", "carton"],
+  ["big town", "City", "都会"],
+  ["らーめん", "noodle soup"],
+];
 const SYLLABLES = "ba ko mi ten ru sal pe dor vi nu gra sho lex qua zim fy".split(" ");
 const SEPARATORS = [
   " ",
@@ -141,6 +148,15 @@ function product(random, number) {
     days: random.pick(WEEKDAYS),
     gift: random.pick(["Yes", "TRUE", "nein"]),
     maker: { city: `${word(random)} ${random.below(40)}` },
+    ...(random.chance(70) && {
+      gone: random.pick(["2026-10-28", "2026-11", "2026-10-28T00:00Z", "TBD", "present"]),
+    }),
+    hours: random.several(0, 2, () => ({
+      days: random.pick(WEEKDAYS),
+      from: clock(random),
+      to: clock(random),
+      staff: random.below(4),
+    })),
   };
 }
 
@@ -202,6 +218,10 @@ const filters = {
   days: {},
   gift: {},
   priced: { field: "price", op: "exists" },
+  stocked: { field: ["restocked", "gone"], op: "during" },
+  open: { field: ["hours.from", "hours.to"], op: "during", days: "hours.days" },
+  open_days: { field: "hours.days", many: "all" },
+  least_staff: { field: "hours.staff", op: "gte" },
 };
 
 const TOOLS = {
@@ -222,6 +242,7 @@ const TOOLS = {
     sort: "-price",
     sorts: SORTS,
     count_by: COUNTS,
+    stats: STATS,
   },
   filter_products: {
     from: "data/products",
@@ -231,6 +252,7 @@ const TOOLS = {
     filters: { category: { static: true }, stock: { static: true }, depot: {} },
     sort: "id",
     count_by: ["category", "depot"],
+    stats: "stock",
   },
   get_recipe: { from: "page", scope: "pages/recipes", fields: ["title", "minutes"] },
 };
@@ -246,7 +268,7 @@ export function generatedSite(seed, { productCount = 1200, pageCount = 100 } = {
     ...tool,
   }));
   const root = scratch({
-    "toolpress.yaml": `title: Generated\nbase_url: https://example.org/\nmax_answer_chars: ${MAX_ANSWER_CHARS}\ntimezone: Europe/Berlin\nhost: cloudflare\nmcp: true\n`,
+    "toolpress.yaml": `title: Generated\nbase_url: https://example.org/\nmax_answer_chars: ${MAX_ANSWER_CHARS}\ntimezone: Europe/Berlin\nhost: cloudflare\nmcp: true\nsynonyms: ${JSON.stringify(SYNONYMS)}\n`,
     "data/agent_tools.json": JSON.stringify(tools),
     "data/shop.json":
       '{"name": "雑貨 Café", "rating": 4.50, "closed": null, "serial": 9007199254740993, "tiny": 1e-7}',

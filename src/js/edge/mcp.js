@@ -91,7 +91,7 @@ async function listMcpTools(get) {
   const tools = (await readMcpFile(get, "tools.json")).tools;
   return {
     tools: tools.map(({ name, title, description, inputSchema, outputSchema }) => {
-      const annotations = { readOnlyHint: true, openWorldHint: false };
+      const annotations = { readOnlyHint: true, destructiveHint: false, openWorldHint: false };
       return { name, title, description, inputSchema, outputSchema, annotations };
     }),
   };

@@ -7,6 +7,7 @@ import { failure } from "./files.js";
 import { likeness, fileName, lengthOf, trimmed } from "./text.js";
 import { readClock } from "./time.js";
 import { TAKES_ONE, listedIn, looksLikeSeveral } from "./unmatched.js";
+import { isWeekly, weeklyText } from "./weekly.js";
 
 const ARGUMENT_CHARS = 2000;
 export const ARGUMENT_VALUES = 32;
@@ -19,11 +20,22 @@ export function quoted(text) {
   return JSON.stringify(Array.from(text.slice(0, 400)).slice(0, 200).join(""));
 }
 
+/**
+ * Undefined outside the range in which languages agree on how a number is written.
+ * @param {unknown} value
+ */
+export function plainNumeral(value) {
+  if (typeof value !== "number" || Math.abs(value) >= 1e15) return undefined;
+  return value === 0 || Math.abs(value) >= 0.0001 ? String(value) : undefined;
+}
+
 /** @param {ArgumentRule} rule */
 function accepted(rule) {
   const property = rule.property;
   if (property.enum) return "one of " + property.enum.map(quoted).join(", ");
   const orWord = (/** @type {string} */ word) => (rule.zone ? ', or "' + word + '"' : "");
+  if (isWeekly(rule.filter))
+    return 'a weekday, a date or a time, like "Sat", "Tue 17:30", "2026-03-01" or "now"';
   if (rule.filter?.type === "date") return 'a date like "2026-03-01"' + orWord("today");
   if (rule.filter?.type === "instant") {
     return 'a date like "2026-03-01", or a time like "2026-03-01T14:10+01:00"' + orWord("now");
@@ -74,26 +86,32 @@ function asNumber(value, property) {
  * @param {unknown} value
  * @param {ArgumentRule} rule
  */
-function asText(value, rule) {
-  // Outside this range, languages disagree on how a number is written.
-  const isPlain =
-    typeof value === "number" &&
-    Math.abs(value) < 1e15 &&
-    (value === 0 || Math.abs(value) >= 0.0001);
-  const text = isPlain || typeof value === "boolean" ? String(value) : value;
+function plainText(value, rule) {
+  const text = typeof value === "boolean" ? String(value) : (plainNumeral(value) ?? value);
   if (typeof text !== "string") return undefined;
   const limit = rule.property.maxLength || ARGUMENT_CHARS;
-  if (text.length > 2 * limit || lengthOf(text) > limit) return undefined;
+  return text.length > 2 * limit || lengthOf(text) > limit ? undefined : text;
+}
 
+/**
+ * @param {unknown} value
+ * @param {ArgumentRule} rule
+ */
+function asText(value, rule) {
+  const text = plainText(value, rule);
+  if (text === undefined) return undefined;
   const filter = rule.filter;
+  if (filter && isWeekly(filter)) return weeklyText(text, filter, String(rule.zone));
   const isSpelled = filter && filter.type !== "text" && filter.type !== "weekday";
   const standard = isSpelled ? standardText(filter, text) : text;
-  if (standard === undefined || !rule.property.enum || rule.isKey) return standard;
+  const choices = rule.property.enum;
+  if (standard === undefined || !choices || rule.isKey || choices.includes(standard))
+    return standard;
   const isMeant = (/** @type {string} */ choice) =>
     filter?.type === "time"
       ? readClock(choice) === readClock(standard)
       : likeness(choice) === likeness(standard);
-  return rule.property.enum.find(isMeant);
+  return choices.find(isMeant);
 }
 
 /**
@@ -103,8 +121,9 @@ function asText(value, rule) {
  */
 function coerceOne(given, rule) {
   const filter = rule.filter;
+  if (isWeekly(filter)) return asText(given, rule);
   const fromClock =
-    typeof given === "string" && filter && rule.zone && readRelative(given, filter, rule.zone);
+    typeof given === "string" && filter && rule.zone && readRelative(given, filter.type, rule.zone);
   const value = fromClock || given;
   const word = typeof value === "string" ? likeness(value) : undefined;
   const spellings = filter?.spellings ?? {};
@@ -122,8 +141,13 @@ function coerceOne(given, rule) {
 function coerceEach(values, rule) {
   const filled = values.filter((value) => !isAbsent(value));
   if (filled.length > ARGUMENT_VALUES) return undefined;
-  const coerced = filled.flatMap((value) => coerceOne(value, rule) ?? []);
-  return coerced.length === filled.length ? coerced : undefined;
+  const coerced = filled.map((value) => coerceOne(value, rule));
+  // Beside one of the choices, other text is for the filter to report.
+  const isLenient = rule.filter && rule.property.enum && coerced.some((one) => one !== undefined);
+  const kept = coerced.flatMap(
+    (one, number) => one ?? (isLenient ? plainText(filled[number], rule) : undefined) ?? [],
+  );
+  return kept.length === filled.length ? kept : undefined;
 }
 
 /**

@@ -1,7 +1,7 @@
 // How a filter compares. src/records/compare.rs is the same rule in Rust.
 /** @import { Comparable, Filter, Scalar } from "./types.d.ts" */
 import { foldedPart, likeness } from "./text.js";
-import { isPeriod, readClock, readDuration, readInstant } from "./time.js";
+import { DAY_MS, isPeriod, readClock, readDuration, readInstant } from "./time.js";
 
 /**
  * @param {string} op
@@ -41,6 +41,26 @@ function instantTest(op, text) {
 }
 
 /**
+ * A test of a span's `[first, last]`, or of a weekly one's `[weekday, first, last]`.
+ * @param {Filter} filter
+ * @param {string} text
+ * @returns {(span: any) => boolean}
+ */
+function spanTest(filter, text) {
+  if (filter.type !== "weekday") {
+    const hasStarted = instantTest("lte", text);
+    const lasts = instantTest("gte", text);
+    return (span) => hasStarted(span[0]) && lasts(span[1]);
+  }
+  const words = text.split(" ");
+  const day = words.find((word) => word.endsWith("day"));
+  const clock = readClock(words[words.length - 1]);
+  const time = Math.min(clock ?? 0, DAY_MS - 1);
+  return (span) =>
+    (!day || span[0] === day) && (clock === undefined || (span[1] <= time && time <= span[2]));
+}
+
+/**
  * A test of a field's value. For `excludes` it finds the values to drop.
  * @param {Filter} filter
  * @param {Scalar} wanted An argument that has passed its check.
@@ -49,6 +69,7 @@ function instantTest(op, text) {
 export function filterTest(filter, wanted) {
   const op = filter.op;
   const text = String(wanted);
+  if (op === "during") return spanTest(filter, text);
   if (op === "contains" || op === "excludes") {
     const part = foldedPart(text);
     return (value) => foldedPart(String(value)).includes(part);

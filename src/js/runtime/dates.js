@@ -61,7 +61,7 @@ function splitPeriod(written, order) {
  * @param {string} text
  * @param {string | undefined} order
  */
-function standardDate(text, order) {
+export function standardDate(text, order) {
   if (isPeriod(text) || readInstant(text)) return text;
   const found = splitPeriod(text, order);
   if (!found?.rest) return found?.period;
@@ -84,7 +84,7 @@ function japaneseClock(text) {
  * A time of day, also one like `9am` or `午後3時半`.
  * @param {string} written
  */
-function standardClock(written) {
+export function standardClock(written) {
   const bare = trimmed(written);
   if (readClock(bare) !== undefined) return bare;
   const text = fold(bare);

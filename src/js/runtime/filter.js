@@ -1,38 +1,44 @@
 // Applies one filter of a query. src/runtime/filter.rs is the same rule in Rust.
-/** @import { Column, Filter, Scalar, Unmatched } from "./types.d.ts" */
+/** @import { Column, Demand, Filter, Scalar, Unmatched } from "./types.d.ts" */
 import { ARGUMENT_VALUES } from "./arguments.js";
 import { filterTest } from "./compare.js";
-import { unpack } from "./packing.js";
+import { FIT, UNFIT, UNKNOWN_FIT } from "./demands.js";
+import { recordsOf } from "./packing.js";
 import { fold, lengthOf, tokens } from "./text.js";
 import { EXPLAINED, NEAR_CHARS, NEAR_VALUE, NEAR_WORD } from "./unmatched.js";
 import { TAKES_LIST, TAKES_ONE, listedIn, looksLikeSeveral, nearTexts } from "./unmatched.js";
 
 /**
- * The records that packed gaps name.
- * @param {string} gaps
- */
-export function recordsOf(gaps) {
-  const records = unpack(gaps);
-  for (let index = 1; index < records.length; index++) records[index] += records[index - 1];
-  return records;
-}
-
-/**
- * Each value, with a 1 for each record that has it.
+ * Each value, with the records or items that have it.
  * @param {Column} column
  * @param {Filter} filter
  * @param {Scalar[]} values
- * @param {number} total
  */
-function findEach(column, filter, values, total) {
+function findEach(column, filter, values) {
   return values.map((value) => {
     const test = filterTest(filter, value);
-    const records = new Uint8Array(total);
-    for (const entry of column.filter((own) => own[0] !== null && test(own[0]))) {
-      for (const record of recordsOf(entry[1])) records[record] = 1;
-    }
-    return { value: value, records: records, isMissing: !records.includes(1) };
+    const entries = column.filter((entry) => entry[0] !== null && test(entry[0]));
+    return { value: value, records: entries.flatMap((entry) => recordsOf(entry[1])) };
   });
+}
+
+/**
+ * @param {Column} column
+ * @param {Filter} filter
+ * @param {{records: number[]}[]} alternatives
+ * @param {number} total
+ * @returns {Demand}
+ */
+function demandOf(column, filter, alternatives, total) {
+  const excludes = filter.op === "excludes";
+  const fits = new Uint8Array(total).fill(excludes ? FIT : UNFIT);
+  for (const entry of column.filter((own) => own[0] === null)) {
+    for (const record of recordsOf(entry[1])) fits[record] = UNKNOWN_FIT;
+  }
+  for (const found of alternatives) {
+    for (const record of found.records) fits[record] = excludes ? UNFIT : FIT;
+  }
+  return { list: filter.list, field: filter.field, fits: fits };
 }
 
 /**
@@ -75,33 +81,29 @@ function missedValue(column, filter, value, isExplained) {
 }
 
 /**
- * A test of a record, the records that it can only pass over, what was applied,
- * and the values that no record has.
+ * What it demands, what was applied, and the values that no record has.
  * @param {Column} column
  * @param {Filter} filter
  * @param {Scalar | Scalar[]} wanted
  * @param {number} total
  */
 export function applyFilter(column, filter, wanted, total) {
-  const whole = findEach(column, filter, [wanted].flat(), total);
+  const whole = findEach(column, filter, [wanted].flat());
   // A list may have been given as one text, like `a, b`.
   const first = whole[0];
-  const maySplit = filter.many && whole.length === 1 && first.isMissing;
+  const maySplit = filter.many && whole.length === 1 && !first.records.length;
   const listed =
     maySplit && isComparedAsText(filter, first.value) ? listedIn(String(first.value)) : [];
   const isSplit = listed.length > 0 && listed.length <= ARGUMENT_VALUES;
-  const found = isSplit ? findEach(column, filter, listed, total) : whole;
+  const found = isSplit ? findEach(column, filter, listed) : whole;
 
-  const passes = (/** @type {number} */ record) => {
-    if (filter.op === "excludes") return !found.some((own) => own.records[record]);
-    if (filter.many === "all") return found.every((own) => own.records[record]);
-    return found.some((own) => own.records[record]);
-  };
+  const groups =
+    filter.many === "all" && filter.op !== "excludes" ? found.map((own) => [own]) : [found];
+  const demands = groups.map((alternatives) => demandOf(column, filter, alternatives, total));
   // Nothing beyond a bound is no slip.
-  const isBound = filter.op === "gte" || filter.op === "lte";
+  const isRange = ["gte", "lte", "during"].includes(filter.op);
   const unmatched = found
-    .filter((own) => own.isMissing && !isBound)
+    .filter((own) => !own.records.length && !isRange)
     .map((own, number) => missedValue(column, filter, own.value, number < EXPLAINED));
-  const wordy = new Set(column.flatMap((entry) => (entry[0] === null ? recordsOf(entry[1]) : [])));
-  return { passes: passes, wordy: wordy, applied: isSplit ? listed : wanted, unmatched: unmatched };
+  return { demands: demands, applied: isSplit ? listed : wanted, unmatched: unmatched };
 }

@@ -1,6 +1,6 @@
 // Finds the words of a site that may be meant by one that it lacks. src/search/guesses.rs is the
 // same rule in Rust, and explains it.
-/** @import { Guess, Vocabulary } from "./types.d.ts" */
+/** @import { Guess, Unsure, Vocabulary } from "./types.d.ts" */
 import { isUnspaced, lengthOf, spelled } from "./text.js";
 
 const MOST_GUESSES = 40;
@@ -32,7 +32,7 @@ export function basesOf(word, vocabulary) {
  * @param {string} word
  * @param {Vocabulary} vocabulary
  */
-function possibleStems(word, vocabulary) {
+export function possibleStems(word, vocabulary) {
   const stems = basesOf(word, vocabulary).flatMap((base) => {
     const endings = vocabulary.endings.filter((pair) => base.endsWith(pair[0]));
     const without = endings.map((pair) => base.slice(0, base.length - pair[0].length) + pair[1]);
@@ -83,13 +83,24 @@ function hasRoot(typed, stem, form) {
 }
 
 /**
- * The likeliest first.
+ * Whether a form is the word with no more than the ending of a plural, a case or a tense.
+ * @param {string} form
  * @param {string} word
+ */
+function isInflected(form, word) {
+  const ending = form.slice(word.length);
+  return !form.startsWith(word) || lengthOf(ending) <= 2 || ending.endsWith("ing");
+}
+
+/**
+ * The likeliest first.
+ * @param {Unsure} unsure
  * @param {string[]} lines Those of the files of words for the word's bases.
  * @param {Vocabulary} vocabulary
  * @returns {Guess[]}
  */
-export function guessesAt(word, lines, vocabulary) {
+export function guessesAt(unsure, lines, vocabulary) {
+  const word = unsure.word;
   const spelledLines = spelled(lines.join("\n")).split("\n");
   const families = spelledLines.map((line) => line.split(" "));
   /** Each family with its first form that passes. */
@@ -101,14 +112,19 @@ export function guessesAt(word, lines, vocabulary) {
       return [{ stem: written[0], form: family[number], written: written[number] }];
     });
 
-  const stems = possibleStems(word, vocabulary);
-  const inflected = find((stem) => stems.has(stem));
-  inflected.sort((a, b) => lengthOf(b.stem) - lengthOf(a.stem));
   const completed = find((_, form) => form.startsWith(word));
+  if (unsure.isKnown) return completed.slice(0, MOST_GUESSES);
+  const stems = possibleStems(word, vocabulary);
+  const inflected = find((stem, form) => stems.has(stem) && isInflected(form, word));
+  inflected.sort((a, b) => lengthOf(b.stem) - lengthOf(a.stem));
   const typed = Array.from(word);
   const maySlip = typed.length >= SHORTEST_SLIP && !/\p{N}/u.test(word);
   const slipped = maySlip ? find((_, form) => isSlip(typed, form)) : [];
   let all = inflected.concat(completed, slipped);
+  if (!all.length) {
+    const shorter = Array.from(stems, (stem) => possibleStems(stem, vocabulary));
+    all = find((stem) => lengthOf(stem) >= SHORTEST_ROOT && shorter.some((own) => own.has(stem)));
+  }
   if (!all.length && maySlip) {
     const typedStems = Array.from(stems, (stem) => Array.from(stem));
     const firm = typedStems.filter((letters) => letters.length >= FIRM_STEM);

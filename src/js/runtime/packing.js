@@ -26,6 +26,16 @@ export function unpack(text) {
 }
 
 /**
+ * The records or items that packed gaps name.
+ * @param {string} gaps
+ */
+export function recordsOf(gaps) {
+  const records = unpack(gaps);
+  for (let index = 1; index < records.length; index++) records[index] += records[index - 1];
+  return records;
+}
+
+/**
  * One bit for each sentence that a posting names.
  * @param {number} packed Each digit is a sentence. Zero stands for all of them.
  */

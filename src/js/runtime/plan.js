@@ -1,9 +1,11 @@
 // Reads a query as the terms to look up. src/search/plan.rs is the same rule in Rust, and explains
 // it.
-/** @import { Phrase, Plan, QueryWord } from "./types.d.ts" */
-import { clustersOf, isUnspaced, lengthOf, pairs, tokens } from "./text.js";
+/** @import { Phrase, Plan, QueryWord, Vocabulary } from "./types.d.ts" */
+import { otherNames } from "./synonyms.js";
+import { clustersOf, isUnspaced, lengthOf, pairs, tokens, withoutLongMark } from "./text.js";
 
 const QUERY_TERMS = 96;
+const MOST_REPEATS = 8;
 
 /**
  * @template T
@@ -15,7 +17,7 @@ export function distinct(values) {
 
 /** @param {string} token */
 function wholeTerms(token) {
-  const terms = isUnspaced(token) ? pairs(clustersOf(token)) : [];
+  const terms = isUnspaced(token) ? pairs(clustersOf(withoutLongMark(token))) : [];
   return terms.length ? terms : [token];
 }
 
@@ -58,40 +60,76 @@ function phraseOf(text, terms) {
 }
 
 /**
- * @param {string} query Spelled as the index is.
- * @param {string[]} common These are left out if it has other words.
+ * Without the vocabulary's common words, if it has others.
+ * @param {string} query
+ * @param {(token: string) => string} typedAs
+ * @param {Vocabulary} vocabulary
+ */
+function ownWords(query, typedAs, vocabulary) {
+  const inQuotes = quotedTexts(query).flatMap(tokens);
+  const typed = tokens(query);
+  const isAmong = (/** @type {string[] | undefined} */ list, /** @type {string} */ token) =>
+    !inQuotes.includes(token) && list?.includes(typedAs(token));
+  const all = distinct(inQuotes.concat(typed));
+  const telling = all.filter((token) => !isAmong(vocabulary.common, token));
+  const kept = telling.length ? telling : all;
+  const hasContent = !kept.every((token) => isAmong(vocabulary.little, token));
+  return kept.map((token) => {
+    const unquoted = hasContent && isAmong(vocabulary.little, token) ? "little" : "plain";
+    const count = Math.min(typed.filter((other) => other === token).length, MOST_REPEATS);
+    return { text: token, role: inQuotes.includes(token) ? "quoted" : unquoted, count: count };
+  });
+}
+
+/**
+ * The words that hyphens join, each as one, and the synonyms of those outside quotes.
+ * @param {string} query
+ * @param {Vocabulary} vocabulary
+ */
+function addedWords(query, vocabulary) {
+  const own = tokens(query);
+  const joined = tokens(query.replaceAll("-", "")).filter(
+    (token) => !own.includes(token) && !isUnspaced(token),
+  );
+  const asOne = distinct(joined).map((token) => ({
+    text: token,
+    replaced: own.filter((part) => token.includes(part)),
+  }));
+  const inQuotes = quotedTexts(query).flatMap(tokens);
+  const synonyms = otherNames(
+    own.filter((token) => !inQuotes.includes(token)),
+    vocabulary,
+  );
+  return asOne.concat(synonyms).map((name) => ({ ...name, role: "added", count: 1 }));
+}
+
+/**
+ * @param {string} query Without accents.
+ * @param {(token: string) => string} typedAs Gives a token with its accents.
+ * @param {Vocabulary} vocabulary
  * @returns {Plan}
  */
-export function planQuery(query, common) {
-  const quotedTokens = quotedTexts(query).flatMap(tokens);
-  const all = distinct(quotedTokens.concat(tokens(query)));
-  const telling = all.filter((token) => quotedTokens.includes(token) || !common.includes(token));
-  const joined = tokens(query.replaceAll("-", "")).filter(
-    (token) => !all.includes(token) && !isUnspaced(token),
-  );
-  const kept = distinct((telling.length ? telling : all).concat(joined));
-
-  const preferred = kept.flatMap((token) =>
-    looseTerms(token).length ? looseTerms(token) : wholeTerms(token),
-  );
-  const wanted = quotedTokens.flatMap(wholeTerms).concat(preferred, kept.flatMap(wholeTerms));
-  const terms = distinct(wanted).slice(0, QUERY_TERMS);
+export function planQuery(query, typedAs, vocabulary) {
+  const all = ownWords(query, typedAs, vocabulary).concat(addedWords(query, vocabulary));
+  const whole = all.map((word) => word.text.split(" ").flatMap(wholeTerms));
+  const loose = all.map((word) => (word.role === "added" ? [] : looseTerms(word.text)));
+  const inQuotes = whole.filter((_, number) => all[number].role === "quoted");
+  const preferred = loose.map((pieces, number) => (pieces.length ? pieces : whole[number]));
+  const terms = distinct(inQuotes.concat(preferred, whole).flat()).slice(0, QUERY_TERMS);
 
   const numbers = (/** @type {string[]} */ some) =>
     Array.from(terms.keys()).filter((number) => some.includes(terms[number]));
-  /** @returns {QueryWord} */
-  const wordOf = (/** @type {string} */ token) => ({
-    text: token,
-    isPlain: all.includes(token) && !quotedTokens.includes(token),
-    isJoined: !all.includes(token),
-    whole: numbers(wholeTerms(token)),
-    loose: numbers(looseTerms(token)),
-  });
+  /** @type {QueryWord[]} */
+  const words = all.map((word, number) => ({
+    ...word,
+    whole: numbers(whole[number]),
+    loose: numbers(loose[number]),
+  }));
   const phrases = quotedTexts(query).map((text) => phraseOf(text, terms));
   const isMostlyUnquoted = terms.length > 2 * phrases.flatMap((phrase) => phrase.terms).length;
   return {
     terms: terms,
-    words: kept.map(wordOf),
+    words: words,
     phrases: phrases,
     isMostlyUnquoted: isMostlyUnquoted,
   };

@@ -1,11 +1,20 @@
 // Answers list and query tools. src/runtime/query.rs is the same rule in Rust.
-/** @import { Answer, Arguments, Get, Index, List, Load, Query } from "./types.d.ts" */
+/** @import { Answer, Arguments, Get, Index, List, Load, Paging, Query, StatsFile } from "./types.d.ts" */
+
+import { FIT, UNKNOWN_FIT, fitsByRecord, totalOf } from "./demands.js";
 import { loadFile, unavailable } from "./files.js";
-import { applyFilter, recordsOf } from "./filter.js";
+import { applyFilter } from "./filter.js";
 import { hitItems } from "./hits.js";
-import { unpack } from "./packing.js";
+import { recordsOf, unpack } from "./packing.js";
 import { ENVELOPE_CHARS, pageRange, sizeOf } from "./paging.js";
+import { distinct } from "./plan.js";
+import { projected } from "./projection.js";
 import { searchRecords } from "./search.js";
+import { loadStats } from "./stats.js";
+
+const CALL_FILES = 50;
+const STATS_KEY_CHARS = 9;
+const BRACES_AND_COMMA = 3;
 
 /**
  * Unlike `Object.keys`, it doesn't go through all of a shard.
@@ -40,32 +49,60 @@ async function findHits(load, index, total, applied, page) {
     applied: applied,
     page: page,
     terms: ranked?.terms,
+    termFiles: ranked?.files ?? 0,
     hits: ranked ? ranked.hits : Array.from(new Array(total).keys()),
     unmatched: ranked ? ranked.unmatched : [],
     skipped: 0,
   };
-  const skipped = new Set();
-  filters.forEach((filter, number) => {
-    const result = applyFilter(columns[number], filter, applied[filter.name], total);
+  const demands = filters.flatMap((filter, number) => {
+    const result = applyFilter(
+      columns[number],
+      filter,
+      applied[filter.name],
+      totalOf(query, filter.list),
+    );
     applied[filter.name] = result.applied;
-    for (const record of result.wordy) if (!result.passes(record)) skipped.add(record);
-    query.hits = query.hits.filter((record) => result.passes(record) || result.wordy.has(record));
     query.unmatched = query.unmatched.concat(result.unmatched);
+    return result.demands;
   });
-  const possible = query.hits.length;
-  if (skipped.size) query.hits = query.hits.filter((record) => !skipped.has(record));
-  query.skipped = possible - query.hits.length;
+  if (demands.length) {
+    const fits = await fitsByRecord(query, demands);
+    query.skipped = query.hits.filter((record) => fits[record] === UNKNOWN_FIT).length;
+    query.hits = query.hits.filter((record) => fits[record] === FIT);
+  }
+  shortenUnmatched(query);
   return query;
 }
 
 /**
- * The argument `sort`, `limit` or `count_by`, unless a filter has that name.
+ * Keeps the first miss, and those after it that leave room for any hit.
+ * @param {Query} query
+ */
+function shortenUnmatched(query) {
+  const index = query.index;
+  const hit = query.hits.length ? index.largest + index.excerpt + index.section : 0;
+  const left = index.budget - hit - ENVELOPE_CHARS - sizeOf(query.applied);
+  const room = Math.min(left, index.budget / 2);
+  while (query.unmatched.length > 1 && sizeOf(remarksOf(query)) > room) query.unmatched.pop();
+}
+
+/**
+ * An argument that shapes the answer, unless a filter has that name.
  * @param {Query} query
  * @param {string} name
  */
 function controlOf(query, name) {
   const isFilter = query.index.filters.some((filter) => filter.name === name);
   return isFilter ? undefined : query.applied[name];
+}
+
+/**
+ * Takes out of the echo those that have no effect.
+ * @param {Query} query
+ * @param {string[]} names
+ */
+function dropControls(query, names) {
+  for (const name of names) if (controlOf(query, name)) delete query.applied[name];
 }
 
 /**
@@ -89,28 +126,23 @@ function remarksOf(query) {
 }
 
 /**
- * What the entries of a page may take.
  * @param {Query} query
+ * @param {number} pageSize It holds unless the call has a `limit`.
+ * @returns {Paging}
  */
-function roomOf(query) {
+function pagingOf(query, pageSize) {
   const href = query.terms ? 0 : (query.index.href ?? 0);
   const reserved = ENVELOPE_CHARS + href + sizeOf(remarksOf(query));
-  return query.index.budget - reserved - sizeOf(query.applied);
+  return {
+    pageSize: Number(controlOf(query, "limit") ?? pageSize),
+    room: query.index.budget - reserved - sizeOf(query.applied),
+    fileOf: () => 0,
+    mostFiles: 1,
+  };
 }
 
 /**
- * The entries of the page that was asked for.
- * @param {Query} query
- * @param {number[]} sizes
- * @param {number} pageSize It holds unless the call has a `limit`.
- */
-function shownRange(query, sizes, pageSize) {
-  const limit = Number(controlOf(query, "limit") ?? pageSize);
-  return pageRange(sizes, query.page, limit, roomOf(query));
-}
-
-/**
- * What follows the items or the counts.
+ * What follows the items, the counts or the stats.
  * @param {Query} query
  * @param {boolean} hasMore
  */
@@ -123,25 +155,25 @@ function answerEnd(query, hasMore) {
  * Loads no record.
  * @param {Query} query
  * @param {string} field
+ * @param {StatsFile | undefined} stats
  * @returns {Promise<Answer>}
  */
-async function answerCounts(query, field) {
-  // Counts have an order of their own.
-  if (controlOf(query, "sort")) delete query.applied.sort;
+async function answerCounts(query, field, stats) {
   const isHit = new Uint8Array(query.total);
   for (const record of query.hits) isHit[record] = 1;
   /** @type {[unknown, string, number][]} */
   const entries = await query.load("count-" + query.index.counts?.indexOf(field));
-  const counted = entries.map((entry) => {
-    const hits = recordsOf(entry[1]).filter((record) => isHit[record]);
-    return { value: entry[0], count: hits.length, size: entry[2] };
+  const all = entries.flatMap((entry) => {
+    const records = recordsOf(entry[1]).filter((record) => isHit[record]);
+    if (!records.length) return [];
+    const added = stats && { stats: stats.over(records) };
+    const size = entry[2] + (added ? STATS_KEY_CHARS + sizeOf(added.stats) : 0);
+    return [{ shown: { value: entry[0], count: records.length, ...added }, size: size }];
   });
-  const all = counted.filter((own) => own.count).sort((a, b) => b.count - a.count);
-
+  all.sort((a, b) => b.shown.count - a.shown.count);
   const sizes = all.map((own) => own.size);
-  const range = shownRange(query, sizes, Infinity);
-  const shown = all.slice(range.start, range.end);
-  const counts = shown.map((own) => ({ value: own.value, count: own.count }));
+  const range = pageRange(pagingOf(query, Infinity), sizes, query.page);
+  const counts = all.slice(range.start, range.end).map((own) => own.shown);
   const end = answerEnd(query, range.end < all.length);
   return { counts: counts, total: query.hits.length, distinct: all.length, ...end };
 }
@@ -163,15 +195,69 @@ async function sortHits(query, written) {
  * The room that each hit takes. If a page of the largest would fit, the true sizes make no
  * difference and aren't loaded.
  * @param {Query} query
+ * @param {Paging} paging
  */
-async function hitSizes(query) {
+async function hitSizes(query, paging) {
   const index = query.index;
   const added = query.terms ? index : { excerpt: 0, section: 0, longer: 0 };
   const largest = index.largest + added.excerpt + added.section;
-  const most = Math.min(index.page_size, query.hits.length) * largest;
-  if (most <= Math.max(0, roomOf(query) - added.longer)) return query.hits.map(() => largest);
+  const most = Math.min(paging.pageSize, query.hits.length) * largest;
+  if (most <= Math.max(0, paging.room - added.longer)) return query.hits.map(() => largest);
   const all = await loadByRecord(query, added.section ? "hit-sizes" : "sizes");
   return query.hits.map((record) => added.excerpt + all[record]);
+}
+
+/**
+ * The records of some hits, with only `fields` if there are any.
+ * @param {Query} query
+ * @param {{start: number, end: number}} range
+ * @param {string[] | undefined} fields
+ */
+function loadHits(query, range, fields) {
+  const chunk = query.index.chunk;
+  const loadRecord = async (/** @type {number} */ id) => {
+    const record = (await query.load("records-" + Math.floor(id / chunk)))[id % chunk];
+    return fields ? [projected(record[0], fields) ?? {}, record[1], record[2]] : record;
+  };
+  return Promise.all(query.hits.slice(range.start, range.end).map(loadRecord));
+}
+
+/**
+ * The page's items, and the rank of the hit after them.
+ * @param {Query} query
+ * @param {Paging} paging
+ */
+async function usualItems(query, paging) {
+  const index = query.index;
+  const sizes = await hitSizes(query, paging);
+  // The first page keeps room for longer excerpts.
+  if (query.terms && sizes.length) sizes[0] += index.longer;
+  const range = pageRange(paging, sizes, query.page);
+  const records = await loadHits(query, range, index.show);
+  if (!query.terms) return { items: records.map((record) => record[0]), end: range.end };
+  const left = sizes
+    .slice(0, range.end)
+    .reduce((room, size) => room - size, paging.room + index.longer);
+  const spare = range.start ? 0 : Math.max(0, left);
+  return { items: hitItems(index, records, query.terms, spare), end: range.end };
+}
+
+/**
+ * The same, for items with just these fields.
+ * @param {Query} query
+ * @param {Paging} paging
+ * @param {string[]} fields
+ */
+async function chosenItems(query, paging, fields) {
+  const loadSizes = (/** @type {string} */ field) =>
+    loadByRecord(query, "field-" + query.index.fields?.indexOf(field));
+  const byField = await Promise.all(fields.map(loadSizes));
+  const sizes = query.hits.map((record) =>
+    byField.reduce((sum, all) => sum + all[record], BRACES_AND_COMMA),
+  );
+  const range = pageRange(paging, sizes, query.page);
+  const records = await loadHits(query, range, fields);
+  return { items: records.map((record) => record[0]), end: range.end };
 }
 
 /**
@@ -180,31 +266,38 @@ async function hitSizes(query) {
  */
 async function answerItems(query) {
   const index = query.index;
-  const sizes = await hitSizes(query);
-  // The first page keeps room for longer excerpts.
-  const longer = query.terms ? index.longer : 0;
-  const reserved = sizes.map((size, rank) => (rank ? size : size + longer));
-  const range = shownRange(query, reserved, index.page_size);
-  const left = sizes.slice(0, range.end).reduce((room, size) => room - size, roomOf(query));
-  const spare = range.start ? 0 : Math.max(0, left);
-
-  const loadRecord = async (/** @type {number} */ id) =>
-    (await query.load("records-" + Math.floor(id / index.chunk)))[id % index.chunk];
-  const records = await Promise.all(query.hits.slice(range.start, range.end).map(loadRecord));
-  const items = query.terms
-    ? hitItems(index, records, query.terms, spare)
-    : records.map((record) => record[0]);
-  const total = query.hits.length;
-  return { items: items, total: total, ...answerEnd(query, range.end < total) };
-}
-
-/** @param {Query} query */
-async function answerQuery(query) {
-  const counted = controlOf(query, "count_by");
-  if (counted) return answerCounts(query, String(counted));
   const sort = controlOf(query, "sort");
   if (sort) await sortHits(query, String(sort));
-  return answerItems(query);
+  const fields = distinct([controlOf(query, "fields") ?? []].flat().map(String));
+  const otherFiles = query.termFiles + Object.keys(query.applied).length + fields.length;
+  const paging = {
+    ...pagingOf(query, index.fills && !query.terms ? Infinity : index.page_size),
+    fileOf: (/** @type {number} */ rank) => Math.floor(query.hits[rank] / index.chunk),
+    mostFiles: Math.max(index.page_size, CALL_FILES - otherFiles - (index.lists ?? []).length - 2),
+  };
+  const page = await (fields.length
+    ? chosenItems(query, paging, fields)
+    : usualItems(query, paging));
+  const total = query.hits.length;
+  return { items: page.items, total: total, ...answerEnd(query, page.end < total) };
+}
+
+/**
+ * @param {Query} query
+ * @returns {Promise<Answer>}
+ */
+async function answerQuery(query) {
+  const summed = controlOf(query, "stats");
+  const stats = summed ? await loadStats(query, String(summed)) : undefined;
+  if (stats) query.skipped += query.hits.filter((record) => stats.hasWord[record]).length;
+  const counted = controlOf(query, "count_by");
+  if (counted) {
+    dropControls(query, ["sort", "fields"]);
+    return answerCounts(query, String(counted), stats);
+  }
+  if (!stats) return answerItems(query);
+  dropControls(query, ["sort", "fields", "limit"]);
+  return { stats: stats.over(query.hits), total: query.hits.length, ...answerEnd(query, false) };
 }
 
 /**

@@ -7,6 +7,10 @@ import { phraseTest } from "./phrases.js";
 const RERANKED = 100;
 const NEARNESS = 64;
 const EXACT_PARTS = 5;
+const TOPIC_EXACT_PARTS = 1;
+const QUESTION_WORDS = 10;
+const ONLY_WORD_LEAD = 1 << 20;
+const GUESS_LEAD = 8;
 
 /**
  * What one term gives each record.
@@ -26,8 +30,10 @@ export function weightOf(term) {
  * @param {TermColumn} column
  * @param {Match} match
  * @param {string | undefined} typed Its accents, if they count.
+ * @param {number} exactParts
+ * @param {number} lead
  */
-function scoreMatch(column, match, typed) {
+function scoreMatch(column, match, typed, exactParts, lead) {
   const total = column.scores.length;
   const exact = new Int32Array(total);
   const best = new Int32Array(total);
@@ -55,29 +61,34 @@ function scoreMatch(column, match, typed) {
   }
   for (const id of records) {
     const familyScore = weight * (best[id] + ((sum[id] - best[id]) >> 2));
-    const parts = EXACT_PARTS * exact[id] + (8 - EXACT_PARTS) * familyScore;
-    column.scores[id] = Math.max(column.scores[id], parts >> 2);
+    const parts = exactParts * exact[id] + (8 - exactParts) * familyScore;
+    column.scores[id] = Math.max(column.scores[id], (parts >> 2) + lead);
   }
 }
 
 /**
  * @param {Lookup} term
  * @param {number} total
+ * @param {number} words How many the query has.
  * @returns {TermColumn}
  */
-function scoreTerm(term, total) {
+function scoreTerm(term, total, words) {
   const column = {
     scores: new Int32Array(total),
     sentences: new Int32Array(total),
     weight: weightOf(term),
     nearness: weightOf(term) * NEARNESS,
   };
-  for (const match of term.matches) scoreMatch(column, match, term.accented);
+  const exactParts = words > QUESTION_WORDS ? TOPIC_EXACT_PARTS : EXACT_PARTS;
+  const lead = words === 1 ? ONLY_WORD_LEAD : column.weight * GUESS_LEAD;
+  term.matches.forEach((match, position) =>
+    scoreMatch(column, match, term.accented, exactParts, term.isGuessed && !position ? lead : 0),
+  );
   return column;
 }
 
 /**
- * The most that the terms in one sentence of a record add together.
+ * The most that the terms in one sentence of a record add together, times their share of the query.
  * @param {TermColumn[]} columns
  * @param {number} record
  */
@@ -89,20 +100,22 @@ function nearnessOf(columns, record) {
       sum += columns[term].nearness * ((columns[term].sentences[record] >> sentence) & 1);
     most = Math.max(most, sum);
   }
-  return most;
+  const all = columns.reduce((sum, column) => sum + column.nearness, 0);
+  return Math.floor((most * most) / Math.max(1, all));
 }
 
 /**
  * Adds the terms' scores to the records that have them all, and tells whether any has.
  * @param {Int32Array} scores
  * @param {TermColumn[]} columns
+ * @param {number} times
  */
-function addJointScores(scores, columns) {
+function addJointScores(scores, columns, times) {
   if (!columns.length || columns.some((column) => !column.weight)) return false;
   const joint = columns
     .map((column) => column.scores)
     .reduce((sums, next) => sums.map((sum, id) => (sum && next[id] ? sum + next[id] : 0)));
-  for (let id = 0; id < scores.length; id++) scores[id] += joint[id];
+  for (let id = 0; id < scores.length; id++) scores[id] += times * joint[id];
   return joint.some(Boolean);
 }
 
@@ -152,7 +165,8 @@ function scoreWords(scores, words, columns) {
   /** @type {QueryWord[]} */
   const foundWhole = [];
   const found = words.filter((word) => {
-    const isWhole = addJointScores(scores, columnsOf(word.whole));
+    if (word.role === "little") return false;
+    const isWhole = addJointScores(scores, columnsOf(word.whole), word.count);
     const pieces = isWhole ? [] : columnsOf(word.loose);
     if (word.whole.length > 1) {
       const factor = isWhole && words.length === 1 ? NEARNESS * 2 : NEARNESS / 2;
@@ -160,9 +174,15 @@ function scoreWords(scores, words, columns) {
         column.nearness = column.weight * factor;
       if (isWhole) foundWhole.push(word);
     }
-    return isWhole || pieces.filter((column) => addJointScores(scores, [column])).length;
+    return (
+      isWhole || pieces.filter((column) => addJointScores(scores, [column], word.count)).length
+    );
   });
   for (const word of foundWhole) addPieceScores(scores, word, columns);
+  const little = words.flatMap((word) => (word.role === "little" ? word.whole : []));
+  for (const column of columnsOf(little)) {
+    for (let id = 0; id < scores.length; id++) scores[id] += scores[id] && column.scores[id];
+  }
   return found;
 }
 
@@ -173,7 +193,7 @@ function scoreWords(scores, words, columns) {
  * @param {number} total
  */
 export function rankRecords(plan, terms, total) {
-  const columns = terms.map((term) => scoreTerm(term, total));
+  const columns = terms.map((term) => scoreTerm(term, total, plan.words.length));
   const scores = new Int32Array(total);
   const found = scoreWords(scores, plan.words, columns);
 

@@ -1,6 +1,6 @@
 // Loads what an index has for the terms of a query. src/runtime/terms.rs is the same rule in Rust,
 // and explains the numbers.
-/** @import { Guessed, Lookup, Match, Shard, TermLoader } from "./types.d.ts" */
+/** @import { Guessed, Lookup, Match, Shard, TermLoader, Unsure } from "./types.d.ts" */
 import { basesOf, guessesAt } from "./guesses.js";
 import { distinct } from "./plan.js";
 
@@ -130,7 +130,7 @@ export async function addPositions(loader, matches) {
 
 /**
  * @param {TermLoader} loader
- * @param {string} word
+ * @param {Unsure} word
  * @param {string[]} lines
  */
 function guessesInFewShards(loader, word, lines) {
@@ -141,16 +141,16 @@ function guessesInFewShards(loader, word, lines) {
 }
 
 /**
- * Guesses at each word that no record has.
+ * Guesses at each word.
  * @param {TermLoader} loader
  * @param {number} wordFiles
- * @param {string[]} words
+ * @param {Unsure[]} words
  * @returns {Promise<Guessed[]>}
  */
 export async function guessWords(loader, wordFiles, words) {
   const fileOf = (/** @type {string} */ base) =>
     "words-" + ((base.codePointAt(0) ?? 0) % wordFiles);
-  const names = words.map((word) => distinct(basesOf(word, loader.vocabulary).map(fileOf)));
+  const names = words.map((word) => distinct(basesOf(word.word, loader.vocabulary).map(fileOf)));
   await loadWithin(loader, names.flat(), QUERY_FILES);
   const lines = names.map((own) => own.flatMap((name) => loader.files.get(name) ?? []));
   const guesses = words.map((word, number) => guessesInFewShards(loader, word, lines[number]));
@@ -159,7 +159,7 @@ export async function guessWords(loader, wordFiles, words) {
   return words.map((word, number) => {
     const found = guesses[number].filter((guess) => matchesOf(loader, guess.stem, "").length);
     return {
-      word: word,
+      word: word.word,
       lines: lines[number],
       written: found.map((guess) => guess.written),
       matches: found.flatMap((guess) => matchesOf(loader, guess.stem, guess.form)),

@@ -1,5 +1,5 @@
 // How text becomes search terms and file names. In Rust, the same rules are in
-// src/base/text.rs, src/search/tokens.rs and src/runtime/names.rs.
+// src/base/text.rs, src/base/likeness.rs, src/search/tokens.rs and src/runtime/names.rs.
 
 /** Scripts written without spaces, which match by substring. */
 const UNSPACED =
@@ -54,15 +54,31 @@ function plainLetters(text) {
 }
 
 /**
- * Text as search compares it.
+ * As `spelled`, but katakana stays.
  * @param {string} text
  */
-export function spelled(text) {
+export function unaccented(text) {
   return plainLetters(fold(text));
 }
 
 /**
- * As `spelled`, but with its accents.
+ * Folds case, accents, width, kana, and the digits and marks of other scripts.
+ * @param {string} text
+ */
+export function spelled(text) {
+  return oneKana(unaccented(text));
+}
+
+/**
+ * `リンカ` for `リンカー`.
+ * @param {string} word
+ */
+export function withoutLongMark(word) {
+  return word.endsWith("ー") && lengthOf(word) > 3 ? word.slice(0, -1) : word;
+}
+
+/**
+ * As `spelled`, but with its kana and its accents.
  * @param {string} text
  */
 export function accented(text) {
@@ -86,16 +102,16 @@ export function trimmed(text) {
  * With hiragana for katakana.
  * @param {string} text
  */
-function oneKana(text) {
+export function oneKana(text) {
   return text.replace(/[\u30a1-\u30f6]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60));
 }
 
 /**
- * Folds case, accents, width, kana, and the kind and number of spaces.
+ * Also folds the kind and number of spaces.
  * @param {string} text
  */
 export function foldedPart(text) {
-  return oneKana(fold(text).replace(/[\s\u0085]+/g, " "));
+  return spelled(text).replace(/[\s\u0085]+/g, " ");
 }
 
 /**
@@ -103,9 +119,7 @@ export function foldedPart(text) {
  * @param {string} text
  */
 export function likeness(text) {
-  return foldedPart(text)
-    .trim()
-    .replace(/([a-z])\.$/, "$1");
+  return withoutLongMark(foldedPart(text).trim()).replace(/([a-z])\.$/, "$1");
 }
 
 /**

@@ -3,6 +3,7 @@
 
 const MINUTE_MS = 60000;
 const HOUR_MS = 60 * MINUTE_MS;
+export const DAY_MS = 24 * HOUR_MS;
 const PERIOD = /^\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?$/;
 const CLOCK = /^(\d\d?):([0-5]\d)(?::([0-5]\d)(?:\.(\d+))?)?(?: ?([ap])m)?$/i;
 const DURATION = /^(\d{1,5})(?::([0-5]\d))?:([0-5]\d)(?:[.,](\d+))?$/;
@@ -35,7 +36,7 @@ export function readClock(text) {
   const fraction = Number((parts[4] || "").padEnd(3, "0").slice(0, 3));
   const seconds = Number(parts[3] || 0);
   const time = hours * HOUR_MS + Number(parts[2]) * MINUTE_MS + seconds * 1000 + fraction;
-  return time <= 24 * HOUR_MS ? time : undefined;
+  return time <= DAY_MS ? time : undefined;
 }
 
 /**
@@ -80,9 +81,11 @@ export function durationText(length) {
 }
 
 /**
- * Like `09:05`, for a time without seconds.
+ * Like `09:05`, without its seconds.
  * @param {number} time
  */
 export function clockText(time) {
-  return durationText(time).slice(0, -3).padStart(5, "0");
+  return durationText(time - (time % MINUTE_MS))
+    .slice(0, -3)
+    .padStart(5, "0");
 }

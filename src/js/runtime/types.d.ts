@@ -34,6 +34,8 @@ export interface Filter {
   op: string;
   type: "text" | "date" | "instant" | "time" | "duration" | "weekday";
   many?: "any" | "all";
+  list?: number;
+  field?: string;
   day_order?: "dmy" | "mdy";
   spellings?: Record<string, Scalar>;
 }
@@ -59,6 +61,7 @@ export interface ArgumentRule {
 export interface Index {
   stamp: string;
   page_size: number;
+  fills?: boolean;
   budget: number;
   largest: number;
   excerpt: number;
@@ -70,6 +73,10 @@ export interface Index {
   filters: Filter[];
   sorts?: string[];
   counts?: string[];
+  stats?: { field: string; type: string; scale: number }[];
+  fields?: string[];
+  show?: string[];
+  lists?: { within?: number; total: number }[];
   words: number;
   href?: number;
   zone?: string;
@@ -112,10 +119,13 @@ export interface PageParts {
 export interface Vocabulary {
   starts: string[];
   common: string[];
+  little?: string[];
+  synonyms?: Synonym[][];
   prefixes: string[];
   endings: [string, string][];
 }
 
+export type Synonym = [written: string, stem: string, form: string][];
 export type WordForm = [text: string, weight: number, postings: string, accented?: string];
 export type Family = [stem: string, weight: number, forms: WordForm[]];
 export type Shard = [families: Family[], elsewhere: [form: string, stem: string][]];
@@ -132,9 +142,10 @@ export interface Plan {
 
 export interface QueryWord {
   text: string;
-  /** Neither quoted nor joined. */
-  isPlain: boolean;
-  isJoined: boolean;
+  /** `plain`, `quoted`, `little` or `added`. */
+  role: string;
+  count: number;
+  replaced?: string[];
   whole: number[];
   loose: number[];
 }
@@ -155,6 +166,7 @@ export interface TermLoader {
 export interface Lookup {
   matches: Match[];
   isIgnored: boolean;
+  isGuessed?: boolean;
   /** The accents that were typed, if a record has them. */
   accented?: string;
 }
@@ -176,6 +188,12 @@ export interface Paragraph {
   inBestLine: number[];
   inAnyLine: number[];
   score: number;
+}
+
+export interface Unsure {
+  word: string;
+  /** Whether records have it, so that it can only be the start of others. */
+  isKnown: boolean;
 }
 
 export interface Guess {
@@ -210,8 +228,31 @@ export interface Query {
   page: number;
   /** Undefined without a `query`. */
   terms: Lookup[] | undefined;
+  /** How many files the query has loaded. */
+  termFiles: number;
   /** Best first. */
   hits: number[];
   unmatched: Unmatched[];
   skipped: number;
+}
+
+/** One thing that a call asks of each record, or of each item of a list. */
+export interface Demand {
+  list: number | undefined;
+  field: string | undefined;
+  fits: Uint8Array;
+}
+
+/** A page ends at `pageSize`, or before the entry that would pass its room or need a file too many. */
+export interface Paging {
+  pageSize: number;
+  room: number;
+  fileOf: (entry: number) => number;
+  mostFiles: number;
+}
+
+export interface StatsFile {
+  /** By record, whether it has a word for a value. */
+  hasWord: Uint8Array;
+  over: (records: number[]) => Answer;
 }

@@ -11,8 +11,8 @@ use serde_json::Value;
 
 pub use self::input::{InputSchema, Property, Type};
 pub use self::paths::{
-    counts_root, filter_folder, index_file, key_root, page_file, part_file, spec_file, tool_root,
-    value_root,
+    all_root, counts_root, filter_folder, index_file, key_root, page_file, part_file, spec_file,
+    tool_root, value_root,
 };
 use crate::base::text::{hash_text, trimmed};
 use crate::formats::date::DAY_BYTES;
@@ -25,7 +25,7 @@ pub const MANIFEST_FORMAT: u64 = 1;
 /// Of a spec and the files that it names. `runtime::upgrade` reads the earlier ones.
 pub const FORMAT: u64 = 3;
 /// The arguments that shape an answer, unless a filter has the name.
-const CONTROLS: [&str; 3] = ["sort", "limit", "count_by"];
+const CONTROLS: [&str; 5] = ["sort", "limit", "count_by", "stats", "fields"];
 /// `,"excerpt":""`
 pub const EXCERPT_KEY_CHARS: usize = 13;
 
@@ -69,10 +69,15 @@ pub struct List {
 /// - `vocabulary.json`, `terms-<n>.json`, `positions-<n>.json` and `words-<n>.json`: see
 ///   `search::format`.
 /// - `filter-<n>.json`: `[[value, packed gaps], ...]` for the nth filter, with each value as
-///   `comparable` gives it. The records that a range passes over stand under null.
+///   `comparable` gives it. The records that a range passes over stand under null. A filter that
+///   has a `list` numbers that list's items, and not records.
+/// - `list-<n>.json`: `[packed gaps]` between the owners of the items of the nth of `lists`.
 /// - `sort-<n>.json`: `[packed ranks]` for the nth of `sorts`. A record without a value has 0.
 /// - `count-<n>.json`: `[[value, packed gaps, size], ...]` for the nth of `counts`, in the order of
 ///   the values. The size is the most room that its entry takes in an answer.
+/// - `stats-<n>.json`: `[[value, packed gaps, scaled amount], ...]` for the nth of `stats`, least
+///   first. A date or a time has no amount, and the records with a word stand under null.
+/// - `field-<n>.json`: `[packed sizes]` of the nth of `fields`.
 /// - `records-<n>.json`: `[[item, passages], ...]`. A page's entry goes on with its sections.
 /// - `sizes.json`: `[packed sizes]`, read only when a full page might not fit.
 /// - `hit-sizes.json`: the same with each record's largest section, if any has one.
@@ -80,6 +85,9 @@ pub struct List {
 pub struct Index {
     pub stamp: String,
     pub page_size: usize,
+    /// Whether a page takes as many items as fit, unless the call has a query.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fills: bool,
     /// `max_answer_chars`.
     pub budget: usize,
     /// The size of the largest item.
@@ -105,9 +113,23 @@ pub struct Index {
     /// The fields that the argument `count_by` may name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub counts: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stats: Vec<StatsField>,
+    /// The fields that the argument `fields` may name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<String>,
+    /// The fields that an item carries, if the files of records have more.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub show: Vec<String>,
+    /// Each comes after the one that it lies in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lists: Vec<SharedList>,
     /// The number of files of words.
     #[serde(default)]
     pub words: u32,
+    /// Whether its terms keep katakana apart from hiragana, as those of released formats do.
+    #[serde(default, skip_serializing)]
+    pub has_katakana: bool,
     /// The room for a `next_href`, which a call without a query leaves free so that its pages are
     /// those of a file.
     #[serde(default)]
@@ -115,6 +137,26 @@ pub struct Index {
     /// The site's time zone, if a filter takes `now` or `today`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub zone: Option<String>,
+}
+
+/// A field that the argument `stats` may name.
+#[derive(Clone, Hash, Serialize, Deserialize)]
+pub struct StatsField {
+    pub field: String,
+    #[serde(rename = "type")]
+    pub scalar: Scalar,
+    /// Its amounts stand in its file times this, as whole numbers, so that their sum is exact.
+    pub scale: u32,
+}
+
+/// A list in the records that several filters read.
+#[derive(Clone, Hash, Serialize, Deserialize)]
+pub struct SharedList {
+    /// The list whose items own this one's. Otherwise the records do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub within: Option<usize>,
+    /// Its items, in all records.
+    pub total: u32,
 }
 
 /// The paragraphs of a page's passages that stand under one heading. It is written as a list.
@@ -157,6 +199,12 @@ pub struct Filter {
     pub scalar: Scalar,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub many: Option<Many>,
+    /// The one of the index's `lists` whose items it tests.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub list: Option<usize>,
+    /// Its field there, unless it takes a range. No one item has two values of a field.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
     /// Set if the column has dates like `17/04/2023`. Its argument may then be one too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub day_order: Option<DayOrder>,
@@ -178,9 +226,15 @@ impl Filter {
                 Scalar::Text
             },
             many,
+            list: None,
+            field: None,
             day_order: None,
             spellings: BTreeMap::new(),
         }
+    }
+
+    pub fn is_weekly(&self) -> bool {
+        self.op == Op::During && self.scalar == Scalar::Weekday
     }
 
     /// A date, a time or a duration in the standard spelling, if it is of the column's type.

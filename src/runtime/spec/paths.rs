@@ -47,6 +47,11 @@ pub fn filter_folder(root: &str, filter: &str) -> String {
     format!("{root}/by/{filter}")
 }
 
+/// The first file of every record, without `.json`.
+pub fn all_root(root: &str) -> String {
+    format!("{root}/all")
+}
+
 /// The first page of a field's counts, without `.json`.
 pub fn counts_root(root: &str, field: &str) -> String {
     format!("{root}/counts/{}", file_name(field))
