@@ -95,7 +95,7 @@ pub fn write() -> Result<(), Box<dyn Error>> {
         ("cloudflare", &["rehearsal", "cloudflare"][..]),
         ("netlify", &["netlify"]),
     ] {
-        let modules = [&["body", "origins", "mcp", "handler"], own].concat();
+        let modules = [&["body", "origins", "mcp", "negotiation", "handler"], own].concat();
         let code = joined("runtime", &RUNTIME, false)? + &joined("edge", &modules, true)?;
         fs::write(out.join(format!("{host}.js")), code)?;
     }

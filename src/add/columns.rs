@@ -9,7 +9,7 @@ use crate::formats::amount::is_currency;
 use crate::privacy::flags::tick;
 use crate::records::column::Column;
 use crate::records::dates::DayOrder;
-use crate::records::reading::text_of;
+use crate::records::reading::{Cause, text_of};
 use crate::records::spelling::Spelling;
 use crate::records::types::Scalar;
 use crate::tools::MOST_CHOICES;
@@ -110,6 +110,8 @@ impl<'a> Profile<'a> {
             {
                 Role::Nothing
             }
+            // Labels like `Monday, 29 March` can be looked for, though they have no order.
+            _ if self.is_unordered_label() => Role::Recurring,
             _ if self.coverage < 1.0 && self.values.keys().all(|text| tick(text) == Some(true)) => {
                 Role::Tick
             }
@@ -124,6 +126,12 @@ impl<'a> Profile<'a> {
             Some(Scalar::Number) if is_read => Role::Amount,
             _ => self.role_of_text(),
         }
+    }
+
+    fn is_unordered_label(&self) -> bool {
+        let doubt = self.column.reading.doubt.as_ref();
+        doubt.is_some_and(|doubt| matches!(doubt.cause, Cause::Unreadable))
+            && self.role_of_text() == Role::Category
     }
 
     /// Whether it only numbers the rows, or holds numbers too long to be amounts.

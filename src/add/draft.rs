@@ -10,6 +10,7 @@ use super::columns::{Profile, Role};
 use super::fields::{self, Fields};
 use super::names;
 use super::parts::Part;
+use super::spans::{self, Span};
 use super::suggest::{Filter, Suggestions};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::json::{plain, units};
@@ -25,11 +26,11 @@ use crate::records::compare::Op;
 use crate::records::inputs::{Catalogue, RecordUrls};
 use crate::records::table::Table;
 use crate::site::page_records::PageRecords;
-use crate::tools::definition::Definition;
+use crate::tools::definition::{Definition, FilterKeys};
 use crate::tools::{self, Tool};
 
 /// What a tool may take of a model's context, on every page.
-const MOST_TOKENS: usize = 400;
+const MOST_TOKENS: usize = 440;
 /// Further columns are published, but suggest nothing.
 const MOST_COLUMNS: usize = 100;
 /// What an answer needs beside a record.
@@ -62,6 +63,23 @@ fn list(items: &[String]) -> String {
     )
 }
 
+fn filter_line(filter: &Filter) -> String {
+    let mut keys = vec![match &filter.fields[..] {
+        [only] => format!("field: {}", yaml_text(only)),
+        several => format!("field: {}", list(several)),
+    }];
+    if filter.op != Op::Eq {
+        keys.push(format!("op: {}", plain(&json!(filter.op))));
+    }
+    keys.extend(
+        filter
+            .days
+            .iter()
+            .map(|days| format!("days: {}", yaml_text(days))),
+    );
+    format!("  {}: {{ {} }}", yaml_text(&filter.name), keys.join(", "))
+}
+
 impl Draft {
     pub fn yaml(&self) -> String {
         let Suggestions {
@@ -69,6 +87,7 @@ impl Draft {
             filters,
             sorts,
             count_by,
+            stats,
         } = &self.suggestions;
         let mut lines = vec![
             format!("- name: {}", self.name),
@@ -102,6 +121,7 @@ impl Draft {
             ("search", search),
             ("sorts", sorts),
             ("count_by", count_by),
+            ("stats", stats),
         ] {
             if !fields.is_empty() {
                 lines.push(format!("{key}: {}", list(fields)));
@@ -113,18 +133,7 @@ impl Draft {
         if !filters.is_empty() {
             lines.push("filters:".into());
         }
-        for filter in filters {
-            let op = if filter.op == Op::Eq {
-                String::new()
-            } else {
-                format!(", op: {}", plain(&json!(filter.op)))
-            };
-            lines.push(format!(
-                "  {}: {{ field: {}{op} }}",
-                yaml_text(&filter.name),
-                yaml_text(&filter.field)
-            ));
-        }
+        lines.extend(filters.iter().map(filter_line));
         lines.extend(
             self.doubts
                 .iter()
@@ -232,7 +241,7 @@ impl Drafter<'_> {
         }
         for profile in profiles
             .iter()
-            .filter(|profile| profile.role != Role::Nothing)
+            .filter(|profile| !matches!(profile.role, Role::Nothing | Role::Recurring))
         {
             if let Some(doubt) = &profile.column.reading.doubt {
                 let (cause, hint) = profile.column.explain(doubt, &definition.selection());
@@ -242,7 +251,18 @@ impl Drafter<'_> {
                 ));
             }
         }
-        draft.suggestions = Suggestions::of(&profiles);
+        let selection = definition.selection();
+        let is_readable = |span: &Span| {
+            let keys = FilterKeys {
+                field: span.fields.clone(),
+                op: Op::During,
+                days: span.days.clone(),
+                ..FilterKeys::default()
+            };
+            records::spans::read(&keys.span_fields(""), &table, &selection).is_ok()
+        };
+        let span = spans::suggested(&profiles).into_iter().find(is_readable);
+        draft.suggestions = Suggestions::of(&profiles, span);
         draft.needs_page_size &= draft.suggestions.search.is_empty();
         draft.show = shown(
             &table,
@@ -288,9 +308,9 @@ fn keep_affordable(filters: &mut Vec<Filter>, whole: &Tool) {
     let cost = |filter: &Filter| {
         tools::tokens(&json!({ &filter.name: whole.input().properties.get(&filter.name) }))
     };
-    let mut tokens = whole
-        .tokens()
-        .saturating_sub(filters.iter().map(cost).sum());
+    // Each cost is rounded up.
+    let mut tokens =
+        (whole.tokens() + filters.len()).saturating_sub(filters.iter().map(cost).sum());
     filters.retain(|filter| {
         let with_it = tokens + cost(filter);
         if with_it <= MOST_TOKENS {
@@ -302,6 +322,8 @@ fn keep_affordable(filters: &mut Vec<Filter>, whole: &Tool) {
 
 fn description(subject: &str, is_list: bool, fields: &[String]) -> String {
     const MOST_CHARS: usize = 60;
+    // The argument `fields` lists them all.
+    let most_named = if is_list { MOST_CHARS / 3 } else { MOST_CHARS };
     let subject = shortened(&words(subject).join(" "), MOST_CHARS);
     let mut named = Vec::new();
     let mut length = 0;
@@ -311,7 +333,7 @@ fn description(subject: &str, is_list: bool, fields: &[String]) -> String {
             .chars()
             .map(|c| if is_east_asian(c) { 4 } else { 1 })
             .sum::<usize>();
-        if length > MOST_CHARS && !named.is_empty() {
+        if length > most_named && !named.is_empty() {
             named.push("more".into());
             break;
         }

@@ -7,6 +7,7 @@ mod fields;
 mod names;
 mod parts;
 mod place;
+mod spans;
 mod suggest;
 
 use std::path::Path;

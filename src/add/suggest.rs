@@ -4,20 +4,23 @@ use serde_json::{Map, Value};
 
 use super::columns::{Profile, Role};
 use super::names::{self, Topic};
+use super::spans::Span;
 use crate::records::compare::Op;
 use crate::records::types::Scalar;
 
 const MOST_SEARCHED: usize = 8;
 const MOST_FILTERS: usize = 8;
-const MOST_SORTS: usize = 4;
+const MOST_SORTS: usize = 3;
+const MOST_STATS: usize = 2;
 const MOST_COUNTS: usize = 3;
 /// A column that few records fill is no way to find one.
 const LEAST_COVERAGE: f64 = 0.2;
 
 pub struct Filter {
     pub name: String,
-    pub field: String,
+    pub fields: Vec<String>,
     pub op: Op,
+    pub days: Option<String>,
     /// How likely a visitor is to need it.
     worth: f64,
     /// A value that finds something.
@@ -31,13 +34,14 @@ pub struct Suggestions {
     pub filters: Vec<Filter>,
     pub sorts: Vec<String>,
     pub count_by: Vec<String>,
+    pub stats: Vec<String>,
 }
 
 impl Suggestions {
-    pub fn of(profiles: &[Profile]) -> Self {
+    pub fn of(profiles: &[Profile], span: Option<Span>) -> Self {
         let is_usable = |profile: &&Profile| {
             (profile.coverage >= LEAST_COVERAGE || profile.role == Role::Tick)
-                && profile.column.reading.doubt.is_none()
+                && (profile.column.reading.doubt.is_none() || profile.role == Role::Recurring)
         };
         let mut ranked = Vec::from_iter(profiles.iter().filter(is_usable));
         ranked.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
@@ -54,7 +58,7 @@ impl Suggestions {
         count_by.extend(ranked.iter().find_map(|profile| counted_period(profile)));
         Self {
             search: searched(profiles),
-            filters: filters(&ranked),
+            filters: filters(&ranked, span),
             sorts: fields(
                 &[
                     Role::Price,
@@ -66,6 +70,13 @@ impl Suggestions {
                 MOST_SORTS,
             ),
             count_by,
+            stats: Vec::from_iter(
+                ranked
+                    .iter()
+                    .filter(|profile| is_summed(profile))
+                    .take(MOST_STATS)
+                    .map(|profile| profile.field().to_owned()),
+            ),
         }
     }
 
@@ -99,7 +110,13 @@ fn worth(profile: &Profile) -> f64 {
         Role::Prose | Role::Nothing => 0.0,
     };
     let is_telling = profile.topic.is_some_and(|topic| topic != Topic::Code);
-    (of_role + if is_telling { 2.5 } else { 0.0 }) * (0.5 + profile.coverage / 2.0)
+    // A record without a tick says something too.
+    let coverage = if profile.role == Role::Tick {
+        1.0
+    } else {
+        profile.coverage
+    };
+    (of_role + if is_telling { 2.5 } else { 0.0 }) * (0.5 + coverage / 2.0)
 }
 
 /// The name of a record comes first, since that counts most.
@@ -120,6 +137,11 @@ fn searched(profiles: &[Profile]) -> Vec<String> {
         .collect()
 }
 
+/// Years are amounts that nobody adds up.
+fn is_summed(profile: &Profile) -> bool {
+    matches!(profile.role, Role::Price | Role::Amount) && profile.topic != Some(Topic::Date)
+}
+
 /// The year, where records are from several.
 fn counted_period(profile: &Profile) -> Option<String> {
     let field = profile.field();
@@ -137,7 +159,7 @@ fn counted_period(profile: &Profile) -> Option<String> {
         .then(|| format!("{field}.year"))
 }
 
-fn filters(ranked: &[&Profile]) -> Vec<Filter> {
+fn filters(ranked: &[&Profile], span: Option<Span>) -> Vec<Filter> {
     let mut taken = Vec::from(
         [
             "query", "page", "page_id", "sort", "limit", "count_by", "fields", "stats",
@@ -145,6 +167,29 @@ fn filters(ranked: &[&Profile]) -> Vec<Filter> {
         .map(String::from),
     );
     let mut all = Vec::new();
+    let mut covered = Vec::new();
+    if let Some(Span {
+        fields,
+        days,
+        is_weekly,
+    }) = span
+    {
+        covered.extend(
+            fields
+                .iter()
+                .skip(1)
+                .cloned()
+                .chain(days.clone().filter(|_| is_weekly)),
+        );
+        all.push(Filter {
+            name: names::unique(if is_weekly { "open" } else { "at" }, &mut taken),
+            fields,
+            op: Op::During,
+            days,
+            worth: f64::INFINITY,
+            sample: None,
+        });
+    }
     let mut seen_roles = Vec::new();
     for profile in ranked {
         let field = profile.field();
@@ -154,14 +199,18 @@ fn filters(ranked: &[&Profile]) -> Vec<Filter> {
             .count();
         seen_roles.push(profile.role);
         // A second column of a kind is needed less than the first of another.
-        let worth = worth(profile) / (1.0 + 0.3 * earlier as f64);
+        let mut worth = worth(profile) / (1.0 + 0.3 * earlier as f64);
+        if covered.iter().any(|other| other == field) {
+            worth /= 2.0;
+        }
         let noun = names::ascii(names::last_step(field), fallback_name(profile));
         let mut add = |name: String, op, share: f64, sample: Option<&Value>| {
             let name = names::unique(&name, &mut taken);
             all.push(Filter {
                 name,
-                field: field.into(),
+                fields: vec![field.into()],
                 op,
+                days: None,
                 worth: worth * share,
                 sample: sample.cloned(),
             });

@@ -233,6 +233,12 @@ pub fn twin_file(site_path: &str) -> String {
     }
 }
 
+/// The twin of an output file. `None` for one that is no HTML page.
+pub fn twin_of(file: &str) -> Option<String> {
+    let page = page_path(file).filter(|_| is_html(file))?;
+    Some(twin_file(&page))
+}
+
 /// A path without its extension, and that extension.
 pub fn split_extension(path: &str) -> (&str, &str) {
     path.rsplit_once('.')

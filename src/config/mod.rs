@@ -125,7 +125,7 @@ impl Loaded {
             root,
         };
         loaded.check_answer_size(problems);
-        loaded.check_mcp(problems);
+        loaded.check_functions(problems);
         loaded.check_synonyms(problems);
         paths::check(&loaded.document, problems);
         Some(loaded)
@@ -157,8 +157,14 @@ impl Loaded {
         }
     }
 
-    fn check_mcp(&self, problems: &Problems) {
+    fn check_functions(&self, problems: &Problems) {
         let runs_functions = matches!(self.settings.host, Some(Host::Cloudflare | Host::Netlify));
+        if self.settings.negotiate == Some(true) && !(runs_functions && self.settings.twins) {
+            let error =
+                Diagnostic::error("`negotiate: true` needs twins, and a host that runs functions");
+            let hint = "set `host: cloudflare` or `host: netlify` and leave `twins` on, or remove this line";
+            problems.push(error.at(self.span_of("negotiate")).hint(hint));
+        }
         let (message, hint) = match &self.settings.mcp {
             Mcp::Edge(true) if !runs_functions => (
                 "`mcp: true` needs a host that runs functions",
@@ -279,6 +285,13 @@ impl Config {
             .filter(|_| has_feeds)
             .map(path)
             .collect()
+    }
+
+    /// Whether the host's function gives twins for pages. On Cloudflare each view would spend its
+    /// quota, so there it is asked for.
+    pub fn negotiates(&self) -> bool {
+        let is_usual = self.host == Some(Host::Netlify) && self.mcp == Mcp::Edge(true);
+        self.twins && self.negotiate.unwrap_or(is_usual)
     }
 
     pub fn taxonomy_names(&self) -> Vec<&str> {

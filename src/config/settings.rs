@@ -86,6 +86,8 @@ pub struct Settings {
     pub host: Option<Host>,
     /// `true` writes the host's edge function; a URL advertises a server that you run.
     pub mcp: Mcp,
+    /// Whether the host's function answers `Accept: text/markdown` with a page's twin. Default: on Netlify with `mcp: true`.
+    pub negotiate: Option<bool>,
     /// Lints to silence.
     pub allow: Vec<Lint>,
     /// Where `inject` finds things, if not in the usual places.
@@ -129,6 +131,7 @@ impl Default for Settings {
             twins: true,
             host: None,
             mcp: Mcp::Edge(false),
+            negotiate: None,
             allow: Vec::new(),
             inject: Inject::default(),
             extra: Map::new(),

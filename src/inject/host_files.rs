@@ -60,11 +60,12 @@ fn clash(folder: &Path, path: &str) -> Diagnostic {
     }
 }
 
-/// The host's `_headers` and `.assetsignore`, with our lines in them. They stay the host's files, so
+/// The host's `_headers`, `_redirects` and `.assetsignore`, with our lines in them. They stay the host's files, so
 /// they are never recorded or deleted.
 pub fn merge(
     config: &Config,
     folder: &Path,
+    files: &[File],
     outputs: &mut Outputs,
     problems: &Problems,
 ) -> Vec<(String, Body)> {
@@ -76,6 +77,10 @@ pub fn merge(
     if hosts::reads_headers(config) {
         let merged = headers::merged(config, read(headers::FILE).as_ref(), problems);
         edits.push((headers::FILE.to_owned(), merged.into()));
+    }
+    if hosts::needs_redirects(config, files.iter().map(|file| &file.relative)) {
+        let merged = hosts::redirects(config, read(hosts::REDIRECTS_FILE).as_deref());
+        edits.push((hosts::REDIRECTS_FILE.to_owned(), merged.into()));
     }
     if outputs.is_taken(hosts::IGNORE_FILE) {
         let merged = hosts::ignore_list(read(hosts::IGNORE_FILE).as_deref());

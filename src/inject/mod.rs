@@ -15,6 +15,7 @@ mod selectors;
 pub mod sources;
 mod teasers;
 mod titles;
+mod twins;
 mod versions;
 mod wording;
 
@@ -40,7 +41,7 @@ use crate::output::{Body, Outputs};
 use crate::pipeline::run::{Built, Outcome, Request};
 use crate::privacy::access::AccessRules;
 use crate::privacy::files;
-use crate::publish::paths::{Endpoints, twin_path};
+use crate::publish::paths::Endpoints;
 use crate::publish::{Publisher, head, markup};
 use crate::records::inputs::RecordUrls;
 use crate::site::page::{Page, Visibility, sort_newest_first};
@@ -134,7 +135,15 @@ impl Injection<'_> {
         };
         let mut edits = EditedFiles::new();
         let publication = publisher.publish(Outputs::default(), |tools, outputs| {
-            edits = host_files::merge(&config, self.folder, outputs, problems);
+            let base = Arc::new(config.base.clone());
+            let mut twin_paths = Vec::new();
+            for (built, twin) in built.iter().zip(twins::of(&config, &built, &by_file)) {
+                twin_paths.push(twin.is_some().then(|| urls::twin_file(&built.path)));
+                if let Some(twin) = twin {
+                    twin.add(&built.path, &base, outputs, problems);
+                }
+            }
+            edits = host_files::merge(&config, self.folder, &files, outputs, problems);
             edits.extend(host_files::without_positions(
                 &config,
                 self.folder,
@@ -143,10 +152,11 @@ impl Injection<'_> {
             ));
             host_files::keep(self.folder, outputs, problems);
             let heads = head::Heads::new(&config, tools);
-            let edit = |(built, page): (&BuiltPage, &Option<Arc<Page>>)| {
-                self.edit(built, page.as_deref(), &config, tools, &heads)
+            let edit = |index: usize| {
+                let (page, twin) = (by_file[index].as_deref(), twin_paths[index].as_deref());
+                self.edit(&built[index], page, twin, &config, tools, &heads)
             };
-            edits.par_extend(built.par_iter().zip(&by_file).filter_map(edit));
+            edits.par_extend((0..built.len()).into_par_iter().filter_map(edit));
         })?;
         Some((
             Built::new(config, publication, built.len(), problems),
@@ -254,6 +264,7 @@ impl Injection<'_> {
         &self,
         built: &BuiltPage,
         page: Option<&Page>,
+        twin: Option<&str>,
         config: &Config,
         tools: &[Tool],
         heads: &head::Heads,
@@ -264,8 +275,7 @@ impl Injection<'_> {
                 .map(Page::id),
             ..page.map(Position::of).unwrap_or_default()
         };
-        let twin = page.and_then(|page| twin_path(config, page));
-        let block = heads.block(position, twin.as_deref());
+        let block = heads.block(position, twin);
         let html = head::insert(&built.bytes, &built.replaced, &block);
         let locate = |tag: &str, _| -> Span {
             Source::new(&built.file.name, String::from_utf8_lossy(&built.bytes)).find(tag)

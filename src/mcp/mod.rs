@@ -1,5 +1,6 @@
 //! A site's tools over MCP, for `toolpress mcp` and for `serve`.
 
+pub mod batch;
 mod stdio;
 
 use std::sync::Arc;
@@ -10,12 +11,15 @@ use rmcp::model::{
     Tool,
 };
 use rmcp::service::RequestContext;
+use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 
 use self::stdio::Stdio;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json::plain;
+use crate::base::limits;
 use crate::runtime::files::Files;
 use crate::runtime::target::Target;
 use crate::runtime::{self, error_code};
@@ -31,7 +35,19 @@ pub struct Server {
     pub list_ttl_ms: u64,
 }
 
+pub type HttpService = StreamableHttpService<Server, NeverSessionManager>;
+
 impl Server {
+    /// It keeps no sessions, and leaves `Host` and `Origin` for its caller to check.
+    pub fn over_http(self) -> HttpService {
+        let settings = StreamableHttpServerConfig::default()
+            .with_legacy_session_mode(false)
+            .with_json_response(true)
+            .with_max_request_body_bytes(limits::REQUEST_BYTES)
+            .disable_allowed_hosts();
+        StreamableHttpService::new(move || Ok(self.clone()), Arc::default(), settings)
+    }
+
     /// Files may come from a disk or a network, which mustn't hold up other requests.
     async fn with_files<T: Send + 'static>(
         &self,
@@ -112,7 +128,8 @@ pub fn serve_stdio(target: Target) -> Result<()> {
     };
     let runtime = server::runtime()?;
     let ended = runtime.block_on(async {
-        match server.serve(Stdio::start()).await {
+        let transport = Stdio::start(server.clone().over_http());
+        match server.serve(transport).await {
             Ok(session) => match session.waiting().await {
                 Ok(_) => Ok(()),
                 Err(error) => Err(error.to_string()),

@@ -60,7 +60,7 @@ impl Survey {
             };
             if blocks || may_be_outdated {
                 // Whoever deletes a page as told should find its twin named too.
-                let twin = twin_of(&path).filter(|twin| {
+                let twin = urls::twin_of(&path).filter(|twin| {
                     outputs.get(twin).is_none()
                         && !earlier.lists(twin)
                         && folder.join(twin).is_file()
@@ -108,12 +108,6 @@ impl Survey {
     }
 }
 
-/// `None` for a file that is no HTML page.
-fn twin_of(path: &str) -> Option<String> {
-    let page = urls::page_path(path).filter(|_| urls::is_html(path))?;
-    Some(urls::twin_file(&page))
-}
-
 fn is_twin(path: &str) -> bool {
     urls::last_segment(path) == "index.md" || path.ends_with(".html.md")
 }
@@ -121,7 +115,7 @@ fn is_twin(path: &str) -> bool {
 /// A page of ours that the record has forgotten, as after a checkout of an older one. It names the
 /// twin beside it, unlike a copy that someone has put elsewhere, and it is in no other site's folder.
 fn is_stray_page(path: &str, file: &Path) -> bool {
-    let Some(twin) = twin_of(path) else {
+    let Some(twin) = urls::twin_of(path) else {
         return false;
     };
     let mut folders = file.ancestors().skip(1).take(folders_of(path).count());

@@ -11,7 +11,7 @@ use crate::config::Config;
 use crate::output::record::Writer;
 use crate::output::write::{Destination, Written};
 use crate::output::{Body, Outputs};
-use crate::publish::{Publication, hosts};
+use crate::publish::{Publication, edge};
 use crate::tools::Tool;
 
 #[derive(Clone, Default)]
@@ -83,7 +83,7 @@ impl Built {
         if writer == Writer::Build {
             destination.note_site(site)?;
         }
-        hosts::write_netlify_function(&self.config)?;
+        edge::write_netlify_function(&self.config)?;
         Ok(written)
     }
 }

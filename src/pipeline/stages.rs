@@ -205,9 +205,7 @@ impl<'a> Stages<'a> {
         renderer: Option<&Renderer>,
     ) -> Vec<Arc<Page>> {
         match renderer {
-            Some(renderer) if !self.problems.has_errors() => {
-                page_text::with_template_text(renderer)
-            }
+            Some(renderer) if !self.problems.has_errors() => page_text::with_readers_text(renderer),
             _ => pages.to_vec(),
         }
     }
@@ -240,7 +238,7 @@ impl<'a> Stages<'a> {
         outputs: &mut Outputs,
     ) {
         let Some(renderer) = renderer else { return };
-        add_headers(self.config, outputs, self.problems);
+        add_host_rules(self.config, pages, outputs, self.problems);
         Renderer {
             pages,
             tools,
@@ -263,14 +261,27 @@ fn served_body(file: &File) -> Body {
     }
 }
 
-/// Merges our rules with those of `static/_headers`.
-fn add_headers(config: &Config, outputs: &mut Outputs, problems: &Problems) {
-    if !hosts::reads_headers(config) {
-        return;
+/// Merges our rules with those of `static/_headers` and `static/_redirects`.
+fn add_host_rules(
+    config: &Config,
+    pages: &[Arc<Page>],
+    outputs: &mut Outputs,
+    problems: &Problems,
+) {
+    if hosts::reads_headers(config) {
+        let own = hosts::take_authors_file(headers::FILE, outputs, problems);
+        let merged = headers::merged(config, own.as_ref(), problems);
+        outputs.add_default(headers::FILE, merged.into(), problems);
     }
-    let own = hosts::take_authors_file(headers::FILE, outputs, problems);
-    let merged = headers::merged(config, own.as_ref(), problems);
-    outputs.add_default(headers::FILE, merged.into(), problems);
+    let paths = pages
+        .iter()
+        .map(|page| &page.path)
+        .chain(outputs.iter().map(|output| &output.path));
+    if hosts::needs_redirects(config, paths) {
+        let own = hosts::take_authors_file(hosts::REDIRECTS_FILE, outputs, problems);
+        let merged = hosts::redirects(config, own.as_deref());
+        outputs.add_default(hosts::REDIRECTS_FILE, merged.into(), problems);
+    }
 }
 
 /// Whether a template may read a data file. Tera doesn't tell which variables one uses, so its

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::card::{self, ARD_PATH, CARD_PATH};
-use super::paths::LLMS_PATH;
+use super::paths::{INDEXES_FOLDER, LLMS_PATH};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
 use crate::base::source::{Source, Span};
@@ -50,6 +50,10 @@ fn rules(config: &Config) -> Vec<HeaderRule> {
     add(
         LLMS_PATH,
         &[CORS, content_type("text/plain; charset=utf-8")],
+    );
+    add(
+        &format!("{INDEXES_FOLDER}*"),
+        &[content_type("text/plain; charset=utf-8")],
     );
     if config.twins {
         add(

@@ -1,52 +1,30 @@
-//! What each static host needs: its marker files, the edge function with its routes, and a look at
+//! What each static host needs: its marker files and rules, and a look at
 //! its limits.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use serde_json::json;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::paths::{CALL_PATH, MCP_PATH};
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use super::edge;
+use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
 use crate::base::read::read_source;
-use crate::base::source::Source;
+use crate::base::source::{Source, Span};
 use crate::base::urls;
+use crate::base::walk::File;
 use crate::config::{Config, Host, Mcp};
-use crate::output::{Body, Origin, Outputs};
+use crate::output::{Body, Outputs};
+use crate::site::address::NOT_FOUND;
 
 pub const IGNORE_FILE: &str = ".assetsignore";
-/// Below the site's folder, since Netlify keeps functions outside the published one.
-const NETLIFY_FUNCTION: &str = "netlify/edge-functions/toolpress.js";
-const BANNER: &str = "// Written by toolpress, which replaces this file at each build.\n";
-const CLOUDFLARE_CODE: &str = include_str!(concat!(env!("OUT_DIR"), "/cloudflare.js"));
-const NETLIFY_CODE: &str = include_str!(concat!(env!("OUT_DIR"), "/netlify.js"));
+pub const REDIRECTS_FILE: &str = "_redirects";
 const CLOUDFLARE_FILES: usize = 20_000;
 const CLOUDFLARE_FILE_BYTES: u64 = 25 << 20;
 const NETLIFY_FILES_IN_FOLDER: usize = 54_000;
 
 pub fn reads_headers(config: &Config) -> bool {
     matches!(config.host, Some(Host::Cloudflare | Host::Netlify))
-}
-
-/// The only paths that reach the function. All others are served as static files, at no cost.
-fn routes(config: &Config) -> [String; 3] {
-    let mcp = config.base.rooted(MCP_PATH);
-    [
-        mcp.clone(),
-        mcp + "/server-card",
-        config.base.rooted(CALL_PATH) + "*",
-    ]
-}
-
-fn function(config: &Config, code: &str) -> String {
-    let site = json!({
-        "basePath": config.base.path(),
-        "origin": config.base.origin(),
-        "version": env!("CARGO_PKG_VERSION"),
-    });
-    format!("{BANNER}const SITE = {site};\n{code}")
 }
 
 pub fn add(config: &Config, outputs: &mut Outputs, problems: &Problems) {
@@ -85,49 +63,52 @@ fn add_cloudflare_files(config: &Config, outputs: &mut Outputs, problems: &Probl
     let own = take_authors_file(IGNORE_FILE, outputs, problems);
     let ignored = ignore_list(own.as_deref());
     outputs.add_default(IGNORE_FILE, ignored.into(), problems);
-    if config.mcp != Mcp::Edge(true) {
+    edge::add_worker(config, outputs, problems);
+}
+
+/// Cloudflare would send `/a.html` on to `/a`, away from the page's canonical URL.
+pub fn needs_redirects<'a>(config: &Config, mut paths: impl Iterator<Item = &'a String>) -> bool {
+    let is_page_file = |path: &String| {
+        path.ends_with(".html") && !["index.html", NOT_FOUND].contains(&urls::last_segment(path))
+    };
+    config.host == Some(Host::Cloudflare) && paths.any(is_page_file)
+}
+
+/// The author's rules, then ours, since the first that matches counts.
+pub fn redirects(config: &Config, own: Option<&Source>) -> String {
+    let base = config.base.path();
+    let ours = format!("{base}*.html {base}:splat 200");
+    let own_lines = own.into_iter().flat_map(|source| source.text.lines());
+    let lines = own_lines.filter(|line| *line != ours).chain([&*ours]);
+    lines.flat_map(|line| [line, "\n"]).collect()
+}
+
+/// Netlify refuses a whole deploy over one such name.
+pub fn check_names(
+    config: &Config,
+    outputs: &Outputs,
+    foreign_files: &[File],
+    problems: &Problems,
+) {
+    if config.host != Some(Host::Netlify) {
         return;
     }
-    let worker = function(config, CLOUDFLARE_CODE);
-    let routes = Body::json(&json!({ "version": 1, "include": routes(config), "exclude": [] }));
-    for (path, body) in [("_worker.js", worker.into()), ("_routes.json", routes)] {
-        let origin = Origin::Generated("the edge function");
-        outputs.add(path.to_owned(), body, origin, problems);
-    }
-}
-
-/// Writes Netlify's function, or removes the one from an earlier run if it is no longer wanted.
-pub fn write_netlify_function(config: &Config) -> Result<()> {
-    let path = config.root().path.join(NETLIFY_FUNCTION);
-    let earlier = std::fs::read_to_string(&path).ok();
-    let is_ours = earlier
-        .as_ref()
-        .is_some_and(|code| code.starts_with(BANNER.trim_end()));
-    if config.host != Some(Host::Netlify) || config.mcp != Mcp::Edge(true) {
-        if is_ours {
-            std::fs::remove_file(&path).map_err(|error| Diagnostic::io("delete", &path, error))?;
+    let ours = outputs.iter().map(|output| (&output.path, output.source()));
+    let foreign = foreign_files
+        .iter()
+        .map(|file| (&file.relative, Some(&*file.name)));
+    let mut reported = FxHashSet::default();
+    for (path, source) in foreign
+        .chain(ours)
+        .filter(|(path, _)| path.contains(['#', '?']))
+    {
+        if reported.insert(source.unwrap_or(path)) {
+            let error =
+                Diagnostic::error(format!("Netlify refuses a deploy with the file `{path}`"));
+            let hint = "take `#` and `?` out of its name, or give the page a `slug` without them";
+            problems.push(error.at(source.map(Span::file)).hint(hint));
         }
-        return Ok(());
     }
-    if path.exists() && !is_ours {
-        return Err(
-            Diagnostic::error(format!("{NETLIFY_FUNCTION} wasn't written by toolpress"))
-                .hint("rename it, so that toolpress can write its function there"),
-        );
-    }
-    let settings = json!({ "path": routes(config) });
-    let code = function(config, NETLIFY_CODE) + &format!("export const config = {settings};\n");
-    if earlier.as_ref() == Some(&code) {
-        return Ok(());
-    }
-    write_atomically(&path, &code).map_err(|error| Diagnostic::io("write", &path, error))
-}
-
-fn write_atomically(path: &Path, text: &str) -> std::io::Result<()> {
-    let draft = path.with_file_name(".toolpress.draft");
-    std::fs::create_dir_all(path.parent().unwrap_or(Path::new(".")))?;
-    std::fs::write(&draft, text)?;
-    std::fs::rename(&draft, path)
 }
 
 fn is_too_large_for_cloudflare(file: &Path) -> bool {

@@ -1,101 +1,239 @@
-//! `llms.txt`: a guide to the tools and pages.
+//! `llms.txt`: a guide to the tools and pages, and the indexes that it links to where those don't
+//! fit.
 
 use std::sync::Arc;
 
-use super::paths::{Endpoints, MANIFEST_PATH, OPENAPI_PATH};
-use crate::base::text::{one_line, shortened};
-use crate::base::urls;
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::links::{link, literal, page_link};
+use super::paths::{Endpoints, INDEXES_FOLDER, LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH};
+use crate::base::diagnostic::{Problems, counted};
+use crate::base::limits::LLMS_BYTES;
+use crate::base::text::shortened;
 use crate::config::Config;
-use crate::output::Body;
+use crate::output::Outputs;
+use crate::runtime::names::file_name;
+use crate::runtime::paging::Paging;
 use crate::site::page::{Page, Visibility};
 use crate::tools::Tool;
 
-/// Text that can't start markup in Markdown.
-fn literal(text: &str) -> String {
-    let mut out = String::new();
-    for c in one_line(text).chars() {
-        if matches!(c, '\\' | '[' | ']' | '<' | '*' | '`') {
-            out.push('\\');
-        }
-        out.push(c);
+/// Of a site's title or description, or of a section's name.
+const MOST_CHARS: usize = 500;
+/// What an index may take for its heading.
+const HEADING_BYTES: usize = 5000;
+const PAGES_HEADING: &str = "\n## Pages\n\n";
+
+/// Lines of links that belong together.
+struct Group {
+    /// Like `blog`, or `blog, 2024`.
+    name: String,
+    lines: Vec<String>,
+}
+
+fn bytes(lines: &[String]) -> usize {
+    lines.iter().map(String::len).sum()
+}
+
+struct Writer<'a> {
+    config: &'a Config,
+    outputs: &'a mut Outputs,
+    problems: &'a Problems,
+}
+
+pub fn add(
+    config: &Config,
+    tools: &[Tool],
+    pages: &[Arc<Page>],
+    outputs: &mut Outputs,
+    problems: &Problems,
+) {
+    if outputs.is_taken(LLMS_PATH) {
+        return;
     }
-    out
-}
-
-fn link(title: &str, url: &str, note: &str) -> String {
-    let separator = if note.is_empty() { "" } else { ": " };
-    format!(
-        "- [{}]({url}){separator}{}\n",
-        literal(title),
-        literal(note)
-    )
-}
-
-pub fn guide(config: &Config, tools: &[Tool], pages: &[Arc<Page>]) -> Body {
-    let start = introduction(config) + &tools_section(config, tools);
-    let base = config.base.clone();
-    let has_twins = config.twins;
-    let pages: Vec<_> = pages
-        .iter()
-        .filter(|page| page.visibility == Visibility::Listed)
-        .cloned()
-        .collect();
-    Body::lazy(move || {
-        let mut text = start.clone();
-        if !pages.is_empty() {
-            text += "\n## Pages\n\n";
-        }
-        for page in &pages {
-            let url = if has_twins {
-                base.absolute(&urls::twin_file(&page.path))
-            } else {
-                base.absolute(&page.path)
-            };
-            let summary = shortened(&page.summary, 120);
-            let note = match page.day() {
-                Some(day) => format!("{day}. {summary}"),
-                None => summary,
-            };
-            text += &link(&page.title, &url, &note);
-        }
-        text.into()
-    })
-}
-
-fn introduction(config: &Config) -> String {
-    let endpoints = Endpoints::of(config);
-    let mut text = format!("# {}\n\n", literal(&config.title));
+    let mut writer = Writer {
+        config,
+        outputs,
+        problems,
+    };
+    let mut text = format!("# {}\n\n", literal(&shortened(&config.title, MOST_CHARS)));
     if let Some(description) = &config.description {
-        text += &format!("> {}\n\n", literal(description));
+        text += &format!("> {}\n\n", literal(&shortened(description, MOST_CHARS)));
     }
-    text += "This site has read-only tools. Each link under Tools is that tool's first answer \
-             as JSON: follow `next_href` and `href` in it to every record.";
+    text += &usage(config);
+    text += "\n## Tools\n\n";
+    text += &writer
+        .within("tools", tool_links(config, tools), LLMS_BYTES / 2)
+        .concat();
+    let pages = Vec::from_iter(
+        pages
+            .iter()
+            .filter(|page| page.visibility == Visibility::Listed),
+    );
+    if !pages.is_empty() {
+        text += PAGES_HEADING;
+        text += &writer
+            .page_links(&pages, LLMS_BYTES.saturating_sub(text.len() + 1))
+            .concat();
+    }
+    outputs.add_default(LLMS_PATH, text.into(), problems);
+}
+
+impl Writer<'_> {
+    /// Each page's link, if they fit. Otherwise those of the smallest sections stay, and the others
+    /// give way to links to their indexes.
+    fn page_links(&mut self, pages: &[&Arc<Page>], room: usize) -> Vec<String> {
+        let config = self.config;
+        let line = |page: &&Arc<Page>| page_link(&config.base, config.twins, page);
+        let lines: Vec<String> = pages.par_iter().map(line).collect();
+        if bytes(&lines) <= room {
+            return lines;
+        }
+        let mut sections = IndexMap::<&str, Vec<(&Page, String)>>::new();
+        for (page, line) in pages.iter().zip(lines) {
+            let top = page.listing_section().split('/').next().unwrap_or_default();
+            sections.entry(top).or_default().push((page, line));
+        }
+        sections.sort_by_cached_key(|_, members| members.len());
+        let mut kept = Vec::new();
+        let mut indexes = Vec::new();
+        // The other half is for the links to indexes.
+        let mut left = room / 2;
+        for (section, members) in sections {
+            let size: usize = members.iter().map(|(_, line)| line.len()).sum();
+            if size <= left {
+                left -= size;
+                kept.extend(members.into_iter().map(|(_, line)| line));
+            } else {
+                let name = if section.is_empty() { "pages" } else { section };
+                for group in by_year(name, members, size > LLMS_BYTES - HEADING_BYTES) {
+                    indexes.extend(self.add_indexes(&group));
+                }
+            }
+        }
+        kept.extend(self.within("indexes", indexes, room / 2));
+        kept
+    }
+
+    /// The lines, or links to indexes of them.
+    fn within(&mut self, name: &str, lines: Vec<String>, room: usize) -> Vec<String> {
+        if bytes(&lines) <= room || lines.len() == 1 {
+            return lines;
+        }
+        let links = self.add_indexes(&Group {
+            name: name.to_owned(),
+            lines,
+        });
+        self.within(&format!("{name} again"), links, room)
+    }
+
+    /// Writes a group in as many files as it needs, and gives the link to each.
+    fn add_indexes(&mut self, group: &Group) -> Vec<String> {
+        let sizes = Vec::from_iter(group.lines.iter().map(String::len));
+        let paging = Paging::new(usize::MAX, LLMS_BYTES - HEADING_BYTES);
+        let parts = Vec::from_iter(paging.pages(&sizes).map(|part| &group.lines[part]));
+        let count = parts.len();
+        let add = |(number, lines): (usize, &[String])| {
+            let name = match count {
+                1 => group.name.clone(),
+                _ => format!("{}, part {number}", group.name),
+            };
+            let url = self.add_index(&name, &lines.concat());
+            link(
+                &name,
+                &url,
+                &format!("An index of {}.", counted(lines.len(), "link")),
+            )
+        };
+        (1..).zip(parts).map(add).collect()
+    }
+
+    /// Gives its URL.
+    fn add_index(&mut self, name: &str, links: &str) -> String {
+        let mut stem = file_name(&name.replace(", ", "-").replace(' ', "-"));
+        while self
+            .outputs
+            .is_taken(&format!("{INDEXES_FOLDER}{stem}.txt"))
+        {
+            stem.push('_');
+        }
+        let path = format!("{INDEXES_FOLDER}{stem}.txt");
+        let title = literal(&shortened(
+            &format!("{}: {name}", self.config.title),
+            MOST_CHARS,
+        ));
+        let whole = self.config.base.absolute(LLMS_PATH);
+        let text = format!("# {title}\n\n> A part of [llms.txt]({whole}).\n\n## Links\n\n{links}");
+        self.outputs.add_default(&path, text.into(), self.problems);
+        self.config.base.absolute(&path)
+    }
+}
+
+/// One group, unless it `is_large`. The pages are newest first.
+fn by_year(section: &str, members: Vec<(&Page, String)>, is_large: bool) -> Vec<Group> {
+    let mut groups = IndexMap::<String, Vec<String>>::new();
+    for (page, line) in members {
+        let name = match page.date.as_ref().filter(|_| is_large) {
+            Some(date) => format!("{section}, {}", date.year()),
+            None => section.to_owned(),
+        };
+        groups.entry(name).or_default().push(line);
+    }
+    groups
+        .into_iter()
+        .map(|(name, lines)| Group { name, lines })
+        .collect()
+}
+
+/// How to use the links of `tool_links`.
+fn usage(config: &Config) -> String {
+    let endpoints = Endpoints::of(config);
+    let mut text = String::from(
+        "This site has read-only tools, which answer in JSON. A link to `all.json` gives all of a tool's \
+         records at once. In any answer, follow `next_href` and `href` to the rest.",
+    );
     match &endpoints.call_url {
         Some(url) => text += &format!(" To search or filter, GET `{url}<tool>?argument=value`."),
         None => {
             text += " The files are static, so they can't search. \
-                          Where a count has an `href`, that lists the records with its value."
+                     Where a count has an `href`, that lists the records with its value."
         }
     }
     if let Some(url) = &endpoints.mcp_url {
         text += &format!(" The MCP endpoint is `{url}`.");
     }
-    text + "\n\n"
+    text + "\n"
 }
 
-fn tools_section(config: &Config, tools: &[Tool]) -> String {
-    let manifest_url = config.base.absolute(MANIFEST_PATH);
-    let openapi_url = config.base.absolute(OPENAPI_PATH);
-    let mut text = String::from("## Tools\n\n");
-    text += &link("Manifest", &manifest_url, "Every tool with its schemas.");
-    text += &link("OpenAPI", &openapi_url, "What a GET can fetch.");
+fn tool_links(config: &Config, tools: &[Tool]) -> Vec<String> {
+    let base = &config.base;
+    let mut lines = Vec::new();
     for tool in tools {
-        let url = tool.url(&config.base);
-        text += &link(tool.name(), &url, &tool.definition().description);
-        for (field, url) in tool.count_urls(&config.base) {
-            let title = format!("{} by {field}", tool.name());
-            text += &link(&title, &url, "How many have each value.");
-        }
+        let description = &tool.definition().description;
+        let mut others = Vec::new();
+        let first = match tool.all_url(base) {
+            Some(all) => {
+                others.push(format!("[first page]({})", tool.url(base)));
+                link(tool.name(), &all, description)
+            }
+            None => link(tool.name(), &tool.url(base), description),
+        };
+        let counts = tool.count_urls(base).into_iter();
+        others.extend(counts.map(|(field, url)| format!("[counts by {}]({url})", literal(field))));
+        lines.push(match &others[..] {
+            [] => first,
+            _ => format!("{} Also: {}.\n", first.trim_end(), others.join(", ")),
+        });
     }
-    text
+    lines.push(link(
+        "Manifest",
+        &base.absolute(MANIFEST_PATH),
+        "Every tool with its schemas.",
+    ));
+    lines.push(link(
+        "OpenAPI",
+        &base.absolute(OPENAPI_PATH),
+        "What a GET can fetch.",
+    ));
+    lines
 }

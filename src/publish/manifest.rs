@@ -37,10 +37,10 @@ pub fn document(
     }
     let usage = if endpoints.call_url.is_some() {
         "GET call_url + a tool's name + ?argument=value answers any call. \
-         Each tool's url is its first answer as a file, and its counts are files too."
+         A tool's all_url has all its records, and its url its first answer. Its counts are files too."
     } else {
         "These are static files, which can't search. \
-         GET a tool's url, then follow next_href and href to every record. \
+         A tool's all_url has all its records, and its url its first answer. Follow next_href and href to the rest. \
          A tool's counts are files too, where an href lists the records with that value."
     };
     let mut manifest = json!({

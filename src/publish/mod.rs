@@ -2,10 +2,12 @@
 
 pub mod card;
 mod csp;
+pub mod edge;
 pub mod head;
 pub mod head_scan;
 pub mod headers;
 pub mod hosts;
+pub mod links;
 mod llms;
 pub mod manifest;
 pub mod markup;
@@ -13,13 +15,14 @@ pub mod notice;
 mod openapi;
 pub mod origin_trial;
 pub mod paths;
+pub mod twin;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use self::paths::{Endpoints, LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH, twin_path};
+use self::paths::{Endpoints, MANIFEST_PATH, OPENAPI_PATH};
 use crate::base::diagnostic::Problems;
 use crate::base::urls::is_within;
 use crate::base::walk::File;
@@ -59,8 +62,8 @@ pub struct Publication {
 }
 
 impl Publisher<'_> {
-    /// Adds the tools and all that describes them to `outputs`. Then `add_pages` adds the HTML,
-    /// which needs the tools, and the whole is checked. `None` if there is an error before that.
+    /// Adds the tools and all that describes them to `outputs`. Then `add_pages` adds the HTML and its twins,
+    /// which need the tools, and the whole is checked. `None` if there is an error before that.
     pub fn publish(
         &self,
         mut outputs: Outputs,
@@ -95,6 +98,7 @@ impl Publisher<'_> {
 
         outputs.check_folders(problems);
         self.check_host_limits(&outputs);
+        hosts::check_names(config, &outputs, self.foreign_files, problems);
         if let Some(warning) = self.folder.and_then(manifest::loader_changed) {
             problems.push(warning);
         }
@@ -126,15 +130,7 @@ impl Publisher<'_> {
             let origin = Origin::Generated("a file for agents");
             outputs.add(path.to_owned(), body, origin, problems);
         }
-        for page in pages {
-            if let Some(path) = twin_path(config, page) {
-                let origin = Origin::Source(page.span());
-                let page = page.clone();
-                let twin = Body::lazy(move || page.twin().into());
-                outputs.add(path, twin, origin, problems);
-            }
-        }
-        outputs.add_default(LLMS_PATH, llms::guide(config, tools, pages), problems);
+        llms::add(config, tools, pages, outputs, problems);
         card::add(config, tools, outputs, problems);
     }
 

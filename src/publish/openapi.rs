@@ -51,6 +51,7 @@ pub fn document(config: &Config, tools: &[Tool], endpoints: &Endpoints) -> Value
     );
     paths.insert(format!("/{MANIFEST_PATH}"), manifest);
     for tool in tools {
+        add_all(config, tool, &mut paths);
         add_files(tool, &mut paths);
         add_counts_and_values(tool, &mut paths);
         if endpoints.call_url.is_some() {
@@ -68,6 +69,20 @@ pub fn document(config: &Config, tools: &[Tool], endpoints: &Endpoints) -> Value
         "security": [],
         "paths": paths,
     })
+}
+
+fn add_all(config: &Config, tool: &Tool, paths: &mut Map<String, Value>) {
+    if tool.all_url(&config.base).is_none() {
+        return;
+    }
+    let name = tool.name();
+    let root = format!("/agent/{}", spec::all_root(&spec::tool_root(name)));
+    let summary = format!("List every record of {name} in full. A long list goes on at next_href.");
+    let answer = schema::list(json!({}));
+    paths.insert(
+        spec::page_file(&root, 1),
+        operation(format!("{name}-all"), &summary, Vec::new(), &answer),
+    );
 }
 
 fn add_files(tool: &Tool, paths: &mut Map<String, Value>) {

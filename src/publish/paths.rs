@@ -1,12 +1,13 @@
 //! Where agents find things.
 
-use crate::base::urls::{self, BaseUrl};
+use crate::base::urls::BaseUrl;
 use crate::config::{Config, Mcp};
 pub use crate::output::record::MANIFEST_PATH;
-use crate::site::page::{Page, Visibility};
 
 pub const OPENAPI_PATH: &str = "agent/openapi.json";
 pub const LLMS_PATH: &str = "llms.txt";
+/// Has the parts of llms.txt that don't fit there.
+pub const INDEXES_FOLDER: &str = "agent/pages/";
 pub const CALL_PATH: &str = "agent/call/";
 pub const MCP_PATH: &str = "mcp";
 
@@ -37,8 +38,4 @@ impl Endpoints {
             },
         }
     }
-}
-
-pub fn twin_path(config: &Config, page: &Page) -> Option<String> {
-    (config.twins && page.visibility == Visibility::Listed).then(|| urls::twin_file(&page.path))
 }

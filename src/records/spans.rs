@@ -8,7 +8,7 @@ use super::calendar::{Week, weekdays};
 use super::column::Column;
 use super::compare::{Comparison, Op, comparable};
 use super::dates::DayOrder;
-use super::fields::Step;
+use super::fields::{Step, value_at};
 use super::hours::{self, DayHours, Hours};
 use super::reading::{Reading, is_word, text_of};
 use super::record::Record;
@@ -30,6 +30,20 @@ pub struct SpanFields<'a> {
     pub start: &'a str,
     pub end: Option<&'a str>,
     pub days: Option<&'a str>,
+    /// A field for each weekday, with its hours, in place of the others.
+    pub week: &'a [String],
+}
+
+/// Whether each field is named after a weekday.
+pub fn is_week(fields: &[String]) -> bool {
+    fields.len() > 1
+        && fields
+            .iter()
+            .all(|field| weekdays(last_step(field)).is_some())
+}
+
+fn last_step(field: &str) -> &str {
+    field.rsplit('.').next().unwrap_or_default()
 }
 
 /// One span of a record, as `Comparison` reads it. It is null where a word like `TBD` stands for
@@ -49,6 +63,7 @@ pub struct Spans<'a> {
 }
 
 /// The cells of one span. An absent one is empty.
+#[derive(Default)]
 struct Written<'a> {
     record: usize,
     place: &'a [Step],
@@ -129,16 +144,28 @@ fn split_range(text: &str) -> Option<(&str, &str)> {
     })
 }
 
-/// A mapping like `{Mon: 9-17}` is read as the text that it would be.
+/// A mapping like `{Mon: {open: 9:00, close: 17:00}}` is read as the text that it would be.
 fn cell_text(value: &Value) -> String {
-    match value {
-        Value::Object(days) => {
-            let line = |(day, hours): (&String, &Value)| format!("{day} {};", cell_text(hours));
-            days.iter().map(line).collect()
+    let parts: Vec<String> = match value {
+        Value::Object(days) if days.keys().all(|day| weekdays(day).is_some()) => {
+            return days
+                .iter()
+                .map(|(day, hours)| day_text(day, hours))
+                .collect();
         }
-        Value::Array(items) => Vec::from_iter(items.iter().map(cell_text)).join(", "),
-        _ => text_of(value).trim().to_owned(),
-    }
+        Value::Object(times) => times.values().map(cell_text).collect(),
+        Value::Array(items) => items.iter().map(cell_text).collect(),
+        _ => return text_of(value).trim().to_owned(),
+    };
+    let are_times = parts.len() == 2 && parts.iter().all(|part| hours::time_of(part).is_some());
+    parts.join(if are_times { "-" } else { ", " })
+}
+
+/// A day without hours is closed.
+fn day_text(day: &str, hours: &Value) -> String {
+    let text = cell_text(hours);
+    let is_blank = !text.contains(char::is_alphanumeric);
+    format!("{day} {};", if is_blank { "closed" } else { &text })
 }
 
 /// A record's values of one field, to be found by the place of a start.
@@ -187,6 +214,16 @@ impl<'a> SpanReader<'a> {
     }
 
     fn cells(&self, number: usize, record: &'a Record) -> Vec<Written<'a>> {
+        if !self.fields.week.is_empty() {
+            let of_day =
+                |field: &String| Some(day_text(last_step(field), &value_at(&record.value, field)?));
+            let start = self.fields.week.iter().filter_map(of_day).collect();
+            return vec![Written {
+                record: number,
+                start,
+                ..Written::default()
+            }];
+        }
         let ends = self.beside(self.fields.end, record);
         let days = self.beside(self.fields.days, record);
         let starts = record

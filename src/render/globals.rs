@@ -34,6 +34,7 @@ pub fn site_settings(config: &Config, language: usize, labels: &Labels) -> serde
         "labels": labels.0,
         "base_url": base.as_str(),
         "base_path": base.path(),
+        "llms_url": base.rooted(LLMS_PATH),
         "home_url": base.rooted(&own.prefix),
         "highlight": config.highlight,
         "markdown": config.markdown,

@@ -18,6 +18,7 @@ mod redirects;
 mod sitemap;
 mod template_errors;
 pub mod theme;
+mod twins;
 mod variables;
 mod xml;
 
@@ -32,6 +33,7 @@ use self::assembly::Assembler;
 use self::engine::Engine;
 use self::forms::Form;
 use self::outline::{HtmlPage, LanguagePart, Outline};
+use self::twins::Twins;
 use self::variables::Authored;
 use crate::base::diagnostic::{Diagnostic, Problems, ReportingMemo, Result};
 use crate::base::exposure::{Effect, Mark, Subject, Withheld};
@@ -44,7 +46,6 @@ use crate::base::urls;
 use crate::config::{Config, TAGS};
 use crate::output::{Body, Origin, Outputs};
 use crate::publish::head::Heads;
-use crate::publish::paths::twin_path;
 use crate::publish::{markup, notice};
 use crate::site::page::{Page, Visibility};
 use crate::tools::{Position, Tool};
@@ -213,6 +214,12 @@ impl Renderer<'_> {
             let file = urls::html_file(&html_page.path);
             outputs.add(file, html.unwrap_or("".into()), origin, self.problems);
         }
+        let twins = Twins {
+            config: self.config,
+            pages: self.pages,
+            outline: &outline,
+        };
+        twins.add(outputs, self.problems);
         feed::add(self.config, self.pages, &outline, outputs, self.problems);
         sitemap::add(self.config, self.pages, &outline, outputs, self.problems);
         redirects::add(self.config, self.pages, &outline, outputs, self.problems);
@@ -332,8 +339,7 @@ impl Renderer<'_> {
             section: html_page.section.as_deref(),
             language: html_page.language,
         };
-        let twin = own_page.and_then(|page| twin_path(config, page));
-        let mut head = shared.heads.block(position, twin.as_deref());
+        let mut head = shared.heads.block(position, html_page.twin().as_deref());
         let forms = match own_page {
             Some(page) => forms::read(
                 page,

@@ -18,7 +18,7 @@ use crate::site::backlinks::backlinks;
 use crate::site::entry::Role;
 use crate::site::groups::Groups;
 use crate::site::menu::menu;
-use crate::site::page::Page;
+use crate::site::page::{Page, Visibility};
 use crate::site::translations::counterparts;
 use crate::tools::Tool;
 
@@ -44,6 +44,7 @@ pub struct HtmlPage {
     pub listing: Option<Listing>,
     /// The site paths of its feeds.
     pub feeds: Vec<String>,
+    pub has_twin: bool,
 }
 
 #[derive(Clone, Default)]
@@ -62,6 +63,11 @@ impl HtmlPage {
         matches!(self.kind, "404" | "search")
             || page
                 .is_some_and(|page| page.exposure.is_noindex() || page.exposure.previewed.is_some())
+    }
+
+    /// The site path of its twin.
+    pub fn twin(&self) -> Option<String> {
+        self.has_twin.then(|| urls::twin_file(&self.path))
     }
 
     pub fn is_continuation(&self) -> bool {
@@ -94,6 +100,7 @@ pub struct Outline {
 
 struct Planner<'a> {
     config: &'a Config,
+    pages: &'a [Arc<Page>],
     engine: &'a Engine,
     outputs: &'a Outputs,
     /// In lower case.
@@ -113,6 +120,7 @@ impl Outline {
     ) -> Self {
         let mut planner = Planner {
             config,
+            pages,
             engine,
             outputs,
             taken_paths: pages.iter().map(|page| page.path.to_lowercase()).collect(),
@@ -125,7 +133,7 @@ impl Outline {
             let labels = Labels::of(language);
             let generated = generated::pages(config, &groups, &labels, tools);
             groups.link_neighbours(pages, &mut neighbours);
-            planner.add_authored(pages, &groups, &generated, problems);
+            planner.add_authored(&groups, &generated, problems);
             for page in &generated {
                 planner.add_generated(page, index);
             }
@@ -176,13 +184,7 @@ fn translations(html_pages: &[HtmlPage]) -> Vec<Vec<usize>> {
 }
 
 impl Planner<'_> {
-    fn add_authored(
-        &mut self,
-        pages: &[Arc<Page>],
-        groups: &Groups,
-        generated: &[Generated],
-        problems: &Problems,
-    ) {
+    fn add_authored(&mut self, groups: &Groups, generated: &[Generated], problems: &Problems) {
         let config = self.config;
         let by_path: FxHashMap<&str, &Generated> = (generated.iter().rev())
             .filter(|page| page.takes_authored && self.template_for(page.kind).is_some())
@@ -201,6 +203,7 @@ impl Planner<'_> {
                 },
                 page: Some(index),
                 section: Some(page.section.clone()),
+                has_twin: config.twins && page.visibility != Visibility::Hidden,
                 ..HtmlPage::default()
             };
             let mut members = None;
@@ -246,7 +249,7 @@ impl Planner<'_> {
                 .unwrap_or_else(|| "page.html".into());
             (html_page, members)
         };
-        let own = (pages.par_iter().enumerate())
+        let own = (self.pages.par_iter().enumerate())
             .filter(|(_, page)| page.entry.language == groups.language);
         for (html_page, members) in own.map(authored).collect::<Vec<_>>() {
             self.add(html_page, members);
@@ -310,8 +313,15 @@ impl Planner<'_> {
             taxonomy: page.taxonomy,
             listing: None,
             feeds: page.feeds(self.config),
+            has_twin: self.config.twins && self.is_for_agents(page),
         };
         self.add(html_page, page.listed());
+    }
+
+    /// A section or a term that only hidden pages have would give its name away.
+    fn is_for_agents(&self, page: &Generated) -> bool {
+        let is_listed = |index: &usize| self.pages[*index].visibility == Visibility::Listed;
+        matches!(page.kind, "home" | "archive" | "agents") || page.members.iter().any(is_listed)
     }
 
     /// Adds a page, and as many continuations as it needs to list `members`.

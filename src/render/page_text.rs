@@ -3,7 +3,7 @@
 //! Tools are made from the pages, and the HTML needs the tools. So such a page is first rendered
 //! without tools, and as if the pages that agents don't get weren't there.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
 use scraper::Selector;
@@ -14,10 +14,12 @@ use super::{RenderInputs, Renderer, Shared, theme};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
 use crate::base::text::one_line;
+use crate::config::Config;
 use crate::html::tree::{Tree, selector};
 use crate::html::{main_text, unseen};
-use crate::markdown;
 use crate::markdown::from_html::MainText;
+use crate::markdown::text::Text;
+use crate::markdown::{self, Heading, escapes};
 use crate::output::Outputs;
 use crate::site::page::{Page, Visibility};
 
@@ -26,8 +28,55 @@ const CONTENT_MARK: &str = "TOOLPRESSCONTENTMARK";
 /// Forms, and the date and tags that a built-in theme shows below the title.
 const NOT_TEXT: &str = "form, .title > .meta, .page-meta";
 
-/// The pages, of which those whose template writes text have that text. `renderer` has no tools.
-pub fn with_template_text(renderer: &Renderer) -> Vec<Arc<Page>> {
+/// The pages, each with the text that its readers see. `renderer` has no tools.
+pub fn with_readers_text(renderer: &Renderer) -> Vec<Arc<Page>> {
+    let mut pages = with_template_text(renderer);
+    for page in &mut pages {
+        // A theme shows the description, and that is all there is.
+        if page.visibility == Visibility::Listed
+            && page.content.text.markdown.is_empty()
+            && let Some(description) = page.entry.plain_text(&["description"])
+        {
+            let text = escapes::as_markdown(&description);
+            *page = Arc::new(with_markdown(renderer.config, page, &text, &[]));
+        }
+    }
+    pages
+}
+
+/// What readers see of a rendered page, without its frame.
+pub fn main_text_of(html: &[u8]) -> Result<MainText, String> {
+    static NOT_TEXT_ELEMENTS: LazyLock<Selector> = LazyLock::new(|| selector(NOT_TEXT));
+    let mut tree = Tree::parse(&String::from_utf8_lossy(html))?;
+    unseen::remove(&mut tree);
+    main_text::narrow(&mut tree, None);
+    tree.remove_where(|element| NOT_TEXT_ELEMENTS.matches(&element));
+    main_text::remove_noise(&mut tree);
+    Ok(MainText::of(&tree))
+}
+
+fn with_markdown(config: &Config, page: &Page, markdown: &str, headings: &[Heading]) -> Page {
+    page.with_text(agents_text(
+        &page.title,
+        &config.base.absolute(&page.path),
+        markdown,
+        headings,
+    ))
+}
+
+/// Without its title, and with absolute links.
+pub fn agents_text(title: &str, page_url: &str, markdown: &str, headings: &[Heading]) -> Text {
+    let converted = markdown::Converted {
+        title,
+        page_url,
+        link_base: url::Url::parse(page_url).ok().as_ref(),
+        headings,
+    }
+    .render(markdown);
+    converted.text
+}
+
+fn with_template_text(renderer: &Renderer) -> Vec<Arc<Page>> {
     let mut pages = renderer.pages.to_vec();
     let engine = renderer.engine;
     let has_own_templates = engine.sources().any(|source| !theme::is_built_in(source));
@@ -60,7 +109,6 @@ pub fn with_template_text(renderer: &Renderer) -> Vec<Arc<Page>> {
     let reader = TextReader {
         renderer: &renderer,
         shared: &shared,
-        not_text: selector(NOT_TEXT),
     };
     let read = |&(index, html_page): &(usize, &HtmlPage)| {
         Some((numbers[index], reader.page(&visible[index], html_page)?))
@@ -93,7 +141,6 @@ impl Renderer<'_> {
 struct TextReader<'a> {
     renderer: &'a Renderer<'a>,
     shared: &'a Shared<'a>,
-    not_text: Selector,
 }
 
 impl TextReader<'_> {
@@ -131,12 +178,7 @@ impl TextReader<'_> {
         let context = inputs.context(renderer.config, self.shared, mark);
         let html = renderer.engine.render(&inputs.html_page.template, &context);
         let html = html.map_err(|error| error.message.clone())?;
-        let mut tree = Tree::parse(&String::from_utf8_lossy(&html))?;
-        unseen::remove(&mut tree);
-        main_text::narrow(&mut tree, None);
-        tree.remove_where(|element| self.not_text.matches(&element));
-        main_text::remove_noise(&mut tree);
-        Ok(MainText::of(&tree))
+        main_text_of(&html)
     }
 
     fn with_text(&self, page: &Page, written: &MainText) -> Option<Page> {
@@ -154,14 +196,7 @@ impl TextReader<'_> {
             Some((before, after)) => [before, own, &after.replace(CONTENT_MARK, "")].concat(),
             None => [main_text, "\n\n", own].concat(),
         };
-        let page_url = config.base.absolute(&page.path);
-        let rendered = markdown::Converted {
-            title: &page.title,
-            page_url: &page_url,
-            link_base: url::Url::parse(&page_url).ok().as_ref(),
-            headings: &[&page.content.toc[..], &written.headings].concat(),
-        }
-        .render(&whole);
-        Some(page.with_text(rendered.text))
+        let headings = [&page.content.toc[..], &written.headings].concat();
+        Some(with_markdown(config, page, &whole, &headings))
     }
 }

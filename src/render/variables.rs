@@ -15,7 +15,6 @@ use crate::config::listings::media_type;
 use crate::config::{Config, TAGS};
 use crate::formats::date::rfc3339;
 use crate::html::escape;
-use crate::publish::paths::twin_path;
 use crate::site::address;
 use crate::site::entry::SUMMARY_KEYS;
 use crate::site::page::Page;
@@ -126,7 +125,6 @@ fn blank_page(config: &Config, html_page: &HtmlPage) -> Map {
         "updated",
         "description",
         "image",
-        "twin_url",
         "previous",
         "next",
     ]
@@ -189,7 +187,6 @@ fn fill_authored(all: &mut Map, config: &Config, html_page: &HtmlPage, authored:
         .image
         .as_ref()
         .and_then(|(href, _)| base.url().join(href).ok());
-    let twin_url = twin_path(config, page).map(|path| base.rooted(&path));
     let [older, newer] = authored.neighbours;
     let link = |other: &Page| {
         map([
@@ -211,7 +208,6 @@ fn fill_authored(all: &mut Map, config: &Config, html_page: &HtmlPage, authored:
         ("image", image.map(String::from).into()),
         ("noindex", html_page.is_noindex(Some(page)).into()),
         ("has_math", page.content.has_math.into()),
-        ("twin_url", twin_url.into()),
         ("previous", older.map(link).into()),
         ("next", newer.map(link).into()),
         (
@@ -254,6 +250,10 @@ pub fn page(
     all.extend(entries([
         ("kind", html_page.kind.into()),
         ("dir", dir.into()),
+        (
+            "twin_url",
+            html_page.twin().map(|path| base.rooted(&path)).into(),
+        ),
         (
             "translations",
             Vec::from_iter(translations.iter().map(translation)).into(),

@@ -15,7 +15,7 @@ use crate::base::text::{composed, words};
 
 /// BM25's constants: how soon repeats stop counting, and how much a field's length discounts
 /// them.
-const K1: f32 = 1.4;
+const K1: f32 = 2.0;
 const B: f32 = 0.75;
 /// Impacts are integers in these steps.
 const IMPACT_STEPS: f32 = 16.0;

@@ -29,8 +29,6 @@ const QUESTION_WORDS: usize = 10;
 
 /// More than any score. Where a guess is all of the query, the hits of the likeliest come first.
 const ONLY_WORD_LEAD: u64 = 1 << 20;
-/// The impact that the likeliest guess gains among other words.
-const GUESS_LEAD: u64 = 8;
 
 /// Scores by record. Records that score nothing are absent.
 type Scores = FxHashMap<u32, u64>;
@@ -141,10 +139,10 @@ fn score_term(term: &Lookup, plan: &Plan) -> Option<TermScores> {
     } else {
         EXACT_PARTS
     };
-    let lead = match plan.words.len() {
-        _ if !term.is_guessed => 0,
-        1 => ONLY_WORD_LEAD,
-        _ => term.weight() * GUESS_LEAD,
+    let lead = if term.is_guessed && plan.words.len() == 1 {
+        ONLY_WORD_LEAD
+    } else {
+        0
     };
     let mut own = TermScores {
         nearness: term.weight() * NEARNESS,

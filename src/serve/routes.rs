@@ -10,8 +10,6 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use include_dir::{Dir, include_dir};
-use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
-use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::{Value, json};
 use tokio::sync::watch::Receiver;
 
@@ -19,7 +17,7 @@ use super::static_host::{StaticHost, content_type};
 use super::{OWN_PATH, State, inspector, reload, withheld};
 use crate::base::limits;
 use crate::html;
-use crate::mcp;
+use crate::mcp::{self, batch};
 use crate::pipeline::run::Built;
 use crate::publish::card::CARD_PATH;
 use crate::publish::paths::{CALL_PATH, MCP_PATH};
@@ -33,7 +31,7 @@ struct Routes {
     state: Receiver<State>,
     interface: IpAddr,
     origin: String,
-    mcp: StreamableHttpService<mcp::Server, NeverSessionManager>,
+    mcp: mcp::HttpService,
 }
 
 impl Files for State {
@@ -50,12 +48,7 @@ pub fn router(state: Receiver<State>, interface: IpAddr, origin: &str) -> axum::
         list_ttl_ms: 0,
     };
     // `Routes::handle` checks Host and Origin, for every path.
-    let settings = StreamableHttpServerConfig::default()
-        .with_legacy_session_mode(false)
-        .with_json_response(true)
-        .with_max_request_body_bytes(limits::REQUEST_BYTES)
-        .disable_allowed_hosts();
-    let mcp = StreamableHttpService::new(move || Ok(server.clone()), Arc::default(), settings);
+    let mcp = server.over_http();
     let routes = Arc::new(Routes {
         state,
         interface,
@@ -108,7 +101,7 @@ impl Routes {
         let Ok(body) = axum::body::to_bytes(body, limits::READ_BYTES).await else {
             return too_large();
         };
-        let request = Request::from_parts(head, axum::body::Body::from(body));
+        let request = Request::from_parts(head, axum::body::Body::from(body.clone()));
         if !is_own_host(request.headers(), self.interface) || !is_own_origin(request.headers()) {
             let reason = "This server answers only to its own address.\n";
             return (StatusCode::FORBIDDEN, reason).into_response();
@@ -120,7 +113,7 @@ impl Routes {
         if request.uri().path().strip_prefix('/') == Some(MCP_PATH)
             || site_path.as_deref() == Some(MCP_PATH)
         {
-            return self.mcp.handle(request).await.into_response();
+            return self.answer_mcp(request, &body).await;
         }
         if !matches!(*request.method(), Method::GET | Method::HEAD) {
             let headers = [(header::ALLOW, "GET, HEAD")];
@@ -138,6 +131,22 @@ impl Routes {
         tokio::task::spawn_blocking(move || self.respond(&state, &request, site_path.as_deref()))
             .await
             .unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+    }
+
+    async fn answer_mcp(&self, request: Request, body: &[u8]) -> Response {
+        let may_be_batch = request.method() == Method::POST && body.len() <= limits::REQUEST_BYTES;
+        let messages = serde_json::from_slice::<Vec<Value>>(body).ok();
+        let Some(messages) = messages.filter(|_| may_be_batch) else {
+            return self.mcp.handle(request).await.into_response();
+        };
+        // That revision has no such header.
+        let named = request.headers().get("mcp-protocol-version");
+        let revision = named.map_or(batch::REVISION, |named| named.to_str().unwrap_or_default());
+        match batch::answer(&self.mcp, revision, &messages).await {
+            Ok(replies) if replies.is_empty() => StatusCode::ACCEPTED.into_response(),
+            Ok(replies) => json_response(StatusCode::OK, &replies.into()),
+            Err(refusal) => json_response(StatusCode::BAD_REQUEST, &refusal),
+        }
     }
 
     fn respond(&self, state: &State, request: &Parts, site_path: Option<&str>) -> Response {

@@ -6,6 +6,7 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use http_range::HttpRange;
+use mime_guess::Mime;
 use tokio::io::AsyncReadExt;
 use tokio_util::io::ReaderStream;
 
@@ -46,6 +47,26 @@ fn single_range(headers: &HeaderMap) -> Option<&str> {
     (range.starts_with("bytes=") && !range.contains(',')).then_some(range)
 }
 
+/// Whether `Accept` names Markdown, and HTML no higher. `src/js/edge/negotiation.js` is the same
+/// rule in JavaScript.
+fn prefers_markdown(headers: &HeaderMap) -> bool {
+    let lines = headers
+        .get_all(header::ACCEPT)
+        .iter()
+        .filter_map(|line| line.to_str().ok());
+    let ranges = lines.flat_map(|line| line.split(','));
+    let kinds =
+        Vec::from_iter(ranges.filter_map(|range| range.replace(' ', "").parse::<Mime>().ok()));
+    let quality = |wanted: &str| -> f32 {
+        let Some(kind) = kinds.iter().find(|kind| kind.essence_str() == wanted) else {
+            return 0.0;
+        };
+        kind.get_param("q")
+            .map_or(1.0, |q| q.as_str().parse().unwrap_or(0.0))
+    };
+    quality("text/markdown") > 0.0 && quality("text/markdown") >= quality("text/html")
+}
+
 impl StaticHost<'_> {
     pub fn respond(&self, uri: &Uri, headers: &HeaderMap) -> Response {
         let path = self.base.site_path(uri.path());
@@ -69,8 +90,20 @@ impl StaticHost<'_> {
         let Some((file, body)) = exact.or_else(|| find(format!("{path}.html"))) else {
             return self.not_found();
         };
-        self.send(&file, &body, headers)
-            .unwrap_or_else(|_| self.not_found())
+        let twin = urls::twin_of(&file).and_then(find);
+        let has_twin = twin.is_some();
+        let (file, body) = twin
+            .filter(|_| prefers_markdown(headers))
+            .unwrap_or((file, body));
+        let Ok(mut response) = self.send(&file, &body, headers) else {
+            return self.not_found();
+        };
+        if has_twin {
+            response
+                .headers_mut()
+                .insert(header::VARY, HeaderValue::from_static("Accept"));
+        }
+        response
     }
 
     fn not_found(&self) -> Response {

@@ -10,11 +10,11 @@ use super::entry::{Entry, Role, SUMMARY_KEYS};
 use crate::base::exposure::Exposure;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::Span;
-use crate::base::text::{one_line, shortened};
+use crate::base::text::shortened;
 use crate::base::urls;
 use crate::config::Config;
 use crate::markdown::text::Text;
-use crate::markdown::{Rendered, SUMMARY_CHARS, escapes};
+use crate::markdown::{Rendered, SUMMARY_CHARS};
 
 /// About 230 English words, or 450 Japanese characters.
 const BYTES_A_MINUTE: usize = 1350;
@@ -190,11 +190,6 @@ impl Page {
     /// The start of its source.
     pub fn span(&self) -> Span {
         Span::new(&self.entry.front.source, 0..0)
-    }
-
-    pub fn twin(&self) -> String {
-        let title = escapes::heading_text(&one_line(&self.title));
-        ["# ", &title, "\n\n", &self.content.text.markdown, "\n"].concat()
     }
 }
 

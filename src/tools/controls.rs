@@ -44,8 +44,7 @@ pub fn arguments(source: &ListSource, columns: &Columns) -> Vec<(&'static str, P
         let with_units = columns.stats.iter().filter(|stats| !stats.unit.is_empty());
         let units = with_units.map(|stats| format!(" {} is in {}.", stats.field.field, stats.unit));
         let units = shortened(&String::from_iter(units), MOST_UNIT_CHARS);
-        let description =
-            format!("Give this field's count, sum, mean, min and max, not items. {units}");
+        let description = format!("Give its sum, mean, min and max, not items. {units}");
         arguments.push((
             "stats",
             one_of(description.trim_end(), definition.stats.clone()),
@@ -54,10 +53,7 @@ pub fn arguments(source: &ListSource, columns: &Columns) -> Vec<(&'static str, P
     if !columns.field_names.is_empty() {
         let fields = Property {
             items: Some(Box::new(one_of("", columns.field_names.clone()))),
-            ..Property::new(
-                Type::Array,
-                "Give only these fields, so that more items fit.",
-            )
+            ..Property::new(Type::Array, "Only these fields.")
         };
         arguments.push(("fields", fields));
     }

@@ -17,7 +17,7 @@ use crate::formats::typed::{self, OneOrMany};
 use crate::records::compare::Op;
 use crate::records::declaration::Declaration;
 use crate::records::selection::{Mention, Purpose, Selection, SortKey};
-use crate::records::spans::SpanFields;
+use crate::records::spans::{self, SpanFields};
 use crate::runtime::names::{TOOL_NAME_HINT, is_tool_name};
 use crate::runtime::spec::Many;
 
@@ -89,7 +89,7 @@ pub struct ToolKeys {
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "Filter")]
 pub struct FilterKeys {
-    /// The field to compare, or for `during` a start and an end. Default: the filter's name.
+    /// The field to compare, or for `during` a start and an end, or one for each weekday. Default: the filter's name.
     #[schemars(with = "OneOrMany")]
     pub field: Vec<String>,
     pub op: Op,
@@ -111,9 +111,11 @@ impl FilterKeys {
     }
 
     pub fn span_fields<'a>(&'a self, name: &'a str) -> SpanFields<'a> {
+        let is_week = self.op == Op::During && spans::is_week(&self.field);
         SpanFields {
             start: self.field(name),
-            end: self.field.get(1).map(String::as_str),
+            end: self.field.get(1).filter(|_| !is_week).map(String::as_str),
+            week: if is_week { &self.field } else { &[] },
             days: self.days.as_deref(),
         }
     }
@@ -226,13 +228,17 @@ impl Definition {
             used.push(Mention::under("key", field, Purpose::Read));
         }
         for (name, filter) in &self.filters {
-            let SpanFields { start, end, days } = filter.span_fields(name);
-            for (key, field) in [("field", Some(start)), ("field", end), ("days", days)] {
-                used.extend(field.map(|field| Mention {
+            let further = filter.field.iter().skip(1).map(String::as_str);
+            let fields = [filter.field(name)]
+                .into_iter()
+                .chain(further)
+                .map(|field| ("field", field));
+            for (key, field) in fields.chain(filter.days.as_deref().map(|days| ("days", days))) {
+                used.push(Mention {
                     field,
                     purpose: Purpose::Read,
                     path: vec!["filters", name, key],
-                }));
+                });
             }
         }
         Selection {
@@ -375,7 +381,7 @@ impl Definition {
         if takes_name {
             let hint = "rename the filter, and give its field as `field:`";
             refuse("", "beside the argument of that name", hint)
-        } else if filter.field.len() > most_fields {
+        } else if filter.field.len() > most_fields && filter.span_fields(name).week.is_empty() {
             let hint = "only `op: during` takes two, a start and an end; to look in several, \
                         combine them in `fields`, like `{all: [a, b]}` with `types: {all: list}`";
             refuse("field", "with too many fields", hint)

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{MOST_CHOICES, Registration, Tool};
+use super::{Registration, Tool};
 use crate::base::diagnostic::counted;
 use crate::base::json::{elements, plain};
 use crate::base::text::{capitalised, shell_quote, words};
@@ -12,6 +12,9 @@ use crate::runtime::spec::{self, InputSchema};
 /// Every page carries the two built-in tools, which keep within 420 tokens together. This is what
 /// `get_page` leaves.
 const BUILT_IN_TOKENS: usize = 315;
+
+/// A contract lists what the argument `fields` takes only if that is short. Answers show it too.
+const MOST_FIELD_BYTES: usize = 200;
 
 /// An estimate: a token for four ASCII characters or for any other one.
 pub fn tokens(contract: &Value) -> usize {
@@ -53,7 +56,7 @@ impl Tool {
             contract.pointer_mut("/inputSchema/properties/fields/items")
             && field
                 .get("enum")
-                .is_some_and(|names| elements(names).len() > MOST_CHOICES)
+                .is_some_and(|names| names.to_string().len() > MOST_FIELD_BYTES)
         {
             field.shift_remove("enum");
         }
@@ -121,6 +124,12 @@ impl Tool {
     pub fn view(&self, base: &BaseUrl, call_url: Option<&str>) -> Value {
         let definition = self.definition();
         let example = self.example();
+        let answer_url = self.answer_url(base, call_url, &example);
+        let all_url = self.all_url(base);
+        let fetched = answer_url
+            .clone()
+            .or(all_url.clone())
+            .unwrap_or_else(|| self.url(base));
         let arguments = self.input().properties.iter().map(|(name, property)| {
             json!({
                 "name": name,
@@ -140,11 +149,13 @@ impl Tool {
             "scope": self.scope_text(),
             "page_url": self.page_path().map(|path| base.rooted(path)),
             "url": self.url(base),
+        "all_url": all_url,
             "arguments": arguments.collect::<Value>(),
             "counts": counts.collect::<Value>(),
             "example": example.to_string(),
             "call_command": self.call_command(base, &example),
-            "curl_command": self.curl_command(base, call_url, &example),
+            "curl_command": format!("curl {}", shell_quote(&fetched)),
+        "curl_differs": answer_url.is_none(),
         })
     }
 
@@ -152,17 +163,49 @@ impl Tool {
     fn example(&self) -> Value {
         let has_key = !self.input().required.is_empty();
         let mut examples = self.examples().map(|(arguments, ..)| arguments);
-        let usable = examples.find(|arguments| !has_key || self.key_file(arguments).is_some());
+        let usable = examples.find(|arguments| !has_key || self.has_key_of(arguments));
         usable.unwrap_or_else(|| self.compiled.contract.sample.clone())
     }
 
-    /// The file below `agent/` for the key among these arguments. Only a key is ever required.
-    fn key_file(&self, arguments: &Value) -> Option<String> {
-        let key = plain(arguments.get(self.input().required.first()?)?);
-        let layout = &self.compiled.layout;
-        let path = spec::part_file(&spec::key_root(&layout.root, &key), 1);
-        let exists = layout.files.iter().any(|(written, _)| *written == path);
-        exists.then_some(path)
+    fn has_file(&self, path: &str) -> bool {
+        self.compiled
+            .layout
+            .files
+            .iter()
+            .any(|(written, _)| written == path)
+    }
+
+    /// Only a key is ever required.
+    fn has_key_of(&self, arguments: &Value) -> bool {
+        let key = self
+            .input()
+            .required
+            .first()
+            .and_then(|name| arguments.get(name));
+        let root = &self.compiled.layout.root;
+        key.is_some_and(|key| {
+            self.has_file(&spec::page_file(&spec::key_root(root, &plain(key)), 1))
+        })
+    }
+
+    /// The file below `agent/` that has the answer to these arguments, if one does.
+    fn answer_file(&self, arguments: &Value) -> Option<String> {
+        let mut root = self.compiled.layout.root.clone();
+        let mut rest = arguments.as_object()?.clone();
+        for name in &self.input().required {
+            root = spec::key_root(&root, &plain(&rest.shift_remove(name)?));
+        }
+        match Vec::from_iter(rest.iter().map(|(name, value)| (name, elements(value))))[..] {
+            [] => {}
+            [(name, [value])] if self.definition().filters.contains_key(name) => {
+                root = spec::value_root(&root, name, &plain(value));
+            }
+            [(name, [field])] if name == "count_by" => {
+                root = spec::counts_root(&root, &plain(field))
+            }
+            _ => return None,
+        }
+        Some(spec::page_file(&root, 1)).filter(|path| self.has_file(path))
     }
 
     fn call_command(&self, base: &BaseUrl, arguments: &Value) -> String {
@@ -175,15 +218,21 @@ impl Tool {
         command
     }
 
-    fn curl_command(&self, base: &BaseUrl, call_url: Option<&str>, arguments: &Value) -> String {
-        let url = if let Some(call_url) = call_url {
-            format!("{call_url}{}{}", self.name(), query_string(arguments))
-        } else if let Some(file) = self.key_file(arguments) {
-            base.absolute(&format!("agent/{file}"))
-        } else {
-            self.url(base)
-        };
-        format!("curl {}", shell_quote(&url))
+    /// Where a GET gives the answer to these arguments, if it does anywhere.
+    fn answer_url(
+        &self,
+        base: &BaseUrl,
+        call_url: Option<&str>,
+        arguments: &Value,
+    ) -> Option<String> {
+        match call_url {
+            Some(call_url) => Some(format!(
+                "{call_url}{}{}",
+                self.name(),
+                query_string(arguments)
+            )),
+            None => Some(base.absolute(&format!("agent/{}", self.answer_file(arguments)?))),
+        }
     }
 
     /// For the inspector and `check --json`.

@@ -134,7 +134,7 @@ fn a_record_too_long_for_an_answer_is_split() {
 }
 
 #[test]
-fn a_wide_table_stays_within_400_tokens() {
+fn a_wide_table_stays_within_440_tokens() {
     let row = |cell: &dyn Fn(usize) -> String| Vec::from_iter((0..40).map(cell)).join(",") + "\n";
     let rows = (0..30).map(|number| {
         row(&|column| {
@@ -151,7 +151,7 @@ fn a_wide_table_stays_within_400_tokens() {
     );
     let report = site.run(&["check", "--json"]).json();
     assert!(
-        (250..=400).contains(&report["tools"][0]["tokens"].as_u64().unwrap()),
+        (250..=440).contains(&report["tools"][0]["tokens"].as_u64().unwrap()),
         "{report}"
     );
 }
@@ -285,4 +285,48 @@ fn what_is_marked_private_stays_out() {
 fn a_blank_among_ticks_means_no() {
     let (site, ..) = added("data/a.csv", "id,vegan\na,x\nb,\nc,✓\n");
     assert_eq!(site.ids("find_a", json!({ "vegan": false })), ["b"]);
+}
+
+#[test]
+fn a_draft_asks_what_is_on_and_adds_up_prices() {
+    let list = r#"[{"id": "a", "hours": [{"day": "Tue", "opens": "09:00", "closes": "18:00"}, {"day": "Thu", "opens": "09:00", "closes": "22:00"}]},
+        {"id": "b", "hours": [{"day": "Tue", "opens": "12:00", "closes": "21:30"}]}]"#;
+    let evening = json!({ "open": "Tue 21:00" });
+    let that_day = json!({ "at": "2026-03-03 21:00" });
+    for (extension, data, arguments) in [
+        ("json", list, &evening),
+        (
+            "csv",
+            "id,hours\na,Mo-Fr 09:00-18:00\nb,Tu 12:00-22:00; Sa 10:00-14:00\n",
+            &evening,
+        ),
+        (
+            "csv",
+            "id,day,time\na,Thu,18:00-22:00\nb,Tue,20:00-22:00\n",
+            &evening,
+        ),
+        (
+            "csv",
+            "id,Mon,Tue,Wed,Thu,Fri\na,9:00-22:00,,9:00-22:00,9:00-22:00,9:00-22:00\nb,,9:00-22:00,,,\n",
+            &evening,
+        ),
+        (
+            "csv",
+            "id,date,start,end\na,2026-03-03,18:00,21:00\nb,2026-03-03,20:30,22:00\n",
+            &that_day,
+        ),
+        (
+            "csv",
+            "id,from,until\na,2026-02-01,2026-03-02\nb,2026-03-01,2026-03-04\n",
+            &that_day,
+        ),
+    ] {
+        let (site, ..) = added(&format!("data/d.{extension}"), data);
+        assert_eq!(site.ids("find_d", arguments.clone()), ["b"], "{data}");
+    }
+    let (site, ..) = added("data/menu.csv", MENU);
+    assert_eq!(
+        site.call("find_menu", json!({ "stats": "価格" }))["stats"]["sum"],
+        2030
+    );
 }

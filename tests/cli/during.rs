@@ -152,6 +152,11 @@ fn opening_hours_are_read_as_people_write_them() {
             "Sat 3:00",
             "Mon",
         ),
+        (
+            r#"{ Mon: { open: "9:00", close: "12:00" }, Tue: [["9:00", "12:00"], ["14:00", "18:00"]] }"#,
+            "Tue 15:00",
+            "Mon 15:00",
+        ),
     ] {
         let data = format!("- {{ id: a, hours: {hours} }}");
         assert_finds(
@@ -159,6 +164,17 @@ fn opening_hours_are_read_as_people_write_them() {
             &[(open, "a"), (shut, "")],
         );
     }
+    let week = "id,Monday,Tuesday,Sunday\na,9:00-17:00,closed,\nb,-,10am-2pm,24 hours\n";
+    let cases = [
+        ("Mon 9:00", "a"),
+        ("Tue", "b"),
+        ("Sun 3:00", "b"),
+        ("Wed", ""),
+    ];
+    assert_finds(
+        site("csv", week, "field: [Monday, Tuesday, Sunday]"),
+        &cases,
+    );
     let data = "id,hours\na,Su 9:00-12:00\nb,Apr-Oct Su 9:00-12:00\nc,Mon-Sun 9-5\n";
     let answer = site("csv", data, "field: hours")
         .built()

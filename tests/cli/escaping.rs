@@ -93,7 +93,7 @@ fn the_base_path_cannot_add_a_rule_or_a_wildcard_to_headers() {
         .lines()
         .filter(|line| !line.starts_with(['#', ' ']))
         .collect();
-    assert_eq!(rules.len(), 4);
+    assert_eq!(rules.len(), 5);
     assert!(
         rules
             .iter()

@@ -129,7 +129,7 @@ fn a_twin_is_linked_from_its_page_and_from_llms_txt() {
         .config("title: Notes")
         .page("a.md", "title: A", "Text.")
         .built();
-    assert_eq!(site.read("a/index.md"), "# A\n\nText.\n");
+    assert_eq!(site.twin("a/index.md"), "# A\n\nText.\n");
     assert_has(
         &site.read("a/index.html"),
         &[r#"<link rel="alternate" type="text/markdown" href="/a/index.md">"#],

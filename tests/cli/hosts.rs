@@ -180,3 +180,33 @@ fn a_page_links_to_the_manifest_and_then_to_llms_txt() {
     );
     assert_has(&site.read("index.html"), &[links]);
 }
+
+#[test]
+fn netlify_takes_no_name_with_a_hash_or_a_question_mark() {
+    let site = |front: &str| {
+        Site::new()
+            .config("host: netlify")
+            .page("c# tips.md", front, "Text.")
+    };
+    site("title: C").refused(&["Netlify refuses", "content/c# tips.md"]);
+    site("slug: c-sharp-tips").build();
+}
+
+#[test]
+fn negotiation_needs_a_function_that_pages_reach() {
+    let site = |lines: &str| {
+        Site::new()
+            .with_page()
+            .config(&format!("negotiate: true\n{lines}"))
+    };
+    site("host: github-pages").refused(&["a host that runs functions", "toolpress.yaml:2"]);
+    let routed = |routes: &str| {
+        site("host: cloudflare").file(
+            "wrangler.jsonc",
+            format!(r#"{{ "assets": {{ "run_worker_first": {routes} }} }}"#),
+        )
+    };
+    let hinted = r#"["/*", "!/agent/tools/*"]"#;
+    routed(r#"["/mcp"]"#).warned(&["don't reach the worker", hinted]);
+    routed(hinted).build();
+}

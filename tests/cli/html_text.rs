@@ -142,7 +142,7 @@ fn a_title_with_markup_stands_once() {
         "<h2><a href=/a/>The Vec type</a></h2>",
     ] {
         let site = injected(&format!("{heading}<p>Text</p>"));
-        assert_eq!(site.read("a/index.md"), "# The Vec type\n\nText\n");
+        assert_eq!(site.twin("a/index.md"), "# The Vec type\n\nText\n");
     }
 }
 
@@ -153,7 +153,7 @@ fn a_later_heading_that_is_part_of_the_title_is_not_the_title() {
     let site = Site::new().file("public/a/index.html", page);
     site.run(&["inject", "public"]).exits(0);
     assert_eq!(
-        site.read("a/index.md"),
+        site.twin("a/index.md"),
         "# Meetup notes\n\n# Meetup\n\nText\n"
     );
 }

@@ -21,7 +21,7 @@ fn an_element_without_its_end_tag_hides_all_that_it_holds() {
         let site = with_html(Site::new(), "public/a/index.html", html);
         site.run(&["inject", "public"]).exits(0);
         assert_eq!(site.agent_files("zebra"), NONE, "{html}");
-        assert_has(&site.read("a/index.md"), &["Okapi"]);
+        assert_has(&site.twin("a/index.md"), &["Okapi"]);
     }
 }
 
@@ -62,7 +62,7 @@ fn the_cascade_of_one_language_leaves_the_default_one_public() {
         .page("a.fr.md", "title: T", SECRET);
     site.run(&["inject", "public"]).exits(0);
     assert_eq!(site.agent_files("zebra"), NONE);
-    assert_has(&site.read("a/index.md"), &["Okapis"]);
+    assert_has(&site.twin("a/index.md"), &["Okapis"]);
 }
 
 #[test]
@@ -199,7 +199,7 @@ fn badly_nested_elements_hide_what_they_hide_in_a_browser() {
     ] {
         let site = with_html(Site::new(), "public/a/index.html", html);
         site.run(&["inject", "public"]).exits(0);
-        assert_eq!(site.read("a/index.md"), "# T\n\nOkapi\n", "{html}");
+        assert_eq!(site.twin("a/index.md"), "# T\n\nOkapi\n", "{html}");
     }
 }
 
@@ -241,7 +241,7 @@ fn tabs_of_radio_buttons_have_each_panel_under_its_label() {
         let site = with_html(Site::new(), "public/a/index.html", &html);
         site.run(&["inject", "public"]).exits(0);
         assert_eq!(
-            site.read("a/index.md"),
+            site.twin("a/index.md"),
             "# T\n\n**Linux**\n\napt\n\n**macOS**\n\nbrew\n"
         );
     }
@@ -318,7 +318,7 @@ fn a_mere_link_to_a_hidden_page_takes_only_its_line_along() {
         .page("a.md", "", "- 2 eggs\n\n今日は晴れです。");
     site.run(&["inject", "public"]).exits(0);
     assert_eq!(
-        site.read("a/index.md"),
+        site.twin("a/index.md"),
         "# T\n\n- 2 eggs\n\n今日は晴れです。\n\n## Hours\n\nFrom nine.\n"
     );
 }

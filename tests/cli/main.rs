@@ -15,6 +15,7 @@ mod escaping;
 mod formats;
 mod front_matter;
 mod full_pages;
+mod get_only;
 mod get_page;
 mod guesses;
 mod hiding;

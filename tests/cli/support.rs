@@ -185,6 +185,14 @@ impl Site {
     }
 
     #[track_caller]
+    /// A twin, without the line about llms.txt that must end it.
+    pub fn twin(&self, output: &str) -> String {
+        let twin = self.read(output);
+        let (text, line) = twin.rsplit_once("\n> ").unwrap();
+        assert!(line.starts_with("[llms.txt](https://"), "{line}");
+        text.to_owned()
+    }
+
     pub fn json(&self, output: &str) -> Value {
         serde_json::from_str(&self.read(output)).unwrap()
     }
@@ -304,7 +312,7 @@ pub fn differing(a: &BTreeMap<String, Vec<u8>>, b: &BTreeMap<String, Vec<u8>>) -
 pub fn rendered(config: &str, markdown: &str) -> (String, String) {
     let site = one_page(config, markdown).built();
     let page = site.read("a/index.html");
-    let twin = site.read("a/index.md");
+    let twin = site.twin("a/index.md");
     let text = twin
         .strip_prefix("# T\n\n")
         .unwrap_or_else(|| panic!("{twin}"));

@@ -21,7 +21,7 @@ fn a_template_s_text_is_in_get_page_the_twin_and_search() {
         .built();
     let text = "We *are*:\n\n- [Ada](https://example.org/ada/), R&D";
     assert_eq!(site.call("get_page", json!({ "id": "team" }))["text"], text);
-    assert_eq!(site.read("team/index.md"), format!("# Team\n\n{text}\n"));
+    assert_eq!(site.twin("team/index.md"), format!("# Team\n\n{text}\n"));
     assert_eq!(
         site.ids("search_pages", json!({ "query": "ada" })),
         ["team"]
@@ -48,7 +48,7 @@ fn a_template_s_list_of_pages_gives_agents_no_hidden_one() {
         .page("b.md", "title: zhztitle\nagents: false", "Text.")
         .built();
     assert_has(&site.read("team/index.html"), &["zhztitle"]);
-    assert_has(&site.read("team/index.md"), &["Shown"]);
+    assert_has(&site.twin("team/index.md"), &["Shown"]);
     assert_eq!(site.agent_files("zhz"), NONE);
 }
 

@@ -63,7 +63,7 @@ fn what_follows_a_hidden_part_keeps_its_shape() {
         Site::new()
             .page("a.md", "", text)
             .built()
-            .read("a/index.md")
+            .twin("a/index.md")
     };
     assert_has(
         &twin("<ul><li hidden>zebra<li>okapi</ul>"),
@@ -83,7 +83,7 @@ fn what_readers_do_see_stays() {
     let twin = Site::new()
         .page("a.md", "", text)
         .built()
-        .read("a/index.md");
+        .twin("a/index.md");
     assert_has(
         &twin,
         &[
@@ -122,5 +122,5 @@ fn agents_get_nothing_from_where_html_is_nested_too_deeply() {
     let site = Site::new().page("a.md", "", &text);
     site.warned(&["unreadable-page", "content/a.md:"]);
     assert_eq!(site.agent_files("zebra"), NONE);
-    assert_has(&site.read("a/index.md"), &["Okapi"]);
+    assert_has(&site.twin("a/index.md"), &["Okapi"]);
 }

@@ -10,7 +10,8 @@ export default {
    * @param {{ASSETS: {fetch: (request: Request) => Promise<Response>}}} env
    */
   async fetch(request, env) {
-    const response = await handleEdgeRequest(request, (file) => env.ASSETS.fetch(file));
-    return response ?? env.ASSETS.fetch(request);
+    const fetchPage = () => env.ASSETS.fetch(request);
+    const response = await handleEdgeRequest(request, (file) => env.ASSETS.fetch(file), fetchPage);
+    return response ?? fetchPage();
   },
 };

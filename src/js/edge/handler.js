@@ -2,6 +2,7 @@
 import { answer } from "../runtime/index.js";
 import { readEdgeBody } from "./body.js";
 import { serveMcp } from "./mcp.js";
+import { negotiate } from "./negotiation.js";
 
 /** @type {Record<string, number>} */
 const EDGE_ERROR_STATUS = { invalid_arguments: 400, not_found: 404, unavailable: 503 };
@@ -91,18 +92,19 @@ async function serveOnlyGet(request, respond) {
  * @param {Request} request
  * @param {(request: Request) => Promise<Response>} fetchStatic How this host reads its static
  * files.
+ * @param {() => Promise<Response>} fetchPage What it would answer without the function.
  * @returns {Promise<Response | undefined>}
  */
-export async function handleEdgeRequest(request, fetchStatic) {
+export async function handleEdgeRequest(request, fetchStatic, fetchPage) {
   const url = new URL(request.url);
   if (!url.pathname.startsWith(SITE.basePath)) return undefined;
-  const route = url.pathname.slice(SITE.basePath.length);
+  const route = SITE.hasMcp ? url.pathname.slice(SITE.basePath.length) : "";
   const get = edgeFileGetter(url, fetchStatic);
-
   if (route === "mcp") return serveMcp(request, get);
   if (route === "mcp/server-card")
     return serveOnlyGet(request, () => serveServerCard(request, get));
   const tool = route.match(/^agent\/call\/(.*)/)?.[1];
-  if (tool === undefined) return undefined;
-  return serveOnlyGet(request, () => serveGetCall(tool, url.searchParams, get));
+  if (tool !== undefined)
+    return serveOnlyGet(request, () => serveGetCall(tool, url.searchParams, get));
+  return SITE.negotiates ? negotiate(request, fetchStatic, fetchPage) : undefined;
 }

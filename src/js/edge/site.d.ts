@@ -4,6 +4,9 @@ declare const SITE: {
   basePath: string;
   origin: string;
   version: string;
+  hasMcp: boolean;
+  /** Whether it gives twins for `Accept: text/markdown`. */
+  negotiates: boolean;
 };
 
 /** Fetches one of the site's files by its path relative to agent/. */

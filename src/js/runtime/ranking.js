@@ -10,7 +10,6 @@ const EXACT_PARTS = 5;
 const TOPIC_EXACT_PARTS = 1;
 const QUESTION_WORDS = 10;
 const ONLY_WORD_LEAD = 1 << 20;
-const GUESS_LEAD = 8;
 
 /**
  * What one term gives each record.
@@ -80,9 +79,9 @@ function scoreTerm(term, total, words) {
     nearness: weightOf(term) * NEARNESS,
   };
   const exactParts = words > QUESTION_WORDS ? TOPIC_EXACT_PARTS : EXACT_PARTS;
-  const lead = words === 1 ? ONLY_WORD_LEAD : column.weight * GUESS_LEAD;
+  const lead = term.isGuessed && words === 1 ? ONLY_WORD_LEAD : 0;
   term.matches.forEach((match, position) =>
-    scoreMatch(column, match, term.accented, exactParts, term.isGuessed && !position ? lead : 0),
+    scoreMatch(column, match, term.accented, exactParts, position ? 0 : lead),
   );
   return column;
 }

@@ -24,7 +24,7 @@ export function otherNames(query, vocabulary) {
     if (!given) return [];
     const replaced = query.slice(startOf(given), startOf(given) + given.length);
     // The site may have another form of the very name that was given.
-const others = group.filter((name) => !name.every((word) => query.includes(word[2])));
+    const others = group.filter((name) => !name.every((word) => query.includes(word[2])));
     return others.map((name) => ({
       text: name.map((word) => word[2]).join(" "),
       replaced: replaced,

@@ -150,7 +150,14 @@ export function entry(item, query, site) {
   return made;
 }
 
-/** @param {{ value: unknown, count: number }} counted */
-export function countEntry({ value, count }) {
-  return element("li", element("h2", `${value} `, element("small", String(count))));
+/** @param {{ value: unknown, count: number, stats?: Item }} counted */
+export function countEntry({ value, count, stats = {} }) {
+  const format = new Intl.NumberFormat(document.documentElement.lang || undefined);
+  const figures = Object.entries(stats).filter(([name]) => name !== "count");
+  const shown = figures.map(([name, one]) => [
+    name,
+    typeof one === "number" ? format.format(one) : one,
+  ]);
+  const heading = element("h2", `${value} `, element("small", String(count)));
+  return element("li", heading, ...(shown.length ? [details(Object.fromEntries(shown))] : []));
 }

@@ -55,6 +55,8 @@ function isFirstLetter(query = "") {
 export function live(form, section, { query = "query", prefix = "" } = {}) {
   const view = results(section);
   const placeKey = `${prefix}place`;
+  // In `history.state` too, so that Back gives the same list.
+  const typingKey = `${prefix}typing`;
   const links = () => [...section.querySelectorAll("a")];
   const entryCount = () => section.querySelectorAll("li").length;
   let timer = 0;
@@ -62,6 +64,16 @@ export function live(form, section, { query = "query", prefix = "" } = {}) {
   /** @param {Record<string, string>} values */
   function inputOf({ [query]: text, ...filters }) {
     return text ? { query: text, ...filters } : filters;
+  }
+
+  /**
+   * While a person types, their last word may be the start of another.
+   * @param {Record<string, string>} input
+   */
+  function asTyped(input) {
+    const text = fieldsOf(form).find(({ name }) => name === query)?.value ?? "";
+    const isUnfinished = history.state?.[typingKey] && input.query && /\p{L}$/u.test(text);
+    return isUnfinished ? { ...input, query: `${input.query}*` } : input;
   }
 
   /** Stops a search that is waiting, and makes the address say what the fields do. */
@@ -81,7 +93,8 @@ export function live(form, section, { query = "query", prefix = "" } = {}) {
     settle();
     const input = inputOf(filledIn(form));
     if (isTyping && isFirstLetter(input.query)) delete input.query;
-    if (listsAll || Object.keys(input).length) return view.show(input);
+    history.replaceState({ ...history.state, [typingKey]: isTyping }, "");
+    if (listsAll || Object.keys(input).length) return view.show(asTyped(input));
     view.clear();
   }
 
@@ -107,7 +120,7 @@ export function live(form, section, { query = "query", prefix = "" } = {}) {
     const given = new URLSearchParams(location.search);
     const isInAddress = fieldsOf(form).some(({ name }) => given.has(prefix + name));
     if (isInAddress) fill(form, (name) => given.get(prefix + name));
-    const input = inputOf(filledIn(form));
+    const input = asTyped(inputOf(filledIn(form)));
     if (!place && !Object.keys(input).length) return;
 
     let answer = await view.show(input);

@@ -6,7 +6,8 @@ import { countEntry, entry } from "./entries.js";
 /**
  * @typedef {object} Answer
  * @property {Item[]} [items]
- * @property {{ value: unknown, count: number }[]} [counts]
+ * @property {{ value: unknown, count: number, stats?: Item }[]} [counts]
+ * @property {Item} [stats]
  * @property {{ value: string, near: string[], used?: string }[]} [unmatched]
  * @property {number} [total]
  * @property {number} [next_page]
@@ -114,14 +115,17 @@ export function results(section) {
     if (turn !== latest) return answer;
 
     setLoading(false);
-    const query = String(input.query ?? "");
+    const query = String(input.query ?? "").replace(/\*$/, "");
     status.textContent = statusText(answer, query, settings, note);
     if (answer.error && append) return answer;
 
     const used = (answer.unmatched ?? []).flatMap((miss) => (miss.used ? miss.near : []));
     const words = [query, ...used].join(" ");
     const items = (answer.items ?? []).map((item) => entry(item, words, settings));
-    const entries = answer.counts?.map(countEntry) ?? items;
+    const whole = answer.stats && [
+      { value: input.stats, count: answer.total ?? 0, stats: answer.stats },
+    ];
+    const entries = (answer.counts ?? whole)?.map(countEntry) ?? items;
     if (append) {
       list.append(...entries);
       entries[0]?.querySelector("a")?.focus();

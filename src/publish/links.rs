@@ -1,0 +1,41 @@
+//! The lines of links that llms.txt and the twins of listings are made of.
+
+use crate::base::text::{one_line, shortened};
+use crate::base::urls::{self, BaseUrl};
+use crate::site::page::Page;
+
+const SUMMARY_CHARS: usize = 120;
+/// Of a link's title or its note, so that any line fits a file.
+const MOST_CHARS: usize = 1000;
+
+/// Text that can't start markup in Markdown.
+pub fn literal(text: &str) -> String {
+    let mut out = String::new();
+    for c in one_line(text).chars() {
+        if matches!(c, '\\' | '[' | ']' | '<' | '*' | '`') {
+            out.push('\\');
+        }
+        out.push(c);
+    }
+    out
+}
+
+pub fn link(title: &str, url: &str, note: &str) -> String {
+    let separator = if note.is_empty() { "" } else { ": " };
+    let [title, note] = [title, note].map(|text| literal(&shortened(text, MOST_CHARS)));
+    format!("- [{title}]({url}){separator}{note}\n")
+}
+
+pub fn page_link(base: &BaseUrl, has_twins: bool, page: &Page) -> String {
+    let url = if has_twins {
+        base.absolute(&urls::twin_file(&page.path))
+    } else {
+        base.absolute(&page.path)
+    };
+    let summary = shortened(&page.summary, SUMMARY_CHARS);
+    let note = match page.day() {
+        Some(day) => format!("{day}. {summary}"),
+        None => summary,
+    };
+    link(&page.title, &url, &note)
+}
