@@ -27,6 +27,7 @@
   sort: -price
   sorts: [price, name]
   count_by: [category]
+  stats: [price]
   # Each build runs these, and fails if one finds nothing.
   examples:
     - { query: clipboard, max_price: 20 }
@@ -44,6 +45,7 @@
     - title
     - kind
     - start
+    - end
     - venue: place.name
     - town: place.town
     - step_free: place.step_free
@@ -51,6 +53,7 @@
     - products.page_url
   search: [title, products.name]
   filters:
+    at: { op: during, field: [start, end] }
     after: { field: start, op: gte }
     before: { field: start, op: lte }
     kind: { many: any }
@@ -62,4 +65,5 @@
   count_by: [kind, town, start.year]
   examples:
     - { after: today, limit: 1 }
+    - { at: 2027-05-16, fields: [title, venue] }
     - { kind: [talk, workshop], count_by: start.year }

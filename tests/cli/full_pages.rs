@@ -8,7 +8,7 @@ fn shelf(count: usize, keys: &str) -> Site {
     let book = |number: usize| {
         json!({
             "id": format!("b{number}"),
-            "kind": if number % 2 == 0 { "novel" } else { "atlas" },
+            "kind": if number.is_multiple_of(2) { "novel" } else { "atlas" },
             "rank": number * 7919 % 10_007,
             "blurb": "A tale of the 海. ".repeat(1 + number % 9),
             "maker": { "name": "Oak Press", "town": "Ayr", "cost": 3 },

@@ -7,24 +7,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-#[test]
-fn a_line_that_is_no_request_gets_an_error_and_the_session_goes_on() {
-    let site = Site::new().page("a.md", "", "Text").built();
-    let initialize = json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {
-        "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "a", "version": "1" } } });
-    let lines = [
-        b"not JSON".to_vec(),
-        br#"{"jsonrpc":"2.0","id":9,"result":{}}"#.to_vec(),
-        initialize.to_string().into_bytes(),
-        br#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#.to_vec(),
-        br#"{"jsonrpc":"2.0","id":2,"method":"ping","params":{"a":"\ud83d"}}"#.to_vec(),
-        b"\xff\xfe".to_vec(),
-        b"".to_vec(),
-        b"[]".to_vec(),
-        br#"{"id":3}"#.to_vec(),
-        vec![b'a'; 17 << 20],
-        br#"{"jsonrpc":"2.0","id":4,"method":"ping"}"#.to_vec(),
-    ];
+fn session(site: &Site, lines: &[Vec<u8>]) -> Run {
     let mut command = site.command(BINARY);
     command
         .args(["mcp", "public"])
@@ -37,7 +20,31 @@ fn a_line_that_is_no_request_gets_an_error_and_the_session_goes_on() {
         .unwrap()
         .write_all(&lines.join(&b'\n'))
         .unwrap();
-    let run = Run::from(child.wait_with_output().unwrap()).exits(0);
+    Run::from(child.wait_with_output().unwrap()).exits(0)
+}
+
+fn initialize(revision: &str) -> Value {
+    json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {
+        "protocolVersion": revision, "capabilities": {}, "clientInfo": { "name": "a", "version": "1" } } })
+}
+
+#[test]
+fn a_line_that_is_no_request_gets_an_error_and_the_session_goes_on() {
+    let site = Site::new().page("a.md", "", "Text").built();
+    let lines = [
+        b"not JSON".to_vec(),
+        br#"{"jsonrpc":"2.0","id":9,"result":{}}"#.to_vec(),
+        initialize("2025-06-18").to_string().into_bytes(),
+        br#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#.to_vec(),
+        br#"{"jsonrpc":"2.0","id":2,"method":"ping","params":{"a":"\ud83d"}}"#.to_vec(),
+        b"\xff\xfe".to_vec(),
+        b"".to_vec(),
+        b"[]".to_vec(),
+        br#"{"id":3}"#.to_vec(),
+        vec![b'a'; 17 << 20],
+        br#"{"jsonrpc":"2.0","id":4,"method":"ping"}"#.to_vec(),
+    ];
+    let run = session(&site, &lines);
 
     let reply = |line| {
         let reply: Value = serde_json::from_str(line).unwrap();
@@ -51,5 +58,28 @@ fn a_line_that_is_no_request_gets_an_error_and_the_session_goes_on() {
         [
             "1 null", "3 -32600", "4 null", invalid, invalid, unparsed, unparsed, unparsed
         ]
+    );
+}
+
+#[test]
+fn a_batch_gets_a_batch() {
+    let site = Site::new().page("a.md", "", "Text").built();
+    let call = json!({ "name": "get_page", "arguments": { "id": "a" } });
+    let batch = json!([
+        { "jsonrpc": "2.0", "method": "notifications/initialized" },
+        { "jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call },
+        { "jsonrpc": "2.0", "id": 3, "method": "nothing" },
+    ]);
+    let lines = [initialize("2025-03-26"), batch].map(|line| line.to_string().into_bytes());
+    let run = session(&site, &lines);
+    let replies = run.stdout.lines().find(|line| line.starts_with('['));
+    let expected = json!([
+        { "id": 2, "result": { "structuredContent": { "id": "a" } } },
+        { "id": 3, "error": { "code": -32601 } },
+    ]);
+    assert_includes(
+        &serde_json::from_str(replies.unwrap()).unwrap(),
+        &expected,
+        "",
     );
 }

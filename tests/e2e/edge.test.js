@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, before, beforeEach, describe, test } from "node:test";
 import { ENDPOINTS, edgeSite } from "../support/endpoints.js";
 import { answerOf, callOverGet, post, postModern } from "../support/mcp.js";
-import { readJson, write } from "../support/site.js";
+import { build, readJson, scratch, write } from "../support/site.js";
 import { staticServer } from "../support/static-server.js";
 import { workerd, workerdBehind } from "../support/workerd.js";
 
@@ -73,26 +73,6 @@ for (const name of ["workerd", "Deno"]) {
       for (const version of ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"])
         assert.equal(await agreed(version), version);
       assert.equal(await agreed("2023-01-01"), "2025-11-25");
-    });
-
-    test("a 2025-03-26 client may send a short batch", async () => {
-      const batch = [
-        request("a", "ping"),
-        request(undefined, "notifications/initialized"),
-        request("b", "nothing"),
-        7,
-      ];
-      const { body } = await post(server.url, batch);
-      assert.deepEqual(
-        body.map(({ id, result, error }) => [id, result ?? error.code]),
-        [
-          ["a", {}],
-          ["b", -32601],
-          [undefined, -32600],
-        ],
-      );
-      for (const length of [0, 9])
-        assert.equal((await post(server.url, Array(length).fill(batch[0]))).status, 400);
     });
 
     test("Mcp-Name may be in base64", async () => {
@@ -189,6 +169,30 @@ describe("the worker's subrequests", () => {
     assert.ok(answers[0].total > 0);
     for (const answer of answers) assert.deepEqual(answer, answers[0]);
   });
+});
+
+test("a full page of scattered records takes at most 50 subrequests", async (t) => {
+  const part = (_, id) => ({ id, rank: (id * 7919) % 10_007, note: "A spare part. ".repeat(9) });
+  const root = scratch({
+    "toolpress.yaml": "base_url: https://example.org/\nhost: cloudflare\nmcp: true\n",
+    "data/parts.json": JSON.stringify(Array.from({ length: 9000 }, part)),
+    "data/agent_tools.yaml": `- name: find_parts
+  description: Find spare parts by keyword and rank.
+  from: data/parts
+  search: note
+  sorts: rank
+  filters: { rank: { op: gte } }`,
+  });
+  const host = await staticServer({ folder: await build(root) });
+  const server = await workerdBehind(host);
+  t.after(() => Promise.all([server.close(), host.close()]));
+  const input = { query: "spare", rank: 5, sort: "rank", fields: ["id", "rank"], limit: 500 };
+  const { body } = await postModern(server.url, "tools/call", {
+    name: "find_parts",
+    arguments: input,
+  });
+  assert.ok(answerOf(body.result).items.length > 30);
+  assert.ok(host.requests.length <= 50, host.requests.join("\n"));
 });
 
 test("the search that the worker rehearses at its start runs to its end", async () => {

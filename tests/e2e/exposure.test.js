@@ -5,8 +5,8 @@ import { test } from "node:test";
 import { readFiles } from "../support/files.js";
 import { HUGO_FILES, hugo } from "../support/hugo.js";
 import { BLOCK, inject } from "../support/inject.js";
-import { MARKER, secretSite } from "../support/secret-site.js";
-import { build, scratch } from "../support/site.js";
+import { HELD_PRICE, MARKER, secretSite } from "../support/secret-site.js";
+import { build, scratch, toolpress } from "../support/site.js";
 
 const SEEDS = Number(process.env.SEEDS ?? 20);
 
@@ -30,10 +30,26 @@ function assertExposes(entries, shown) {
   );
 }
 
+/** The files that hold whole records or list pages are among those searched, and calls add nothing. */
+async function assertCovers(folder, files) {
+  for (const name of ["agent/tools/find_goods/all.json", "posts/index.md", "tags/shared/index.md"])
+    assert.match(files[name], /okz[a-j]+x/, name);
+  const call = async (input) =>
+    (await toolpress("call", folder, "find_goods", JSON.stringify(input))).stdout;
+  const whole = await call({ fields: ["place", "made_by.name", "hours"], open: "Mon 10:00" });
+  assert.match(whole, /okz[a-j]+x/);
+  assert.doesNotMatch(whole, MARKER);
+  for (const field of ["cost", "place.street", "hours.keyholder"])
+    assert.equal(JSON.parse(await call({ fields: [field] })).error.code, "invalid_arguments");
+  assert.ok(JSON.parse(await call({ stats: "price" })).stats.sum < HELD_PRICE);
+}
+
 for (let seed = 1; seed <= SEEDS; seed++) {
   test(`build publishes no marker of site ${seed}`, async () => {
     const { files, shown } = secretSite(seed * 7919, true);
-    const built = readFiles(await build(scratch(files)), "latin1", true);
+    const folder = await build(scratch(files));
+    const built = readFiles(folder, "latin1", true);
+    await assertCovers(folder, built);
     assert.ok(".toolpress/built" in built);
     assertExposes(forAgents(built), shown);
     const heldBack = Object.entries(built).filter((file) => /zqz[a-j]+x/i.test(file.join(" ")));
@@ -51,6 +67,8 @@ for (let seed = 1; seed <= SEEDS; seed++) {
     assert.match(Object.values(own).join(), MARKER);
     await inject(root, "public");
     const isOurs = ([name]) => name.endsWith(".html") || !(name in own);
-    assertExposes(forAgents(readFiles(out, "latin1", true)).filter(isOurs), shown);
+    const injected = readFiles(out, "latin1", true);
+    await assertCovers(out, injected);
+    assertExposes(forAgents(injected).filter(isOurs), shown);
   });
 }

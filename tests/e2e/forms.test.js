@@ -39,6 +39,14 @@ agent_forms:
 Text.
 `;
 
+const STATS_PAGE = `---
+title: Prices
+agent_forms:
+  - { name: add_prices, description: Add up the prices., tool: search_products, fields: [{ name: stats }] }
+---
+Text.
+`;
+
 let browser;
 before(async () => (browser = await launch()));
 after(() => browser?.close());
@@ -66,6 +74,7 @@ for (const theme of ["default", "minimal"]) {
         ),
         "content/options.md": OPTIONS_PAGE,
         "content/counts.md": COUNTS_PAGE,
+        "content/prices.md": STATS_PAGE,
         "static/own.html": `<form data-tool="search_products"><input name="query"><output></output></form>
           <script type="module" src="forms.js"></script>`,
       });
@@ -281,6 +290,14 @@ for (const theme of ["default", "minimal"]) {
       await page.getByRole("button", { name: "Search" }).click();
       await page.getByText(/^Port Example:? 2$/).waitFor();
       assert.equal(await page.getByText(/^Sample Bay:? 1$/).count(), 1);
+    });
+
+    test("a form shows stats", async (t) => {
+      const page = await open(t, "prices/");
+      await page.getByLabel("stats").selectOption("price");
+      await page.getByRole("button", { name: "Search" }).click();
+      const { sum, max } = (await published({ stats: "price" })).stats;
+      await page.getByText(new RegExp(`sum\\W+${sum}.*max\\W+${max}`, "i")).waitFor();
     });
 
     test("the browser derives its schema from the fields, and markup in them stays text", async (t) => {

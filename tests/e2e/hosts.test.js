@@ -112,6 +112,14 @@ test("the author's _headers stay, and no header is set twice", async (t) => {
   }
 });
 
+test("on Cloudflare, an address that ends in .html answers without a redirect", async (t) => {
+  const old = { "content/old.md": "---\ntitle: Old\nurl: /2019/old.html\n---\nIt stays." };
+  const server = await workerd(await build(site("host: cloudflare\nmcp: true", old)));
+  t.after(server.close);
+  for (const address of ["2019/old.html", "note/"])
+    assert.equal((await fetch(server.url + address, { redirect: "manual" })).status, 200, address);
+});
+
 test("check warns of a site past Cloudflare's limits", async () => {
   const { code, stderr } = await toolpress(
     "check",

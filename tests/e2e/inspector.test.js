@@ -156,6 +156,7 @@ for (const webmcp of [true, false]) {
       const [inBrowser, onServer] = await runOnBothSides(page, { after: "now" });
       assert.ok(inBrowser.arguments.after < onServer.arguments.after);
       assert.deepEqual(inBrowser.items, onServer.items);
+      await runOnBothSides(page, { at: "now" });
     });
 
     test("runs each kind of tool, in the browser and on the server", async (t) => {
@@ -173,7 +174,8 @@ agent_tools:
       assert.equal(await page.getByText("--enable-features=WebMCP").isVisible(), !webmcp);
       assert.match(await page.locator("#source").innerText(), /^data\/agent_tools\.yaml:\d+$/);
       assert.match(await page.locator("#cost").innerText(), /about [1-9]\d* tokens/);
-      assert.equal((await run(page, { page: "2" })).items.length, 2);
+      assert.equal((await run(page)).items.length, 12);
+      assert.equal((await run(page, { page: "2" })).items.length, 0);
 
       await choose(page, "get_contact");
       assert.equal((await run(page)).email, "robin@example.org");
@@ -185,6 +187,8 @@ agent_tools:
       await choose(page, "find_events");
       const counted = await run(page, { kind: ["talk", "workshop"], count_by: "town" });
       assert.deepEqual(counted.counts[0], { value: "Port Example", count: 3 });
+      const on = await run(page, { at: "2027-05-16 12:00", fields: ["title"] });
+      assert.deepEqual(on.items, [{ title: "Solder a bilge alarm" }]);
 
       await choose(page, "get_availability");
       assert.equal((await run(page, { page_id: "about" })).availability.days_per_week, 2);
@@ -198,6 +202,7 @@ agent_tools:
 
       await choose(page, "search_products");
       assert.equal((await run(page, { max_price: "cheap" })).error.code, "invalid_arguments");
+      assert.equal((await run(page, { stats: "price" })).stats.max, 89);
       const found = await run(page, { query: "clipboard's", category: "apps", max_price: "10" });
       assert.equal(found.items[0].id, "plainpaste");
       const [, url] = (await page.locator("#curl").innerText()).match(/^curl '([^']+)'$/);

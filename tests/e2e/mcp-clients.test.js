@@ -54,8 +54,11 @@ for (const [serverName, start] of Object.entries(SERVERS)) {
         // Once it has the list, a client also checks each result against the output schema.
         const { tools } = await client.listTools();
         assert.deepEqual(tools.map(contract), declared.map(contract));
-        for (const { annotations } of tools)
-          assert.deepEqual([annotations.readOnlyHint, annotations.openWorldHint], [true, false]);
+        for (const { title, annotations } of tools) {
+          const { readOnlyHint, destructiveHint, openWorldHint } = annotations;
+          assert.deepEqual([readOnlyHint, destructiveHint, openWorldHint], [true, false, false]);
+          assert.match(title, /^[A-Z][a-z ]+$/);
+        }
 
         for (const tool of declared) {
           const input = goodInput(server.folder, tool);

@@ -170,6 +170,26 @@ for (const [name, start] of Object.entries(ENDPOINTS)) {
       assert.match(String(outcome), /^(413|ECONNRESET|EPIPE)$/);
     });
 
+    test("a 2025-03-26 client may send a short batch", async () => {
+      const batch = [
+        { jsonrpc: "2.0", id: "a", method: "ping" },
+        { jsonrpc: "2.0", method: "notifications/initialized" },
+        { jsonrpc: "2.0", id: "b", method: "nothing" },
+        7,
+      ];
+      const { body } = await post(server.url, batch);
+      assert.deepEqual(
+        body.map(({ id, result, error }) => [id ?? null, result ?? error.code]),
+        [
+          ["a", {}],
+          ["b", -32601],
+          [null, -32600],
+        ],
+      );
+      for (const length of [0, 9])
+        assert.equal((await post(server.url, Array(length).fill(batch[0]))).status, 400);
+    });
+
     test("an unknown tool is an error of the protocol, whatever its name", async () => {
       for (const tool of ["no_such_tool", "..", "../tools", "__proto__", "get_contact/page/1"]) {
         assert.equal(

@@ -5,6 +5,8 @@ import { STOCK_BROWSERS } from "../support/browser.js";
 import { staticServer } from "../support/static-server.js";
 import { publishInTheme } from "../support/themed-site.js";
 
+const SLIP = { "content/slip.md": "---\ntitle: A slip\n---\nOnce I wrote narw." };
+const NARWHAL = { "content/narwhal.md": "---\ntitle: Narwhals\n---\nThey dive." };
 const WALRUSES = Object.fromEntries(
   Array.from({ length: 14 }, (_, n) => [
     `content/blog/walrus-${n}.md`,
@@ -18,7 +20,7 @@ const hosts = {};
 before(async () => {
   for (const theme of ["default", "minimal"]) {
     const host = (hosts[theme] = await staticServer({ base: "/repo/" }));
-    await publishInTheme(host, theme, WALRUSES);
+    await publishInTheme(host, theme, { ...WALRUSES, ...SLIP, ...NARWHAL });
   }
 });
 
@@ -58,6 +60,16 @@ for (const [theme, name] of [
       await page.getByRole("searchbox").pressSequentially("ipb");
       await status(page, /showing results for “?clipboard/i);
       assert.equal(await link(page, "A clipboard that forgets").count(), 1);
+    });
+
+    test("the last word is completed though a page has it, until Enter", async (t) => {
+      const page = await searchPage(t);
+      await page.getByRole("searchbox").pressSequentially("narw");
+      await status(page, /^2 /);
+      assert.equal(await link(page, "Narwhals").count(), 1);
+      await page.keyboard.press("Enter");
+      await status(page, /^1 /);
+      assert.equal(await link(page, "A slip").count(), 1);
     });
 
     test("a slip finds the page, and the status names the word used", async (t) => {

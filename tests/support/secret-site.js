@@ -4,6 +4,9 @@ import { seeded } from "./random.js";
 /** Any marker. `zqz` is for what is held back from everyone, and `zhz` from agents. */
 export const MARKER = /z[qh]z[a-j]+x/gi;
 
+/** What each withheld record costs. A sum or a maximum that it reached would show it. */
+export const HELD_PRICE = 1_000_000;
+
 const HELD_BACK = [
   { draft: true },
   { Draft: true },
@@ -159,11 +162,23 @@ export function secretSite(seed, forBuild) {
   const goods = several(4, 9, (_, number) => {
     const mark = isLive(number) ? open : held;
     const place = { city: mark(), street: held() };
+    const price = mark === open ? number : HELD_PRICE;
+    const hours = [{ days: "Mon", from: "9:00", to: "17:00", keyholder: held() }];
     const status = mark === open ? "active" : pick(["old", "draft"]);
     const maker = pick(people).id;
-    return { id: mark(), name: mark(), kind: mark(), cost: held(), place, status, maker };
+    return {
+      id: mark(),
+      name: mark(),
+      kind: mark(),
+      cost: held(),
+      place,
+      status,
+      maker,
+      price,
+      hours,
+    };
   });
-  goods.push({ ...goods[0], id: held(), name: held(), hidden: true });
+  goods.push({ ...goods[0], id: held(), name: held(), hidden: true, price: HELD_PRICE });
   people.push({ id: "gone", name: held(), live: true, draft: true });
   goods.push({ ...goods[0], id: open(), name: open(), maker: "gone" });
   files["data/shelves/a.csv"] =
@@ -203,8 +218,15 @@ function tools() {
       name: "find_goods",
       description: "Find goods by keyword, kind and city.",
       ...goods,
+      fields: [...goods.fields, "price", "hours.days", "hours.from", "hours.to"],
+      show: ["id", "name"],
       search: ["name", "place.city"],
-      filters: { kind: { static: true }, city: { field: "place.city" } },
+      filters: {
+        kind: { static: true },
+        city: { field: "place.city" },
+        open: { op: "during", field: ["hours.from", "hours.to"], days: "hours.days" },
+      },
+      stats: ["price"],
       sorts: ["label"],
       count_by: ["made_by.name", "label"],
     },

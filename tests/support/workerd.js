@@ -27,12 +27,12 @@ async function start(folder, base, options) {
 }
 
 /** Hosts a built folder as the shipped wrangler.jsonc asks. Under a sub-path, Cloudflare wants the files nested. */
-export function workerd(folder, base = "/", options = {}) {
+export function workerd(folder, base = "/", options = {}, routes = undefined) {
   const directory = base === "/" ? folder : scratch();
   if (base !== "/") cpSync(folder, path.join(directory, base), { recursive: true });
   const { binding, not_found_handling, run_worker_first } = wrangler.assets;
   const user_worker = run_worker_first.map((route) => base + route.slice(1));
-  const routerConfig = { has_user_worker: true, static_routing: { user_worker } };
+  const routerConfig = { has_user_worker: true, static_routing: routes ?? { user_worker } };
   return start(folder, base, {
     assets: { directory, binding, routerConfig, assetConfig: { not_found_handling } },
     ...options,
