@@ -13,6 +13,10 @@ use super::packing::unpack;
 pub struct Vocabulary {
     /// Where each shard after the first begins.
     pub starts: Vec<String>,
+    /// Forms of the commonest words, each with its family's shard. They count as sorted there,
+    /// which spares the largest searches a file.
+    #[serde(default)]
+    pub moved: Vec<(String, usize)>,
     /// Left out of a query that has other words. They have their accents.
     pub common: Vec<String>,
     /// These add to a hit, but make none. They have their accents.
@@ -32,7 +36,10 @@ pub type Synonym = Vec<(String, String, String)>;
 
 impl Vocabulary {
     pub fn shard_of(&self, text: &str) -> usize {
-        self.starts.partition_point(|start| **start <= *text)
+        match self.moved.iter().find(|(form, _)| form == text) {
+            Some((_, shard)) => *shard,
+            None => self.starts.partition_point(|start| **start <= *text),
+        }
     }
 }
 

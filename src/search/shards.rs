@@ -90,7 +90,7 @@ pub fn build(
         || words::affixes(&all_words, has_english),
         || words::files(&all_words, word_files),
     );
-    let vocabulary = Vocabulary {
+    let mut vocabulary = Vocabulary {
         starts: shards.windows(2).filter_map(start_of_second).collect(),
         common: common_words(&little, &all_words, has_english),
         little: families
@@ -100,6 +100,8 @@ pub fn build(
         synonyms: synonyms.listed(&all_words),
         ..affixes
     };
+
+    vocabulary.moved = moved_forms(&shards, &all_words, &vocabulary);
 
     let mut elsewhere = vec![Vec::new(); count];
     for (number, shard) in shards.iter().enumerate() {
@@ -119,6 +121,25 @@ pub fn build(
         shards: ranges,
         families,
     }
+}
+
+/// Those of the families that fill a shard. A form that is also a stem stays with its own family.
+fn moved_forms(
+    shards: &[&[WrittenFamily]],
+    families: &[&FamilyWords],
+    vocabulary: &Vocabulary,
+) -> Vec<(String, usize)> {
+    let mut moved = Vec::new();
+    for (number, shard) in shards.iter().enumerate() {
+        let [family] = shard else { continue };
+        for (form, _) in &family.words.forms {
+            let as_stem = families.binary_search_by_key(&form, |family| &family.stem);
+            if as_stem.is_err() && vocabulary.shard_of(form) != number {
+                moved.push((form.clone(), number));
+            }
+        }
+    }
+    moved
 }
 
 /// With the little words that no record has, so that a call doesn't take them for slips.

@@ -35,7 +35,7 @@ const LONGER_EXCERPT_CHARS: usize = 1300;
 /// Most searches of pages load the size of every hit. Rounded up, those compress to a third.
 const HIT_SIZE_STEP: usize = 32;
 /// Part of every stamp. Change it when the same records give other index files.
-const LAYOUT_VERSION: u32 = 7;
+const LAYOUT_VERSION: u32 = 8;
 
 pub fn excerpt_chars(definition: &Definition, budget: usize) -> usize {
     if definition.search.is_empty() {

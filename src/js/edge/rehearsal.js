@@ -36,7 +36,7 @@ function rehearsedFiles() {
       input: { properties: { query: { type: "string", maxLength: 500 } } },
       list: { pages: 1, total: REHEARSED_RECORDS, index: index },
     },
-    vocabulary: { starts: ["p"], common: ["a"], prefixes: [], endings: [] },
+    vocabulary: { starts: ["p"], moved: [], common: ["a"], prefixes: [], endings: [] },
     terms: [REHEARSED_WORDS.map(familyOf), [["first", "one"]]],
     hit: ["a%".repeat(REHEARSED_RECORDS)],
     records: [[{ title: "A", url: "/" }, paragraph.repeat(8) + "A\n", [[0, 1, "B", "b"]]]],

@@ -24,6 +24,8 @@ function isSortedAfter(a, b) {
  * @param {string} text
  */
 function shardOf(loader, text) {
+  const moved = loader.vocabulary.moved.find((entry) => entry[0] === text);
+  if (moved) return moved[1];
   const starts = loader.vocabulary.starts;
   let low = 0;
   let high = starts.length;

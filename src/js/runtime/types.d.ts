@@ -118,6 +118,7 @@ export interface PageParts {
 
 export interface Vocabulary {
   starts: string[];
+  moved: [form: string, shard: number][];
   common: string[];
   little?: string[];
   synonyms?: Synonym[][];
