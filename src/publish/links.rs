@@ -1,17 +1,18 @@
 //! The lines of links that llms.txt and the twins of listings are made of.
 
-use crate::base::text::{one_line, shortened};
+use crate::base::text::shortened;
 use crate::base::urls::{self, BaseUrl};
 use crate::site::page::Page;
 
 const SUMMARY_CHARS: usize = 120;
-/// Of a link's title or its note, so that any line fits a file.
+/// Of a title or a note, so that any line fits a file.
 const MOST_CHARS: usize = 1000;
 
-/// Text that can't start markup in Markdown.
+/// One short line that can't start markup in Markdown.
 pub fn literal(text: &str) -> String {
-    let mut out = String::new();
-    for c in one_line(text).chars() {
+    let line = shortened(text, MOST_CHARS);
+    let mut out = String::with_capacity(line.len());
+    for c in line.chars() {
         if matches!(c, '\\' | '[' | ']' | '<' | '*' | '`') {
             out.push('\\');
         }
@@ -22,7 +23,7 @@ pub fn literal(text: &str) -> String {
 
 pub fn link(title: &str, url: &str, note: &str) -> String {
     let separator = if note.is_empty() { "" } else { ": " };
-    let [title, note] = [title, note].map(|text| literal(&shortened(text, MOST_CHARS)));
+    let [title, note] = [title, note].map(literal);
     format!("- [{title}]({url}){separator}{note}\n")
 }
 

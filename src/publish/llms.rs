@@ -10,7 +10,6 @@ use super::links::{link, literal, page_link};
 use super::paths::{Endpoints, INDEXES_FOLDER, LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH};
 use crate::base::diagnostic::{Problems, counted};
 use crate::base::limits::LLMS_BYTES;
-use crate::base::text::shortened;
 use crate::config::Config;
 use crate::output::Outputs;
 use crate::runtime::names::file_name;
@@ -18,8 +17,6 @@ use crate::runtime::paging::Paging;
 use crate::site::page::{Page, Visibility};
 use crate::tools::Tool;
 
-/// Of a site's title or description, or of a section's name.
-const MOST_CHARS: usize = 500;
 /// What an index may take for its heading.
 const HEADING_BYTES: usize = 5000;
 const PAGES_HEADING: &str = "\n## Pages\n\n";
@@ -56,9 +53,9 @@ pub fn add(
         outputs,
         problems,
     };
-    let mut text = format!("# {}\n\n", literal(&shortened(&config.title, MOST_CHARS)));
+    let mut text = format!("# {}\n\n", literal(&config.title));
     if let Some(description) = &config.description {
-        text += &format!("> {}\n\n", literal(&shortened(description, MOST_CHARS)));
+        text += &format!("> {}\n\n", literal(description));
     }
     text += &usage(config);
     text += "\n## Tools\n\n";
@@ -158,10 +155,7 @@ impl Writer<'_> {
             stem.push('_');
         }
         let path = format!("{INDEXES_FOLDER}{stem}.txt");
-        let title = literal(&shortened(
-            &format!("{}: {name}", self.config.title),
-            MOST_CHARS,
-        ));
+        let title = literal(&format!("{}: {name}", self.config.title));
         let whole = self.config.base.absolute(LLMS_PATH);
         let text = format!("# {title}\n\n> A part of [llms.txt]({whole}).\n\n## Links\n\n{links}");
         self.outputs.add_default(&path, text.into(), self.problems);
