@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde_json::Value;
 
-use super::spelling::{Meaning, Spelling};
+use super::spelling::{Meaning, Spelling, from_day_count};
 use super::time;
 use crate::base::json::plain;
 use crate::base::text::is_east_asian;
@@ -117,10 +117,8 @@ impl Attempt {
 
     fn is_likely(&self, texts: &Texts) -> bool {
         // Numbers alone are no dates, months or ticks.
-        let is_spelled_out = || {
-            self.read(texts)
-                .any(|(text, _)| text.trim().parse::<u32>().is_err())
-        };
+        let is_number = |text: &str| text.parse::<u32>().is_ok() || from_day_count(text).is_some();
+        let is_spelled_out = || self.read(texts).any(|(text, _)| !is_number(text.trim()));
         match self.spelling {
             Spelling::Amount(_) => self.cells > 0 && self.cells >= self.misses(),
             Spelling::Truth => self.misses() == 0 && is_spelled_out(),

@@ -210,22 +210,31 @@ fn is_whole_period(period: &str, rest: &str) -> bool {
     }
 }
 
+/// A spreadsheet's count of days, from 1954 to 2119. Its fraction is the time of day.
+pub fn from_day_count(text: &str) -> Option<String> {
+    let days: f64 = text.parse().ok()?;
+    if !(20_000.0..80_000.0).contains(&days) {
+        return None;
+    }
+    let seconds = (days * 86_400.0).round() as i64;
+    let time = jiff::civil::datetime(1899, 12, 30, 0, 0, 0, 0).saturating_add(seconds.seconds());
+    Some(if text.contains('.') {
+        time.to_string()
+    } else {
+        time.date().to_string()
+    })
+}
+
 fn read_date(text: &str, order: DayOrder) -> Option<String> {
     static VERSION: LazyLock<Regex> = LazyLock::new(|| compiled(r"^(\d\.\d+|\d+\.\d)\.\d\d$"));
     if iso_day(text).is_some() {
         return Some(text.to_owned());
     }
-    if let Ok(number) = text.parse::<i32>() {
-        return match number {
-            1500..2200 => Some(number.to_string()),
-            // A spreadsheet's count of days, from 1954 to 2119.
-            20_000..80_000 => Some(
-                jiff::civil::date(1899, 12, 30)
-                    .saturating_add(number.days())
-                    .to_string(),
-            ),
-            _ => None,
-        };
+    if let Some(date) = from_day_count(text) {
+        return Some(date);
+    }
+    if let Ok(year) = text.parse::<i32>() {
+        return (1500..2200).contains(&year).then(|| year.to_string());
     }
     if VERSION.is_match(text) {
         return None;

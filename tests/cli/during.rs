@@ -68,6 +68,13 @@ fn one_cell_may_hold_both_ends_and_years_are_dates() {
 }
 
 #[test]
+fn a_spreadsheets_day_counts_are_instants() {
+    let data = "id,start,end\na,46082.375,46082.4375\nb,46082.4166666667,46083.5\n";
+    let cases = [("2026-03-01 10:00", "ab"), ("2026-03-01 10:30", "b")];
+    assert_finds(site("csv", data, "field: [start, end]"), &cases);
+}
+
+#[test]
 fn days_may_be_dates() {
     let data =
         "id,date,from,to\na,2026-03-01,9am,10:30\nb,2026-03-01,22:00,02:00\nc,2026-03-02,,\n";

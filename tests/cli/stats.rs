@@ -41,6 +41,16 @@ fn amounts_add_up_exactly_and_words_are_skipped() {
 }
 
 #[test]
+fn large_amounts_are_no_day_counts() {
+    let data = "price\n25000.50\n31000.25\nAsk\n";
+    let site = Site::new().data_tool("csv", data, "stats: price").built();
+    assert_eq!(
+        site.call("t", json!({ "stats": "price" }))["stats"]["sum"],
+        56000.75
+    );
+}
+
+#[test]
 fn each_count_has_them() {
     assert_eq!(
         menu().call("t", json!({ "stats": "price", "count_by": "kind" }))["counts"],
