@@ -112,7 +112,10 @@ impl<'a> Profile<'a> {
             }
             // Labels like `Monday, 29 March` can be looked for, though they have no order.
             _ if self.is_unordered_label() => Role::Recurring,
-            _ if self.coverage < 1.0 && self.values.keys().all(|text| tick(text) == Some(true)) => {
+            Some(Scalar::Boolean)
+                if self.coverage < 1.0
+                    && self.values.keys().all(|text| tick(text) == Some(true)) =>
+            {
                 Role::Tick
             }
             Some(Scalar::Boolean) => Role::Switch,

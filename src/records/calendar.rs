@@ -9,7 +9,7 @@ use super::dates::MONTHS;
 use crate::base::text::fold;
 
 /// Each way to write the week, from Monday.
-const WEEKS: [&str; 15] = [
+const WEEKS: [&str; 22] = [
     "Monday Tuesday Wednesday Thursday Friday Saturday Sunday",
     "Mon Tue Wed Thu Fri Sat Sun",
     "Mon Tues Weds Thurs Fri Sat Sun",
@@ -21,6 +21,13 @@ const WEEKS: [&str; 15] = [
     "lunedì martedì mercoledì giovedì venerdì sabato domenica",
     "segunda-feira terça-feira quarta-feira quinta-feira sexta-feira sábado domingo",
     "maandag dinsdag woensdag donderdag vrijdag zaterdag zondag",
+    "lun mar mer jeu ven sam dim",
+    "lun mar mié jue vie sáb dom",
+    "lun mar mer gio ven sab dom",
+    "seg ter qua qui sex sáb dom",
+    "пн вт ср чт пт сб вс",
+    "周一 周二 周三 周四 周五 周六 周日",
+    "星期一 星期二 星期三 星期四 星期五 星期六 星期日",
     "月 火 水 木 金 土 日",
     "月曜 火曜 水曜 木曜 金曜 土曜 日曜",
     "月曜日 火曜日 水曜日 木曜日 金曜日 土曜日 日曜日",
@@ -89,9 +96,11 @@ pub fn weekday(word: &str) -> Option<usize> {
 pub fn weekdays(text: &str) -> Option<Vec<usize>> {
     let text = fold(text)
         .replace("-feira", "_feira")
-        .replace("every day", "daily")
-        .replace(" to ", "-")
-        .replace(" bis ", "-");
+        .replace("every day", "daily");
+    let untils = [" to ", " bis ", " a ", " au ", "至"];
+    let text = untils
+        .iter()
+        .fold(text, |text, word| text.replace(word, "-"));
     let mut is_named = [false; 7];
     let mut mark = |first: usize, last: usize| {
         for offset in 0..=(last + 7 - first) % 7 {

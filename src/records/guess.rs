@@ -121,13 +121,20 @@ impl Attempt {
         let is_spelled_out = || self.read(texts).any(|(text, _)| !is_number(text.trim()));
         match self.spelling {
             Spelling::Amount(_) => self.cells > 0 && self.cells >= self.misses(),
-            Spelling::Truth => self.misses() == 0 && is_spelled_out(),
+            Spelling::Truth => self.misses() == 0 && is_spelled_out() && !self.has_rival_x(texts),
             // `Mars` is a planet, and `Sun` a star.
             Spelling::Month | Spelling::Weekday => {
                 self.cells > 2 * self.misses() && is_spelled_out()
             }
             _ => self.cells >= self.misses() && is_spelled_out(),
         }
+    }
+
+    /// Beside `y` or `✓`, an `x` is a label or means no.
+    fn has_rival_x(&self, texts: &Texts) -> bool {
+        let ticks = self.read(texts).filter(|(_, meaning)| **meaning == true);
+        let are_x = Vec::from_iter(ticks.map(|(text, _)| text.trim().eq_ignore_ascii_case("x")));
+        are_x.contains(&true) && are_x.contains(&false)
     }
 
     /// Takes a rival's meanings for the texts that it can't read itself, as `9,50` beside `4.50`.

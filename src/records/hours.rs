@@ -14,7 +14,7 @@ const TIME: &str = r"(?:午前|午後)?[0-9]{1,4}(?:[:.h時](?:[0-9]{1,2}分?|�
 /// What a text says of the days that stand before it.
 static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
     let span = format!(r"(?<from>{TIME}) ?(?:[-–—~〜]|to|bis|a) ?(?<to>{TIME})");
-    let always = r"(?<always>24/7|(?:open )?24 ?(?:hours|hrs|h\b|時間))";
+    let always = r"(?<always>24/7|all[ -]day|ganztagig|終日|(?:open )?24 ?(?:hours|hrs|h\b|時間))";
     let closed =
         r"\b(?:off|closed|geschlossen|ruhetag|ferme|cerrado|chiuso|gesloten)\b|定休日?|休み";
     Regex::new(&format!("{span}|{always}|{closed}")).expect("the pattern is valid")
@@ -56,23 +56,29 @@ pub fn time_of(text: &str) -> Option<i64> {
         .then_some(hours * HOUR_MS + minutes * MINUTE_MS)
 }
 
+/// Whether an end is like that of `9-5`, `7-7` or `9:00-5:30`. One like `05:30` is at night.
+pub fn may_be_afternoon(from: i64, end: &str) -> bool {
+    let is_bare = end.chars().all(|c| matches!(c, '0'..='9' | ':' | '.'));
+    let is_earlier = |to: i64| to < from || (to == from && end.len() <= 2);
+    is_bare && !end.starts_with('0') && from < 13 * HOUR_MS && time_of(end).is_some_and(is_earlier)
+}
+
 impl Hours {
     pub const ALL_DAY: Self = Self {
         from: 0,
         to: DAY_MS,
     };
 
-    /// An end before its start is on the next day. `None` if a time can't be read, or for `9` to
-    /// `5`, which may end in the afternoon.
+    /// An end before its start is on the next day. `None` if a time can't be read or is in doubt.
     pub fn between(start: &str, end: &str) -> Option<Self> {
         let (from, to) = (time_of(start)?, time_of(end)?);
-        if to > from || (to == from && from > 0) {
-            return Some(Self { from, to });
+        if may_be_afternoon(from, end) {
+            return None;
         }
-        let may_be_afternoon = end.trim().parse::<u8>().is_ok() && to > 0 && from < 13 * HOUR_MS;
-        (!may_be_afternoon).then_some(Self {
+        let is_next_day = to < from || to == 0;
+        Some(Self {
             from,
-            to: to + DAY_MS,
+            to: if is_next_day { to + DAY_MS } else { to },
         })
     }
 
@@ -93,7 +99,9 @@ impl Hours {
 /// Without what joins it to its neighbours.
 fn bare(text: &str) -> &str {
     let text = text.trim_matches(|c: char| !c.is_alphanumeric());
-    let words = ["and", "und", "open", "from", "von", "on", "de"];
+    let words = [
+        "and", "und", "open", "from", "von", "on", "de", "du", "y", "et",
+    ];
     let is_word = |word: &str| words.contains(&word);
     match (text.split_once(' '), text.rsplit_once(' ')) {
         (Some((first, rest)), _) if is_word(first) => bare(rest),
@@ -115,7 +123,9 @@ fn stated_hours(statement: &Captures) -> Option<Hours> {
 /// `None` unless all of the text is understood: what is left may be a season or an exception.
 pub fn read(text: &str) -> Option<Vec<DayHours>> {
     const LONGEST: usize = 1000;
-    if text.len() > LONGEST {
+    static DATE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("[0-9]-[0-9]+-[0-9]").expect("the pattern is valid"));
+    if text.len() > LONGEST || DATE.is_match(text) {
         return None;
     }
     let text = fold(text).replace('\n', ";");

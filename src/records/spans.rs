@@ -17,9 +17,10 @@ use super::spelling::Spelling;
 use super::table::Table;
 use super::time::{self, DAY_MS, WrittenTime};
 use super::types::Scalar;
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Result, counted};
 use crate::base::json::plain;
 use crate::base::likeness::likeness;
+use crate::base::lint::Lint;
 use crate::formats::date::DAY_BYTES;
 
 /// Ends that say that it goes on.
@@ -29,6 +30,8 @@ const LAST_YEAR: &str = "9999";
 pub struct SpanFields<'a> {
     pub start: &'a str,
     pub end: Option<&'a str>,
+    /// The times of day of the start and of the end, where those are dates.
+    pub times: Option<[&'a str; 2]>,
     pub days: Option<&'a str>,
     /// A field for each weekday, with its hours, in place of the others.
     pub week: &'a [String],
@@ -60,6 +63,8 @@ pub struct Spans<'a> {
     pub scalar: Scalar,
     pub day_order: Option<DayOrder>,
     pub all: Vec<Span<'a>>,
+    /// Names the first hours that have digits and can't be read.
+    pub warning: Option<Diagnostic>,
 }
 
 /// The cells of one span. An absent one is empty.
@@ -121,13 +126,13 @@ fn is_ongoing(text: &str) -> bool {
     ONGOING.split(' ').any(|word| word == text)
 }
 
-/// Whether most of those with digits are.
+/// Whether at least half of those with digits are.
 fn are_dates<'a>(texts: impl Iterator<Item = &'a String>) -> bool {
     const TRIED: usize = 200;
     let texts = texts.filter(|text| !is_word(text)).take(TRIED);
     let (dates, others): (Vec<_>, Vec<_>) =
         texts.partition(|text| is_date(text) || split_range(text).is_some());
-    dates.len() > others.len()
+    !dates.is_empty() && dates.len() >= others.len()
 }
 
 /// The start and the end in a cell like `2019–present` or `2026-03-01 9:00-10:00`.
@@ -166,6 +171,14 @@ fn day_text(day: &str, hours: &Value) -> String {
     let text = cell_text(hours);
     let is_blank = !text.contains(char::is_alphanumeric);
     format!("{day} {};", if is_blank { "closed" } else { &text })
+}
+
+/// A date or nothing, with the time of day from another column.
+fn with_time(date: &str, times: &[String]) -> String {
+    match times.first().filter(|time| hours::time_of(time).is_some()) {
+        Some(time) => format!("{date} {time}").trim().to_owned(),
+        None => date.to_owned(),
+    }
 }
 
 /// A record's values of one field, to be found by the place of a start.
@@ -217,15 +230,18 @@ impl<'a> SpanReader<'a> {
         if !self.fields.week.is_empty() {
             let of_day =
                 |field: &String| Some(day_text(last_step(field), &value_at(&record.value, field)?));
-            let start = self.fields.week.iter().filter_map(of_day).collect();
-            return vec![Written {
+            let written = |start| Written {
                 record: number,
                 start,
                 ..Written::default()
-            }];
+            };
+            let days = self.fields.week.iter().filter_map(of_day);
+            return days.map(written).collect();
         }
         let ends = self.beside(self.fields.end, record);
         let days = self.beside(self.fields.days, record);
+        let [from, to] =
+            [0, 1].map(|side| self.beside(self.fields.times.map(|times| times[side]), record));
         let starts = record
             .placed(self.fields.start)
             .map(|(value, place)| (cell_text(value), place));
@@ -243,8 +259,8 @@ impl<'a> SpanReader<'a> {
             written.push(Written {
                 record: number,
                 place,
-                start,
-                end: end.cloned().unwrap_or_default(),
+                start: with_time(&start, from.at(place)),
+                end: with_time(end.map_or("", String::as_str), to.at(place)),
                 days: days.at(place).to_vec(),
             });
         }
@@ -282,24 +298,37 @@ impl<'a> SpanReader<'a> {
     }
 
     fn weekly(&self, written: &[Written<'a>]) -> Result<Spans<'a>> {
-        let mut all = Vec::new();
+        let (mut all, mut unread) = (Vec::new(), Vec::new());
         for span in written {
-            match self.in_week(span)? {
-                Some(values) => all.extend(values.into_iter().map(|value| span.with(value))),
-                None => all.push(span.with(Value::Null)),
+            let values = self.in_week(span)?;
+            if values.is_none() && !is_word(&span.start) {
+                unread.push(span);
             }
+            let values = values.unwrap_or(vec![Value::Null]);
+            all.extend(values.into_iter().map(|value| span.with(value)));
         }
-        if let Some(first) = written.iter().find(|span| !is_word(&span.start))
+        if let Some(first) = unread.first()
             && all.iter().all(|span| span.value.is_null())
         {
             let hint = "`during` reads dates, times of day, or hours like `Mon-Fri 9:00-17:00`, \
                         and `days` reads weekdays or dates";
             return Err(self.refusal(first, "no record's can be read", hint));
         }
+        let warning = |first: &&Written| {
+            let problem = format!(
+                "its hours can't be read, so calls skip it ({} in all)",
+                counted(unread.len(), "such cell")
+            );
+            let hint = "write hours like `Mon-Fri 09:00-17:00; Sat 10am-2pm`, \
+                        with any remark in another column";
+            self.refusal(first, &problem, hint)
+                .into_warning(Lint::AmbiguousValue)
+        };
         Ok(Spans {
             scalar: Scalar::Weekday,
             day_order: None,
             all,
+            warning: unread.first().map(warning),
         })
     }
 
@@ -363,6 +392,7 @@ impl<'a> SpanReader<'a> {
             scalar: Scalar::Instant,
             day_order: dates.day_order(),
             all,
+            warning: None,
         })
     }
 
@@ -377,8 +407,11 @@ impl<'a> SpanReader<'a> {
     }
 
     fn on_days(&self, span: &Written, dates: &Reading) -> Result<Vec<Value>> {
-        let hours = self.hours(span)?.unwrap_or_default();
-        let mut values = Vec::new();
+        // With a word for its time, it is on that day, and unknown at any hour of it.
+        let (hours, mut values) = match self.hours(span)? {
+            Some(hours) => (hours, Vec::new()),
+            None => (vec![(None, Hours { from: 0, to: 0 })], vec![Value::Null]),
+        };
         for day in &span.days {
             let Some(day) = self.date(day, span, dates)? else {
                 values.push(Value::Null);
@@ -459,6 +492,7 @@ fn after_midnight(date: &str, time: i64) -> Option<String> {
 fn next_at(start: &str, clock: &str) -> Option<String> {
     let time = time::clock(Spelling::Time.read(clock)?.value.as_str()?)?;
     match WrittenTime::parse(start) {
+        Some(start) if hours::may_be_afternoon(start.wall.rem_euclid(DAY_MS), clock) => None,
         Some(start) => start.shifted((time - start.wall).rem_euclid(DAY_MS)),
         None => after_midnight(start, time),
     }

@@ -89,7 +89,7 @@ pub struct ToolKeys {
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "Filter")]
 pub struct FilterKeys {
-    /// The field to compare, or for `during` a start and an end, or one for each weekday. Default: the filter's name.
+    /// The field to compare, or for `during` a start and an end, each perhaps as a date and a time, or one for each weekday. Default: the filter's name.
     #[schemars(with = "OneOrMany")]
     pub field: Vec<String>,
     pub op: Op,
@@ -112,9 +112,15 @@ impl FilterKeys {
 
     pub fn span_fields<'a>(&'a self, name: &'a str) -> SpanFields<'a> {
         let is_week = self.op == Op::During && spans::is_week(&self.field);
+        let (end, times) = match &self.field[..] {
+            [_, end] if !is_week => (Some(end), None),
+            [_, from, end, to] if !is_week => (Some(end), Some([from.as_str(), to])),
+            _ => (None, None),
+        };
         SpanFields {
             start: self.field(name),
-            end: self.field.get(1).filter(|_| !is_week).map(String::as_str),
+            end: end.map(String::as_str),
+            times,
             week: if is_week { &self.field } else { &[] },
             days: self.days.as_deref(),
         }
@@ -377,12 +383,17 @@ impl Definition {
         let takes_name = (name == "sort" && !self.sorts.is_empty())
             || (name == "count_by" && !self.count_by.is_empty())
             || (name == "stats" && !self.stats.is_empty());
-        let most_fields = if filter.op == Op::During { 2 } else { 1 };
+        let takes_fields = match filter.field.len() {
+            0 | 1 => true,
+            2 => filter.op == Op::During,
+            4 if filter.days.is_none() => filter.op == Op::During,
+            _ => false,
+        };
         if takes_name {
             let hint = "rename the filter, and give its field as `field:`";
             refuse("", "beside the argument of that name", hint)
-        } else if filter.field.len() > most_fields && filter.span_fields(name).week.is_empty() {
-            let hint = "only `op: during` takes two, a start and an end; to look in several, \
+        } else if !takes_fields && filter.span_fields(name).week.is_empty() {
+            let hint = "only `op: during` takes several, like a start and an end; to look in several, \
                         combine them in `fields`, like `{all: [a, b]}` with `types: {all: list}`";
             refuse("field", "with too many fields", hint)
         } else if filter.days.is_some() && filter.op != Op::During {

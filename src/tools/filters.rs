@@ -10,7 +10,7 @@ use super::filter_values::{
     typed_entries, weekday_spellings,
 };
 use super::lists::{Lists, Numbering};
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Problems, Result};
 use crate::base::json::{plain, to_json};
 use crate::base::likeness::likeness;
 use crate::records::calendar::Week;
@@ -109,12 +109,13 @@ pub fn column(
     keys: &FilterKeys,
     table: &Table,
     lists: &Lists,
+    problems: &Problems,
 ) -> Result<FilterColumn> {
     let field = keys.field(name);
     let numbering = lists.of_filter(definition, name, keys);
     let mut column = match keys.op {
         Op::Exists => presence_column(name, keys, table.column(field), numbering),
-        Op::During => span_column(definition, name, keys, table, numbering)?,
+        Op::During => span_column(definition, name, keys, table, numbering, problems)?,
         _ => value_column(definition, name, keys, table, numbering)?,
     };
     column.filter.list = numbering.list();
@@ -214,9 +215,11 @@ fn span_column(
     keys: &FilterKeys,
     table: &Table,
     numbering: Numbering,
+    problems: &Problems,
 ) -> Result<FilterColumn> {
     let (fields, selection) = (keys.span_fields(name), definition.selection());
     let spans = spans::read(&fields, table, &selection)?;
+    problems.extend(spans.warning.as_slice());
     let mut filter = Filter::new(name, Op::During, spans.scalar, None);
     filter.day_order = spans.day_order;
     if filter.is_weekly() {

@@ -31,7 +31,11 @@ pub fn add(
     let lists = Lists::of(definition, table);
     let filters: Vec<_> = Vec::from_iter(&definition.filters)
         .into_par_iter()
-        .map(|(name, keys)| problems.keep(filters::column(definition, name, keys, table, &lists)))
+        .map(|(name, keys)| {
+            problems.keep(filters::column(
+                definition, name, keys, table, &lists, problems,
+            ))
+        })
         .collect();
     let sorts: Vec<_> = (definition.sort_fields().into_iter())
         .map(|field| problems.keep(controls::sort_file(source, field)))

@@ -283,7 +283,7 @@ fn what_is_marked_private_stays_out() {
 
 #[test]
 fn a_blank_among_ticks_means_no() {
-    let (site, ..) = added("data/a.csv", "id,vegan\na,x\nb,\nc,✓\n");
+    let (site, ..) = added("data/a.csv", "id,vegan\na,yes\nb,\nc,✓\n");
     assert_eq!(site.ids("find_a", json!({ "vegan": false })), ["b"]);
 }
 
@@ -320,6 +320,16 @@ fn a_draft_asks_what_is_on_and_adds_up_prices() {
             "id,from,until\na,2026-02-01,2026-03-02\nb,2026-03-01,2026-03-04\n",
             &that_day,
         ),
+        (
+            "csv",
+            "id,updated,date,start,end\na,2026-03-03,2026-04-01,20:00,22:00\nb,2026-01-02,2026-03-03,20:30,22:30\n",
+            &that_day,
+        ),
+        (
+            "csv",
+            "id,Start Date,Start Time,End Date,End Time\na,3/3/2026,6:00 PM,3/3/2026,7:00 PM\nb,2/27/2026,10:00 PM,3/4/2026,1:00 AM\n",
+            &that_day,
+        ),
     ] {
         let (site, ..) = added(&format!("data/d.{extension}"), data);
         assert_eq!(site.ids("find_d", arguments.clone()), ["b"], "{data}");
@@ -329,4 +339,24 @@ fn a_draft_asks_what_is_on_and_adds_up_prices() {
         site.call("find_menu", json!({ "stats": "価格" }))["stats"]["sum"],
         2030
     );
+}
+
+#[test]
+fn a_draft_has_no_span_that_would_tell_only_part() {
+    for data in [
+        "id,opens,closes,closed_on\na,9:00,17:00,Monday\nb,6:00,22:00,Tuesday\n",
+        "id,営業時間,定休日\na,9:00-17:00,月曜\nb,6:00-22:00,なし\n",
+        "id,hours,off\na,9:00-17:00,Monday\nb,6:00-22:00,Tuesday\n",
+        "id,mon_open,mon_close,sat_open,sat_close\na,9:00,17:00,10:00,12:00\nb,8:00,12:00,9:00,13:00\n",
+        "id,Mon,Tue\na,9:00-17:00,9:00-12:00\nb,8:00-12:00,9:00-13:00\n",
+        "Tag,früh von,früh bis,spät von,spät bis\nMontag,8:00,12:00,14:00,18:00\nDienstag,9:00,13:00,15:00,19:00\n",
+        "id,signup_start,signup_end,event_date\na,2026-01-01,2026-01-09,2026-03-01\nb,2026-01-02,2026-01-10,2026-03-02\n",
+        "id,day,start,end,valid_from,valid_to\na,Mon,18:00,19:00,2026-01-01,2026-06-30\nb,Tue,17:00,20:00,2026-02-01,2026-05-30\n",
+    ] {
+        let (site, ..) = added("data/d.csv", data);
+        assert_lacks(
+            &site.contract("find_d")["inputSchema"].to_string(),
+            &["on or open"],
+        );
+    }
 }

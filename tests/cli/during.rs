@@ -90,6 +90,33 @@ fn days_may_be_dates() {
 }
 
 #[test]
+fn a_word_for_a_time_finds_the_day_and_is_skipped_at_an_hour() {
+    let data =
+        "id,date,from,to\na,2026-04-04,TBD,TBD\nb,2026-04-04,All day,\nc,2026-04-05,9:00,11:00\n";
+    let cases = [("2026-04-04", "ab"), ("2026-04-04 10:00", "b")];
+    let built = assert_finds(site("csv", data, "field: [from, to], days: date"), &cases);
+    assert_eq!(built.call("t", json!({ "at": cases[1].0 }))["skipped"], 1);
+}
+
+#[test]
+fn hours_that_cant_be_read_are_skipped_with_a_warning() {
+    for hours in [
+        "Apr-Oct Su 9:00-12:00",
+        "Mon-Sun 9-5",
+        "Mon-Sun 9:00-5:30",
+        "Mon-Sun 7-7",
+        "2026-06-01 – 2026-06-10",
+    ] {
+        let data = format!("id,hours\na,Su 9:00-12:00\nb,{hours}\nc,Mo 9:00-05:30\n");
+        let site = site("csv", &data, "field: hours");
+        site.warned(&["hours can't be read", "data/d.csv:3"]);
+        site.run(&["build"]).exits(0);
+        let answer = site.call("t", json!({ "at": "Sun" }));
+        assert_includes(&answer, &json!({ "total": 1, "skipped": 1 }), hours);
+    }
+}
+
+#[test]
 fn weekly_hours_belong_to_their_days_and_may_pass_midnight() {
     let data = r#"
 - { id: a, hours: [{ days: Mon-Fri, from: "9:00", to: "18:00" }, { days: [Thu, Sun], from: "20:00", to: "2:00" }] }
@@ -153,6 +180,13 @@ fn opening_hours_are_read_as_people_write_them() {
             "Wed",
         ),
         (r#""月〜金 10時〜18時半""#, "Fri 18:15", "Sat"),
+        (
+            r#""Lunes a viernes 9:00-14:00 y 17:00-20:00""#,
+            "Fri 19:00",
+            "Tue 15:00",
+        ),
+        (r#""du mardi au samedi de 10h à 19h""#, "Sat 18:00", "Mon"),
+        (r#""周一至周五 9:00-18:00""#, "Fri 17:00", "Sat"),
         (r#""11:00 AM to midnight""#, "Sun 23:59", "Sun 10:00"),
         (
             r#"{ mon: closed, tue: "9:00-17:00", sat: 24 hours }"#,
@@ -171,7 +205,8 @@ fn opening_hours_are_read_as_people_write_them() {
             &[(open, "a"), (shut, "")],
         );
     }
-    let week = "id,Monday,Tuesday,Sunday\na,9:00-17:00,closed,\nb,-,10am-2pm,24 hours\n";
+    let week =
+        "id,Monday,Tuesday,Sunday\na,9:00-17:00,closed,by appointment\nb,-,10am-2pm,24 hours\n";
     let cases = [
         ("Mon 9:00", "a"),
         ("Tue", "b"),
@@ -182,11 +217,6 @@ fn opening_hours_are_read_as_people_write_them() {
         site("csv", week, "field: [Monday, Tuesday, Sunday]"),
         &cases,
     );
-    let data = "id,hours\na,Su 9:00-12:00\nb,Apr-Oct Su 9:00-12:00\nc,Mon-Sun 9-5\n";
-    let answer = site("csv", data, "field: hours")
-        .built()
-        .call("t", json!({ "at": "Sun" }));
-    assert_includes(&answer, &json!({ "total": 1, "skipped": 2 }), "");
 }
 
 #[test]
@@ -206,6 +236,17 @@ fn a_span_that_is_in_doubt_stops_the_build() {
             "a,01/02/2026,03/02/2026",
             "field: [start, end]",
             "two readings",
+        ),
+        ("a,9:00,5:00", "field: [start, end]", "can't be read"),
+        (
+            "a,2026-03-02 9:00,5:30",
+            "field: [start, end]",
+            "`5:30` is no date",
+        ),
+        (
+            "a,3-5 June 2026,\nb,2026-06-01 – 2026-06-10,",
+            "field: start",
+            "is no date",
         ),
         ("a,9,5", "field: [start, end]", "can't be read"),
         ("a,Room 4,", "field: start", "no record's can be read"),

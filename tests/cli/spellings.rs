@@ -361,3 +361,10 @@ fn a_date_with_two_readings_is_never_guessed_at() {
         json!([{ "value": "2026-01", "count": 2 }])
     );
 }
+
+#[test]
+fn x_beside_y_is_a_label() {
+    let data = "id,grade\na,Y\nb,X\nc,Y\n";
+    let site = Site::new().data_tool("csv", data, "where: { grade: X }");
+    assert_eq!(site.built().ids("t", json!({})), ["b"]);
+}
