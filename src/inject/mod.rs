@@ -41,6 +41,7 @@ use crate::output::{Body, Outputs};
 use crate::pipeline::run::{Built, Outcome, Request};
 use crate::privacy::access::AccessRules;
 use crate::privacy::files;
+use crate::publish::llms::LlmsMemo;
 use crate::publish::paths::Endpoints;
 use crate::publish::{Publisher, head, markup};
 use crate::records::inputs::RecordUrls;
@@ -131,6 +132,7 @@ impl Injection<'_> {
             folder: Some(self.folder),
             foreign_files: &files,
             memo: &ToolMemo::default(),
+            llms_memo: &LlmsMemo::default(),
             problems,
         };
         let mut edits = EditedFiles::new();

@@ -17,6 +17,7 @@ use crate::base::progress::Progress;
 use crate::config::{Config, Loaded};
 use crate::formats::data::DataMemo;
 use crate::output::Body;
+use crate::publish::llms::LlmsMemo;
 use crate::publish::paths::Endpoints;
 use crate::render::engine::Engine;
 use crate::render::theme::Theme;
@@ -38,6 +39,7 @@ pub struct Pipeline {
     files: Memo<Body>,
     site: SiteMemo,
     tools: ToolMemo,
+    llms: LlmsMemo,
     render: RenderMemo,
 }
 
@@ -89,6 +91,7 @@ impl Pipeline {
         self.selections.sweep();
         self.engines.sweep();
         self.files.sweep();
+        self.llms.sweep();
         self.site.sweep();
         self.tools.sweep();
         self.render.sweep();

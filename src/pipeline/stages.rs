@@ -226,6 +226,7 @@ impl<'a> Stages<'a> {
             folder: self.request.out.as_deref(),
             foreign_files: &[],
             memo: &self.memo.tools,
+            llms_memo: &self.memo.llms,
             problems: self.problems,
         }
     }

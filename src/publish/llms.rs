@@ -10,8 +10,9 @@ use super::links::{link, literal, page_link};
 use super::paths::{Endpoints, INDEXES_FOLDER, LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH};
 use crate::base::diagnostic::{Problems, counted};
 use crate::base::limits::LLMS_BYTES;
+use crate::base::memo::{Memo, fingerprint};
 use crate::config::Config;
-use crate::output::Outputs;
+use crate::output::{Body, Origin, Outputs};
 use crate::runtime::names::file_name;
 use crate::runtime::paging::Paging;
 use crate::site::page::{Page, Visibility};
@@ -32,26 +33,45 @@ fn bytes(lines: &[String]) -> usize {
     lines.iter().map(String::len).sum()
 }
 
+/// Each file's path and text.
+type Files = IndexMap<String, Body>;
+pub type LlmsMemo = Memo<Arc<Files>>;
+
 struct Writer<'a> {
     config: &'a Config,
-    outputs: &'a mut Outputs,
-    problems: &'a Problems,
+    files: Files,
 }
 
 pub fn add(
     config: &Config,
     tools: &[Tool],
     pages: &[Arc<Page>],
+    memo: &LlmsMemo,
     outputs: &mut Outputs,
     problems: &Problems,
 ) {
     if outputs.is_taken(LLMS_PATH) {
         return;
     }
+    let tool_lines = tool_links(config, tools);
+    let pages = Vec::from_iter(
+        pages
+            .iter()
+            .filter(|page| page.visibility == Visibility::Listed),
+    );
+    let of_pages = Vec::from_iter(pages.iter().map(|page| page.fields_fingerprint));
+    let key = fingerprint(&(config.fingerprint, &tool_lines, of_pages));
+    let files = memo.get(key, || Arc::new(files(config, tool_lines, &pages)));
+    for (path, body) in files.iter() {
+        let origin = Origin::Generated("a file for agents");
+        outputs.add(path.clone(), body.clone(), origin, problems);
+    }
+}
+
+fn files(config: &Config, tool_lines: Vec<String>, pages: &[&Arc<Page>]) -> Files {
     let mut writer = Writer {
         config,
-        outputs,
-        problems,
+        files: Files::new(),
     };
     let mut text = format!("# {}\n\n", literal(&config.title));
     if let Some(description) = &config.description {
@@ -59,21 +79,15 @@ pub fn add(
     }
     text += &usage(config);
     text += "\n## Tools\n\n";
-    text += &writer
-        .within("tools", tool_links(config, tools), LLMS_BYTES / 2)
-        .concat();
-    let pages = Vec::from_iter(
-        pages
-            .iter()
-            .filter(|page| page.visibility == Visibility::Listed),
-    );
+    text += &writer.within("tools", tool_lines, LLMS_BYTES / 2).concat();
     if !pages.is_empty() {
         text += PAGES_HEADING;
         text += &writer
-            .page_links(&pages, LLMS_BYTES.saturating_sub(text.len() + 1))
+            .page_links(pages, LLMS_BYTES.saturating_sub(text.len() + 1))
             .concat();
     }
-    outputs.add_default(LLMS_PATH, text.into(), problems);
+    writer.files.insert(LLMS_PATH.to_owned(), text.into());
+    writer.files
 }
 
 impl Writer<'_> {
@@ -149,8 +163,8 @@ impl Writer<'_> {
     fn add_index(&mut self, name: &str, links: &str) -> String {
         let mut stem = file_name(&name.replace(", ", "-").replace(' ', "-"));
         while self
-            .outputs
-            .is_taken(&format!("{INDEXES_FOLDER}{stem}.txt"))
+            .files
+            .contains_key(&format!("{INDEXES_FOLDER}{stem}.txt"))
         {
             stem.push('_');
         }
@@ -158,8 +172,9 @@ impl Writer<'_> {
         let title = literal(&format!("{}: {name}", self.config.title));
         let whole = self.config.base.absolute(LLMS_PATH);
         let text = format!("# {title}\n\n> A part of [llms.txt]({whole}).\n\n## Links\n\n{links}");
-        self.outputs.add_default(&path, text.into(), self.problems);
-        self.config.base.absolute(&path)
+        let url = self.config.base.absolute(&path);
+        self.files.insert(path, text.into());
+        url
     }
 }
 

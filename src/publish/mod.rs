@@ -8,7 +8,7 @@ pub mod head_scan;
 pub mod headers;
 pub mod hosts;
 pub mod links;
-mod llms;
+pub mod llms;
 pub mod manifest;
 pub mod markup;
 pub mod notice;
@@ -22,6 +22,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use self::llms::LlmsMemo;
 use self::paths::{Endpoints, MANIFEST_PATH, OPENAPI_PATH};
 use crate::base::diagnostic::Problems;
 use crate::base::urls::is_within;
@@ -49,6 +50,7 @@ pub struct Publisher<'a> {
     /// What another generator wrote there, which counts towards the host's limits.
     pub foreign_files: &'a [File],
     pub memo: &'a ToolMemo,
+    pub llms_memo: &'a LlmsMemo,
     pub problems: &'a Problems,
 }
 
@@ -130,7 +132,7 @@ impl Publisher<'_> {
             let origin = Origin::Generated("a file for agents");
             outputs.add(path.to_owned(), body, origin, problems);
         }
-        llms::add(config, tools, pages, outputs, problems);
+        llms::add(config, tools, pages, self.llms_memo, outputs, problems);
         card::add(config, tools, outputs, problems);
     }
 
