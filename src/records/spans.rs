@@ -292,7 +292,7 @@ impl<'a> SpanReader<'a> {
             _ if is_word(end) && hours::time_of(end).is_none() => return Ok(None),
             _ => Hours::between(start, end),
         };
-        let hint = "write them like 09:00 and 17:30";
+        let hint = "write them like 09:00, 17:30 or 5:30 pm, with no doubt of the half of the day";
         let hours = hours.ok_or_else(|| self.refusal(span, "its times can't be read", hint))?;
         Ok(Some(vec![(None, hours)]))
     }

@@ -35,7 +35,7 @@ const talks = Array.from({ length: 90 }, (_, number) => ({
   tutorials: several(0, 3, () => ({
     day: pick(DAYS),
     from: clock(),
-    to: `${10 + below(14)}:00`,
+    to: `${13 + below(11)}:00`,
     seats: below(9),
   })),
   speaker_ids: distinct(several(0, 3, () => below(people.length))),

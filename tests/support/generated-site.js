@@ -88,6 +88,12 @@ export function clock(random) {
   ]);
 }
 
+/** One like `5:30` is refused after a later start, since it may mean the afternoon. */
+function closingTime(random) {
+  const half = (_, time, hours) => `${time} ${hours === "12" ? "pm" : "am"}`;
+  return clock(random).replace(/^((1[0-2]|[1-9]):\d\d)[\d:.]*$/, half);
+}
+
 /** Around the night on which Berlin's clocks go back, as a day alone or with a time. */
 export function instant(random) {
   const day = `2026-10-${24 + random.below(3)}`;
@@ -154,7 +160,7 @@ function product(random, number) {
     hours: random.several(0, 2, () => ({
       days: random.pick(WEEKDAYS),
       from: clock(random),
-      to: clock(random),
+      to: closingTime(random),
       staff: random.below(4),
     })),
   };
