@@ -18,6 +18,7 @@ markdown: { math: mathml, autolink: true, emoji: true, wikilinks: true, image_si
 
 /** What may differ in any post, as patterns to take out of both twins. */
 const JUSTIFIED = {
+  "the link to llms.txt is no part of the post": /^> \[llms\.txt\].*\n$(?!\n)/m,
   "HTML has a footnote's number, and Markdown its label": /(?<=\[\^)[^\]\s]+(?=\])/g,
   "HTML has a heading's id in an attribute": / ?\{#[^}\n]+\}$/gm,
 };
@@ -66,7 +67,10 @@ function difference(ours, theirs) {
 for (const [name, count] of Object.entries({ nullprogram: 366, efcl: 837, zenn: 65 })) {
   test(`the ${count} posts of ${name} make the round trip`, async () => {
     const built = await build(await corpusSite(name, SITE));
-    const twins = listFiles(built).filter((file) => file.endsWith(".md"));
+    // Listings have the theme's templates.
+    const isPost = (twin) =>
+      readFileSync(path.join(built, twin.replace(/md$/, "html")), "utf8").startsWith("<head>");
+    const twins = listFiles(built).filter((file) => file.endsWith(".md") && isPost(file));
     assert.equal(twins.length, count);
 
     const pages = twins.map((twin) => twin.replace(/md$/, "html"));

@@ -26,8 +26,8 @@ const MARGINS = {
   typo: (row) => row.typo - 0.9 * row.clean,
   prefix: (row) => row.prefix - 0.85 * row.clean,
 };
-/** The average must meet each target. One set's 60 questions may miss it by two of them. */
-const SET_SLACK = 2 / 60;
+/** The average must meet each target. One set's 100 questions may miss it by three of them. */
+const SET_SLACK = 3 / 100;
 
 async function benchmark(script, ...args) {
   const command = [path.join(repo, script), "--toolpress", binary, ...args];
@@ -39,7 +39,7 @@ async function benchmark(script, ...args) {
 describe("search quality", { concurrency: 2 }, () => {
   test("questions that people wrote meet the targets, beside Tantivy", async () => {
     const sets = readdirSync(SETS).map((name) => path.join(SETS, name));
-    const scores = await benchmark("benches/questions.py", "--runs", "60", "--json", ...sets);
+    const scores = await benchmark("benches/questions.py", "--runs", "100", "--json", ...sets);
     const rows = Object.values(JSON.parse(scores));
     for (const [name, marginOf] of Object.entries(MARGINS)) {
       const margins = rows.map(marginOf).filter((margin) => !Number.isNaN(margin));
