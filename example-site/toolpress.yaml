@@ -4,6 +4,13 @@ description: Small tools for desks and boats, and notes on making them.
 author: Robin Example
 language: en
 
+profile:
+  image: robin.jpg
+  links:
+    - robin@example.org
+    - { title: Mastodon, url: "https://social.example.org/@robin" }
+    - { title: Code, url: "https://code.example.org/robin" }
+
 menu:
   - { title: Blog, url: /blog/ }
   - { title: Products, url: /products/ }
@@ -18,16 +25,7 @@ pages_from:
     title: name
     slug: id
     description: summary
-    fields: [category, { price_in_euros: price }, status, { shop: url }]
-
-# Records for templates.
-selections:
-  products: { from: data/products, fields: [name, category, summary, price, status, page_url] }
-  events:
-    from: data/events
-    join: { place: { from: data/venues, by: venue_id } }
-    fields: [title, start, { venue: place.name }, { town: place.town }]
-    sort: -start
+    fields: [photo, category, { price_in_euros: price }, status, { shop: url }]
 
 extra:
   footer: Robin Example is fictional, and so are the products.

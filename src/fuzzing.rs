@@ -108,13 +108,13 @@ pub fn front_matter(bytes: &[u8]) {
             _ = (
                 crate::site::lints::front_matter(&entry),
                 crate::site::address::of_page(&entry, &Default::default(), ""),
-                crate::site::address::aliases(&entry).count(),
+                crate::site::address::aliases(&entry, "a/b/").count(),
             );
             let resolve =
                 |url: &str| crate::base::urls::is_local(url).then(|| format!("/repo/{url}"));
             let context = markdown::Context {
                 file: None,
-                title: entry.title.as_deref(),
+                title: entry.title.as_deref().unwrap_or_default(),
                 page_url: "https://example.org/",
                 origin: "https://example.org",
                 resolve: &resolve,

@@ -27,6 +27,8 @@ mod privacy;
 
 mod output;
 
+mod media;
+
 mod markdown;
 
 mod records;

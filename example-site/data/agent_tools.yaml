@@ -19,7 +19,7 @@
 - name: search_products
   description: Find products by keyword, category and highest price.
   from: data/products
-  fields: [id, name, category, price, status, url, summary, page_url]
+  fields: [id, name, category, price, status, url, summary, photo, page_url]
   search: [name, summary]
   filters:
     category: { static: true, description: Only this category. }

@@ -5,6 +5,7 @@
   price: 12
   status: active
   url: https://shop.example.org/clipkeep
+  photo: clipkeep.jpg
   summary: A clipboard history that stays on your computer and forgets after a week.
 
 - id: tidemark
@@ -13,6 +14,7 @@
   price: 9
   status: active
   url: https://shop.example.org/tidemark
+  photo: tidemark.jpg
   summary: Tide tables and curves for your home harbour, with no network needed.
 
 - id: quiet-hours
@@ -21,6 +23,7 @@
   price: 6
   status: active
   url: https://shop.example.org/quiet-hours
+  photo: quiet-hours.jpg
   summary: Silences every notification until the task in front of you is done.
 
 - id: logbook
@@ -29,6 +32,7 @@
   price: 24
   status: beta
   url: https://shop.example.org/logbook
+  photo: logbook.jpg
   summary: A sailing log kept in plain text files, with tracks, weather and crew.
 
 - id: plainpaste
@@ -37,6 +41,7 @@
   price: 0
   status: active
   url: https://shop.example.org/plainpaste
+  photo: plainpaste.jpg
   summary: Strips fonts, colours and tracking parameters from the clipboard.
 
 - id: tide-clock
@@ -45,6 +50,7 @@
   price: 89
   status: active
   url: https://shop.example.org/tide-clock
+  photo: tide-clock.jpg
   summary: An e-paper wall clock that shows the next high water and runs a year on a charge.
 
 - id: three-keys
@@ -53,6 +59,7 @@
   price: 39
   status: active
   url: https://shop.example.org/three-keys
+  photo: three-keys.jpg
   summary: A walnut keypad with three keys, for copy, paste and undo.
 
 - id: bilge-bell
@@ -61,6 +68,7 @@
   price: 54
   status: beta
   url: https://shop.example.org/bilge-bell
+  photo: bilge-bell.jpg
   summary: A water sensor that rings ashore when a moored boat starts to leak.
 
 - id: desk-barometer
@@ -69,6 +77,7 @@
   price: 65
   status: retired
   url: https://shop.example.org/desk-barometer
+  photo: desk-barometer.jpg
   summary: A brass needle driven by a pressure sensor. Spare parts are still in stock.
 
 - id: small-software
@@ -77,6 +86,7 @@
   price: 18
   status: active
   url: https://shop.example.org/small-software
+  photo: small-software.jpg
   summary: Twelve essays on making programs that one person can finish and maintain.
 
 - id: knots-by-torchlight
@@ -85,6 +95,7 @@
   price: 14
   status: active
   url: https://shop.example.org/knots-by-torchlight
+  photo: knots-by-torchlight.jpg
   summary: Twenty knots on waterproof cards, drawn large enough to follow at night.
 
 - id: solder-and-salt
@@ -93,4 +104,5 @@
   price: 22
   status: active
   url: https://shop.example.org/solder-and-salt
+  photo: solder-and-salt.jpg
   summary: How to build electronics that survive damp, vibration and sea air.

@@ -3,9 +3,11 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::names::{Topic, topic};
+use super::names::{Topic, ascii_name, topic};
 use crate::base::likeness::likeness;
+use crate::base::urls;
 use crate::formats::amount::is_currency;
+use crate::media::is_picture;
 use crate::privacy::flags::tick;
 use crate::records::column::Column;
 use crate::records::dates::DayOrder;
@@ -55,6 +57,20 @@ fn is_opaque(text: &str) -> bool {
 }
 
 impl<'a> Profile<'a> {
+    pub fn has_pictures(&self) -> bool {
+        let mut texts = self.values.values().filter_map(|(value, _)| value.as_str());
+        texts.any(|text| is_picture(text.trim()) && urls::is_local(text.trim()))
+    }
+
+    /// Whether it is a category that every record has one of, with a few records in each.
+    pub fn is_of_sections(&self) -> bool {
+        let count = self.column.records.len();
+        let is_named = ["category", "kind"].contains(&ascii_name(self.field()).unwrap_or_default());
+        is_named
+            && self.column.cells().count() == count
+            && (2..=count / 2).contains(&self.values.len())
+    }
+
     pub fn of(column: Column<'a>) -> Self {
         let mut values = IndexMap::<String, (&Value, usize)>::new();
         let mut filled = Vec::new();

@@ -54,6 +54,10 @@ pub struct Draft {
     pub doubts: Vec<String>,
     pub arguments: Vec<String>,
     pub tokens: usize,
+    /// For a page that shows it: its key in a file of several lists, whether its records name pictures, and the field that parts them as a menu's courses do.
+    pub part: Option<String>,
+    pub has_pictures: bool,
+    pub section_field: Option<String>,
 }
 
 fn list(items: &[String]) -> String {
@@ -171,6 +175,7 @@ impl Drafter<'_> {
             from: format!("data/{}{}", self.path, part.pointer),
             fields: fields::choose(part, self.document),
             needs_page_size: part.key_field == Some("id"),
+            part: part.key.map(String::from),
             ..Draft::default()
         };
         if draft.fields.public.is_empty() && !draft.fields.left_out.is_empty() {
@@ -269,6 +274,9 @@ impl Drafter<'_> {
             self.config.max_answer_chars.saturating_sub(AROUND_A_RECORD),
         );
         draft.records = Some(table.records.len());
+        draft.has_pictures = profiles.iter().any(Profile::has_pictures);
+        let sections = profiles.iter().find(|profile| profile.is_of_sections());
+        draft.section_field = sections.map(|profile| profile.field().to_owned());
         Some(())
     }
 

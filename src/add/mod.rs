@@ -5,6 +5,7 @@ mod columns;
 mod draft;
 mod fields;
 mod names;
+mod page;
 mod parts;
 mod place;
 mod spans;
@@ -25,21 +26,22 @@ use crate::report::{self, say};
 use crate::tools::collect;
 
 /// Tells whether it succeeded.
-pub fn run(file: &Path, site: &Path) -> Result<bool> {
+pub fn run(file: &Path, site: &Path, with_page: bool) -> Result<bool> {
     let problems = Problems::default();
     // No address goes into a draft.
     let config = Loaded::read(site, false, &problems)
         .and_then(|loaded| loaded.with_base(Some("https://example.org/"), &problems));
     let drafted = config.as_ref().and_then(|config| {
         let place = problems.keep(Place::find(file, config))?;
+        let page_name = problems.keep(with_page.then(|| page::name(&place, config)).transpose())?;
         let drafts = drafts(&place, config, &problems)?;
-        Some((place, drafts))
+        Some((place, page_name, drafts))
     });
     let withheld = problems.withheld();
     let failed = problems.has_errors();
     let allowed = config.as_ref().map_or(&[][..], |config| &config.allow);
     report::diagnostics(&problems.finish(allowed, false));
-    let Some((place, drafts)) = drafted.filter(|_| !failed) else {
+    let Some((place, page_name, drafts)) = drafted.filter(|_| !failed) else {
         return Ok(false);
     };
 
@@ -59,6 +61,12 @@ pub fn run(file: &Path, site: &Path) -> Result<bool> {
     let texts = Vec::from_iter(drafts.iter().map(Draft::yaml));
     write(&place.definition, texts.join("\n").as_bytes())?;
     say(format_args!("Wrote {}.", place.definition));
+    if let Some(name) = page_name {
+        write(&name, page::text(&place, &drafts).as_bytes())?;
+        say(format_args!(
+            "Wrote {name}, which shows people the same records."
+        ));
+    }
     drafts.iter().for_each(describe);
     report::withheld(withheld.iter());
     report::how_to_publish(withheld.iter());

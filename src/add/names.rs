@@ -103,6 +103,11 @@ pub fn is_of_people(name: &str) -> bool {
     SIGNS.split(' ').any(|sign| joined.contains(sign))
 }
 
+/// The usual name for what a column holds, whatever language its own is in.
+pub fn ascii_name(path: &str) -> Option<&'static str> {
+    entry(path).map(|(_, ascii, _)| *ascii)
+}
+
 pub fn topic(path: &str) -> Option<Topic> {
     entry(path).map(|(topic, ..)| *topic)
 }

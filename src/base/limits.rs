@@ -18,6 +18,10 @@ pub const ALIAS_BYTES: usize = 8 << 20;
 pub const JOINED_BYTES: usize = 256 << 20;
 /// Bytes that one template may write for one page.
 pub const RENDERED_BYTES: usize = 128 << 20;
+/// Width times height of a photo that is resized. Each takes four bytes while that lasts.
+pub const PHOTO_PIXELS: u64 = 150_000_000;
+/// Records in one list of `records`, which a browser has to lay out at once.
+pub const SHOWN_RECORDS: usize = 10_000;
 /// Characters in a `query` argument.
 pub const QUERY_CHARS: usize = 500;
 /// Characters in any other argument.

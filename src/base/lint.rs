@@ -37,6 +37,7 @@ pub enum Lint {
     UnclosedHtml,
     UnreadableMath,
     PhotoLocation,
+    UnreadableImage,
     AliasTaken,
     MissingTemplate,
     MisplacedFrontMatter,

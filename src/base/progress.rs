@@ -1,9 +1,10 @@
 //! A progress bar on the terminal, which appears only once a run has taken a second.
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Mutex, PoisonError};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
@@ -46,9 +47,41 @@ impl Progress {
         }
     }
 
+    pub fn start_long(&self, name: &'static str, length: usize) -> LongStep<'_> {
+        self.start(name, length);
+        LongStep {
+            progress: self,
+            name,
+            length,
+            state: Mutex::new((0, Instant::now())),
+        }
+    }
+
     pub fn advance(&self) {
         if let Some(DelayedBar { bar, .. }) = &self.0 {
             bar.inc(1);
+        }
+    }
+}
+
+/// A step that may take minutes. Without a terminal, as in a host's log, it prints a line now and then.
+pub struct LongStep<'a> {
+    progress: &'a Progress,
+    name: &'static str,
+    length: usize,
+    /// How many are done, and when that was last said.
+    state: Mutex<(usize, Instant)>,
+}
+
+impl LongStep<'_> {
+    pub fn advance(&self) {
+        const PAUSE: Duration = Duration::from_secs(3);
+        self.progress.advance();
+        let (done, said) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        *done += 1;
+        if self.progress.0.is_none() && said.elapsed() > PAUSE && *done < self.length {
+            *said = Instant::now();
+            let _ = writeln!(std::io::stderr(), "{} {done}/{}", self.name, self.length);
         }
     }
 }

@@ -181,6 +181,37 @@ pub fn is_web_url(text: &str) -> bool {
     text.starts_with("http://") || text.starts_with("https://")
 }
 
+/// The link for a web, mail or telephone address, which people also type without its scheme. Other
+/// text gives none, so no script can pass for a link.
+pub fn completed(text: &str) -> Option<String> {
+    let has_scheme = is_web_url(text) || text.starts_with("mailto:") || text.starts_with("tel:");
+    let is_host = |host: &str| {
+        let (name, ending) = split_extension(host);
+        let is_plain = |c: char| c.is_alphanumeric() || "-.".contains(c);
+        !name.is_empty()
+            && name.chars().all(is_plain)
+            && ending.len() > 1
+            && ending.chars().all(char::is_alphabetic)
+    };
+    if text.starts_with("tel:") {
+        return Some(text.replace(' ', ""));
+    }
+    if text.contains(char::is_whitespace) {
+        return None;
+    }
+    match (text.split_once('/'), text.split_once('@')) {
+        _ if has_scheme => Some(text.to_owned()),
+        (None, Some((user, host))) if !user.is_empty() && !user.contains(':') && is_host(host) => {
+            Some(format!("mailto:{text}"))
+        }
+        (Some((host, _)), _) if is_host(host) => Some(format!("https://{text}")),
+        (None, None) if text.starts_with("www.") && is_host(text) => {
+            Some(format!("https://{text}"))
+        }
+        _ => None,
+    }
+}
+
 /// A URL without its query and fragment.
 pub fn without_query(url: &str) -> &str {
     url.split(['?', '#']).next().unwrap_or_default()

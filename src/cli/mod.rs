@@ -4,6 +4,7 @@ mod build;
 mod check;
 mod deploy;
 mod init;
+mod new;
 
 use std::ffi::OsString;
 use std::net::IpAddr;
@@ -74,6 +75,25 @@ enum Command {
     Add {
         /// The file. One from outside the data folder is copied there
         file: PathBuf,
+        /// The site's folder
+        #[arg(default_value = ".")]
+        site: PathBuf,
+        /// Also write a page that shows the records
+        #[arg(long)]
+        page: bool,
+    },
+    /// Write a dated draft
+    New {
+        /// Its path below content/, like blog/hello
+        path: String,
+        /// The site's folder
+        #[arg(default_value = ".")]
+        site: PathBuf,
+    },
+    /// Copy a built-in theme into themes/, to change it there
+    Theme {
+        /// `default` or `minimal`
+        name: String,
         /// The site's folder
         #[arg(default_value = ".")]
         site: PathBuf,
@@ -229,7 +249,13 @@ fn execute(command: Command) -> Result<bool> {
             };
             return build::inject(&request(site, checks), &html_dir);
         }
-        Command::Add { file, site } => return add::run(&file, &site),
+        Command::Add { file, site, page } => return add::run(&file, &site, page),
+        Command::New { path, site } => {
+            return new::with_config(&site, |config| new::page(&path, config));
+        }
+        Command::Theme { name, site } => {
+            return new::with_config(&site, |config| new::theme(&name, config));
+        }
         Command::Verify(options) => return verify::run(&options),
         Command::Call { target, tool, json } => match tool {
             Some(tool) => return call(&target, &tool, &json.unwrap_or_default()),

@@ -1,8 +1,10 @@
 //! Reads and checks `toolpress.yaml`, and settles what follows from it.
 
+mod images;
 mod languages;
 pub mod listings;
 pub mod paths;
+mod profile;
 mod public;
 pub mod selection;
 mod settings;
@@ -13,6 +15,7 @@ use std::sync::{Mutex, PoisonError};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
+pub use self::images::ImageSettings;
 pub use self::languages::{MenuItem, SiteLanguage};
 use self::listings::FeedSubject;
 pub use self::public::Public;
@@ -70,6 +73,7 @@ fn is_http_url(text: &str) -> bool {
 pub struct Loaded {
     pub settings: Settings,
     document: Document,
+    images: Option<ImageSettings>,
     zone: TimeZone,
     now: Timestamp,
     root: Root,
@@ -111,6 +115,9 @@ impl Loaded {
         let document = problems.keep(Document::whole(&source, Format::Yaml))?;
         let mut settings: Settings = typed::read(&document.root, &source, problems)?;
         settings.language = language_tag(&settings.language);
+        if let Some(profile) = &mut settings.profile {
+            profile.read_links(&document, problems);
+        }
         let zone = problems.keep(time_zone(&settings.timezone, &document));
         let now = problems.keep(build_time());
         let root = Root {
@@ -119,6 +126,7 @@ impl Loaded {
         };
         let loaded = Self {
             settings,
+            images: images::read(&document, problems),
             document,
             zone: zone.unwrap_or(TimeZone::UTC),
             now: now.unwrap_or_else(Timestamp::now),
@@ -241,6 +249,11 @@ impl Config {
 
     pub fn zone(&self) -> &TimeZone {
         &self.loaded.zone
+    }
+
+    /// `None` in a site that resizes nothing.
+    pub fn images(&self) -> Option<&ImageSettings> {
+        self.loaded.images.as_ref()
     }
 
     pub fn now(&self) -> Timestamp {

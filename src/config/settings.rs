@@ -7,8 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::images::ImagesKey;
 use super::languages::{LanguageKeys, MenuItem};
 use super::listings::{Feeds, Pagination};
+use super::profile::Profile;
 use super::selection::{PagesFromKeys, SelectionKeys};
 use crate::base::lint::Lint;
 use crate::formats::grid::FileKeys;
@@ -27,6 +29,8 @@ pub struct Settings {
     pub description: Option<String>,
     /// The author's name, for feeds and themes.
     pub author: Option<String>,
+    /// The picture and the links that the home page opens with.
+    pub profile: Option<Profile>,
     /// The language of pages that name none.
     pub language: String,
     /// The languages that pages are translated into, by code. Such a page is `a.ja.md`, or under `content/ja/`.
@@ -41,6 +45,10 @@ pub struct Settings {
     pub highlight: bool,
     /// What Markdown has beyond CommonMark and GitHub's extensions.
     pub markdown: MarkdownSettings,
+    /// The widths and the quality that photos are resized to. `false` leaves them as they are.
+    #[serde(rename = "images")]
+    #[schemars(with = "Option<ImagesKey>")]
+    written_images: Value,
     /// URL patterns by section, with tokens like `:year` and `:slug`. `/` stands for all.
     pub permalinks: BTreeMap<String, String>,
     /// Other paths for generated pages, like `/tags/*: /tag/*`.
@@ -103,6 +111,8 @@ impl Default for Settings {
             base_url: None,
             description: None,
             author: None,
+            profile: None,
+            written_images: Value::Null,
             language: "en".into(),
             languages: IndexMap::new(),
             bundle_copies: false,

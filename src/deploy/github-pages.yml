@@ -43,6 +43,12 @@ jobs:
           key: toolpress-${{ runner.os }}-${{ env.TOOLPRESS_REV }}
       - if: steps.installed.outputs.cache-hit != 'true'
         run: cargo install --git "$TOOLPRESS_GIT" --rev "$TOOLPRESS_REV" --locked --root ~/.toolpress toolpress
+      # Resized photos. Each run starts from the last one's.
+      - uses: actions/cache@v5
+        with:
+          path: .toolpress/cache
+          key: photos-${{ github.run_id }}
+          restore-keys: photos-
       - run: ~/.toolpress/bin/toolpress build --base-url "$BASE_URL/"
         env:
           BASE_URL: ${{ steps.pages.outputs.base_url }}

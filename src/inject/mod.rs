@@ -36,6 +36,7 @@ use crate::base::walk::{File, Root, real_path, relative_name};
 use crate::config::{Config, Loaded};
 use crate::formats::data::{Data, DataMemo};
 use crate::generators::Project;
+use crate::media::Media;
 use crate::output::record::Writer;
 use crate::output::{Body, Outputs};
 use crate::pipeline::run::{Built, Outcome, Request};
@@ -128,6 +129,7 @@ impl Injection<'_> {
             data: &data,
             pages: &pages,
             record_urls: &RecordUrls::Unused,
+            media: &Media::none(&config),
             endpoints: Endpoints::of(&config),
             folder: Some(self.folder),
             foreign_files: &files,

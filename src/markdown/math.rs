@@ -70,13 +70,14 @@ fn mathml(tex: &str, is_display: bool) -> Result<String, String> {
     Ok(mathml.replace("><<", ">&lt;<").replace(">&<", ">&amp;<"))
 }
 
-/// In the commands that the parser has. It lacks `\left<`, logos, and all about the numbers of
+/// In the commands that the parser has. It lacks `\left<`, `\mod`, logos, and all about the numbers of
 /// equations.
 fn respelled(tex: &str) -> std::borrow::Cow<'_, str> {
     static LACKING: LazyLock<Regex> = LazyLock::new(|| {
         let sized = r"(\\(?:left|right|middle|[bB]igg?[lrm]?)) *([<>])";
         let others = r"\\((?:La|Ka)?TeX)|\\tag\*?\{([^{}]*)\}|\\nonumber|\\notag|\\label\{[^{}]*\}";
-        Regex::new(&[sized, others].join("|")).expect("the pattern is valid")
+        Regex::new(&[sized, others, r"\\mod(?:[0-9]|(?-u:\b))"].join("|"))
+            .expect("the pattern is valid")
     });
     LACKING.replace_all(tex, |found: &Captures| {
         match [1, 2, 3, 4].map(|group| Some(found.get(group)?.as_str())) {
@@ -84,6 +85,7 @@ fn respelled(tex: &str) -> std::borrow::Cow<'_, str> {
             [Some(size), ..] => format!("{size}\\rangle "),
             [_, _, Some(logo), _] => format!("\\text{{{logo}}}"),
             [.., Some(tag)] => format!("\\qquad\\text{{({tag})}}"),
+            _ if found[0].starts_with("\\mod") => found[0].replace("\\mod", "\\quad\\text{mod}\\;"),
             _ => " ".into(),
         }
     })

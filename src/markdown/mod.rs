@@ -1,7 +1,9 @@
 //! Markdown, parsed once for both people and agents.
 
+mod alerts;
 mod code;
 mod digest;
+mod embeds;
 pub mod escapes;
 mod events;
 pub mod flaws;
@@ -33,7 +35,7 @@ pub use self::code::CodeMemo;
 use self::events::{Spanned, element, text_of, to_html};
 use self::flaws::Flaw;
 use self::from_html::tidy;
-pub use self::headings::Heading;
+pub use self::headings::{Heading, anchor};
 use self::page_html::Decorator;
 pub use self::parse::Parsed;
 use self::seen::Seen;
@@ -70,8 +72,8 @@ impl Link {
 pub struct Rendered {
     pub html: Box<str>,
     pub text: Text,
-    /// Its first heading.
-    pub heading: Option<String>,
+    /// Its own, or else its heading or its name.
+    pub title: String,
     pub toc: Vec<Heading>,
     pub summary: Arc<str>,
     pub summary_html: Box<str>,
@@ -84,8 +86,7 @@ pub struct Rendered {
 
 /// Where a page stands, for its links.
 pub struct Context<'a> {
-    /// The page's title, if it has one apart from its Markdown.
-    pub title: Option<&'a str>,
+    pub title: &'a str,
     /// The file that has the Markdown, if there is one.
     pub file: Option<&'a Arc<Source>>,
     pub page_url: &'a str,
@@ -131,7 +132,7 @@ impl Converted<'_> {
             Some(base.join(url).ok()?.into())
         };
         let context = Context {
-            title: Some(self.title),
+            title: self.title,
             file: None,
             page_url: self.page_url,
             origin: "",
@@ -160,7 +161,7 @@ impl Rendered {
             fingerprint: fingerprint(&(html, text.fingerprint, &summary)),
             html: html.into(),
             text,
-            heading: None,
+            title: String::new(),
             toc: Vec::new(),
             summary: summary.into(),
             summary_html: Box::default(),
@@ -199,9 +200,9 @@ impl<'a> Parsed<'a> {
         })
     }
 
-    /// The events without a leading `h1` that serves as the title or repeats it, and that heading's
+    /// The events without a leading `h1` that has the title, and that heading's
     /// source.
-    fn body(&self, title: Option<&str>) -> (&[Spanned<'a>], Range<usize>) {
+    fn body(&self, title: &str) -> (&[Spanned<'a>], Range<usize>) {
         let Some((
             Event::Start(Tag::Heading {
                 level: HeadingLevel::H1,
@@ -220,8 +221,7 @@ impl<'a> Parsed<'a> {
         ];
         let is_title = |form: &String| {
             let form = one_line(form);
-            !form.is_empty()
-                && title.is_none_or(|title| one_line(title).eq_ignore_ascii_case(&form))
+            !form.is_empty() && one_line(title).eq_ignore_ascii_case(&form)
         };
         if forms.iter().any(is_title) {
             (&self.events[heading.len()..], range.clone())
@@ -230,19 +230,23 @@ impl<'a> Parsed<'a> {
         }
     }
 
-    /// The text of the first heading, if it has any.
+    /// The text of the heading that can serve as its title: a `#` that leads, and is the only one.
     pub fn heading(&self) -> Option<String> {
-        self.as_seen(|parsed, seen| parsed.first_heading(&seen.from_html))
-    }
-
-    fn first_heading(&self, from_html: &[Range<usize>]) -> Option<String> {
-        let is_heading = |(event, range): &Spanned| {
-            matches!(event, Event::Start(Tag::Heading { .. }))
-                && !is_in_ranges(from_html, range.start)
-        };
-        let start = self.events.iter().position(is_heading)?;
-        let words = one_line(&seen::words(element(&self.events[start..])));
-        (!words.is_empty()).then_some(words)
+        self.as_seen(|parsed, seen| {
+            let is_top_heading = |(event, range): &&Spanned| {
+                matches!(
+                    event,
+                    Event::Start(Tag::Heading {
+                        level: HeadingLevel::H1,
+                        ..
+                    })
+                ) && !is_in_ranges(&seen.from_html, range.start)
+            };
+            parsed.events.first().filter(is_top_heading)?;
+            let words = one_line(&seen::words(element(&parsed.events)));
+            let is_only = parsed.events.iter().filter(is_top_heading).count() == 1;
+            (is_only && !words.is_empty()).then_some(words)
+        })
     }
 
     /// What agents get. It has no raw HTML left.
@@ -295,10 +299,10 @@ impl<'a> Parsed<'a> {
 
     fn render_as_it_is(&self, context: &Context, code: Option<&CodeMemo>) -> Rendered {
         let seen = Seen::of(self);
-        let (text, (summary, summary_html), heading) = seen.read(self, |parsed| {
+        let (text, (summary, summary_html)) = seen.read(self, |parsed| {
             let text = parsed.after(footnotes::moved, |ordered| ordered.text(context));
             let summary = parsed.summary(&text, &seen.from_html, context);
-            (text, summary, parsed.first_heading(&seen.from_html))
+            (text, summary)
         });
         let (events, _) = self.body(context.title);
         let anchors = headings::anchors(events, &self.typed_headings, seen::words);
@@ -332,10 +336,16 @@ impl<'a> Parsed<'a> {
         let is_math =
             |(event, _): &Spanned| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_));
         Rendered {
-            fingerprint: fingerprint(&(&html, text.fingerprint, &heading, &summary, &summary_html)),
+            fingerprint: fingerprint(&(
+                &html,
+                text.fingerprint,
+                context.title,
+                &summary,
+                &summary_html,
+            )),
             html: html.as_str().into(),
             text,
-            heading,
+            title: context.title.to_owned(),
             has_math: events.iter().any(is_math),
             toc,
             summary: summary.into(),

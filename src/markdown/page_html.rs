@@ -3,6 +3,7 @@
 
 use pulldown_cmark::{CowStr, Event, LinkType, Tag, TagEnd};
 
+use super::alerts::Alert;
 use super::code::{self, CodeMemo};
 use super::events::{Spanned, element, text_of, until};
 use super::flaws::{self, Flaw};
@@ -10,6 +11,9 @@ use super::headings::{Anchored, Anchors};
 use super::math;
 use super::raw::{may_have_address, readdressed};
 use crate::html::escape;
+
+/// A formula this short fits a phone.
+const NARROW_TEX_BYTES: usize = 24;
 
 /// The URL for a link at an offset, if it needs another.
 pub type Resolve<'a> = &'a mut dyn FnMut(&str, usize) -> Option<String>;
@@ -77,6 +81,27 @@ fn push_with_markup<'e>(event: Event<'e>, out: &mut Vec<Event<'e>>) {
     }
 }
 
+/// `rest` has its description, which takes no markup, and its end.
+fn push_image<'e>(tag: Tag<'e>, rest: &[Spanned<'e>], out: &mut Vec<Event<'e>>) {
+    if let Tag::Image {
+        link_type: LinkType::WikiLink { .. },
+        dest_url,
+        id: width,
+        ..
+    } = &tag
+        && !width.is_empty()
+    {
+        let (src, alt) = (escape(dest_url), text_of(rest));
+        out.push(raw(format!(
+            r#"<img width="{width}" src="{src}" alt="{}" />"#,
+            escape(&alt)
+        )));
+    } else {
+        out.push(Event::Start(tag));
+        out.extend(rest.iter().map(|(event, _)| event.clone()));
+    }
+}
+
 impl<'a> Decorator<'a> {
     pub fn decorate<'e>(&mut self, events: &[Spanned<'e>]) -> Vec<Event<'e>> {
         let mut out = Vec::with_capacity(events.len() + 16);
@@ -99,6 +124,13 @@ impl<'a> Decorator<'a> {
                         self.raw_html(block_source(lines).into(), range.start),
                     ));
                 }
+                quotation @ Event::Start(Tag::BlockQuote(None)) => match Alert::read(following) {
+                    Some(alert) => {
+                        next += alert.length();
+                        out.extend(self.alert_start(alert));
+                    }
+                    None => out.push(quotation),
+                },
                 Event::InlineHtml(html) => out.push(raw(self.raw_html(html, range.start))),
                 Event::Start(mut tag @ Tag::Heading { .. }) => {
                     if let (Tag::Heading { id, .. }, Some(own)) =
@@ -114,13 +146,12 @@ impl<'a> Decorator<'a> {
                 }
                 Event::Start(mut tag @ (Tag::Link { .. } | Tag::Image { .. })) => {
                     self.resolve_link(&mut tag, range.start);
-                    let is_image = tag.to_end() == TagEnd::Image;
-                    out.push(Event::Start(tag));
-                    // An image's description takes no markup.
-                    if is_image {
+                    if tag.to_end() == TagEnd::Image {
                         let rest = &element(&events[index..])[1..];
                         next += rest.len();
-                        out.extend(rest.iter().map(|(event, _)| event.clone()));
+                        push_image(tag, rest, &mut out);
+                    } else {
+                        out.push(Event::Start(tag));
                     }
                 }
                 Event::InlineMath(tex) => out.extend(self.formula(&tex, false, range)),
@@ -129,6 +160,18 @@ impl<'a> Decorator<'a> {
             }
             index = next;
         }
+        out
+    }
+
+    fn alert_start<'e>(&mut self, alert: Alert<'_, 'e>) -> Vec<Event<'e>> {
+        let mut out = vec![
+            Event::Start(Tag::BlockQuote(Some(alert.kind))),
+            raw(r#"<p class="alert-title">"#),
+            Event::Text(alert.title.into()),
+        ];
+        out.extend(self.decorate(alert.rest_of_title));
+        out.push(raw("</p>\n"));
+        out.extend(alert.has_text.then_some(Event::Start(Tag::Paragraph)));
         out
     }
 
@@ -152,7 +195,8 @@ impl<'a> Decorator<'a> {
             match math::typeset(tex, is_display) {
                 Ok(mathml) => {
                     // A wide formula scrolls, also by the keyboard.
-                    let focus = if is_display { r#" tabindex="0""# } else { "" };
+                    let may_be_wide = is_display || tex.len() > NARROW_TEX_BYTES;
+                    let focus = if may_be_wide { r#" tabindex="0""# } else { "" };
                     return [
                         raw(format!(r#"<span class="{class}"{focus}>"#)),
                         raw(mathml),

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::events::Spanned;
 use super::masks::Masks;
 use super::syntax::Syntax;
-use super::{headings, shorthand};
+use super::{embeds, headings, shorthand};
 use crate::base::edits::Edits;
 use crate::base::text::is_chinese_or_japanese;
 
@@ -28,7 +28,10 @@ impl<'a> Parsed<'a> {
         if let Some(masked) = masks.applied() {
             events = masks.restore(&masked, read(&masked, syntax), &mut rewrites);
         }
-        let mut events = merged(events);
+        let mut events = merged(source, events);
+        if syntax.settings.wikilinks {
+            embeds::settle(source, &mut events, &mut rewrites);
+        }
         let mut typed_headings = FxHashMap::default();
         if syntax.has_extensions() {
             typed_headings = headings::take_attributes(&mut events);
@@ -73,9 +76,16 @@ fn read(source: &str, syntax: Syntax) -> Vec<Spanned<'_>> {
 }
 
 /// With neighbouring texts as one, also across a line break that is no space.
-fn merged(mut events: Vec<Spanned>) -> Vec<Spanned> {
+fn merged<'a>(source: &str, mut events: Vec<Spanned<'a>>) -> Vec<Spanned<'a>> {
+    let ends_alert_title = |offset: usize| {
+        let line = source[..offset].rsplit('\n').next().unwrap_or_default();
+        line.trim_start_matches(['>', ' ']).starts_with("[!")
+    };
     for index in 0..events.len() {
-        if events[index].0 == Event::SoftBreak && is_within_word(&events, index) {
+        if events[index].0 == Event::SoftBreak
+            && is_within_word(&events, index)
+            && !ends_alert_title(events[index].1.start)
+        {
             events[index].0 = Event::Text("".into());
         }
     }

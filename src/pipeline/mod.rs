@@ -11,18 +11,21 @@ use tera::Value;
 use self::run::{Built, Outcome, Request};
 use self::stages::Stages;
 use crate::base::diagnostic::{Problems, ReportingMemo};
-use crate::base::exposure::{Subject, Withheld};
+use crate::base::exposure::Subject;
 use crate::base::memo::Memo;
 use crate::base::progress::Progress;
 use crate::config::{Config, Loaded};
 use crate::formats::data::DataMemo;
+use crate::media::CurrentMedia;
+use crate::media::shown::{self, Job};
 use crate::output::Body;
 use crate::publish::llms::LlmsMemo;
 use crate::publish::paths::Endpoints;
 use crate::render::engine::Engine;
+use crate::render::records::RecordsMemo;
 use crate::render::theme::Theme;
 use crate::render::{RenderMemo, Variable};
-use crate::site::load::SiteMemo;
+use crate::site::load::{Findings, SiteMemo};
 use crate::tools::ToolMemo;
 
 /// The folders of a site that hold its sources.
@@ -37,9 +40,11 @@ pub struct Pipeline {
     selections: ReportingMemo<Variable>,
     engines: Memo<Arc<Engine>>,
     files: Memo<Body>,
+    current_media: CurrentMedia,
     site: SiteMemo,
     tools: ToolMemo,
     llms: LlmsMemo,
+    records: RecordsMemo,
     render: RenderMemo,
 }
 
@@ -53,26 +58,36 @@ impl Pipeline {
     }
 
     pub fn run(&mut self, request: &Request, progress: &Progress) -> Outcome<Built> {
-        let mut outcome = self.run_once(request, &[], progress);
-        // Only the finished HTML shows that a template or a tag hides a page, and the tools come before it.
-        let withheld = outcome.value.iter().flat_map(|built| &built.withheld);
-        let noindexed: Vec<Withheld> = withheld
-            .filter(|page| page.subject == Subject::RenderedPage)
-            .cloned()
-            .collect();
-        if !noindexed.is_empty() {
-            outcome = self.run_once(request, &noindexed, progress);
+        let (mut outcome, photos) = self.run_once(request, &Findings::default(), progress);
+        let mut findings = Findings::default();
+        if let Some(built) = &outcome.value {
+            // Only the finished HTML shows that a template or a tag hides a page, and the tools come before it.
+            let withheld = built.withheld.iter();
+            findings.noindexed.extend(
+                withheld
+                    .filter(|page| page.subject == Subject::RenderedPage)
+                    .cloned(),
+            );
+            // Likewise, only decoding shows that a photo is damaged. `serve` leaves that until it is requested.
+            if request.served_at.is_none() {
+                findings.unreadable =
+                    shown::prepare(&photos, &built.config, request.writes, progress);
+            }
+        }
+        if !findings.noindexed.is_empty() || !findings.unreadable.is_empty() {
+            (outcome, _) = self.run_once(request, &findings, progress);
         }
         self.sweep();
         outcome
     }
 
+    /// Also gives the photos that its pages show.
     fn run_once(
         &self,
         request: &Request,
-        noindexed: &[Withheld],
+        findings: &Findings,
         progress: &Progress,
-    ) -> Outcome<Built> {
+    ) -> (Outcome<Built>, Vec<Arc<Job>>) {
         let problems = Problems::default();
         let config = Loaded::read(&request.site, true, &problems)
             .and_then(|loaded| loaded.with_base(request.base_url.as_deref(), &problems));
@@ -80,9 +95,13 @@ impl Pipeline {
             .as_ref()
             .map(|config| config.allow.clone())
             .unwrap_or_default();
-        let built =
-            config.and_then(|config| self.build(config, request, noindexed, progress, &problems));
-        Outcome::new(built, problems.finish(&allowed, request.strict))
+        let (built, photos) = config
+            .and_then(|config| self.build(config, request, findings, progress, &problems))
+            .unzip();
+        (
+            Outcome::new(built, problems.finish(&allowed, request.strict)),
+            photos.unwrap_or_default(),
+        )
     }
 
     fn sweep(&mut self) {
@@ -94,6 +113,7 @@ impl Pipeline {
         self.llms.sweep();
         self.site.sweep();
         self.tools.sweep();
+        self.records.sweep();
         self.render.sweep();
     }
 
@@ -101,10 +121,10 @@ impl Pipeline {
         &self,
         mut config: Config,
         request: &Request,
-        noindexed: &[Withheld],
+        findings: &Findings,
         progress: &Progress,
         problems: &Problems,
-    ) -> Option<Built> {
+    ) -> Option<(Built, Vec<Arc<Job>>)> {
         let endpoints = settle_addresses(&mut config, request);
         let stages = Stages {
             memo: self,
@@ -117,26 +137,36 @@ impl Pipeline {
         let (data, data_variable) = stages.read_data();
         let theme = Theme::find(&config, problems);
         let (site, selections, engine) =
-            stages.read_pages(&data, &data_variable, theme.as_ref(), noindexed);
+            stages.read_pages(&data, &data_variable, theme.as_ref(), findings);
         let templates = theme
             .as_ref()
             .map(|theme| theme.templates.clone())
             .unwrap_or_default();
         let outputs = stages.copy_files(theme, site.files, site.pages.len());
-        let renderer = engine
-            .as_deref()
-            .map(|engine| stages.renderer(engine, &site.pages, &data_variable, &selections));
+        let renderer = engine.as_deref().map(|engine| {
+            stages.renderer(
+                engine,
+                &site.pages,
+                &site.media,
+                &data_variable,
+                &selections,
+            )
+        });
         let pages = stages.add_template_text(&site.pages, renderer.as_ref());
-        let publisher = stages.publisher(&data, &pages, &site.record_urls, endpoints);
+        let publisher = stages.publisher(&data, &pages, &site.record_urls, &site.media, endpoints);
+        let mut photos = Vec::new();
         let mut publication = publisher.publish(outputs, |tools, outputs| {
-            stages.render(renderer, &pages, tools, outputs)
+            photos = stages.render(renderer, &pages, tools, outputs);
         })?;
 
         if request.finds_unused_data {
             let is_shown = |name: &String| stages::may_be_shown(name, &templates, &pages);
             publication.unused_data.retain(|name| !is_shown(name));
         }
-        Some(Built::new(config, publication, pages.len(), problems))
+        Some((
+            Built::new(config, publication, pages.len(), problems),
+            photos,
+        ))
     }
 }
 

@@ -26,6 +26,8 @@ pub struct Request {
     pub served_at: Option<String>,
     /// Where an earlier build may be.
     pub out: Option<PathBuf>,
+    /// Whether the files will be written. Otherwise photos are only checked, and no cache changes.
+    pub writes: bool,
 }
 
 /// A whole site that has no errors.

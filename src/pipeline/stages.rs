@@ -8,7 +8,6 @@ use tera::Value;
 use super::Pipeline;
 use super::run::Request;
 use crate::base::diagnostic::{Diagnostic, Problems};
-use crate::base::exposure::Withheld;
 use crate::base::lint::Lint;
 use crate::base::memo::fingerprint;
 use crate::base::progress::Progress;
@@ -16,6 +15,8 @@ use crate::base::urls;
 use crate::base::walk::File;
 use crate::config::Config;
 use crate::formats::data::Data;
+use crate::media::Media;
+use crate::media::shown::Job;
 use crate::output::{Body, Origin, Outputs};
 use crate::privacy::files;
 use crate::publish::paths::Endpoints;
@@ -23,10 +24,11 @@ use crate::publish::{Publisher, headers, hosts};
 use crate::records::inputs::RecordUrls;
 use crate::render::engine::Engine;
 use crate::render::in_pages::PageTemplates;
+use crate::render::records::RecordsWriter;
 use crate::render::theme::{Templates, Theme, is_built_in};
 use crate::render::{Renderer, Variable, broken_links, page_text, variable};
 use crate::site::copies::Copied;
-use crate::site::load::{Loader, Site};
+use crate::site::load::{Findings, Loader, Site};
 use crate::site::page::Page;
 use crate::site::selections::DataSelector;
 use crate::tools::{Tool, collect};
@@ -84,7 +86,7 @@ impl<'a> Stages<'a> {
         data: &Data,
         data_variable: &Variable,
         theme: Option<&Theme>,
-        noindexed: &[Withheld],
+        findings: &Findings,
     ) -> (Site, Variable, Option<Arc<Engine>>) {
         let (config, problems) = (self.config, self.problems);
         // The templates are parsed while the pages are found.
@@ -93,7 +95,9 @@ impl<'a> Stages<'a> {
             config,
             data,
             drafts: self.request.drafts,
-            noindexed,
+            findings,
+            current_media: &self.memo.current_media,
+            column: theme.and_then(|theme| theme.column(config)),
             memo: &self.memo.site,
             progress: self.progress,
             problems,
@@ -111,7 +115,25 @@ impl<'a> Stages<'a> {
                     .filter(|_| !problems.has_errors() || config.selections.is_empty())
             };
             let templates = PageTemplates::new(config, &usable, &data_variable.0, &selections.0);
-            (loader.load(sources, &templates), selections)
+            let mut site = loader.load(sources, &templates);
+            if let Some(engine) = usable().filter(|_| !problems.has_errors()) {
+                let writer = RecordsWriter {
+                    config,
+                    data,
+                    record_urls: &site.record_urls,
+                    media: &site.media,
+                    templates: &templates,
+                    templates_fingerprint: fingerprint(&(
+                        engine.fingerprint(),
+                        data_variable.1,
+                        selections.1,
+                    )),
+                    memo: &self.memo.records,
+                    problems,
+                };
+                writer.add(&mut site.pages);
+            }
+            (site, selections)
         };
         let ((site, selections), parsed) = rayon::join(load, || (*engine).clone());
         collect::report_misplaced_files(config, problems);
@@ -128,7 +150,7 @@ impl<'a> Stages<'a> {
         self.memo
             .engines
             .try_get(fingerprint(&(base, templates)), || {
-                Engine::new(&theme.templates, base).map(Arc::new)
+                Engine::new(&theme.templates, base, &self.memo.current_media).map(Arc::new)
             })
     }
 
@@ -183,6 +205,7 @@ impl<'a> Stages<'a> {
         &self,
         engine: &'a Engine,
         pages: &'a [Arc<Page>],
+        media: &'a Media,
         data: &'a Variable,
         selections: &'a Variable,
     ) -> Renderer<'a> {
@@ -191,6 +214,7 @@ impl<'a> Stages<'a> {
             engine,
             pages,
             tools: &[],
+            media,
             data,
             selections,
             memo: &self.memo.render,
@@ -215,6 +239,7 @@ impl<'a> Stages<'a> {
         data: &'a Data,
         pages: &'a [Arc<Page>],
         record_urls: &'a RecordUrls,
+        media: &'a Media,
         endpoints: Endpoints,
     ) -> Publisher<'a> {
         Publisher {
@@ -222,6 +247,7 @@ impl<'a> Stages<'a> {
             data,
             pages,
             record_urls,
+            media,
             endpoints,
             folder: self.request.out.as_deref(),
             foreign_files: &[],
@@ -231,22 +257,27 @@ impl<'a> Stages<'a> {
         }
     }
 
+    /// Gives the photos that are still to be resized.
     pub fn render(
         &self,
         renderer: Option<Renderer>,
         pages: &[Arc<Page>],
         tools: &[Tool],
         outputs: &mut Outputs,
-    ) {
-        let Some(renderer) = renderer else { return };
+    ) -> Vec<Arc<Job>> {
+        let Some(renderer) = renderer else {
+            return Vec::new();
+        };
         add_host_rules(self.config, pages, outputs, self.problems);
-        Renderer {
+        let photos = Renderer {
             pages,
             tools,
             ..renderer
         }
         .add(outputs);
         broken_links::check(self.config, pages, outputs, self.problems);
+        broken_links::check_profile(self.config, renderer.media, outputs, self.problems);
+        photos
     }
 }
 

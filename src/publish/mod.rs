@@ -29,11 +29,13 @@ use crate::base::urls::is_within;
 use crate::base::walk::File;
 use crate::config::Config;
 use crate::formats::data::Data;
+use crate::media::Media;
 use crate::output::{Body, Origin, Outputs};
-use crate::records::inputs::RecordUrls;
+use crate::records::inputs::{Catalogue, RecordUrls};
 use crate::site::entry::TOOLS_KEY;
 use crate::site::page::Page;
-use crate::tools::{self, Tool, ToolMemo, wording};
+use crate::site::page_records::PageRecords;
+use crate::tools::{self, Compiler, Tool, ToolMemo, collect, wording};
 
 const RUNTIME: &str = include_str!(concat!(env!("OUT_DIR"), "/runtime.js"));
 
@@ -43,6 +45,7 @@ pub struct Publisher<'a> {
     /// Newest first.
     pub pages: &'a [Arc<Page>],
     pub record_urls: &'a RecordUrls,
+    pub media: &'a Media,
     /// Those that the manifest and OpenAPI name, which under `serve` aren't the published site's.
     pub endpoints: Endpoints,
     /// Where an earlier run's output may be.
@@ -77,15 +80,16 @@ impl Publisher<'_> {
             problems,
             ..
         } = *self;
-        let tools = tools::compile(
+        let records = PageRecords { all: pages, config };
+        let compiler = Compiler {
             config,
-            self.data,
-            pages,
-            self.record_urls,
-            self.memo,
-            &mut outputs,
-            problems,
-        );
+            catalogue: Catalogue::new(config, self.data, &records, self.record_urls),
+            pages: &records,
+            media: self.media,
+            memo: self.memo,
+        };
+        let definitions = collect::definitions(config, self.data, pages, problems);
+        let tools = tools::compile(&compiler, definitions, &mut outputs, problems);
         wording::check(&tools, pages, problems);
         let token_expiry = origin_trial::check(config, problems);
         // A page that failed to load, or a tool that is missing, would cause false errors from here

@@ -34,4 +34,4 @@ pub mod time;
 pub mod types;
 mod uneven_rows;
 
-pub use select::select;
+pub use select::{select, with_fields};

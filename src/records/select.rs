@@ -257,7 +257,7 @@ fn keep_published_fields(selection: &Selection, loaded: &mut LoadedRecords) {
 }
 
 /// `paths` are those of the entries that keep their names.
-fn with_fields(record: &Value, entries: &[FieldEntry], paths: &[&str]) -> Value {
+pub fn with_fields(record: &Value, entries: &[FieldEntry], paths: &[&str]) -> Value {
     let projected = project_record(record, paths);
     if paths.len() == entries.len() {
         return projected;

@@ -10,6 +10,7 @@ use crate::base::source::Span;
 use crate::base::urls::{self, is_local};
 use crate::config::{Config, Mcp};
 use crate::formats::Node;
+use crate::media::Media;
 use crate::output::Outputs;
 use crate::publish::paths::{CALL_PATH, MCP_PATH};
 use crate::site::links::site_url;
@@ -70,6 +71,36 @@ pub fn check(config: &Config, pages: &[Arc<Page>], outputs: &Outputs, problems: 
             .all(|language| is_broken(&below(&language.prefix), config, outputs))
         {
             check_link(&href, written, &|| document.span(node));
+        }
+    }
+}
+
+pub fn check_profile(config: &Config, media: &Media, outputs: &Outputs, problems: &Problems) {
+    let Some(profile) = &config.profile else {
+        return;
+    };
+    let warn = |written: &str, hint: &str| {
+        let warning = Diagnostic::warning(
+            Lint::BrokenLink,
+            format!("the profile names `{written}`, which the site doesn't have"),
+        );
+        problems.push(
+            warning
+                .at(config.document().source.find(written))
+                .hint(hint),
+        );
+    };
+    if let Some(image) = &profile.image
+        && media.find(image, "").is_none()
+    {
+        warn(
+            image,
+            "put the picture into static/, and give its name; the theme loads nothing from other sites",
+        );
+    }
+    for link in &profile.links {
+        if is_broken(&site_url(&config.base, &link.url), config, outputs) {
+            warn(&link.url, "correct it, or put the file into static/");
         }
     }
 }

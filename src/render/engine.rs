@@ -12,8 +12,10 @@ use super::filters;
 use super::template_errors::{self, TemplateSource};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
+use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::Source;
 use crate::base::urls::BaseUrl;
+use crate::media::CurrentMedia;
 use crate::site::entry::Entry;
 use crate::site::shortcodes::ShortcodeCall;
 
@@ -23,9 +25,13 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(sources: &BTreeMap<String, Arc<Source>>, base: &BaseUrl) -> Result<Self> {
+    pub fn new(
+        sources: &BTreeMap<String, Arc<Source>>,
+        base: &BaseUrl,
+        media: &CurrentMedia,
+    ) -> Result<Self> {
         let mut tera = Tera::new();
-        filters::register(&mut tera, base);
+        filters::register(&mut tera, base, media);
         let added =
             tera.add_raw_templates(sources.iter().map(|(name, source)| (name, &source.text)));
         let engine = Self {
@@ -167,33 +173,46 @@ impl Engine {
         } else {
             Context::new()
         };
-        let mut text = Bounded(Vec::new());
         let body = call.body.as_deref().unwrap_or_default();
-        let run = self.tera.render_component_with_implicits_to(
-            &call.name,
-            &arguments,
-            &implicit,
-            Some(body),
-            true,
-            &mut text,
-        );
-        Some(match run {
-            Ok(()) => Ok(String::from_utf8_lossy(&text.0).trim().to_owned()),
-            Err(error) => {
-                let cause = self.explain(&error, None);
-                let place = cause
-                    .span
-                    .as_ref()
-                    .map_or(String::new(), |span| format!(" at {span}"));
-                let error = Diagnostic::error(format!(
-                    "the shortcode `{}` fails{place}: {}",
-                    call.name, cause.message
-                ));
-                Err(error.at(call.span.clone()).hint(
-                    "give each argument that the component needs, or give those defaults there",
-                ))
-            }
-        })
+        Some(
+            match self.component(&call.name, &arguments, &implicit, Some(body)) {
+                Ok(text) => Ok(text.trim().to_owned()),
+                Err(cause) => {
+                    let place = cause
+                        .span
+                        .as_ref()
+                        .map_or(String::new(), |span| format!(" at {span}"));
+                    let error = Diagnostic::error(format!(
+                        "the shortcode `{}` fails{place}: {}",
+                        call.name, cause.message
+                    ));
+                    Err(error.at(call.span.clone()).hint(
+                        "give each argument that the component needs, or give those defaults there",
+                    ))
+                }
+            },
+        )
+    }
+
+    pub fn component(
+        &self,
+        name: &str,
+        arguments: &Context,
+        implicit: &Context,
+        body: Option<&str>,
+    ) -> Result<String> {
+        let mut text = Bounded(Vec::new());
+        self.tera
+            .render_component_with_implicits_to(name, arguments, implicit, body, true, &mut text)
+            .map_err(|error| self.explain(&error, None))?;
+        Ok(String::from_utf8_lossy(&text.0).into_owned())
+    }
+
+    /// Of all its templates.
+    pub fn fingerprint(&self) -> Fingerprint {
+        fingerprint(&Vec::from_iter(
+            self.sources().map(|source| source.fingerprint),
+        ))
     }
 
     /// `running` is the template being rendered, for errors that name no other.

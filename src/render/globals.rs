@@ -9,6 +9,7 @@ use tera::{Map, Value};
 use super::generated::{page_search, taxonomy_title};
 use super::labels::Labels;
 use super::outline::Outline;
+use super::profile;
 use super::variables::{feeds, listed, map};
 use crate::config::listings::FeedSubject;
 use crate::config::{Config, TAGS};
@@ -29,6 +30,7 @@ pub fn site_settings(config: &Config, language: usize, labels: &Labels) -> serde
         "title": own.title,
         "description": own.description,
         "author": config.author,
+    "profile": profile::of(config, labels),
         "language": own.code,
         "languages": Vec::from_iter(languages),
         "labels": labels.0,

@@ -1,4 +1,4 @@
-//! The theme's templates as a page's own text uses them: a templated page, and shortcodes.
+//! The theme's templates as a page's own text uses them: a templated page, shortcodes and `records`.
 
 use std::sync::{Arc, OnceLock};
 
@@ -12,6 +12,7 @@ use crate::base::urls;
 use crate::config::Config;
 use crate::markdown::{Parsed, Syntax};
 use crate::site::entry::Entry;
+use crate::site::page::Page;
 use crate::site::shortcodes::{Components, ShortcodeCall};
 
 pub struct PageTemplates<'a> {
@@ -36,6 +37,17 @@ impl<'a> PageTemplates<'a> {
             globals: [("data", data), ("selections", selections)],
             sites: vec![OnceLock::new(); config.site_languages.len()],
         }
+    }
+
+    pub(super) fn component(&self, name: &str, arguments: &Context, page: &Page) -> Result<String> {
+        (self.engine)().map_or(Ok(String::new()), |engine| {
+            engine.component(
+                name,
+                arguments,
+                &self.context(&page.entry, &page.path),
+                None,
+            )
+        })
     }
 
     fn context(&self, entry: &Entry, path: &str) -> Context {

@@ -25,6 +25,7 @@ impl Labels {
         let mut words = built_in(&code).unwrap_or_else(|| {
             let mut english = built_in("en").unwrap_or_default();
             english.insert("date".into(), "%Y-%m-%d".into());
+            english.insert("month".into(), "%-m/%Y".into());
             english
         });
         if let Some(Value::Object(own)) = language.extra.get("labels") {

@@ -5,6 +5,7 @@ mod assembly;
 pub mod broken_links;
 pub mod engine;
 mod feed;
+mod fields;
 mod filters;
 mod forms;
 mod generated;
@@ -12,10 +13,12 @@ mod globals;
 pub mod in_pages;
 mod labels;
 mod outline;
-mod page_fields;
 pub mod page_text;
+mod profile;
+pub mod records;
 mod redirects;
 mod sitemap;
+mod switcher;
 mod template_errors;
 pub mod theme;
 mod twins;
@@ -33,6 +36,7 @@ use self::assembly::Assembler;
 use self::engine::Engine;
 use self::forms::Form;
 use self::outline::{HtmlPage, LanguagePart, Outline};
+use self::switcher::Switcher;
 use self::twins::Twins;
 use self::variables::Authored;
 use crate::base::diagnostic::{Diagnostic, Problems, ReportingMemo, Result};
@@ -44,6 +48,8 @@ use crate::base::progress::Progress;
 use crate::base::source::{Source, Span};
 use crate::base::urls;
 use crate::config::{Config, TAGS};
+use crate::media::Media;
+use crate::media::shown::{Job, Shown};
 use crate::output::{Body, Origin, Outputs};
 use crate::publish::head::Heads;
 use crate::publish::{markup, notice};
@@ -55,7 +61,7 @@ pub struct RenderMemo {
     cards: Memo<Value>,
     /// `None` for a page whose template adds no text.
     texts: ReportingMemo<Option<Arc<Page>>>,
-    pages: ReportingMemo<Body>,
+    pages: ReportingMemo<Finished>,
 }
 
 impl RenderMemo {
@@ -65,6 +71,9 @@ impl RenderMemo {
         self.pages.sweep();
     }
 }
+
+/// A page, and the pictures that it shows.
+type Finished = (Body, Arc<[Shown]>);
 
 /// A template variable, and a fingerprint of what it holds.
 pub type Variable = (Value, Fingerprint);
@@ -81,6 +90,7 @@ pub struct Renderer<'a> {
     pub engine: &'a Engine,
     pub pages: &'a [Arc<Page>],
     pub tools: &'a [Tool],
+    pub media: &'a Media,
     pub data: &'a Variable,
     pub selections: &'a Variable,
     pub memo: &'a RenderMemo,
@@ -91,6 +101,8 @@ pub struct Renderer<'a> {
 /// What all pages of one build share.
 struct Shared<'a> {
     outline: &'a Outline,
+    media: &'a Media,
+    switcher: Switcher<'a>,
     heads: Heads<'a>,
     assembler: Assembler,
     cards: Vec<Value>,
@@ -114,6 +126,8 @@ struct RenderInputs<'a> {
     /// The pages that link to it.
     backlinks: Vec<&'a Page>,
     translations: Vec<&'a HtmlPage>,
+    /// Each other language, and the site path that the switcher leads to in it.
+    switches: Vec<(usize, &'a str)>,
     forms: &'a [Form],
 }
 
@@ -150,7 +164,7 @@ impl RenderInputs<'_> {
                     .map(|other| (&other.path, &other.title, other.language)),
             ),
             listing,
-            links,
+            (links, &self.switches),
             to_json(&self.forms),
         ))
     }
@@ -170,6 +184,7 @@ impl RenderInputs<'_> {
         let authored = html_page.page.zip(self.page).map(|(index, page)| Authored {
             page,
             card: &shared.cards[index],
+            media: shared.media,
             neighbours: self.neighbours,
             backlinks: &self.backlinks,
             forms: self.forms,
@@ -177,7 +192,13 @@ impl RenderInputs<'_> {
         });
         context.insert_value(
             "page",
-            variables::page(config, html_page, authored, &self.translations),
+            variables::page(
+                config,
+                html_page,
+                authored,
+                &self.translations,
+                &self.switches,
+            ),
         );
         let paginator = html_page
             .listing
@@ -189,7 +210,8 @@ impl RenderInputs<'_> {
 }
 
 impl Renderer<'_> {
-    pub fn add(&self, outputs: &mut Outputs) {
+    /// Gives the photos that are still to be resized.
+    pub fn add(&self, outputs: &mut Outputs) -> Vec<Arc<Job>> {
         let outline = Outline::new(
             self.config,
             self.pages,
@@ -200,19 +222,25 @@ impl Renderer<'_> {
         );
         let shared = self.share(&outline);
         self.progress.start("Rendering", outline.html_pages.len());
-        let rendered: Vec<_> = (outline.html_pages.par_iter().zip(&outline.translations))
-            .map(|(html_page, translations)| {
-                self.problems
-                    .keep(self.render(html_page, translations, &shared))
-            })
+        let rendered: Vec<_> = (0..outline.html_pages.len())
+            .into_par_iter()
+            .map(|index| self.problems.keep(self.render(index, &shared)))
             .collect();
-        for (html_page, html) in outline.html_pages.iter().zip(rendered) {
+        let shown = rendered
+            .iter()
+            .flatten()
+            .flat_map(|(_, shown)| shown.iter());
+        let photos = self
+            .media
+            .add_shown(shown, self.config, outputs, self.problems);
+        for (html_page, finished) in outline.html_pages.iter().zip(rendered) {
             let origin = match html_page.page {
                 Some(index) => Origin::Source(self.pages[index].path_span.clone()),
                 None => Origin::Generated("a generated page"),
             };
             let file = urls::html_file(&html_page.path);
-            outputs.add(file, html.unwrap_or("".into()), origin, self.problems);
+            let html = finished.map_or("".into(), |(html, _)| html);
+            outputs.add(file, html, origin, self.problems);
         }
         let twins = Twins {
             config: self.config,
@@ -223,6 +251,7 @@ impl Renderer<'_> {
         feed::add(self.config, self.pages, &outline, outputs, self.problems);
         sitemap::add(self.config, self.pages, &outline, outputs, self.problems);
         redirects::add(self.config, self.pages, &outline, outputs, self.problems);
+        photos
     }
 
     fn share<'s>(&'s self, outline: &'s Outline) -> Shared<'s> {
@@ -277,6 +306,8 @@ impl Renderer<'_> {
         }
         Shared {
             outline,
+            media: self.media,
+            switcher: Switcher::new(config, self.pages, outline),
             heads: Heads::new(config, self.tools),
             assembler: Assembler::default(),
             cards,
@@ -301,11 +332,6 @@ impl Renderer<'_> {
     }
 
     fn template_fingerprint(&self, template: &str, globals: &[(&str, Variable)]) -> Fingerprint {
-        let sources: Vec<_> = self
-            .engine
-            .sources()
-            .map(|source| source.fingerprint)
-            .collect();
         let globals_read: Vec<_> = globals
             .iter()
             // `tags` may stand for the terms of any taxonomy.
@@ -315,16 +341,19 @@ impl Renderer<'_> {
             })
             .map(|(_, (_, fingerprint))| fingerprint)
             .collect();
-        fingerprint(&(self.config.fingerprint, sources, template, globals_read))
+        fingerprint(&(
+            self.config.fingerprint,
+            self.media.fingerprint,
+            self.engine.fingerprint(),
+            template,
+            globals_read,
+        ))
     }
 
-    fn render(
-        &self,
-        html_page: &HtmlPage,
-        translations: &[usize],
-        shared: &Shared,
-    ) -> Result<Body> {
+    /// `index` is that of an HTML page.
+    fn render(&self, index: usize, shared: &Shared) -> Result<Finished> {
         self.progress.advance();
+        let html_page = &shared.outline.html_pages[index];
         let config = self.config;
         let page_at = |index: usize| &*self.pages[index];
         let page = html_page.page.map(page_at);
@@ -367,7 +396,8 @@ impl Renderer<'_> {
                 .copied()
                 .map(page_at)
                 .collect(),
-            translations: translations
+            switches: shared.switcher.paths(index),
+            translations: shared.outline.translations[index]
                 .iter()
                 .map(|other| &shared.outline.html_pages[*other])
                 .collect(),
@@ -375,16 +405,15 @@ impl Renderer<'_> {
         };
 
         if let Some(page) = page.filter(|page| urls::is_plain_file(&page.path)) {
-            return match page.entry.text(&["template"]) {
-                Some(_) => Ok(Body::Bytes(
-                    self.run_template(html_page, &inputs.context(config, shared, None))?
-                        .into(),
-                )),
-                None => Ok(page.content.html.to_string().into()),
+            let text = match page.entry.text(&["template"]) {
+                Some(_) => self.run_template(html_page, &inputs.context(config, shared, None))?,
+                None => page.content.html.as_bytes().to_vec(),
             };
+            let shown = self.media.shown_in(&text);
+            return Ok((Body::Bytes(text.into()), shown));
         }
         let key = inputs.fingerprint(&head, shared);
-        let (body, warnings) = self.memo.pages.try_get(key, || {
+        let (finished, warnings) = self.memo.pages.try_get(key, || {
             let mut html = self.run_template(html_page, &inputs.context(config, shared, None))?;
             let locate = |tag: &str, offset| self.locate(tag, offset, page, html_page, &html);
             let mut warnings = markup::check(&html, self.tools, position, &config.base, &locate);
@@ -405,10 +434,10 @@ impl Renderer<'_> {
             let body = shared
                 .assembler
                 .page(&html, head, own_page.map(|page| &page.content));
-            Ok::<_, Diagnostic>((body, warnings.into()))
+            Ok::<_, Diagnostic>(((body, self.media.shown_in(&html)), warnings.into()))
         })?;
         self.problems.extend(&warnings);
-        Ok(body)
+        Ok(finished)
     }
 
     /// The news that a page's finished HTML hides it, if its front matter hasn't.

@@ -209,7 +209,9 @@ impl Planner<'_> {
             let mut members = None;
             if let Some(own) = by_path.get(page.path.as_str()) {
                 (html_page.kind, html_page.taxonomy) = (own.kind, own.taxonomy);
-                html_page.key.clone_from(&own.key);
+                if own.taxonomy.is_none() || page.entry.own_translation_key().is_none() {
+                    html_page.key.clone_from(&own.key);
+                }
                 html_page.feeds = own.feeds(config);
                 members = own.listed();
             } else if page.is_not_found() {
@@ -227,6 +229,9 @@ impl Planner<'_> {
                     &[]
                 };
                 members = Some(section.map_or(of_none, |section| &section.members));
+            }
+            if page.entry.records().is_some() {
+                members = members.map(|_| &[][..]);
             }
             let own_template = self.own_template(page, problems);
             // A listing's template, chosen for an ordinary page, finds an empty list rather than none.

@@ -55,7 +55,12 @@ pub fn main_text_of(html: &[u8]) -> Result<MainText, String> {
     Ok(MainText::of(&tree))
 }
 
-fn with_markdown(config: &Config, page: &Page, markdown: &str, headings: &[Heading]) -> Page {
+pub(super) fn with_markdown(
+    config: &Config,
+    page: &Page,
+    markdown: &str,
+    headings: &[Heading],
+) -> Page {
     page.with_text(agents_text(
         &page.title,
         &config.base.absolute(&page.path),
@@ -153,6 +158,7 @@ impl TextReader<'_> {
             neighbours: [None, None],
             backlinks: Vec::new(),
             translations: Vec::new(),
+            switches: Vec::new(),
             forms: &[],
         };
         let key = inputs.fingerprint(&CONTENT_MARK, self.shared);

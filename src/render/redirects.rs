@@ -27,7 +27,7 @@ pub fn add(
 ) {
     let mut aliases = Vec::new();
     for page in pages {
-        for alias in address::aliases(&page.entry) {
+        for alias in address::aliases(&page.entry, &page.path) {
             if let Some(alias) = problems.keep(alias) {
                 aliases.push((page, alias));
             }

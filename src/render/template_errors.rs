@@ -77,6 +77,14 @@ pub fn explain(
     };
     let hint = "the manual's page on templates lists the variables, filters and functions; \
                     `x?.y or \"default\"` allows for an absent value";
+    let is_note = span.as_ref().is_some_and(|span| {
+        span.source.name.starts_with("templates/") && span.source.name.ends_with(".md")
+    });
+    let hint = if is_note {
+        "templates/ is for the site's theme: if this is a template for new notes, as in Obsidian, give that folder another name"
+    } else {
+        hint
+    };
     let explained = Diagnostic::error(format!("template: {message}"))
         .at(span)
         .hint(hint);

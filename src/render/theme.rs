@@ -51,6 +51,25 @@ pub fn embedded_files(folder: &'static Dir<'static>) -> Vec<(String, &'static [u
 }
 
 impl Theme {
+    /// How wide a page's text is at most, in CSS pixels, if the default theme frames it unchanged.
+    pub fn column(&self, config: &Config) -> Option<u32> {
+        const MEASURE: u32 = 672;
+        let has_styles = self
+            .built_in_files
+            .iter()
+            .any(|(path, _)| path == "style.css");
+        let is_unchanged = |name: &str| {
+            self.templates
+                .get(name)
+                .is_some_and(|source| is_built_in(source))
+        };
+        (config.theme == DEFAULT
+            && has_styles
+            && is_unchanged("base.html")
+            && is_unchanged("page.html"))
+        .then_some(MEASURE)
+    }
+
     pub fn find(config: &Config, problems: &Problems) -> Option<Self> {
         let name = &config.theme;
         let refuse = |message: String, hint: String| {
@@ -153,10 +172,7 @@ fn theme_exists(config: &Config) -> bool {
     let name = &config.theme;
     let is_clean = urls::is_clean(name) && !name.is_empty();
     let is_own = is_clean && config.root().path.join("themes").join(name).is_dir();
-    is_own
-        || BUILT_IN
-            .dirs()
-            .any(|theme| theme.path().to_str() == Some(name))
+    is_own || built_in_names().any(|known| known == name)
 }
 
 /// The site's own themes, then the built-in ones.
@@ -167,10 +183,20 @@ fn theme_names(config: &Config) -> Vec<String> {
             names.push(entry.file_name().to_string_lossy().into_owned());
         }
     }
-    for theme in BUILT_IN.dirs() {
-        names.push(theme.path().display().to_string());
-    }
+    names.extend(built_in_names().map(String::from));
     names
+}
+
+pub fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
+    BUILT_IN.dirs().filter_map(|theme| theme.path().to_str())
+}
+
+/// `None` if no built-in theme has this name.
+pub fn files_of_built_in(name: &str) -> Option<Vec<(String, &'static [u8])>> {
+    let folder = BUILT_IN
+        .get_dir(name)
+        .filter(|_| built_in_names().any(|known| known == name));
+    folder.map(embedded_files)
 }
 
 fn built_in_files(theme: &str, folder: &str) -> Vec<(String, &'static [u8])> {

@@ -5,9 +5,9 @@ use serde_json::json;
 use tera::value::Key;
 use tera::{Map, Value};
 
+use super::fields;
 use super::forms::Form;
 use super::outline::{HtmlPage, Listing};
-use super::page_fields;
 use crate::base::languages::direction;
 use crate::base::memo::{Memo, fingerprint};
 use crate::base::urls;
@@ -15,6 +15,7 @@ use crate::config::listings::media_type;
 use crate::config::{Config, TAGS};
 use crate::formats::date::rfc3339;
 use crate::html::escape;
+use crate::media::Media;
 use crate::site::address;
 use crate::site::entry::SUMMARY_KEYS;
 use crate::site::page::Page;
@@ -53,6 +54,7 @@ pub fn card_inputs(page: &Page) -> impl std::hash::Hash {
         &page.content.summary_html,
         page.reading_minutes,
         page.is_ordinary(),
+        page.image.as_ref().map(|(href, _)| href),
     )
 }
 
@@ -95,8 +97,13 @@ pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value
     } else {
         Value::from_serializable(&entry.params().to_json())
     };
+    let image = page
+        .image
+        .as_ref()
+        .and_then(|(href, _)| base.url().join(href).ok());
     map([
         ("id", page.id().into()),
+        ("image", image.map(String::from).into()),
         ("title", page.title.as_str().into()),
         ("url", base.rooted(&page.path).into()),
         ("permalink", base.absolute(&page.path).into()),
@@ -163,6 +170,7 @@ fn blank_page(config: &Config, html_page: &HtmlPage) -> Map {
 pub struct Authored<'a> {
     pub page: &'a Page,
     pub card: &'a Value,
+    pub media: &'a Media,
     /// The older and the newer one.
     pub neighbours: [Option<&'a Page>; 2],
     pub backlinks: &'a [&'a Page],
@@ -183,10 +191,7 @@ fn fill_authored(all: &mut Map, config: &Config, html_page: &HtmlPage, authored:
     } else {
         (&*page.content.html, &page.content.toc[..])
     };
-    let image = page
-        .image
-        .as_ref()
-        .and_then(|(href, _)| base.url().join(href).ok());
+
     let [older, newer] = authored.neighbours;
     let link = |other: &Page| {
         map([
@@ -202,10 +207,9 @@ fn fill_authored(all: &mut Map, config: &Config, html_page: &HtmlPage, authored:
                 .content
                 .unwrap_or_else(|| Value::safe_string(content)),
         ),
-        ("fields", page_fields::of(&page.entry)),
+        ("fields", fields::of_page(&page.entry, authored.media)),
         ("toc", Value::from_serializable(toc)),
         ("forms", Value::from_serializable(authored.forms)),
-        ("image", image.map(String::from).into()),
         ("noindex", html_page.is_noindex(Some(page)).into()),
         ("has_math", page.content.has_math.into()),
         ("previous", older.map(link).into()),
@@ -222,6 +226,7 @@ pub fn page(
     html_page: &HtmlPage,
     authored: Option<Authored>,
     translations: &[&HtmlPage],
+    switches: &[(usize, &str)],
 ) -> Value {
     let base = &config.base;
     let own_language = &config.site_languages[html_page.language].code;
@@ -238,6 +243,14 @@ pub fn page(
             ("title", other.title.as_str().into()),
             ("url", base.rooted(&other.path).into()),
             ("permalink", base.absolute(&other.path).into()),
+        ])
+    };
+    let switch = |(language, path): &(usize, &str)| {
+        let language = &config.site_languages[*language];
+        map([
+            ("lang", language.code.as_str().into()),
+            ("name", language.name.as_str().into()),
+            ("url", base.rooted(path).into()),
         ])
     };
     let taxonomy = html_page
@@ -257,6 +270,10 @@ pub fn page(
         (
             "translations",
             Vec::from_iter(translations.iter().map(translation)).into(),
+        ),
+        (
+            "languages",
+            Vec::from_iter(switches.iter().map(switch)).into(),
         ),
         ("taxonomy", taxonomy.into()),
         (

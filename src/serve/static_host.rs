@@ -74,7 +74,7 @@ impl StaticHost<'_> {
             return if uri.path() == "/" {
                 redirect(StatusCode::FOUND, self.base.path())
             } else {
-                self.not_found()
+                self.not_found("")
             };
         };
         let find = |file: String| (self.file)(&file).map(|body| (file, body));
@@ -88,7 +88,7 @@ impl StaticHost<'_> {
             return redirect_with_slash(uri);
         }
         let Some((file, body)) = exact.or_else(|| find(format!("{path}.html"))) else {
-            return self.not_found();
+            return self.not_found(&path);
         };
         let twin = urls::twin_of(&file).and_then(find);
         let has_twin = twin.is_some();
@@ -96,7 +96,7 @@ impl StaticHost<'_> {
             .filter(|_| prefers_markdown(headers))
             .unwrap_or((file, body));
         let Ok(mut response) = self.send(&file, &body, headers) else {
-            return self.not_found();
+            return self.not_found(&path);
         };
         if has_twin {
             response
@@ -106,8 +106,14 @@ impl StaticHost<'_> {
         response
     }
 
-    fn not_found(&self) -> Response {
-        let body = (self.file)(NOT_FOUND).unwrap_or(PLAIN_NOT_FOUND.into());
+    /// The error page nearest above a site path, so that each language has its own.
+    fn not_found(&self, path: &str) -> Response {
+        let mut pages = urls::folders_of(path)
+            .map(|folder| format!("{folder}/{NOT_FOUND}"))
+            .chain([NOT_FOUND.into()]);
+        let body = pages
+            .find_map(|page| (self.file)(&page))
+            .unwrap_or(PLAIN_NOT_FOUND.into());
         let page = self.send(NOT_FOUND, &body, &HeaderMap::new());
         let page = page.unwrap_or_default();
         (StatusCode::NOT_FOUND, page).into_response()

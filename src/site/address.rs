@@ -134,12 +134,29 @@ fn nearest_pattern<'a>(section: &str, permalinks: &'a BTreeMap<String, String>) 
 }
 
 /// The site paths that redirect to a page.
-pub fn aliases(entry: &Entry) -> impl Iterator<Item = Result<Address>> {
+pub fn aliases<'a>(entry: &'a Entry, path: &'a str) -> impl Iterator<Item = Result<Address>> {
     let nodes = ALIAS_KEYS
         .into_iter()
         .filter_map(|key| entry.front.root.get(key))
         .flat_map(Node::items);
-    nodes.filter_map(|node| Some(of_alias(node.text()?, entry.front.span(node))))
+    nodes.filter_map(move |node| {
+        let alias = node.text()?;
+        // As in Hugo, dots count from the folder that the page stands in, and stop at the top.
+        let folder = urls::parent(path.trim_end_matches('/'));
+        let beside = || {
+            urls::resolved(folder, alias)
+                .unwrap_or_else(|| alias.trim_start_matches(['.', '/']).to_owned())
+        };
+        let is_relative = alias.starts_with("./") || alias.starts_with("../");
+        Some(of_alias(
+            &if is_relative {
+                beside()
+            } else {
+                alias.to_owned()
+            },
+            entry.front.span(node),
+        ))
+    })
 }
 
 pub fn of_alias(alias: &str, span: Span) -> Result<Address> {

@@ -17,7 +17,7 @@ use crate::markdown::{self, CodeMemo, Parsed, Rendered, Syntax, escapes};
 #[derive(Default)]
 pub struct ContentMemo {
     /// With a fingerprint of its images' sizes.
-    pages: Memo<(Arc<Rendered>, Option<Fingerprint>)>,
+    pages: Memo<(Arc<Rendered>, Fingerprint)>,
     code: CodeMemo,
 }
 
@@ -32,8 +32,7 @@ pub struct ContentRenderer<'a> {
     pub config: &'a Config,
     pub links: Links<'a>,
     pub data: &'a Data<'a>,
-    /// Present when images get their sizes.
-    pub images: Option<Images<'a>>,
+    pub images: Images<'a>,
     pub components: &'a dyn Components,
     pub missing: Missing,
     pub memo: &'a ContentMemo,
@@ -52,39 +51,37 @@ impl ContentRenderer<'_> {
             return Ok(Arc::new(Rendered::verbatim(source)));
         }
         let resolve = |url: &str| self.links.resolve(url, entry, path);
-        let sizes = |page: &Rendered| Some(self.images.as_ref()?.fingerprint(page));
+
         let key = fingerprint(&(
             config.fingerprint,
             entry.front.source.fingerprint,
             path,
             &expanded,
         ));
-        let still_good = |(page, kept_sizes): &(Arc<Rendered>, Option<Fingerprint>)| {
+        let still_good = |(page, kept_sizes): &(Arc<Rendered>, Fingerprint)| {
             let mut links = page.links.iter();
             links.all(|link| resolve(&link.written).as_ref() == Some(&link.href))
-                && sizes(page) == *kept_sizes
+                && self.images.fingerprint(page) == *kept_sizes
         };
         let make = || -> Result<_> {
+            let parsed = Parsed::new(source, Syntax::new(config.markdown));
             let context = markdown::Context {
-                title: entry.title.as_deref(),
+                title: &entry.title_or(|| parsed.heading(), config),
                 file: Some(&entry.front.source),
                 page_url: &config.base.absolute(path),
                 origin: config.base.origin(),
                 resolve: &resolve,
             };
             let code_memo = config.highlight.then_some(&self.memo.code);
-            let mut page =
-                Parsed::new(source, Syntax::new(config.markdown)).render(&context, code_memo);
+            let mut page = parsed.render(&context, code_memo);
             if let Some(expanded) = &expanded {
                 let in_links = page.links.iter_mut().map(|link| &mut link.offset);
                 for offset in in_links.chain(page.flaws.iter_mut().map(|flaw| &mut flaw.offset)) {
                     *offset = expanded.offset_in_source(*offset);
                 }
             }
-            if let Some(images) = &self.images {
-                images.describe(&mut page);
-            }
-            let sizes = sizes(&page);
+            self.images.describe(&mut page);
+            let sizes = self.images.fingerprint(&page);
             Ok((Arc::new(page), sizes))
         };
         let (page, _) = self.memo.pages.checked(key, still_good, make)?;

@@ -123,7 +123,7 @@ impl<'a> SourceName<'a> {
 impl Entry {
     pub fn read(file: &File, config: &Config) -> Result<Self> {
         let source = read_source(&file.path, &file.name)?;
-        Self::in_site(&file.relative, &source, config)
+        Self::in_site(&file.relative, &source, config).map_err(with_hint_for_placeholder)
     }
 
     /// With the language that its path names, or else its `lang`.
@@ -205,6 +205,26 @@ impl Entry {
         self.record.and(root.get(RECORD_KEY)).unwrap_or(root)
     }
 
+    /// Its key `records`, unless that holds the author's own data. `{from: 1990, to: 2000}` does.
+    pub fn records(&self) -> Option<&Node> {
+        let is_source = |from: &Node| {
+            let text = from.text().unwrap_or_default();
+            ["data", "pages", "content"]
+                .iter()
+                .any(|folder| urls::is_within(text, folder))
+        };
+        let is_ours = |block: &Node| {
+            let from = block.get("from");
+            let is_plainly_ours = block.entries().len() == 1 || block.get("as").is_some();
+            block.get("tool").is_some()
+                || from.is_some_and(|from| is_plainly_ours || from.items().iter().any(is_source))
+        };
+        self.front
+            .root
+            .get("records")
+            .filter(|records| records.items().iter().any(is_ours))
+    }
+
     /// The folder of its file.
     pub fn folder(&self) -> &str {
         urls::parent(&self.relative)
@@ -226,8 +246,11 @@ impl Entry {
 
     /// What it shares with its translations.
     pub fn translation_key(&self) -> &str {
-        let own = self.text(&["translationKey", "translation_key"]);
-        own.unwrap_or(self.stem())
+        self.own_translation_key().unwrap_or(self.stem())
+    }
+
+    pub fn own_translation_key(&self) -> Option<&str> {
+        self.text(&["translationKey", "translation_key"])
     }
 
     /// Its path in any language, without the extension. That of an index is its folder.
@@ -295,6 +318,18 @@ impl Entry {
         };
         Span::new(source, range)
     }
+}
+
+/// A notes app fills in `{{date}}` when it makes a note from such a file.
+fn with_hint_for_placeholder(error: Diagnostic) -> Diagnostic {
+    let line = error
+        .span
+        .as_ref()
+        .and_then(|span| span.source.text.lines().nth(span.line() - 1));
+    if !line.is_some_and(|line| line.contains("{{") || line.contains("<%")) {
+        return error;
+    }
+    error.hint("this line has a placeholder: if the file is a template for new notes, as in Obsidian, move it out of content/, or start its folder's name with a dot")
 }
 
 /// `path` has no extension. The name may still start with a date.

@@ -72,6 +72,14 @@ impl Links<'_> {
             return Some(base.rooted(target) + suffix);
         }
         let Some(from_root) = url.strip_prefix('/') else {
+            // Obsidian writes only the name of a file in another folder.
+            let is_file = !urls::split_extension(path).1.is_empty() && !path.starts_with('.');
+            if self.config.markdown.wikilinks
+                && is_file
+                && let [only] = self.names.find(&urls::decode(path), entry, None)[..]
+            {
+                return Some(base.rooted(&only.site_path) + suffix);
+            }
             let page_url = Url::parse(&base.absolute(page)).ok()?;
             return joined(&page_url, url);
         };

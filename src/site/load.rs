@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, hash_map};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::address::{self, Address};
 use super::assets;
@@ -12,7 +12,7 @@ use super::content::{ContentMemo, ContentRenderer};
 use super::copies::{Copied, Copier, FileMemo};
 use super::entry::{self, Entry, Generator, Role};
 use super::hiding::{HidingRules, SourceExposure};
-use super::images::{Images, SizeMemo};
+use super::images::Images;
 use super::links::Links;
 use super::lints;
 use super::page::{Defaults, Page, Visibility, is_error_page, sort_newest_first};
@@ -31,6 +31,7 @@ use crate::base::urls;
 use crate::base::walk::File;
 use crate::config::Config;
 use crate::formats::data::Data;
+use crate::media::{CurrentMedia, HeaderMemo, Media, Unreadable};
 use crate::privacy::access::AccessRules;
 use crate::records::inputs::RecordUrls;
 
@@ -46,7 +47,7 @@ pub struct SiteMemo {
     entries: Memo<Arc<Entry>>,
     records: RecordPageMemo,
     content: ContentMemo,
-    image_sizes: SizeMemo,
+    headers: HeaderMemo,
     files: FileMemo,
 }
 
@@ -55,7 +56,7 @@ impl SiteMemo {
         self.entries.sweep();
         self.records.sweep();
         self.content.sweep();
-        self.image_sizes.sweep();
+        self.headers.sweep();
         self.files.sweep();
     }
 }
@@ -64,15 +65,28 @@ pub struct Site {
     /// Newest first.
     pub pages: Vec<Arc<Page>>,
     pub files: Vec<Copied>,
+    /// Those among the files.
+    pub media: Arc<Media>,
     pub record_urls: RecordUrls,
+}
+
+/// What only a finished pass shows, so that another must follow.
+#[derive(Default)]
+pub struct Findings {
+    /// The pages whose HTML says `noindex`.
+    pub noindexed: Vec<Withheld>,
+    pub unreadable: Unreadable,
 }
 
 pub struct Loader<'a> {
     pub config: &'a Config,
     pub data: &'a Data<'a>,
     pub drafts: bool,
-    /// The pages that an earlier pass found `noindex` in the finished HTML of.
-    pub noindexed: &'a [Withheld],
+    pub findings: &'a Findings,
+    /// Set for the templates, before and after the pages are read.
+    pub current_media: &'a CurrentMedia,
+    /// How wide the theme shows a page's text, if that is known.
+    pub column: Option<u32>,
     pub memo: &'a SiteMemo,
     pub progress: &'a Progress,
     pub problems: &'a Problems,
@@ -190,12 +204,25 @@ impl<'a> Loader<'a> {
             held_back,
             record_urls,
         } = sources;
-        let images = || Images::new(&config.base, &statics, &assets, &self.memo.image_sizes);
+        let in_static = statics.iter().map(|file| (file, file.relative.as_str()));
+        let beside_pages = assets.iter().map(|(file, path)| (file, path.as_str()));
+        let all_files = Vec::from_iter(in_static.chain(beside_pages));
+        let media = Arc::new(Media::read(
+            config,
+            &all_files,
+            &self.findings.unreadable,
+            &self.memo.headers,
+        ));
+        self.current_media.set(&media);
         let content = ContentRenderer {
             config,
             links: self.links(&addressed, &assets),
             data: self.data,
-            images: config.markdown.image_sizes.then(images),
+            images: Images {
+                media: &media,
+                gives_sizes: config.markdown.image_sizes,
+                column: self.column,
+            },
             components,
             missing: Missing::default(),
             memo: &self.memo.content,
@@ -224,9 +251,12 @@ impl<'a> Loader<'a> {
             (file, path)
         });
         let files = copier.choose(statics.chain(assets).collect());
+        let media = Arc::new(published_media(&media, &files, &pages, config));
+        self.current_media.set(&media);
         Site {
             pages,
             files,
+            media,
             record_urls,
         }
     }
@@ -267,6 +297,7 @@ impl<'a> Loader<'a> {
         held_back: &mut Vec<(Arc<Entry>, Mark)>,
     ) {
         let noindexed: FxHashMap<&str, &Mark> = self
+            .findings
             .noindexed
             .iter()
             .map(|page| (page.name.as_str(), &page.mark))
@@ -401,7 +432,10 @@ impl<'a> Loader<'a> {
             Visibility::Listed
         };
         let defaults = Defaults {
-            title: entry.title_or(|| rendered.heading.clone(), config),
+            title: entry.title_or(
+                || Some(rendered.title.clone()).filter(|title| !title.is_empty()),
+                config,
+            ),
             date: None,
             tags: Vec::new(),
             summary: None,
@@ -413,6 +447,17 @@ impl<'a> Loader<'a> {
         let page = Page::new(config, entry, address, rendered, image, defaults);
         Ok(Arc::new(page))
     }
+}
+
+/// A mere name doesn't find a file of a hidden page, whose address may be a secret.
+fn published_media(all: &Media, files: &[Copied], pages: &[Arc<Page>], config: &Config) -> Media {
+    let published = FxHashSet::from_iter(files.iter().map(|file| file.path.as_str()));
+    let hidden = pages
+        .iter()
+        .filter(|page| page.visibility == Visibility::Hidden);
+    let hidden = FxHashSet::from_iter(hidden.map(|page| page.id()));
+    let is_open = |path: &str| !urls::folders_of(path).any(|folder| hidden.contains(folder));
+    all.narrowed(config, |path| published.contains(path), is_open)
 }
 
 fn address_clash(first: &Address, second: &Address) -> Diagnostic {

@@ -5,6 +5,12 @@ description: Notes, for people and for their agents.
 base_url: https://example.org/
 
 # author: Your Name
+
+# The home page opens with this. The picture is in static/.
+profile:
+  image: me.jpg
+  links: [you@example.org]   # also addresses like https://github.com/you
+
 language: en
 
 # Hold back pages before their date, and after their expiryDate.

@@ -37,7 +37,7 @@ fn every_example_of_the_spec_passes_through_the_page_renderer() {
     assert_eq!(examples.len(), 652);
 
     let context = Context {
-        title: Some("A title of its own"),
+        title: "A title of its own",
         file: None,
         page_url: "",
         origin: "",

@@ -14,6 +14,7 @@ use super::{answers, page_text};
 use crate::base::diagnostic::{Diagnostic, Problems, ReportingMemo};
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::config::{Builtin, Config};
+use crate::media::Media;
 use crate::records;
 use crate::records::inputs::{Catalogue, Input, Inputs, Pages};
 use crate::records::table::Table;
@@ -70,6 +71,7 @@ pub struct Compiler<'a> {
     pub config: &'a Config,
     pub catalogue: Catalogue<'a>,
     pub pages: &'a PageRecords<'a>,
+    pub media: &'a Media,
     pub memo: &'a ToolMemo,
 }
 
@@ -145,10 +147,19 @@ impl<'a> Compiler<'a> {
         let scope_path = first_in_scope.map(|page| &page.path);
         fingerprint(&(
             self.config.fingerprint,
+            self.names_of_files(&definitions[0]),
             &definitions[0].name,
             read,
             scope_path,
         ))
+    }
+
+    /// A built-in tool names no file, so a new photo leaves it as it is.
+    fn names_of_files(&self, definition: &Definition) -> Option<Fingerprint> {
+        definition
+            .builtin
+            .is_none()
+            .then_some(self.media.names_fingerprint)
     }
 
     fn declaring_page(&self, definition: &Definition) -> Option<&'a Arc<Page>> {
@@ -183,7 +194,9 @@ impl<'a> Compiler<'a> {
     ) -> Option<Arc<ShownTable>> {
         let make = |problems: &Problems| {
             let table = self.table(definition, inputs, problems)?;
-            Some(Arc::new(ShownTable::new(definition, table, problems)))
+            Some(Arc::new(ShownTable::new(
+                definition, table, self.media, problems,
+            )))
         };
         let has_pages = inputs.own_pages().next().is_some();
         let Some(tables) = self.memo.tables.as_ref().filter(|_| has_pages) else {
@@ -192,6 +205,7 @@ impl<'a> Compiler<'a> {
         let key = fingerprint(&(
             self.config.fingerprint,
             definition.declaration.source.fingerprint,
+            self.names_of_files(definition),
             &definition.name,
             self.catalogue.fingerprint(&definition.selection(), inputs),
         ));
@@ -302,7 +316,7 @@ impl<'a> Compiler<'a> {
                     tables.push(PageTable {
                         definition,
                         page: &self.pages.all[number],
-                        shown: ShownTable::new(definition, table, problems),
+                        shown: ShownTable::new(definition, table, self.media, problems),
                     });
                 }
             }
@@ -310,7 +324,7 @@ impl<'a> Compiler<'a> {
             tables.push(PageTable {
                 definition,
                 page,
-                shown: ShownTable::new(definition, table, problems),
+                shown: ShownTable::new(definition, table, self.media, problems),
             });
         }
         tables

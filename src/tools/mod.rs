@@ -1,5 +1,6 @@
 //! The tools stage: from definitions, data and pages to contracts and the files under `agent/`.
 
+mod addresses;
 mod answers;
 pub mod collect;
 mod compile;
@@ -35,13 +36,14 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use self::compile::{Compiled, Compiler};
+use self::compile::Compiled;
 use self::definition::{Definition, Scope};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::urls::BaseUrl;
 use crate::config::Config;
 use crate::formats::Node;
 use crate::formats::data::Data;
+use crate::media::Media;
 use crate::output::{Origin, Outputs};
 use crate::records::inputs::{Catalogue, RecordUrls};
 use crate::runtime::names::is_tool_name;
@@ -49,7 +51,7 @@ use crate::runtime::{self, spec};
 use crate::site::page::Page;
 use crate::site::page_records::PageRecords;
 
-pub use compile::{Registration, ToolMemo};
+pub use compile::{Compiler, Registration, ToolMemo};
 pub use contract::ToolKind;
 pub use describe::tokens;
 pub use filters::MOST_CHOICES;
@@ -223,27 +225,6 @@ pub fn is_registered(tools: &[Tool], name: &str, page: Position) -> bool {
         .any(|tool| tool.name() == name && tool.input_on(page).is_some())
 }
 
-/// Compiles every tool and adds its files. `pages` are newest first.
-pub fn compile(
-    config: &Config,
-    data: &Data,
-    pages: &[Arc<Page>],
-    record_urls: &RecordUrls,
-    memo: &ToolMemo,
-    outputs: &mut Outputs,
-    problems: &Problems,
-) -> Vec<Tool> {
-    let definitions = collect::definitions(config, data, pages, problems);
-    let pages = PageRecords { all: pages, config };
-    let compiler = Compiler {
-        config,
-        catalogue: Catalogue::new(config, data, &pages, record_urls),
-        pages: &pages,
-        memo,
-    };
-    compile_with(&compiler, definitions, outputs, problems)
-}
-
 /// Compiles one definition over data alone, without its files.
 pub fn try_out(
     definition: Definition,
@@ -256,9 +237,10 @@ pub fn try_out(
         config,
         catalogue: Catalogue::new(config, data, &pages, &RecordUrls::Unused),
         pages: &pages,
+        media: &Media::none(config),
         memo: &ToolMemo::default(),
     };
-    compile_with(
+    compile(
         &compiler,
         vec![definition],
         &mut Outputs::default(),
@@ -267,7 +249,8 @@ pub fn try_out(
     .pop()
 }
 
-fn compile_with(
+/// Compiles every tool and adds its files.
+pub fn compile(
     compiler: &Compiler,
     definitions: Vec<Definition>,
     outputs: &mut Outputs,

@@ -1,15 +1,19 @@
 //! A tool's table, with its records as answers show them.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde_json::Value;
 
+use super::addresses::Addresses;
 use super::definition::Definition;
 use super::layout::Items;
 use crate::base::diagnostic::Problems;
 use crate::base::lint::Lint;
 use crate::config::selection::FieldEntry;
+use crate::media::Media;
+
 use crate::records::table::Table;
 use crate::records::types::ColumnType;
 
@@ -25,26 +29,42 @@ pub struct ShownTable {
 }
 
 /// `None` stands for the table's records as they are.
-fn items_of(records: Option<Vec<Value>>, table: &Table) -> (Arc<Items>, Option<ColumnType>) {
-    let Some(records) = records else {
-        return (
-            Items::new(table.records.par_iter().map(|record| &record.value)),
-            None,
-        );
+fn items_of(
+    records: Option<Vec<Value>>,
+    table: &Table,
+    addresses: &Addresses,
+) -> (Arc<Items>, Option<ColumnType>) {
+    let row = records
+        .as_ref()
+        .map(|records| ColumnType::declared(records, &table.types.declared));
+    let item = |index: usize| {
+        let record = &table.records[index];
+        let value = records
+            .as_ref()
+            .map_or(&record.value, |records| &records[index]);
+        addresses
+            .completed(value, record)
+            .map_or(Cow::Borrowed(value), Cow::Owned)
     };
-    let row = ColumnType::declared(&records, &table.types.declared);
-    (Items::new(records.into_par_iter()), Some(row))
+    (
+        Items::new((0..table.records.len()).into_par_iter().map(item)),
+        row,
+    )
 }
 
 impl ShownTable {
-    pub fn new(definition: &Definition, table: Table, problems: &Problems) -> Self {
+    pub fn new(definition: &Definition, table: Table, media: &Media, problems: &Problems) -> Self {
+        let addresses = Addresses {
+            media: definition.builtin.is_none().then_some(media),
+            key: definition.key.as_deref(),
+        };
         check_records(definition, &table, problems);
         let show: Vec<&str> = definition.show.iter().map(String::as_str).collect();
-        let (items, item_row) = items_of(table.shown(&show), &table);
+        let (items, item_row) = items_of(table.shown(&show), &table, &addresses);
         let (whole, whole_row) = if show.is_empty() || definition.builtin.is_some() {
             (items.clone(), item_row.clone())
         } else {
-            items_of(table.published(&show), &table)
+            items_of(table.published(&show), &table, &addresses)
         };
         Self {
             table,

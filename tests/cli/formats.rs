@@ -143,7 +143,9 @@ fn assert_page_keeps(released: &str, today: &str, path: &str) {
     for word in words(released) {
         assert!(shown.any(|other| other == word), "{path} lost `{word}`");
     }
-    let links = |html| found(r#"(?:href|src)="([^"]*)""#, html);
+    // The switcher of languages may lead nearer to the reader's place.
+    let switcher = Regex::new("<a [^>]* hreflang=").unwrap();
+    let links = |html| found(r#"(?:href|src)="([^"]*)""#, &switcher.replace_all(html, ""));
     for link in links(released) {
         assert!(links(today).contains(&link), "{path} lost {link}");
     }

@@ -190,6 +190,7 @@ fn what_stands_with_a_draft_is_held_back_with_it() {
     ] {
         let site = || {
             site()
+                .config("images: false")
                 .file("content/lake.md", [DRAFT, link].concat())
                 .file(name, "Zebra")
         };

@@ -29,7 +29,7 @@ fn image_tags(config: &str, markdown: &str) -> Vec<String> {
     let site = one_page(config, markdown)
         .file("content/wide.jpg", photo(1, 0))
         .file("static/turned one.JPG", photo(6, 0))
-        .file("static/broken.png", "not an image")
+        .file("static/broken.svg", "not an image")
         .built();
     let page = site.read("a/index.html");
     let tags = page.split("<img ").skip(1);
@@ -39,7 +39,7 @@ fn image_tags(config: &str, markdown: &str) -> Vec<String> {
 
 #[test]
 fn local_images_get_their_sizes_and_all_but_the_first_are_lazy() {
-    let markdown = "![](wide.jpg) ![](</turned one.JPG>) ![](/broken.png) ![](https://example.com/a.png)\n\n\
+    let markdown = "![](wide.jpg) ![](</turned one.JPG>) ![](/broken.svg) ![](https://example.com/a.png)\n\n\
                     <img width=9 loading=eager src=wide.jpg>";
     assert_eq!(
         image_tags(SIZES, markdown),

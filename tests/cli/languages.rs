@@ -30,7 +30,7 @@ fn trilingual(more: &str) -> Site {
             "Des feuilles.",
         )
         .page("blog/b.md", "title: Only English\ndate: 2026-01-01", "")
-        .file("content/blog/a/cup.png", "")
+        .file("content/blog/a/cup.png", dot())
 }
 
 #[test]

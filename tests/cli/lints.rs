@@ -488,7 +488,7 @@ fn broken_link() {
         site("/c/"),
         site("https://example.net/c/"),
     );
-    let site = |image| page(&format!("image: {image}"), "").file("content/a.png", "");
+    let site = |image| page(&format!("image: {image}"), "").file("content/a.png", dot());
     assert_lint(
         "broken-link",
         "content/a.md:2:",

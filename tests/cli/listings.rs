@@ -118,7 +118,7 @@ fn tools_see_authored_pages_only() {
 fn the_feed_has_an_author_absolute_urls_and_no_control_character() {
     let site = Site::new()
         .config("title: Notes")
-        .file("content/a/i.png", "");
+        .file("content/a/i.png", dot());
     let site = site
         .page(
             "a/index.md",
@@ -185,7 +185,7 @@ fn an_authors_file_replaces_a_generated_one() {
 fn a_page_has_canonical_and_open_graph_tags() {
     let site = Site::at("https://example.org/repo/")
         .page("a.md", "title: A\nimage: /card.png", "")
-        .file("static/card.png", "")
+        .file("static/card.png", dot())
         .built();
     let tags = [
         r#"rel="canonical" href="https://example.org/repo/a/""#,

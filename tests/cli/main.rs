@@ -25,9 +25,9 @@ mod images;
 mod import;
 mod inject;
 mod joins;
+mod languages;
 // This and `recovery` run builds under `ulimit`, which caps memory only on Linux.
 #[cfg(target_os = "linux")]
-mod languages;
 mod limits;
 mod lints;
 mod listings;
@@ -38,10 +38,13 @@ mod old_urls;
 mod one_item;
 mod output;
 mod own_files;
+mod personal;
+mod photos;
 mod privacy;
 mod prose;
 mod queries;
 mod record_pages;
+mod records;
 mod records_held;
 #[cfg(target_os = "linux")]
 mod recovery;
@@ -63,4 +66,5 @@ mod themes;
 mod types;
 mod unseen;
 mod urls;
+mod vaults;
 mod workbooks;

@@ -162,7 +162,7 @@ fn a_wikilink_finds_a_page_by_its_name_path_or_title() {
             "title: A title\nslug: moved",
             "## The part",
         )
-        .file("content/notes/dot.png", "")
+        .file("content/notes/dot.png", dot())
         .built();
     assert_has(
         &site.read("a/index.html"),

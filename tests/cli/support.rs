@@ -25,6 +25,17 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+pub fn png(image: &image::RgbaImage) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    bytes.into_inner()
+}
+
+/// A picture that is too small to be resized.
+pub fn dot() -> Vec<u8> {
+    png(&image::RgbaImage::new(1, 1))
+}
+
 pub struct Site(TempDir);
 
 impl Site {
@@ -346,7 +357,11 @@ impl From<Output> for Run {
         Self {
             code: output.status.code(),
             stdout: text(output.stdout),
-            stderr: text(output.stderr),
+            // A slow machine shows its progress.
+            stderr: text(output.stderr)
+                .split_inclusive('\n')
+                .filter(|line| !line.starts_with("Photos "))
+                .collect(),
         }
     }
 }

@@ -56,9 +56,9 @@ fn the_nearest_permalink_pattern_applies() {
 fn a_bundles_files_follow_its_page() {
     let site = Site::new()
         .page("blog/trip/index.md", "url: /away/", "![](img/a.png)")
-        .file("content/blog/trip/img/a.png", "png")
+        .file("content/blog/trip/img/a.png", dot())
         .built();
-    assert_eq!(site.read("away/img/a.png"), "png");
+    assert_eq!(site.outputs()["away/img/a.png"], dot());
     assert_has(&site.read("away/index.html"), &[r#"src="/away/img/a.png""#]);
 }
 
@@ -88,7 +88,7 @@ fn a_path_that_leaves_the_site_is_refused() {
         "slug: ../../x",
         "url: /../x",
         "permalink: /%2e%2e/x",
-        "aliases: [../../x]",
+        "aliases: [/a/../../x]",
         r"slug: ..\x",
     ] {
         let site = Site::new().page("a.md", line, "");
@@ -119,7 +119,7 @@ fn an_alias_redirects_and_yields_to_a_page_then_to_the_first_source() {
 fn links_work_under_a_base_path_in_pages_feeds_twins_and_answers() {
     let body = "![](/i.png) [next](other.md#part) [ref][r] <a href=\"/raw.txt\">raw</a> `[code](/i.png)`\n\n[r]: @/about.md";
     let site = Site::at("https://example.org/repo")
-        .file("static/i.png", "")
+        .file("static/i.png", dot())
         .file("static/raw.txt", "")
         .page("blog/a.md", "date: 2026-03-01", body)
         .page("blog/other.md", "slug: moved", "## Part")
@@ -156,7 +156,7 @@ fn a_preview_image_is_found_as_a_link_is() {
         ("/blog/a b.png", "https://example.org/repo/blog/a%20b.png"),
         ("https://example.net/c.png", "https://example.net/c.png"),
     ] {
-        let site = Site::at("https://example.org/repo/").file("content/blog/a b.png", "");
+        let site = Site::at("https://example.org/repo/").file("content/blog/a b.png", dot());
         let site = site
             .page("blog/post.md", &format!("image: {image}"), "")
             .built();

@@ -38,6 +38,13 @@ export function filledIn(form) {
   );
 }
 
+/** The links to the page in other languages take the search along. */
+function keepSearchInSwitcher() {
+  for (const link of document.querySelectorAll("nav a[hreflang]")) {
+    if (link instanceof HTMLAnchorElement) link.search = location.search;
+  }
+}
+
 /**
  * Most words have just begun at one letter, but an ideograph is a word.
  * @param {string} [query]
@@ -86,6 +93,7 @@ export function live(form, section, { query = "query", prefix = "" } = {}) {
       else address.searchParams.delete(prefix + name);
     }
     history.replaceState({ ...history.state, [placeKey]: undefined }, "", address);
+    keepSearchInSwitcher();
   }
 
   /** @param {{ isTyping?: boolean, listsAll?: boolean }} how */
@@ -115,6 +123,7 @@ export function live(form, section, { query = "query", prefix = "" } = {}) {
   }
 
   async function restore() {
+    keepSearchInSwitcher();
     /** @type {Place | undefined} */
     const place = history.state?.[placeKey];
     const given = new URLSearchParams(location.search);

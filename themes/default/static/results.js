@@ -27,6 +27,7 @@ const DEFAULTS = {
   used: "Showing results for “#”",
   loading: "Searching…",
   failed: "The search could not be loaded. Reload the page and try again.",
+  refused: "That can't be searched for. Check what you typed.",
   language: "",
 };
 
@@ -52,7 +53,8 @@ function searchedFor(query, { unmatched = [] }) {
  * @param {string} [note]
  */
 function statusText(answer, query, wording, note) {
-  if (answer.error) return answer.error.message;
+  // An error's own message is written for an agent, and only in English.
+  if (answer.error) return answer.error.code === "invalid_arguments" ? wording.refused : wording.failed;
   const { none, one, many, near, used } = wording;
   const total = answer.total ?? 0;
   const count = ([none, one][total] ?? many).replace("#", String(total));

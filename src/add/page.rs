@@ -1,0 +1,91 @@
+//! `add --page`: the page that shows people what a drafted tool gives agents.
+
+use std::path::Path;
+
+use super::draft::Draft;
+use super::place::Place;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::limits;
+use crate::base::text::capitalised;
+use crate::base::urls;
+use crate::config::Config;
+use crate::formats::{Format, yaml_text};
+use crate::generators::other_generator;
+use crate::site::entry;
+
+/// The page's name. It is refused if it, or the index of a folder of that name, is there.
+pub fn name(place: &Place, config: &Config) -> Result<String> {
+    let site: &Path = &config.root().path;
+    if let Some(name) = other_generator(site) {
+        let error = Diagnostic::error(format!(
+            "{name} shows that another generator writes this site's pages"
+        ));
+        return Err(
+            error.hint("leave out --page, and show the data with a template of that generator")
+        );
+    }
+    let stem = stem(place).replace(' ', "-").to_lowercase();
+    let mut sources = config
+        .root()
+        .list("content", &Problems::default())
+        .into_iter();
+    let is_there = |own: &str| {
+        ["", "/index", "/_index"]
+            .iter()
+            .any(|end| own.to_lowercase() == format!("{stem}{end}"))
+    };
+    if let Some(other) =
+        sources.find(|file| entry::is_markdown(file) && is_there(file.split_extension().0))
+    {
+        let error = Diagnostic::error(format!("{} exists already", other.name));
+        return Err(error.hint(
+            "leave out --page, and add `records: { tool: NAME }` to that page's front matter",
+        ));
+    }
+    Ok(format!("content/{stem}.md"))
+}
+
+fn stem(place: &Place) -> &str {
+    urls::last_segment(place.file.split_extension().0)
+}
+
+fn heading(name: &str) -> String {
+    yaml_text(&capitalised(&name.replace(['_', '-'], " "))).to_string()
+}
+
+pub fn text(place: &Place, drafts: &[Draft]) -> String {
+    let is_bibliography = Format::of_file(&place.file.name) == Some(Format::Bibtex);
+    let mut lines = vec![
+        "---".to_owned(),
+        format!("title: {}", heading(stem(place))),
+        "# `as` may be table, cards, timeline or publications.".to_owned(),
+        "records:".to_owned(),
+    ];
+    for draft in drafts {
+        lines.push(format!("  - tool: {}", draft.name));
+        let mut keys = Vec::new();
+        keys.extend(
+            draft
+                .part
+                .iter()
+                .map(|key| format!("title: {}", heading(key))),
+        );
+        let has_field = |wanted: &str| draft.fields.public.iter().any(|field| field == wanted);
+        let (layout, group) = if is_bibliography {
+            ("publications", has_field("year").then_some("year"))
+        } else if has_field("startDate") {
+            ("timeline", None)
+        } else if draft.has_pictures {
+            ("cards", draft.section_field.as_deref())
+        } else {
+            ("table", draft.section_field.as_deref())
+        };
+        keys.push(format!("as: {layout}"));
+        keys.extend(group.map(|field| format!("group_by: {}", yaml_text(field))));
+        if draft.records > Some(limits::SHOWN_RECORDS) {
+            keys.push("limit: 1000".into());
+        }
+        lines.extend(keys.iter().map(|key| format!("    {key}")));
+    }
+    lines.join("\n") + "\n---\n"
+}

@@ -1,0 +1,130 @@
+//! `new` and `theme`: files for an author to start from. Neither replaces a file.
+
+use std::path::Path;
+
+use crate::base::diagnostic::{Diagnostic, Problems, Result, counted, suggest};
+use crate::base::text::{capitalised, shell_quote};
+use crate::base::urls;
+use crate::config::{self, Config, Loaded};
+use crate::formats::front_matter::MARKDOWN_EXTENSIONS;
+use crate::formats::{date, yaml_text};
+use crate::output::write_new;
+use crate::render::theme;
+use crate::report::{self, say};
+use crate::site::entry;
+
+/// Runs a command with the site's config, or says why that can't be read.
+pub fn with_config(site: &Path, command: impl FnOnce(&Config) -> Result<()>) -> Result<bool> {
+    let problems = Problems::default();
+    // No address goes into these files.
+    let config = Loaded::read(site, true, &problems)
+        .and_then(|loaded| loaded.with_base(Some("https://example.org/"), &problems));
+    match config.filter(|_| !problems.has_errors()) {
+        Some(config) => command(&config).map(|()| true),
+        None => {
+            report::diagnostics(&problems.finish(&[], false));
+            Ok(false)
+        }
+    }
+}
+
+fn write(config: &Config, name: &str, bytes: &[u8]) -> Result<()> {
+    let path = config.root().path.join(name);
+    write_new(&path, bytes).map_err(|error| {
+        Diagnostic::io("write", &path, error).hint("check the folder's permissions")
+    })
+}
+
+/// A path without its extension, and without a date before its name. A bundle's is its folder's.
+fn page_name(relative: &str) -> String {
+    let (stem, _) = urls::split_extension(relative);
+    let stem = stem.strip_suffix("/index").unwrap_or(stem);
+    let name = urls::last_segment(stem);
+    let undated = date::split_name(name).map_or(name, |(_, rest)| rest);
+    [&stem[..stem.len() - name.len()], undated].concat()
+}
+
+/// `written` is the page's path below `content/`, or its title in a folder.
+pub fn page(written: &str, config: &Config) -> Result<()> {
+    let written = written.trim().replace('\\', "/");
+    let path = written.trim_start_matches("./").trim_start_matches('/');
+    let path = path.strip_prefix("content/").unwrap_or(path);
+    let (stem, extension) = match urls::split_extension(path) {
+        (stem, extension) if MARKDOWN_EXTENSIONS.contains(&extension) => (stem, extension),
+        _ => (path, "md"),
+    };
+    let typed_name = urls::last_segment(stem);
+    let is_title = typed_name.contains(' ');
+    let mut relative = format!("{stem}.{extension}");
+    if is_title {
+        let words = typed_name
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty());
+        let name = Vec::from_iter(words).join("-").to_lowercase();
+        relative = format!(
+            "{}{name}.{extension}",
+            &stem[..stem.len() - typed_name.len()]
+        );
+    }
+    let is_hidden = relative.split('/').any(|name| name.starts_with('.'));
+    if is_hidden || !urls::is_clean(&relative) || !urls::names_fit(&relative) {
+        let error = Diagnostic::error(format!("`{written}` can't be the name of a page"));
+        return Err(error.hint("give a name below content/, like `blog/hello`"));
+    }
+
+    let name = page_name(&relative);
+    let mut sources = config
+        .root()
+        .list("content", &Problems::default())
+        .into_iter()
+        .filter(entry::is_markdown);
+    if let Some(other) = sources.find(|file| page_name(&file.relative).eq_ignore_ascii_case(&name))
+    {
+        let error = Diagnostic::error(format!("{} exists already", other.name));
+        return Err(error.hint("edit that file, or choose another name"));
+    }
+    let title = if is_title {
+        typed_name.to_owned()
+    } else {
+        let name = urls::last_segment(name.trim_end_matches("/_index"));
+        capitalised(&urls::split_extension(name).0.replace(['-', '_'], " "))
+    };
+    let today = config.now().to_zoned(config.zone().clone()).date();
+    let day = date::split_name(typed_name).map_or(today, |(day, _)| day);
+    let text = format!(
+        "---\ntitle: {}\ndate: {day}\ndraft: true\n---\n\n",
+        yaml_text(&title)
+    );
+    write(config, &format!("content/{relative}"), text.as_bytes())?;
+    say(format_args!(
+        "Wrote content/{relative}. To publish it, delete its line `draft: true`.\nPreview it with: toolpress serve --drafts {}",
+        shell_quote(&config.root().path.to_string_lossy())
+    ));
+    Ok(())
+}
+
+pub fn theme(name: &str, config: &Config) -> Result<()> {
+    let Some(files) = theme::files_of_built_in(name) else {
+        let error = Diagnostic::error(format!("there is no built-in theme `{name}`"));
+        return Err(error.hint(suggest(name, theme::built_in_names())));
+    };
+    let folder = format!("themes/{name}");
+    if config.root().path.join(&folder).symlink_metadata().is_ok() {
+        let error = Diagnostic::error(format!("{folder} exists already"));
+        return Err(error.hint("for a fresh copy, rename that folder first"));
+    }
+    for (path, bytes) in &files {
+        write(config, &format!("{folder}/{path}"), bytes)?;
+    }
+    say(format_args!(
+        "Copied {} into {folder}. Delete those that you don't change, and they stay up to date.",
+        counted(files.len(), "file")
+    ));
+    if config.theme != name {
+        say(format_args!(
+            "To use it, set `theme: {name}` in {}.",
+            config::FILE
+        ));
+    }
+    Ok(())
+}
