@@ -2,7 +2,7 @@
 
 Each photo has a page of its own, and each program also copies the originals. A cold build has no output and no cache.
 toolpress then builds again with both, and with only its cache, as on a deploy host. sharp has all photos under way at
-once, with a thread for each core. It runs in two ways, and the faster one counts. Each program has its own default for
+once, on every core. It runs in two ways, and the faster one counts. Each program has its own default for
 libwebp's effort, which trades time for bytes: sharp's is 4, and `--effort 2` gives it toolpress's.
 
 The photos are seeded 4000x3000 JPEGs of about 3 MB, unless --photos names real ones. Times are medians, and memory is
@@ -153,8 +153,8 @@ def main() -> None:
     # A cache elsewhere would outlast the cold builds.
     for variable in ("TOOLPRESS_CACHE", "HUGO_RESOURCEDIR"):
         os.environ.pop(variable, None)
-    # sharp works in Node.js's pool, which has four threads on any machine.
-    os.environ.setdefault("UV_THREADPOOL_SIZE", str(len(os.sched_getaffinity(0))))
+    # sharp works in Node.js's pool, which would have only four threads on a larger machine.
+    os.environ.setdefault("UV_THREADPOOL_SIZE", str(max(4, os.cpu_count() or 1)))
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         originals = write_photos(root / "photos", args.photos, args.count)
