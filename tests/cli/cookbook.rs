@@ -35,6 +35,9 @@ fn each_recipe_builds_without_a_warning_and_answers_as_shown() {
     let mut calls = Vec::new();
     for recipe in cookbook.split("\n## ").skip(1) {
         let mut site = Site::new();
+        for picture in recipe.split('`').filter(|name| name.ends_with(".jpg")) {
+            site.write(picture, dot());
+        }
         for (above, text) in blocks(recipe) {
             match above
                 .strip_prefix('`')
@@ -48,9 +51,9 @@ fn each_recipe_builds_without_a_warning_and_answers_as_shown() {
                 }
             }
         }
-        for unpublished in ["door_code", "salary"] {
+        for unpublished in ["door_code", "salary", "41000", "wholesale"] {
             assert_eq!(site.mentioning(unpublished), NONE);
         }
     }
-    assert_eq!(calls, [2, 1, 2, 3]);
+    assert_eq!(calls, [3, 2, 1, 2]);
 }

@@ -148,7 +148,8 @@ fn new_writes_a_dated_draft_and_replaces_nothing() {
 #[test]
 fn a_copied_theme_builds_the_same_site_and_is_never_replaced() {
     for name in ["default", "minimal"] {
-        let site = Site::new().config(&format!("theme: {name}\nmarkdown: {{ math: mathml }}"))
+        let site = Site::new()
+            .config(&format!("theme: {name}\nmarkdown: {{ math: mathml }}"))
             .page("a.md", "date: 2026-01-01", "Text")
             .built();
         let before = site.outputs();

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
-import { readFiles } from "../support/files.js";
+import { listFiles, readFiles } from "../support/files.js";
 import { HUGO_FILES, hugo } from "../support/hugo.js";
 import { BLOCK, inject } from "../support/inject.js";
 import { HELD_PRICE, MARKER, secretSite } from "../support/secret-site.js";
@@ -47,10 +47,21 @@ async function assertCovers(folder, files) {
 for (let seed = 1; seed <= SEEDS; seed++) {
   test(`build publishes no marker of site ${seed}`, async () => {
     const { files, shown } = secretSite(seed * 7919, true);
-    const folder = await build(scratch(files));
+    const root = scratch(files);
+    // A preview leaves the photos of drafts in the cache.
+    await build(root, "--drafts", "--out", scratch());
+    const cache = () => readFiles(path.join(root, ".toolpress/cache/photos"));
+    const previewed = Object.keys(cache()).length;
+    const folder = await build(root);
+    const resized = listFiles(folder).filter((name) => name.endsWith(".webp"));
+    assert.deepEqual(resized, ["img/shelf.jpg.60w.webp"]);
+    assert.ok(previewed > 2 && Object.keys(cache()).length === 2, "one photo, and .gitignore");
     const built = readFiles(folder, "latin1", true);
     await assertCovers(folder, built);
     assert.ok(".toolpress/built" in built);
+    assert.doesNotMatch(Object.values(cache()).join() + built[resized[0]], /Example Phone/);
+    assert.match(built["shown/index.html"], /cards-records.*okz[a-j]+x/s);
+    assert.doesNotMatch(built["shown/index.html"], MARKER);
     assertExposes(forAgents(built), shown);
     const heldBack = Object.entries(built).filter((file) => /zqz[a-j]+x/i.test(file.join(" ")));
     assert.deepEqual(heldBack, []);

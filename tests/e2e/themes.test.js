@@ -34,6 +34,7 @@ https://example.org/${"long".repeat(60)} and \`${"code".repeat(60)}\`
 
 ![A wide picture](/wide.svg)
 
+
 ${ALERTS.map((kind) => `> [!${kind}]\n> Text with a [link](/about/).`).join("\n\n")}
 
 <pre tabindex="0"><code>${HIGHLIGHTS.map((name) => `<span class="hl-${name}">${name}</span>`).join(" ")}</code></pre>
@@ -79,6 +80,7 @@ const PAGES = {
   "Japanese post": "blog/tide-clock-in-japanese/",
   "awkward post": "blog/awkward/",
   "page drawn from data": "products/",
+  "table of records": "events/",
   "POST form": "contact/",
   "bound form": "finder/",
   "form with every field": "fields/",
@@ -161,13 +163,13 @@ for (const theme of ["default", "minimal"]) {
       );
     });
 
-    test("a post is accessible on a wide screen, and loads no script file", async (t) => {
+    test("a post is accessible on a wide screen, and loads no script but the switch's", async (t) => {
       const { page, requests } = await open(t, hosts[theme].url + PAGES.post, {
         viewport: { width: 1400, height: 900 },
       });
       assert.deepEqual(
         requests.filter((request) => request.endsWith(".js")),
-        [],
+        theme === "default" ? [`${hosts.default.url}scheme.js`] : [],
       );
       assert.deepEqual(await violations(page), []);
     });

@@ -1,4 +1,5 @@
 // Generates a site with a unique marker in every place that its author holds back.
+import { readFileSync } from "node:fs";
 import { seeded } from "./random.js";
 
 /** Any marker. `zqz` is for what is held back from everyone, and `zhz` from agents. */
@@ -50,6 +51,14 @@ const UNSEEN = [
   (word) => `[//]: # (${word})`,
 ];
 const WORDS = "river stone lantern meadow copper violet harbour timber saffron willow".split(" ");
+
+const JPEG = readFileSync(new URL("../photos/progressive.jpg", import.meta.url));
+
+/** A photo that decodes, with this word in a comment. */
+function photoWith(word) {
+  const comment = Buffer.from([0xff, 0xfe, 0, word.length + 2, ...Buffer.from(word)]);
+  return Buffer.concat([JPEG.subarray(0, 2), comment, JPEG.subarray(2)]);
+}
 
 const markdown = (front, text) => `${JSON.stringify(front, null, 1)}\n\n${text}\n`;
 
@@ -143,7 +152,17 @@ export function secretSite(seed, forBuild) {
   if (forBuild) {
     const photo = `${held()}.jpg`;
     files[`content/${held()}.md`] = `<!-- A note -->\n---\ndraft: true\n---\n![](/img/${photo})`;
-    files[`static/img/${photo}`] = held();
+    files[`static/img/${photo}`] = photoWith(held());
+    const bundle = `content/posts/${held()}`;
+    files[`${bundle}/index.md`] = markdown({ draft: true, image: "cover.jpg" }, "![](cover.jpg)");
+    files[`${bundle}/cover.jpg`] = photoWith(held());
+    files["static/img/shelf.jpg"] = photoWith("Example Phone");
+    files["content/shown.md"] = markdown({ records: RECORDS }, "![](/img/shelf.jpg)");
+    files["content/quiet.md"] = markdown(
+      { agents: false, records: { from: "data/quiet" } },
+      prose(hidden()),
+    );
+    files["data/quiet.csv"] = `name,token\n${hidden()},${held()}\n`;
     files["static/img/view.jpg"] = `<rdf:RDF exif:GPSLatitude="${held()}"></rdf:RDF>`;
     files["static/id_rsa"] = `-----BEGIN RSA PRIVATE KEY-----\n${held()}`;
     files["content/prod.env"] = held();
@@ -192,7 +211,7 @@ export function secretSite(seed, forBuild) {
   files["toolpress.yaml"] = "base_url: https://example.org/\nschedule: true\n";
   if (forBuild)
     files["toolpress.yaml"] +=
-      `markdown: { wikilinks: true }\npages_from: ${JSON.stringify({ goods: GOODS_PAGES })}\n`;
+      `images: { widths: [60] }\nmarkdown: { wikilinks: true }\npages_from: ${JSON.stringify({ goods: GOODS_PAGES })}\n`;
   return { files, shown };
 }
 
@@ -203,6 +222,14 @@ const goods = {
   fields: ["id", "name", "kind", "place.city", "made_by.name", { label: ["kind", "made_by.name"] }],
 };
 const GOODS_PAGES = { ...goods, title: "name", body: "kind", tags: "place.city" };
+
+const RECORDS = ["table", "cards", "timeline", "publications"].flatMap((as) => [
+  { as, tool: "find_goods", group_by: "kind" },
+  { as, tool: "list_papers" },
+  { as, from: "data/shelves" },
+  { as, from: "pages", sort: "minutes" },
+  { as, ...goods },
+]);
 
 function tools() {
   return [

@@ -54,7 +54,8 @@ function searchedFor(query, { unmatched = [] }) {
  */
 function statusText(answer, query, wording, note) {
   // An error's own message is written for an agent, and only in English.
-  if (answer.error) return answer.error.code === "invalid_arguments" ? wording.refused : wording.failed;
+  if (answer.error)
+    return answer.error.code === "invalid_arguments" ? wording.refused : wording.failed;
   const { none, one, many, near, used } = wording;
   const total = answer.total ?? 0;
   const count = ([none, one][total] ?? many).replace("#", String(total));

@@ -34,7 +34,9 @@
     if (!(target instanceof Element && target.closest("button.scheme"))) return;
     const chosen = root.dataset.scheme === "dark" ? "light" : "dark";
     // Choosing what the system has follows the system again.
-    stored((storage) => (chosen === usual() ? storage.removeItem(KEY) : storage.setItem(KEY, chosen)));
+    stored((storage) =>
+      chosen === usual() ? storage.removeItem(KEY) : storage.setItem(KEY, chosen),
+    );
     show(chosen);
   });
 }
