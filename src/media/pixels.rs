@@ -2,11 +2,10 @@
 
 use std::io::Cursor;
 
-use fast_image_resize::images::{Image, ImageRef};
-use fast_image_resize::{PixelType, ResizeOptions, Resizer};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageReader, Limits, RgbImage, RgbaImage};
 use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
+use pic_scale::{ImageSize, ImageStore, ImageStoreMut, PicScaleError, ResamplingFunction, Scaler};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
@@ -137,22 +136,19 @@ fn decode_other(bytes: &[u8]) -> image::ImageResult<Decoded> {
     })
 }
 
-fn resized(
-    image: &RgbaImage,
-    [width, height]: [u32; 2],
-    has_alpha: bool,
-) -> Result<RgbaImage, &'static str> {
-    let source = ImageRef::new(image.width(), image.height(), image, PixelType::U8x4)
-        .map_err(|_| DAMAGED)?;
-    let mut target = Image::new(width, height, PixelType::U8x4);
-    Resizer::new()
-        .resize(
-            &source,
-            &mut target,
-            &ResizeOptions::new().use_alpha(has_alpha),
-        )
-        .map_err(|_| DAMAGED)?;
-    RgbaImage::from_raw(width, height, target.into_vec()).ok_or(DAMAGED)
+fn resized(image: &RgbaImage, sides: [u32; 2], has_alpha: bool) -> Result<RgbaImage, String> {
+    let mut resized = RgbaImage::new(sides[0], sides[1]);
+    let from = ImageSize::new(image.width() as usize, image.height() as usize);
+    let to = ImageSize::new(sides[0] as usize, sides[1] as usize);
+    let mut resample = || -> Result<(), PicScaleError> {
+        let source = ImageStore::<u8, 4>::from_slice(image, from.width, from.height)?;
+        let mut target = ImageStoreMut::<u8, 4>::from_slice(&mut resized, to.width, to.height)?;
+        let plan =
+            Scaler::new(ResamplingFunction::Lanczos3).plan_rgba_resampling(from, to, has_alpha)?;
+        plan.resample(&source, &mut target)
+    };
+    resample().map_err(|error| format!("it can't be resized: {error}"))?;
+    Ok(resized)
 }
 
 /// `None` for a profile of greys, and for one that is damaged, which browsers ignore too.
