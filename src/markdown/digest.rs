@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
 
 use super::escapes::link_target;
 use super::events::{Spanned, text_of, until};
@@ -52,6 +52,9 @@ pub fn digest(
         |section: &TextSection| blocks.partition_point(|block| *block < section.in_markdown);
     let section_blocks: Vec<usize> = digest.sections.iter().map(block_of).collect();
     let mut edited = digest.edits.apply(source, &mut blocks);
+    if let Some(fence) = open_fence(source, events) {
+        edited = format!("{}\n{fence}", edited.trim_end());
+    }
     if edited.contains('\0') {
         edited = edited.replace('\0', " ");
     }
@@ -74,6 +77,29 @@ pub fn digest(
         plain: plain.into(),
         sections,
     }
+}
+
+/// The fence of a last block of code that has no closing one, and would take in whatever is added
+/// to the text.
+fn open_fence<'s>(source: &'s str, events: &[Spanned]) -> Option<&'s str> {
+    let (Event::End(TagEnd::CodeBlock), range) = events.last()? else {
+        return None;
+    };
+    let start = events
+        .iter()
+        .rfind(|(event, _)| matches!(event, Event::Start(_)))?;
+    if !matches!(
+        start.0,
+        Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_)))
+    ) {
+        return None;
+    }
+    let block = source[range.clone()].trim();
+    let sign = block.chars().next()?;
+    let fence = &block[..block.len() - block.trim_start_matches(sign).len()];
+    let last_line = block.lines().skip(1).last().unwrap_or_default().trim();
+    let is_closed = last_line.starts_with(fence) && last_line.chars().all(|c| c == sign);
+    (!is_closed).then_some(fence)
 }
 
 impl Digest<'_> {

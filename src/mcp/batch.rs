@@ -45,8 +45,7 @@ pub async fn answer(
     }
     let mut replies = Vec::new();
     for message in messages {
-        let is_notification = message["method"].is_string() && message.get("id").is_none();
-        if !is_notification {
+        if !is_notification(message) {
             let refused = || {
                 refusal(
                     &message["id"],
@@ -58,4 +57,8 @@ pub async fn answer(
         }
     }
     Ok(replies)
+}
+
+pub fn is_notification(message: &Value) -> bool {
+    message["method"].is_string() && message.get("id").is_none()
 }

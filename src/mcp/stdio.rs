@@ -120,7 +120,7 @@ impl Reader {
         if json["method"] == "initialize" {
             self.revision = plain(&json["params"]["protocolVersion"]);
         }
-        let is_notification = json["method"].is_string() && json.get("id").is_none();
+        let is_notification = batch::is_notification(&json);
         match serde_json::from_slice(line) {
             Ok(request @ ClientJsonRpcMessage::Request(_)) => Ok(Some(request)),
             Ok(notification @ ClientJsonRpcMessage::Notification(_)) if is_notification => {

@@ -53,6 +53,20 @@ pub struct PagedAnswer<'a> {
     pub paging: Paging,
 }
 
+impl<'a> PagedAnswer<'a> {
+    /// The answer to no arguments. `all` has the number of each item.
+    fn whole(items: &'a Arc<Items>, all: &'a [u32], paging: Paging) -> Self {
+        Self {
+            key: "items",
+            entries: items,
+            chosen: all,
+            totals: format!(r#""total":{}"#, all.len()),
+            arguments: json!({}),
+            paging,
+        }
+    }
+}
+
 pub struct Layout {
     pub root: String,
     /// The URL of `agent/`.
@@ -110,14 +124,8 @@ impl Layout {
     /// Writes every page of the whole list.
     pub fn add_pages(&mut self, items: &Arc<Items>, page_size: usize) -> List {
         let total = items.json.len() as u32;
-        let answer = PagedAnswer {
-            key: "items",
-            entries: items,
-            chosen: &Vec::from_iter(0..total),
-            totals: format!(r#""total":{total}"#),
-            arguments: json!({}),
-            paging: Paging::new(page_size, self.room()),
-        };
+        let all = Vec::from_iter(0..total);
+        let answer = PagedAnswer::whole(items, &all, Paging::new(page_size, self.room()));
         List {
             pages: self.add_answer(&self.root.clone(), &answer),
             total,
@@ -130,14 +138,8 @@ impl Layout {
         let root = spec::all_root(&self.root);
         let total = records.json.len() as u32;
         let room = paging::room(limits::ALL_BYTES, self.next_href_room(&root), &json!({}));
-        let answer = PagedAnswer {
-            key: "items",
-            entries: records,
-            chosen: &Vec::from_iter(0..total),
-            totals: format!(r#""total":{total}"#),
-            arguments: json!({}),
-            paging: Paging::new(usize::MAX, room),
-        };
+        let all = Vec::from_iter(0..total);
+        let answer = PagedAnswer::whole(records, &all, Paging::new(usize::MAX, room));
         let bytes = Vec::from_iter(records.json.iter().map(|record| record.len() + 1));
         self.add_sized_answer(&root, &answer, &bytes);
     }

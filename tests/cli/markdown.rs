@@ -188,3 +188,14 @@ fn a_summary_aligns_a_column_without_an_inline_style() {
         .built();
     assert_has(&site.read("a/index.html"), &["<th align=\"right\">"]);
 }
+
+#[test]
+fn a_fence_that_a_page_leaves_open_is_closed_for_agents() {
+    for (markdown, text) in [
+        ("a\n~~~~\n\nb\n~~~", "a\n~~~~\n\nb\n~~~\n~~~~"),
+        ("```", "```\n```"),
+        ("```c\nb\n````", "```c\nb\n````"),
+    ] {
+        assert_eq!(rendered("", markdown).1, text);
+    }
+}

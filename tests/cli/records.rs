@@ -54,7 +54,7 @@ fn a_tools_records_are_a_table_after_the_text_for_people_and_for_agents() {
 
 #[test]
 fn every_theme_shows_them_and_may_replace_a_component() {
-    let site = menu("{ tool: t, as: cards }")
+    let site = menu("{ tool: t, as: cards, currency: '# €' }")
         .config("theme: minimal")
         .built();
     assert_has(
@@ -63,7 +63,10 @@ fn every_theme_shows_them_and_may_replace_a_component() {
     );
     let own = "{% component records_cards(items, columns, level) %}{% for item in items %}[{{ item.price.values[0].text }}]{% endfor %}{% endcomponent %}";
     let site = site.file("templates/own.html", own).built();
-    assert_has(&site.read("a/index.html"), &["[2.50][4.00][3.25][0.00]"]);
+    assert_has(
+        &site.read("a/index.html"),
+        &["[2.50 €][4.00 €][3.25 €][0.00 €]"],
+    );
 }
 
 #[test]
@@ -258,6 +261,7 @@ fn faults_are_reported_where_the_page_has_them() {
     menu("{ from: data/many }")
         .file("data/many.csv", rows)
         .refused(&["limit is 10000", "limit: 100"]);
+    menu("{ from: data/d, where: { Price: 99 } }").warned(&["shows no record"]);
     let site = menu("{ from: data/e }").file("data/e.csv", "name,photo\nA,lost.jpg\n");
     site.warned(&["broken-link", "lost.jpg", "data/e.csv:2"]);
 }

@@ -54,6 +54,7 @@ pub struct Style<'a> {
     has_cents: bool,
     /// Whether its days only stand for their months, as `2019-06-01` does in a CV.
     pub is_of_months: bool,
+    pub currency: Option<&'a str>,
     labels: &'a Labels,
     base: &'a BaseUrl,
 }
@@ -68,6 +69,7 @@ impl<'a> Style<'a> {
             kind,
             has_cents: kind == Kind::Price && values.iter().any(has_cents),
             is_of_months: !values.iter().any(is_mid_month),
+            currency: None,
             labels,
             base,
         }
@@ -77,12 +79,7 @@ impl<'a> Style<'a> {
         let text = value.text.trim().to_owned();
         match self.kind {
             Kind::Date => self.read_date(&text, value),
-            Kind::Price if self.has_cents => {
-                if let Some(digits) = cents(&text) {
-                    let whole = text.split('.').next().unwrap_or_default();
-                    value.text = format!("{whole}.{digits:0<2}");
-                }
-            }
+            Kind::Price => value.text = self.price(&text).unwrap_or_else(|| text.clone()),
             Kind::Flag => {
                 let label = text
                     .parse()
@@ -106,6 +103,20 @@ impl<'a> Style<'a> {
                 *url = [self.base.path(), path].concat();
             }
         }
+    }
+
+    /// `None` unless it is a plain number.
+    fn price(&self, text: &str) -> Option<String> {
+        let (digits, whole) = (cents(text)?, text.split('.').next()?);
+        let number = if self.has_cents {
+            format!("{whole}.{digits:0<2}")
+        } else {
+            text.to_owned()
+        };
+        Some(match self.currency.unwrap_or_default() {
+            pattern if pattern.contains('#') => pattern.replace('#', &number),
+            sign => format!("{sign}{number}"),
+        })
     }
 
     /// Only a date in digits is written anew. `June 2019` is for people already.

@@ -101,6 +101,7 @@ impl View {
         let is_cv = dating().count() > 1 && dating().all(|(_, style)| style.is_of_months);
         for (column, style) in columns.iter().zip(&mut styles) {
             style.is_of_months = is_cv && column.role.is_some();
+            style.currency = block.currency.as_deref();
         }
 
         let mut items = Vec::new();

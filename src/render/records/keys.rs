@@ -57,6 +57,8 @@ pub struct BlockKeys {
     pub group_by: Option<String>,
     pub sort: Vec<String>,
     pub limit: Option<usize>,
+    /// For prices that are plain numbers: `€`, or `# €` with `#` for the number.
+    pub currency: Option<String>,
 }
 
 /// One list of records on a page.

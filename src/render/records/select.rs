@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::keys::Block;
 use crate::base::diagnostic::{Diagnostic, Problems, nearest, suggest};
 use crate::base::limits;
+use crate::base::lint::Lint;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::config::selection::FieldEntry;
 use crate::records;
@@ -182,7 +183,15 @@ impl Source<'_> {
             records::select(selection, &self.inputs, &sources.catalogue, problems)
         };
         let Some(tool) = self.tool else {
-            return problems.keep(check_length(run(&selection, problems)?, block));
+            let table = run(&selection, problems)?;
+            if table.records.is_empty() && !self.is_of_pages() {
+                let warning =
+                    block
+                        .declaration
+                        .warning(Lint::EmptyTool, &["where"], "shows no record");
+                problems.push(warning.hint("check its data and its `where`"));
+            }
+            return problems.keep(check_length(table, block));
         };
         // A tool's own warnings and errors are for the tools stage to report.
         let (of_both, of_tool, own_selection) =
