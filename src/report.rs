@@ -95,12 +95,12 @@ fn line_of(
     )
 }
 
-pub fn how_to_publish<'a>(mut sources: impl Iterator<Item = &'a Withheld> + Clone) {
+pub fn how_to_publish<'a>(sources: impl Iterator<Item = &'a Withheld> + Clone) {
     if sources
         .clone()
         .any(|source| matches!(source.subject, Subject::Field(_)))
     {
-        say("To publish such a field, name it in the tool's `fields`.");
+        say("To publish such a field, name it in `fields`.");
     }
     if sources
         .clone()
@@ -114,7 +114,14 @@ pub fn how_to_publish<'a>(mut sources: impl Iterator<Item = &'a Withheld> + Clon
     if sources.clone().any(is_hidden_cell) {
         say("To publish what a workbook hides or filters out, show it and save.");
     }
-    if let Some(line) = sources.find_map(Withheld::lifting_line) {
+    let (positions, others): (Vec<_>, Vec<_>) =
+        sources.partition(|source| source.subject == Subject::Position);
+    if let Some(line) = positions.into_iter().find_map(Withheld::lifting_line) {
+        say(format_args!(
+            "A photo is published without its position. To publish that too, add `{line}` to toolpress.yaml."
+        ));
+    }
+    if let Some(line) = others.into_iter().find_map(Withheld::lifting_line) {
         say(format_args!(
             "To lift every guess about a file or a folder, name it in toolpress.yaml, as in `{line}`."
         ));

@@ -3,7 +3,6 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::names::{Topic, ascii_name, topic};
 use crate::base::likeness::likeness;
 use crate::base::urls;
 use crate::formats::amount::is_currency;
@@ -13,6 +12,7 @@ use crate::records::column::Column;
 use crate::records::dates::DayOrder;
 use crate::records::reading::{Cause, text_of};
 use crate::records::spelling::Spelling;
+use crate::records::topics::{Topic, ascii_name, topic};
 use crate::records::types::Scalar;
 use crate::tools::MOST_CHOICES;
 

@@ -3,7 +3,6 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::names::{Topic, is_of_people, topic};
 use super::parts::Part;
 use crate::base::text::caseless;
 use crate::formats::{Document, Format};
@@ -11,6 +10,7 @@ use crate::privacy::flags::Flag;
 use crate::privacy::names::{is_key, is_private_field, is_private_in_bibliography};
 use crate::privacy::vocabulary::Place;
 use crate::records::tidy::each_cell;
+use crate::records::topics::{Topic, is_of_people, reason_to_keep_back, topic};
 
 /// No author would list more.
 const MOST_FIELDS: usize = 200;
@@ -64,14 +64,10 @@ pub fn choose(part: &Part, document: &Document) -> Fields {
             evidence.has_email |= is_email(text);
         });
     }
-    let has_topic = |wanted| paths.keys().any(|path| topic(path) == Some(wanted));
-    let is_about_people = paths
-        .keys()
-        .chain([&document.source.name])
-        .any(|name| is_of_people(name))
-        || has_topic(Topic::Personal)
-        || paths.values().any(|evidence| evidence.has_email);
-    let has_price = has_topic(Topic::Price);
+    let mut names = Vec::from_iter(paths.keys().map(String::as_str));
+    if is_of_people(&document.source.name) || paths.values().any(|evidence| evidence.has_email) {
+        names.push("people");
+    }
     let is_bibliography = Format::of_file(&document.source.name) == Some(Format::Bibtex);
     let reason = |path: &str, evidence: &Evidence| {
         let is_repeated = document.remarks.repeated.iter().any(|(name, _)| {
@@ -86,12 +82,12 @@ pub fn choose(part: &Part, document: &Document) -> Fields {
             .iter()
             .find(|(name, _)| name == path);
         let heading = heading.map_or("", |(_, heading)| heading);
-        let is_about = |wanted| {
-            [path, heading]
-                .into_iter()
-                .any(|name| topic(name) == Some(wanted))
-        };
-        let is_contact = evidence.has_email || (is_about(Topic::Contact) && is_about_people);
+        // A single record's ways of contact are there to be published.
+        let may_count = |name: &&str| part.is_list || topic(name) != Some(Topic::Contact);
+        let by_topic = [path, heading]
+            .into_iter()
+            .filter(may_count)
+            .find_map(|name| reason_to_keep_back(name, &names));
         if is_repeated {
             Some("two columns have this name")
         } else if evidence.has_key {
@@ -106,12 +102,10 @@ pub fn choose(part: &Part, document: &Document) -> Fields {
             && topic(path) != Some(Topic::Date)
         {
             Some("it says which records are public")
-        } else if is_about(Topic::Personal) || (part.is_list && is_contact) {
+        } else if part.is_list && evidence.has_email {
             Some("it may be personal")
-        } else if is_about(Topic::Internal) || (is_about(Topic::Cost) && has_price) {
-            Some("it may be for your eyes only")
         } else {
-            None
+            by_topic
         }
     };
 

@@ -34,7 +34,7 @@ pub fn run(file: &Path, site: &Path, with_page: bool) -> Result<bool> {
     let drafted = config.as_ref().and_then(|config| {
         let place = problems.keep(Place::find(file, config))?;
         let page_name = problems.keep(with_page.then(|| page::name(&place, config)).transpose())?;
-        let drafts = drafts(&place, config, &problems)?;
+        let drafts = drafts(&place, config, with_page, &problems)?;
         Some((place, page_name, drafts))
     });
     let withheld = problems.withheld();
@@ -91,7 +91,12 @@ pub fn run(file: &Path, site: &Path, with_page: bool) -> Result<bool> {
     Ok(true)
 }
 
-fn drafts(place: &Place, config: &Config, problems: &Problems) -> Option<Vec<Draft>> {
+fn drafts(
+    place: &Place,
+    config: &Config,
+    with_page: bool,
+    problems: &Problems,
+) -> Option<Vec<Draft>> {
     let memo = DataMemo::default();
     // Another file's faults are for a build to report.
     let of_others = Problems::default();
@@ -112,7 +117,16 @@ fn drafts(place: &Place, config: &Config, problems: &Problems) -> Option<Vec<Dra
             .collect(),
         problems,
     };
-    let parts = problems.keep(parts::of(document, config.max_answer_chars))?;
+    let budget = if with_page {
+        0
+    } else {
+        config.max_answer_chars
+    };
+    let mut parts = problems.keep(parts::of(document, budget))?;
+    // What stands beside the lists, like a CV's address and phone, would be on no page.
+    if with_page && parts.len() > 1 {
+        parts.retain(|part| part.is_list);
+    }
     parts.iter().map(|part| drafter.draft(part)).collect()
 }
 

@@ -73,7 +73,7 @@ pub fn text(place: &Place, drafts: &[Draft]) -> String {
         let has_field = |wanted: &str| draft.fields.public.iter().any(|field| field == wanted);
         let (layout, group) = if is_bibliography {
             ("publications", has_field("year").then_some("year"))
-        } else if has_field("startDate") {
+        } else if has_field("startDate") || has_field("awarder") {
             ("timeline", None)
         } else if draft.has_pictures {
             ("cards", draft.section_field.as_deref())

@@ -32,7 +32,7 @@ impl<'a> Part<'a> {
     }
 }
 
-/// One part, unless the file is one record that is too long for an answer. Each of its lists then
+/// One part, unless the file is one record that is too long for an answer, or is to be shown on a page. Each of its lists then
 /// is a part too.
 pub fn of(document: &Document, budget: usize) -> Result<Vec<Part<'_>>> {
     let parts = within(&document.root, "#", budget);
@@ -137,7 +137,7 @@ fn within<'a>(node: &'a Node, pointer: &str, budget: usize) -> Vec<Part<'a>> {
         is_list: false,
         ..Part::list(here(), [node])
     };
-    if units(&node.published().to_string()) <= budget {
+    if lists.is_empty() || units(&node.published().to_string()) <= budget {
         return vec![whole];
     }
     whole.elsewhere = lists.iter().map(|(key, _)| *key).collect();

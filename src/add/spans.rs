@@ -2,10 +2,10 @@
 //! what the data says of that is not suggested, since it would answer wrongly.
 
 use super::columns::{Profile, Role};
-use super::names::last_step;
 use crate::base::text::{fold, words};
 use crate::records::calendar::{weekday, weekdays};
 use crate::records::hours;
+use crate::records::topics::last_step;
 
 /// Folded parts of names.
 const STARTS: &str = "start begin from open von debut inicio desde 開始 開店";

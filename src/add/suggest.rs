@@ -3,9 +3,10 @@
 use serde_json::{Map, Value};
 
 use super::columns::{Profile, Role};
-use super::names::{self, Topic};
+use super::names;
 use super::spans::Span;
 use crate::records::compare::Op;
+use crate::records::topics::{Topic, last_step};
 use crate::records::types::Scalar;
 
 const MOST_SEARCHED: usize = 8;
@@ -203,7 +204,7 @@ fn filters(ranked: &[&Profile], span: Option<Span>) -> Vec<Filter> {
         if covered.iter().any(|other| other == field) {
             worth /= 2.0;
         }
-        let noun = names::ascii(names::last_step(field), fallback_name(profile));
+        let noun = names::ascii(last_step(field), fallback_name(profile));
         let mut add = |name: String, op, share: f64, sample: Option<&Value>| {
             let name = names::unique(&name, &mut taken);
             all.push(Filter {

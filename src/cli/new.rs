@@ -38,7 +38,10 @@ fn write(config: &Config, name: &str, bytes: &[u8]) -> Result<()> {
 /// A path without its extension, and without a date before its name. A bundle's is its folder's.
 fn page_name(relative: &str) -> String {
     let (stem, _) = urls::split_extension(relative);
-    let stem = stem.strip_suffix("/index").unwrap_or(stem);
+    let stem = stem
+        .strip_suffix("/index")
+        .or(stem.strip_suffix("/_index"))
+        .unwrap_or(stem);
     let name = urls::last_segment(stem);
     let undated = date::split_name(name).map_or(name, |(_, rest)| rest);
     [&stem[..stem.len() - name.len()], undated].concat()
@@ -53,8 +56,10 @@ pub fn page(written: &str, config: &Config) -> Result<()> {
         (stem, extension) if MARKDOWN_EXTENSIONS.contains(&extension) => (stem, extension),
         _ => (path, "md"),
     };
-    let typed_name = urls::last_segment(stem);
-    let is_title = typed_name.contains(' ');
+    // A title starts with the name that has the first space, and may have slashes.
+    let before_space = stem.split(' ').next().unwrap_or_default();
+    let typed_name = &stem[before_space.len() - urls::last_segment(before_space).len()..];
+    let is_title = typed_name.contains([' ', '?', ':', '*', '"', '<', '>', '|', '#']);
     let mut relative = format!("{stem}.{extension}");
     if is_title {
         let words = typed_name
@@ -86,7 +91,7 @@ pub fn page(written: &str, config: &Config) -> Result<()> {
     let title = if is_title {
         typed_name.to_owned()
     } else {
-        let name = urls::last_segment(name.trim_end_matches("/_index"));
+        let name = urls::last_segment(&name);
         capitalised(&urls::split_extension(name).0.replace(['-', '_'], " "))
     };
     let today = config.now().to_zoned(config.zone().clone()).date();

@@ -18,6 +18,7 @@ use jiff::tz::TimeZone;
 pub use self::images::ImageSettings;
 pub use self::languages::{MenuItem, SiteLanguage};
 use self::listings::FeedSubject;
+pub use self::profile::ProfileLink;
 pub use self::public::Public;
 pub use self::settings::{Builtin, Dialect, Host, MarkdownSettings, Math, Mcp, Settings};
 use crate::base::diagnostic::{Diagnostic, Problems};

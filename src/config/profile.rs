@@ -53,6 +53,9 @@ impl ProfileLink {
             None => typed::read(node, &document.source, problems)?,
         };
         let written = link.url.trim();
+        if let Some(number) = written.strip_prefix("tel:") {
+            link.title.get_or_insert_with(|| number.trim().to_owned());
+        }
         match urls::completed(written) {
             Some(url) => link.url = url,
             None if written.starts_with('/') || written.ends_with(".pdf") => {

@@ -1,5 +1,6 @@
 //! The records in a spreadsheet's rows, whether those come from CSV or from a workbook.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -37,6 +38,8 @@ pub struct Remarks {
     pub repeated: Vec<(String, Span)>,
     /// The name of each column that stands under a heading in the row above, with that heading.
     pub headings: Vec<(String, String)>,
+    /// The name of each column whose numbers a workbook shows with one unit, with that unit.
+    pub units: Vec<(String, String)>,
 }
 
 impl Remarks {
@@ -137,6 +140,14 @@ impl<'a> Grid<'a> {
             row.cells.push_field(&section);
         }
         self
+    }
+
+    /// `units` are by the index of the column.
+    pub fn note_units(&self, units: &BTreeMap<u32, String>, remarks: &mut Remarks) {
+        let named = |(column, unit): (&u32, &String)| {
+            (self.header.cell(*column as usize).to_owned(), unit.clone())
+        };
+        remarks.units = units.iter().map(named).collect();
     }
 
     /// `has_decimal_commas` holds for a file whose `12,5` is a number.

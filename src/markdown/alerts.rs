@@ -38,6 +38,8 @@ impl<'a, 'e> Alert<'a, 'e> {
             return None;
         };
         let (name, title) = text.strip_prefix("[!")?.split_once(']')?;
+        // What follows a bar is for a style sheet.
+        let name = name.split('|').next()?;
         if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '-') {
             return None;
         }

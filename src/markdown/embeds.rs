@@ -6,11 +6,11 @@ use super::events::{Spanned, element};
 use crate::base::edits::Edits;
 use crate::media::is_picture;
 
-/// A picture's width goes into its `id`, which a wikilink has no other use for.
+/// A picture's width goes into its `id`, which only a reference has a use for.
 pub fn settle(source: &str, events: &mut [Spanned], rewrites: &mut Edits) {
     for index in 0..events.len() {
         let Event::Start(Tag::Image {
-            link_type: link_type @ LinkType::WikiLink { has_pothole },
+            link_type: link_type @ (LinkType::WikiLink { .. } | LinkType::Inline),
             dest_url,
             title,
             ..
@@ -19,8 +19,31 @@ pub fn settle(source: &str, events: &mut [Spanned], rewrites: &mut Edits) {
             continue;
         };
         let end = index + element(&events[index..]).len() - 1;
-        let name = dest_url.split('#').next().unwrap_or_default();
-        if !is_picture(name.trim_end_matches('\\').trim()) {
+        let name = dest_url
+            .split('#')
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches('\\')
+            .trim();
+        let is_link = link_type != LinkType::Inline && !is_picture(name);
+        let mut width = String::new();
+        if let (Event::Text(text), range) = &mut events[end - 1]
+            && (text.contains('|') || link_type == LinkType::WikiLink { has_pothole: true })
+            && let Some((description, number)) = split_width(text)
+        {
+            let size = &text[description.len()..];
+            let instead = if is_link && description.is_empty() {
+                name
+            } else {
+                ""
+            };
+            if source[range.clone()].ends_with(size) {
+                rewrites.replace(range.end - size.len()..range.end, instead);
+            }
+            width = number.to_string();
+            *text = [description, instead].concat().into();
+        }
+        if is_link {
             let id = "".into();
             events[index].0 = Event::Start(Tag::Link {
                 link_type,
@@ -29,16 +52,8 @@ pub fn settle(source: &str, events: &mut [Spanned], rewrites: &mut Edits) {
                 id,
             });
             events[end].0 = Event::End(TagEnd::Link);
-        } else if has_pothole
-            && let (Event::Text(text), range) = &mut events[end - 1]
-            && let Some((description, width)) = split_width(text)
-        {
-            let cut = text.len() - description.len();
-            if source[range.clone()].ends_with(&text[description.len()..]) {
-                rewrites.replace(range.end - cut..range.end, "");
-            }
-            let id = width.to_string().into();
-            *text = description.to_owned().into();
+        } else {
+            let id = width.into();
             events[index].0 = Event::Start(Tag::Image {
                 link_type,
                 dest_url,

@@ -84,7 +84,7 @@ fn push_with_markup<'e>(event: Event<'e>, out: &mut Vec<Event<'e>>) {
 /// `rest` has its description, which takes no markup, and its end.
 fn push_image<'e>(tag: Tag<'e>, rest: &[Spanned<'e>], out: &mut Vec<Event<'e>>) {
     if let Tag::Image {
-        link_type: LinkType::WikiLink { .. },
+        link_type: LinkType::WikiLink { .. } | LinkType::Inline,
         dest_url,
         id: width,
         ..

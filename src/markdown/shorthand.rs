@@ -13,6 +13,7 @@ use crate::base::edits::Edits;
 use crate::base::text::is_east_asian;
 use crate::base::urls;
 use crate::config::{MarkdownSettings, Math};
+use crate::media::is_document;
 
 /// Starts the URL that a wikilink has until it is resolved.
 const BY_NAME: &str = "@@/";
@@ -33,7 +34,10 @@ fn wikilink_url(target: &str) -> String {
             utf8_percent_encode(name.trim(), NON_ALPHANUMERIC)
         );
     }
-    if !heading.is_empty() {
+    // A block's id, after `^`, is in no page.
+    if is_document(name.trim()) && !heading.is_empty() {
+        url.extend(["#", heading]);
+    } else if !heading.is_empty() && !heading.starts_with('^') {
         url.extend(["#", &anchor(heading)]);
     }
     url

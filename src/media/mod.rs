@@ -14,12 +14,13 @@ use std::sync::{Arc, PoisonError, RwLock};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use self::header::Header;
-use self::photo::MediaFile;
+use self::header::{Header, Kind};
+use self::photo::{MediaFile, SUFFIX};
 use crate::base::memo::{Fingerprint, Memo, fingerprint};
 use crate::base::urls::{self, BaseUrl};
 use crate::base::walk::File;
 use crate::config::{Config, ImageSettings};
+use crate::privacy::access::AccessRules;
 
 pub type HeaderMemo = Memo<Option<Header>>;
 
@@ -64,17 +65,24 @@ impl Media {
     pub fn read(
         config: &Config,
         files: &[(&File, &str)],
+        access: &AccessRules,
         unreadable: &Unreadable,
         memo: &HeaderMemo,
     ) -> Self {
         let read = |&(file, path): &(&File, &str)| {
-            let header = match unreadable.get(path) {
+            let mut header = match unreadable.get(path) {
                 Some(cause) => Err(cause.clone()),
                 None if is_document(path) => Err(String::new()),
                 None => memo
                     .get(file.version(), || Header::read(file))
                     .ok_or_else(|| "it is no picture that browsers know".to_owned()),
             };
+            // A password for this one file wouldn't hold for its copies.
+            if let Ok(header) = &mut header
+                && access.protects_only(path, &format!("{path}.1{SUFFIX}"))
+            {
+                header.kind = Kind::Other;
+            }
             Arc::new(MediaFile {
                 file: file.clone(),
                 path: path.to_owned(),

@@ -45,10 +45,11 @@ impl Media {
     pub(super) fn resizable(&self, photo: &MediaFile) -> Option<(Header, u32)> {
         let widths = &self.settings.as_ref()?.widths;
         let header = *photo.header.as_ref().ok()?;
-        let largest = header.width.min(*widths.iter().max()?);
+        let widest = u64::from(MOST_WEBP_SIDE) * u64::from(header.width)
+            / u64::from(header.width.max(header.height));
+        let largest = header.width.min(*widths.iter().max()?).min(widest as u32);
         let is_small = header.width <= *widths.iter().min()? && header.file_bytes <= SMALL_BYTES;
-        let fits = largest.max(header.height_at(largest)) <= MOST_WEBP_SIDE
-            && urls::names_fit(&photo.resized_path(largest));
+        let fits = largest > 0 && urls::names_fit(&photo.resized_path(largest));
         (header.kind != Kind::Other && fits && !is_small).then_some((header, largest))
     }
 

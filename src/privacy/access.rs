@@ -96,6 +96,15 @@ impl AccessRules {
             }
         }
     }
+
+    /// Whether a password holds for one site path, and not for another.
+    pub fn protects_only(&self, path: &str, other: &str) -> bool {
+        let mut passwords = self
+            .0
+            .iter()
+            .filter(|rule| rule.mark.effect == Effect::Protected);
+        passwords.any(|rule| rule.pattern.is_match(path) && !rule.pattern.is_match(other))
+    }
 }
 
 const NETLIFY_CONFIG: &str = "netlify.toml";

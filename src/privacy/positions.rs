@@ -23,7 +23,7 @@ pub fn is_in(file: &File) -> bool {
 pub fn withheld(file: &File) -> Withheld {
     let mark = Mark::new(
         Effect::Unpublished,
-        "the position where it was taken",
+        "only the position where it was taken",
         Span::file(&file.name),
     );
     Withheld::new(

@@ -31,6 +31,7 @@ pub mod spelling;
 pub mod table;
 pub mod tidy;
 pub mod time;
+pub mod topics;
 pub mod types;
 mod uneven_rows;
 

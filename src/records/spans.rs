@@ -16,6 +16,7 @@ use super::selection::Selection;
 use super::spelling::Spelling;
 use super::table::Table;
 use super::time::{self, DAY_MS, WrittenTime};
+use super::topics::last_step;
 use super::types::Scalar;
 use crate::base::diagnostic::{Diagnostic, Result, counted};
 use crate::base::json::plain;
@@ -43,10 +44,6 @@ pub fn is_week(fields: &[String]) -> bool {
         && fields
             .iter()
             .all(|field| weekdays(last_step(field)).is_some())
-}
-
-fn last_step(field: &str) -> &str {
-    field.rsplit('.').next().unwrap_or_default()
 }
 
 /// One span of a record, as `Comparison` reads it. It is null where a word like `TBD` stands for

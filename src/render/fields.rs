@@ -27,6 +27,8 @@ pub struct ListedValue {
     /// A day or a month, like `2026-03`, and a time on that day. Only `records` reads them.
     pub date: Option<String>,
     pub time: Option<String>,
+    /// Whether it is the site's `author`, among those of a publication.
+    pub is_owner: bool,
 }
 
 pub fn of_page(entry: &Entry, media: &Media) -> tera::Value {

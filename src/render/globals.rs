@@ -11,6 +11,7 @@ use super::labels::Labels;
 use super::outline::Outline;
 use super::profile;
 use super::variables::{feeds, listed, map};
+use crate::base::languages::direction;
 use crate::config::listings::FeedSubject;
 use crate::config::{Config, TAGS};
 use crate::publish::paths::{Endpoints, LLMS_PATH, MANIFEST_PATH, OPENAPI_PATH};
@@ -32,6 +33,7 @@ pub fn site_settings(config: &Config, language: usize, labels: &Labels) -> serde
         "author": config.author,
     "profile": profile::of(config, labels),
         "language": own.code,
+    "dir": direction(&own.code),
         "languages": Vec::from_iter(languages),
         "labels": labels.0,
         "base_url": base.as_str(),

@@ -5,10 +5,10 @@ use url::Url;
 
 use super::labels::Labels;
 use crate::base::urls;
-use crate::config::Config;
+use crate::config::{Config, ProfileLink};
 use crate::site::links::site_url;
 
-/// By host. Another link is titled by its host.
+/// By host, or by its start. Another link is titled by its host.
 const SERVICES: [(&str, &str); 20] = [
     ("arxiv.org", "arXiv"),
     ("bsky.app", "Bluesky"),
@@ -24,7 +24,7 @@ const SERVICES: [(&str, &str); 20] = [
     ("mastodon.social", "Mastodon"),
     ("orcid.org", "ORCID"),
     ("researchgate.net", "ResearchGate"),
-    ("scholar.google.com", "Google Scholar"),
+    ("scholar.google.", "Google Scholar"),
     ("threads.com", "Threads"),
     ("tiktok.com", "TikTok"),
     ("twitter.com", "Twitter"),
@@ -36,9 +36,22 @@ pub fn of(config: &Config, labels: &Labels) -> Value {
     let Some(profile) = &config.profile else {
         return Value::Null;
     };
+    let title = |link: &ProfileLink| {
+        let usual = title_of(&link.url, labels);
+        let is_alike =
+            |other: &&ProfileLink| other.title.is_none() && title_of(&other.url, labels) == usual;
+        if profile.links.iter().filter(is_alike).count() == 1 {
+            return usual;
+        }
+        let address = link.url.rsplit("://").next().unwrap_or_default();
+        address
+            .trim_start_matches("mailto:")
+            .trim_end_matches('/')
+            .to_owned()
+    };
     let links = profile.links.iter().map(|link| {
         json!({
-            "title": link.title.clone().unwrap_or_else(|| title_of(&link.url, labels)),
+            "title": link.title.clone().unwrap_or_else(|| title(link)),
             "url": site_url(&config.base, &link.url),
         })
     });
@@ -54,6 +67,8 @@ fn title_of(address: &str, labels: &Labels) -> String {
         return label.map_or_else(|| urls::decode(url.path()).into_owned(), String::from);
     };
     let host = host.trim_start_matches("www.");
-    let service = SERVICES.iter().find(|(known, _)| *known == host);
+    let service = SERVICES
+        .iter()
+        .find(|(known, _)| *known == host || (known.ends_with('.') && host.starts_with(known)));
     service.map_or(host, |(_, name)| name).to_owned()
 }

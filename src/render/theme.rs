@@ -65,8 +65,9 @@ impl Theme {
         };
         (config.theme == DEFAULT
             && has_styles
-            && is_unchanged("base.html")
-            && is_unchanged("page.html"))
+            && ["base.html", "page.html", "head.html"]
+                .into_iter()
+                .all(is_unchanged))
         .then_some(MEASURE)
     }
 

@@ -56,8 +56,14 @@ impl Images<'_> {
         let src = attribute(image, "src").filter(|_| !image.has_attribute("srcset"));
         let file = src.and_then(|src| self.media.at(&src));
         let resized = file.and_then(|file| self.media.resized(file, None));
-        let gives_size = self.gives_sizes || (resized.is_some() && self.column.is_some());
-        let has_own_size = image.has_attribute("width") || image.has_attribute("height");
+        // A rule that sets only its height would stretch an image that has a width.
+        let is_styled = image.has_attribute("class") || image.has_attribute("id");
+        let gives_size =
+            self.gives_sizes || (resized.is_some() && self.column.is_some() && !is_styled);
+        let has_own_size = image.has_attribute("width")
+            || image.has_attribute("height")
+            || attribute(image, "style").is_some_and(|style| style.contains("height"));
+        let has_width = image.has_attribute("width") || (gives_size && !has_own_size);
 
         let mut added = String::new();
         let size = match &resized {
@@ -78,7 +84,7 @@ impl Images<'_> {
                     .unwrap_or(resized.width)
                     .min(self.column.unwrap_or(u32::MAX));
                 // Without a width of its own, an image is as wide as `sizes` says.
-                let on_phone = if (gives_size || has_own_size) && shown > PHONE_PIXELS {
+                let on_phone = if has_width && shown > PHONE_PIXELS {
                     format!("(max-width: 440px) {PHONE_PIXELS}px, ")
                 } else {
                     String::new()

@@ -10,7 +10,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::lint::Lint;
 use crate::base::urls::{self, BaseUrl, is_local};
 use crate::config::Config;
-use crate::markdown::wikilink_name;
+use crate::markdown::{anchor, wikilink_name};
 
 pub struct Links<'a> {
     pub config: &'a Config,
@@ -60,6 +60,13 @@ impl Links<'_> {
             return None;
         }
         let (path, suffix) = url.split_at(url.find(['?', '#']).unwrap_or(url.len()));
+        // Obsidian names a heading by its words, and no id has a space.
+        let heading = suffix
+            .strip_prefix('#')
+            .filter(|words| words.contains("%20") && path.ends_with(".md"));
+        let suffix = &heading.map_or(suffix.to_owned(), |words| {
+            format!("#{}", anchor(&urls::decode(words)))
+        });
         if let Some(name) = wikilink_name(path) {
             let found = self.names.find(&name, entry, None);
             // A static file may have that path. If not, it is a broken link like any other.
@@ -74,11 +81,8 @@ impl Links<'_> {
         let Some(from_root) = url.strip_prefix('/') else {
             // Obsidian writes only the name of a file in another folder.
             let is_file = !urls::split_extension(path).1.is_empty() && !path.starts_with('.');
-            if self.config.markdown.wikilinks
-                && is_file
-                && let [only] = self.names.find(&urls::decode(path), entry, None)[..]
-            {
-                return Some(base.rooted(&only.site_path) + suffix);
+            if is_file && let Some(href) = self.by_name(&urls::decode(path), entry) {
+                return Some(href + suffix);
             }
             let page_url = Url::parse(&base.absolute(page)).ok()?;
             return joined(&page_url, url);
@@ -87,6 +91,16 @@ impl Links<'_> {
             Some(url.to_owned())
         } else {
             Some([base.path(), from_root].concat())
+        }
+    }
+
+    /// In a site with wikilinks, the URL of the one source that a name fits.
+    pub(super) fn by_name(&self, name: &str, entry: &Entry) -> Option<String> {
+        match self.names.find(name, entry, None)[..] {
+            [only] if self.config.markdown.wikilinks => {
+                Some(self.config.base.rooted(&only.site_path))
+            }
+            _ => None,
         }
     }
 

@@ -95,6 +95,7 @@ pub struct Loader<'a> {
 /// The sources to publish, with their addresses.
 pub struct Sources<'a> {
     hiding: HidingRules<'a>,
+    access: AccessRules,
     addressed: Vec<Addressed>,
     /// The content folder's other files, each with its site path.
     assets: Vec<(File, String)>,
@@ -129,17 +130,15 @@ impl<'a> Loader<'a> {
             .iter()
             .map(|file| (file, file.relative.as_str()))
             .chain(assets.iter().map(|(file, path)| (file, path.as_str())));
-        self.apply_access_rules(
-            &AccessRules::read(files, config, problems),
-            &mut addressed,
-            &mut held_back,
-        );
+        let access = AccessRules::read(files, config, problems);
+        self.apply_access_rules(&access, &mut addressed, &mut held_back);
         let record_urls = self.record_urls(&entries, &addressed);
         if record_pages::need_urls(config) && !problems.has_errors() {
             self.link_records(&mut addressed, &record_urls);
         }
         Sources {
             hiding,
+            access,
             addressed,
             assets,
             statics,
@@ -198,6 +197,7 @@ impl<'a> Loader<'a> {
         let problems = self.problems;
         let Sources {
             hiding,
+            access,
             addressed,
             assets,
             statics,
@@ -210,6 +210,7 @@ impl<'a> Loader<'a> {
         let media = Arc::new(Media::read(
             config,
             &all_files,
+            &access,
             &self.findings.unreadable,
             &self.memo.headers,
         ));
@@ -239,6 +240,7 @@ impl<'a> Loader<'a> {
 
         let copier = Copier {
             config,
+            data: self.data,
             hiding: &hiding,
             pages: &pages,
             held_back: &held_back,
@@ -423,7 +425,7 @@ impl<'a> Loader<'a> {
         let config = self.config;
         let path = address.path.as_str();
         let rendered = content.render(&entry, path)?;
-        let image = preview_image(&entry, path, &content.links);
+        let image = preview_image(&entry, path, content);
         let visibility = if is_error_page(&entry, path) || urls::is_plain_file(path) {
             Visibility::Hidden
         } else if entry.role == Role::Section && rendered.text.markdown.is_empty() {
@@ -486,7 +488,8 @@ fn repeats_base(config: &Config, pages: &[Addressed]) -> bool {
 }
 
 /// The image that the front matter of the page at `path` names, and where it does.
-fn preview_image(entry: &Entry, path: &str, links: &Links) -> Option<(String, Span)> {
+fn preview_image(entry: &Entry, path: &str, content: &ContentRenderer) -> Option<(String, Span)> {
+    let (links, media) = (&content.links, content.images.media);
     // `images` is Hugo's name for it.
     ["image", "images"].into_iter().find_map(|key| {
         let node = entry.front.root.get(key)?.items().first()?;
@@ -497,6 +500,14 @@ fn preview_image(entry: &Entry, path: &str, links: &Links) -> Option<(String, Sp
         let href = links
             .resolve(written, entry, path)
             .unwrap_or_else(|| written.to_owned());
+        // Hugo counts from the site's top, and Obsidian writes a wikilink.
+        let from_top = || Some(media.base().rooted(&media.find(written, "")?.path));
+        let by_name = || links.by_name(written.strip_prefix("[[")?.strip_suffix("]]")?, entry);
+        let is_lost = urls::is_local(written) && media.at(&href).is_none();
+        let href = is_lost
+            .then(|| from_top().or_else(by_name))
+            .flatten()
+            .unwrap_or(href);
         Some((href, entry.front.span(node)))
     })
 }

@@ -11,10 +11,16 @@ use super::entry::Entry;
 use super::page::Page;
 use crate::base::diagnostic::Problems;
 use crate::base::read::read_source;
+use crate::base::source::Span;
 use crate::base::urls;
 use crate::base::walk::File;
 use crate::config::Config;
+use crate::formats::data::Data;
+use crate::formats::{Document, Kind, Node};
+use crate::media::{is_document, is_picture};
 use crate::privacy::files::is_media;
+use crate::privacy::flags::Flag;
+use crate::privacy::vocabulary::Place;
 
 /// Files go by their indexes.
 pub struct Mentions<'a> {
@@ -80,10 +86,15 @@ impl<'a> Mentions<'a> {
         self.find(&entry.front.source.text, Some(entry.folder()), &|_| true)
     }
 
+    pub fn in_text(&self, text: &str) -> Vec<usize> {
+        self.find(text, None, &|_| true)
+    }
+
     /// The files that anything public names. `is_public` tells of the files themselves.
     pub fn in_public(
         &self,
         config: &Config,
+        data: &Data,
         pages: &[Arc<Page>],
         is_public: impl Fn(usize) -> bool,
     ) -> Vec<usize> {
@@ -98,7 +109,7 @@ impl<'a> Mentions<'a> {
             "webmanifest",
         ];
         let anywhere = &|_: &str| true;
-        let mut texts: Vec<File> = ["data", "templates", "themes"]
+        let mut texts: Vec<File> = ["templates", "themes"]
             .iter()
             .flat_map(|folder| config.root().list(folder, &Problems::default()))
             .filter(|file| !is_media(&file.relative))
@@ -119,6 +130,15 @@ impl<'a> Mentions<'a> {
                 .flat_map_iter(|page| self.in_page(&page.entry)),
         );
         found.par_extend(texts.par_iter().flat_map_iter(in_file));
+        for document in documents(data) {
+            let is_lifted = config.public.covers(&document.source.name);
+            each_text(&document.root, None, &mut |text, rows| {
+                let named = self.in_text(text);
+                if !named.is_empty() && (is_lifted || !is_withheld(rows)) {
+                    found.extend(named);
+                }
+            });
+        }
         found
     }
 
@@ -142,7 +162,10 @@ impl<'a> Mentions<'a> {
                 continue;
             }
             let before = before.trim_end_matches(|c| is_in_name(c) || c == '/');
-            if counts(before) {
+            let before_scheme = before
+                .strip_suffix("https:")
+                .or(before.strip_suffix("http:"));
+            if counts(before_scheme.unwrap_or(before)) {
                 let written = urls::decode(&text[before.len()..name.end()]);
                 found.extend(self.meant(&written, folder, &self.names[name.pattern().as_usize()]));
             }
@@ -170,6 +193,60 @@ impl<'a> Mentions<'a> {
         };
         named.iter().copied().filter(ends_alike).collect()
     }
+}
+
+fn documents<'d>(data: &'d Data) -> impl Iterator<Item = &'d Arc<Document>> {
+    data.paths().filter_map(|path| data.file(path)?.ok())
+}
+
+/// The records that a value stands in, from the innermost on.
+struct Rows<'a> {
+    row: &'a Node,
+    outer: Option<&'a Rows<'a>>,
+}
+
+fn each_text(node: &Node, rows: Option<&Rows>, visit: &mut impl FnMut(&str, Option<&Rows>)) {
+    match &node.kind {
+        Kind::Text(text) | Kind::ColumnText(text) => visit(text, rows),
+        Kind::List(items) => items.iter().for_each(|item| each_text(item, rows, visit)),
+        Kind::Map(entries) => {
+            let rows = Rows {
+                row: node,
+                outer: rows,
+            };
+            for (key, value) in entries {
+                each_text(key, Some(&rows), visit);
+                each_text(value, Some(&rows), visit);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn is_withheld(rows: Option<&Rows>) -> bool {
+    let withholds = |(key, value): &(Node, Node)| {
+        Flag::named(key.text()?, Place::Record)?.effect(value.text()?, Place::Record)
+    };
+    rows.is_some_and(|rows| {
+        rows.row
+            .entries()
+            .iter()
+            .any(|entry| withholds(entry).is_some())
+            || is_withheld(rows.outer)
+    })
+}
+
+/// The names of pictures and documents in records that say that they aren't public, each with its record.
+pub fn in_withheld_records(data: &Data) -> Vec<(String, Span)> {
+    let mut found = Vec::new();
+    for document in documents(data) {
+        each_text(&document.root, None, &mut |text, rows| {
+            if (is_picture(text) || is_document(text)) && is_withheld(rows) {
+                found.extend(rows.map(|rows| (text.to_owned(), document.span(rows.row))));
+            }
+        });
+    }
+    found
 }
 
 pub fn is_beside_pages(file: &File) -> bool {

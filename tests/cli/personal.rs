@@ -26,7 +26,7 @@ fn the_home_page_opens_with_the_profile() {
             r#"<a rel="me" href="https://github.com/example">GitHub</a>"#,
             r#"href="mailto:me@example.org">Email<"#,
             r#"href="https://orcid.org/0000">ORCID<"#,
-            r#"href="tel:+15550100">+15550100<"#,
+            r#"href="tel:+15550100">+1 555 0100<"#,
             r#"href="/repo/cv.pdf">cv.pdf<"#,
             r#"href="https://example.net/">Notes<"#,
         ],
@@ -109,10 +109,10 @@ fn a_template_after_each_page_holds_comments() {
 
 #[test]
 fn new_writes_a_dated_draft_and_replaces_nothing() {
-    let site =
-        Site::new()
-            .config("timezone: Asia/Tokyo")
-            .page("blog/2020-01-01-old/index.md", "", "Mine");
+    let site = Site::new()
+        .config("timezone: Asia/Tokyo")
+        .page("blog/2020-01-01-old/index.md", "", "Mine")
+        .page("blog/_index.md", "", "");
     let new = |path: &str| {
         let mut command = site.command(BINARY);
         Run::from(
@@ -124,13 +124,13 @@ fn new_writes_a_dated_draft_and_replaces_nothing() {
         )
     };
     new("blog/hello").exits(0);
-    new("content/blog/Tea: a guide").exits(0);
+    new("content/blog/Tea: a guide 1/2").exits(0);
     let sources = files(&site.path("content"));
     assert_eq!(
         sources["blog/hello.md"],
         b"---\ntitle: Hello\ndate: 2026-01-02\ndraft: true\n---\n\n"
     );
-    for taken in ["blog/hello.md", "blog/old"] {
+    for taken in ["blog/hello.md", "blog/old", "blog"] {
         new(taken).exits(1).says(&["exists already"]);
     }
     for outside in ["../x", "blog/", ".x"] {
@@ -140,8 +140,8 @@ fn new_writes_a_dated_draft_and_replaces_nothing() {
     assert!(!site.run(&["build"]).exits(0).stdout.is_empty() && !site.has("blog/hello"));
     site.run(&["build", "--drafts"]).exits(0);
     assert_has(
-        &site.read("blog/tea-a-guide/index.html"),
-        &["<h1>Tea: a guide</h1>"],
+        &site.read("blog/tea-a-guide-1-2/index.html"),
+        &["<h1>Tea: a guide 1/2</h1>"],
     );
 }
 

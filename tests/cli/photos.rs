@@ -328,3 +328,81 @@ fn answers_give_absolute_addresses_for_the_files_that_records_name() {
     );
     assert_eq!(items[0]["name"], "logo.png");
 }
+
+#[test]
+fn an_image_that_its_author_styles_gets_no_width_to_stretch_it() {
+    let markdown = r#"<img src="a.png" style="height:60px"> <img src="a.png" class="icon">"#;
+    let site = Site::new()
+        .config(SMALL)
+        .page("a.md", "", markdown)
+        .file("content/a.png", png(&halves(200, 100)))
+        .built();
+    let page = site.read("a/index.html");
+    assert_eq!(page.matches("srcset").count(), 2);
+    assert_lacks(between(&page, "<main", "</main>"), &[" width="]);
+}
+
+#[test]
+fn a_very_tall_picture_gets_the_widest_copy_that_webp_allows() {
+    let site = one_page(SMALL, "![](a.png)")
+        .file("content/a.png", png(&halves(50, 20_000)))
+        .built();
+    assert_eq!(resized(&site), ["a.png.40w.webp"]);
+}
+
+#[test]
+fn no_copy_escapes_a_password() {
+    let site = one_page(SMALL, "![](/a.png) ![](/club/b.png)")
+        .file(
+            "static/_headers",
+            "/a.png\n  Basic-Auth: a:b\n/club/*\n  Basic-Auth: a:b\n",
+        )
+        .file("static/a.png", png(&halves(50, 20)))
+        .file("static/club/b.png", png(&halves(50, 20)))
+        .built();
+    assert_eq!(
+        resized(&site),
+        ["club/b.png.40w.webp", "club/b.png.50w.webp"]
+    );
+}
+
+#[test]
+fn a_photo_that_only_a_withheld_record_or_a_draft_names_is_held_back() {
+    let site = Site::new()
+        .data_tool(
+            "csv",
+            "name,photo,draft\nA,both.png,\nB,both.png,yes\nC,new.png,yes\n",
+            "",
+        )
+        .page(
+            "a.md",
+            "draft: true",
+            "![](https://example.org/img/full.png)",
+        )
+        .with_page();
+    for name in ["both", "new", "full"] {
+        site.write(&format!("static/img/{name}.png"), dot());
+    }
+    site.guessed(&["static/img/new.png", "only a record that is left out"]);
+    assert_eq!(
+        ["both", "new", "full"].map(|name| site.has(&format!("img/{name}.png"))),
+        [true, false, false]
+    );
+    assert!(site.config("public: data/d.csv").built().has("img/new.png"));
+}
+
+#[test]
+fn a_pages_image_may_count_from_the_top_or_be_a_wikilink() {
+    for written in ["img/a.png", "'[[b.png]]'"] {
+        let site = Site::new()
+            .config("markdown: { wikilinks: true }")
+            .page("blog/a/index.md", &format!("image: {written}"), "")
+            .file("static/img/a.png", dot())
+            .file("content/img/b.png", dot())
+            .built();
+        assert_has(
+            &site.read("blog/a/index.html"),
+            &[r#"class="cover" src="/img/"#],
+        );
+    }
+}

@@ -293,3 +293,120 @@ fn add_writes_a_page_that_suits_the_data() {
         .says(&["content/menu/index.md exists"]);
     assert!(!site.path("data/agent_tools").exists());
 }
+
+/// What readers see of these rows, under these lines of config.
+fn laid_out(config: &str, layout: &str, rows: &str) -> String {
+    let site = Site::new().config(config).file("data/d.csv", rows).page(
+        "a.md",
+        &format!("records: {{ from: data/d, as: {layout} }}"),
+        "",
+    );
+    shown(&site.built(), "a/index.html")
+}
+
+#[test]
+fn no_field_takes_a_place_that_would_mislead() {
+    for (layout, rows, expected) in [
+        (
+            "cards",
+            "Product,Was,Now\nLamp,$40,$25",
+            "|Lamp|Was:|$40|Now:|$25|",
+        ),
+        (
+            "cards",
+            "Title,Name,Position\nDr,Ann Lee,Director",
+            "|Ann Lee|Title:|Dr|Position:|Director|",
+        ),
+        ("cards", "SKU,Thing,Price\nA-1,Lamp,4", "|Lamp|4|SKU:|A-1|"),
+        (
+            "timeline",
+            "title,start,end\nOpen day,2020-03-01,\nCamp,2020-07-01,2020-08-01",
+            "|Camp|Jul 1, 2020|–|Aug 1, 2020|Open day|Mar 1, 2020|",
+        ),
+        (
+            "timeline",
+            "Event,Date,Start\nQuiz,2027-03-01,20:00:00\nJazz,2027-04-01,19:00:00",
+            "|Jazz|Apr 1, 2027|Start:|19:00|Quiz|Mar 1, 2027|Start:|20:00|",
+        ),
+        (
+            "timeline",
+            "role,from,to\nClerk,2018-03,Sep 2021\nLead,Oct 2021,",
+            "|Lead|Oct 2021 – present|Clerk|March 2018|– Sep 2021|",
+        ),
+    ] {
+        assert_eq!(laid_out("", layout, rows), expected);
+    }
+}
+
+#[test]
+fn numbers_and_directions_follow_the_language() {
+    assert_eq!(
+        laid_out(
+            "language: de",
+            "table",
+            "Name;Preis;Gewicht\nBrot;3,5;0,75\nTorte;12;2,5"
+        ),
+        "|Name|Preis|Gewicht|Brot|3,50|0,75|Torte|12,00|2,5|"
+    );
+    let site = menu("{ tool: t }").config("language: ar").built();
+    assert_has(&html(&site, "a/index.html"), &["<bdi>2.50</bdi>"]);
+}
+
+#[test]
+fn dates_without_an_order_are_a_warning() {
+    let site = menu("{ from: data/e, as: timeline }")
+        .file("data/e.csv", "name,date\nA,05/03/2027\nB,01/04/2027\n");
+    site.warned(&["ambiguous-value", "`date`"]);
+}
+
+#[test]
+fn a_selection_keeps_back_what_add_would_until_it_is_named() {
+    let site = |keys: &str| {
+        let rows = "name,price,cost,salary,Home address\nA,4,1.17,41000,Elm Road\n";
+        Site::new().file("data/d.csv", rows).page(
+            "a.md",
+            &format!("records: {{ from: data/d{keys} }}"),
+            "",
+        )
+    };
+    let guessed = site("");
+    guessed.guessed(&["`cost`", "`salary`", "`Home address`"]);
+    assert_eq!(shown(&guessed, "a/index.html"), "|Name|Price|A|4|");
+    assert_has(
+        &shown(&site(", fields: [name, salary]").built(), "a/index.html"),
+        &["41000"],
+    );
+}
+
+#[test]
+fn a_bibliography_keeps_its_editors_and_notes_and_knows_the_owners_initials() {
+    let bib = "@book{a, editor = {Okafor, Ben}, title = {Seas}, year = 2020, note = {In press}}\n@misc{b, author = {A. Müller and Alan Müller}, title = {Tides}, year = 2019}";
+    let site = menu("{ from: data/p, as: publications }")
+        .config("author: Ada Müller")
+        .file("data/p.bib", bib)
+        .built();
+    assert_eq!(
+        shown(&site, "a/index.html"),
+        "|Seas|Ben Okafor (eds.)|2020|In press|Tides|A. Müller|, Alan Müller|2019|"
+    );
+}
+
+#[test]
+fn add_makes_a_cv_of_a_json_resume_without_its_address() {
+    let resume = json!({
+        "basics": { "name": "Ada", "phone": "555-0117", "location": { "address": "88 Elm Road" } },
+        "work": [{ "name": "New Co", "position": "Lead", "startDate": "2019-06" }],
+        "education": [{ "institution": "A School", "studyType": "BSc", "startDate": "2009", "endDate": "2012" }],
+    });
+    let site = Site::new().file("data/cv.json", resume.to_string());
+    site.run(&["add", "data/cv.json", "--page"]).exits(0);
+    site.run(&["build"]).exits(0);
+    assert_eq!(
+        shown(&site, "cv/index.html"),
+        "|Work|Lead|New Co|June 2019|– present|Education|BSc|A School|2009 – 2012|"
+    );
+    assert_eq!(
+        [site.mentioning("Elm Road"), site.mentioning("555-0117")],
+        [NONE; 2]
+    );
+}

@@ -129,3 +129,20 @@ fn group_by_in_a_template_keeps_the_order_of_its_input() {
         .built();
     assert_has(&site.read("a/index.html"), &["q2w2e2r2t2y2u2i2 16"]);
 }
+
+#[test]
+fn links_lead_to_a_place_within_a_file() {
+    let site = vault(
+        "![[menu.pdf#page=3|400]] [x](Beds.md#Four%20Beds) [[Beds#^a1|y]] ![A map|90](map.png)",
+    )
+    .built();
+    assert_has(
+        &site.read("a/index.html"),
+        &[
+            r#"menu.pdf#page=3">menu.pdf</a>"#,
+            r#"Beds/#four-beds">x"#,
+            r#"Beds/">y"#,
+            r#"width="90" src="/files/map.png" alt="A map""#,
+        ],
+    );
+}

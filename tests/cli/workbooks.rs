@@ -193,6 +193,8 @@ fn formats_in_several_units_are_not_compared_as_one() {
     };
     assert_eq!(site(1).built().call("t", json!({}))["items"][0]["size"], 2);
     site(2).refused(&["needs the order of `size`", "one unit"]);
+    let shown = site(1).page("a.md", "records: { tool: t }", "").built();
+    assert_has(&shown.read("a/index.html"), &[">500\u{a0}g<"]);
 }
 
 #[test]

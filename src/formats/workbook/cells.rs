@@ -36,8 +36,8 @@ impl Cells {
         self.texts.push((position, text));
     }
 
-    /// Where a column's formats show several units, its numbers mean nothing without them.
-    pub fn finish(mut self) -> Vec<(Position, String)> {
+    /// Where a column's formats show several units, its numbers mean nothing without them. Also gives the unit of each other column that has one.
+    pub fn finish(mut self) -> (Vec<(Position, String)>, BTreeMap<u32, String>) {
         let mut by_column = BTreeMap::<u32, BTreeSet<&str>>::new();
         for (index, unit) in &self.units {
             let ((_, column), _) = self.texts[*index];
@@ -49,7 +49,11 @@ impl Cells {
                 *text = format!("{text} {unit}");
             }
         }
-        self.texts
+        by_column.retain(|_, units| units.len() == 1);
+        let units = by_column
+            .into_iter()
+            .map(|(column, units)| (column, String::from_iter(units)));
+        (self.texts, units.collect())
     }
 }
 

@@ -62,7 +62,7 @@ pub fn parse(
         xlsx::read(&workbook)?
     };
 
-    let mut cells = cells.finish();
+    let (mut cells, units) = cells.finish();
     // It gets a cell, so that its row has a line.
     cells.extend(layout.uncalculated.map(|position| (position, "=".into())));
     cells.sort_by_key(|(position, _)| *position);
@@ -91,7 +91,10 @@ pub fn parse(
         remarks.leave_out(what, at_row(row));
     }
     let records = match Grid::new(&source, rows, keys, remarks)? {
-        Some(grid) => grid.with_sections().records(false, remarks),
+        Some(grid) => {
+            grid.note_units(&units, remarks);
+            grid.with_sections().records(false, remarks)
+        }
         None => Node::new(Kind::List(Vec::new()), 0..0),
     };
     let others = Vec::from_iter(shown(&sheets).skip(1).map(|sheet| sheet.name.as_str()));

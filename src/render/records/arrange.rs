@@ -5,7 +5,9 @@ use indexmap::IndexMap;
 use super::items::View;
 use super::keys::Block;
 use super::roles::Role;
+use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::json::plain;
+use crate::base::lint::Lint;
 use crate::base::text::{capitalised, caseless, one_line};
 use crate::records::fields::{filled_values, values_at};
 use crate::records::reading::Reading;
@@ -20,10 +22,11 @@ pub fn groups(
     is_sorted: bool,
     table: &Table,
     view: &View,
+    problems: &Problems,
 ) -> Vec<(Option<String>, Vec<usize>)> {
     let mut order = Vec::from_iter(0..table.records.len());
     if block.layout.is_newest_first() && !is_sorted {
-        put_newest_first(&mut order, table, view);
+        problems.extend(put_newest_first(&mut order, block, table, view).as_slice());
     }
     order.truncate(block.limit.unwrap_or(usize::MAX));
     let Some(written) = &block.group_by else {
@@ -82,27 +85,37 @@ fn order_of_groups(block: &Block, written: &str, table: &Table) -> Option<String
     }
 }
 
-/// Dates that have two readings keep the order of their file.
-fn put_newest_first(order: &mut [usize], table: &Table, view: &View) {
-    let Some(column) = view
+/// Gives a warning for dates that have no order.
+fn put_newest_first(
+    order: &mut [usize],
+    block: &Block,
+    table: &Table,
+    view: &View,
+) -> Option<Diagnostic> {
+    let column = view
         .columns
         .iter()
-        .find(|column| column.role == Some(Role::Start))
-    else {
-        return;
-    };
+        .find(|column| column.role == Some(Role::Start))?;
     let values = Vec::from_iter(
         view.shown
             .iter()
             .map(|record| values_at(record, &column.name).into_iter().next()),
     );
-    let reading = Reading::of(
-        &column.name,
-        &Vec::from_iter(values.iter().flatten().copied()),
-        None,
-    );
-    if reading.doubt.is_none() && reading.scalar.is_some_and(Scalar::has_order) {
-        let ranks = table::ranks(values.into_iter(), &reading, &table.types.zone);
-        order.sort_by_key(|index| SortKey::parse("-").place(ranks[*index]));
+    let present = Vec::from_iter(values.iter().flatten().copied());
+    let reading = Reading::of(&column.name, &present, None);
+    if reading.doubt.is_some() || !reading.scalar.is_some_and(Scalar::has_order) {
+        let problem = format!(
+            "keeps the order of its file, since `{}` has values that aren't plainly dates",
+            column.name
+        );
+        let warning = block
+            .declaration
+            .warning(Lint::AmbiguousValue, &[], problem);
+        return Some(
+            warning.hint("write them like `2026-03-01`, `2026-03` or `2026`, or give `sort`"),
+        );
     }
+    let ranks = table::ranks(values.into_iter(), &reading, &table.types.zone);
+    order.sort_by_key(|index| SortKey::parse("-").place(ranks[*index]));
+    None
 }

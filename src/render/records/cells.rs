@@ -4,27 +4,22 @@ use serde_json::Value;
 use url::Url;
 
 use super::roles::{Kind, plain_name};
+use crate::base::text::fold;
 use crate::base::urls::{self, BaseUrl};
 use crate::formats::amount::is_currency;
 use crate::formats::date::{DAY_BYTES, iso_day};
 use crate::media::is_picture;
 use crate::records::reading::Reading;
 use crate::records::time::WrittenTime;
+use crate::records::topics::{Topic, topic};
 use crate::records::types::Scalar;
 use crate::render::fields::ListedValue;
 use crate::render::labels::Labels;
 
 const MONTH_BYTES: usize = 7;
 
-fn is_price(name: &str, reading: &Reading) -> bool {
-    const WORDS: [&str; 12] = [
-        "price", "preis", "prix", "precio", "preço", "prezzo", "prijs", "価格", "値段", "料金",
-        "价格", "가격",
-    ];
-    WORDS.iter().any(|word| plain_name(name).contains(word)) || is_currency(&reading.unit)
-}
-
-pub fn kind(name: &str, values: &[&ListedValue], reading: &Reading) -> Kind {
+/// `unit` is the one that a workbook shows its numbers with.
+pub fn kind(name: &str, values: &[&ListedValue], reading: &Reading, unit: &str) -> Kind {
     /// On average.
     const PROSE_BYTES: usize = 32;
     let is_local_picture = |value: &&ListedValue| {
@@ -40,7 +35,13 @@ pub fn kind(name: &str, values: &[&ListedValue], reading: &Reading) -> Kind {
         _ if !is_naming && values.iter().all(is_link) => Kind::Link,
         Some(Scalar::Date | Scalar::Instant) if reading.doubt.is_none() => Kind::Date,
         Some(Scalar::Boolean) => Kind::Flag,
-        _ if is_price(name, reading) => Kind::Price,
+        Some(Scalar::Time) => Kind::Time,
+        _ if topic(name) == Some(Topic::Price)
+            || is_currency(&reading.unit)
+            || is_currency(unit) =>
+        {
+            Kind::Price
+        }
         Some(Scalar::Number | Scalar::Integer) => Kind::Number,
         _ if bytes > PROSE_BYTES * values.len() => Kind::Prose,
         _ => Kind::Text,
@@ -54,22 +55,43 @@ pub struct Style<'a> {
     has_cents: bool,
     /// Whether its days only stand for their months, as `2019-06-01` does in a CV.
     pub is_of_months: bool,
-    pub currency: Option<&'a str>,
+    /// Stands around each plain number, for which it has a `#`.
+    pattern: String,
+    /// Whether it dates its records, whatever its values.
+    pub is_dating: bool,
     labels: &'a Labels,
     base: &'a BaseUrl,
 }
 
 impl<'a> Style<'a> {
-    pub fn new(kind: Kind, values: &[&ListedValue], labels: &'a Labels, base: &'a BaseUrl) -> Self {
-        let has_cents =
-            |value: &&ListedValue| cents(&value.text).is_some_and(|digits| !digits.is_empty());
+    /// `unit` may be empty, or have a `#` for the number.
+    pub fn new(
+        kind: Kind,
+        values: &[&ListedValue],
+        unit: &str,
+        labels: &'a Labels,
+        base: &'a BaseUrl,
+    ) -> Self {
+        let has_cents = |value: &&ListedValue| {
+            split_number(&value.text).is_some_and(|(_, digits)| !digits.is_empty())
+        };
         let is_mid_month =
             |value: &&ListedValue| day_in(&value.text).is_some() && !value.text.ends_with("-01");
+        let has_decimal_comma = labels.text("decimal") == Some(",");
+        let pattern = match unit {
+            "" => "#".to_owned(),
+            _ if unit.contains('#') => unit.to_owned(),
+            _ if is_currency(unit) && !unit.contains(char::is_lowercase) && !has_decimal_comma => {
+                format!("{unit}#")
+            }
+            _ => format!("#\u{a0}{unit}"),
+        };
         Self {
             kind,
             has_cents: kind == Kind::Price && values.iter().any(has_cents),
             is_of_months: !values.iter().any(is_mid_month),
-            currency: None,
+            pattern,
+            is_dating: false,
             labels,
             base,
         }
@@ -78,8 +100,11 @@ impl<'a> Style<'a> {
     pub fn apply(&self, value: &mut ListedValue) {
         let text = value.text.trim().to_owned();
         match self.kind {
-            Kind::Date => self.read_date(&text, value),
-            Kind::Price => value.text = self.price(&text).unwrap_or_else(|| text.clone()),
+            _ if self.kind == Kind::Date || self.is_dating => self.read_date(&text, value),
+            Kind::Price | Kind::Number => {
+                value.text = self.number(&text).unwrap_or_else(|| text.clone())
+            }
+            Kind::Time => value.text = without_seconds(&text).to_owned(),
             Kind::Flag => {
                 let label = text
                     .parse()
@@ -106,22 +131,24 @@ impl<'a> Style<'a> {
     }
 
     /// `None` unless it is a plain number.
-    fn price(&self, text: &str) -> Option<String> {
-        let (digits, whole) = (cents(text)?, text.split('.').next()?);
-        let number = if self.has_cents {
-            format!("{whole}.{digits:0<2}")
+    fn number(&self, text: &str) -> Option<String> {
+        let (whole, digits) = split_number(text)?;
+        let digits = if self.has_cents {
+            format!("{digits:0<2}")
         } else {
-            text.to_owned()
+            digits.to_owned()
         };
-        Some(match self.currency.unwrap_or_default() {
-            pattern if pattern.contains('#') => pattern.replace('#', &number),
-            sign => format!("{sign}{number}"),
-        })
+        let point = self
+            .labels
+            .text("decimal")
+            .filter(|_| !digits.is_empty())
+            .unwrap_or_default();
+        Some(self.pattern.replace('#', &[whole, point, &digits].concat()))
     }
 
     /// Only a date in digits is written anew. `June 2019` is for people already.
     fn read_date(&self, text: &str, value: &mut ListedValue) {
-        let is_month = text.len() == MONTH_BYTES && iso_day(&format!("{text}-01")).is_some();
+        let is_month = text.len() == MONTH_BYTES && day_or_month(text).is_some();
         let day =
             day_in(text).filter(|_| text.len() == DAY_BYTES || WrittenTime::parse(text).is_some());
         if is_month || (day.is_some() && self.is_of_months) {
@@ -129,13 +156,17 @@ impl<'a> Style<'a> {
         } else if let Some(day) = day {
             value.date = Some(day.to_owned());
             let time = text[DAY_BYTES..].trim_start_matches(['T', 't', ' ']);
-            let time = time
-                .strip_suffix(":00")
-                .filter(|rest| rest.len() == "09:30".len())
-                .unwrap_or(time);
+            let time = without_seconds(time);
             value.time = Some(time.to_owned()).filter(|time| !time.is_empty());
         }
     }
+}
+
+/// The text, if it is like `2026-03-01` or `2026-03`.
+pub fn day_or_month(text: &str) -> Option<&str> {
+    iso_day(text)
+        .or_else(|| iso_day(&format!("{text}-01")))
+        .map(|_| text)
 }
 
 /// The day in digits that a text starts with.
@@ -143,12 +174,36 @@ fn day_in(text: &str) -> Option<&str> {
     text.get(..DAY_BYTES).filter(|day| iso_day(day).is_some())
 }
 
-/// The digits after the point of a plain number, if it has at most two.
-fn cents(text: &str) -> Option<&str> {
-    let (_, digits) = text.split_once('.').unwrap_or((text, ""));
+fn without_seconds(time: &str) -> &str {
+    time.strip_suffix(":00")
+        .filter(|rest| rest.matches(':').count() == 1 && rest.len() <= "09:30".len())
+        .unwrap_or(time)
+}
+
+/// The digits before and after the point of a plain number. `1.200` may have no fraction, so it is left as typed.
+fn split_number(text: &str) -> Option<(&str, &str)> {
+    let (whole, digits) = text.split_once('.').unwrap_or((text, ""));
     let is_number =
         text.parse::<Value>().is_ok_and(|value| value.is_number()) && !text.contains(['e', 'E']);
-    (is_number && digits.len() <= 2).then_some(digits)
+    (is_number && digits.len() != 3).then_some((whole, digits))
+}
+
+/// Whether a name in a list of authors is the owner's, perhaps with initials or a mark like `*`.
+pub fn is_owner(name: &str, owner: &str) -> bool {
+    let [name, owner] = [name, owner].map(|name| {
+        let folded = fold(name);
+        Vec::from_iter(
+            folded
+                .split(|c: char| !c.is_alphabetic())
+                .filter(|word| !word.is_empty())
+                .map(String::from),
+        )
+    });
+    let (Some(given), Some(owners)) = (name.first(), owner.first()) else {
+        return false;
+    };
+    let is_initial = given.chars().count() == 1 && owners.starts_with(given.as_str());
+    name.last() == owner.last() && (given == owners || is_initial)
 }
 
 /// Without its scheme, or only its host if it is long.

@@ -13,7 +13,10 @@ use super::roles::{self, Column, Kind, Role, plain_name};
 use super::select::PAGE_FIELDS;
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
+use crate::base::text::caseless;
 use crate::base::urls;
+use crate::config::Config;
+use crate::formats::data::Data;
 use crate::media::{Media, is_document, is_picture};
 use crate::records::reading::Reading;
 use crate::records::record::Record;
@@ -63,15 +66,24 @@ pub struct View {
     pub other_title: String,
 }
 
+/// What a view takes from the site.
+pub struct Viewer<'a> {
+    pub config: &'a Config,
+    pub data: &'a Data<'a>,
+    pub pages: &'a [Arc<Page>],
+    pub media: &'a Media,
+    pub labels: &'a Labels,
+}
+
 impl View {
-    pub fn new(
-        block: &Block,
-        table: &Table,
-        pages: &[Arc<Page>],
-        media: &Media,
-        labels: &Labels,
-        problems: &Problems,
-    ) -> Self {
+    pub fn new(block: &Block, table: &Table, viewer: &Viewer, problems: &Problems) -> Self {
+        let Viewer {
+            config,
+            pages,
+            media,
+            labels,
+            ..
+        } = *viewer;
         let published = table.published(&[]);
         let shown = table.records.iter().enumerate().map(|(index, record)| {
             let value = published.as_ref().map_or(&record.value, |all| &all[index]);
@@ -85,23 +97,29 @@ impl View {
             // The heading above has said it.
             fields.retain(|field| {
                 Some(field.name.as_str()) != block.group_field()
-                    || block.layout.is_newest_first() && is_dating(&field.name)
+                    || block.layout.is_newest_first() && is_year_or_date(&field.name)
             });
             listed.push(fields);
         }
 
-        let (mut columns, mut styles) = columns(&listed, table, media, labels);
+        let (mut columns, mut styles) = columns(&listed, table, block, viewer);
         roles::assign(&mut columns, block.layout);
-        let dating = || {
-            columns
+        let is_dating = |column: &Column| matches!(column.role, Some(Role::Start | Role::End));
+        let is_cv = block.layout == Layout::Timeline && roles::is_cv(&columns);
+        let is_open_ended = |column: &Column| {
+            column.role == Some(Role::End)
+                || column.name == "startDate"
+                || plain_name(&column.name) == "since"
+        };
+        let has_spans = is_cv && columns.iter().any(is_open_ended);
+        let is_of_months = has_spans
+            && columns
                 .iter()
                 .zip(&styles)
-                .filter(|(column, _)| matches!(column.role, Some(Role::Start | Role::End)))
-        };
-        let is_cv = dating().count() > 1 && dating().all(|(_, style)| style.is_of_months);
+                .all(|(column, style)| !is_dating(column) || style.is_of_months);
         for (column, style) in columns.iter().zip(&mut styles) {
-            style.is_of_months = is_cv && column.role.is_some();
-            style.currency = block.currency.as_deref();
+            style.is_dating = is_dating(column);
+            style.is_of_months = is_of_months && style.is_dating;
         }
 
         let mut items = Vec::new();
@@ -117,10 +135,21 @@ impl View {
                     problems
                         .extend(missing_file(value, styles[index].kind, record, media).as_slice());
                     styles[index].apply(value);
+                    value.is_owner = columns[index].role == Some(Role::Authors)
+                        && config
+                            .author
+                            .as_ref()
+                            .is_some_and(|owner| cells::is_owner(&value.text, owner));
                 }
                 item.add(field, &columns[index], block.layout);
             }
-            item.finish(value, &columns, media);
+            item.link_to_page(value, &columns, media);
+            // `Summer 2016` is a span of its own.
+            let is_point = |start: &ListedField| {
+                start.values[0].date.is_some() || is_date(&start.values[0].text)
+            };
+            item.is_ongoing =
+                has_spans && item.end.is_none() && item.start.as_ref().is_some_and(is_point);
             items.push(item);
         }
         Self {
@@ -132,7 +161,12 @@ impl View {
     }
 }
 
-fn is_dating(name: &str) -> bool {
+fn is_date(text: &str) -> bool {
+    let value = Value::from(text);
+    Reading::of_dates(&[&value]).meaning(&value).is_some()
+}
+
+fn is_year_or_date(name: &str) -> bool {
     ["year", "date"].contains(&plain_name(name).as_str())
 }
 
@@ -172,9 +206,21 @@ fn shown_fields(value: &Value, page: Option<&Page>, block: &Block) -> Value {
 fn columns<'a>(
     listed: &[Vec<ListedField>],
     table: &Table,
-    media: &'a Media,
-    labels: &'a Labels,
+    block: &Block,
+    viewer: &Viewer<'a>,
 ) -> (Vec<Column>, Vec<Style<'a>>) {
+    let labels = viewer.labels;
+    let remarks = table
+        .records
+        .first()
+        .and_then(|record| viewer.data.remarks(&record.span.source.name));
+    let is_one_file = table
+        .records
+        .windows(2)
+        .all(|pair| pair[0].span.source.name == pair[1].span.source.name);
+    let units = remarks
+        .filter(|_| is_one_file)
+        .map_or(&[][..], |remarks| &remarks.units);
     let mut by_name = IndexMap::<&str, (&str, Vec<&ListedValue>)>::new();
     let fullest = listed.iter().rev().max_by_key(|fields| fields.len());
     for field in fullest.into_iter().chain(listed).flatten() {
@@ -192,15 +238,30 @@ fn columns<'a>(
             &Vec::from_iter(&texts),
             table.types.declared.get(name).copied(),
         );
-        let kind = cells::kind(name, &values, &reading);
+        let unit = units
+            .iter()
+            .find(|(own, _)| caseless(own) == caseless(name))
+            .map_or("", |(_, unit)| unit);
+        let kind = cells::kind(name, &values, &reading, unit);
+        let unit = block
+            .currency
+            .as_deref()
+            .filter(|_| kind == Kind::Price)
+            .unwrap_or(unit);
         let own_label = labels.0.get("fields").and_then(|own| own[name].as_str());
         let column = Column {
             name: name.to_owned(),
             label: own_label.unwrap_or(label).to_owned(),
             kind,
             role: None,
+            has_letters: values
+                .iter()
+                .any(|value| value.text.contains(char::is_alphabetic)),
         };
-        (column, Style::new(kind, &values, labels, media.base()))
+        (
+            column,
+            Style::new(kind, &values, unit, labels, viewer.media.base()),
+        )
     };
     by_name.into_iter().map(column).unzip()
 }
@@ -267,7 +328,7 @@ impl Item {
         }
     }
 
-    fn finish(&mut self, shown: &Value, columns: &[Column], media: &Media) {
+    fn link_to_page(&mut self, shown: &Value, columns: &[Column], media: &Media) {
         if let Some(address) = shown[PAGE_URL].as_str() {
             let base = media.base();
             let path = address.strip_prefix(base.as_str()).unwrap_or(address);
@@ -282,10 +343,6 @@ impl Item {
                     url,
                 }));
         }
-        let has_ends = columns
-            .iter()
-            .any(|column| column.role == Some(Role::End) || plain_name(&column.name) == "since");
-        self.is_ongoing = has_ends && self.start.is_some() && self.end.is_none();
     }
 }
 
@@ -311,6 +368,8 @@ impl Link {
                 .is_some_and(|(month, _)| month.len() == 4 && month.parse::<u16>().is_ok())
         };
         let (title, url) = match (name, &value.url) {
+            // DBLP names the source of each entry.
+            ("biburl", _) => return None,
             ("doi", Some(url)) => ("DOI", url.clone()),
             ("doi", None) => (
                 "DOI",

@@ -14,15 +14,17 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use serde_json::json;
 use tera::Context;
 
-use self::items::View;
+use self::items::{View, Viewer};
 use self::keys::Block;
 use self::select::{Source, Sources};
+use super::fields::ListedValue;
 use super::in_pages::PageTemplates;
 use super::labels::Labels;
 use super::page_text::{main_text_of, with_markdown};
-use crate::base::diagnostic::{Problems, ReportingMemo};
+use crate::base::diagnostic::{Problems, ReportingMemo, Result};
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::config::Config;
 use crate::formats::data::Data;
@@ -30,6 +32,8 @@ use crate::html::escape;
 use crate::markdown::anchor;
 use crate::media::Media;
 use crate::records::inputs::{Catalogue, RecordUrls};
+use crate::records::table::Table;
+use crate::records::types::Scalar;
 use crate::site::page::{Page, Visibility};
 use crate::site::page_records::PageRecords;
 use crate::tools::collect;
@@ -116,17 +120,26 @@ impl RecordsWriter<'_> {
     ) -> Option<String> {
         let table = source.table(block, sources, problems)?;
         let labels = Labels::of(&self.config.site_languages[page.entry.language]);
-        let view = View::new(block, &table, sources.pages, self.media, &labels, problems);
+        let viewer = Viewer {
+            config: self.config,
+            data: self.data,
+            pages: sources.pages,
+            media: self.media,
+            labels: &labels,
+        };
+        let view = View::new(block, &table, &viewer, problems);
         let mut html = format!(
             "<section class=\"records {}-records\">\n",
             block.layout.name()
         );
         let mut level = 2;
         if let Some(title) = &block.title {
-            html += &headings.write(level, title);
+            html += &headings.write(level, title, &escape(title));
             level += 1;
         }
-        for (title, members) in arrange::groups(block, source.is_sorted(block), &table, &view) {
+        for (title, members) in
+            arrange::groups(block, source.is_sorted(block), &table, &view, problems)
+        {
             let mut arguments = Context::new();
             arguments.insert(
                 "items",
@@ -134,11 +147,36 @@ impl RecordsWriter<'_> {
             );
             arguments.insert("columns", &view.columns);
             arguments.insert("level", &(level + usize::from(title.is_some())));
-            html.extend(title.map(|title| headings.write(level, &title)));
+            if let Some(title) = title {
+                let shown = problems.keep(self.group_heading(&title, block, &table, page))?;
+                html += &headings.write(level, &title, &shown);
+            }
             let name = format!("records_{}", block.layout.name());
             html += &problems.keep(self.templates.component(&name, &arguments, page))?;
         }
         Some(html + "</section>\n")
+    }
+
+    /// As HTML. A day or a month is written as those of the records are.
+    fn group_heading(
+        &self,
+        title: &str,
+        block: &Block,
+        table: &Table,
+        page: &Page,
+    ) -> Result<String> {
+        let is_of_dates = block
+            .group_field()
+            .is_some_and(|field| table.column(field).reading.scalar == Some(Scalar::Date));
+        let date = cells::day_or_month(title).filter(|_| is_of_dates);
+        let value = ListedValue {
+            text: title.to_owned(),
+            date: date.map(String::from),
+            ..ListedValue::default()
+        };
+        let mut arguments = Context::new();
+        arguments.insert("field", &json!({ "values": [value] }));
+        self.templates.component("record_field", &arguments, page)
     }
 
     /// A listing of pages gains no text of its own by showing them.
@@ -167,15 +205,11 @@ impl Headings {
         Self(own.chain(["main".into(), String::new()]).collect())
     }
 
-    fn write(&mut self, level: usize, title: &str) -> String {
+    fn write(&mut self, level: usize, title: &str, html: &str) -> String {
         let mut id = anchor(title);
         while !self.0.insert(id.clone()) {
             id = format!("{}-{}", anchor(title), self.0.len());
         }
-        format!(
-            "<h{level} id=\"{}\">{}</h{level}>\n",
-            escape(&id),
-            escape(title)
-        )
+        format!("<h{level} id=\"{}\">{html}</h{level}>\n", escape(&id))
     }
 }

@@ -4,6 +4,7 @@
 use serde::Serialize;
 
 use super::keys::Layout;
+use crate::records::topics::{Topic, topic};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -28,6 +29,8 @@ pub enum Kind {
     Picture,
     Link,
     Date,
+    /// Of day.
+    Time,
     Price,
     Number,
     Flag,
@@ -42,6 +45,9 @@ pub struct Column {
     pub label: String,
     pub kind: Kind,
     pub role: Option<Role>,
+    /// Whether its values are more than digits and signs, like `13:00〜15:00`.
+    #[serde(skip)]
+    pub has_letters: bool,
 }
 
 impl Role {
@@ -57,15 +63,20 @@ impl Role {
     }
 
     /// The best first. They are those of BibTeX and JSON Resume, and the usual ones.
-    fn names(self) -> &'static str {
+    fn names(self, layout: Layout) -> &'static str {
         match self {
             Self::Image | Self::Price => "",
             Self::Url => "url link website html",
-            Self::Title => "title position jobtitle degree studytype name",
+            // A job's `position` is its title, and a person's `title` isn't.
+            Self::Title if layout == Layout::Timeline => {
+                "title position role jobtitle degree studytype name"
+            }
+            Self::Title if layout == Layout::Publications => "title name",
+            Self::Title => "name title",
             Self::Subtitle => {
                 "company employer organization organisation institution school university awarder issuer publisher entity name venue place"
             }
-            Self::Authors => "author authors editor",
+            Self::Authors => "author authors",
             Self::Venue => {
                 "venue journal journaltitle booktitle conference school institution howpublished publisher"
             }
@@ -81,7 +92,7 @@ impl Role {
         match self {
             Self::Image => &[Kind::Picture],
             Self::Title => &[Kind::Text, Kind::Prose],
-            Self::Price => &[Kind::Price],
+
             Self::Start => &[Kind::Date],
             Self::Text if layout != Layout::Publications => &[Kind::Prose],
             _ => &[],
@@ -91,7 +102,7 @@ impl Role {
     fn takes(self, kind: Kind) -> bool {
         match self {
             Self::Url => kind == Kind::Link,
-            Self::End => !matches!(kind, Kind::Prose | Kind::Link | Kind::Picture),
+            Self::Start | Self::End => matches!(kind, Kind::Date | Kind::Number | Kind::Text),
             _ => kind != Kind::Link,
         }
     }
@@ -104,6 +115,8 @@ pub fn plain_name(name: &str) -> String {
 }
 
 pub fn assign(columns: &mut [Column], layout: Layout) {
+    let prices = columns.iter().filter(|column| column.kind == Kind::Price);
+    let prices = Vec::from_iter(prices.map(|column| column.name.clone()));
     let mut give = |role: Role, fits: &dyn Fn(&Column) -> bool| {
         if columns.iter().all(|column| column.role != Some(role))
             && let Some(column) =
@@ -113,27 +126,54 @@ pub fn assign(columns: &mut [Column], layout: Layout) {
         }
     };
     for &role in Role::of(layout) {
-        // A job's `role` is its title, but a person's isn't.
-        let of_jobs = (role == Role::Title && layout == Layout::Timeline).then_some("role");
-        for name in of_jobs.into_iter().chain(role.names().split_whitespace()) {
+        for name in role.names(layout).split_whitespace() {
             give(role, &|column| {
                 plain_name(&column.name) == name && role.takes(column.kind)
             });
         }
     }
+    // Of several prices, each needs its name.
+    if let [only] = &prices[..]
+        && Role::of(layout).contains(&Role::Price)
+        && matches!(topic(only), Some(Topic::Price | Topic::Cost))
+    {
+        give(Role::Price, &|column| column.name == *only);
+    }
+    let may_name = |column: &Column| column.has_letters && topic(&column.name) != Some(Topic::Code);
+    let is_words = |column: &Column| matches!(column.kind, Kind::Text | Kind::Prose);
+    give(Role::Title, &|column| {
+        is_words(column) && topic(&column.name) == Some(Topic::Title)
+    });
     for &role in Role::of(layout) {
         for kind in role.kinds(layout) {
             give(role, &|column| {
-                column.kind == *kind && plain_name(&column.name) != "id"
+                column.kind == *kind && (role != Role::Title || may_name(column))
             });
         }
     }
 }
 
+/// Whether a timeline is a CV, where what has no end still lasts. An event without one took a day.
+pub fn is_cv(columns: &[Column]) -> bool {
+    const OF_EVENTS: [&str; 2] = ["venue", "place"];
+    columns.iter().any(|column| match column.role {
+        Some(Role::Subtitle) => !OF_EVENTS.contains(&plain_name(&column.name).as_str()),
+        Some(Role::Start) => column.name == "startDate" || plain_name(&column.name) == "since",
+        Some(Role::Title) => {
+            !["title", "name"].contains(&plain_name(&column.name).as_str())
+                && Role::Title
+                    .names(Layout::Timeline)
+                    .split(' ')
+                    .any(|name| name == plain_name(&column.name))
+        }
+        _ => false,
+    })
+}
+
 /// Takes a plain name.
 pub fn is_venue(name: &str) -> bool {
     Role::Venue
-        .names()
+        .names(Layout::Publications)
         .split_whitespace()
         .any(|known| known == name)
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::keys::Block;
 use crate::base::diagnostic::{Diagnostic, Problems, nearest, suggest};
+use crate::base::exposure::{Effect, Mark, Subject, Withheld};
 use crate::base::limits;
 use crate::base::lint::Lint;
 use crate::base::memo::{Fingerprint, fingerprint};
@@ -12,6 +13,7 @@ use crate::records;
 use crate::records::inputs::{Catalogue, Input, Inputs};
 use crate::records::selection::{Mention, Purpose, Selection, SortKey};
 use crate::records::table::Table;
+use crate::records::topics::reason_to_keep_back;
 use crate::site::page::Page;
 use crate::tools::definition::Definition;
 
@@ -183,7 +185,10 @@ impl Source<'_> {
             records::select(selection, &self.inputs, &sources.catalogue, problems)
         };
         let Some(tool) = self.tool else {
-            let table = run(&selection, problems)?;
+            let mut table = run(&selection, problems)?;
+            if selection.fields.is_none() {
+                keep_back(&mut table, block, &sources.catalogue, problems);
+            }
             if table.records.is_empty() && !self.is_of_pages() {
                 let warning =
                     block
@@ -214,6 +219,35 @@ impl Source<'_> {
         };
         problems.keep(check_fields(&table, block))?;
         problems.keep(check_length(table, block))
+    }
+}
+
+/// Leaves out what `add` would leave out of a tool, like salaries or a cost beside a price.
+fn keep_back(table: &mut Table, block: &Block, catalogue: &Catalogue, problems: &Problems) {
+    let names = table.types.row.field_names();
+    let names = Vec::from_iter(names.iter().map(String::as_str));
+    let is_private = |name: &&&str| {
+        reason_to_keep_back(name, &names).is_some() && block.group_field() != Some(name)
+    };
+    for name in names.iter().filter(is_private) {
+        let mut first = None;
+        for record in &mut table.records {
+            let is_guessed_at = !catalogue.public.covers(&record.span.source.name);
+            let fields = record.value.as_object_mut().filter(|_| is_guessed_at);
+            if fields
+                .and_then(|fields| fields.shift_remove(*name))
+                .is_some()
+            {
+                first.get_or_insert_with(|| record.span.clone());
+            }
+        }
+        if let Some(span) = first {
+            let file = span.source.name.clone();
+            let mark = Mark::new(Effect::Unpublished, format!("the field `{name}`"), span);
+            problems.push(
+                Withheld::new(&file, Subject::Field(None), mark.guessed(Lint::SecretField)).into(),
+            );
+        }
     }
 }
 
