@@ -22,6 +22,8 @@ pub const RENDERED_BYTES: usize = 128 << 20;
 pub const PHOTO_PIXELS: u64 = 150_000_000;
 /// Records in one list of `records`, which a browser has to lay out at once.
 pub const SHOWN_RECORDS: usize = 10_000;
+/// Fields in one list of `records`. A table has a cell for each in every row.
+pub const SHOWN_FIELDS: usize = 200;
 /// Characters in a `query` argument.
 pub const QUERY_CHARS: usize = 500;
 /// Characters in any other argument.

@@ -261,6 +261,12 @@ fn faults_are_reported_where_the_page_has_them() {
     menu("{ from: data/many }")
         .file("data/many.csv", rows)
         .refused(&["limit is 10000", "limit: 100"]);
+    let wide = json!(Vec::from_iter(
+        (0..201).map(|number| json!({ format!("f{number}"): 1 }))
+    ));
+    menu("{ from: data/wide }")
+        .file("data/wide.json", wide.to_string())
+        .refused(&["201 fields", "`fields`"]);
     menu("{ from: data/d, where: { Price: 99 } }").warned(&["shows no record"]);
     let site = menu("{ from: data/e }").file("data/e.csv", "name,photo\nA,lost.jpg\n");
     site.warned(&["broken-link", "lost.jpg", "data/e.csv:2"]);
@@ -318,6 +324,11 @@ fn no_field_takes_a_place_that_would_mislead() {
             "|Ann Lee|Title:|Dr|Position:|Director|",
         ),
         ("cards", "SKU,Thing,Price\nA-1,Lamp,4", "|Lamp|4|SKU:|A-1|"),
+        (
+            "table",
+            "Name,Until\nA,9999-12-31",
+            "|Name|Until|A|9999-12-31|",
+        ),
         (
             "timeline",
             "title,start,end\nOpen day,2020-03-01,\nCamp,2020-07-01,2020-08-01",

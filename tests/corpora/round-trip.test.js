@@ -18,7 +18,6 @@ markdown: { math: mathml, autolink: true, emoji: true, wikilinks: true, image_si
 
 /** What may differ in any post, as patterns to take out of both twins. */
 const JUSTIFIED = {
-  
   "HTML has a footnote's number, and Markdown its label": /(?<=\[\^)[^\]\s]+(?=\])/g,
   "HTML has a heading's id in an attribute": / ?\{#[^}\n]+\}$/gm,
 };

@@ -9,7 +9,7 @@ import { violations } from "../support/axe.js";
 import { launch } from "../support/browser.js";
 import { seeded } from "../support/random.js";
 import { serve } from "../support/serve.js";
-import { build, repo, scratch } from "../support/site.js";
+import { build, repo, scratch, write } from "../support/site.js";
 import { staticServer } from "../support/static-server.js";
 import { sendStrictPolicy } from "../support/themed-site.js";
 
@@ -167,6 +167,21 @@ test("serve resizes a photo only when it is asked for, as a build does", async (
     Buffer.from(await response.arrayBuffer()),
     readFileSync(path.join(built, "a.jpg.480w.webp")),
   );
+});
+
+test("in serve, records follow their data, and their pictures follow the files", async (t) => {
+  const { root, url } = await preview(t, {
+    "content/a.md": "---\nrecords: { from: data/d, as: cards }\n---",
+    "data/d.csv": "name,photo\nTart,a.jpg\n",
+  });
+  const { page } = await open(t, `${url}a/`);
+  write(root, { "data/d.csv": "name,photo\nCake,a.jpg\n" });
+  await page.getByRole("heading", { name: "Cake" }).waitFor();
+  for (const width of [700, 600]) {
+    write(root, { "static/img/a.jpg": await photo(1, width, 400) });
+    await page.locator(`img[srcset$="${width}w"]`).waitFor();
+    assert.equal((await fetch(`${url}img/a.jpg.${width}w.webp`)).status, 200);
+  }
 });
 
 test("each language has its 404 page, keeps a search, and shows no agent's error", async (t) => {

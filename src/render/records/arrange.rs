@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::items::View;
 use super::keys::Block;
 use super::roles::Role;
+use super::view::View;
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::json::plain;
 use crate::base::lint::Lint;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use url::Url;
 
-use super::roles::{Kind, plain_name};
+use super::roles::{Column, Kind, Role, plain_name};
 use crate::base::text::fold;
 use crate::base::urls::{self, BaseUrl};
 use crate::formats::amount::is_currency;
@@ -42,7 +42,7 @@ pub fn kind(name: &str, values: &[&ListedValue], reading: &Reading, unit: &str) 
         {
             Kind::Price
         }
-        Some(Scalar::Number | Scalar::Integer) => Kind::Number,
+        Some(Scalar::Number | Scalar::Integer) if reading.doubt.is_none() => Kind::Number,
         _ if bytes > PROSE_BYTES * values.len() => Kind::Prose,
         _ => Kind::Text,
     }
@@ -50,15 +50,15 @@ pub fn kind(name: &str, values: &[&ListedValue], reading: &Reading, unit: &str) 
 
 /// How the values of one column are written.
 pub struct Style<'a> {
-    pub kind: Kind,
+    kind: Kind,
     /// Whether a price has cents anywhere, so that all need them.
     has_cents: bool,
     /// Whether its days only stand for their months, as `2019-06-01` does in a CV.
-    pub is_of_months: bool,
+    is_of_months: bool,
     /// Stands around each plain number, for which it has a `#`.
     pattern: String,
     /// Whether it dates its records, whatever its values.
-    pub is_dating: bool,
+    is_dating: bool,
     labels: &'a Labels,
     base: &'a BaseUrl,
 }
@@ -162,16 +162,32 @@ impl<'a> Style<'a> {
     }
 }
 
-/// The text, if it is like `2026-03-01` or `2026-03`.
+/// The text, if it is like `2026-03-01` or `2026-03`. `9999-12-31` means "never", and a template can't format it.
 pub fn day_or_month(text: &str) -> Option<&str> {
     iso_day(text)
         .or_else(|| iso_day(&format!("{text}-01")))
+        .filter(|day| day.year() < 9999)
         .map(|_| text)
 }
 
 /// The day in digits that a text starts with.
 fn day_in(text: &str) -> Option<&str> {
-    text.get(..DAY_BYTES).filter(|day| iso_day(day).is_some())
+    text.get(..DAY_BYTES)
+        .filter(|day| day_or_month(day).is_some())
+}
+
+/// In a CV whose days are all the first, those stand for their months.
+pub fn settle_dates(styles: &mut [Style], columns: &[Column], has_spans: bool) {
+    for (style, column) in styles.iter_mut().zip(columns) {
+        style.is_dating = matches!(column.role, Some(Role::Start | Role::End));
+    }
+    let is_of_months = has_spans
+        && styles
+            .iter()
+            .all(|style| !style.is_dating || style.is_of_months);
+    for style in styles {
+        style.is_of_months = is_of_months && style.is_dating;
+    }
 }
 
 fn without_seconds(time: &str) -> &str {

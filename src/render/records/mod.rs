@@ -5,10 +5,11 @@
 
 mod arrange;
 mod cells;
-mod items;
+mod item;
 mod keys;
 mod roles;
 mod select;
+mod view;
 
 use std::sync::Arc;
 
@@ -17,9 +18,9 @@ use rustc_hash::FxHashSet;
 use serde_json::json;
 use tera::Context;
 
-use self::items::{View, Viewer};
 use self::keys::Block;
 use self::select::{Source, Sources};
+use self::view::Viewer;
 use super::fields::ListedValue;
 use super::in_pages::PageTemplates;
 use super::labels::Labels;
@@ -121,13 +122,16 @@ impl RecordsWriter<'_> {
         let table = source.table(block, sources, problems)?;
         let labels = Labels::of(&self.config.site_languages[page.entry.language]);
         let viewer = Viewer {
+            block,
+            table: &table,
+            problems,
             config: self.config,
             data: self.data,
             pages: sources.pages,
             media: self.media,
             labels: &labels,
         };
-        let view = View::new(block, &table, &viewer, problems);
+        let view = problems.keep(viewer.view())?;
         let mut html = format!(
             "<section class=\"records {}-records\">\n",
             block.layout.name()

@@ -92,7 +92,6 @@ impl Role {
         match self {
             Self::Image => &[Kind::Picture],
             Self::Title => &[Kind::Text, Kind::Prose],
-
             Self::Start => &[Kind::Date],
             Self::Text if layout != Layout::Publications => &[Kind::Prose],
             _ => &[],
@@ -153,21 +152,26 @@ pub fn assign(columns: &mut [Column], layout: Layout) {
     }
 }
 
-/// Whether a timeline is a CV, where what has no end still lasts. An event without one took a day.
-pub fn is_cv(columns: &[Column]) -> bool {
-    const OF_EVENTS: [&str; 2] = ["venue", "place"];
-    columns.iter().any(|column| match column.role {
-        Some(Role::Subtitle) => !OF_EVENTS.contains(&plain_name(&column.name).as_str()),
-        Some(Role::Start) => column.name == "startDate" || plain_name(&column.name) == "since",
-        Some(Role::Title) => {
-            !["title", "name"].contains(&plain_name(&column.name).as_str())
-                && Role::Title
-                    .names(Layout::Timeline)
-                    .split(' ')
-                    .any(|name| name == plain_name(&column.name))
-        }
-        _ => false,
-    })
+/// Whether it is a CV, where what has no end still lasts. An event without one took a day.
+pub fn has_spans(columns: &[Column], layout: Layout) -> bool {
+    let name_of = |role| {
+        columns
+            .iter()
+            .find(|column| column.role == Some(role))
+            .map(|column| column.name.as_str())
+    };
+    let is_named = |role, names: &[&str]| {
+        name_of(role).is_some_and(|name| names.contains(&plain_name(name).as_str()))
+    };
+    let is_open = name_of(Role::Start) == Some("startDate") || is_named(Role::Start, &["since"]);
+    let has_employer =
+        name_of(Role::Subtitle).is_some() && !is_named(Role::Subtitle, &["venue", "place"]);
+    let has_jobs = is_named(
+        Role::Title,
+        &["position", "role", "jobtitle", "degree", "studytype"],
+    );
+    layout == Layout::Timeline
+        && (is_open || (name_of(Role::End).is_some() && (has_employer || has_jobs)))
 }
 
 /// Takes a plain name.
