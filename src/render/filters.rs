@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 use serde::Deserialize;
+use serde_json::json;
 use tera::value::Key;
 use tera::{Kwargs, Map, State, Tera, TeraResult, Value};
 use url::Url;
 
-use super::variables::map;
 use crate::base::text::shell_quote;
 use crate::base::urls::BaseUrl;
 use crate::markdown::{Parsed, Syntax};
@@ -76,14 +76,14 @@ fn image(media: &Media, arguments: &Kwargs, state: &State) -> TeraResult<Value> 
         .map(|resized| (resized.width, resized.height));
     let (width, height) = size.or(file.size()).unzip();
     let (url, srcset) = resized.map(|resized| (resized.url, resized.srcset)).unzip();
-    Ok(map([
-        ("url", url.unwrap_or_else(|| src.clone()).into()),
-        ("src", src.into()),
-        ("permalink", media.base().absolute(&file.path).into()),
-        ("srcset", srcset.into()),
-        ("width", width.into()),
-        ("height", height.into()),
-    ]))
+    Ok(Value::from_serializable(&json!({
+    "url": url.as_ref().unwrap_or(&src),
+    "src": src,
+    "permalink": media.base().absolute(&file.path),
+    "srcset": srcset,
+    "width": width,
+    "height": height,
+    })))
 }
 
 pub fn register(tera: &mut Tera, base: &BaseUrl, media: &CurrentMedia) {
