@@ -63,10 +63,8 @@ impl Copier<'_> {
         let has_media = all
             .iter()
             .any(|(_, path)| files::is_media(path) || is_document(path));
-        for (name, span) in has_media
-            .then(|| in_withheld_records(self.data))
-            .unwrap_or_default()
-        {
+        let withheld = has_media.then(|| in_withheld_records(self.data));
+        for (name, span) in withheld.into_iter().flatten() {
             for index in mentions.in_text(&name) {
                 let reason = "only a record that is left out names it";
                 let mark =

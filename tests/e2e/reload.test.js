@@ -96,9 +96,9 @@ for (const [name, launch] of Object.entries(STOCK_BROWSERS)) {
       }
     });
 
-    for (const [how, head, isSwapped] of [
-      ["site.base_url", '<link rel="stylesheet" href="{{ site.base_url }}own.css">', true],
-      ["@import", '<style>@import "/own.css";</style>', false],
+    for (const [how, head] of [
+      ["site.base_url", '<link rel="stylesheet" href="{{ site.base_url }}own.css">'],
+      ["@import", '<style>@import "/own.css";</style>'],
     ]) {
       test(`a stylesheet that ${how} names changes in a tab on localhost`, async (t) => {
         const files = { "templates/head.html": head, "static/own.css": "h1 { order: 1 }" };
@@ -106,7 +106,9 @@ for (const [name, launch] of Object.entries(STOCK_BROWSERS)) {
         await page.evaluate(() => (globalThis.isSameDocument = true));
         site.write({ "static/own.css": "h1 { order: 2 }" });
         await has(() => getComputedStyle(document.querySelector("h1")).order, /2/);
-        assert.equal(await page.evaluate(() => "isSameDocument" in globalThis), isSwapped);
+        assert.ok(await page.evaluate(() => "isSameDocument" in globalThis));
+        await page.reload();
+        await has(() => getComputedStyle(document.querySelector("h1")).order, /2/);
       });
     }
 

@@ -10,23 +10,51 @@ let styles = served.styles;
 const replaced = new WeakSet();
 
 /**
- * Each old stylesheet stays until its successor has loaded, so the page never shows unstyled.
- * @param {string} version
+ * @param {string} href
  * @param {string} base Links may name the server by another address than this tab does.
  */
+function isOwn(href, base) {
+  return [location.origin, new URL(base).origin].includes(new URL(href, document.baseURI).origin);
+}
+
+/**
+ * @param {string} href
+ * @param {string} version
+ */
+function versioned(href, version) {
+  const address = new URL(href, document.baseURI);
+  address.searchParams.set("toolpress", version);
+  return address.href;
+}
+
+/**
+ * Firefox may keep what a `<style>` imports even through a reload, so each gets a new address.
+ * @param {string} version
+ * @param {string} base
+ */
+function swapImports(version, base) {
+  for (const { sheet } of document.querySelectorAll("style")) {
+    [...(sheet?.cssRules ?? [])].forEach((rule, index) => {
+      if (!(rule instanceof CSSImportRule) || !isOwn(rule.href, base)) return;
+      const text = rule.cssText.replace(rule.href, () => versioned(rule.href, version));
+      sheet?.deleteRule(index);
+      sheet?.insertRule(text, index);
+    });
+  }
+}
+
+/**
+ * Each old stylesheet stays until its successor has loaded, so the page never shows unstyled.
+ * @param {string} version
+ * @param {string} base
+ */
 function swapStylesheets(version, base) {
-  const styleElements = [...document.querySelectorAll("style")];
-  if (styleElements.some((style) => style.textContent.includes("@import")))
-    return location.reload();
-  const roots = [location.origin, new URL(base).origin].map((origin) => `${origin}/`);
+  swapImports(version, base);
   for (const link of document.querySelectorAll("link")) {
-    const isOwnStylesheet =
-      link.relList.contains("stylesheet") && roots.some((root) => link.href.startsWith(root));
+    const isOwnStylesheet = link.relList.contains("stylesheet") && isOwn(link.href, base);
     if (!isOwnStylesheet || replaced.has(link)) continue;
-    const address = new URL(link.href);
-    address.searchParams.set("toolpress", version);
     const fresh = /** @type {HTMLLinkElement} */ (link.cloneNode());
-    fresh.href = address.href;
+    fresh.href = versioned(link.href, version);
     fresh.onload = fresh.onerror = () => link.remove();
     replaced.add(link);
     link.after(fresh);
@@ -46,6 +74,7 @@ function reload(base) {
   location.replace(location.origin + basePath + pathname.slice(earlier.length) + search + hash);
 }
 
+if (styles && styles !== "0") swapImports(styles, location.href);
 watchBuilds((build) => {
   if (build.page !== served.page) return reload(build.base);
   if (build.base && build.styles !== styles) swapStylesheets(build.styles, build.base);
