@@ -148,10 +148,14 @@ pub fn one_line(text: &str) -> String {
 /// At most `limit` characters on one line, cut between words where there are any.
 pub fn shortened(text: &str, limit: usize) -> String {
     let text = one_line(&text[..text.floor_char_boundary(limit * 16)]);
-    if text.chars().nth(limit).is_none() {
+    if text.len() <= limit {
         return text;
     }
-    let mut head: String = text.chars().take(limit - 1).collect();
+    let mut starts = text.char_indices().map(|(start, _)| start);
+    let (Some(end), Some(_)) = (starts.nth(limit - 1), starts.next()) else {
+        return text;
+    };
+    let mut head = text[..end].to_owned();
     if let Some(space) = head.rfind(' ')
         && space > head.len() * 3 / 4
     {

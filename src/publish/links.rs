@@ -11,9 +11,13 @@ const MOST_CHARS: usize = 1000;
 /// One short line that can't start markup in Markdown.
 pub fn literal(text: &str) -> String {
     let line = shortened(text, MOST_CHARS);
+    let is_special = |c: char| matches!(c, '\\' | '[' | ']' | '<' | '*' | '`');
+    if !line.bytes().any(|byte| is_special(byte.into())) {
+        return line;
+    }
     let mut out = String::with_capacity(line.len());
     for c in line.chars() {
-        if matches!(c, '\\' | '[' | ']' | '<' | '*' | '`') {
+        if is_special(c) {
             out.push('\\');
         }
         out.push(c);

@@ -18,6 +18,7 @@ mod profile;
 pub mod records;
 mod redirects;
 mod sitemap;
+mod structured_data;
 mod switcher;
 mod template_errors;
 pub mod theme;
@@ -184,7 +185,7 @@ impl RenderInputs<'_> {
         let authored = html_page.page.zip(self.page).map(|(index, page)| Authored {
             page,
             card: &shared.cards[index],
-            media: shared.media,
+
             neighbours: self.neighbours,
             backlinks: &self.backlinks,
             forms: self.forms,
@@ -198,6 +199,7 @@ impl RenderInputs<'_> {
                 authored,
                 &self.translations,
                 &self.switches,
+                shared.media,
             ),
         );
         let paginator = html_page

@@ -5,9 +5,9 @@ use serde_json::json;
 use tera::value::Key;
 use tera::{Map, Value};
 
-use super::fields;
 use super::forms::Form;
 use super::outline::{HtmlPage, Listing};
+use super::{fields, structured_data};
 use crate::base::languages::direction;
 use crate::base::memo::{Memo, fingerprint};
 use crate::base::urls;
@@ -97,13 +97,10 @@ pub fn card(config: &Config, page: &Page, has_tag_pages: bool, tags: &Memo<Value
     } else {
         Value::from_serializable(&entry.params().to_json())
     };
-    let image = page
-        .image
-        .as_ref()
-        .and_then(|(href, _)| base.url().join(href).ok());
+
     map([
         ("id", page.id().into()),
-        ("image", image.map(String::from).into()),
+        ("image", page.image_url(base).into()),
         ("title", page.title.as_str().into()),
         ("url", base.rooted(&page.path).into()),
         ("permalink", base.absolute(&page.path).into()),
@@ -170,7 +167,7 @@ fn blank_page(config: &Config, html_page: &HtmlPage) -> Map {
 pub struct Authored<'a> {
     pub page: &'a Page,
     pub card: &'a Value,
-    pub media: &'a Media,
+
     /// The older and the newer one.
     pub neighbours: [Option<&'a Page>; 2],
     pub backlinks: &'a [&'a Page],
@@ -180,7 +177,13 @@ pub struct Authored<'a> {
 }
 
 /// Sets the keys of `page` that only an authored page has a value for.
-fn fill_authored(all: &mut Map, config: &Config, html_page: &HtmlPage, authored: Authored) {
+fn fill_authored(
+    all: &mut Map,
+    config: &Config,
+    html_page: &HtmlPage,
+    authored: Authored,
+    media: &Media,
+) {
     let base = &config.base;
     let page = authored.page;
     if let Some(card) = authored.card.as_map() {
@@ -207,7 +210,7 @@ fn fill_authored(all: &mut Map, config: &Config, html_page: &HtmlPage, authored:
                 .content
                 .unwrap_or_else(|| Value::safe_string(content)),
         ),
-        ("fields", fields::of_page(&page.entry, authored.media)),
+        ("fields", fields::of_page(&page.entry, media)),
         ("toc", Value::from_serializable(toc)),
         ("forms", Value::from_serializable(authored.forms)),
         ("noindex", html_page.is_noindex(Some(page)).into()),
@@ -227,6 +230,7 @@ pub fn page(
     authored: Option<Authored>,
     translations: &[&HtmlPage],
     switches: &[(usize, &str)],
+    media: &Media,
 ) -> Value {
     let base = &config.base;
     let own_language = &config.site_languages[html_page.language].code;
@@ -256,9 +260,15 @@ pub fn page(
     let taxonomy = html_page
         .taxonomy
         .map(|index| config.taxonomy_names()[index]);
+    let described = structured_data::of(
+        html_page,
+        authored.as_ref().map(|source| source.page),
+        config,
+        media,
+    );
     let mut all = blank_page(config, html_page);
     if let Some(authored) = authored {
-        fill_authored(&mut all, config, html_page, authored);
+        fill_authored(&mut all, config, html_page, authored, media);
     }
     all.extend(entries([
         ("kind", html_page.kind.into()),
@@ -274,6 +284,10 @@ pub fn page(
         (
             "languages",
             Vec::from_iter(switches.iter().map(switch)).into(),
+        ),
+        (
+            "structured_data",
+            described.as_deref().map(Value::safe_string).into(),
         ),
         ("taxonomy", taxonomy.into()),
         (

@@ -11,7 +11,7 @@ use crate::base::exposure::Exposure;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::source::Span;
 use crate::base::text::shortened;
-use crate::base::urls;
+use crate::base::urls::{self, BaseUrl};
 use crate::config::Config;
 use crate::markdown::text::Text;
 use crate::markdown::{Rendered, SUMMARY_CHARS};
@@ -180,6 +180,11 @@ impl Page {
         content.fingerprint = fingerprint(&(content.fingerprint, text.fingerprint));
         content.text = text;
         page
+    }
+
+    pub fn image_url(&self, base: &BaseUrl) -> Option<String> {
+        let (href, _) = self.image.as_ref()?;
+        base.url().join(href).ok().map(String::from)
     }
 
     /// Its date as `YYYY-MM-DD`.
