@@ -54,9 +54,10 @@ pub struct Draft {
     pub doubts: Vec<String>,
     pub arguments: Vec<String>,
     pub tokens: usize,
-    /// For a page that shows it: its key in a file of several lists, whether its records name pictures, and the field that parts them as a menu's courses do.
+    /// Its key in a file of several lists.
     pub part: Option<String>,
     pub has_pictures: bool,
+    /// The field that parts its records on a page, as a menu's courses do.
     pub section_field: Option<String>,
 }
 

@@ -15,7 +15,7 @@ use std::path::Path;
 
 use self::draft::{Draft, Drafter};
 use self::place::Place;
-use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
+use crate::base::diagnostic::{Problems, Result, counted};
 use crate::base::exposure::Subject;
 use crate::base::read::read_bytes;
 use crate::base::text::shell_quote;
@@ -45,12 +45,7 @@ pub fn run(file: &Path, site: &Path, with_page: bool) -> Result<bool> {
         return Ok(false);
     };
 
-    let write = |name: &str, bytes: &[u8]| {
-        let path = site.join(name);
-        write_new(&path, bytes).map_err(|error| {
-            Diagnostic::io("write", &path, error).hint("check the folder's permissions")
-        })
-    };
+    let write = |name: &str, bytes: &[u8]| write_new(&site.join(name), bytes);
     if place.is_copy {
         write(&place.file.name, &read_bytes(&place.file.path)?)?;
         say(format_args!(

@@ -32,8 +32,8 @@ impl<'a> Part<'a> {
     }
 }
 
-/// One part, unless the file is one record that is too long for an answer, or is to be shown on a page. Each of its lists then
-/// is a part too.
+/// One part, unless the file is one record that is too long for an answer, or is to be shown on a
+/// page. Each of its lists then is a part too.
 pub fn of(document: &Document, budget: usize) -> Result<Vec<Part<'_>>> {
     let parts = within(&document.root, "#", budget);
     if parts.iter().all(|part| part.rows.is_empty()) {

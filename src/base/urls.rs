@@ -184,7 +184,7 @@ pub fn is_web_url(text: &str) -> bool {
 /// The link for a web, mail or telephone address, which people also type without its scheme. Other
 /// text gives none, so no script can pass for a link.
 pub fn completed(text: &str) -> Option<String> {
-    let has_scheme = is_web_url(text) || text.starts_with("mailto:") || text.starts_with("tel:");
+    let has_scheme = is_web_url(text) || text.starts_with("mailto:");
     let is_host = |host: &str| {
         let (name, ending) = split_extension(host);
         let is_plain = |c: char| c.is_alphanumeric() || "-.".contains(c);

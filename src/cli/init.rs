@@ -1,6 +1,5 @@
 //! `init`: a starter site, and a host's deploy config. It never replaces a file.
 
-use std::io::ErrorKind;
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
@@ -139,17 +138,11 @@ fn starter_files(
 /// Tells whether it wrote the file.
 fn write_or_keep(folder: &Path, name: &str, bytes: &[u8]) -> Result<bool> {
     let path = folder.join(name);
-    match write_new(&path, bytes) {
-        Ok(()) => {
-            say(format_args!("Wrote {name}"));
-            Ok(true)
-        }
-        Err(error) if error.kind() == ErrorKind::AlreadyExists && path.is_file() => {
-            say(format_args!("Kept your {name}"));
-            Ok(false)
-        }
-        Err(error) => {
-            Err(Diagnostic::io("write", &path, error).hint("check the folder's permissions"))
-        }
+    if path.is_file() {
+        say(format_args!("Kept your {name}"));
+        return Ok(false);
     }
+    write_new(&path, bytes)?;
+    say(format_args!("Wrote {name}"));
+    Ok(true)
 }

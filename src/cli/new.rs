@@ -28,13 +28,6 @@ pub fn with_config(site: &Path, command: impl FnOnce(&Config) -> Result<()>) -> 
     }
 }
 
-fn write(config: &Config, name: &str, bytes: &[u8]) -> Result<()> {
-    let path = config.root().path.join(name);
-    write_new(&path, bytes).map_err(|error| {
-        Diagnostic::io("write", &path, error).hint("check the folder's permissions")
-    })
-}
-
 /// A path without its extension, and without a date before its name. A bundle's is its folder's.
 fn page_name(relative: &str) -> String {
     let (stem, _) = urls::split_extension(relative);
@@ -100,7 +93,8 @@ pub fn page(written: &str, config: &Config) -> Result<()> {
         "---\ntitle: {}\ndate: {day}\ndraft: true\n---\n\n",
         yaml_text(&title)
     );
-    write(config, &format!("content/{relative}"), text.as_bytes())?;
+    let file = config.root().path.join(format!("content/{relative}"));
+    write_new(&file, text.as_bytes())?;
     say(format_args!(
         "Wrote content/{relative}. To publish it, delete its line `draft: true`.\nPreview it with: toolpress serve --drafts {}",
         shell_quote(&config.root().path.to_string_lossy())
@@ -119,7 +113,7 @@ pub fn theme(name: &str, config: &Config) -> Result<()> {
         return Err(error.hint("for a fresh copy, rename that folder first"));
     }
     for (path, bytes) in &files {
-        write(config, &format!("{folder}/{path}"), bytes)?;
+        write_new(&config.root().path.join(format!("{folder}/{path}")), bytes)?;
     }
     say(format_args!(
         "Copied {} into {folder}. Delete those that you don't change, and they stay up to date.",

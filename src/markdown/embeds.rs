@@ -14,10 +14,11 @@ pub fn settle(source: &str, events: &mut [Spanned], rewrites: &mut Edits) {
             dest_url,
             title,
             ..
-        }) = events[index].0.clone()
+        }) = &events[index].0
         else {
             continue;
         };
+        let (link_type, dest_url, title) = (*link_type, dest_url.clone(), title.clone());
         let end = index + element(&events[index..]).len() - 1;
         let name = dest_url
             .split('#')

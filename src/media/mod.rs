@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::header::{Header, Kind};
-use self::photo::{MediaFile, SUFFIX};
+use self::photo::{MediaFile, resized_path};
 use crate::base::memo::{Fingerprint, Memo, fingerprint};
 use crate::base::urls::{self, BaseUrl};
 use crate::base::walk::File;
@@ -43,6 +43,10 @@ pub fn is_picture(name: &str) -> bool {
 
 pub fn is_document(name: &str) -> bool {
     has_extension(name, &["pdf"])
+}
+
+pub fn is_picture_or_document(name: &str) -> bool {
+    is_picture(name) || is_document(name)
 }
 
 pub struct Media {
@@ -79,7 +83,7 @@ impl Media {
             };
             // A password for this one file wouldn't hold for its copies.
             if let Ok(header) = &mut header
-                && access.protects_only(path, &format!("{path}.1{SUFFIX}"))
+                && access.protects_only(path, &resized_path(path, 1))
             {
                 header.kind = Kind::Other;
             }
@@ -91,7 +95,7 @@ impl Media {
         };
         let named = files
             .par_iter()
-            .filter(|(_, path)| is_picture(path) || is_document(path));
+            .filter(|(_, path)| is_picture_or_document(path));
         Self::of(config, named.map(read).collect(), |_| false)
     }
 
@@ -155,12 +159,18 @@ impl Media {
     }
 
     pub fn at(&self, url: &str) -> Option<&Arc<MediaFile>> {
+        if self.is_empty() {
+            return None;
+        }
         self.by_path.get(&self.site_path(url)?)
     }
 
     /// The file that an author means by an address, a path or a name, which stands in a source in
     /// `folder`. A name must fit one file only.
     pub fn find(&self, written: &str, folder: &str) -> Option<&Arc<MediaFile>> {
+        if self.is_empty() {
+            return None;
+        }
         let written = written.trim().replace('\\', "/");
         if !urls::is_local(&written) {
             return self.at(&written);

@@ -26,8 +26,12 @@ impl MediaFile {
     }
 
     pub(super) fn resized_path(&self, width: u32) -> String {
-        format!("{}.{width}{SUFFIX}", self.path)
+        resized_path(&self.path, width)
     }
+}
+
+pub(super) fn resized_path(original: &str, width: u32) -> String {
+    format!("{original}.{width}{SUFFIX}")
 }
 
 /// What HTML needs of a resized photo.

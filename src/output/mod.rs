@@ -221,7 +221,13 @@ fn clash(first: &Output, second: &Output) -> Diagnostic {
 }
 
 /// Writes a file of the site's sources, and fails if it exists.
-pub fn write_new(path: &std::path::Path, bytes: &[u8]) -> std::io::Result<()> {
+pub fn write_new(path: &std::path::Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    create(path, bytes).map_err(|error| {
+        Diagnostic::io("write", path, error).hint("check the folder's permissions")
+    })
+}
+
+fn create(path: &std::path::Path, bytes: &[u8]) -> std::io::Result<()> {
     if let Some(parent) = path.parent() {
         std::fs::create_dir_all(parent)?;
     }

@@ -185,7 +185,6 @@ impl RenderInputs<'_> {
         let authored = html_page.page.zip(self.page).map(|(index, page)| Authored {
             page,
             card: &shared.cards[index],
-
             neighbours: self.neighbours,
             backlinks: &self.backlinks,
             forms: self.forms,

@@ -167,7 +167,6 @@ fn blank_page(config: &Config, html_page: &HtmlPage) -> Map {
 pub struct Authored<'a> {
     pub page: &'a Page,
     pub card: &'a Value,
-
     /// The older and the newer one.
     pub neighbours: [Option<&'a Page>; 2],
     pub backlinks: &'a [&'a Page],

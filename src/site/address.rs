@@ -143,19 +143,13 @@ pub fn aliases<'a>(entry: &'a Entry, path: &'a str) -> impl Iterator<Item = Resu
         let alias = node.text()?;
         // As in Hugo, dots count from the folder that the page stands in, and stop at the top.
         let folder = urls::parent(path.trim_end_matches('/'));
-        let beside = || {
+        let alias = if alias.starts_with("./") || alias.starts_with("../") {
             urls::resolved(folder, alias)
                 .unwrap_or_else(|| alias.trim_start_matches(['.', '/']).to_owned())
+        } else {
+            alias.to_owned()
         };
-        let is_relative = alias.starts_with("./") || alias.starts_with("../");
-        Some(of_alias(
-            &if is_relative {
-                beside()
-            } else {
-                alias.to_owned()
-            },
-            entry.front.span(node),
-        ))
+        Some(of_alias(&alias, entry.front.span(node)))
     })
 }
 

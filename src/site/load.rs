@@ -105,6 +105,16 @@ pub struct Sources<'a> {
     pub record_urls: RecordUrls,
 }
 
+/// Every file that is no page, with its site path.
+fn with_paths<'a>(
+    statics: &'a [File],
+    assets: &'a [(File, String)],
+) -> impl Iterator<Item = (&'a File, &'a str)> + Clone {
+    let in_static = statics.iter().map(|file| (file, file.relative.as_str()));
+    let beside_pages = assets.iter().map(|(file, path)| (file, path.as_str()));
+    in_static.chain(beside_pages)
+}
+
 impl<'a> Loader<'a> {
     pub fn find(&self, statics: Vec<File>) -> Sources<'a> {
         let config = self.config;
@@ -126,11 +136,7 @@ impl<'a> Loader<'a> {
             .iter()
             .map(|page| (&*page.entry, page.address.path.as_str()));
         let assets = assets::address(others, paths, config);
-        let files = statics
-            .iter()
-            .map(|file| (file, file.relative.as_str()))
-            .chain(assets.iter().map(|(file, path)| (file, path.as_str())));
-        let access = AccessRules::read(files, config, problems);
+        let access = AccessRules::read(with_paths(&statics, &assets), config, problems);
         self.apply_access_rules(&access, &mut addressed, &mut held_back);
         let record_urls = self.record_urls(&entries, &addressed);
         if record_pages::need_urls(config) && !problems.has_errors() {
@@ -204,9 +210,7 @@ impl<'a> Loader<'a> {
             held_back,
             record_urls,
         } = sources;
-        let in_static = statics.iter().map(|file| (file, file.relative.as_str()));
-        let beside_pages = assets.iter().map(|(file, path)| (file, path.as_str()));
-        let all_files = Vec::from_iter(in_static.chain(beside_pages));
+        let all_files = Vec::from_iter(with_paths(&statics, &assets));
         let media = Arc::new(Media::read(
             config,
             &all_files,

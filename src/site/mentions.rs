@@ -17,7 +17,7 @@ use crate::base::walk::File;
 use crate::config::Config;
 use crate::formats::data::Data;
 use crate::formats::{Document, Kind, Node};
-use crate::media::{is_document, is_picture};
+use crate::media::is_picture_or_document;
 use crate::privacy::files::is_media;
 use crate::privacy::flags::Flag;
 use crate::privacy::vocabulary::Place;
@@ -108,7 +108,7 @@ impl<'a> Mentions<'a> {
             "json",
             "webmanifest",
         ];
-        let anywhere = &|_: &str| true;
+
         let mut texts: Vec<File> = ["templates", "themes"]
             .iter()
             .flat_map(|folder| config.root().list(folder, &Problems::default()))
@@ -120,10 +120,10 @@ impl<'a> Mentions<'a> {
             }
         }
         let in_file = |file: &File| match read_source(&file.path, &file.name) {
-            Ok(source) => self.find(&source.text, None, anywhere),
+            Ok(source) => self.in_text(&source.text),
             Err(_) => Vec::new(),
         };
-        let mut found = self.find(&config.document().source.text, None, anywhere);
+        let mut found = self.in_text(&config.document().source.text);
         found.par_extend(
             pages
                 .par_iter()
@@ -241,7 +241,7 @@ pub fn in_withheld_records(data: &Data) -> Vec<(String, Span)> {
     let mut found = Vec::new();
     for document in documents(data) {
         each_text(&document.root, None, &mut |text, rows| {
-            if (is_picture(text) || is_document(text)) && is_withheld(rows) {
+            if is_picture_or_document(text) && is_withheld(rows) {
                 found.extend(rows.map(|rows| (text.to_owned(), document.span(rows.row))));
             }
         });

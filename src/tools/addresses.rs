@@ -4,11 +4,11 @@
 use serde_json::Value;
 
 use crate::base::urls;
-use crate::media::{Media, is_document, is_picture};
+use crate::media::{Media, is_picture_or_document};
 use crate::records::record::Record;
 
 /// A record is known by these, so they stay as they are.
-const NAMING_FIELDS: [&str; 3] = ["id", "name", "title"];
+pub const NAMING_FIELDS: [&str; 3] = ["id", "name", "title"];
 
 pub struct Addresses<'a> {
     /// `None` for a tool whose records name no files.
@@ -19,7 +19,7 @@ pub struct Addresses<'a> {
 
 fn names_file(value: &Value) -> bool {
     match value {
-        Value::String(text) => is_picture(text.trim_end()) || is_document(text.trim_end()),
+        Value::String(text) => is_picture_or_document(text.trim_end()),
         Value::Array(items) => items.iter().any(names_file),
         Value::Object(fields) => fields.values().any(names_file),
         _ => false,

@@ -1,6 +1,6 @@
 //! The tools stage: from definitions, data and pages to contracts and the files under `agent/`.
 
-mod addresses;
+pub mod addresses;
 mod answers;
 pub mod collect;
 mod compile;

@@ -36,7 +36,8 @@ impl Cells {
         self.texts.push((position, text));
     }
 
-    /// Where a column's formats show several units, its numbers mean nothing without them. Also gives the unit of each other column that has one.
+    /// Where a column's formats show several units, its numbers mean nothing without them.
+    /// Also gives the unit of each other column that has one.
     pub fn finish(mut self) -> (Vec<(Position, String)>, BTreeMap<u32, String>) {
         let mut by_column = BTreeMap::<u32, BTreeSet<&str>>::new();
         for (index, unit) in &self.units {

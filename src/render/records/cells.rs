@@ -15,6 +15,7 @@ use crate::records::topics::{Topic, topic};
 use crate::records::types::Scalar;
 use crate::render::fields::ListedValue;
 use crate::render::labels::Labels;
+use crate::tools::addresses::NAMING_FIELDS;
 
 const MONTH_BYTES: usize = 7;
 
@@ -29,7 +30,7 @@ pub fn kind(name: &str, values: &[&ListedValue], reading: &Reading, unit: &str) 
         value.url.is_some() && !value.text.contains(' ') && value.text.contains(['/', '.'])
     };
     let bytes: usize = values.iter().map(|value| value.text.len()).sum();
-    let is_naming = ["name", "title", "id"].contains(&plain_name(name).as_str());
+    let is_naming = NAMING_FIELDS.contains(&plain_name(name).as_str());
     match reading.scalar {
         _ if !is_naming && values.iter().any(is_local_picture) => Kind::Picture,
         _ if !is_naming && values.iter().all(is_link) => Kind::Link,

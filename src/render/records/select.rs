@@ -104,13 +104,10 @@ impl<'a> Sources<'a> {
         match (own, Vec::from_iter(named()).as_slice()) {
             (_, []) => {
                 let names = || self.definitions.iter().map(|tool| tool.name.as_str());
-                let hint = match nearest(name, names()) {
-                    Some(_) => suggest(name, names()),
-                    None => format!(
-                        "{}, or draft one with `toolpress add FILE`",
-                        suggest(name, names())
-                    ),
-                };
+                let mut hint = suggest(name, names());
+                if nearest(name, names()).is_none() {
+                    hint += ", or draft one with `toolpress add FILE`";
+                }
                 refuse("which the site doesn't have", hint)
             }
             (Some(tool), _) | (None, &[tool]) if !tool.is_from_page() => Ok(tool),
