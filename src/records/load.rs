@@ -134,8 +134,8 @@ impl LoadedRecords {
             _ => TextColumns::default(),
         };
         let is_guessed_at = !catalogue.public.covers(&source.name) && !selection.is_literal();
-        let mut flags =
-            is_guessed_at.then(|| FlagReader::new(selection, tidied.iter().map(AsRef::as_ref)));
+        let mut flags = is_guessed_at
+            .then(|| FlagReader::new(Some(selection), tidied.iter().map(AsRef::as_ref)));
         let needs_identity = !matches!(catalogue.record_urls, RecordUrls::Unused);
         for (row, tidied) in rows.iter().zip(&tidied) {
             self.known_fields.extend(blank_keys(tidied));

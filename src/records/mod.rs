@@ -21,7 +21,7 @@ mod load;
 mod mentions;
 mod pointer;
 mod private_fields;
-mod private_records;
+pub mod private_records;
 pub mod reading;
 pub mod record;
 mod select;

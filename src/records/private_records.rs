@@ -18,7 +18,8 @@ use crate::privacy::vocabulary::Place;
 
 /// Reads the flags of one file's records.
 pub struct FlagReader<'a> {
-    selection: &'a Selection<'a>,
+    /// `None` where no `where` can lift a flag.
+    selection: Option<&'a Selection<'a>>,
     /// By name. `None` for a field that is no flag.
     flags: FxHashMap<String, Option<Flag>>,
     /// Of each column like `Public?`, whether it asks for a yes. One of dates or names doesn't.
@@ -28,7 +29,10 @@ pub struct FlagReader<'a> {
 }
 
 impl<'a> FlagReader<'a> {
-    pub fn new<'n>(selection: &'a Selection<'a>, rows: impl Iterator<Item = &'n Node>) -> Self {
+    pub fn new<'n>(
+        selection: Option<&'a Selection<'a>>,
+        rows: impl Iterator<Item = &'n Node>,
+    ) -> Self {
         let mut reader = Self {
             selection,
             flags: FxHashMap::default(),
@@ -73,9 +77,11 @@ impl<'a> FlagReader<'a> {
     /// A `where` that names a flag has decided about it. One that only excludes a value hasn't, since
     /// a record may spell that otherwise.
     fn is_chosen(&self, name: &str) -> bool {
-        let mut conditions = self.selection.conditions();
-        conditions.any(|(field, wanted)| {
-            self.selection.source_of(field) == name
+        let Some(selection) = self.selection else {
+            return false;
+        };
+        selection.conditions().any(|(field, wanted)| {
+            selection.source_of(field) == name
                 && wanted.get("excludes").or(wanted.get("exists")).is_none()
         })
     }

@@ -19,8 +19,7 @@ use crate::formats::data::Data;
 use crate::formats::{Document, Kind, Node};
 use crate::media::is_picture_or_document;
 use crate::privacy::files::is_media;
-use crate::privacy::flags::Flag;
-use crate::privacy::vocabulary::Place;
+use crate::records::private_records::FlagReader;
 
 /// Files go by their indexes.
 pub struct Mentions<'a> {
@@ -132,9 +131,9 @@ impl<'a> Mentions<'a> {
         found.par_extend(texts.par_iter().flat_map_iter(in_file));
         for document in documents(data) {
             let is_lifted = config.public.covers(&document.source.name);
-            each_text(&document.root, None, &mut |text, rows| {
+            each_text_of(document, &mut |text, withheld| {
                 let named = self.in_text(text);
-                if !named.is_empty() && (is_lifted || !is_withheld(rows)) {
+                if !named.is_empty() && (is_lifted || withheld.is_none()) {
                     found.extend(named);
                 }
             });
@@ -199,50 +198,51 @@ fn documents<'d>(data: &'d Data) -> impl Iterator<Item = &'d Arc<Document>> {
     data.paths().filter_map(|path| data.file(path)?.ok())
 }
 
-/// The records that a value stands in, from the innermost on.
-struct Rows<'a> {
-    row: &'a Node,
-    outer: Option<&'a Rows<'a>>,
-}
-
-fn each_text(node: &Node, rows: Option<&Rows>, visit: &mut impl FnMut(&str, Option<&Rows>)) {
+/// Visits each text, with the record that withholds it. `withheld` is that of `node`.
+fn each_text<'n>(
+    node: &'n Node,
+    withheld: Option<&'n Node>,
+    visit: &mut impl FnMut(&str, Option<&Node>),
+) {
+    let flagged = |reader: &mut FlagReader, row: &'n Node| reader.in_row(row).map(|_| row);
     match &node.kind {
-        Kind::Text(text) | Kind::ColumnText(text) => visit(text, rows),
-        Kind::List(items) => items.iter().for_each(|item| each_text(item, rows, visit)),
+        Kind::Text(text) | Kind::ColumnText(text) => visit(text, withheld),
+        Kind::List(items) => {
+            // What a blank cell means depends on the rest of its column.
+            let mut reader = FlagReader::new(None, items.iter());
+            for item in items {
+                let withheld = withheld.or_else(|| flagged(&mut reader, item));
+                each_text(item, withheld, visit);
+            }
+        }
         Kind::Map(entries) => {
-            let rows = Rows {
-                row: node,
-                outer: rows,
-            };
+            let mut reader = FlagReader::new(None, entries.iter().map(|(_, value)| value));
             for (key, value) in entries {
-                each_text(key, Some(&rows), visit);
-                each_text(value, Some(&rows), visit);
+                let withheld = withheld.or_else(|| flagged(&mut reader, value));
+                each_text(key, withheld, visit);
+                each_text(value, withheld, visit);
             }
         }
         _ => {}
     }
 }
 
-fn is_withheld(rows: Option<&Rows>) -> bool {
-    let withholds = |(key, value): &(Node, Node)| {
-        Flag::named(key.text()?, Place::Record)?.effect(value.text()?, Place::Record)
-    };
-    rows.is_some_and(|rows| {
-        rows.row
-            .entries()
-            .iter()
-            .any(|entry| withholds(entry).is_some())
-            || is_withheld(rows.outer)
-    })
+/// A file may be one record, with a flag of its own.
+fn each_text_of(document: &Document, visit: &mut impl FnMut(&str, Option<&Node>)) {
+    let root = &document.root;
+    let flag = FlagReader::new(None, [root].into_iter()).in_row(root);
+    each_text(root, flag.map(|_| root), visit);
 }
 
 /// The names of pictures and documents in records that say that they aren't public, each with its record.
 pub fn in_withheld_records(data: &Data) -> Vec<(String, Span)> {
     let mut found = Vec::new();
     for document in documents(data) {
-        each_text(&document.root, None, &mut |text, rows| {
-            if is_picture_or_document(text) && is_withheld(rows) {
-                found.extend(rows.map(|rows| (text.to_owned(), document.span(rows.row))));
+        each_text_of(document, &mut |text, withheld| {
+            if let Some(row) = withheld
+                && is_picture_or_document(text)
+            {
+                found.push((text.to_owned(), document.span(row)));
             }
         });
     }

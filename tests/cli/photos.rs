@@ -392,6 +392,21 @@ fn a_photo_that_only_a_withheld_record_or_a_draft_names_is_held_back() {
 }
 
 #[test]
+fn a_photo_is_held_back_with_a_row_that_gives_no_consent() {
+    let rows = "name,photo,Public?\nA,yes.png,yes\nB,blank.png,\nC,maybe.png,ask her\n";
+    let site = Site::new().data_tool("csv", rows, "").with_page();
+    let names = ["yes", "blank", "maybe"];
+    for name in names {
+        site.write(&format!("static/{name}.png"), dot());
+    }
+    site.guessed(&["static/blank.png", "only a record that is left out"]);
+    assert_eq!(
+        names.map(|name| site.has(&format!("{name}.png"))),
+        [true, false, false]
+    );
+}
+
+#[test]
 fn a_pages_image_may_count_from_the_top_or_be_a_wikilink() {
     for written in ["img/a.png", "'[[b.png]]'"] {
         let site = Site::new()
