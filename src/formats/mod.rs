@@ -133,10 +133,12 @@ impl Document {
         keys: &FileKeys,
     ) -> Result<Self> {
         let mut remarks = Remarks::default();
+        let with_cause =
+            |error| slips::with_lookalike(slips::at_unclosed_bracket(error, range.clone()));
         let parsed = match format {
             Format::Yaml => yaml::parse(source, range.clone()),
-            Format::Json => json::parse(source, range.clone()).map_err(slips::with_lookalike),
-            Format::Toml => toml::parse(source, range.clone()).map_err(slips::with_lookalike),
+            Format::Json => json::parse(source, range.clone()).map_err(with_cause),
+            Format::Toml => toml::parse(source, range.clone()).map_err(with_cause),
             Format::Csv | Format::Workbook => csv::parse(source, keys, &mut remarks),
             Format::Bibtex => bibtex::parse(source),
         };

@@ -2,7 +2,9 @@
 //! merges leave in a file.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::{Source, Span};
@@ -51,4 +53,69 @@ pub fn with_lookalike(error: Diagnostic) -> Diagnostic {
         _ => return error,
     };
     error.hint(hint)
+}
+
+/// A syntax error within a bracket that never closes, moved to that bracket. A parser notices it only
+/// at what follows, or at the end. `range` is the part of the file that was parsed.
+pub fn at_unclosed_bracket(error: Diagnostic, range: Range<usize>) -> Diagnostic {
+    let Some(fault) = &error.span else {
+        return error;
+    };
+    let text = &fault.source.text[range.clone()];
+    let Some(opening) = unclosed_bracket(text, fault.range.start.saturating_sub(range.start))
+    else {
+        return error;
+    };
+    let bracket = &text[opening..=opening];
+    let format = error.message.split(':').next().unwrap_or_default();
+    let start = range.start + opening;
+    Diagnostic::error(format!(
+        "{format}: a `{bracket}` opens here and never closes"
+    ))
+    .at(Span::new(&fault.source, start..start + 1))
+    .hint(format!(
+        "add `{}` after its last item; if the file is cut off, export it again",
+        closer_of(bracket)
+    ))
+}
+
+fn closer_of(bracket: &str) -> &'static str {
+    if bracket == "[" { "]" } else { "}" }
+}
+
+/// The innermost bracket that is open at an offset, if the text has too few to close it.
+fn unclosed_bracket(text: &str, fault: usize) -> Option<usize> {
+    /// Quoted text and comments match too, so that their brackets don't.
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?m)"(?:[^"\\\n]|\\.)*"|(?-u:\B)'[^'\n]*'|(?:^|\s)#.*|[\[\]{}]"#)
+            .expect("the pattern is valid")
+    });
+    let opens = |token: &str| matches!(token, "[" | "{");
+    let tokens = TOKEN
+        .find_iter(text)
+        .map(|token| (token.start(), token.as_str()));
+    let brackets: Vec<_> = tokens
+        .filter(|(_, token)| opens(token) || matches!(*token, "]" | "}"))
+        .collect();
+
+    let mut open = Vec::new();
+    for (offset, token) in brackets
+        .iter()
+        .copied()
+        .take_while(|(offset, _)| *offset < fault)
+    {
+        if opens(token) {
+            open.push((offset, token));
+        } else {
+            open.pop();
+        }
+    }
+    let (offset, bracket) = open.pop()?;
+    let count = |wanted: &str| {
+        brackets
+            .iter()
+            .filter(|(_, token)| *token == wanted)
+            .count()
+    };
+    (count(bracket) > count(closer_of(bracket))).then_some(offset)
 }

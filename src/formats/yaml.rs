@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::scan::{Scan, too_deep, without_position};
-use super::{Format, Node, quotes};
+use super::{Format, Node, quotes, slips};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
 use crate::base::source::{Source, Span};
@@ -25,6 +25,10 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
             Some(quote) => Diagnostic::error("invalid YAML: a quote opens here and never closes")
                 .at(span_at(quote))
                 .hint("close it at the end of the value, with the same straight quote"),
+            // Outside such a list or map, a bracket may be plain text.
+            None if error.to_string().contains("while parsing a flow") => {
+                slips::at_unclosed_bracket(syntax_error(&error, span_at(fault)), range.clone())
+            }
             None => syntax_error(&error, span_at(fault)),
         }
     };

@@ -23,6 +23,7 @@ mod switcher;
 mod template_errors;
 pub mod theme;
 mod twins;
+mod unclosed_tags;
 mod variables;
 mod xml;
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use tera::ErrorKind;
 
+use super::unclosed_tags::{self, Unclosed};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::source::{Source, Span};
@@ -24,6 +25,10 @@ impl<'a> TemplateSource<'a> {
         Self { source, offset: 0 }
     }
 
+    fn text(self) -> &'a str {
+        &self.source.text[self.offset..]
+    }
+
     /// The span of a range of the template's own text.
     fn span(self, range: &Range<usize>) -> Span {
         Span::new(
@@ -34,7 +39,7 @@ impl<'a> TemplateSource<'a> {
 
     /// The span of one of the template's lines, counted from 1.
     fn line_span(self, line: usize) -> Span {
-        let text = &self.source.text[self.offset..];
+        let text = self.text();
         let start = line_start(text, line);
         let length = text[start..].find('\n').unwrap_or(0);
         self.span(&(start..start + length))
@@ -48,6 +53,15 @@ pub fn explain(
     running: Option<TemplateSource>,
 ) -> Diagnostic {
     let template = |name: &str| sources.get(name).map(TemplateSource::whole).or(running);
+    if let ErrorKind::SyntaxError(report) = error.kind()
+        && let Some(template) = template(report.filename())
+        && let Some(Unclosed { tag, closer }) =
+            unclosed_tags::find(template.text(), report.span().range.start, report.message())
+    {
+        return Diagnostic::error("template: this opens here and never closes")
+            .at(template.span(&tag))
+            .hint(format!("add `{closer}` where it should end"));
+    }
     let mention = |name: &str, needle: &str| Some(template(name)?.source.find(needle));
     let text = match error.kind() {
         // Only `Bounded` can fail to write.

@@ -64,6 +64,7 @@ mod taxonomies;
 mod template_text;
 mod themes;
 mod types;
+mod unclosed;
 mod unseen;
 mod urls;
 mod vaults;
