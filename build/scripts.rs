@@ -86,11 +86,13 @@ pub fn write() -> Result<(), Box<dyn Error>> {
         out.join("runtime.js"),
         minified(&joined("runtime", &RUNTIME, true)?)?,
     )?;
-    let reload = joined("dev", &["dom", "events", "overlay", "reload"], false)?;
-    fs::write(
-        out.join("reload.js"),
-        format!("(() => {{\n{reload}}})();\n"),
-    )?;
+    for entry in ["reload", "attach"] {
+        let code = joined("dev", &["dom", "events", "overlay", entry], false)?;
+        fs::write(
+            out.join(format!("{entry}.js")),
+            format!("(() => {{\n{code}}})();\n"),
+        )?;
+    }
     for (host, own) in [
         ("cloudflare", &["rehearsal", "cloudflare"][..]),
         ("netlify", &["netlify"]),

@@ -14,5 +14,5 @@ export default [
     },
   },
   { files: ["src/js/edge/**"], languageOptions: { globals: { SITE: "readonly" } } },
-  { files: ["tests/**", "benches/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**", "benches/**", "packages/**"], languageOptions: { globals: globals.node } },
 ];

@@ -59,7 +59,7 @@ impl Place {
         let folders = if projects.is_empty() {
             vec!["data".into()]
         } else {
-            data_folders(config, &projects, &unheard)
+            data_folders(config, &projects, &[], &unheard)
         };
         let home = home_folder(&folders, projects.first());
         // Hugo stops at a spreadsheet in its data folder, and doesn't look into `_data`.

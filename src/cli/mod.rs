@@ -7,7 +7,6 @@ mod init;
 mod new;
 
 use std::ffi::OsString;
-use std::net::IpAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -17,7 +16,7 @@ use serde_json::{Value, json};
 use self::deploy::InstallSource;
 use crate::base::diagnostic::Result;
 use crate::config::{Host, Settings};
-use crate::pipeline::run::Request;
+use crate::pipeline::run::{GeneratorFolders, Request};
 use crate::report::{self, say};
 use crate::runtime;
 use crate::runtime::files::Failure;
@@ -119,19 +118,7 @@ enum Command {
         checks: CheckArgs,
     },
     /// Watch and rebuild, with live reload, a tool inspector and /mcp
-    Serve {
-        #[command(flatten)]
-        site: SiteArgs,
-        /// The port; 0 picks any [default: 1313, or the next free one]
-        #[arg(long)]
-        port: Option<u16>,
-        /// The address to listen on
-        #[arg(long, default_value = "127.0.0.1", value_name = "ADDRESS")]
-        interface: IpAddr,
-        /// Open the site in a browser
-        #[arg(long)]
-        open: bool,
-    },
+    Serve(serve::Options),
     /// Run every check and lint, show what is published and what isn't, and write nothing
     Check {
         #[command(flatten)]
@@ -157,6 +144,8 @@ enum Command {
         site: PathBuf,
         #[command(flatten)]
         checks: CheckArgs,
+        #[command(flatten)]
+        generator_folders: GeneratorFolders,
     },
     /// Print a tool's answer as JSON; with no tool, list them
     Call {
@@ -242,12 +231,17 @@ fn execute(command: Command) -> Result<bool> {
             html_dir,
             site,
             checks,
+            generator_folders,
         } => {
             let site = SiteArgs {
                 site,
                 drafts: false,
             };
-            return build::inject(&request(site, checks), &html_dir);
+            let request = Request {
+                generator_folders,
+                ..request(site, checks)
+            };
+            return build::inject(&request, &html_dir);
         }
         Command::Add { file, site, page } => return add::run(&file, &site, page),
         Command::New { path, site } => {
@@ -266,19 +260,7 @@ fn execute(command: Command) -> Result<bool> {
             host,
             install_from,
         } => init::init(&dir, host, install_from)?,
-        Command::Serve {
-            site,
-            port,
-            interface,
-            open,
-        } => {
-            let request = Request {
-                site: site.site,
-                drafts: site.drafts,
-                ..Request::default()
-            };
-            serve::run(request, interface, port, open)?;
-        }
+        Command::Serve(options) => serve::run(&options)?,
         Command::Mcp { target } => mcp::serve_stdio(Target::open(&target)?)?,
         Command::Schema { file } => say(format_args!("{:#}", schema(&file))),
         Command::Completions { shell } => {

@@ -8,6 +8,7 @@ use super::hugo::mounts;
 use super::values::Loose;
 use super::{Kind, ParsedConfig, Project};
 use crate::base::urls;
+use crate::base::walk::is_ignored;
 use crate::config;
 
 pub const DATA_FOLDERS: [&str; 4] = ["data", "_data", "src/_data", "src/data"];
@@ -148,4 +149,35 @@ pub fn is_never_source(path: &Path, site: &Path) -> bool {
             .is_some_and(|parent| parent == site || parent.parent() == Some(&site.join("themes")))
     };
     is_one_of(&ANYWHERE) || (is_one_of(&AT_THE_TOP) && is_at_top())
+}
+
+/// Whether a change to a file or folder of a site may change what its generator builds. `path` is below
+/// the site's folder.
+pub fn may_be_input(path: &Path) -> bool {
+    const DOT_NAMES: [&str; 7] = [
+        ".vitepress",
+        ".eleventy.js",
+        ".eleventyignore",
+        ".meta.yml",
+        ".nav.yml",
+        ".pages",
+        ".env",
+    ];
+    const INSTALLED: [&str; 3] = ["node_modules", "site-packages", "__pycache__"];
+    const WRITTEN: [&str; 7] = [
+        "_site",
+        "dist",
+        "target",
+        "venv",
+        "vendor/bundle",
+        "resources/_gen",
+        "netlify/edge-functions",
+    ];
+    let is_left_out =
+        |name: &str| INSTALLED.contains(&name) || (is_ignored(name) && !DOT_NAMES.contains(&name));
+    let is_of_vitepress =
+        |folder: &Path| folder.ends_with(".vitepress/cache") || folder.ends_with(".vitepress/dist");
+    !path.iter().any(|name| is_left_out(&name.to_string_lossy()))
+        && !WRITTEN.iter().any(|folder| path.starts_with(folder))
+        && !path.ancestors().any(is_of_vitepress)
 }

@@ -18,7 +18,9 @@ use regex::Regex;
 use self::folder_data::FolderData;
 use self::hugo::config::HugoConfig;
 use self::jekyll::config::JekyllConfig;
-pub use self::layouts::{DATA_FOLDERS, OUTPUT_FOLDERS, is_never_source, usual_content};
+pub use self::layouts::{
+    DATA_FOLDERS, OUTPUT_FOLDERS, is_never_source, may_be_input, usual_content,
+};
 use self::old_site::OldSite;
 use crate::base::diagnostic::{Problems, Result};
 use crate::base::walk::{File, Root};

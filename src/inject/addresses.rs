@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use url::Url;
 
 use super::built::BuiltPage;
-use crate::base::urls;
-use crate::config::Config;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::urls::{self, BaseUrl};
+use crate::config::{Config, Loaded};
+use crate::pipeline::run::Request;
 
 /// A path without what differs between `/a/` and `a.html`.
 pub fn bare(path: &str) -> &str {
@@ -19,8 +21,31 @@ pub fn id_at(url: &Url, config: &Config) -> Option<String> {
     Some(path.trim_end_matches('/').to_owned())
 }
 
+/// The site's address, unless it is the config's. A request may give only the path, as a generator
+/// that knows no more does.
+pub fn base_url(request: &Request, loaded: &Loaded, pages: &[BuiltPage]) -> Result<Option<String>> {
+    let given = request.base_url.as_ref();
+    let path = given.filter(|given| given.starts_with('/'));
+    let stated = &loaded.settings.base_url;
+    if path.is_none() && (given.is_some() || stated.is_some()) {
+        return Ok(given.cloned());
+    }
+    let found = stated
+        .clone()
+        .or_else(|| implied_base(pages))
+        .or(request.served_at.clone());
+    let found = found.ok_or_else(|| {
+        Diagnostic::error("the site's address is unknown, since its pages have no canonical links")
+            .hint("give --base-url, or `base_url` in toolpress.yaml, like `base_url: https://example.org/`")
+    })?;
+    Ok(Some(match path.zip(BaseUrl::parse(&found)) {
+        Some((path, base)) => format!("{}{path}", base.origin()),
+        None => found,
+    }))
+}
+
 /// The base URL that most pages' canonical links imply.
-pub fn implied_base(pages: &[BuiltPage]) -> Option<String> {
+fn implied_base(pages: &[BuiltPage]) -> Option<String> {
     let mut votes = BTreeMap::<String, usize>::new();
     for base in pages.iter().filter_map(base_of_page) {
         *votes.entry(base).or_default() += 1;

@@ -43,13 +43,12 @@ use crate::pipeline::run::{Built, Outcome, Request};
 use crate::privacy::access::AccessRules;
 use crate::privacy::files;
 use crate::publish::llms::LlmsMemo;
-use crate::publish::paths::Endpoints;
 use crate::publish::{Publisher, head, markup};
 use crate::records::inputs::RecordUrls;
 use crate::site::page::{Page, Visibility, sort_newest_first};
 use crate::tools::{Position, Tool, ToolMemo};
 
-type EditedFiles = Vec<(String, Body)>;
+pub type EditedFiles = Vec<(String, Body)>;
 
 /// All that would be written to `folder`.
 pub fn prepare(
@@ -109,7 +108,8 @@ impl Injection<'_> {
             }
         }
         let built = self.read_pages(&files, &selectors, &loaded)?;
-        let config = self.settle(loaded, &built)?;
+        let mut config = self.settle(loaded, &built)?;
+        let endpoints = self.request.settle_addresses(&mut config);
 
         let projects = Project::all_in(&self.request.site);
         let by_file = self.make_pages(&config, &projects, &selectors, &files, &built);
@@ -117,7 +117,12 @@ impl Injection<'_> {
         sort_newest_first(&mut pages);
 
         let data_memo = DataMemo::default();
-        let data_folders = sources::data_folders(&config, &projects, problems);
+        let data_folders = sources::data_folders(
+            &config,
+            &projects,
+            &self.request.generator_folders.data,
+            problems,
+        );
         let data = Data::new(
             files::of_data(&config, &data_folders, problems),
             &config.files,
@@ -130,7 +135,7 @@ impl Injection<'_> {
             pages: &pages,
             record_urls: &RecordUrls::Unused,
             media: &Media::none(&config),
-            endpoints: Endpoints::of(&config),
+            endpoints,
             folder: Some(self.folder),
             foreign_files: &files,
             memo: &ToolMemo::default(),
@@ -179,7 +184,13 @@ impl Injection<'_> {
     ) -> Vec<Option<Arc<Page>>> {
         let problems = self.problems;
         reports::other_site(config, self.folder, problems);
-        let sources = sources::read(config, projects, self.folder, problems);
+        let sources = sources::read(
+            config,
+            projects,
+            &self.request.generator_folders.content,
+            self.folder,
+            problems,
+        );
         let pairs = matching::pair(&sources, built, config);
         reports::sources(
             &sources.all,
@@ -250,16 +261,8 @@ impl Injection<'_> {
         {
             fill_in_from_home(&mut loaded, content);
         }
-        let mut base_url = self.request.base_url.clone();
-        if base_url.is_none() && loaded.settings.base_url.is_none() {
-            let implied = addresses::implied_base(built).ok_or_else(|| {
-                Diagnostic::error(
-                    "the site's address is unknown, since its pages have no canonical links",
-                )
-                .hint("give --base-url, or `base_url` in toolpress.yaml")
-            });
-            base_url = Some(self.problems.keep(implied)?);
-        }
+        let base_url = addresses::base_url(self.request, &loaded, built);
+        let base_url = self.problems.keep(base_url)?;
         loaded.with_base(base_url.as_deref(), self.problems)
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::built::BuiltPage;
 use super::matching::Pairs;
@@ -86,6 +86,10 @@ fn unpaired(source: &SourceExposure, has_bundles: bool) -> Option<Diagnostic> {
 /// Reports the hidden sources, and the hidden pages that none of those accounts for.
 pub fn withheld(sources: &Sources, pairs: &Pairs, pages: &[HostPage], problems: &Problems) {
     let mut listed = FxHashSet::default();
+    let paths: FxHashMap<&str, &String> = pages
+        .iter()
+        .filter_map(|page| Some((page.source?.front.source.name.as_str(), &page.built.path)))
+        .collect();
     let built: FxHashSet<&usize> = pairs
         .source_of_page
         .iter()
@@ -102,12 +106,14 @@ pub fn withheld(sources: &Sources, pairs: &Pairs, pages: &[HostPage], problems: 
         if index >= sources.first_stray && !built.contains(&index) {
             continue;
         }
-        if let Some(mut source) = Withheld::page(&entry.front.source.name, None, exposure) {
+        let name = &entry.front.source.name;
+        let path = paths.get(name.as_str()).map(|path| path.to_string());
+        if let Some(mut source) = Withheld::page(name, path, exposure) {
             if source.is_held_back() && built.contains(&index) {
                 source.mark.effect = Effect::Hidden;
                 source.mark.reason += ", but its generator has built it, so people can read it";
             }
-            listed.insert(&entry.front.source.name);
+            listed.insert(name);
             problems.push(source.into());
         }
     }

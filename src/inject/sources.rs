@@ -6,6 +6,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -43,18 +44,31 @@ fn stated_folder(config: &Config, stated: Option<&String>, problems: &Problems) 
     Some(folder.trim_end_matches('/').to_owned())
 }
 
-pub fn data_folders(config: &Config, projects: &[Project], problems: &Problems) -> Vec<String> {
+/// `named` are those that the generator itself has named.
+pub fn data_folders(
+    config: &Config,
+    projects: &[Project],
+    named: &[String],
+    problems: &Problems,
+) -> Vec<String> {
     if let Some(folder) = stated_folder(config, config.inject.data.as_ref(), problems) {
         return vec![folder];
     }
-    let mut folders = Vec::from(DATA_FOLDERS.map(String::from));
-    let of_generator = projects.first().and_then(Project::data_folder);
-    folders.extend(of_generator.filter(|folder| !DATA_FOLDERS.contains(&folder.as_str())));
-    folders
+    let mut folders = IndexSet::from(DATA_FOLDERS.map(String::from));
+    folders.extend(projects.first().and_then(Project::data_folder));
+    folders.extend(named.iter().cloned());
+    Vec::from_iter(folders)
 }
 
-pub fn read(config: &Config, projects: &[Project], output: &Path, problems: &Problems) -> Sources {
-    let (files, strays) = list(config, projects, output, problems);
+/// `named` are the content folders that the generator itself has named.
+pub fn read(
+    config: &Config,
+    projects: &[Project],
+    named: &[String],
+    output: &Path,
+    problems: &Problems,
+) -> Sources {
+    let (files, strays) = list(config, projects, named, output, problems);
     let exposures = |files: Vec<File>, problems: &Problems| {
         let entries: Vec<_> = files
             .par_iter()
@@ -119,6 +133,7 @@ fn unreadable_stray(error: &Diagnostic) -> Option<SourceExposure> {
 fn list(
     config: &Config,
     projects: &[Project],
+    named: &[String],
     output: &Path,
     problems: &Problems,
 ) -> (Vec<File>, Vec<File>) {
@@ -133,6 +148,7 @@ fn list(
     let list = |folder: &str| root.list_except(folder, &skip_themes_too, problems);
     let mut files = match stated_folder(config, config.inject.content.as_ref(), problems) {
         Some(folder) => list(&folder),
+        None if !named.is_empty() => named.iter().flat_map(|folder| list(folder)).collect(),
         None => (projects
             .first()
             .and_then(|project| project.content(root, &skip_themes_too, problems)))

@@ -10,6 +10,14 @@ interface ToolContract {
   page_id?: string;
 }
 
+/** The JSON in a page's head. */
+interface ToolsBlock {
+  base: string;
+  /** The names of the tools that every page has, unless the site has no others. */
+  common?: string[];
+  tools: ToolContract[];
+}
+
 interface ModelContext extends Partial<EventTarget> {
   registerTool(
     tool: ToolContract & { execute(input: unknown): unknown },

@@ -6,7 +6,7 @@ pub mod survey;
 pub mod write;
 
 use std::collections::hash_map::Entry;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -37,6 +37,17 @@ pub enum Body {
 impl Body {
     pub fn lazy(make: impl Fn() -> Vec<u8> + Send + Sync + 'static) -> Self {
         Self::Lazy(Arc::new(make))
+    }
+
+    /// `serve` keeps a small file in memory, and reads a large one on request.
+    pub fn served(path: &Path) -> Self {
+        const SMALL_BYTES: u64 = 1 << 20;
+        let is_small = path.metadata().is_ok_and(|meta| meta.len() <= SMALL_BYTES);
+        if is_small && let Ok(bytes) = std::fs::read(path) {
+            Self::Bytes(bytes.into())
+        } else {
+            Self::File(path.to_owned())
+        }
     }
 
     pub fn json(value: &impl serde::Serialize) -> Self {
@@ -169,11 +180,14 @@ impl Outputs {
         self.files.contains_key(&folded(path))
     }
 
-    pub fn get(&self, path: &str) -> Option<&Body> {
+    pub fn output(&self, path: &str) -> Option<&Output> {
         self.files
             .get(&folded(path))
             .filter(|output| output.path == path)
-            .map(|output| &output.body)
+    }
+
+    pub fn get(&self, path: &str) -> Option<&Body> {
+        self.output(path).map(|output| &output.body)
     }
 
     pub fn remove(&mut self, path: &str) -> Option<Body> {
@@ -221,13 +235,13 @@ fn clash(first: &Output, second: &Output) -> Diagnostic {
 }
 
 /// Writes a file of the site's sources, and fails if it exists.
-pub fn write_new(path: &std::path::Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+pub fn write_new(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     create(path, bytes).map_err(|error| {
         Diagnostic::io("write", path, error).hint("check the folder's permissions")
     })
 }
 
-fn create(path: &std::path::Path, bytes: &[u8]) -> std::io::Result<()> {
+fn create(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     if let Some(parent) = path.parent() {
         std::fs::create_dir_all(parent)?;
     }

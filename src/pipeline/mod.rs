@@ -20,7 +20,6 @@ use crate::media::CurrentMedia;
 use crate::media::shown::{self, Job};
 use crate::output::Body;
 use crate::publish::llms::LlmsMemo;
-use crate::publish::paths::Endpoints;
 use crate::render::engine::Engine;
 use crate::render::records::RecordsMemo;
 use crate::render::theme::Theme;
@@ -125,7 +124,7 @@ impl Pipeline {
         progress: &Progress,
         problems: &Problems,
     ) -> Option<(Built, Vec<Arc<Job>>)> {
-        let endpoints = settle_addresses(&mut config, request);
+        let endpoints = request.settle_addresses(&mut config);
         let stages = Stages {
             memo: self,
             config: &config,
@@ -168,13 +167,4 @@ impl Pipeline {
             photos,
         ))
     }
-}
-
-/// The dev server stands in for the site's host.
-fn settle_addresses(config: &mut Config, request: &Request) -> Endpoints {
-    let Some(origin) = &request.served_at else {
-        return Endpoints::of(config);
-    };
-    config.serve_at(origin);
-    Endpoints::own(&config.base)
 }

@@ -11,6 +11,7 @@ use crate::config::Config;
 use crate::output::record::Writer;
 use crate::output::write::{Destination, Written};
 use crate::output::{Body, Outputs};
+use crate::publish::paths::Endpoints;
 use crate::publish::{Publication, edge};
 use crate::tools::Tool;
 
@@ -28,6 +29,27 @@ pub struct Request {
     pub out: Option<PathBuf>,
     /// Whether the files will be written. Otherwise photos are only checked, and no cache changes.
     pub writes: bool,
+    pub generator_folders: GeneratorFolders,
+}
+
+impl Request {
+    /// Gives the site's endpoints. The dev server stands in for its host.
+    pub fn settle_addresses(&self, config: &mut Config) -> Endpoints {
+        let Some(origin) = &self.served_at else {
+            return Endpoints::of(config);
+        };
+        config.serve_at(origin);
+        Endpoints::own(&config.base)
+    }
+}
+
+/// The folders that another generator names to our plugin, as paths from the site's.
+#[derive(Clone, Default, clap::Args)]
+pub struct GeneratorFolders {
+    #[arg(long = "content-folder", hide = true)]
+    pub content: Vec<String>,
+    #[arg(long = "data-folder", hide = true)]
+    pub data: Vec<String>,
 }
 
 /// A whole site that has no errors.

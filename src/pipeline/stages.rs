@@ -12,7 +12,6 @@ use crate::base::lint::Lint;
 use crate::base::memo::fingerprint;
 use crate::base::progress::Progress;
 use crate::base::urls;
-use crate::base::walk::File;
 use crate::config::Config;
 use crate::formats::data::Data;
 use crate::media::Media;
@@ -32,9 +31,6 @@ use crate::site::load::{Findings, Loader, Site};
 use crate::site::page::Page;
 use crate::site::selections::DataSelector;
 use crate::tools::{Tool, collect};
-
-/// `serve` keeps static files up to this size in memory, and reads larger ones on request.
-const SERVED_FROM_MEMORY_BYTES: u64 = 1 << 20;
 
 pub struct Stages<'a> {
     pub memo: &'a Pipeline,
@@ -191,7 +187,9 @@ impl<'a> Stages<'a> {
             let body = if has_position {
                 Body::Unlocated(file.path)
             } else if self.request.served_at.is_some() {
-                self.memo.files.get(file.version(), || served_body(&file))
+                self.memo
+                    .files
+                    .get(file.version(), || Body::served(&file.path))
             } else {
                 Body::File(file.path)
             };
@@ -278,18 +276,6 @@ impl<'a> Stages<'a> {
         broken_links::check(self.config, pages, outputs, self.problems);
         broken_links::check_profile(self.config, renderer.media, outputs, self.problems);
         photos
-    }
-}
-
-fn served_body(file: &File) -> Body {
-    let is_small = file
-        .path
-        .metadata()
-        .is_ok_and(|meta| meta.len() <= SERVED_FROM_MEMORY_BYTES);
-    if is_small && let Ok(bytes) = std::fs::read(&file.path) {
-        Body::Bytes(bytes.into())
-    } else {
-        Body::File(file.path.clone())
     }
 }
 

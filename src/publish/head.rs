@@ -18,7 +18,7 @@ use crate::output::record::TOOLS_TAG;
 use crate::tools::placement::Placement;
 use crate::tools::{Position, Registration, Tool};
 
-const LOADER: &str = include_str!(concat!(env!("OUT_DIR"), "/loader.js"));
+pub const LOADER: &str = include_str!(concat!(env!("OUT_DIR"), "/loader.js"));
 
 pub fn csp_hash() -> String {
     let digest = base64::engine::general_purpose::STANDARD.encode(Sha256::digest(LOADER));
@@ -62,12 +62,27 @@ fn block_start(config: &Config) -> String {
     start
 }
 
+/// The `ToolsBlock` of `src/js/webmcp.d.ts`, up to its first tool.
+fn json_start(base: &BaseUrl, tools: &[Tool]) -> String {
+    let mut start = format!(r#"{{"base":"{}agent/","#, base.path());
+    let common: Vec<&str> = tools
+        .iter()
+        .filter(|tool| matches!(tool.registration(), Registration::Site))
+        .map(Tool::name)
+        .collect();
+    if common.len() < tools.len() {
+        start += &format!(r#""common":{},"#, script_json(&common.into()));
+    }
+    start + r#""tools":["#
+}
+
 pub struct Heads<'a> {
     /// Each with its contract, unless that differs by page.
     tools: Vec<(&'a Tool, Option<String>)>,
     placement: Placement<'a>,
     base: &'a BaseUrl,
     start: Arc<str>,
+    json_start: String,
     /// The scripts of a page that has only the site-wide tools.
     usual_scripts: OnceLock<Arc<str>>,
 }
@@ -100,6 +115,7 @@ impl<'a> Heads<'a> {
             placement: Placement::new(tools),
             base: &config.base,
             start: block_start(config).into(),
+            json_start: json_start(&config.base, tools),
             usual_scripts: OnceLock::new(),
         }
     }
@@ -136,8 +152,7 @@ impl<'a> Heads<'a> {
     }
 
     fn scripts(&self, page: Position) -> Arc<str> {
-        let base = self.base.path();
-        let mut block = format!(r#"{TOOLS_TAG}{{"base":"{base}agent/","tools":["#);
+        let mut block = [TOOLS_TAG, &self.json_start].concat();
         let mut separator = "";
         for (tool, shared_contract) in self.tools_on(page) {
             let Some(input) = tool.input_on(page) else {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::State;
+use super::state::State;
 use crate::base::exposure::Withheld;
 use crate::base::urls;
 use crate::pipeline::run::Built;

@@ -4,24 +4,33 @@ use std::cell::RefCell;
 
 use axum::extract::ws::{Message, WebSocket};
 use lol_html::{Settings, element};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::sync::watch::Receiver;
 
-use super::{OWN_PATH, State};
+use super::state::State;
+use super::{OWN_PATH, pages};
 use crate::base::edits::Edits;
 use crate::html;
+use crate::output::Output;
 use crate::publish::head_scan;
 
 pub const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/reload.js"));
 
 /// The script comes first in the head, where no unclosed comment or element can swallow it, and no
 /// policy in a meta tag applies yet.
-pub fn with_script(page: &[u8], state: &State) -> String {
+pub fn with_script(page: &[u8], state: &State, site_path: Option<&str>) -> String {
     // As a browser reads it, given the charset that the server sends.
     let (page, ..) = encoding_rs::UTF_8.decode(page);
     let base_path = state.base().map_or("", |base| base.path());
+    let prefix = html::escape(state.site.as_deref().map_or("", pages::language_prefix));
+    let output = state
+        .site
+        .as_ref()
+        .zip(site_path)
+        .and_then(|(site, path)| pages::at(site, path));
+    let source = html::escape(output.and_then(Output::source).unwrap_or_default());
     let tag = format!(
-        r#"<script src="{OWN_PATH}/reload.js" data-page="{}" data-styles="{}" data-base="{base_path}" defer></script>"#,
+        r#"<script src="{OWN_PATH}/reload.js" data-page="{}" data-styles="{}" data-base="{base_path}" data-prefix="{prefix}" data-source="{source}" defer></script>"#,
         state.page_version, state.styles_version
     );
     let start = head_scan::content_start(page.as_bytes());
@@ -70,22 +79,24 @@ fn allowing_socket(policy: &str) -> Option<String> {
 }
 
 /// The `Build` of `src/js/dev/events.js`.
-fn build_message(state: &State) -> Message {
+fn build_message(state: &State, tab: &Value) -> Message {
     let build = json!({
         "page": state.page_version.to_string(),
         "styles": state.styles_version.to_string(),
         "base": state.base().map(|base| base.as_str()),
-        "error": state.error,
+        "address": state.site.as_ref().and_then(|site| pages::address_for(site, tab)),
+    "error": state.error,
     });
     Message::text(build.to_string())
 }
 
-pub async fn send_changes(mut socket: WebSocket, mut changes: Receiver<State>) {
+/// `tab` is what the page has said of itself.
+pub async fn send_changes(mut socket: WebSocket, mut changes: Receiver<State>, tab: Value) {
     changes.mark_changed();
     loop {
         tokio::select! {
             Ok(()) = changes.changed() => {
-                let message = build_message(&changes.borrow_and_update());
+                let message = build_message(&changes.borrow_and_update(), &tab);
                 if socket.send(message).await.is_err() {
                     return;
                 }

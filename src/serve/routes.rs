@@ -13,9 +13,11 @@ use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
 use tokio::sync::watch::Receiver;
 
+use super::state::State;
 use super::static_host::{StaticHost, content_type};
-use super::{OWN_PATH, State, inspector, reload, withheld};
+use super::{OWN_PATH, attached, inspector, reload, withheld};
 use crate::base::limits;
+use crate::base::urls::BaseUrl;
 use crate::html;
 use crate::mcp::{self, batch};
 use crate::pipeline::run::Built;
@@ -31,6 +33,8 @@ struct Routes {
     state: Receiver<State>,
     interface: IpAddr,
     origin: String,
+    /// The home page in the dev server that forwards to this one.
+    behind: Option<BaseUrl>,
     mcp: mcp::HttpService,
 }
 
@@ -41,7 +45,12 @@ impl Files for State {
     }
 }
 
-pub fn router(state: Receiver<State>, interface: IpAddr, origin: &str) -> axum::Router {
+pub fn router(
+    state: Receiver<State>,
+    interface: IpAddr,
+    origin: &str,
+    behind: Option<BaseUrl>,
+) -> axum::Router {
     let current = state.clone();
     let server = mcp::Server {
         site: Arc::new(move || Arc::new(current.borrow().clone())),
@@ -53,6 +62,7 @@ pub fn router(state: Receiver<State>, interface: IpAddr, origin: &str) -> axum::
         state,
         interface,
         origin: origin.to_owned(),
+        behind,
         mcp,
     });
     axum::Router::new().fallback(move |request: Request| routes.clone().handle(request))
@@ -66,7 +76,7 @@ fn json_response(status: StatusCode, value: &Value) -> Response {
     (status, headers, value.to_string()).into_response()
 }
 
-fn file_response(name: &str, contents: &'static [u8]) -> Response {
+fn file_response(name: &str, contents: impl IntoResponse) -> Response {
     ([(header::CONTENT_TYPE, content_type(name))], contents).into_response()
 }
 
@@ -109,6 +119,7 @@ impl Routes {
         let state = self.state.borrow().clone();
         let site_path = state
             .base()
+            .or(self.behind.as_ref())
             .and_then(|base| base.site_path(request.uri().path()));
         if request.uri().path().strip_prefix('/') == Some(MCP_PATH)
             || site_path.as_deref() == Some(MCP_PATH)
@@ -122,9 +133,12 @@ impl Routes {
         let (mut request, _) = request.into_parts();
         if request.uri.path().strip_prefix(OWN_PATH) == Some("/events") {
             let changes = self.state.clone();
+            let tab = runtime::query_arguments(request.uri.query().unwrap_or_default());
             return WebSocketUpgrade::from_request_parts(&mut request, &())
                 .await
-                .map(|upgrade| upgrade.on_upgrade(|socket| reload::send_changes(socket, changes)))
+                .map(|upgrade| {
+                    upgrade.on_upgrade(|socket| reload::send_changes(socket, changes, tab))
+                })
                 .into_response();
         }
         // A search may first have to build its index.
@@ -151,7 +165,18 @@ impl Routes {
 
     fn respond(&self, state: &State, request: &Parts, site_path: Option<&str>) -> Response {
         let query = request.uri.query().unwrap_or_default();
-        if let Some(path) = request.uri.path().strip_prefix(OWN_PATH) {
+        // Another generator's dev server passes on only what is below its base path.
+        let below_base = site_path.and_then(|path| path.strip_prefix(&OWN_PATH[1..]));
+        if let Some(path) = request.uri.path().strip_prefix(OWN_PATH).or(below_base) {
+            let host = request
+                .headers
+                .get(header::HOST)
+                .and_then(|host| host.to_str().ok());
+            let is_forwarded =
+                self.behind.is_some() && !host.is_some_and(|host| self.origin.ends_with(host));
+            if is_forwarded && matches!(path, "" | "/") {
+                return Redirect::temporary(&format!("{}{OWN_PATH}/", self.origin)).into_response();
+            }
             return self.respond_for_inspector(state, path, query);
         }
         let withheld = state
@@ -161,9 +186,10 @@ impl Routes {
             .and_then(|(site, path)| withheld::at(site, path));
         let edit_page = |page: &[u8]| match withheld.filter(|source| !source.is_held_back()) {
             Some(hidden) => {
-                reload::with_script(&withheld::with_notice(page, hidden), state).into_bytes()
+                reload::with_script(&withheld::with_notice(page, hidden), state, site_path)
+                    .into_bytes()
             }
-            None => reload::with_script(page, state).into_bytes(),
+            None => reload::with_script(page, state, site_path).into_bytes(),
         };
         let Some(site) = &state.site else {
             let text = html::escape(state.error.as_deref().unwrap_or_default());
@@ -208,7 +234,16 @@ impl Routes {
                 let page = site.and_then(|site| inspector::page_with_tool(site, query));
                 json_response(StatusCode::OK, &json!(page))
             }
-            "/reload.js" => file_response("reload.js", reload::SCRIPT.as_bytes()),
+            "/attach.js" => file_response("attach.js", attached::script()),
+            "/attachment.json" => {
+                let asked = runtime::query_arguments(query);
+                let path = asked["path"].as_str().unwrap_or_default();
+                json_response(
+                    StatusCode::OK,
+                    &attached::for_page(state, path, &self.origin),
+                )
+            }
+            "/reload.js" => file_response("reload.js", reload::SCRIPT),
             _ => {
                 let name = match path.strip_prefix('/') {
                     None | Some("") => "inspector.html",

@@ -1,35 +1,75 @@
-//! Waits for changes to a site's sources.
+//! Waits for changes to a site's sources, and to what another generator has made of them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant, SystemTime};
 
 use jiff::Timestamp;
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
-use walkdir::{DirEntry, WalkDir};
 
+use super::scope::Scope;
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::walk::{is_ignored, is_probe};
-use crate::config;
-use crate::pipeline::SOURCE_FOLDERS;
+use crate::base::walk::{is_probe, real_path};
 use crate::report;
 
 /// One save is several events. It is over once none has come for this long.
 const QUIET: Duration = Duration::from_millis(10);
 /// Some editors remove a file a moment before they write it anew.
 const QUIET_AFTER_REMOVAL: Duration = Duration::from_millis(50);
-/// A stream of changes still gets a rebuild this often.
-const LONGEST_WAIT: Duration = Duration::from_secs(1);
+/// A generator writes many files, with pauses between them.
+const QUIET_AFTER_OUTPUT: Duration = Duration::from_millis(150);
+/// A stream of changes still gets a rebuild after this many times the quiet.
+const LONGEST_WAIT: u32 = 100;
+/// How often to look at the clock, and for a folder that was replaced.
+const TICK: Duration = Duration::from_millis(100);
+
+/// Sources by their paths below the site's folder, and all else by absolute ones.
+pub type Changes = BTreeSet<PathBuf>;
 
 pub struct Watch {
+    scope: Scope,
+    /// The site's folder, without links.
     root: PathBuf,
+    /// Of the site's folder and the scope's others, when watching began.
+    identities: Vec<Option<Identity>>,
     watcher: RecommendedWatcher,
+    sender: Sender<notify::Result<Event>>,
     events: Receiver<notify::Result<Event>>,
     /// Each link among the sources, by its path below the root, and the file or folder that it
     /// leads to.
     links: BTreeMap<PathBuf, PathBuf>,
+}
+
+/// Tells a folder from one that has taken its place. A file system may give that the same number.
+type Identity = (u64, Option<SystemTime>);
+
+fn identities(scope: &Scope) -> Vec<Option<Identity>> {
+    let identity = |folder: &PathBuf| {
+        let metadata = folder.metadata().ok()?;
+        #[cfg(unix)]
+        let number = std::os::unix::fs::MetadataExt::ino(&metadata);
+        #[cfg(not(unix))]
+        let number = 0;
+        Some((number, metadata.created().ok()))
+    };
+    [&scope.site]
+        .into_iter()
+        .chain(&scope.other_folders)
+        .map(identity)
+        .collect()
+}
+
+fn watcher(sender: Sender<notify::Result<Event>>, site: &Path) -> Result<RecommendedWatcher> {
+    let forward = move |event: notify::Result<Event>| {
+        if !event.as_ref().is_ok_and(is_read) {
+            let _ = sender.send(event);
+        }
+    };
+    // Only Linux would follow links, and only those that are there at the start.
+    let settings = notify::Config::default().with_follow_symlinks(false);
+    RecommendedWatcher::new(forward, settings).map_err(|error| failed(site, error))
 }
 
 fn failed(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
@@ -45,43 +85,72 @@ fn is_read(event: &Event) -> bool {
     }
 }
 
-/// `path` is relative to the site's folder.
-fn is_source(path: &Path) -> bool {
-    let mut names = path.iter().map(|name| name.to_string_lossy());
-    let is_top = |name: &str| SOURCE_FOLDERS.contains(&name) || config::NAMES.contains(&name);
-    names.next().is_some_and(|top| is_top(&top)) && !names.any(|name| is_ignored(&name))
-}
-
 impl Watch {
-    /// Watches folders rather than files, so that a file which is replaced by a rename stays
-    /// watched.
-    pub fn start(site: &Path) -> Result<Self> {
-        let root = site
-            .canonicalize()
-            .map_err(|error| Diagnostic::io("open", site, error).hint("name the site's folder"))?;
+    pub fn start(scope: Scope) -> Result<Self> {
+        let root = scope.site.canonicalize().map_err(|error| {
+            Diagnostic::io("open", &scope.site, error).hint("name the site's folder")
+        })?;
         let (sender, events) = mpsc::channel();
-        let forward = move |event: notify::Result<Event>| {
-            if !event.as_ref().is_ok_and(is_read) {
-                let _ = sender.send(event);
-            }
-        };
-        // Only Linux would follow links, and only those that are there at the start.
-        let settings = notify::Config::default().with_follow_symlinks(false);
-        let mut watcher =
-            RecommendedWatcher::new(forward, settings).map_err(|error| failed(&root, error))?;
-        watcher
-            .watch(&root, RecursiveMode::NonRecursive)
-            .map_err(|error| failed(&root, error))?;
         let mut watch = Self {
+            watcher: watcher(sender.clone(), &root)?,
+            identities: identities(&scope),
+            scope,
             root,
-            watcher,
+            sender,
             events,
             links: BTreeMap::new(),
         };
-        for source in SOURCE_FOLDERS.into_iter().chain(config::NAMES) {
-            watch.add(Path::new(source))?;
-        }
+        watch.add_all()?;
         Ok(watch)
+    }
+
+    /// Watches folders rather than files, so that a file which is replaced by a rename stays
+    /// watched.
+    fn add_all(&mut self) -> Result<()> {
+        self.watch(&self.root.clone(), RecursiveMode::NonRecursive)?;
+        for source in self.top_sources() {
+            self.add(&source)?;
+        }
+        for folder in self.scope.other_folders.clone() {
+            self.watch(&folder, RecursiveMode::Recursive)?;
+        }
+        Ok(())
+    }
+
+    fn top_sources(&self) -> Vec<PathBuf> {
+        let entries = self.root.read_dir().into_iter().flatten().flatten();
+        let names = entries.map(|entry| PathBuf::from(entry.file_name()));
+        names.filter(|name| self.scope.is_source(name)).collect()
+    }
+
+    /// A watch stays with a folder that is moved or deleted, so one that takes its place needs new
+    /// ones. Gives the folders of which that holds.
+    fn follow_replaced(&mut self) -> Vec<PathBuf> {
+        let latest = identities(&self.scope);
+        let earlier = std::mem::replace(&mut self.identities, latest.clone());
+        let folders = [&self.scope.site]
+            .into_iter()
+            .chain(&self.scope.other_folders);
+        let replaced: Vec<PathBuf> = folders
+            .zip(earlier.iter().zip(&latest))
+            .filter(|(_, (earlier, latest))| earlier != latest)
+            .map(|(folder, _)| folder.clone())
+            .collect();
+        if !replaced.is_empty()
+            && let Err(error) = self.start_again()
+        {
+            report::diagnostics(&[error]);
+        }
+        replaced
+    }
+
+    fn start_again(&mut self) -> Result<()> {
+        self.root = real_path(&self.scope.site);
+        self.links.clear();
+        let fresh = watcher(self.sender.clone(), &self.root)?;
+        // It goes on until the new one is ready, so that no change falls between them.
+        let _earlier = std::mem::replace(&mut self.watcher, fresh);
+        self.add_all()
     }
 
     /// Watches a source if it is a folder at the top, and all that it links to.
@@ -90,9 +159,7 @@ impl Watch {
         if source.iter().count() == 1 && path.is_dir() && !path.is_symlink() {
             self.watch(&path, RecursiveMode::Recursive)?;
         }
-        let is_wanted = |entry: &DirEntry| !is_ignored(&entry.file_name().to_string_lossy());
-        let walk = WalkDir::new(&path).follow_links(true).into_iter();
-        for entry in walk.filter_entry(is_wanted).flatten() {
+        for entry in self.scope.walk(&self.root, source) {
             if entry.path().is_symlink()
                 && let Ok(link) = entry.path().strip_prefix(&self.root)
                 && let Ok(target) = entry.path().canonicalize()
@@ -120,37 +187,53 @@ impl Watch {
         Ok(())
     }
 
+    /// A folder that isn't there will be noticed when it is.
     fn watch(&mut self, folder: &Path, mode: RecursiveMode) -> Result<()> {
-        let watched = self.watcher.watch(folder, mode);
-        watched.map_err(|error| failed(folder, error))
+        match self.watcher.watch(folder, mode) {
+            Err(error)
+                if matches!(error.kind, notify::ErrorKind::PathNotFound) || !folder.exists() =>
+            {
+                Ok(())
+            }
+            watched => watched.map_err(|error| failed(folder, error)),
+        }
     }
 
     fn is_in_watched_tree(&self, folder: &Path) -> bool {
-        let tops = SOURCE_FOLDERS.map(|source| self.root.join(source));
-        let mut trees = tops.iter().chain(self.links.values());
-        trees.any(|tree| folder.starts_with(tree))
+        let top = folder
+            .strip_prefix(&self.root)
+            .ok()
+            .and_then(|below| below.iter().next());
+        top.is_some_and(|top| self.scope.is_source(Path::new(top)))
+            || self.links.values().any(|tree| folder.starts_with(tree))
     }
 
-    /// The sources that an event is about, below the site's folder.
-    fn sources(&self, event: notify::Result<Event>) -> Vec<PathBuf> {
+    /// What an event is about.
+    fn changes(&self, event: notify::Result<Event>) -> Vec<PathBuf> {
         let event = match event {
             Ok(event) if !event.need_rescan() => event,
             // Events were lost, so anything may have changed.
-            _ => return SOURCE_FOLDERS.map(PathBuf::from).into(),
+            _ => return self.top_sources(),
         };
         let may_be_metadata = matches!(
             event.kind,
             EventKind::Modify(ModifyKind::Metadata(_) | ModifyKind::Any)
         );
-        let mut sources = Vec::new();
+        let mut changes = Vec::new();
         for path in &event.paths {
             // A folder's own times change with every swap file in it.
             if (may_be_metadata && path.is_dir()) || is_probe(path) {
                 continue;
             }
-            sources.extend(self.names_of(path).filter(|source| is_source(source)));
+            changes.extend(
+                self.names_of(path)
+                    .filter(|source| self.scope.is_source(source)),
+            );
+            if self.scope.is_in_other_folder(path) {
+                changes.push(path.clone());
+            }
         }
-        sources
+        changes
     }
 
     /// The paths below the site's folder that lead to a real path.
@@ -171,40 +254,65 @@ impl Watch {
         }
     }
 
+    /// How long nothing must happen for these changes to count as whole.
+    fn quiet_after(&self, changed: &Changes) -> Duration {
+        if changed.iter().any(|path| path.is_absolute()) {
+            QUIET_AFTER_OUTPUT
+        } else if changed.iter().any(|source| self.is_unsettled(source)) {
+            QUIET_AFTER_REMOVAL
+        } else {
+            QUIET
+        }
+    }
+
     /// Blocks until something has changed and settled, or with no changes until it is `due`.
-    pub fn next(&mut self, due: Option<Timestamp>) -> Option<BTreeSet<PathBuf>> {
-        let mut changed = BTreeSet::new();
+    pub fn next(&mut self, due: Option<Timestamp>) -> Changes {
+        let mut changed = Changes::new();
         while changed.is_empty() {
+            changed.extend(self.follow_replaced());
+            if let Ok(event) = self.events.recv_timeout(TICK) {
+                changed.extend(self.changes(event));
+            }
             // The clock is read anew each time, since the machine may have slept.
-            match self.events.recv_timeout(LONGEST_WAIT) {
-                Ok(event) => changed.extend(self.sources(event)),
-                Err(RecvTimeoutError::Timeout)
-                    if due.is_some_and(|due| due <= Timestamp::now()) =>
-                {
-                    return Some(changed);
-                }
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return None,
+            if changed.is_empty() && due.is_some_and(|due| due <= Timestamp::now()) {
+                return changed;
             }
         }
         let started = Instant::now();
         let mut quiet = QUIET;
-        while started.elapsed() < LONGEST_WAIT {
+        while started.elapsed() < quiet * LONGEST_WAIT {
             if let Ok(event) = self.events.recv_timeout(quiet) {
-                changed.extend(self.sources(event));
-            } else if quiet == QUIET && changed.iter().any(|source| self.is_unsettled(source)) {
-                quiet = QUIET_AFTER_REMOVAL;
-            } else {
+                changed.extend(self.changes(event));
+                continue;
+            }
+            let replaced = self.follow_replaced();
+            let is_new = !replaced.is_empty();
+            changed.extend(replaced);
+            let needed = self.quiet_after(&changed);
+            if needed <= quiet && !is_new {
                 break;
             }
+            quiet = needed;
         }
+        self.add_new(&changed);
+        changed
+    }
+
+    /// What has changed so far, without waiting.
+    pub fn take(&mut self) -> Changes {
+        let mut changed = Changes::from_iter(self.follow_replaced());
+        changed.extend(self.events.try_iter().flat_map(|event| self.changes(event)));
+        self.add_new(&changed);
+        changed
+    }
+
+    fn add_new(&mut self, changed: &Changes) {
         self.links
             .retain(|link, _| self.root.join(link).is_symlink());
-        for source in &changed {
+        for source in changed.iter().filter(|path| path.is_relative()) {
             if let Err(error) = self.add(source) {
                 report::diagnostics(&[error]);
             }
         }
-        Some(changed)
     }
 }

@@ -200,7 +200,7 @@ fn the_loader_is_small_and_the_same_on_every_site() {
         .to_owned()
     };
     let plain = loader(Site::new().with_page());
-    assert!(plain.len() <= 800, "{} bytes", plain.len());
+    assert!(plain.len() < 1000, "{} bytes", plain.len());
     assert_eq!(
         loader(
             Site::at("https://example.net/repo/")

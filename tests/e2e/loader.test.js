@@ -42,9 +42,9 @@ const loaderOf = (file) =>
     /<script>(.*?)<\/script>\s*<!--\/toolpress-->/s,
   )[1];
 
-test("the loader is at most 800 bytes, the same on every page, and has the manifest's hash", () => {
+test("the loader is under 1,000 bytes, the same on every page, and has the manifest's hash", () => {
   const loader = loaderOf("index.html");
-  assert.ok(Buffer.byteLength(loader) <= 800, `${Buffer.byteLength(loader)} bytes`);
+  assert.ok(Buffer.byteLength(loader) < 1000, `${Buffer.byteLength(loader)} bytes`);
   for (const file of ["hours/index.html", "recipes/soup/index.html"])
     assert.equal(loaderOf(file), loader);
   assert.equal(

@@ -5,8 +5,8 @@ import { serve } from "./serve.js";
 import { scratch, write } from "./site.js";
 
 /** Runs `check` until it stops throwing. The limit only turns a hang into the check's own failure. */
-export async function eventually(check) {
-  const deadline = Date.now() + 30_000;
+export async function eventually(check, milliseconds = 30_000) {
+  const deadline = Date.now() + milliseconds;
   for (;;) {
     try {
       return await check();

@@ -111,3 +111,7 @@ export function sameAnswer(a, b, input) {
   });
   return one === other;
 }
+
+/** @param {any} answer A tool's own value may have a field of this name too. */
+export const isError = (answer) =>
+  Object.keys(answer).length === 1 && typeof answer.error?.code === "string";

@@ -5,6 +5,7 @@
  * @property {string} page Changes when anything but a stylesheet does.
  * @property {string} styles Changes when a stylesheet does.
  * @property {string | null} base The home page's address, once a build has been good.
+ * @property {string | null} address The new path of the tab's page, if that has moved.
  * @property {string | null} error The diagnostics, if the newest build failed.
  */
 
@@ -15,10 +16,13 @@ const LONGEST_RETRY_MS = 2000;
  * Calls back with the current build on each connection and after each rebuild. It outlives a
  * restart of the server.
  * @param {(build: Build) => void} onBuild
- * @param {() => void} [onLost]
+ * @param {object} [options]
+ * @param {() => void} [options.onLost]
+ * @param {string} [options.origin] The server's, if it isn't the page's.
+ * @param {Record<string, string>} [options.tab] What the server finds a page by once it has moved.
  */
-export function watchBuilds(onBuild, onLost) {
-  const address = `${location.origin.replace(/^http/, "ws")}/__toolpress/events`;
+export function watchBuilds(onBuild, { onLost, origin = location.origin, tab } = {}) {
+  const address = `${origin.replace(/^http/, "ws")}/__toolpress/events?${new URLSearchParams(tab)}`;
   let delay = FIRST_RETRY_MS;
 
   function connect() {

@@ -1,5 +1,5 @@
 // The tool inspector: what agents see of the site that is being served.
-import { askBrowser, askServer, callUrl, hasWebMcp, sameAnswer } from "./answers.js";
+import { askBrowser, askServer, callUrl, hasWebMcp, isError, sameAnswer } from "./answers.js";
 import { byId, create, keepingFocus } from "./dom.js";
 import { watchBuilds } from "./events.js";
 import { fields, readInput } from "./fields.js";
@@ -14,6 +14,10 @@ let report;
 let tool;
 /** @type {Map<string, Input>} What was last typed for each tool, kept across rebuilds. */
 const inputs = new Map();
+/** The open tool's name, which a rebuild may leave without a tool. */
+let chosenName = "";
+/** @type {Input | undefined} The open tool's arguments, as the author last saw or left them. */
+let chosenInput;
 /** What the fields on show were made from. */
 let shownShape = "";
 // Replies may arrive out of order; only the latest of each kind is shown.
@@ -115,7 +119,7 @@ function showTool(tool) {
   byId("input-schema").textContent = pretty(tool.inputSchema);
   byId("output-schema").textContent = pretty(tool.outputSchema);
   byId("annotations").textContent = pretty(tool.annotations);
-  const example = { page_id: tool.page_id, ...JSON.parse(tool.example ?? "{}") };
+  const example = { page_id: chosenInput?.page_id ?? tool.page_id, ...JSON.parse(tool.example ?? "{}") };
   // New fields would end a word that is being composed, so they are made only when they differ.
   const shape = JSON.stringify([tool.name, tool.inputSchema, example]);
   if (shape === shownShape) return;
@@ -160,6 +164,7 @@ async function run() {
   const turn = ++latestRun;
   const call = prepareCall();
   if (!call) return;
+  chosenInput = call.input;
   showVerdict("Running…", "");
   const [browser, server] = await Promise.allSettled([
     askBrowser(call.basePath, call.tool, call.input).then(({ route, answer }) => {
@@ -174,19 +179,37 @@ async function run() {
   showAnswer("server", server);
   if (browser.status === "rejected" || server.status === "rejected")
     showVerdict("A call failed", "bad");
-  else if (sameAnswer(browser.value, server.value, call.input)) showVerdict("Same answer", "good");
-  else showVerdict("The answers differ", "bad");
+  else if (!sameAnswer(browser.value, server.value, call.input)) showVerdict("The answers differ", "bad");
+  else if (isError(server.value)) showVerdict("The same error on both sides", "bad");
+  else showVerdict("Same answer", "good");
 }
 
-/** Every tool is read-only, so the chosen one runs without being asked to. */
+/**
+ * The chosen arguments that a rebuild has taken from the form.
+ * @param {Input} input
+ */
+function lostArguments(input) {
+  return Object.entries(chosenInput ?? {})
+    .filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(input[name]))
+    .map(([name, value]) => `${name} ${JSON.stringify(value)}`);
+}
+
+/** Every tool is read-only, so the chosen call runs without being asked to. No other call does. */
 function show() {
   if (!report) return;
-  tool = report.tools.find(({ name }) => `#${name}` === location.hash) ?? report.tools[0];
+  chosenName = location.hash.slice(1) || chosenName || (report.tools[0]?.name ?? "");
+  tool = report.tools.find(({ name }) => name === chosenName);
   showSite(report);
   byId("tool").hidden = !tool;
-  byId("no-tools").hidden = Boolean(tool || report.error);
+  byId("no-tools").hidden = Boolean(report.tools.length || report.error);
+  byId("gone").hidden = Boolean(tool) || !report.tools.length;
+  byId("gone-name").textContent = chosenName;
   if (tool) showTool(tool);
-  run();
+
+  const lost = lostArguments(prepareCall()?.input ?? {});
+  if (!lost.length) return void run();
+  latestRun++;
+  showVerdict(`Not run: this build has taken ${lost.join(" and ")} from the form. The answers below are the earlier ones`, "bad");
 }
 
 async function refresh() {
@@ -206,6 +229,7 @@ function showOffline() {
 form.addEventListener("input", () => {
   const call = prepareCall();
   if (call) inputs.set(call.tool.name, call.input);
+  chosenInput = call?.input;
   latestRun++;
   showVerdict("Not run yet: the answers below are for the earlier arguments", "");
 });
@@ -220,10 +244,11 @@ byId("copy").addEventListener("click", () => {
   navigator.clipboard?.writeText(byId("curl").textContent ?? "");
 });
 addEventListener("hashchange", () => {
+  [chosenName, chosenInput] = ["", undefined];
   show();
   byId("name").focus({ preventScroll: true });
 });
 
 byId(hasWebMcp ? "webmcp-on" : "webmcp-off").hidden = false;
 byId("insecure").hidden = isSecureContext;
-watchBuilds(() => refresh().catch(showOffline), showOffline);
+watchBuilds(() => refresh().catch(showOffline), { onLost: showOffline });

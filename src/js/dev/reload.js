@@ -5,7 +5,12 @@ import { watchBuilds } from "./events.js";
 import { showError } from "./overlay.js";
 
 const served = /** @type {HTMLScriptElement} */ (document.currentScript).dataset;
+/** A reload that the reader stops isn't waited for longer than this. */
+const RELOAD_PATIENCE_MS = 30_000;
 let styles = served.styles;
+const openedAt = location.pathname;
+/** When this page began to load anew. A second reload would cancel the first, and can crash the tab. */
+let leftAt = -Infinity;
 /** @type {WeakSet<HTMLLinkElement>} */
 const replaced = new WeakSet();
 
@@ -62,22 +67,27 @@ function swapStylesheets(version, base) {
 }
 
 /**
- * Loads this page anew, under the site's base path if that has changed.
- * @param {string | null} base
+ * Loads this page anew, at its new address if it has moved.
+ * @param {string | null} address
  */
-function reload(base) {
-  const { pathname, search, hash } = location;
-  const basePath = base && new URL(base).pathname;
-  // The page of a failed first build has no base path.
-  const earlier = served.base || (basePath && pathname.startsWith(basePath) ? basePath : "/");
-  if (!basePath || basePath === earlier || !pathname.startsWith(earlier)) return location.reload();
-  location.replace(location.origin + basePath + pathname.slice(earlier.length) + search + hash);
+function reload(address) {
+  if (performance.now() - leftAt < RELOAD_PATIENCE_MS) return;
+  leftAt = performance.now();
+  const { origin, pathname, search, hash } = location;
+  // A client-side router may have gone on to another page.
+  if (!address || pathname !== openedAt) location.reload();
+  else location.replace(origin + address + search + hash);
 }
 
 if (styles && styles !== "0") swapImports(styles, location.href);
-watchBuilds((build) => {
-  if (build.page !== served.page) return reload(build.base);
-  if (build.base && build.styles !== styles) swapStylesheets(build.styles, build.base);
-  styles = build.styles;
-  showError(build.error, Boolean(build.base));
-});
+const { base = "", prefix = "", source = "" } = served;
+watchBuilds(
+  (build) => {
+    // A server that starts with errors has no page to give for this one, which knows where it was.
+    if (build.page !== served.page && (build.base || !base)) return reload(build.address);
+    if (build.base && build.styles !== styles) swapStylesheets(build.styles, build.base);
+    styles = build.styles;
+    showError(build.error, Boolean(build.base));
+  },
+  { tab: { path: openedAt, base, prefix, source } },
+);

@@ -60,3 +60,10 @@ export interface AgentContext {
   getTools(): Promise<{ name: string; window?: Window }[]>;
   executeTool(tool: object, input: Input): Promise<string>;
 }
+
+/** What a page of another generator's dev server gets from /__toolpress/attachment.json. */
+export interface Attachment {
+  /** The JSON of its head block, once a build has been good. */
+  block: string | null;
+  origin: string;
+}

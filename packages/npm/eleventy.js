@@ -1,0 +1,44 @@
+// The Eleventy plugin.
+import path from "node:path";
+import { scriptPath, start } from "./dev-server.js";
+import { inject } from "./inject.js";
+
+/** @import { Project } from "./inject.js" */
+
+/** @type {ReturnType<typeof start> | undefined} It outlasts a reload of Eleventy's config. */
+let running;
+
+/** @type {typeof import("./eleventy.d.ts").default} */
+export default function toolpress(config, options = {}) {
+  /** @returns {Project} */
+  const project = () => ({
+    site: path.resolve(options.site ?? "."),
+    output: path.resolve(config.directories.output),
+    content: [path.resolve(config.directories.input)],
+    data: [path.resolve(config.directories.data)],
+    base: path.posix.join("/", config.pathPrefix ?? "/", "/"),
+  });
+
+  if (process.env.ELEVENTY_RUN_MODE !== "serve") {
+    config.on("eleventy.after", async ({ outputMode }) => {
+      if (outputMode === "fs") await inject(project(), options);
+    });
+    return;
+  }
+  if (options.dev === false) return;
+
+  config.addTransform("toolpress", (content, outputPath) => {
+    const script = `<script type="module" async src="${scriptPath(project().base)}"></script>`;
+    return outputPath && outputPath.endsWith(".html") ? content + script : content;
+  });
+  /** @type {ReturnType<typeof start>["middleware"]} */
+  const middleware = (request, response, next) => {
+    // Only a request tells which port Eleventy has found free.
+    running ??= start(project(), `http://localhost:${request.socket.localPort}`);
+    return running.middleware(request, response, next);
+  };
+  config.setServerOptions({ middleware: [middleware] });
+}
+
+// For a config in CommonJS, `require` gives the function itself.
+export { toolpress as "module.exports" };
