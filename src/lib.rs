@@ -58,6 +58,8 @@ mod add;
 
 mod import;
 
+mod deploy;
+
 mod server;
 
 mod mcp;

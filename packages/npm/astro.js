@@ -23,15 +23,20 @@ export default function toolpress(options = {}) {
     hooks: {
       "astro:config:setup": ({ command, config, injectScript }) => {
         isDev = command === "dev" && options.dev !== false;
-        if (isDev) injectScript("head-inline", `import(${JSON.stringify(scriptPath(baseOf(config)))})`);
+        if (isDev)
+          injectScript("head-inline", `import(${JSON.stringify(scriptPath(baseOf(config)))})`);
       },
       "astro:config:done": (done) => {
         config = done.config;
-        const [root, src] = [config.root, config.srcDir].map((url) => path.resolve(fileURLToPath(url)));
+        const [root, src] = [config.root, config.srcDir].map((url) =>
+          path.resolve(fileURLToPath(url)),
+        );
         const isUsual = src === path.join(root, "src");
         project = {
           site: path.resolve(root, options.site ?? "."),
-          output: fileURLToPath(done.buildOutput === "server" ? config.build.client : config.outDir),
+          output: fileURLToPath(
+            done.buildOutput === "server" ? config.build.client : config.outDir,
+          ),
           content: isUsual ? [] : [path.join(src, "content"), path.join(src, "pages")],
           data: [path.join(src, "data")],
           base: baseOf(config),

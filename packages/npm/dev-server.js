@@ -13,7 +13,8 @@ import { folderFlags } from "./inject.js";
 /** @typedef {IncomingMessage & { originalUrl?: string }} Request */
 
 /** Below the base path. The MkDocs plugin has the same list. */
-const OUR_PATHS = /^(__toolpress\b|agent\/(call\/|runtime\.js$|.*\.json$)|llms\.txt$|mcp\/server-card$)/;
+const OUR_PATHS =
+  /^(__toolpress\b|agent\/(call\/|runtime\.js$|.*\.json$)|llms\.txt$|mcp\/server-card$)/;
 
 /**
  * What gives a page its tools.
@@ -86,7 +87,11 @@ export function start(project, origin) {
     // With its own Host and Origin, which toolpress checks.
     const { method, headers, originalUrl, url } = request;
     const forwarded = forward(target, { method, headers, path: originalUrl ?? url }, (reply) => {
-      reply.pipe(response.writeHead(reply.statusCode ?? 502, reply.headers));
+      // Eleventy's server holds back a `writeHead` for HTML until the end.
+      response.statusCode = reply.statusCode ?? 502;
+      for (const [name, value] of Object.entries(reply.headers))
+        response.setHeader(name, value ?? "");
+      reply.pipe(response);
     });
     request.pipe(forwarded.on("error", fail));
   }

@@ -7,7 +7,10 @@ export interface EleventyConfig {
   directories: { input: string; output: string; data: string };
   pathPrefix?: string;
   on(event: "eleventy.after", listener: (build: { outputMode: string }) => Promise<void>): void;
-  addTransform(name: string, transform: (content: string, outputPath: string | false) => string): void;
+  addTransform(
+    name: string,
+    transform: (content: string, outputPath: string | false) => string,
+  ): void;
   setServerOptions(options: { middleware: unknown[] }): void;
 }
 

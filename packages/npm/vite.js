@@ -25,7 +25,9 @@ function ofVite({ root, base, build }) {
  */
 function ofVitePress({ root, srcDir, outDir, site, sitemap }) {
   // The docs are often a folder of the project that the command runs in.
-  const hasConfig = ["yaml", "yml"].some((type) => existsSync(path.join(root, `toolpress.${type}`)));
+  const hasConfig = ["yaml", "yml"].some((type) =>
+    existsSync(path.join(root, `toolpress.${type}`)),
+  );
   const isBelow = !path.relative(".", root).startsWith("..");
   return {
     site: isBelow && !hasConfig ? process.cwd() : root,

@@ -55,6 +55,7 @@ pub enum Lint {
     HostLimit,
     HostFile,
     UnknownInstall,
+    BrokenDeploy,
     UnreadablePage,
     UnmatchedExclude,
     UnmatchedJoin,

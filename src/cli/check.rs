@@ -4,12 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::deploy;
 use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
 use crate::base::exposure::Withheld;
 use crate::base::progress::Progress;
 use crate::base::text::shell_quote;
-use crate::config;
 use crate::generators::{OUTPUT_FOLDERS, Project, other_generator};
 use crate::import::old_urls::{Comparison, OldUrls};
 use crate::inject;
@@ -17,6 +15,7 @@ use crate::output::record::Writer;
 use crate::pipeline::Pipeline;
 use crate::pipeline::run::{Built, Outcome, Request};
 use crate::report::{self, say};
+use crate::{config, deploy};
 
 /// `html` is the folder that `inject` would be given, and `old` the site whose URLs are to be kept.
 pub fn run(
@@ -69,11 +68,11 @@ fn with_own_warnings(
     request: &Request,
 ) -> Outcome<Built> {
     let problems = Problems::default();
-    deploy::check_installs(&request.site, &problems);
+    let built = outcome.value.as_ref();
+    deploy::check::run(&request.site, built.map(|built| &built.config), &problems);
     if let Some(old_urls) = old_urls {
         old_urls.report(&problems);
     }
-    let built = outcome.value.as_ref();
     let allowed = built.map_or(&[][..], |built| &built.config.allow);
     let mut diagnostics = problems.finish(allowed, request.strict);
     diagnostics.extend(outcome.diagnostics);

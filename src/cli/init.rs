@@ -4,12 +4,13 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
-use super::deploy::{DeployFile, InstallSource};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::json::plain;
 use crate::base::text::shell_quote;
 use crate::config::{self, Host};
-use crate::generators::other_generator;
+use crate::deploy::DeployFile;
+use crate::deploy::source::InstallSource;
+use crate::generators::{other_generator, recipe_for};
 use crate::output::write_new;
 use crate::render::theme::embedded_files;
 use crate::report::say;
@@ -64,17 +65,16 @@ pub fn init(folder: &Path, host: Option<Host>, source: Option<InstallSource>) ->
             shell_quote(&folder.to_string_lossy())
         )),
     }
-    if let Some(name) = foreign_config {
+    if let Some((name, recipe)) = foreign_config
+        .zip(recipe_for(folder))
+        .filter(|(_, recipe)| !recipe.has_plugin)
+    {
         say(format_args!(
             "{name} is another generator's. \
              To move its site here, run `toolpress import` instead. \
-             To keep it, run `toolpress inject` on its output."
+             To keep it, run `toolpress inject {}` after each build.",
+            shell_quote(&recipe.folder)
         ));
-        if let Some(DeployFile { path, .. }) = host.map(DeployFile::of) {
-            say(format_args!(
-                "Then also replace `toolpress build` in {path} with those two commands."
-            ));
-        }
     }
     Ok(())
 }
@@ -84,18 +84,32 @@ fn write_deploy_file(
     file: &DeployFile,
     source: Option<&InstallSource>,
 ) -> Result<()> {
-    let is_written = write_or_keep(folder, file.path, file.text(source).as_bytes())?;
-    if !is_written || !file.installs_toolpress() {
+    let generator = recipe_for(folder);
+    let text = file.text(source, generator.as_ref())?;
+    if !write_or_keep(folder, file.path, text.as_bytes())? {
+        return Ok(());
+    }
+    if let Some(recipe) = &generator {
+        say(format_args!(
+            "It publishes {}, which `{}` builds.",
+            recipe.folder, recipe.local_command
+        ));
+    }
+    if !file.installs_toolpress(generator.as_ref()) {
         return Ok(());
     }
     match source {
-        Some(InstallSource { repository, commit }) => say(format_args!(
+        Some(InstallSource::Binary { url, .. }) => say(format_args!(
+            "It downloads toolpress from {url}, and checks its hash."
+        )),
+        Some(InstallSource::Commit { repository, commit }) => say(format_args!(
             "It installs toolpress from {repository}, at commit {commit}."
         )),
         None => say(format_args!(
             "This toolpress came from no public URL. Before the first deploy, fill in \
-             TOOLPRESS_GIT and TOOLPRESS_REV in {} with a repository of toolpress and a commit. \
-             --install-from URL#COMMIT does that for a new file.",
+             TOOLPRESS_GIT and TOOLPRESS_REV in {} with a repository of toolpress and a commit, \
+             or TOOLPRESS_URL and TOOLPRESS_SHA256 with a release's binary. \
+             --install-from does that for a new file.",
             file.path
         )),
     }

@@ -2,7 +2,6 @@
 
 mod build;
 mod check;
-mod deploy;
 mod init;
 mod new;
 
@@ -13,9 +12,9 @@ use std::process::ExitCode;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use serde_json::{Value, json};
 
-use self::deploy::InstallSource;
 use crate::base::diagnostic::Result;
 use crate::config::{Host, Settings};
+use crate::deploy::source::InstallSource;
 use crate::pipeline::run::{GeneratorFolders, Request};
 use crate::report::{self, say};
 use crate::runtime;
@@ -66,8 +65,8 @@ enum Command {
         /// Add this host's deploy config, to a new site or an existing one
         #[arg(long)]
         host: Option<Host>,
-        /// The git repository and commit that the host installs toolpress from [default: this binary's, if public]
-        #[arg(long, value_name = "URL#COMMIT", requires = "host")]
+        /// What the host installs: a release's Linux binary and its SHA-256, or a git repository and a commit [default: this binary's, if public]
+        #[arg(long, value_name = "URL#HASH", requires = "host")]
         install_from: Option<InstallSource>,
     },
     /// Draft a tool for a spreadsheet or another data file

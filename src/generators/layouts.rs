@@ -16,10 +16,14 @@ pub const DATA_FOLDERS: [&str; 4] = ["data", "_data", "src/_data", "src/data"];
 pub const OUTPUT_FOLDERS: [&str; 3] = ["_site", "dist", "public"];
 
 impl Project {
+    pub(super) fn config_text(&self) -> String {
+        std::fs::read_to_string(self.folder.join(&self.config_name)).unwrap_or_default()
+    }
+
     /// The folder that a key of its config names. Some configs are programs, and MkDocs' has tags of
     /// Python, so this reads only a value that is written out.
     pub(super) fn setting(&self, key: &str, default: &str) -> String {
-        let text = std::fs::read_to_string(self.folder.join(&self.config_name)).unwrap_or_default();
+        let text = self.config_text();
         let quote = if self.kind == Kind::MkDocs {
             "[\"']?"
         } else {

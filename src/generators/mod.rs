@@ -6,6 +6,7 @@ mod hugo;
 mod jekyll;
 mod layouts;
 pub mod old_site;
+pub mod recipes;
 pub mod text;
 pub mod values;
 mod zola;
@@ -22,6 +23,7 @@ pub use self::layouts::{
     DATA_FOLDERS, OUTPUT_FOLDERS, is_never_source, may_be_input, usual_content,
 };
 use self::old_site::OldSite;
+use self::recipes::Recipe;
 use crate::base::diagnostic::{Problems, Result};
 use crate::base::walk::{File, Root};
 use crate::config::Config;
@@ -266,4 +268,10 @@ pub fn inherited(
 /// Whether a file that can't be read seems to hide pages.
 fn may_hide(text: &str) -> bool {
     flags::in_lines(&text.replace(['{', ','], "\n")).is_some() || text.contains("render")
+}
+
+/// How to build a folder, if another generator's config is there.
+pub fn recipe_for(folder: &Path) -> Option<Recipe> {
+    other_generator(folder)?;
+    Project::all_in(folder).first().map(Project::recipe)
 }

@@ -5,7 +5,9 @@
 
   // Names the draft that this follows, and is where a second run finds the first.
   const key = "toolpress WebMCP 2026-11-02";
-  const shared = /** @type {Window & Record<string, () => void>} */ (/** @type {unknown} */ (window));
+  const shared = /** @type {Window & Record<string, () => void>} */ (
+    /** @type {unknown} */ (window)
+  );
   /** @type {AbortController} It also serves as the options of a call that takes a `signal`. */
   let registrations;
   /** @type {ToolsBlock} */

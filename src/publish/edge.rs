@@ -17,9 +17,9 @@ const BANNER: &str = "// Written by toolpress, which replaces this file at each 
 const CLOUDFLARE_CODE: &str = include_str!(concat!(env!("OUT_DIR"), "/cloudflare.js"));
 const NETLIFY_CODE: &str = include_str!(concat!(env!("OUT_DIR"), "/netlify.js"));
 
-const WRANGLER_FILES: [&str; 3] = ["wrangler.jsonc", "wrangler.json", "wrangler.toml"];
+pub const WRANGLER_FILES: [&str; 3] = ["wrangler.jsonc", "wrangler.json", "wrangler.toml"];
 
-fn is_wanted(config: &Config, host: Host) -> bool {
+pub fn is_wanted(config: &Config, host: Host) -> bool {
     config.host == Some(host) && (config.mcp == Mcp::Edge(true) || config.negotiates())
 }
 

@@ -130,3 +130,252 @@ fn check_finds_an_install_from_crates_io_and_a_build_goes_on() {
         );
     }
 }
+
+const PAGES: &str = ".github/workflows/pages.yml";
+
+fn with_deploy_file(site: Site, host: &str) -> Site {
+    let source = format!("https://git.example.org/t#{COMMIT}");
+    site.run(&["init", "--host", host, "--install-from", &source])
+        .exits(0);
+    site
+}
+
+/// A project that its generator has built into `folder`.
+fn foreign(config: &str, text: &str, folder: &str) -> Site {
+    Site::new().file(config, text).file(
+        &format!("{folder}/index.html"),
+        "<title>Home</title><p>Welcome.",
+    )
+}
+
+fn assert_broken(site: &Site, lint: &str, file: &str, words: &[&str]) {
+    let found = site.diagnostics();
+    assert_eq!(found.len(), 1, "{found:#?}");
+    assert_includes(
+        &found[0],
+        &serde_json::json!({ "lint": lint, "file": file }),
+        file,
+    );
+    assert_has(&found[0].to_string(), words);
+}
+
+#[test]
+fn another_generators_project_gets_its_command_and_folder() {
+    for (config, text, command, folder) in [
+        ("hugo.toml", "publishDir = 'www'", "hugo", "www"),
+        (
+            "zola.toml",
+            "base_url = 'https://example.org'",
+            "zola build",
+            "public",
+        ),
+        ("_config.yml", "", "jekyll build", "_site"),
+        (
+            "eleventy.config.js",
+            "dir: { output: 'out' }",
+            "eleventy",
+            "out",
+        ),
+        (
+            "astro.config.mjs",
+            "// import toolpress from 'toolpress/astro'",
+            "astro build",
+            "dist",
+        ),
+        (
+            "docs/.vitepress/config.ts",
+            "",
+            "vitepress build docs",
+            "docs/.vitepress/dist",
+        ),
+        ("docusaurus.config.js", "", "docusaurus build", "build"),
+        (
+            "mkdocs.yml",
+            "site_name: About toolpress",
+            "mkdocs build",
+            "site",
+        ),
+    ] {
+        for (host, file) in [FILES[0], FILES[1], ("cloudflare", "wrangler.jsonc")] {
+            let site = with_deploy_file(foreign(config, text, folder), host)
+                .config("host: cloudflare\nmcp: true");
+            let written = fs::read_to_string(site.path(file)).unwrap();
+            assert_has(
+                &written,
+                &[command, &format!("toolpress inject \"{folder}\"")],
+            );
+            assert_lacks(&written, &["toolpress build"]);
+            assert_eq!(
+                written.contains("\"public"),
+                folder == "public",
+                "{written}"
+            );
+            assert_eq!(
+                site.diagnostics(),
+                [] as [serde_json::Value; 0],
+                "{config} on {host}"
+            );
+        }
+    }
+}
+
+#[test]
+fn with_a_plugin_the_host_gets_toolpress_from_the_projects_packages() {
+    let astro = |host: &str, package: &str| {
+        let site = foreign(
+            "astro.config.mjs",
+            "import toolpress from 'toolpress/astro';",
+            "dist",
+        )
+        .file(".git/HEAD", "")
+        .file(
+            "package.json",
+            format!("{{\n\"dependencies\": {{\n\"toolpress\": \"{package}\"\n}} }}"),
+        );
+        with_deploy_file(site, host)
+    };
+    let mkdocs = |host: &str| {
+        with_deploy_file(
+            foreign("mkdocs.yml", "plugins:\n  - toolpress\n", "site"),
+            host,
+        )
+    };
+    for (host, file) in FILES {
+        let site = astro(host, "https://example.org/v1/toolpress-1.0.0.tgz");
+        assert_lacks(
+            &fs::read_to_string(site.path(file)).unwrap(),
+            &["TOOLPRESS_", "toolpress inject"],
+        );
+        assert!(site.diagnostics().is_empty());
+        for (package, lint, cause) in [
+            (
+                "https://example.org/toolpress-1.0.0-darwin-arm64.tgz",
+                "broken-deploy",
+                "another system",
+            ),
+            (
+                "file:../toolpress-1.0.0-linux-x64.tgz",
+                "broken-deploy",
+                "outside the repository",
+            ),
+            ("^0.1.0", "unknown-install", "from npm"),
+        ] {
+            assert_broken(&astro(host, package), lint, "package.json", &[cause]);
+        }
+
+        assert_broken(
+            &mkdocs(host),
+            "broken-deploy",
+            file,
+            &["nothing installs toolpress"],
+        );
+        let wheel = "https://example.org/toolpress-1.0.0-py3-none-manylinux_2_17_x86_64.whl";
+        assert!(
+            mkdocs(host)
+                .file("requirements.txt", wheel)
+                .diagnostics()
+                .is_empty()
+        );
+    }
+}
+
+#[test]
+fn check_finds_an_install_from_npm_or_pypi() {
+    for (file, text, registry) in [
+        (PAGES, "- run: npm install -g toolpress", "npm"),
+        (PAGES, "- run: npx toolpress@latest check", "npm"),
+        (
+            PAGES,
+            "- run: python -m pip install mkdocs toolpress==1",
+            "PyPI",
+        ),
+        ("requirements.txt", "mkdocs\r\ntoolpress\r\n", "PyPI"),
+    ] {
+        assert_broken(
+            &Site::new().with_page().file(file, text),
+            "unknown-install",
+            file,
+            &[registry],
+        );
+    }
+    for text in [
+        "- run: npx --no-install toolpress check",
+        "- run: pip install 'toolpress @ https://example.org/toolpress-1-py3-none-any.whl'",
+    ] {
+        assert!(
+            Site::new()
+                .with_page()
+                .file(PAGES, text)
+                .diagnostics()
+                .is_empty()
+        );
+    }
+}
+
+#[test]
+fn check_finds_a_deploy_file_that_cannot_work() {
+    let edited = |site: Site, file: &str, old: &str, new: &str| {
+        let text = fs::read_to_string(site.path(file)).unwrap();
+        assert_has(&text, &[old]);
+        site.file(file, text.replace(old, new))
+    };
+    for (host, file) in FILES {
+        let own = || with_deploy_file(Site::new().with_page(), host);
+        assert!(own().diagnostics().is_empty());
+        for commit in ["", "main"] {
+            assert_broken(
+                &edited(own(), file, COMMIT, commit),
+                "broken-deploy",
+                file,
+                &["which toolpress"],
+            );
+        }
+        let site = edited(own(), file, "\"public\"", "dist");
+        let site = if host == "netlify" {
+            edited(site, file, "= dist", "= 'dist'")
+        } else {
+            site
+        };
+        assert_broken(
+            &site,
+            "broken-deploy",
+            file,
+            &["publishes `dist`", "written to `public`"],
+        );
+
+        let moved = own()
+            .file("astro.config.mjs", "")
+            .file("dist/index.html", "<title>Home</title><p>Hi.");
+        fs::remove_dir_all(moved.path("content")).unwrap();
+        assert_broken(
+            &moved,
+            "broken-deploy",
+            file,
+            &["astro build", "toolpress inject dist"],
+        );
+        let half_mended = edited(moved, file, "toolpress build", "toolpress inject dist");
+        assert_broken(&half_mended, "broken-deploy", file, &["publishes `public`"]);
+    }
+    let site = Site::new()
+        .with_page()
+        .file("netlify.toml", "[build]\ncommand = \"toolpress build\"");
+    assert_broken(
+        &site,
+        "broken-deploy",
+        "netlify.toml",
+        &["nothing installs"],
+    );
+
+    let site = with_deploy_file(Site::new().with_page(), "cloudflare");
+    assert_broken(
+        &site,
+        "broken-deploy",
+        "wrangler.jsonc",
+        &["no build writes this worker"],
+    );
+    assert!(
+        site.config("host: cloudflare\nmcp: true")
+            .diagnostics()
+            .is_empty()
+    );
+}

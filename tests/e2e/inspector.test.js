@@ -1,6 +1,6 @@
 // The dev server in real Chromium: live reload, the error overlay and the tool inspector.
 import assert from "node:assert/strict";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import { after, before, describe, test } from "node:test";
 import { violations } from "../support/axe.js";
@@ -134,11 +134,12 @@ for (const webmcp of [true, false]) {
       await page.getByRole("button", { name: "Run" }).click();
       await page.locator("#verdict:not(:text('Running'))").waitFor();
       const [inBrowser, onServer] = await page.locator(".pair pre").allTextContents();
-      assert.equal(
-        await page.locator("#verdict").innerText(),
-        "Same answer",
-        `${inBrowser}\n${onServer}`,
-      );
+      const isError = "error" in JSON.parse(onServer);
+      const verdict = await page
+        .locator("#verdict")
+        .evaluate(({ className, textContent }) => [className, textContent]);
+      const expected = isError ? ["bad", "The same error on both sides"] : ["good", "Same answer"];
+      assert.deepEqual(verdict, expected, `${inBrowser}\n${onServer}`);
       return [JSON.parse(inBrowser), JSON.parse(onServer)];
     }
 
@@ -148,6 +149,38 @@ for (const webmcp of [true, false]) {
       assert.deepEqual(inBrowser, onServer);
       return inBrowser;
     }
+
+    test("runs no other call in place of one whose tool, page or value was renamed", async (t) => {
+      const recipe = (minutes) => `---\nminutes: ${minutes}\n---\nStir.`;
+      const tools = (name) => `
+- { name: ${name}, description: List the teas of one kind., from: data/teas, filters: { kind: { description: Only this kind. } } }
+- { name: get_recipe, description: Return how long this recipe takes to cook., from: page, fields: [minutes], scope: pages/recipes }`;
+      const teas = (kind) =>
+        `name,kind\nSencha,${kind}\nMatcha,${kind}\nAssam,black\nCeylon,black\n`;
+      const { page, root } = await start(t, browser, "/__toolpress/#list_teas", {
+        "data/agent_tools/teas.yaml": tools("list_teas"),
+        "data/teas.csv": teas("green"),
+        "content/recipes/a.md": recipe(1),
+        "content/recipes/b.md": recipe(2),
+      });
+      const verdict = page.locator("#verdict");
+      await page.getByRole("heading", { name: "list_teas" }).waitFor();
+      assert.equal((await run(page, { kind: "green" })).total, 2);
+      write(root, { "data/teas.csv": teas("leafy") });
+      await verdict.getByText(/Not run.*kind.*green/).waitFor();
+      assert.equal((await run(page, { kind: "leafy" })).total, 2);
+
+      write(root, { "data/agent_tools/teas.yaml": tools("find_teas") });
+      await page.getByText("The site has no tool list_teas now").waitFor();
+      assert.ok(await page.locator("#tool").isHidden());
+
+      await choose(page, "get_recipe");
+      await verdict.getByText("Same answer").waitFor();
+      const open = await page.locator("[name=page_id]").inputValue();
+      renameSync(`${root}/content/${open}.md`, `${root}/content/recipes/z.md`);
+      await verdict.getByText(/Not run|same error/).waitFor();
+      assert.equal(await verdict.getAttribute("class"), "bad");
+    });
 
     test("two clocks that differ don't make the answers differ", async (t) => {
       const { page } = await start(t, browser, "/__toolpress/");

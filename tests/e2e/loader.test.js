@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { after, afterEach, before, test } from "node:test";
 import { callTool, launch, listTools } from "../support/browser.js";
+import { eventually } from "../support/dev-site.js";
 import { build, readJson, repo } from "../support/site.js";
 import { staticServer } from "../support/static-server.js";
 import { SITE_TOOLS, toolSite } from "../support/tool-site.js";
@@ -111,6 +112,31 @@ for (const trigger of ["toolpress:refresh", "running the loader again"]) {
     assert.deepEqual(logged, []);
   });
 }
+
+test("a page's tools follow a router that changes only the address", async () => {
+  const { page, logged } = await open(withWebMcp, "hours/");
+  const go = (...urls) =>
+    page.evaluate(
+      (urls) => urls.forEach((url) => history.pushState(null, "", url)),
+      urls.map((url) => host.url + url),
+    );
+  const has = (...own) =>
+    eventually(async () => assert.deepEqual(await names(page), [...SITE_TOOLS, ...own].sort()));
+
+  await go("hours/#later", "hours/?day=1");
+  assert.deepEqual(
+    host.requests.filter((url) => url.includes("hours")),
+    ["/repo/hours/"],
+  );
+  await go("recipes/soup/", "recipes/toast/");
+  await has("get_recipe");
+  assert.equal((await callTool(page, "get_recipe")).title, "Toast");
+  assert.deepEqual(logged, []);
+  await go("no/such/page");
+  await has();
+  await page.evaluate(() => history.go(-3));
+  await has("get_hours");
+});
 
 test("with WebMCP off, the page logs nothing and fetches no tool", async () => {
   const { page, logged } = await open(withoutWebMcp, "hours/");

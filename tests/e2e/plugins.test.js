@@ -8,7 +8,15 @@ import { eventually } from "../support/dev-site.js";
 import { readFiles } from "../support/files.js";
 import { BLOCK } from "../support/inject.js";
 import { MODERN, callOverMcp, connect } from "../support/mcp.js";
-import { devServer, freePort, npmInstaller, pack, pythonWith, runIn, tryIn } from "../support/packages.js";
+import {
+  devServer,
+  freePort,
+  npmInstaller,
+  pack,
+  pythonWith,
+  runIn,
+  tryIn,
+} from "../support/packages.js";
 import { HOME, VITE_SITE, pluginSites, prices } from "../support/plugin-sites.js";
 import { readJson, scratch, write } from "../support/site.js";
 import { staticServer } from "../support/static-server.js";
@@ -45,12 +53,17 @@ const hasTools = (tab, ...own) =>
   }, PATIENCE_MS);
 
 const costs = (tab, price) =>
-  eventually(async () => assert.equal((await callTool(tab, "get_pan", { id: "wok" })).price, price));
+  eventually(async () =>
+    assert.equal((await callTool(tab, "get_pan", { id: "wok" })).price, price),
+  );
 
 const finds = (tab, query, titles) =>
   eventually(async () => {
     const { items } = await callTool(tab, "search_pages", { query });
-    assert.deepEqual(items.map(({ title }) => title), titles);
+    assert.deepEqual(
+      items.map(({ title }) => title),
+      titles,
+    );
   }, PATIENCE_MS);
 
 async function assertDiaryIsHidden(tab) {
@@ -87,7 +100,10 @@ async function openDevServer(t, root, command) {
 test("both packages bring the command, and run nothing when installed", async () => {
   const root = await project({});
   assert.equal(readJson(root, "node_modules/toolpress/package.json").scripts, undefined);
-  for (const command of [["npx", "--no-install", "toolpress"], [path.join(python, "../toolpress")]]) {
+  for (const command of [
+    ["npx", "--no-install", "toolpress"],
+    [path.join(python, "../toolpress")],
+  ]) {
     assert.match(await runIn(root, ...command, "--version"), /^toolpress \d/);
     assert.equal((await tryIn(root, ...command, "no-such-command")).code, 2);
   }
@@ -144,7 +160,12 @@ for (const [name, site] of Object.entries(pluginSites(python))) {
     const bread = `${site.pages}/bread.md`;
     write(root, { [bread]: `${site.files[bread]}\nAdd caraway.\n` });
     await finds(tab, "caraway", ["Bread"]);
-    write(root, { [bread]: readFileSync(path.join(root, bread), "utf8").replace(/^agent_tools.*/m, "agents: false") });
+    write(root, {
+      [bread]: readFileSync(path.join(root, bread), "utf8").replace(
+        /^agent_tools.*/m,
+        "agents: false",
+      ),
+    });
     await finds(tab, "caraway", []);
 
     const overlay = tab.locator("toolpress-overlay pre");

@@ -1,8 +1,11 @@
 // An open tab keeps up with the dev server, in Chromium and in Firefox.
 import assert from "node:assert/strict";
+import { cpSync, renameSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
 import { STOCK_BROWSERS } from "../support/browser.js";
 import { devSite, eventually } from "../support/dev-site.js";
+import { serve } from "../support/serve.js";
+import { scratch } from "../support/site.js";
 
 const config = (basePath = "/", more = "") => `base_url: https://example.org${basePath}\n${more}`;
 const SITE = { "toolpress.yaml": config(), "content/about.md": "First." };
@@ -96,6 +99,59 @@ for (const [name, launch] of Object.entries(STOCK_BROWSERS)) {
       }
     });
 
+    for (const isReloaded of [false, true]) {
+      test(`a tab follows its page through a broken restart${isReloaded ? " and a reload" : ""}`, async (t) => {
+        const { site, page, has, shows } = await start(t, "/repo/about/", {
+          "toolpress.yaml": config("/repo/"),
+        });
+        await site.close();
+        site.write({ "toolpress.yaml": config("/site/", "title: [") });
+        const restarted = await serve(site.root, "--port", new URL(site.origin).port);
+        t.after(restarted.close);
+        await shows(/toolpress-overlay/);
+        if (isReloaded) await page.reload();
+        site.write({ "toolpress.yaml": config("/site/") });
+        await has(() => location.pathname, /^\/site\/about\/$/);
+        await shows(/First/);
+      });
+    }
+
+    test("tabs follow a language's prefix, and a page's new address", async (t) => {
+      const about = (front) => `---\ntags: [me]\n${front}\n---\nFirst.`;
+      const { site, has } = await start(t, "/about/", { "content/about.md": about("") });
+      const term = await browser.newPage();
+      t.after(() => term.close());
+      await term.goto(`${site.origin}/tags/me/`);
+      for (const [files, aboutPath, termPath] of [
+        [
+          { "toolpress.yaml": config("/", "languages: { en: { prefix: true } }") },
+          "/en/about/",
+          "/en/tags/me/",
+        ],
+        [{ "toolpress.yaml": config("/repo/") }, "/repo/about/", "/repo/tags/me/"],
+        [{ "content/about.md": about("slug: 私") }, "/repo/%E7%A7%81/", "/repo/tags/me/"],
+      ]) {
+        site.write(files);
+        await has(() => location.pathname, new RegExp(`^${aboutPath}$`));
+        await eventually(async () =>
+          assert.equal(await term.evaluate(() => location.pathname), termPath),
+        );
+      }
+    });
+
+    test("a tab outlives the site's folder being replaced with a copy", async (t) => {
+      const { site, shows } = await start(t, "/about/");
+      for (const text of ["Second", "Third"]) {
+        const old = `${scratch()}/old`;
+        renameSync(site.root, old);
+        cpSync(old, site.root, { recursive: true });
+        for (const edit of [`${text}.`, `${text} again.`]) {
+          site.write({ "content/about.md": edit });
+          await shows(new RegExp(edit));
+        }
+      }
+    });
+
     for (const [how, head] of [
       ["site.base_url", '<link rel="stylesheet" href="{{ site.base_url }}own.css">'],
       ["@import", '<style>@import "/own.css";</style>'],
@@ -134,3 +190,28 @@ for (const [name, launch] of Object.entries(STOCK_BROWSERS)) {
     });
   });
 }
+
+test("a burst of saves asks for no second reload while one is pending", async (t) => {
+  const browser = await STOCK_BROWSERS.Chromium();
+  t.after(() => browser.close());
+  const site = await devSite(t, SITE);
+  const page = await browser.newPage();
+  let messages = 0;
+  page.on("websocket", (socket) => socket.on("framereceived", () => messages++));
+  await page.goto(`${site.url}about/`);
+  await eventually(() => assert.equal(messages, 1));
+  // Each reload is counted, and stays pending.
+  await page.evaluate(() => {
+    globalThis.reloads = 0;
+    globalThis.navigation.addEventListener("navigate", (event) => {
+      globalThis.reloads++;
+      event.preventDefault();
+    });
+  });
+  for (const number of [1, 2, 3]) {
+    const earlier = messages;
+    site.write({ "content/about.md": `Save ${number}.` });
+    await eventually(() => assert.ok(messages > earlier));
+  }
+  assert.equal(await page.evaluate(() => globalThis.reloads), 1);
+});

@@ -3,7 +3,8 @@
 export const HOME = "https://example.org/shop/";
 export const prices = (wok) => `id,price\nwok,${wok}\npot,12\n`;
 
-const TOOLS = "- { name: get_pan, description: Return one pan by its id., from: data/pans, key: id }";
+const TOOLS =
+  "- { name: get_pan, description: Return one pan by its id., from: data/pans, key: id }";
 const ownTool = (name) =>
   `agent_tools: [{ name: get_${name}, description: Return what goes into the ${name}., value: { dish: ${name} } }]`;
 
@@ -17,9 +18,21 @@ function pagesIn(folder, link, more = "") {
   const page = (title, front, text) =>
     `---\ntitle: ${title}\n${more}\n${front}\n---\n\n# ${title}\n\n${text}\n`;
   return {
-    [`${folder}/index.md`]: page("Shop", "", `Welcome to the kitchen shop. Try the [soup](${link("soup")}).`),
-    [`${folder}/soup.md`]: page("Soup", ownTool("soup"), `Sweat the leeks slowly. Then bake the [bread](${link("bread")}).`),
-    [`${folder}/bread.md`]: page("Bread", ownTool("bread"), "Knead the dough and leave it overnight."),
+    [`${folder}/index.md`]: page(
+      "Shop",
+      "",
+      `Welcome to the kitchen shop. Try the [soup](${link("soup")}).`,
+    ),
+    [`${folder}/soup.md`]: page(
+      "Soup",
+      ownTool("soup"),
+      `Sweat the leeks slowly. Then bake the [bread](${link("bread")}).`,
+    ),
+    [`${folder}/bread.md`]: page(
+      "Bread",
+      ownTool("bread"),
+      "Knead the dough and leave it overnight.",
+    ),
     [`${folder}/diary.md`]: page("Diary", "agents: false", "Zanzibar thoughts about leeks."),
   };
 }

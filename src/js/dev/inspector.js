@@ -119,7 +119,10 @@ function showTool(tool) {
   byId("input-schema").textContent = pretty(tool.inputSchema);
   byId("output-schema").textContent = pretty(tool.outputSchema);
   byId("annotations").textContent = pretty(tool.annotations);
-  const example = { page_id: chosenInput?.page_id ?? tool.page_id, ...JSON.parse(tool.example ?? "{}") };
+  const example = {
+    page_id: chosenInput?.page_id ?? tool.page_id,
+    ...JSON.parse(tool.example ?? "{}"),
+  };
   // New fields would end a word that is being composed, so they are made only when they differ.
   const shape = JSON.stringify([tool.name, tool.inputSchema, example]);
   if (shape === shownShape) return;
@@ -179,7 +182,8 @@ async function run() {
   showAnswer("server", server);
   if (browser.status === "rejected" || server.status === "rejected")
     showVerdict("A call failed", "bad");
-  else if (!sameAnswer(browser.value, server.value, call.input)) showVerdict("The answers differ", "bad");
+  else if (!sameAnswer(browser.value, server.value, call.input))
+    showVerdict("The answers differ", "bad");
   else if (isError(server.value)) showVerdict("The same error on both sides", "bad");
   else showVerdict("Same answer", "good");
 }
@@ -209,7 +213,10 @@ function show() {
   const lost = lostArguments(prepareCall()?.input ?? {});
   if (!lost.length) return void run();
   latestRun++;
-  showVerdict(`Not run: this build has taken ${lost.join(" and ")} from the form. The answers below are the earlier ones`, "bad");
+  showVerdict(
+    `Not run: this build has taken ${lost.join(" and ")} from the form. The answers below are the earlier ones`,
+    "bad",
+  );
 }
 
 async function refresh() {
