@@ -238,6 +238,7 @@ fn execute(command: Command) -> Result<bool> {
             };
             let request = Request {
                 generator_folders,
+                writes: true,
                 ..request(site, checks)
             };
             return build::inject(&request, &html_dir);

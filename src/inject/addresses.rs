@@ -1,6 +1,7 @@
 //! Between URLs and built pages: where a link leads, and where the site is published.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use url::Url;
 
@@ -8,6 +9,7 @@ use super::built::BuiltPage;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::urls::{self, BaseUrl};
 use crate::config::{Config, Loaded};
+use crate::output::record::earlier_manifest_text;
 use crate::pipeline::run::Request;
 
 /// A path without what differs between `/a/` and `a.html`.
@@ -23,7 +25,12 @@ pub fn id_at(url: &Url, config: &Config) -> Option<String> {
 
 /// The site's address, unless it is the config's. A request may give only the path, as a generator
 /// that knows no more does.
-pub fn base_url(request: &Request, loaded: &Loaded, pages: &[BuiltPage]) -> Result<Option<String>> {
+pub fn base_url(
+    request: &Request,
+    loaded: &Loaded,
+    folder: &Path,
+    pages: &[BuiltPage],
+) -> Result<Option<String>> {
     let given = request.base_url.as_ref();
     let path = given.filter(|given| given.starts_with('/'));
     let stated = &loaded.settings.base_url;
@@ -34,6 +41,9 @@ pub fn base_url(request: &Request, loaded: &Loaded, pages: &[BuiltPage]) -> Resu
         .clone()
         .or_else(|| implied_base(pages))
         .or(request.served_at.clone());
+    // `check` doesn't get the address that a plugin gave to its last run.
+    let found =
+        found.or_else(|| earlier_manifest_text(folder, "/site/url").filter(|_| !request.writes));
     let found = found.ok_or_else(|| {
         Diagnostic::error("the site's address is unknown, since its pages have no canonical links")
             .hint("give --base-url, or `base_url` in toolpress.yaml, like `base_url: https://example.org/`")

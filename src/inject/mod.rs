@@ -261,7 +261,7 @@ impl Injection<'_> {
         {
             fill_in_from_home(&mut loaded, content);
         }
-        let base_url = addresses::base_url(self.request, &loaded, built);
+        let base_url = addresses::base_url(self.request, &loaded, self.folder, built);
         let base_url = self.problems.keep(base_url)?;
         loaded.with_base(base_url.as_deref(), self.problems)
     }

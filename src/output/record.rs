@@ -52,11 +52,15 @@ pub fn hash_at(path: &Path) -> Option<u64> {
     content_hash(File::open(path).ok()?).ok()
 }
 
-/// The loader's hash in the manifest that an earlier run left in a folder.
-pub fn earlier_csp_hash(folder: &Path) -> Option<String> {
+/// The text at a JSON pointer in the manifest that an earlier run left in a folder.
+pub fn earlier_manifest_text(folder: &Path, pointer: &str) -> Option<String> {
     let bytes = std::fs::read(folder.join(MANIFEST_PATH)).ok()?;
     let manifest: serde_json::Value = serde_json::from_slice(&bytes).ok()?;
-    manifest["csp_hash"].as_str().map(String::from)
+    manifest.pointer(pointer)?.as_str().map(String::from)
+}
+
+pub fn earlier_csp_hash(folder: &Path) -> Option<String> {
+    earlier_manifest_text(folder, "/csp_hash")
 }
 
 /// A path's hash, and its content's.

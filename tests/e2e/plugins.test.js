@@ -32,7 +32,7 @@ after(() => browser.close());
 
 const COMMON = ["get_page", "get_pan", "search_pages"];
 /** A generator's first build may take a while on a busy machine. */
-const PATIENCE_MS = 25_000;
+const PATIENCE_MS = 120_000;
 
 async function project(files) {
   const root = scratch(files);
@@ -196,4 +196,5 @@ test("a plain Vite project has the tools in its build and its dev server", async
   await runIn(root, ...vite, "build");
   assert.equal(readJson(root, "dist/agent/tools/get_pan/key/wok.json").price, 45);
   assert.equal(readJson(root, "dist/agent/tools.json").site.url, HOME);
+  assert.match(await runIn(root, "npx", "--no-install", "toolpress", "check"), /1 page of .*dist/);
 });
