@@ -4,6 +4,9 @@ Both serve the benchmark blog with highlighting, with their default settings, an
 word to a post and asks for its page every 2 ms until the word is there. A server may collect changes on a timer, so
 the pause before each save is random. The first save isn't counted.
 
+With --inject, `toolpress serve --inject public -- hugo` takes the place of `toolpress serve`, on a copy of Hugo's
+site. It also times a saved data file until its answer is served.
+
 Then `toolpress serve` alone rebuilds many times, with a search after every tenth, and its resident memory is printed.
 """
 
@@ -11,6 +14,7 @@ import contextlib
 import http.client
 import random
 import socket
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -58,16 +62,26 @@ class Server:
         self.wait_for(f"/blog/post-{post}/", word)
         return time.perf_counter() - started
 
+    def save_data(self) -> float:
+        """Edits a data file, and gives the seconds until its tool answers with the edit."""
+        self.saves += 1
+        word = f"edit{self.saves}x"
+        started = time.perf_counter()
+        (self.site / "data/note.yaml").write_text(f"text: {word}")
+        self.wait_for("/agent/tools/get_note.json", word)
+        return time.perf_counter() - started
+
     def resident_mb(self) -> int:
         return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.process.pid)])) // 1024
 
 
 @contextlib.contextmanager
-def serving(site: Path, *command: str) -> Iterator[Server]:
+def serving(site: Path, program: str, subcommand: str, *flags: str) -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     quiet = subprocess.DEVNULL
-    with subprocess.Popen([*command, "--port", str(port)], cwd=site, stdout=quiet, stderr=quiet) as process:
+    command = [program, subcommand, "--port", str(port), *flags]
+    with subprocess.Popen(command, cwd=site, stdout=quiet, stderr=quiet) as process:
         try:
             server = Server(site, port, process)
             server.wait_for("/blog/post-0/", "<h1", poll=0.1)
@@ -98,18 +112,44 @@ def watch_memory(server: Server, pages: int, rebuilds: int, chance: random.Rando
             print(f"after {count:4} rebuilds: {server.resident_mb()} MB resident", flush=True)
 
 
+def time_data(server: Server, pages: int, runs: int) -> None:
+    seconds = []
+    for _ in range(runs):
+        # Each save also runs Hugo.
+        time.sleep(1 + pages / 500)
+        seconds.append(server.save_data())
+    print(f"a data file: median {1000 * statistics.median(seconds):.0f} ms in {runs} runs")
+
+
+def write_hugo_site_with_tool(folder: Path, pages: int) -> Path:
+    timing.write_blog(folder, pages, "--highlight", "--hugo")
+    (folder / "data").mkdir(exist_ok=True)
+    (folder / "data/note.yaml").write_text("text: first")
+    tool = "- { name: get_note, description: Return the note of the day., from: data/note }"
+    (folder / "data/agent_tools.yaml").write_text(tool)
+    return folder
+
+
 def main() -> None:
     parser = timing.options(__doc__, runs=21)
     parser.add_argument("--rebuilds", type=int, default=500, help="for the memory figures; 0 leaves them out")
+    parser.add_argument("--inject", action="store_true", help="serve the output of Hugo")
     args = parser.parse_args()
 
     chance = random.Random(1)
     with tempfile.TemporaryDirectory() as scratch:
-        our_site = timing.write_blog(Path(scratch) / "toolpress", args.pages, "--highlight")
+        our_site, flags = Path(scratch) / "toolpress", []
+        if args.inject:
+            write_hugo_site_with_tool(our_site, args.pages)
+            flags = ["--inject", "public", "--", args.hugo]
+        else:
+            timing.write_blog(our_site, args.pages, "--highlight")
         their_site = timing.write_blog(Path(scratch) / "hugo", args.pages, "--highlight", "--hugo")
-        with serving(our_site, args.toolpress, "serve") as ours:
+        with serving(our_site, args.toolpress, "serve", *flags) as ours:
             with serving(their_site, args.hugo, "server") as theirs:
                 compare({"toolpress serve": ours, "hugo server": theirs}, args.pages, args.runs, chance)
+            if args.inject:
+                time_data(ours, args.pages, args.runs)
             watch_memory(ours, args.pages, args.rebuilds, chance)
 
 

@@ -9,6 +9,7 @@ use crate::base::source::Span;
 use crate::base::walk::real_path;
 use crate::config;
 use crate::generators::other_generator;
+use crate::inject::{self, InjectMemo};
 use crate::output::record::Writer;
 use crate::output::write::Written;
 use crate::pipeline::run::{Built, Request};
@@ -45,7 +46,7 @@ pub fn build(mut request: Request, out: Option<PathBuf>) -> Result<bool> {
 pub fn inject(request: &Request, folder: &Path) -> Result<bool> {
     let started = Instant::now();
     let progress = Progress::on_terminal();
-    let outcome = crate::inject::prepare(request, folder, &progress);
+    let outcome = inject::prepare(request, folder, &InjectMemo::default(), &progress);
     let written = outcome
         .value
         .as_ref()

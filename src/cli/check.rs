@@ -10,7 +10,7 @@ use crate::base::progress::Progress;
 use crate::base::text::shell_quote;
 use crate::generators::{OUTPUT_FOLDERS, Project, other_generator};
 use crate::import::old_urls::{Comparison, OldUrls};
-use crate::inject;
+use crate::inject::{self, InjectMemo};
 use crate::output::record::Writer;
 use crate::pipeline::Pipeline;
 use crate::pipeline::run::{Built, Outcome, Request};
@@ -28,7 +28,8 @@ pub fn run(
     let progress = Progress::on_terminal();
     let outcome = match &html {
         Some(folder) => {
-            let Outcome { value, diagnostics } = inject::prepare(&request, folder, &progress);
+            let Outcome { value, diagnostics } =
+                inject::prepare(&request, folder, &InjectMemo::default(), &progress);
             Outcome::new(value.map(|(built, _)| built), diagnostics)
         }
         None => {

@@ -207,6 +207,10 @@ impl Loaded {
         &self.zone
     }
 
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.document.source.fingerprint
+    }
+
     pub fn span_of(&self, key: &str) -> Span {
         self.document.span_of(key)
     }
@@ -228,7 +232,9 @@ impl Loaded {
         if self.settings.title.trim().is_empty() {
             self.settings.title = base.url().host_str().unwrap_or_default().to_owned();
         }
-        let fingerprint = fingerprint(&(self.document.source.fingerprint, &base));
+        // `inject` may have taken these from the home page.
+let Settings { title, language, description, .. } = &self.settings;
+let fingerprint = fingerprint(&(self.fingerprint(), &base, title, language, description));
         let site_languages = self.own_language().and_listed(&self.settings.languages);
         paths::check_prefixes(&site_languages, &self.document, problems);
         Some(Config {

@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 use std::ops::Range;
+use std::sync::Arc;
 
+use bytes::Bytes;
 use indexmap::IndexSet;
 use jiff::Zoned;
 use jiff::tz::TimeZone;
@@ -27,10 +29,11 @@ use crate::publish::head_scan;
 use crate::records::fields::values_at;
 use crate::site::entry::is_noindex;
 
+#[derive(Clone)]
 pub struct BuiltPage {
     pub file: File,
     pub path: String,
-    pub bytes: Vec<u8>,
+    pub bytes: Bytes,
     /// The bytes that the head block replaces: an earlier run's, or none.
     pub replaced: Range<usize>,
     /// Or why it can't be read.
@@ -39,6 +42,7 @@ pub struct BuiltPage {
     pub is_version: bool,
 }
 
+#[derive(Clone)]
 pub struct Content {
     pub title: Option<String>,
     /// Every text that may name the page, to compare with a source's title.
@@ -55,7 +59,7 @@ pub struct Content {
     pub amp: Option<String>,
     /// Its `<base href>`.
     pub base: Option<String>,
-    pub text: MainText,
+    pub text: Arc<MainText>,
     pub is_noindex: bool,
     pub has_chosen_region: bool,
     /// The indexes of the entries of `inject.exclude` that match an element of it.
@@ -64,17 +68,12 @@ pub struct Content {
     pub is_listing: bool,
     /// Whether it shows another page as listings do, if only one.
     pub has_teaser: bool,
-    pub mentions: Vec<Mention>,
+    pub mentions: Arc<[Mention]>,
 }
 
 impl BuiltPage {
     /// `None` for a file that must stay as it is: a redirect stub, a fragment, or a page in UTF-16.
-    pub fn read(
-        file: File,
-        bytes: Vec<u8>,
-        selectors: &Selectors,
-        zone: &TimeZone,
-    ) -> Option<Self> {
+    pub fn read(file: File, bytes: Bytes, selectors: &Selectors, zone: &TimeZone) -> Option<Self> {
         let path = urls::page_path(&file.relative)?;
         let is_utf16 = bytes.iter().take(4).any(|byte| *byte == 0);
         if is_utf16 {
@@ -271,7 +270,7 @@ impl Content {
             mentions: listings::mentions(&tree)
                 .map(|(_, mention)| mention)
                 .collect(),
-            text: MainText::of(&tree),
+            text: Arc::new(MainText::of(&tree)),
             title,
             tab_title,
             site_name,

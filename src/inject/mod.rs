@@ -8,6 +8,7 @@ mod hidden;
 mod host_files;
 mod listings;
 mod matching;
+mod memo;
 mod near_paths;
 mod pages;
 mod reports;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use self::built::{BuiltPage, Content};
+pub use self::memo::InjectMemo;
 use self::pages::{HostPage, Overview};
 use self::selectors::Selectors;
 use crate::base::diagnostic::{Diagnostic, Problems};
@@ -34,7 +36,7 @@ use crate::base::source::{Source, Span};
 use crate::base::urls;
 use crate::base::walk::{File, Root, real_path, relative_name};
 use crate::config::{Config, Loaded};
-use crate::formats::data::{Data, DataMemo};
+use crate::formats::data::Data;
 use crate::generators::Project;
 use crate::media::Media;
 use crate::output::record::Writer;
@@ -46,7 +48,7 @@ use crate::publish::llms::LlmsMemo;
 use crate::publish::{Publisher, head, markup};
 use crate::records::inputs::RecordUrls;
 use crate::site::page::{Page, Visibility, sort_newest_first};
-use crate::tools::{Position, Tool, ToolMemo};
+use crate::tools::{Position, Tool};
 
 pub type EditedFiles = Vec<(String, Body)>;
 
@@ -54,6 +56,7 @@ pub type EditedFiles = Vec<(String, Body)>;
 pub fn prepare(
     request: &Request,
     folder: &Path,
+    memo: &InjectMemo,
     progress: &Progress,
 ) -> Outcome<(Built, EditedFiles)> {
     if folder.join(Writer::Build.record_path()).exists() {
@@ -75,6 +78,7 @@ pub fn prepare(
     let injection = Injection {
         request,
         folder,
+        memo,
         progress,
         problems: &problems,
     };
@@ -85,6 +89,7 @@ pub fn prepare(
 struct Injection<'a> {
     request: &'a Request,
     folder: &'a Path,
+    memo: &'a InjectMemo,
     progress: &'a Progress,
     problems: &'a Problems,
 }
@@ -116,7 +121,6 @@ impl Injection<'_> {
         let mut pages: Vec<Arc<Page>> = by_file.iter().flatten().cloned().collect();
         sort_newest_first(&mut pages);
 
-        let data_memo = DataMemo::default();
         let data_folders = sources::data_folders(
             &config,
             &projects,
@@ -126,7 +130,7 @@ impl Injection<'_> {
         let data = Data::new(
             files::of_data(&config, &data_folders, problems),
             &config.files,
-            &data_memo,
+            &self.memo.data,
             problems,
         );
         let publisher = Publisher {
@@ -138,7 +142,7 @@ impl Injection<'_> {
             endpoints,
             folder: Some(self.folder),
             foreign_files: &files,
-            memo: &ToolMemo::default(),
+            memo: &self.memo.tools,
             llms_memo: &LlmsMemo::default(),
             problems,
         };
@@ -219,7 +223,7 @@ impl Injection<'_> {
         reports::withheld(&sources, &pairs, &readable, problems);
         (0..built.len())
             .into_par_iter()
-            .map(|index| Some(Arc::new(overview.page(&host_page(index)?))))
+            .map(|index| Some(Arc::new(overview.page(&host_page(index)?, self.memo))))
             .collect()
     }
 
@@ -237,7 +241,8 @@ impl Injection<'_> {
         let read = |file: &&File| {
             self.progress.advance();
             let bytes = self.problems.keep(read_bytes(&file.path))?;
-            BuiltPage::read((*file).clone(), bytes, selectors, loaded.zone())
+            let read = |bytes| BuiltPage::read((*file).clone(), bytes, selectors, loaded.zone());
+            self.memo.page(file, bytes.into(), loaded, read)
         };
         let mut pages: Vec<BuiltPage> = html.par_iter().filter_map(read).collect();
         titles::drop_shared_name(&mut pages);

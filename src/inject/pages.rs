@@ -8,6 +8,7 @@ use super::addresses;
 use super::built::{BuiltPage, Content};
 use super::listings::Mention;
 use super::matching::{loose, title_of};
+use super::memo::InjectMemo;
 use super::selectors::Selectors;
 use super::teasers::{self, Target};
 use super::wording::Wording;
@@ -212,7 +213,7 @@ impl<'a> Overview<'a> {
         }
     }
 
-    pub fn page(&self, page: &HostPage) -> Page {
+    pub fn page(&self, page: &HostPage, memo: &InjectMemo) -> Page {
         let HostPage {
             built,
             content,
@@ -244,7 +245,7 @@ impl<'a> Overview<'a> {
             link_base: link_base.as_ref(),
             headings: &main_text.headings,
         };
-        let text = converted.render(&main_text.markdown);
+        let text = memo.text(&converted, &main_text.markdown);
 
         let section = match entry {
             Some(entry) => entry.folder(),
@@ -268,7 +269,7 @@ impl<'a> Overview<'a> {
         let source = source
             .cloned()
             .unwrap_or_else(|| Arc::new(Entry::blank(&built.file.name)));
-        Page::new(config, source, address, Arc::new(text), None, defaults)
+        Page::new(config, source, address, text, None, defaults)
     }
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::events::{Spanned, text_of, until};
 
-#[derive(Serialize, Clone)]
+#[derive(Serialize, Clone, Hash)]
 pub struct Heading {
     pub level: usize,
     pub id: String,

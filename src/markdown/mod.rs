@@ -115,6 +115,7 @@ pub fn plain_from_html(html: &str) -> Option<String> {
 }
 
 /// A page whose HTML another generator or a template wrote.
+#[derive(Hash)]
 pub struct Converted<'a> {
     pub title: &'a str,
     pub page_url: &'a str,

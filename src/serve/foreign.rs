@@ -13,7 +13,6 @@ use super::snapshot::Snapshots;
 use super::stage::Stage;
 use super::watch::{Changes, Watch};
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::progress::Progress;
 use crate::formats::Format;
 use crate::pipeline::run::{Outcome, Request};
 
@@ -175,7 +174,7 @@ impl<'a> Generator<'a> {
         self.started = Timestamp::now();
         let (outcome, has_same_pages) = match &self.failure {
             Some(failure) => (Outcome::new(None, vec![failure.clone()]), false),
-            None => self.snapshots.take(self.request, &Progress::default()),
+            None => self.snapshots.take(self.request),
         };
         self.stage.show(outcome, has_same_pages);
     }
@@ -185,7 +184,7 @@ impl<'a> Generator<'a> {
         if self.failure.is_some() {
             return false;
         }
-        let (outcome, has_same_pages) = self.snapshots.take(self.request, &Progress::default());
+        let (outcome, has_same_pages) = self.snapshots.take(self.request);
         let is_good = outcome.value.is_some();
         if is_good {
             self.stage.show(outcome, has_same_pages);

@@ -14,13 +14,14 @@ use crate::base::text::composed;
 use crate::base::urls;
 use crate::base::walk::{File, Root};
 use crate::config::Config;
-use crate::inject::{self, EditedFiles};
+use crate::inject::{self, EditedFiles, InjectMemo};
 use crate::output::record::{Record, Writer};
 use crate::output::{Body, Origin};
 use crate::pipeline::run::{Built, Outcome, Request};
 
 pub struct Snapshots {
     folder: PathBuf,
+    memo: InjectMemo,
     files: Memo<Body>,
     /// Of all that an open page would have to reload for, in the latest good snapshot.
     pages: Fingerprint,
@@ -30,6 +31,7 @@ impl Snapshots {
     pub fn of(folder: &Path) -> Self {
         Self {
             folder: folder.to_owned(),
+            memo: InjectMemo::for_rebuilds(),
             files: Memo::default(),
             pages: 0,
         }
@@ -48,8 +50,10 @@ impl Snapshots {
     }
 
     /// Also tells whether open pages are still right, but for their styles.
-    pub fn take(&mut self, request: &Request, progress: &Progress) -> (Outcome<Built>, bool) {
-        let Outcome { value, diagnostics } = inject::prepare(request, &self.folder, progress);
+    pub fn take(&mut self, request: &Request) -> (Outcome<Built>, bool) {
+        let Outcome { value, diagnostics } =
+            inject::prepare(request, &self.folder, &self.memo, &Progress::default());
+        self.memo.sweep();
         let Some((mut built, edits)) = value else {
             return (Outcome::new(None, diagnostics), false);
         };

@@ -156,6 +156,29 @@ test("what an earlier `inject` left of a page is not served once that is hidden"
   }
 });
 
+test("after each kind of change, it serves what a fresh `inject` writes", async (t) => {
+  const listing = '<p>Our dishes.</p><ul><li><a href="/soup/">Soup</a> of leeks</li><li><a href="/stew/">Stew</a></li></ul>';
+  const site = await start(t, { ...DATA, ...PAGES, "out/index.html": html("Home", listing), "out/stew/index.html": html("Stew") });
+  for (const files of [
+    { "out/index.html": html("Kueche", listing).replace('"en"', '"de"') },
+    { "out/stew/index.html": html("Stew", '<h2 id="one">Roots</h2><p>Simmer.</p>') },
+    { "out/stew/index.html": html("Stew", '<h2 id="two">Roots</h2><p>Simmer.</p>') },
+    { "content/soup.md": "---\ntitle: Soup\nagents: false\n---\n" },
+    { "toolpress.yaml": "inject: { exclude: [h2] }\nallow: [host-file]" },
+    { "data/pans.csv": "id,price\nwok,45\n" },
+  ]) {
+    site.write(files);
+    const copy = scratch(readFiles(site.root));
+    await inject(copy, "out", "--base-url", site.url);
+    const written = Object.entries(readFiles(path.join(copy, "out")));
+    // The others also name the server's endpoints.
+    const answers = written.filter(([file]) => /^agent\/tools\/|\.md$/.test(file));
+    await eventually(async () => {
+      for (const [file, text] of answers) assert.equal(await site.text(file), text, file);
+    });
+  }
+});
+
 test("a save during a run gets a run of its own, and the command's own files get no endless ones", async (t) => {
   const script = `echo run >> runs.log; touch "made-$$"; mkdir -p out; cp page.txt out/next
     while [ -e out/hold ]; do touch out/held; sleep 0.05; done; mv out/next out/index.html`;
