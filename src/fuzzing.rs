@@ -359,7 +359,8 @@ pub fn html(bytes: &[u8]) {
     std::fs::write(public.join("index.html"), bytes).expect("a file");
     let inject = || {
         let progress = Default::default();
-        let (built, edits) = crate::inject::prepare(&request, &public, &Default::default(), &progress).value?;
+        let crate::inject::Injected { built, edits, .. } =
+            crate::inject::prepare(&request, &public, &Default::default(), &progress).value?;
         let writer = crate::output::record::Writer::Inject;
         built.write(&public, writer, &edits, &progress).ok()
     };

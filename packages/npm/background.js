@@ -24,7 +24,7 @@ const BUILDS = {
       ...config,
       outDir,
       mode: "development",
-      logLevel: "error",
+      logLevel: "silent",
       cacheDir: path.join(folder, "cache"),
       vite: { cacheDir },
       integrations: [withoutLastHooks],
@@ -48,6 +48,13 @@ const BUILDS = {
   },
 };
 
-await BUILDS[generator]();
+try {
+  await BUILDS[generator]();
+} catch (thrown) {
+  const { message, id } = /** @type {Error & { id?: string }} */ (thrown);
+  console.error([id, message].filter(Boolean).join(": "));
+  console.error('Until it works, the answers stay as they are. `dev: "last-build"` turns it off.');
+  process.exit(1);
+}
 // A generator may leave a timer running.
 process.exit(0);

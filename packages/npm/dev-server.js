@@ -16,6 +16,9 @@ import { folderFlags } from "./inject.js";
 const OUR_PATHS =
   /^(__toolpress\b|agent\/(call\/|runtime\.js$|.*\.json$)|llms\.txt$|mcp\/server-card$)/;
 
+/** What toolpress answers for a file of the site's own. */
+const NOT_OURS = 421;
+
 /**
  * What gives a page its tools.
  * @param {string} base
@@ -78,22 +81,19 @@ export function start(project, origin) {
    */
   async function middleware(request, response, next) {
     if (!isOurs(request, base)) return next();
-    const fail = () => {
-      if (!response.headersSent) response.writeHead(502);
-      response.end("toolpress has stopped. Restart the dev server.\n");
-    };
     const target = await ownOrigin;
-    if (!target) return fail();
+    if (!target) return next();
     // With its own Host and Origin, which toolpress checks.
     const { method, headers, originalUrl, url } = request;
     const forwarded = forward(target, { method, headers, path: originalUrl ?? url }, (reply) => {
+      if (reply.statusCode === NOT_OURS) return reply.resume().on("end", next);
       // Eleventy's server holds back a `writeHead` for HTML until the end.
       response.statusCode = reply.statusCode ?? 502;
       for (const [name, value] of Object.entries(reply.headers))
         response.setHeader(name, value ?? "");
       reply.pipe(response);
     });
-    request.pipe(forwarded.on("error", fail));
+    request.pipe(forwarded.on("error", () => response.destroy()));
   }
 
   return { middleware, stop: () => void child.kill() };
@@ -104,15 +104,13 @@ export function start(project, origin) {
  * @param {Project & { command?: string[] }} project
  */
 export function attachToVite({ httpServer, middlewares, config }, project) {
-  /** @type {ReturnType<typeof start> | undefined} */
-  let running;
   // Vitest and the generators' own tooling also make a server, which never listens.
   httpServer?.once("listening", () => {
     const { port } = /** @type {import("node:net").AddressInfo} */ (httpServer.address());
-    running = start(project, `${config.server.https ? "https" : "http"}://localhost:${port}`);
-    httpServer.once("close", running.stop);
+    const origin = `${config.server.https ? "https" : "http"}://localhost:${port}`;
+    const { middleware, stop } = start(project, origin);
+    // Before Astro's, which may refuse a path for its lack of a slash.
+    middlewares.stack.unshift({ route: "", handle: middleware });
+    httpServer.once("close", stop);
   });
-  middlewares.use((request, response, next) =>
-    running ? running.middleware(request, response, next) : next(),
-  );
 }

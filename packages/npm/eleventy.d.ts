@@ -2,11 +2,17 @@ import type { Options } from "./options.js";
 
 export type { Options };
 
+interface Build {
+  outputMode: string;
+  results: { outputPath: string; data?: Record<string, unknown> }[];
+}
+
 /** The part of Eleventy's configuration API that the plugin uses. */
 export interface EleventyConfig {
   directories: { input: string; output: string; data: string };
   pathPrefix?: string;
-  on(event: "eleventy.after", listener: (build: { outputMode: string }) => Promise<void>): void;
+  dataFilterSelectors: Set<string>;
+  on(event: "eleventy.after", listener: (build: Build) => Promise<void>): void;
   addTransform(
     name: string,
     transform: (content: string, outputPath: string | false) => string,

@@ -1,9 +1,13 @@
 // The Eleventy plugin.
+import { appendFileSync } from "node:fs";
 import path from "node:path";
 import { scriptPath, start } from "./dev-server.js";
 import { inject } from "./inject.js";
 
 /** @import { Project } from "./inject.js" */
+
+/** These may come from a layout or from a program, which toolpress can't read in the sources. */
+const HIDING = { agents: false, draft: true, private: true };
 
 /** @type {ReturnType<typeof start> | undefined} It outlasts a reload of Eleventy's config. */
 let running;
@@ -19,13 +23,18 @@ export default function toolpress(config, options = {}) {
     base: path.posix.join("/", config.pathPrefix ?? "/", "/"),
   });
 
-  if (process.env.ELEVENTY_RUN_MODE !== "serve") {
-    config.on("eleventy.after", async ({ outputMode }) => {
-      if (outputMode === "fs") await inject(project(), options);
-    });
-    return;
-  }
-  if (options.dev === false) return;
+  const isServing = process.env.ELEVENTY_RUN_MODE === "serve";
+  for (const key of Object.keys(HIDING)) config.dataFilterSelectors.add(key);
+  config.on("eleventy.after", async ({ outputMode, results }) => {
+    if (outputMode !== "fs" || process.argv.includes("--dryrun")) return;
+    for (const { outputPath, data } of results) {
+      const isHidden = Object.entries(HIDING).some(([key, value]) => data?.[key] === value);
+      if (isHidden && /\.html?$/.test(outputPath))
+        appendFileSync(outputPath, "<!--toolpress:hidden-->");
+    }
+    if (!isServing) await inject(project(), options);
+  });
+  if (!isServing || options.dev === false) return;
 
   config.addTransform("toolpress", (content, outputPath) => {
     const script = `<script type="module" async src="${scriptPath(project().base)}"></script>`;

@@ -9,7 +9,7 @@ use crate::base::source::Span;
 use crate::base::walk::real_path;
 use crate::config;
 use crate::generators::other_generator;
-use crate::inject::{self, InjectMemo};
+use crate::inject::{self, InjectMemo, Injected};
 use crate::output::record::Writer;
 use crate::output::write::Written;
 use crate::pipeline::run::{Built, Request};
@@ -50,10 +50,11 @@ pub fn inject(request: &Request, folder: &Path) -> Result<bool> {
     let written = outcome
         .value
         .as_ref()
-        .map(|(built, edits)| built.write(folder, Writer::Inject, edits, &progress));
+        .map(|Injected { built, edits, .. }| built.write(folder, Writer::Inject, edits, &progress));
     drop(progress);
     report::diagnostics(&outcome.diagnostics);
-    let (Some((built, _)), Some(written)) = (outcome.value, written.transpose()?) else {
+    let (Some(Injected { built, .. }), Some(written)) = (outcome.value, written.transpose()?)
+    else {
         return Ok(false);
     };
     summarize("Added tools to", &built, folder, &written, started);

@@ -30,7 +30,7 @@ pub fn run(
         Some(folder) => {
             let Outcome { value, diagnostics } =
                 inject::prepare(&request, folder, &InjectMemo::default(), &progress);
-            Outcome::new(value.map(|(built, _)| built), diagnostics)
+            Outcome::new(value.map(|injected| injected.built), diagnostics)
         }
         None => {
             request.out = Some(request.site.join("public"));

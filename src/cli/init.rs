@@ -72,8 +72,14 @@ pub fn init(folder: &Path, host: Option<Host>, source: Option<InstallSource>) ->
         say(format_args!(
             "{name} is another generator's. \
              To move its site here, run `toolpress import` instead. \
-             To keep it, run `toolpress inject {}` after each build.",
-            shell_quote(&recipe.folder)
+             To keep it, run `toolpress inject` on its output, {}.",
+            recipe.folder
+        ));
+    }
+    if is_new && folder.join("_config.yml").exists() {
+        say(format_args!(
+            "Add {} to `exclude` in _config.yml, or Jekyll publishes it.",
+            config::FILE
         ));
     }
     Ok(())

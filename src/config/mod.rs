@@ -233,8 +233,13 @@ impl Loaded {
             self.settings.title = base.url().host_str().unwrap_or_default().to_owned();
         }
         // `inject` may have taken these from the home page.
-let Settings { title, language, description, .. } = &self.settings;
-let fingerprint = fingerprint(&(self.fingerprint(), &base, title, language, description));
+        let Settings {
+            title,
+            language,
+            description,
+            ..
+        } = &self.settings;
+        let fingerprint = fingerprint(&(self.fingerprint(), &base, title, language, description));
         let site_languages = self.own_language().and_listed(&self.settings.languages);
         paths::check_prefixes(&site_languages, &self.document, problems);
         Some(Config {

@@ -1,7 +1,8 @@
 //! Each host's deploy file.
 
 pub mod check;
-mod registries;
+mod packages;
+mod scripts;
 pub mod source;
 
 use serde_json::json;

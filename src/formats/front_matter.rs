@@ -44,7 +44,10 @@ pub fn split(text: &str) -> Split {
     let mut lines = rest.split_inclusive('\n');
     let opening = lines.next().unwrap_or_default();
     let (format, closers): (_, &[&str]) = match opening.trim_end() {
-        "---" => (Format::Yaml, &["---", "..."]),
+        // Eleventy's may name their language. A plain object of JavaScript is YAML too.
+        "---" | "---yaml" | "---js" => (Format::Yaml, &["---", "..."]),
+        "---json" => (Format::Json, &["---"]),
+        "---toml" => (Format::Toml, &["---"]),
         "+++" => (Format::Toml, &["+++"]),
         _ => return Split::Absent,
     };

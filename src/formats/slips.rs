@@ -87,7 +87,7 @@ fn closer_of(bracket: &str) -> &'static str {
 fn unclosed_bracket(text: &str, fault: usize) -> Option<usize> {
     /// Quoted text and comments match too, so that their brackets don't.
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?m)"(?:[^"\\\n]|\\.)*"|(?-u:\B)'[^'\n]*'|(?:^|\s)#.*|[\[\]{}]"#)
+        Regex::new(r#"(?m)"""(?s:.*?)"""|'''(?s:.*?)'''|"(?:[^"\\\n]|\\.)*"|(?-u:\B)'[^'\n]*'|(?:^|\s)#.*|[\[\]{}]"#)
             .expect("the pattern is valid")
     });
     let opens = |token: &str| matches!(token, "[" | "{");

@@ -168,11 +168,9 @@ pub fn may_be_input(path: &Path) -> bool {
         ".env",
     ];
     const INSTALLED: [&str; 3] = ["node_modules", "site-packages", "__pycache__"];
-    const WRITTEN: [&str; 7] = [
+    const WRITTEN: [&str; 5] = [
         "_site",
         "dist",
-        "target",
-        "venv",
         "vendor/bundle",
         "resources/_gen",
         "netlify/edge-functions",

@@ -25,6 +25,7 @@ pub use self::layouts::{
 use self::old_site::OldSite;
 use self::recipes::Recipe;
 use crate::base::diagnostic::{Problems, Result};
+use crate::base::urls;
 use crate::base::walk::{File, Root};
 use crate::config::Config;
 use crate::privacy::flags;
@@ -274,4 +275,28 @@ fn may_hide(text: &str) -> bool {
 pub fn recipe_for(folder: &Path) -> Option<Recipe> {
     other_generator(folder)?;
     Project::all_in(folder).first().map(Project::recipe)
+}
+
+/// Matches the paths of the pages that Eleventy makes of a source with `pagination`, without the
+/// slashes or the `.html` around them.
+pub fn paginated_paths(entry: &Entry) -> Option<Regex> {
+    static TEMPLATE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\{%.*%\}|\{\{.*?\}\}").expect("the pattern is valid"));
+    entry.front.root.get("pagination")?.get("data")?;
+    let Some(permalink) = entry.text(&["permalink"]) else {
+        let own = urls::split_extension(&entry.relative)
+            .0
+            .trim_end_matches("index")
+            .trim_matches('/');
+        return Regex::new(&format!(r"^{}/?\d*$", regex::escape(own))).ok();
+    };
+    let path = permalink
+        .trim_end_matches("index.html")
+        .trim_end_matches(".html")
+        .trim_matches('/');
+    let pieces: Vec<String> = TEMPLATE
+        .split(path)
+        .map(|piece| regex::escape(piece.trim_matches('/')))
+        .collect();
+    Regex::new(&format!("^{}$", pieces.join(".*"))).ok()
 }

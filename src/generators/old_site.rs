@@ -304,7 +304,13 @@ pub fn starts_with_fence(file: &File) -> bool {
         std::fs::File::open(&file.path).and_then(|file| file.take(8).read_to_end(&mut start));
     let start = String::from_utf8_lossy(&start);
     let first_line = start.trim_start_matches('\u{feff}').lines().next();
-    read.is_ok() && first_line.is_some_and(|line| matches!(line.trim_end(), "---" | "+++"))
+    read.is_ok()
+        && first_line.is_some_and(|line| {
+            matches!(
+                line.trim_end().trim_end_matches(char::is_alphabetic),
+                "---" | "+++"
+            )
+        })
 }
 
 /// The entries of a menu that have a name and an address. `url_keys` may have that address.

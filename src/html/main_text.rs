@@ -13,7 +13,7 @@ static NOISE: LazyLock<Selector> = LazyLock::new(|| {
         "nav, svg, button:not([role=tab]), select, dialog, rt, rp, title, \
         [aria-hidden=true]:not([role=tabpanel]), [role=navigation], [role=contentinfo], [role=banner], \
         [role=search], .lnt, .ln, .lineno, .linenos, .giallo-ln, pre [style*='user-select:none'], \
-        .headerlink, .header-anchor, .zola-anchor, .MathJax_Preview, [role=doc-backlink], \
+        .headerlink, .header-anchor, .zola-anchor, .sl-anchor-link, .MathJax_Preview, [role=doc-backlink], \
         .footnote-backref, .reversefootnote, [data-footnote-backref], .footnotes > hr, .footnotes-sep, \
         [role=doc-toc], div.toc, details.toc, .article-toc, [class*=language-] > span.lang",
     )

@@ -46,7 +46,8 @@ pub fn base_url(
         found.or_else(|| earlier_manifest_text(folder, "/site/url").filter(|_| !request.writes));
     let found = found.ok_or_else(|| {
         Diagnostic::error("the site's address is unknown, since its pages have no canonical links")
-            .hint("give --base-url, or `base_url` in toolpress.yaml, like `base_url: https://example.org/`")
+            .hint("write it in toolpress.yaml, like `base_url: https://example.org/`, or give --base-url; \
+                   a plugin also takes it from Astro's `site`, MkDocs' `site_url`, or its option `baseUrl`")
     })?;
     Ok(Some(match path.zip(BaseUrl::parse(&found)) {
         Some((path, base)) => format!("{}{path}", base.origin()),

@@ -29,6 +29,9 @@ use crate::publish::head_scan;
 use crate::records::fields::values_at;
 use crate::site::entry::is_noindex;
 
+/// In a page's head block, this says that a source hid the page. Elsewhere, its generator did.
+pub const HIDDEN_MARK: &str = "<!--toolpress:hidden-->";
+
 #[derive(Clone)]
 pub struct BuiltPage {
     pub file: File,
@@ -40,6 +43,10 @@ pub struct BuiltPage {
     pub content: Result<Content, String>,
     /// Whether it is another page's AMP or print version.
     pub is_version: bool,
+    /// Whether a source hid these very bytes in an earlier run.
+    pub was_hidden: bool,
+    /// Whether a plugin has found in the generator's data that it is hidden.
+    pub is_marked_hidden: bool,
 }
 
 #[derive(Clone)]
@@ -88,7 +95,10 @@ impl BuiltPage {
             Ok(tree) => Ok(Content::read(tree, selectors, zone)?),
             Err(why) => Err(why),
         };
+        let has_mark = |part: &[u8]| memchr::memmem::find(part, HIDDEN_MARK.as_bytes()).is_some();
         Some(Self {
+            was_hidden: has_mark(&bytes[replaced.clone()]),
+            is_marked_hidden: has_mark(&bytes[replaced.end..]),
             file,
             path,
             bytes,
@@ -258,7 +268,8 @@ impl Content {
             date: dates.into_iter().find_map(|text| date::parse(text?, zone)),
             tags,
             lang: meta(&["lang", "content-language"]),
-            summary: meta(&["description", "og:description"]),
+            // MkDocs' own theme prints Python's word for no description.
+            summary: meta(&["description", "og:description"]).filter(|summary| summary != "None"),
             canonical: meta(&["canonical", "og:url"]),
             amp: meta(&["amphtml"]),
             base: meta(&["base"]),

@@ -55,6 +55,7 @@ pub fn causes(
         stated
             .or(excluded[index].as_ref())
             .cloned()
+            .or_else(|| marked(page, pairs.source_of_page[index].is_some()))
             .or_else(|| noindex(page))
             .or_else(|| guess(index, page))
     };
@@ -68,6 +69,22 @@ pub fn causes(
     search.add_copies();
     search.add_listings(sources);
     search.causes
+}
+
+fn marked(page: &BuiltPage, has_source: bool) -> Option<Mark> {
+    let reason = if page.is_marked_hidden {
+        "its generator's data hides it"
+    } else if page.was_hidden && !has_source {
+        // Hugo and Eleventy leave a deleted source's page in their folder.
+        "it is left over from a hidden source"
+    } else {
+        return None;
+    };
+    Some(Mark::new(
+        Effect::Hidden,
+        reason,
+        Span::file(&page.file.name),
+    ))
 }
 
 fn noindex(page: &BuiltPage) -> Option<Mark> {

@@ -16,6 +16,7 @@ use crate::base::exposure::Effect;
 use crate::base::text::fold;
 use crate::base::urls;
 use crate::config::Config;
+use crate::generators;
 use crate::markdown;
 use crate::search::tokens::tokens;
 use crate::site::address::{self, Address};
@@ -181,6 +182,8 @@ fn shared_fifths(entry: &Entry, page: &BuiltPage) -> Option<usize> {
         .markdown()
         .split_inclusive('\n')
         .filter(|line| !line.contains(['{', '<']))
+        // Those of MDX.
+        .filter(|line| !line.starts_with("import ") && !line.starts_with("export "))
         .collect();
     let sample = fold(&prose[..prose.floor_char_boundary(SAMPLE_BYTES)]);
     let words: FxHashSet<&str> = tokens(&sample).filter(|word| word.len() > 2).collect();
@@ -301,13 +304,27 @@ impl<'a> Pairing<'a> {
         for (source, SourceExposure { entry, .. }) in
             sources.filter(|(_, source)| source.exposure.hides_from_agents())
         {
+            if let Some(paths) = generators::paginated_paths(entry) {
+                let unpaired =
+                    (0..self.pages.len()).filter(|page| self.source_of_page[*page].is_none());
+                for index in unpaired {
+                    let page = &self.pages[index];
+                    if paths.is_match(bare(&page.path)) && shared_fifths(entry, page) != Some(0) {
+                        original_of_page[index].get_or_insert(source);
+                    }
+                }
+            }
             for clue in CLUES {
                 for index in self.unpaired_pages(source, clue) {
                     let page = &self.pages[index];
                     let is_copy = if clue < Clue::Slug {
                         shared_fifths(entry, page) != Some(0)
                     } else {
-                        evidence(entry, page, clue, true).is_enough && !only_lists(entry, page)
+                        let is_alike = match shared_fifths(entry, page) {
+                            None => has_title_of(entry, page),
+                            Some(_) => evidence(entry, page, clue, true).is_enough,
+                        };
+                        is_alike && !only_lists(entry, page)
                     };
                     if is_copy {
                         original_of_page[index].get_or_insert(source);

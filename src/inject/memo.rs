@@ -1,8 +1,9 @@
 //! What `serve --inject` keeps between builds. A generator writes every page anew, and changes few.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bytes::Bytes;
+use rustc_hash::FxHashMap;
 
 use super::built::BuiltPage;
 use crate::base::memo::{Memo, fingerprint};
@@ -19,15 +20,17 @@ pub struct InjectMemo {
     /// `None` in a single run, which would only pay for them.
     pages: Option<Memo<Option<BuiltPage>>>,
     texts: Option<Memo<Arc<Rendered>>>,
+    /// Each page that a source has hidden, as it was then.
+    hidden: Mutex<FxHashMap<String, Bytes>>,
 }
 
 impl InjectMemo {
     pub fn for_rebuilds() -> Self {
         Self {
-            data: DataMemo::default(),
             tools: ToolMemo::for_rebuilds(),
             pages: Some(Memo::default()),
             texts: Some(Memo::default()),
+            ..Self::default()
         }
     }
 
@@ -42,7 +45,18 @@ impl InjectMemo {
             return read(bytes);
         };
         let key = fingerprint(&(&file.path, &file.name, &bytes, loaded.fingerprint()));
-        pages.get(key, || read(bytes))
+        let mut page = pages.get(key, || read(bytes))?;
+        page.was_hidden |= self.hidden().get(&page.path) == Some(&page.bytes);
+        Some(page)
+    }
+
+    fn hidden(&self) -> MutexGuard<'_, FxHashMap<String, Bytes>> {
+        self.hidden.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// In place of the mark that `inject` leaves in the page.
+    pub(super) fn note_hidden(&self, page: &BuiltPage) {
+        self.hidden().insert(page.path.clone(), page.bytes.clone());
     }
 
     pub(super) fn text(&self, page: &Converted, markdown: &str) -> Arc<Rendered> {

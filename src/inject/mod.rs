@@ -24,8 +24,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use self::built::{BuiltPage, Content};
+use self::built::{BuiltPage, Content, HIDDEN_MARK};
 pub use self::memo::InjectMemo;
 use self::pages::{HostPage, Overview};
 use self::selectors::Selectors;
@@ -52,13 +53,31 @@ use crate::tools::{Position, Tool};
 
 pub type EditedFiles = Vec<(String, Body)>;
 
+pub struct Injected {
+    /// Our own files.
+    pub built: Built,
+    /// The generator's that change, by their paths on disk.
+    pub edits: EditedFiles,
+    /// The name of each page's source, by the page's file.
+    pub sources: FxHashMap<String, String>,
+}
+
+/// What is known of a built page.
+struct Placed {
+    /// As tools see it, unless it can't be read.
+    page: Option<Arc<Page>>,
+    source_name: Option<String>,
+    /// Whether a source hides it, or once did.
+    is_hidden_by_source: bool,
+}
+
 /// All that would be written to `folder`.
 pub fn prepare(
     request: &Request,
     folder: &Path,
     memo: &InjectMemo,
     progress: &Progress,
-) -> Outcome<(Built, EditedFiles)> {
+) -> Outcome<Injected> {
     if folder.join(Writer::Build.record_path()).exists() {
         let folder = folder.display();
         let error = Diagnostic::error(format!(
@@ -95,7 +114,7 @@ struct Injection<'a> {
 }
 
 impl Injection<'_> {
-    fn prepare(&self, loaded: Loaded) -> Option<(Built, EditedFiles)> {
+    fn prepare(&self, loaded: Loaded) -> Option<Injected> {
         let problems = self.problems;
         reports::settings_of_build(&loaded, problems);
         let selectors = Selectors::new(&loaded, problems);
@@ -117,7 +136,8 @@ impl Injection<'_> {
         let endpoints = self.request.settle_addresses(&mut config);
 
         let projects = Project::all_in(&self.request.site);
-        let by_file = self.make_pages(&config, &projects, &selectors, &files, &built);
+        let placed = self.make_pages(&config, &projects, &selectors, &files, &built);
+        let by_file: Vec<_> = placed.iter().map(|placed| placed.page.clone()).collect();
         let mut pages: Vec<Arc<Page>> = by_file.iter().flatten().cloned().collect();
         sort_newest_first(&mut pages);
 
@@ -166,18 +186,22 @@ impl Injection<'_> {
             host_files::keep(self.folder, outputs, problems);
             let heads = head::Heads::new(&config, tools);
             let edit = |index: usize| {
-                let (page, twin) = (by_file[index].as_deref(), twin_paths[index].as_deref());
-                self.edit(&built[index], page, twin, &config, tools, &heads)
+                let twin = twin_paths[index].as_deref();
+                self.edit(&built[index], &placed[index], twin, &config, tools, &heads)
             };
             edits.par_extend((0..built.len()).into_par_iter().filter_map(edit));
         })?;
-        Some((
-            Built::new(config, publication, built.len(), problems),
+        let sources = built
+            .iter()
+            .zip(placed)
+            .filter_map(|(built, placed)| Some((built.file.relative.clone(), placed.source_name?)));
+        Some(Injected {
+            sources: sources.collect(),
+            built: Built::new(config, publication, built.len(), problems),
             edits,
-        ))
+        })
     }
 
-    /// For each built page, the page that tools see unless it can't be read.
     fn make_pages(
         &self,
         config: &Config,
@@ -185,7 +209,7 @@ impl Injection<'_> {
         selectors: &Selectors,
         files: &[File],
         built: &[BuiltPage],
-    ) -> Vec<Option<Arc<Page>>> {
+    ) -> Vec<Placed> {
         let problems = self.problems;
         reports::other_site(config, self.folder, problems);
         let sources = sources::read(
@@ -221,10 +245,20 @@ impl Injection<'_> {
         let overview = Overview::new(config, selectors, &readable, &sources.all);
         reports::left_out(&overview, &readable, problems);
         reports::withheld(&sources, &pairs, &readable, problems);
-        (0..built.len())
-            .into_par_iter()
-            .map(|index| Some(Arc::new(overview.page(&host_page(index)?, self.memo))))
-            .collect()
+        let place = |index: usize| {
+            let source = pairs.source_of_page[index].map(|source| &sources.all[source]);
+            let original = pairs.original_of_page[index].map(|source| &sources.all[source]);
+            Placed {
+                page: host_page(index).map(|page| Arc::new(overview.page(&page, self.memo))),
+                source_name: source.map(|source| source.entry.front.source.name.clone()),
+                is_hidden_by_source: source
+                    .or(original)
+                    .map_or(built[index].was_hidden, |source| {
+                        source.exposure.hides_from_agents()
+                    }),
+            }
+        };
+        (0..built.len()).into_par_iter().map(place).collect()
     }
 
     fn read_pages(
@@ -247,7 +281,7 @@ impl Injection<'_> {
         let mut pages: Vec<BuiltPage> = html.par_iter().filter_map(read).collect();
         titles::drop_shared_name(&mut pages);
         versions::mark(&mut pages);
-        if pages.is_empty() {
+        if pages.is_empty() && !self.request.is_behind {
             self.problems.push(
                 Diagnostic::error(format!("{} has no HTML page", self.folder.display()))
                     .hint("run the site's generator first, and name the folder that it wrote; a file without a doctype or a <head> is taken for a fragment"),
@@ -275,19 +309,24 @@ impl Injection<'_> {
     fn edit(
         &self,
         built: &BuiltPage,
-        page: Option<&Page>,
+        placed: &Placed,
         twin: Option<&str>,
         config: &Config,
         tools: &[Tool],
         heads: &head::Heads,
     ) -> Option<(String, Body)> {
+        let page = placed.page.as_deref();
         let position = Position {
             id: page
                 .filter(|page| page.visibility != Visibility::Hidden)
                 .map(Page::id),
             ..page.map(Position::of).unwrap_or_default()
         };
-        let block = heads.block(position, twin);
+        let mut block = heads.block(position, twin);
+        if placed.is_hidden_by_source {
+            block.own_tags += HIDDEN_MARK;
+            self.memo.note_hidden(built);
+        }
         let html = head::insert(&built.bytes, &built.replaced, &block);
         let locate = |tag: &str, _| -> Span {
             Source::new(&built.file.name, String::from_utf8_lossy(&built.bytes)).find(tag)

@@ -58,7 +58,8 @@ pub fn sources(sources: &[SourceExposure], pairs: &Pairs, has_bundles: bool, pro
         {
             problems.push(problem.hint(
                 "name its address in the front matter, as in `url: /2026/hello/`, \
-                 or mark it `draft: true` if it isn't published",
+                 or mark it `draft: true` if its generator makes no page of it; \
+                 pages that it makes under other addresses also need `inject.exclude` in toolpress.yaml",
             ));
         }
     }

@@ -112,6 +112,11 @@ pub struct Output {
 }
 
 impl Output {
+    /// Whether it is a static file, or another generator's.
+    pub fn is_copied(&self) -> bool {
+        matches!(self.origin, Origin::File(_))
+    }
+
     /// The name of the author's file that it is made of.
     pub fn source(&self) -> Option<&str> {
         (!matches!(self.origin, Origin::Generated(_))).then(|| self.origin.name())

@@ -25,6 +25,8 @@ pub struct Request {
     pub finds_unused_data: bool,
     /// The dev server's origin, which replaces the site's own.
     pub served_at: Option<String>,
+    /// Whether another generator's dev server shows the pages, so that tools are of use without built ones.
+    pub is_behind: bool,
     /// Where an earlier build may be.
     pub out: Option<PathBuf>,
     /// Whether the files will be written. Otherwise photos are only checked, and no cache changes.

@@ -29,6 +29,8 @@ pub fn find(template: &str, fault: usize, message: &str) -> Option<Unclosed> {
 
 /// The `{{` or `{%` of the tag that has the fault, if the next tag or the end comes before its closer.
 fn open_delimiter(before: &str, after: &str) -> Option<Unclosed> {
+    static QUOTED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#""[^"\n]*""#).expect("the pattern is valid"));
     let start = before.rfind("{{").max(before.rfind("{%"))?;
     let closer = if before[start..].starts_with("{{") {
         "}}"
@@ -36,6 +38,7 @@ fn open_delimiter(before: &str, after: &str) -> Option<Unclosed> {
         "%}"
     };
     let inside = [&before[start + 2..], after].concat();
+    let inside = QUOTED.replace_all(&inside, "");
     let up_to_next = inside.split("{{").next()?.split("{%").next()?;
     // A fault on the tag's own line shows its cause better.
     let has_run_on = before[start..].contains('\n') || after.trim().is_empty();

@@ -8,6 +8,7 @@ use super::state::State;
 use crate::output::record::TOOLS_TAG;
 use crate::pipeline::run::Built;
 use crate::publish::head::{Heads, LOADER};
+use crate::publish::paths::{CALL_PATH, MCP_PATH};
 use crate::tools::Position;
 
 pub fn script() -> String {
@@ -23,6 +24,24 @@ pub fn end_with_plugin() {
         let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
         std::process::exit(0);
     });
+}
+
+/// Whether a forwarded request is for us. The site may have an llms.txt, Markdown files or a folder
+/// `agent` of its own, and the plugin hands those back to its dev server.
+pub fn answers(state: &State, site_path: &str) -> bool {
+    let output = state
+        .site
+        .as_ref()
+        .and_then(|site| site.outputs.output(site_path));
+    match output {
+        Some(output) => !output.is_copied(),
+        None => {
+            ["agent/tools/", CALL_PATH, MCP_PATH]
+                .iter()
+                .any(|start| site_path.starts_with(start))
+                && !site_path.ends_with(".md")
+        }
+    }
 }
 
 /// The `Attachment` of `src/js/dev/types.d.ts`, for the page at an address.

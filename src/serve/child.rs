@@ -33,14 +33,18 @@ pub struct Child {
 }
 
 impl Child {
-    /// With `echoes`, its output goes to the terminal as it comes.
-    pub fn start(words: &[OsString], folder: &Path, echoes: bool) -> Result<Self> {
+    /// A plugin's command has a name of no use to an author, and prints only if it fails.
+    pub fn start(words: &[OsString], folder: &Path, is_plugins: bool) -> Result<Self> {
         let quoted = words
             .iter()
             .map(|word| shell_quote(&word.to_string_lossy()));
-        let name = Vec::from_iter(quoted).join(" ");
+        let name = if is_plugins {
+            "the build in the background, which toolpress answers from,".to_owned()
+        } else {
+            format!("`{}`", Vec::from_iter(quoted).join(" "))
+        };
         let failed = |error: &dyn std::fmt::Display| {
-            Diagnostic::error(format!("can't run `{name}`: {error}")).hint(
+            Diagnostic::error(format!("can't run {name}: {error}")).hint(
                 "after `--`, give a program and its arguments, as in `-- hugo --minify`; \
                  several commands need a shell, as in `-- sh -c 'a && b'`",
             )
@@ -54,7 +58,7 @@ impl Child {
             .current_dir(folder)
             .env(MARK, "1")
             .env("NO_COLOR", "1");
-        Self::spawn(command, name.clone(), echoes).map_err(|error| failed(&error))
+        Self::spawn(command, name.clone(), !is_plugins).map_err(|error| failed(&error))
     }
 
     fn spawn(mut command: Command, name: String, echoes: bool) -> std::io::Result<Self> {
@@ -84,7 +88,7 @@ impl Child {
             Ok(status) => status?,
             Err(error) => {
                 return Some(Err(Diagnostic::error(format!(
-                    "`{}` is lost: {error}",
+                    "{} is lost: {error}",
                     self.name
                 ))));
             }
@@ -101,7 +105,7 @@ impl Child {
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
         let output = lines.make_contiguous().join("\n");
-        let message = format!("`{}` failed with {status}\n\n{}", self.name, output.trim());
+        let message = format!("{} failed with {status}\n\n{}", self.name, output.trim());
         Some(Err(Diagnostic::error(message.trim_end())))
     }
 }

@@ -14,9 +14,9 @@ use super::stage::Stage;
 use super::watch::{Changes, Watch};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::formats::Format;
-use crate::pipeline::run::{Outcome, Request};
+use crate::pipeline::run::Request;
 
-/// A first run that has written pages and then rests this long is taken to watch the sources itself.
+/// A generator that has written nothing for this long has finished.
 const REST: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(5);
 
@@ -29,8 +29,9 @@ pub struct Generator<'a> {
     snapshots: Snapshots,
     /// `None` without a command.
     reruns: Option<Reruns>,
-    /// A first run that hasn't ended.
     running: Option<Child>,
+    /// Until a run has succeeded, the command may be one that goes on watching the sources.
+    may_watch: bool,
     /// Why the latest run failed. What it has left in the folder is no site.
     failure: Option<Diagnostic>,
     /// Whether a source has changed during the latest run.
@@ -55,6 +56,7 @@ impl<'a> Generator<'a> {
             snapshots: Snapshots::of(folder),
             reruns: (!command.is_empty()).then(|| Reruns::new(scope)),
             running: None,
+            may_watch: !request.is_behind,
             failure: None,
             is_outdated: false,
             started: Timestamp::now(),
@@ -64,75 +66,79 @@ impl<'a> Generator<'a> {
     /// Calls `ready` after the first build, and returns only if the server can't start.
     pub fn follow(mut self, ready: impl FnOnce() -> Result<()>) -> Result<()> {
         if !self.command.is_empty() {
-            self.run_first()?;
+            self.run()?;
         }
         self.show();
         ready()?;
-        let (stage, mut changed) = (self.stage, Changes::new());
+        let stage = self.stage;
         loop {
-            if !self.is_outdated {
-                changed = self.next_changes();
-            }
+            let changed = if self.is_outdated {
+                Changes::new()
+            } else {
+                self.next_changes()
+            };
+            let cause = "the generator's run";
             if self.is_outdated {
-                stage.narrate(&changed, || {
-                    self.run_again();
+                stage.narrate(&changed, cause, || {
+                    if let Err(error) = self.run() {
+                        self.failure = Some(error);
+                    }
                     self.show();
                 });
-            } else if self.failure.is_some() || self.snapshots.has_pages() {
-                stage.narrate(&changed, || self.show_after(&changed));
+            } else if self.failure.is_some() || !self.is_emptied() {
+                stage.narrate(&changed, cause, || self.show_after(&changed));
             }
         }
     }
 
-    /// A page's source may not fit the output until the generator has seen it too.
+    /// Whether the folder has lost its pages, which the generator will write anew.
+    fn is_emptied(&self) -> bool {
+        let had_pages = self.stage.state().site.is_none_or(|site| site.pages > 0);
+        had_pages && !self.snapshots.has_pages()
+    }
+
+    /// Where the generator works on its own, the sources and the output may not fit until it rests.
     fn show_after(&mut self, changed: &Changes) {
-        let awaits_generator = !changed.is_empty()
-            && !changed
-                .iter()
-                .any(|path| path.is_absolute() || is_data(path));
-        if awaits_generator && (self.reruns.is_none() || self.running.is_some()) {
-            if self.show_if_good() {
-                return;
-            }
-            self.watch.next(Some(Timestamp::now() + REST));
-            if !self.snapshots.has_pages() {
-                return;
+        let is_alone = self.reruns.is_none() || self.running.is_some();
+        let is_of_data = changed
+            .iter()
+            .any(|path| path.is_relative() && is_data(path));
+        if is_alone && !is_of_data {
+            loop {
+                if self.is_emptied() || self.show_if_good() {
+                    return;
+                }
+                if self.watch.next(Some(Timestamp::now() + REST)).is_empty() {
+                    break;
+                }
             }
         }
         self.show();
     }
 
-    fn start(&self) -> Result<Child> {
-        Child::start(self.command, &self.request.site, !self.stage.is_quiet)
-    }
-
-    fn run_first(&mut self) -> Result<()> {
-        self.running = Some(self.start()?);
-        let mut last_written = None;
+    /// Waits until the command has ended, or rests like one that watches.
+    fn run(&mut self) -> Result<()> {
+        self.is_outdated = false;
+        self.running = Some(Child::start(
+            self.command,
+            &self.request.site,
+            self.request.is_behind,
+        )?);
+        self.failure = None;
+        let mut last_written = Instant::now();
         while !self.has_ended() {
             if self.watch.take().iter().any(|path| path.is_absolute()) {
-                last_written = Some(Instant::now());
+                last_written = Instant::now();
             }
-            if last_written.take_if(|time| time.elapsed() > REST).is_some()
-                && self.snapshots.has_pages()
-            {
-                break;
+            if self.may_watch && last_written.elapsed() > REST {
+                if self.snapshots.has_pages() {
+                    break;
+                }
+                last_written = Instant::now();
             }
             std::thread::sleep(POLL);
         }
         Ok(())
-    }
-
-    fn run_again(&mut self) {
-        match self.start() {
-            Ok(child) => {
-                self.running = Some(child);
-                while !self.has_ended() {
-                    std::thread::sleep(POLL);
-                }
-            }
-            Err(error) => (self.failure, self.is_outdated) = (Some(error), false),
-        }
     }
 
     /// Whether the running command has just ended.
@@ -142,6 +148,7 @@ impl<'a> Generator<'a> {
         };
         self.running = None;
         self.failure = outcome.err();
+        self.may_watch &= self.failure.is_some();
         // The snapshot that follows has all that was written so far.
         self.watch.take();
         self.is_outdated = self.reruns.as_mut().is_some_and(Reruns::is_needed_again);
@@ -159,8 +166,10 @@ impl<'a> Generator<'a> {
         loop {
             let changed = self.watch.next(self.stage.next_due(self.started));
             self.is_outdated = self.reruns.as_mut().is_some_and(Reruns::is_needed);
-            // An answer from data needn't wait for a slow generator.
-            if self.is_outdated && changed.iter().any(|path| is_data(path)) {
+            // An answer from data needn't wait for the generator, and a plugin's takes seconds.
+            if self.is_outdated
+                && (self.request.is_behind || changed.iter().any(|path| is_data(path)))
+            {
                 self.show_if_good();
             }
             if self.is_outdated || self.failure.is_none() {
@@ -172,11 +181,13 @@ impl<'a> Generator<'a> {
 
     fn show(&mut self) {
         self.started = Timestamp::now();
-        let (outcome, has_same_pages) = match &self.failure {
-            Some(failure) => (Outcome::new(None, vec![failure.clone()]), false),
-            None => self.snapshots.take(self.request),
-        };
-        self.stage.show(outcome, has_same_pages);
+        match &self.failure {
+            Some(failure) => self.stage.show_failed_command(failure.clone()),
+            None => {
+                let (outcome, has_same_pages) = self.snapshots.take(self.request);
+                self.stage.show(outcome, has_same_pages);
+            }
+        }
     }
 
     /// For output that is older than the sources, whose errors the generator may be about to mend.
@@ -184,6 +195,7 @@ impl<'a> Generator<'a> {
         if self.failure.is_some() {
             return false;
         }
+        self.started = Timestamp::now();
         let (outcome, has_same_pages) = self.snapshots.take(self.request);
         let is_good = outcome.value.is_some();
         if is_good {

@@ -72,7 +72,10 @@ pub struct Options {
 }
 
 /// Without a port, takes the first free one from the default up.
-fn listen(interface: IpAddr, port: Option<u16>) -> Result<TcpListener> {
+fn listen(options: &Options) -> Result<TcpListener> {
+    let Options {
+        interface, port, ..
+    } = *options;
     let first = port.unwrap_or(DEFAULT_PORT);
     let mut listener = TcpListener::bind((interface, first));
     if port.is_none() {
@@ -82,7 +85,7 @@ fn listen(interface: IpAddr, port: Option<u16>) -> Result<TcpListener> {
                 break;
             }
             listener = TcpListener::bind((interface, next));
-            if listener.is_ok() {
+            if listener.is_ok() && options.behind.is_none() {
                 note(format_args!(
                     "Port {first} is taken, so this server has port {next}."
                 ));
@@ -113,7 +116,7 @@ fn absolute(path: &Path) -> Result<PathBuf> {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let listener = listen(options.interface, options.port)?;
+    let listener = listen(options)?;
     let origin = local_origin(options.interface, &listener);
     let behind = options.behind.as_ref();
     let request = Request {
@@ -123,6 +126,7 @@ pub fn run(options: &Options) -> Result<()> {
             .map(|base| base.path().to_owned())
             .or(options.base_url.clone()),
         served_at: Some(behind.map_or(&*origin, BaseUrl::origin).to_owned()),
+        is_behind: behind.is_some(),
         generator_folders: options.generator_folders.clone(),
         ..Request::default()
     };

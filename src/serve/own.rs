@@ -38,7 +38,7 @@ pub fn follow(
         let changed = watch.next(stage.next_due(started));
         let only_styles = !changed.is_empty() && changed.iter().all(|path| is_stylesheet(path));
         started = Timestamp::now();
-        stage.narrate(&changed, || {
+        stage.narrate(&changed, "a page came due", || {
             stage.show(pipeline.run(request, &Progress::default()), only_styles);
         });
     }

@@ -86,6 +86,7 @@ fn build_message(state: &State, tab: &Value) -> Message {
         "base": state.base().map(|base| base.as_str()),
         "address": state.site.as_ref().and_then(|site| pages::address_for(site, tab)),
     "error": state.error,
+    "has_failed_command": state.has_failed_command,
     });
     Message::text(build.to_string())
 }

@@ -1,7 +1,7 @@
 //! Decides when a generator's command must run again.
 //!
-//! A command may write among its own sources, as it does with a log. That must cause no endless
-//! series of runs, and a save during a run must not be lost.
+//! A command may write among its own sources, as it does with a list of classes. That must cause no
+//! endless series of runs, and a save during a run must not be lost.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -9,21 +9,30 @@ use std::time::SystemTime;
 
 use super::scope::Scope;
 
-/// A file that has changed during this many runs in a row is the command's own.
-const OWN_AFTER: usize = 3;
+/// A change is the command's own if it has come with every run so far, of at least this many...
+const FEWEST_RUNS: usize = 3;
+/// ...or with this many in a row.
+const MOST_RUNS: usize = 10;
 
 /// The size and the time of each source.
 type Stamps = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Change {
+    Edited(PathBuf),
+    /// Any file, since a command may give its own new names each time.
+    AddedOrRemoved,
+}
 
 pub struct Reruns {
     scope: Scope,
     /// When the latest run began or ended.
     stamps: Stamps,
-    /// For each file that changed during the latest run, in how many runs in a row it has.
-    streaks: BTreeMap<PathBuf, usize>,
-    /// The files whose saves began this series of runs. An author may go on saving them.
-    saved: BTreeSet<PathBuf>,
-    is_first_of_series: bool,
+    runs: usize,
+    /// For each change during the latest run, with how many runs in a row it has come.
+    streaks: BTreeMap<Change, usize>,
+    /// The saves that began this series of runs. An author may go on with them.
+    saves: BTreeSet<Change>,
 }
 
 impl Reruns {
@@ -32,55 +41,57 @@ impl Reruns {
         Self {
             stamps: stamps(&scope),
             scope,
+            runs: 0,
             streaks: BTreeMap::new(),
-            saved: BTreeSet::new(),
-            is_first_of_series: true,
+            saves: BTreeSet::new(),
         }
     }
 
-    /// Each file that differs from the last look, and whether it was there both times.
-    fn look(&mut self) -> BTreeMap<PathBuf, bool> {
+    /// What has changed since the last look.
+    fn look(&mut self) -> BTreeSet<Change> {
         let earlier = std::mem::replace(&mut self.stamps, stamps(&self.scope));
-        let paths = earlier.keys().chain(self.stamps.keys());
-        paths
-            .filter(|path| earlier.get(*path) != self.stamps.get(*path))
-            .map(|path| {
-                (
-                    path.clone(),
-                    earlier.contains_key(path) && self.stamps.contains_key(path),
-                )
-            })
+        let change = |path: &PathBuf| match (earlier.get(path), self.stamps.get(path)) {
+            (Some(old), Some(new)) => (old != new).then(|| Change::Edited(path.clone())),
+            _ => Some(Change::AddedOrRemoved),
+        };
+        earlier
+            .keys()
+            .chain(self.stamps.keys())
+            .filter_map(change)
             .collect()
     }
 
-    fn is_own(&self, path: &PathBuf) -> bool {
-        self.streaks
-            .get(path)
-            .is_some_and(|runs| *runs >= OWN_AFTER)
+    fn is_own(&self, change: &Change) -> bool {
+        let needed = self.runs.clamp(FEWEST_RUNS, MOST_RUNS);
+        self.streaks.get(change).is_some_and(|runs| *runs >= needed)
     }
 
     /// While no command runs.
     pub fn is_needed(&mut self) -> bool {
-        let changed = self.look();
-        self.saved = changed
-            .keys()
-            .filter(|path| !self.is_own(path))
-            .cloned()
-            .collect();
-        self.is_first_of_series = true;
-        !changed.is_empty()
+        let changes = self.look();
+        let is_save =
+            |change: &&Change| matches!(change, Change::Edited(_)) && !self.is_own(change);
+        self.saves = changes.iter().filter(is_save).cloned().collect();
+        !changes.is_empty()
     }
 
     /// When a run has ended.
     pub fn is_needed_again(&mut self) -> bool {
-        let changed = self.look();
-        let streak = |path: &PathBuf| (path.clone(), self.streaks.get(path).unwrap_or(&0) + 1);
-        self.streaks = changed.keys().map(streak).collect();
-        // A command may also give its files new names each time.
-        let counts_new_files = std::mem::take(&mut self.is_first_of_series);
-        changed.iter().any(|(path, was_edited)| {
-            (*was_edited || counts_new_files) && (self.saved.contains(path) || !self.is_own(path))
-        })
+        let changes = self.look();
+        // A file that the first run has added is edited only from the second on.
+        let unseen =
+            usize::from(self.runs == 1 && self.streaks.contains_key(&Change::AddedOrRemoved));
+        let streak = |change: &Change| {
+            (
+                change.clone(),
+                self.streaks.get(change).unwrap_or(&unseen) + 1,
+            )
+        };
+        self.streaks = changes.iter().map(streak).collect();
+        self.runs += 1;
+        changes
+            .iter()
+            .any(|change| self.saves.contains(change) || !self.is_own(change))
     }
 }
 

@@ -165,19 +165,22 @@ impl Routes {
 
     fn respond(&self, state: &State, request: &Parts, site_path: Option<&str>) -> Response {
         let query = request.uri.query().unwrap_or_default();
+        let host = request
+            .headers
+            .get(header::HOST)
+            .and_then(|host| host.to_str().ok());
+        let is_forwarded =
+            self.behind.is_some() && !host.is_some_and(|host| self.origin.ends_with(host));
         // Another generator's dev server passes on only what is below its base path.
         let below_base = site_path.and_then(|path| path.strip_prefix(&OWN_PATH[1..]));
         if let Some(path) = request.uri.path().strip_prefix(OWN_PATH).or(below_base) {
-            let host = request
-                .headers
-                .get(header::HOST)
-                .and_then(|host| host.to_str().ok());
-            let is_forwarded =
-                self.behind.is_some() && !host.is_some_and(|host| self.origin.ends_with(host));
             if is_forwarded && matches!(path, "" | "/") {
                 return Redirect::temporary(&format!("{}{OWN_PATH}/", self.origin)).into_response();
             }
             return self.respond_for_inspector(state, path, query);
+        }
+        if is_forwarded && !attached::answers(state, site_path.unwrap_or_default()) {
+            return StatusCode::MISDIRECTED_REQUEST.into_response();
         }
         let withheld = state
             .site

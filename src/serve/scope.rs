@@ -16,7 +16,7 @@ pub struct Scope {
     pub site: PathBuf,
     /// Another generator's output, and those of its sources that lie outside the site's folder.
     pub other_folders: Vec<PathBuf>,
-    /// Where another generator writes, below the site's folder. `None` in a toolpress site.
+    /// What programs write below the site's folder. `None` in a toolpress site.
     outputs: Option<Vec<PathBuf>>,
 }
 
@@ -38,7 +38,17 @@ impl Scope {
         other_folders.extend(sources.filter(|folder| !folder.starts_with(&root)));
 
         let usual = Project::all_in(&root).first().map(Project::output_folder);
-        let outputs = usual.iter().map(in_site).chain([real_path(output)]);
+        let own_logs = ["/dev/stdout", "/dev/stderr"].map(|stream| real_path(Path::new(stream)));
+        let entries = root.read_dir().into_iter().flatten().flatten();
+        let caches = entries
+            .map(|entry| entry.path())
+            .filter(|folder| is_cache(folder));
+        let outputs = usual
+            .iter()
+            .map(in_site)
+            .chain([real_path(output)])
+            .chain(own_logs)
+            .chain(caches);
         let outputs = outputs
             .filter_map(|folder| Some(folder.strip_prefix(&root).ok()?.to_owned()))
             .filter(|folder| !folder.as_os_str().is_empty());
@@ -56,7 +66,9 @@ impl Scope {
         };
         match &self.outputs {
             Some(outputs) => {
-                may_be_input(path) && !outputs.iter().any(|output| path.starts_with(output))
+                may_be_input(path)
+                    && !is_log(path)
+                    && !outputs.iter().any(|output| path.starts_with(output))
             }
             None => {
                 (SOURCE_FOLDERS.contains(&&*top) || config::NAMES.contains(&&*top))
@@ -70,7 +82,7 @@ impl Scope {
             .other_folders
             .iter()
             .filter_map(|folder| path.strip_prefix(folder).ok());
-        below.any(|below| !has_ignored_name(below))
+        below.any(|below| !has_ignored_name(below) && !is_log(below))
     }
 
     /// The sources at and below a path from `root`, through links too.
@@ -95,4 +107,16 @@ impl Scope {
 
 fn has_ignored_name(path: &Path) -> bool {
     path.iter().any(|name| is_ignored(&name.to_string_lossy()))
+}
+
+/// What the server prints may go there, and must cause no build.
+fn is_log(path: &Path) -> bool {
+    path.ends_with("nohup.out") || path.extension().is_some_and(|extension| extension == "log")
+}
+
+/// Cargo's `target`, or an environment of Python's.
+fn is_cache(folder: &Path) -> bool {
+    ["CACHEDIR.TAG", "pyvenv.cfg"]
+        .iter()
+        .any(|mark| folder.join(mark).exists())
 }

@@ -14,7 +14,7 @@ use crate::base::text::composed;
 use crate::base::urls;
 use crate::base::walk::{File, Root};
 use crate::config::Config;
-use crate::inject::{self, EditedFiles, InjectMemo};
+use crate::inject::{self, EditedFiles, InjectMemo, Injected};
 use crate::output::record::{Record, Writer};
 use crate::output::{Body, Origin};
 use crate::pipeline::run::{Built, Outcome, Request};
@@ -54,7 +54,12 @@ impl Snapshots {
         let Outcome { value, diagnostics } =
             inject::prepare(request, &self.folder, &self.memo, &Progress::default());
         self.memo.sweep();
-        let Some((mut built, edits)) = value else {
+        let Some(Injected {
+            mut built,
+            edits,
+            sources,
+        }) = value
+        else {
             return (Outcome::new(None, diagnostics), false);
         };
         let files = self.generators_files(edits);
@@ -70,8 +75,8 @@ impl Snapshots {
                 }
                 _ => body,
             };
+            let origin = Origin::File(sources.get(&path).unwrap_or(&path).as_str().into());
             // A name that a build would refuse is the generator's business.
-            let origin = Origin::Generated("a file of the generator's");
             built.outputs.add(path, body, origin, &Problems::default());
         }
         self.files.sweep();

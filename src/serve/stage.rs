@@ -53,38 +53,32 @@ impl Stage {
 
     /// With `only_styles`, open pages needn't reload.
     pub fn show(&self, outcome: Outcome<Built>, only_styles: bool) {
-        let diagnostics: Arc<[Diagnostic]> = outcome.diagnostics.into();
         let earlier = self.state();
-        let mut state = State {
-            diagnostics: diagnostics.clone(),
-            error: None,
-            ..earlier.clone()
-        };
-        if let Some(site) = outcome.value {
+        let state = next_state(&earlier, outcome, only_styles);
+        self.publish(state, &earlier);
+    }
+
+    pub fn show_failed_command(&self, failure: Diagnostic) {
+        let earlier = self.state();
+        let mut state = next_state(&earlier, Outcome::new(None, vec![failure]), false);
+        state.has_failed_command = true;
+        self.publish(state, &earlier);
+    }
+
+    fn publish(&self, state: State, earlier: &State) {
+        if let Some(site) = state.site.as_ref().filter(|_| state.error.is_none()) {
             report::guesses(
-                &site,
+                site,
                 earlier.site.as_ref().map_or(&[], |site| &site.withheld),
             );
-            state.site = Some(Arc::new(site));
-            if only_styles && earlier.error.is_none() {
-                state.styles_version += 1;
-            } else {
-                state.page_version += 1;
-            }
-        } else {
-            let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error);
-            state.error = Some(plain_text(errors));
-            // Without a site, each page is the text of the errors.
-            if state.site.is_none() {
-                state.page_version += 1;
-            }
         }
+        let diagnostics = state.diagnostics.clone();
         self.state.send_replace(state);
         report_new(&diagnostics, &earlier.diagnostics);
     }
 
-    /// Says how the rebuild went that `rebuild` shows.
-    pub fn narrate(&self, changed: &Changes, rebuild: impl FnOnce()) {
+    /// Says how the rebuild went that `rebuild` shows. Without changes, `otherwise` is its cause.
+    pub fn narrate(&self, changed: &Changes, otherwise: &str, rebuild: impl FnOnce()) {
         let (started, earlier) = (
             Instant::now(),
             self.state().base().map(|base| base.as_str().to_owned()),
@@ -94,7 +88,7 @@ impl Stage {
         let cause = match changed.first() {
             Some(path) if changed.len() == 1 => path.display().to_string(),
             Some(_) => counted(changed.len(), "change"),
-            None => "a page came due".to_owned(),
+            None => otherwise.to_owned(),
         };
         let milliseconds = started.elapsed().as_millis();
         match (&state.error, &state.site) {
@@ -114,6 +108,34 @@ impl Stage {
             say(format_args!("Serving {}", base.as_str()));
         }
     }
+}
+
+fn next_state(earlier: &State, outcome: Outcome<Built>, only_styles: bool) -> State {
+    let mut state = State {
+        diagnostics: outcome.diagnostics.into(),
+        error: None,
+        has_failed_command: false,
+        ..earlier.clone()
+    };
+    if let Some(site) = outcome.value {
+        state.site = Some(Arc::new(site));
+        if only_styles && earlier.error.is_none() {
+            state.styles_version += 1;
+        } else {
+            state.page_version += 1;
+        }
+    } else {
+        let errors = state
+            .diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.is_error);
+        state.error = Some(plain_text(errors));
+        // Without a site, each page is the text of the errors.
+        if state.site.is_none() {
+            state.page_version += 1;
+        }
+    }
+    state
 }
 
 /// An error is shown at every save, and a warning only once.

@@ -14,6 +14,8 @@ pub struct State {
     pub diagnostics: Arc<[Diagnostic]>,
     /// Its errors as text, if it failed.
     pub error: Option<String>,
+    /// Whether what failed is another generator's command.
+    pub has_failed_command: bool,
     /// Open pages reload when this changes...
     pub page_version: u128,
     /// ...and swap their stylesheets when only this does.

@@ -238,7 +238,7 @@ fn init_adds_no_samples_to_another_generators_site_and_points_to_inject() {
         .run(&["init", "blog", "--host", "netlify"])
         .exits(0)
         .stdout;
-    assert_has(&said, &["toolpress inject _site", "It publishes _site"]);
+    assert_has(&said, &["toolpress inject", "It publishes _site"]);
     assert!(site.path("blog/toolpress.yaml").exists() && !site.path("blog/content").exists());
     let page = r#"<title>Mine</title><link rel="canonical" href="https://example.net/"><p>Text."#;
     let site = site.file("blog/_site/index.html", page);

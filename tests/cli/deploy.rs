@@ -94,7 +94,7 @@ fn check_finds_an_install_from_crates_io_and_a_build_goes_on() {
             workflow,
             "- run: cargo +stable install --locked toolpress@0.1.0",
         ),
-        (workflow, "cargo install --locked \\\n  toolpress"),
+        (workflow, "- run: cargo install --locked\n    toolpress"),
         (
             "netlify.toml",
             r#"command = "rustup default stable && cargo install toolpress --locked && toolpress build""#,
@@ -118,8 +118,10 @@ fn check_finds_an_install_from_crates_io_and_a_build_goes_on() {
     }
     for line in [
         "# cargo install toolpress",
-        "cargo install toolpress \\\n  --git https://git.example.org/t",
-        "cargo install other && toolpress build",
+        "- run: |\n    cargo install toolpress \\\n      --git https://git.example.org/t",
+        "- run: >\n    cargo install toolpress\n    --git https://git.example.org/t",
+        "- name: cargo install toolpress",
+        "- run: cargo install other && toolpress check",
     ] {
         assert!(
             Site::new()
@@ -290,6 +292,23 @@ fn check_finds_an_install_from_npm_or_pypi() {
             "PyPI",
         ),
         ("requirements.txt", "mkdocs\r\ntoolpress\r\n", "PyPI"),
+        ("requirements-docs.txt", "toolpress<1  # the plugin", "PyPI"),
+        (
+            "pyproject.toml",
+            "[project]\ndependencies = ['mkdocs', 'toolpress>=0.1']",
+            "PyPI",
+        ),
+        (
+            "pyproject.toml",
+            "[tool.poetry.dependencies]\ntoolpress = '^0.1'",
+            "PyPI",
+        ),
+        (
+            PAGES,
+            "- run: .venv/bin/pip install 'toolpress>=0.1'",
+            "PyPI",
+        ),
+        (PAGES, "- run: npm exec toolpress", "npm"),
     ] {
         assert_broken(
             &Site::new().with_page().file(file, text),
@@ -298,17 +317,31 @@ fn check_finds_an_install_from_npm_or_pypi() {
             &[registry],
         );
     }
-    for text in [
-        "- run: npx --no-install toolpress check",
-        "- run: pip install 'toolpress @ https://example.org/toolpress-1-py3-none-any.whl'",
+}
+
+#[test]
+fn check_says_nothing_of_what_may_work() {
+    const WHEEL: &str = "https://example.org/toolpress-1-py3-none-any.whl";
+    let workflow = |steps: &str| {
+        format!(
+            "jobs:\n  a:\n    steps:\n{steps}\n    - uses: actions/upload-pages-artifact@v5\n      with: {{ path: public }}"
+        )
+    };
+    for (file, text) in [
+        (PAGES, workflow("    - run: npx --no-install toolpress check")),
+        (PAGES, workflow("    - run: pip install 'toolpress @ git+https://example.org/t@1' && toolpress build")),
+        (PAGES, workflow("    - run: npm install https://example.org/toolpress-1.tgz && npx toolpress build")),
+        (PAGES, workflow("    - run: 'npm install # toolpress comes later'")),
+        (PAGES, workflow("    - uses: jdx/mise-action@v2\n    - run: toolpress build")),
+        (PAGES, workflow("    - run: make tools\n    - name: toolpress build\n      run: toolpress build --out public/docs")),
+        (".github/workflows/old.yml.disabled", "- run: cargo install toolpress".into()),
+        ("netlify.toml", "[dev]\npublish = 'tmp'\n[build]\npublish = 'public'\ncommand = './bin/toolpress build'".into()),
+        ("package.json", r#"{ "keywords": ["toolpress"] }"#.into()),
+        ("requirements.txt", "--no-index\n--find-links vendor\ntoolpress==0.1.0".into()),
+        ("pyproject.toml", format!("[project]\ndependencies = ['toolpress']\n[tool.uv.sources]\ntoolpress = {{ url = '{WHEEL}' }}")),
     ] {
-        assert!(
-            Site::new()
-                .with_page()
-                .file(PAGES, text)
-                .diagnostics()
-                .is_empty()
-        );
+        let found = Site::new().with_page().file(file, &text).diagnostics();
+        assert!(found.is_empty(), "{text}\n{found:#?}");
     }
 }
 
@@ -364,6 +397,15 @@ fn check_finds_a_deploy_file_that_cannot_work() {
         "broken-deploy",
         "netlify.toml",
         &["nothing installs"],
+    );
+
+    let site = with_deploy_file(foreign("hugo.toml", "", "public"), "netlify");
+    let site = edited(site, "netlify.toml", "\"public\"", "\"_site\"");
+    assert_broken(
+        &site,
+        "broken-deploy",
+        "netlify.toml",
+        &["adds the tools to `_site`"],
     );
 
     let site = with_deploy_file(Site::new().with_page(), "cloudflare");

@@ -101,6 +101,12 @@ fn another_fault_keeps_its_own_place() {
             2,
         ),
         ("templates/page.html", "{{ a\n b }}", 2),
+        (
+            "templates/page.html",
+            "{% set a = [1,\n 2 3,\n \"{{ x }}\"] %}",
+            2,
+        ),
+        ("data/a.toml", "a = \"\"\"\n[ x\n\"\"\"\nb = \n", 4),
     ] {
         let found = Site::new().with_page().file(file, text).diagnostics();
         assert_includes(&found[0], &json!({ "file": file, "line": line }), text);

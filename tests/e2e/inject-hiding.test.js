@@ -1,11 +1,11 @@
 // `inject` hides what `build` would hide, each copy of it, and says where a setting hides nothing.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { readFiles } from "../support/files.js";
 import { CONFIG, hostSite, html, injected } from "../support/inject.js";
-import { toolpress } from "../support/site.js";
+import { toolpress, write } from "../support/site.js";
 
 const PAGES = {
   "public/open/index.html": html("Open"),
@@ -178,4 +178,47 @@ test("elements that nest without end tags make a page unreadable, and flat ones 
   });
   assert.equal(site.warnings.match(/unreadable-page/g).length, 2);
   assert.deepEqual(await site.ids(), ["c.html"]);
+});
+
+test("a hidden page that outlasts its source stays hidden, until it is written anew", async () => {
+  const site = await injected({ ...PAGES, "content/private.md": source("agents: false") });
+  rmSync(path.join(site.root, "content/private.md"));
+  for (const _ of [1, 2]) {
+    await site.inject();
+    assert.deepEqual(await site.ids(), ["open"]);
+  }
+  write(site.root, PAGES);
+  await site.inject();
+  assert.deepEqual(await site.ids(), ["open", "private"]);
+});
+
+test("Eleventy's and MDX's ways to write a source hide its pages too", async () => {
+  const people = {
+    "public/staff/ann/index.html": html("Ann"),
+    "public/staff/bob/index.html": html("Bob"),
+  };
+  const paginated = (more) =>
+    `---\nagents: false\n${more}\npagination: { data: people, size: 1 }\npermalink: "/staff/{{ p }}/"\n---\n{{ p }}`;
+  for (const files of [
+    { ...PAGES, "content/private.md": '---json\n{ "agents": false }\n---\nAll about Private.' },
+    {
+      ...PAGES,
+      "content/private.md": "---js\n{ title: 'Private', agents: false }\n---\nAll about Private.",
+    },
+    { ...PAGES, "content/private.md": source("eleventyComputed: { agents: false }") },
+    {
+      ...PAGES,
+      "content/a.mdx": "---\ntitle: Private\ndraft: true\n---\nexport const x = 1\n\nAll {x}.",
+    },
+    { ...people, "content/person.njk": paginated("") },
+    { ...people, "content/person.njk": paginated("draft: true") },
+  ]) {
+    const site = await injected({ "public/open/index.html": html("Open"), ...files });
+    assert.deepEqual(await site.ids(), ["open"], Object.values(files).at(-1));
+  }
+  const computed = source('eleventyComputed: { title: "{{ a }}", permalink: "/{{ b }}/" }');
+  assert.deepEqual(await (await injected({ ...PAGES, "content/private.md": computed })).ids(), [
+    "open",
+    "private",
+  ]);
 });

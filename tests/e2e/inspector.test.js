@@ -168,6 +168,9 @@ for (const webmcp of [true, false]) {
       assert.equal((await run(page, { kind: "green" })).total, 2);
       write(root, { "data/teas.csv": teas("leafy") });
       await verdict.getByText(/Not run.*kind.*green/).waitFor();
+      await choose(page, "get_recipe");
+      await choose(page, "list_teas");
+      await verdict.getByText(/Not run.*kind.*green/).waitFor();
       assert.equal((await run(page, { kind: "leafy" })).total, 2);
 
       write(root, { "data/agent_tools/teas.yaml": tools("find_teas") });

@@ -198,3 +198,38 @@ test("a plain Vite project has the tools in its build and its dev server", async
   assert.equal(readJson(root, "dist/agent/tools.json").site.url, HOME);
   assert.match(await runIn(root, "npx", "--no-install", "toolpress", "check"), /1 page of .*dist/);
 });
+
+test("Astro's dev server keeps its own files and its working pages", async (t) => {
+  const { files, dev } = pluginSites(python).Astro;
+  const root = await project(files);
+  const { server, home, tab } = await openDevServer(t, root, dev);
+  write(root, { "web/pages/bad.astro": "---\nthrow new Error('Unfinished');\n---" });
+  await eventually(
+    () => assert.match(server.output(), /in the background[^]*Unfinished/),
+    PATIENCE_MS,
+  );
+  write(root, { "public/notes.md": "Mine.", "public/agent/list.json": "[]" });
+  for (const [file, text] of [
+    ["notes.md", "Mine."],
+    ["agent/list.json", "[]"],
+  ])
+    await eventually(async () => assert.equal(await (await fetch(home + file)).text(), text));
+  await tab.goto(`${home}soup/`);
+  await hasTools(tab, "get_soup");
+  assert.equal(await tab.locator("toolpress-overlay").count(), 0);
+});
+
+test('with `dev: "last-build"`, data tools work before any build, and nothing is built', async (t) => {
+  const config = VITE_SITE["vite.config.js"].replace(
+    "toolpress({",
+    'toolpress({ dev: "last-build",',
+  );
+  const root = await project({ ...VITE_SITE, "vite.config.js": config });
+  const vite = [process.execPath, "node_modules/.bin/vite"];
+  const { tab } = await openDevServer(t, root, (port) => [...vite, "--port", port]);
+  write(root, { "data/pans.csv": prices(45) });
+  await costs(tab, 45);
+  await finds(tab, "kitchen", []);
+  await runIn(root, ...vite, "build");
+  await finds(tab, "kitchen", ["Shop"]);
+});

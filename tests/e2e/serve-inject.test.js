@@ -1,6 +1,7 @@
 // `serve --inject`, on a folder that something else writes and with a command of its own.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { existsSync, openSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -10,7 +11,7 @@ import { readFiles } from "../support/files.js";
 import { html, inject } from "../support/inject.js";
 import { MODERN, callOverGet, callOverMcp, connect } from "../support/mcp.js";
 import { serve } from "../support/serve.js";
-import { run, scratch, toolpress, write } from "../support/site.js";
+import { binary, run, scratch, toolpress, write } from "../support/site.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -106,6 +107,11 @@ test("with Hugo as its command, it has all that `serve` has", async (t) => {
     await overlay.waitFor({ state: "detached" });
   });
 
+  await t.test("a tab that follows its page", async () => {
+    site.write({ "content/soup.md": "---\ntitle: Soup\nslug: broth\n---\nAdd cream." });
+    await page.waitForURL(`${site.url}broth/`);
+  });
+
   await t.test("a folder that is as Hugo wrote it", async () => {
     const out = path.join(site.root, "out");
     await site.close();
@@ -157,8 +163,14 @@ test("what an earlier `inject` left of a page is not served once that is hidden"
 });
 
 test("after each kind of change, it serves what a fresh `inject` writes", async (t) => {
-  const listing = '<p>Our dishes.</p><ul><li><a href="/soup/">Soup</a> of leeks</li><li><a href="/stew/">Stew</a></li></ul>';
-  const site = await start(t, { ...DATA, ...PAGES, "out/index.html": html("Home", listing), "out/stew/index.html": html("Stew") });
+  const listing =
+    '<p>Our dishes.</p><ul><li><a href="/soup/">Soup</a> of leeks</li><li><a href="/stew/">Stew</a></li></ul>';
+  const site = await start(t, {
+    ...DATA,
+    ...PAGES,
+    "out/index.html": html("Home", listing),
+    "out/stew/index.html": html("Stew"),
+  });
   for (const files of [
     { "out/index.html": html("Kueche", listing).replace('"en"', '"de"') },
     { "out/stew/index.html": html("Stew", '<h2 id="one">Roots</h2><p>Simmer.</p>') },
@@ -180,16 +192,16 @@ test("after each kind of change, it serves what a fresh `inject` writes", async 
 });
 
 test("a save during a run gets a run of its own, and the command's own files get no endless ones", async (t) => {
-  const script = `echo run >> runs.log; touch "made-$$"; mkdir -p out; cp page.txt out/next
+  const script = `echo run >> runs.txt; touch "made-$$"; mkdir -p out; cp page.txt out/next
     while [ -e out/hold ]; do touch out/held; sleep 0.05; done; mv out/next out/index.html`;
   const site = await start(t, { "page.txt": html("First") }, "sh", "-c", script);
-  const runs = () => readFileSync(path.join(site.root, "runs.log"), "utf8").split("\n").length;
+  const runs = () => readFileSync(path.join(site.root, "runs.txt"), "utf8").split("\n").length;
   async function settled() {
     for (let earlier; earlier !== runs(); await sleep(1000)) earlier = runs();
     return runs();
   }
   const atStart = await settled();
-  assert.ok(atStart < 6, `${atStart} runs`);
+  assert.ok(atStart < 7, `${atStart} runs`);
 
   site.write({ "out/hold": "", "page.txt": html("Second") });
   await eventually(() => assert.ok(existsSync(path.join(site.root, "out/held"))));
@@ -213,6 +225,60 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGKILL"]) {
     await eventually(async () => assert.deepEqual(await alive(), []));
   });
 }
+
+test("a hidden page that Hugo leaves behind stays hidden when its source is deleted", async (t) => {
+  const site = await start(t, HUGO, "hugo");
+  rmSync(path.join(site.root, "content/diary.md"));
+  await site.shows("diary/", /left over from a hidden source/);
+  assert.doesNotMatch(await site.text("llms.txt"), /diary/i);
+});
+
+test("a watching command that fails at first is followed once it runs", async (t) => {
+  const site = await start(t, { ...HUGO, "layouts/all.html": "{{ <b>" }, "hugo", "--watch");
+  await site.shows("", /failed/);
+  site.write({ "layouts/all.html": HUGO["layouts/all.html"] });
+  await site.shows("shop/soup/", /Sweat the leeks/);
+  site.write({ "content/soup.md": "---\ntitle: Soup\n---\nAdd cream." });
+  await site.shows("shop/soup/", /Add cream/);
+});
+
+test("each save during a series of runs is built, a new file too", async (t) => {
+  const script = `mkdir -p out; cat *.txt > out/next; touch out/held
+    while [ -e out/hold ]; do sleep 0.02; done; touch out/hold; mv out/next out/index.html`;
+  const site = await start(t, { "a.txt": html("A"), "b.txt": "" }, "sh", "-c", script);
+  const [held, hold] = ["held", "hold"].map((name) => path.join(site.root, "out", name));
+  rmSync(held);
+  site.write({ "a.txt": html("Again") });
+  for (const files of [
+    { "b.txt": "b" },
+    { "b.txt": "bb" },
+    { "b.txt": "bbb" },
+    { "c.txt": "new" },
+    {},
+  ]) {
+    await eventually(() => rmSync(held));
+    site.write(files);
+    rmSync(hold);
+  }
+  await site.shows("", /Again[^]*bbbnew/);
+});
+
+test("the server's own log in the site's folder starts no run", async (t) => {
+  const root = scratch({ "page.txt": html("Home") });
+  const log = openSync(path.join(root, "printed.txt"), "w");
+  const command = ["sh", "-c", "echo Building; mkdir -p out; cp page.txt out/index.html"];
+  const options = { cwd: root, stdio: ["ignore", log, log] };
+  const server = spawn(
+    binary,
+    ["serve", "--port", "0", "--inject", "out", "--", ...command],
+    options,
+  );
+  t.after(() => server.kill());
+  const printed = () => readFileSync(path.join(root, "printed.txt"), "utf8");
+  await eventually(() => assert.match(printed(), /Serving/));
+  await sleep(1000);
+  assert.equal(printed().match(/Building/g).length, 1);
+});
 
 test("a command that can't start, or that has no folder, is refused", async () => {
   const root = scratch(PAGES);

@@ -56,7 +56,7 @@ export const pluginSites = (python) => ({
 import toolpress from "toolpress/astro";
 const upload = { name: "upload", hooks: { "astro:build:done": () => writeFileSync("uploaded", "") } };
 const folder = (name) => "./" + name;
-export default { site: "https://example.org", base: "/shop", srcDir: folder("web"), outDir: folder("built"), integrations: [upload, toolpress()] };`,
+export default { site: "https://example.org", base: "/shop", trailingSlash: "always", srcDir: folder("web"), outDir: folder("built"), integrations: [upload, toolpress()] };`,
       "web/Page.astro": `---\nimport { ClientRouter } from "astro:transitions";\n---\n${layout(
         "<title>{Astro.props.frontmatter.title}</title><ClientRouter />",
         "<slot />",
@@ -79,6 +79,10 @@ export default { site: "https://example.org", base: "/shop", srcDir: folder("web
 };`,
       "toolpress.yaml": "base_url: https://example.org/",
       "web/_includes/page.liquid": layout("<title>{{ title }}</title>", "{{ content }}"),
+      "web/_includes/secret.liquid": "---\nlayout: page\nagents: false\n---\n{{ content }}",
+      "web/by-layout.md": "---\nlayout: secret\ntitle: One\n---\nZanzibar and leeks.",
+      "web/notes/notes.11tydata.cjs": "module.exports = { layout: 'page', agents: !1 };",
+      "web/notes/by-program.md": "---\ntitle: Two\n---\nZanzibar and leeks.",
       ...pagesIn("web", (name) => `/shop/${name}/`, "layout: page"),
       ...dataIn("web/facts"),
     },

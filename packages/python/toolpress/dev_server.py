@@ -6,6 +6,7 @@ import re
 import subprocess
 import threading
 from collections.abc import Iterable
+from http import HTTPStatus
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -37,9 +38,8 @@ class DevServer:
         def serve_request(
             server: LiveReloadServer, environ: WSGIEnvironment, start_response: StartResponse
         ) -> Iterable[bytes]:
-            if self.is_ours(environ):
-                return self.forward(environ, start_response)
-            return serve_file(server, environ, start_response)
+            content = self.forward(environ, start_response) if self.is_ours(environ) else None
+            return serve_file(server, environ, start_response) if content is None else [content]
 
         # MkDocs hands its server to `on_serve` only with live reload on, and some versions of Click turn that off.
         LiveReloadServer.serve_request = serve_request  # type: ignore[assignment, method-assign]
@@ -71,7 +71,8 @@ class DevServer:
             self.process and not is_page and path.startswith(self.base) and OUR_PATHS.match(path[len(self.base) :])
         )
 
-    def forward(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    def forward(self, environ: WSGIEnvironment, start_response: StartResponse) -> bytes | None:
+        """Gives None for a file of the site's own, and if toolpress has stopped."""
         self.is_ready.wait()
         # With its own Host and Origin, which toolpress checks.
         headers = {name[5:].replace("_", "-"): value for name, value in environ.items() if name.startswith("HTTP_")}
@@ -85,14 +86,15 @@ class DevServer:
             reply = connection.getresponse()
             content = reply.read()
         except OSError:
-            start_response("502 Bad Gateway", [("Content-Type", "text/plain")])
-            return [b"toolpress has stopped. Restart the dev server.\n"]
+            return None
         finally:
             connection.close()
+        if reply.status == HTTPStatus.MISDIRECTED_REQUEST:
+            return None
         start_response(
             f"{reply.status} {reply.reason}", [header for header in reply.getheaders() if not is_hop_by_hop(header[0])]
         )
-        return [content]
+        return content
 
 
 def path_of(environ: WSGIEnvironment) -> str:

@@ -40,9 +40,8 @@ attach().then((origin) =>
   watchBuilds(
     (build) => {
       attach();
-      // Vite explains its own errors better.
-      const isExplained = document.querySelector("vite-error-overlay");
-      showError(isExplained ? null : build.error, Boolean(build.base));
+      // A generator shows its own errors, on the pages that have them.
+      showError(build.has_failed_command ? null : build.error, Boolean(build.base));
     },
     { origin },
   ),

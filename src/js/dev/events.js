@@ -7,6 +7,7 @@
  * @property {string | null} base The home page's address, once a build has been good.
  * @property {string | null} address The new path of the tab's page, if that has moved.
  * @property {string | null} error The diagnostics, if the newest build failed.
+ * @property {boolean} has_failed_command Whether they are those of another generator's command.
  */
 
 const FIRST_RETRY_MS = 250;

@@ -195,7 +195,7 @@ async function run() {
 function lostArguments(input) {
   return Object.entries(chosenInput ?? {})
     .filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(input[name]))
-    .map(([name, value]) => `${name} ${JSON.stringify(value)}`);
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
 }
 
 /** Every tool is read-only, so the chosen call runs without being asked to. No other call does. */
@@ -214,7 +214,7 @@ function show() {
   if (!lost.length) return void run();
   latestRun++;
   showVerdict(
-    `Not run: this build has taken ${lost.join(" and ")} from the form. The answers below are the earlier ones`,
+    `Not run: the form no longer has ${lost.join(" and ")}. The answers below are old`,
     "bad",
   );
 }
@@ -251,7 +251,7 @@ byId("copy").addEventListener("click", () => {
   navigator.clipboard?.writeText(byId("curl").textContent ?? "");
 });
 addEventListener("hashchange", () => {
-  [chosenName, chosenInput] = ["", undefined];
+  [chosenName, chosenInput] = ["", inputs.get(location.hash.slice(1))];
   show();
   byId("name").focus({ preventScroll: true });
 });

@@ -98,7 +98,9 @@ impl StatementReader<'_> {
                 continue;
             }
             match (level, plain_key(key).as_str()) {
-                (Level::Top, "params" | "extra") => self.read_level(value, Level::Own, found),
+                (Level::Top, "params" | "extra" | "eleventycomputed") => {
+                    self.read_level(value, Level::Own, found)
+                }
                 (Level::Top, "build") => self.read_level(value, Level::Build, found),
                 (_, name) => {
                     if let Some((setting, reading)) = self.understand(level, name, value) {
