@@ -183,7 +183,7 @@ test("elements that nest without end tags make a page unreadable, and flat ones 
 test("a hidden page that outlasts its source stays hidden, until it is written anew", async () => {
   const site = await injected({ ...PAGES, "content/private.md": source("agents: false") });
   rmSync(path.join(site.root, "content/private.md"));
-  for (const _ of [1, 2]) {
+  for (let runs = 0; runs < 2; runs++) {
     await site.inject();
     assert.deepEqual(await site.ids(), ["open"]);
   }
