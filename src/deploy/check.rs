@@ -15,11 +15,12 @@ use crate::base::read::read_source;
 use crate::base::source::Span;
 use crate::base::urls::is_within;
 use crate::config::{Config, Host};
-use crate::formats::Node;
+use crate::formats::{Document, Format, Node};
 use crate::generators::recipe_for;
 use crate::generators::recipes::Recipe;
 use crate::publish::edge;
 
+const HOSTS_THAT_BUILD: [Host; 2] = [Host::Netlify, Host::GithubPages];
 const WRITE_ANEW: &str = "delete the file and run `toolpress init --host` again";
 
 /// `config` is there if the site has no errors.
@@ -38,6 +39,9 @@ pub fn run(site: &Path, config: Option<&Config>, problems: &Problems) {
         check.version(script);
         check.folders(script);
         check.package(script);
+    }
+    for name in HOSTS_THAT_BUILD.map(|host| DeployFile::of(host).path) {
+        check.syntax(name);
     }
     for name in edge::WRANGLER_FILES {
         check.wrangler(name, config);
@@ -92,6 +96,15 @@ impl Check<'_> {
         self.generator
             .as_ref()
             .is_some_and(|recipe| recipe.has_plugin)
+    }
+
+    fn syntax(&self, name: &str) {
+        if let Ok(source) = read_source(&self.site.join(name), name)
+            && let Some(format) = Format::of_file(name)
+            && let Err(error) = Document::whole(&source, format)
+        {
+            self.problems.push(error.into_warning(Lint::BrokenDeploy));
+        }
     }
 
     /// The variables of a file that `init` wrote.
@@ -181,7 +194,7 @@ impl Check<'_> {
 
     /// Whether the host gets the toolpress that a script or a plugin runs.
     fn package(&self, script: &Script) {
-        let is_at_our_path = [Host::Netlify, Host::GithubPages]
+        let is_at_our_path = HOSTS_THAT_BUILD
             .into_iter()
             .any(|host| DeployFile::of(host).path == script.name());
         let runs_toolpress = |command: &&Command| {

@@ -7,7 +7,7 @@ use crate::base::source::Span;
 use crate::base::walk::relative_name;
 use crate::formats::{Document, Format, Kind, Node};
 
-/// A file that doesn't parse is its host's to report.
+/// `None` for a file that is missing or doesn't parse.
 pub fn document(site: &Path, path: &Path) -> Option<Document> {
     let name = relative_name(path, site);
     let format = Format::of_file(&name)?;

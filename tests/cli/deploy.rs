@@ -355,6 +355,8 @@ fn check_finds_a_deploy_file_that_cannot_work() {
     for (host, file) in FILES {
         let own = || with_deploy_file(Site::new().with_page(), host);
         assert!(own().diagnostics().is_empty());
+        let unclosed = edited(own(), file, "\"public\"", "[public");
+        assert_broken(&unclosed, "broken-deploy", file, &["never closes"]);
         for commit in ["", "main"] {
             assert_broken(
                 &edited(own(), file, COMMIT, commit),

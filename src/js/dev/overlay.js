@@ -59,7 +59,7 @@ export function showError(diagnostics, hasSite) {
     { ariaLabel: "Build failed", lang: "en" },
     create("form", { method: "dialog" }, create("button", {}, "Close")),
     create("h1", {}, "Build failed"),
-    create("p", {}, `toolpress can't make this site. Save a fix and this goes away. ${meanwhile}`),
+    create("p", {}, `Save a fix, and toolpress takes this away. ${meanwhile}`),
     create("pre", { tabIndex: 0 }, diagnostics),
   );
 
