@@ -46,6 +46,9 @@ async function newTab(t) {
   return tab;
 }
 
+/** A dev server may reload the page at any moment. */
+const call = (...args) => eventually(() => callTool(...args));
+
 const hasTools = (tab, ...own) =>
   eventually(async () => {
     const names = (await listTools(tab)).map(({ name }) => name);
@@ -70,18 +73,18 @@ async function assertDiaryIsHidden(tab) {
   await finds(tab, "leeks", ["Soup"]);
   await finds(tab, "zanzibar", []);
   for (const id of ["diary", "diary.html"])
-    assert.equal((await callTool(tab, "get_page", { id })).error.code, "not_found");
+    assert.equal((await call(tab, "get_page", { id })).error.code, "not_found");
 }
 
 /** Goes by links from the home page to the soup and the bread, and back. */
 async function assertToolsFollow(tab, hasRouter) {
   const follow = (name) => tab.locator("main p").getByRole("link", { name, exact: true }).click();
-  await tab.evaluate(() => (globalThis.isSameDocument = true));
+  if (hasRouter) await tab.evaluate(() => (globalThis.isSameDocument = true));
   await follow("soup");
   await hasTools(tab, "get_soup");
   await follow("bread");
   await hasTools(tab, "get_bread");
-  assert.deepEqual(await callTool(tab, "get_bread"), { dish: "bread" });
+  assert.deepEqual(await call(tab, "get_bread"), { dish: "bread" });
   await tab.goBack();
   await hasTools(tab, "get_soup");
   if (hasRouter) assert.ok(await tab.evaluate(() => "isSameDocument" in globalThis));
@@ -146,7 +149,7 @@ for (const [name, site] of Object.entries(pluginSites(python))) {
     const { server, home, tab } = await openDevServer(t, root, site.dev);
     await costs(tab, 30);
     await assertDiaryIsHidden(tab);
-    const { items } = await callTool(tab, "search_pages", { query: "leeks" });
+    const { items } = await call(tab, "search_pages", { query: "leeks" });
     assert.equal(items[0].url, home + site.page("soup"));
     await assertToolsFollow(tab, false);
 
@@ -174,13 +177,14 @@ for (const [name, site] of Object.entries(pluginSites(python))) {
     write(root, { [`${site.data}/agent_tools.yaml`]: site.files[`${site.data}/agent_tools.yaml`] });
     await overlay.waitFor({ state: "detached", timeout: PATIENCE_MS });
 
-    await tab.goto(`${home}__toolpress/#get_soup`);
-    await tab.getByText("Same answer").waitFor();
-    assert.equal(await tab.locator("#browser-route").innerText(), "through WebMCP");
+    const inspector = await newTab(t);
+    await inspector.goto(`${home}__toolpress/#get_soup`);
+    await inspector.getByText("Same answer").waitFor();
+    assert.equal(await inspector.locator("#browser-route").innerText(), "through WebMCP");
     assert.ok(!existsSync(path.join(root, "uploaded")));
 
     server.kill();
-    await eventually(() => assert.rejects(fetch(tab.url())));
+    await eventually(() => assert.rejects(fetch(inspector.url())));
   });
 }
 
@@ -214,7 +218,7 @@ test("Astro's dev server keeps its own files and its working pages", async (t) =
     ["agent/list.json", "[]"],
   ])
     await eventually(async () => assert.equal(await (await fetch(home + file)).text(), text));
-  await tab.goto(`${home}soup/`);
+  await eventually(() => tab.goto(`${home}soup/`));
   await hasTools(tab, "get_soup");
   assert.equal(await tab.locator("toolpress-overlay").count(), 0);
 });

@@ -2,10 +2,12 @@
 import { cpSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { Miniflare } from "miniflare";
-import { repo, scratch } from "./site.js";
+import { scratch, toolpress } from "./site.js";
 
+const starter = scratch();
+await toolpress("init", starter, "--host", "cloudflare");
 const wrangler = JSON.parse(
-  readFileSync(path.join(repo, "src/deploy/wrangler.jsonc"), "utf8").replace(/^\s*\/\/.*/gm, ""),
+  readFileSync(path.join(starter, "wrangler.jsonc"), "utf8").replace(/^\s*\/\/.*/gm, ""),
 );
 
 /** The worker's file in a built folder. */
