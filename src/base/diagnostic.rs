@@ -22,16 +22,30 @@ pub struct Details {
     pub hint: Option<String>,
     /// The tool that this is about.
     pub tool: Option<String>,
-    /// Set if this is no problem, but news of something that a run leaves out.
-    pub withheld: Option<Withheld>,
+    /// Set if this is no problem.
+    news: Option<News>,
+}
+
+/// What a step tells the run. It travels with the warnings, so a kept result repeats it.
+#[derive(Clone, Debug)]
+enum News {
+    Withheld(Withheld),
+    /// The texts of published records that name pictures or documents.
+    NamingTexts(Arc<[String]>),
+}
+
+impl From<News> for Diagnostic {
+    fn from(news: News) -> Self {
+        let mut carrier = Self::error("");
+        carrier.0.is_error = false;
+        carrier.0.news = Some(news);
+        carrier
+    }
 }
 
 impl From<Withheld> for Diagnostic {
     fn from(withheld: Withheld) -> Self {
-        let mut news = Self::error("");
-        news.0.is_error = false;
-        news.0.withheld = Some(withheld);
-        news
+        News::Withheld(withheld).into()
     }
 }
 
@@ -53,7 +67,7 @@ impl Diagnostic {
             span: None,
             hint: None,
             tool: None,
-            withheld: None,
+            news: None,
         }))
     }
 
@@ -183,12 +197,30 @@ impl Problems {
         std::mem::take(&mut self.list())
     }
 
+    /// Notes the texts of published records that name pictures or documents.
+    pub fn note_naming_texts(&self, texts: Vec<String>) {
+        if !texts.is_empty() {
+            self.push(News::NamingTexts(texts.into()).into());
+        }
+    }
+
+    pub fn naming_texts(&self) -> Vec<Arc<[String]>> {
+        let texts = |carrier: &Diagnostic| match &carrier.news {
+            Some(News::NamingTexts(texts)) => Some(texts.clone()),
+            _ => None,
+        };
+        self.list().iter().filter_map(texts).collect()
+    }
+
     /// The news of what is withheld, without repeats and in the order of the files.
     pub fn withheld(&self) -> Vec<Withheld> {
         let mut all: Vec<Withheld> = self
             .list()
             .iter()
-            .filter_map(|news| news.withheld.clone())
+            .filter_map(|carrier| match &carrier.news {
+                Some(News::Withheld(withheld)) => Some(withheld.clone()),
+                _ => None,
+            })
             .collect();
         all.sort_by_cached_key(
             |Withheld {
@@ -222,7 +254,7 @@ impl Problems {
             Vec::new()
         };
         let mut list = self.into_vec();
-        list.retain(|diagnostic| diagnostic.withheld.is_none());
+        list.retain(|diagnostic| diagnostic.news.is_none());
         list.extend(
             guesses
                 .iter()

@@ -49,6 +49,12 @@ pub fn is_picture_or_document(name: &str) -> bool {
     is_picture(name) || is_document(name)
 }
 
+/// Whether the name of one stands anywhere in a text, as in `![](a.jpg)` or `a.jpg; b.jpg`.
+pub fn names_picture_or_document(text: &str) -> bool {
+    let mut words = text.split(|c: char| c != '.' && !c.is_ascii_alphanumeric());
+    text.contains('.') && words.any(|word| is_picture_or_document(word.trim_end_matches('.')))
+}
+
 pub struct Media {
     base: BaseUrl,
     /// `None` in a site that resizes nothing.

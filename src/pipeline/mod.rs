@@ -24,6 +24,7 @@ use crate::render::engine::Engine;
 use crate::render::records::RecordsMemo;
 use crate::render::theme::Theme;
 use crate::render::{RenderMemo, Variable};
+use crate::site::left_out::LeftOut;
 use crate::site::load::{Findings, SiteMemo};
 use crate::tools::ToolMemo;
 
@@ -141,7 +142,7 @@ impl Pipeline {
             .as_ref()
             .map(|theme| theme.templates.clone())
             .unwrap_or_default();
-        let outputs = stages.copy_files(theme, site.files, site.pages.len());
+        let outputs = stages.copy_files(theme, &site.files, site.pages.len());
         let renderer = engine.as_deref().map(|engine| {
             stages.renderer(
                 engine,
@@ -153,13 +154,22 @@ impl Pipeline {
         });
         let pages = stages.add_template_text(&site.pages, renderer.as_ref());
         let publisher = stages.publisher(&data, &pages, &site.record_urls, &site.media, endpoints);
+        let is_shown = |name: &str| stages::may_be_shown(name, &templates, &pages);
+        let left_out = LeftOut {
+            config: &config,
+            data: &data,
+            pages: &pages,
+            drafts: &site.drafts,
+            is_read_by_template: &is_shown,
+            problems,
+        };
         let mut photos = Vec::new();
         let mut publication = publisher.publish(outputs, |tools, outputs| {
-            photos = stages.render(renderer, &pages, tools, outputs);
+            let media = stages.settle_files(&left_out, site.files, &site.media, outputs);
+            photos = stages.render(renderer, &pages, tools, &media, outputs);
         })?;
 
         if request.finds_unused_data {
-            let is_shown = |name: &String| stages::may_be_shown(name, &templates, &pages);
             publication.unused_data.retain(|name| !is_shown(name));
         }
         Some((

@@ -17,7 +17,7 @@ use crate::formats::data::Data;
 use crate::media::Media;
 use crate::media::shown::Job;
 use crate::output::{Body, Origin, Outputs};
-use crate::privacy::files;
+use crate::privacy::{files, positions};
 use crate::publish::paths::Endpoints;
 use crate::publish::{Publisher, headers, hosts};
 use crate::records::inputs::RecordUrls;
@@ -27,7 +27,8 @@ use crate::render::records::RecordsWriter;
 use crate::render::theme::{Templates, Theme, is_built_in};
 use crate::render::{Renderer, Variable, broken_links, page_text, variable};
 use crate::site::copies::Copied;
-use crate::site::load::{Findings, Loader, Site};
+use crate::site::left_out::LeftOut;
+use crate::site::load::{Findings, Loader, Site, published_media};
 use crate::site::page::Page;
 use crate::site::selections::DataSelector;
 use crate::tools::{Tool, collect};
@@ -167,12 +168,7 @@ impl<'a> Stages<'a> {
         (all.into(), fingerprint(&contents))
     }
 
-    pub fn copy_files(
-        &self,
-        theme: Option<Theme>,
-        files: Vec<Copied>,
-        page_count: usize,
-    ) -> Outputs {
+    pub fn copy_files(&self, theme: Option<Theme>, files: &[Copied], page_count: usize) -> Outputs {
         let mut outputs = Outputs::for_pages(page_count);
         for (path, bytes) in theme.into_iter().flat_map(|theme| theme.built_in_files) {
             let origin = Origin::Generated("a file of the built-in theme");
@@ -184,18 +180,42 @@ impl<'a> Stages<'a> {
             has_position,
         } in files
         {
-            let body = if has_position {
-                Body::Unlocated(file.path)
+            let body = if *has_position {
+                Body::Unlocated(file.path.clone())
             } else if self.request.served_at.is_some() {
                 self.memo
                     .files
                     .get(file.version(), || Body::served(&file.path))
             } else {
-                Body::File(file.path)
+                Body::File(file.path.clone())
             };
-            outputs.add(path, body, Origin::File(file.name.into()), self.problems);
+            let origin = Origin::File(file.name.as_str().into());
+            outputs.add(path.clone(), body, origin, self.problems);
         }
         outputs
+    }
+
+    /// Takes back the copies that only unpublished data names. Gives the media that remain.
+    pub fn settle_files(
+        &self,
+        left_out: &LeftOut,
+        mut files: Vec<Copied>,
+        media: &Arc<Media>,
+        outputs: &mut Outputs,
+    ) -> Arc<Media> {
+        let taken = left_out.take(&mut files);
+        for copied in files.iter().filter(|copied| copied.has_position) {
+            self.problems.push(positions::withheld(&copied.file).into());
+        }
+        if taken.is_empty() {
+            return media.clone();
+        }
+        for copied in taken {
+            outputs.remove(&copied.path);
+        }
+        let media = Arc::new(published_media(media, &files, left_out.pages, self.config));
+        self.memo.current_media.set(&media);
+        media
     }
 
     /// It has no tools yet.
@@ -261,6 +281,7 @@ impl<'a> Stages<'a> {
         renderer: Option<Renderer>,
         pages: &[Arc<Page>],
         tools: &[Tool],
+        media: &Media,
         outputs: &mut Outputs,
     ) -> Vec<Arc<Job>> {
         let Some(renderer) = renderer else {
@@ -270,11 +291,12 @@ impl<'a> Stages<'a> {
         let photos = Renderer {
             pages,
             tools,
+            media,
             ..renderer
         }
         .add(outputs);
         broken_links::check(self.config, pages, outputs, self.problems);
-        broken_links::check_profile(self.config, renderer.media, outputs, self.problems);
+        broken_links::check_profile(self.config, media, outputs, self.problems);
         photos
     }
 }
@@ -307,11 +329,25 @@ fn add_host_rules(
 pub fn may_be_shown(file: &str, templates: &Templates, pages: &[Arc<Page>]) -> bool {
     let path = urls::split_extension(file).0;
     let name = path.split('/').nth(1).unwrap_or(path);
-    let own = templates.values().filter(|template| !is_built_in(template));
-    let mut sources = own.chain(pages.iter().map(|page| &page.entry.front.source));
+    let own = || templates.values().filter(|template| !is_built_in(template));
+    if own().any(|template| takes_all_data(&template.text)) {
+        return true;
+    }
+    let mut sources = own().chain(pages.iter().map(|page| &page.entry.front.source));
     let (dotted, indexed) = (format!("data.{name}"), "data[");
     sources.any(|source| {
         source.text.contains(&dotted)
             || (source.text.contains(indexed) && source.text.contains(name))
+    })
+}
+
+/// As in `{% for name, file in data %}`, `{{ data | get(key=name) }}` or `data?.people`.
+fn takes_all_data(template: &str) -> bool {
+    template.match_indices("data").any(|(start, word)| {
+        let is_in_name = |c: char| c.is_alphanumeric() || "._-".contains(c);
+        let after = template[start + word.len()..].trim_start();
+        let endings = ["%}", "-%}", "}", "-}}", "|", "?.", "?[", ")"];
+        !template[..start].ends_with(is_in_name)
+            && endings.iter().any(|ending| after.starts_with(ending))
     })
 }

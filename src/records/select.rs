@@ -22,6 +22,7 @@ use super::types::{ColumnType, Scalar};
 use super::{choose, load, mentions, private_fields, uneven_rows};
 use crate::base::diagnostic::Problems;
 use crate::config::selection::FieldEntry;
+use crate::media::names_picture_or_document;
 
 /// The fields whose type is known whatever their values.
 type KnownTypes = FxHashMap<String, Scalar>;
@@ -91,7 +92,34 @@ pub fn select(
     for written in selection.sort.iter().rev() {
         table.sort(SortKey::parse(written));
     }
+    let naming = table.records.par_iter().flat_map_iter(|record| {
+        let mut found = Vec::new();
+        find_naming_texts(&record.value, &mut found);
+        found
+    });
+    problems.note_naming_texts(naming.collect());
     (!problems.has_errors()).then_some(table)
+}
+
+/// The texts that name pictures or documents, which must be published along with their records.
+fn find_naming_texts(value: &Value, found: &mut Vec<String>) {
+    match value {
+        Value::String(text) if names_picture_or_document(text) => found.push(text.clone()),
+        Value::Array(items) => {
+            for item in items {
+                find_naming_texts(item, found);
+            }
+        }
+        Value::Object(fields) => {
+            for (name, inner) in fields {
+                if names_picture_or_document(name) {
+                    found.push(name.clone());
+                }
+                find_naming_texts(inner, found);
+            }
+        }
+        _ => {}
+    }
 }
 
 fn load_joined(

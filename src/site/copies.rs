@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::entry::Entry;
 use super::hiding::HidingRules;
 use super::lints;
-use super::mentions::{Mentions, in_withheld_records, is_beside_pages};
+use super::mentions::{Mentions, is_beside_pages};
 use super::page::Page;
 use crate::base::diagnostic::Problems;
 use crate::base::exposure::{Effect, Exposure, Mark, Subject, Withheld};
@@ -18,7 +18,6 @@ use crate::base::urls;
 use crate::base::walk::File;
 use crate::config::Config;
 use crate::formats::data::Data;
-use crate::media::is_document;
 use crate::privacy::files::{self, Start};
 use crate::privacy::positions;
 
@@ -60,18 +59,6 @@ impl Copier<'_> {
                 shown_by[index] = self.cause(&all[index].0, Exposure::from_iter([mark]));
             }
         }
-        let has_media = all
-            .iter()
-            .any(|(_, path)| files::is_media(path) || is_document(path));
-        let withheld = has_media.then(|| in_withheld_records(self.data));
-        for (name, span) in withheld.into_iter().flatten() {
-            for index in mentions.in_text(&name) {
-                let reason = "only a record that is left out names it";
-                let mark =
-                    Mark::new(Effect::Unpublished, reason, span.clone()).guessed(Lint::NotHidden);
-                shown_by[index] = self.cause(&all[index].0, Exposure::from_iter([mark]));
-            }
-        }
         // What only a file's company says of it doesn't count once a published page links to it.
         let unlinked =
             |index: usize, cause: Option<Mark>| cause.filter(|_| !is_linked(&all[index].1));
@@ -83,7 +70,9 @@ impl Copier<'_> {
         }
         if shown_by.iter().any(Option::is_some) {
             let is_public = |index: usize| causes[index].is_none() && shown_by[index].is_none();
-            for index in mentions.in_public(self.config, self.data, self.pages, is_public) {
+            let named =
+                mentions.in_public(self.config, self.data, self.pages, is_public, |_, _| true);
+            for index in named {
                 shown_by[index] = None;
             }
             for (cause, shown_by) in causes.iter_mut().zip(shown_by) {
@@ -133,9 +122,6 @@ impl Copier<'_> {
                 .extend(lints::in_copied_file(&file, &source).as_slice());
         }
         let has_position = has_position && !self.config.public.covers(&file.name);
-        if has_position {
-            self.problems.push(positions::withheld(&file).into());
-        }
         Some(Copied {
             file,
             path,

@@ -67,6 +67,8 @@ pub struct Site {
     pub files: Vec<Copied>,
     /// Those among the files.
     pub media: Arc<Media>,
+    /// The sources that are held back.
+    pub drafts: Vec<Arc<Entry>>,
     pub record_urls: RecordUrls,
 }
 
@@ -263,6 +265,7 @@ impl<'a> Loader<'a> {
             pages,
             files,
             media,
+            drafts: held_back.into_iter().map(|(entry, _)| entry).collect(),
             record_urls,
         }
     }
@@ -456,7 +459,12 @@ impl<'a> Loader<'a> {
 }
 
 /// A mere name doesn't find a file of a hidden page, whose address may be a secret.
-fn published_media(all: &Media, files: &[Copied], pages: &[Arc<Page>], config: &Config) -> Media {
+pub fn published_media(
+    all: &Media,
+    files: &[Copied],
+    pages: &[Arc<Page>],
+    config: &Config,
+) -> Media {
     let published = FxHashSet::from_iter(files.iter().map(|file| file.path.as_str()));
     let hidden = pages
         .iter()

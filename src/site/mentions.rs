@@ -11,13 +11,11 @@ use super::entry::Entry;
 use super::page::Page;
 use crate::base::diagnostic::Problems;
 use crate::base::read::read_source;
-use crate::base::source::Span;
 use crate::base::urls;
 use crate::base::walk::File;
 use crate::config::Config;
 use crate::formats::data::Data;
 use crate::formats::{Document, Kind, Node};
-use crate::media::is_picture_or_document;
 use crate::privacy::files::is_media;
 use crate::records::private_records::FlagReader;
 
@@ -25,7 +23,7 @@ use crate::records::private_records::FlagReader;
 pub struct Mentions<'a> {
     /// Each with its site path.
     files: &'a [(File, String)],
-    /// Each spelling of a name, with the files that have it.
+    /// Each spelling of a name, with the files that have it. ASCII letters match in either case.
     names: IndexMap<String, Vec<usize>>,
     finder: Option<AhoCorasick>,
 }
@@ -36,14 +34,17 @@ impl<'a> Mentions<'a> {
         for (index, (file, _)) in files.iter().enumerate() {
             let name = urls::last_segment(&file.relative);
             for spelling in [name, &urls::encode(name), &name.replace(' ', "%20")] {
-                let named = names.entry(spelling.to_owned()).or_default();
+                let named = names.entry(spelling.to_ascii_lowercase()).or_default();
                 if named.last() != Some(&index) {
                     named.push(index);
                 }
             }
         }
+        let finder = AhoCorasick::builder()
+            .ascii_case_insensitive(true)
+            .build(names.keys());
         Self {
-            finder: AhoCorasick::new(names.keys()).ok(),
+            finder: finder.ok(),
             files,
             names,
         }
@@ -89,13 +90,15 @@ impl<'a> Mentions<'a> {
         self.find(text, None, &|_| true)
     }
 
-    /// The files that anything public names. `is_public` tells of the files themselves.
+    /// The files that anything public names. `is_public` tells of the files themselves, and
+    /// `may_show` of a data file's texts.
     pub fn in_public(
         &self,
         config: &Config,
         data: &Data,
         pages: &[Arc<Page>],
         is_public: impl Fn(usize) -> bool,
+        may_show: impl Fn(&Document, &str) -> bool,
     ) -> Vec<usize> {
         const NAMING: [&str; 8] = [
             "css",
@@ -131,9 +134,11 @@ impl<'a> Mentions<'a> {
         found.par_extend(texts.par_iter().flat_map_iter(in_file));
         for document in documents(data) {
             let is_lifted = config.public.covers(&document.source.name);
-            each_text_of(document, &mut |text, withheld| {
+            each_text_of(document, &mut |node, is_flagged| {
+                let text = node.text().unwrap_or_default();
                 let named = self.in_text(text);
-                if !named.is_empty() && (is_lifted || withheld.is_none()) {
+                let is_open = is_lifted || !is_flagged;
+                if !named.is_empty() && is_open && may_show(document, text) {
                     found.extend(named);
                 }
             });
@@ -182,11 +187,11 @@ impl<'a> Mentions<'a> {
         if let Some(index) = named.iter().copied().find(is_beside) {
             return vec![index];
         }
-        let ending = format!("/{}", written.trim_start_matches(['.', '/', '@']));
+        let ending = format!("/{}", written.trim_start_matches(['.', '/', '@'])).to_lowercase();
         let ends_alike = |index: &usize| {
             let (file, path) = &self.files[*index];
             [&file.relative, path].iter().any(|path| {
-                let path = format!("/{path}");
+                let path = format!("/{path}").to_lowercase();
                 path.ends_with(&ending) || ending.ends_with(&path)
             })
         };
@@ -194,33 +199,27 @@ impl<'a> Mentions<'a> {
     }
 }
 
-fn documents<'d>(data: &'d Data) -> impl Iterator<Item = &'d Arc<Document>> {
+pub fn documents<'d>(data: &'d Data) -> impl Iterator<Item = &'d Arc<Document>> {
     data.paths().filter_map(|path| data.file(path)?.ok())
 }
 
-/// Visits each text, with the record that withholds it. `withheld` is that of `node`.
-fn each_text<'n>(
-    node: &'n Node,
-    withheld: Option<&'n Node>,
-    visit: &mut impl FnMut(&str, Option<&Node>),
-) {
-    let flagged = |reader: &mut FlagReader, row: &'n Node| reader.in_row(row).map(|_| row);
+/// Visits each text's node, and tells whether its record says that it isn't public.
+fn each_text<'n>(node: &'n Node, is_flagged: bool, visit: &mut impl FnMut(&'n Node, bool)) {
     match &node.kind {
-        Kind::Text(text) | Kind::ColumnText(text) => visit(text, withheld),
+        Kind::Text(_) | Kind::ColumnText(_) => visit(node, is_flagged),
         Kind::List(items) => {
             // What a blank cell means depends on the rest of its column.
             let mut reader = FlagReader::new(None, items.iter());
             for item in items {
-                let withheld = withheld.or_else(|| flagged(&mut reader, item));
-                each_text(item, withheld, visit);
+                each_text(item, is_flagged || reader.in_row(item).is_some(), visit);
             }
         }
         Kind::Map(entries) => {
             let mut reader = FlagReader::new(None, entries.iter().map(|(_, value)| value));
             for (key, value) in entries {
-                let withheld = withheld.or_else(|| flagged(&mut reader, value));
-                each_text(key, withheld, visit);
-                each_text(value, withheld, visit);
+                let is_flagged = is_flagged || reader.in_row(value).is_some();
+                each_text(key, is_flagged, visit);
+                each_text(value, is_flagged, visit);
             }
         }
         _ => {}
@@ -228,25 +227,10 @@ fn each_text<'n>(
 }
 
 /// A file may be one record, with a flag of its own.
-fn each_text_of(document: &Document, visit: &mut impl FnMut(&str, Option<&Node>)) {
+pub fn each_text_of<'n>(document: &'n Document, visit: &mut impl FnMut(&'n Node, bool)) {
     let root = &document.root;
     let flag = FlagReader::new(None, [root].into_iter()).in_row(root);
-    each_text(root, flag.map(|_| root), visit);
-}
-
-/// The names of pictures and documents in records that say that they aren't public, each with its record.
-pub fn in_withheld_records(data: &Data) -> Vec<(String, Span)> {
-    let mut found = Vec::new();
-    for document in documents(data) {
-        each_text_of(document, &mut |text, withheld| {
-            if let Some(row) = withheld
-                && is_picture_or_document(text)
-            {
-                found.push((text.to_owned(), document.span(row)));
-            }
-        });
-    }
-    found
+    each_text(root, flag.is_some(), visit);
 }
 
 pub fn is_beside_pages(file: &File) -> bool {

@@ -9,6 +9,7 @@ pub mod entry;
 pub mod groups;
 pub mod hiding;
 mod images;
+pub mod left_out;
 pub mod links;
 pub mod lints;
 pub mod load;

@@ -26,6 +26,7 @@ mod import;
 mod inject;
 mod joins;
 mod languages;
+mod left_out_files;
 // This and `recovery` run builds under `ulimit`, which caps memory only on Linux.
 #[cfg(target_os = "linux")]
 mod limits;

@@ -367,46 +367,6 @@ fn no_copy_escapes_a_password() {
 }
 
 #[test]
-fn a_photo_that_only_a_withheld_record_or_a_draft_names_is_held_back() {
-    let site = Site::new()
-        .data_tool(
-            "csv",
-            "name,photo,draft\nA,both.png,\nB,both.png,yes\nC,new.png,yes\n",
-            "",
-        )
-        .page(
-            "a.md",
-            "draft: true",
-            "![](https://example.org/img/full.png)",
-        )
-        .with_page();
-    for name in ["both", "new", "full"] {
-        site.write(&format!("static/img/{name}.png"), dot());
-    }
-    site.guessed(&["static/img/new.png", "only a record that is left out"]);
-    assert_eq!(
-        ["both", "new", "full"].map(|name| site.has(&format!("img/{name}.png"))),
-        [true, false, false]
-    );
-    assert!(site.config("public: data/d.csv").built().has("img/new.png"));
-}
-
-#[test]
-fn a_photo_is_held_back_with_a_row_that_gives_no_consent() {
-    let rows = "name,photo,Public?\nA,yes.png,yes\nB,blank.png,\nC,maybe.png,ask her\n";
-    let site = Site::new().data_tool("csv", rows, "").with_page();
-    let names = ["yes", "blank", "maybe"];
-    for name in names {
-        site.write(&format!("static/{name}.png"), dot());
-    }
-    site.guessed(&["static/blank.png", "only a record that is left out"]);
-    assert_eq!(
-        names.map(|name| site.has(&format!("{name}.png"))),
-        [true, false, false]
-    );
-}
-
-#[test]
 fn a_pages_image_may_count_from_the_top_or_be_a_wikilink() {
     for written in ["img/a.png", "'[[b.png]]'"] {
         let site = Site::new()

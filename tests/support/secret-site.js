@@ -197,6 +197,11 @@ export function secretSite(seed, forBuild) {
       hours,
     };
   });
+  if (forBuild) {
+    const photo = `${held()}.jpg`;
+    goods.push({ ...goods[0], id: held(), name: held(), status: "old", photo });
+    files[`static/goods/${photo}`] = photoWith(held());
+  }
   goods.push({ ...goods[0], id: held(), name: held(), hidden: true, price: HELD_PRICE });
   people.push({ id: "gone", name: held(), live: true, draft: true });
   goods.push({ ...goods[0], id: open(), name: open(), maker: "gone" });
