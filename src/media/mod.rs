@@ -51,8 +51,11 @@ pub fn is_picture_or_document(name: &str) -> bool {
 
 /// Whether the name of one stands anywhere in a text, as in `![](a.jpg)` or `a.jpg; b.jpg`.
 pub fn names_picture_or_document(text: &str) -> bool {
-    let mut words = text.split(|c: char| c != '.' && !c.is_ascii_alphanumeric());
-    text.contains('.') && words.any(|word| is_picture_or_document(word.trim_end_matches('.')))
+    memchr::memchr_iter(b'.', text.as_bytes()).any(|dot| {
+        let after = text[dot + 1..].bytes();
+        let letters = after.take_while(u8::is_ascii_alphabetic).count();
+        letters > 0 && is_picture_or_document(&text[dot..=dot + letters])
+    })
 }
 
 pub struct Media {

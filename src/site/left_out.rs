@@ -67,8 +67,8 @@ impl<'a> LeftOut<'a> {
             return Vec::new();
         }
         let may_show = |document: &Document, text: &str| {
-            let own = left_out.get(document.source.name.as_str());
-            own.is_none_or(|texts| !texts.contains_key(text))
+            let own = || left_out.get(document.source.name.as_str());
+            names_picture_or_document(text) && own().is_none_or(|texts| !texts.contains_key(text))
         };
         let is_public = |index: usize| !causes.contains_key(&index);
         let mut named = mentions.in_public(self.config, self.data, self.pages, is_public, may_show);

@@ -136,10 +136,8 @@ impl<'a> Mentions<'a> {
             let is_lifted = config.public.covers(&document.source.name);
             each_text_of(document, &mut |node, is_flagged| {
                 let text = node.text().unwrap_or_default();
-                let named = self.in_text(text);
-                let is_open = is_lifted || !is_flagged;
-                if !named.is_empty() && is_open && may_show(document, text) {
-                    found.extend(named);
+                if (is_lifted || !is_flagged) && may_show(document, text) {
+                    found.extend(self.in_text(text));
                 }
             });
         }

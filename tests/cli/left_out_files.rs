@@ -180,3 +180,10 @@ fn a_template_makes_no_copy_of_a_flagged_records_photo() {
     let copies = ["now.png.40w.webp", "gone.png.40w.webp"].map(|name| site.has(name));
     assert_eq!(copies, [true, false]);
 }
+
+#[test]
+fn a_second_pass_knows_what_the_kept_tools_publish() {
+    let tag = r#"<meta name="robots" content="noindex">"#;
+    let site = staff(CURRENT).page("quiet.md", "", tag).built();
+    assert_eq!(has_both(&site), [true, false]);
+}
