@@ -70,8 +70,8 @@ impl Copier<'_> {
         }
         if shown_by.iter().any(Option::is_some) {
             let is_public = |index: usize| causes[index].is_none() && shown_by[index].is_none();
-            let named =
-                mentions.in_public(self.config, self.data, self.pages, is_public, |_, _| true);
+            let mut named = mentions.in_public(self.config, self.pages, is_public);
+            named.extend(mentions.in_data(self.config, self.data));
             for index in named {
                 shown_by[index] = None;
             }

@@ -19,7 +19,6 @@ use crate::base::lint::Lint;
 use crate::base::source::Span;
 use crate::base::urls;
 use crate::config::Config;
-use crate::formats::Document;
 use crate::formats::data::Data;
 use crate::media::{is_picture_or_document, names_picture_or_document};
 
@@ -34,10 +33,15 @@ pub struct LeftOut<'a> {
     pub problems: &'a Problems,
 }
 
-/// By the name of a data file: each of its texts, and where that first stands.
-type Texts<'a> = IndexMap<&'a str, IndexMap<&'a str, Span>>;
+/// The data's texts that name pictures or documents.
+struct Texts<'t> {
+    /// Those that a published record has, or that a template may print.
+    shown: FxHashSet<&'t str>,
+    /// The others, each with where it first stands.
+    left_out: IndexMap<&'t str, Span>,
+}
 
-impl<'a> LeftOut<'a> {
+impl LeftOut<'_> {
     /// Takes them out of `files`, and reports them.
     pub fn take(&self, files: &mut Vec<Copied>) -> Vec<Copied> {
         let may_be_held = |copied: &Copied| {
@@ -48,8 +52,7 @@ impl<'a> LeftOut<'a> {
         }
         let noted = self.problems.naming_texts();
         let published = noted.iter().flat_map(|texts| texts.iter());
-        let published = FxHashSet::from_iter(published.map(String::as_str));
-        let left_out = self.texts(&published);
+        let Texts { shown, left_out } = self.texts(published.map(String::as_str).collect());
         if left_out.is_empty() {
             return Vec::new();
         }
@@ -57,7 +60,7 @@ impl<'a> LeftOut<'a> {
         let all = Vec::from_iter(files.iter().map(|one| (one.file.clone(), one.path.clone())));
         let mentions = Mentions::new(&all);
         let mut causes = FxHashMap::<usize, &Span>::default();
-        for (text, span) in left_out.values().flatten() {
+        for (text, span) in &left_out {
             for index in mentions.in_text(text) {
                 causes.entry(index).or_insert(span);
             }
@@ -66,13 +69,9 @@ impl<'a> LeftOut<'a> {
         if causes.is_empty() {
             return Vec::new();
         }
-        let may_show = |document: &Document, text: &str| {
-            let own = || left_out.get(document.source.name.as_str());
-            names_picture_or_document(text) && own().is_none_or(|texts| !texts.contains_key(text))
-        };
         let is_public = |index: usize| !causes.contains_key(&index);
-        let mut named = mentions.in_public(self.config, self.data, self.pages, is_public, may_show);
-        named.extend(published.iter().flat_map(|text| mentions.in_text(text)));
+        let mut named = mentions.in_public(self.config, self.pages, is_public);
+        named.extend(shown.iter().flat_map(|text| mentions.in_text(text)));
         for index in named {
             causes.remove(&index);
         }
@@ -91,15 +90,12 @@ impl<'a> LeftOut<'a> {
         files.extract_if(.., is_taken).collect()
     }
 
-    /// The texts that name files, and that nobody gets.
-    fn texts(&self, published: &FxHashSet<&str>) -> Texts<'a> {
+    fn texts<'t>(&'t self, published: FxHashSet<&'t str>) -> Texts<'t> {
         let unselected = FxHashSet::from_iter(self.data.unselected().map(|(_, name)| name));
-        let mut by_file = Texts::default();
+        let (mut shown, mut left_out) = (published, IndexMap::new());
         for document in documents(self.data) {
             let name = document.source.name.as_str();
-            if self.config.public.covers(name) {
-                continue;
-            }
+            let is_lifted = self.config.public.covers(name);
             // Of a file that nothing reads, or that a template does, only the flags say anything.
             let is_judged = LazyCell::new(|| {
                 let is_read = !unselected.contains(name) || self.is_read_by_draft(name);
@@ -107,16 +103,18 @@ impl<'a> LeftOut<'a> {
             });
             each_text_of(document, &mut |node, is_flagged| {
                 let text = node.text().unwrap_or_default();
-                if names_picture_or_document(text)
-                    && !published.contains(text)
-                    && (is_flagged || *is_judged)
-                {
-                    let texts = by_file.entry(name).or_default();
-                    texts.entry(text).or_insert_with(|| document.span(node));
+                if !names_picture_or_document(text) || shown.contains(text) {
+                    return;
+                }
+                if !is_lifted && (is_flagged || *is_judged) {
+                    left_out.entry(text).or_insert_with(|| document.span(node));
+                } else {
+                    shown.insert(text);
                 }
             });
         }
-        by_file
+        left_out.retain(|text, _| !shown.contains(text));
+        Texts { shown, left_out }
     }
 
     /// A draft's selections aren't run, so this goes by its text.

@@ -90,15 +90,12 @@ impl<'a> Mentions<'a> {
         self.find(text, None, &|_| true)
     }
 
-    /// The files that anything public names. `is_public` tells of the files themselves, and
-    /// `may_show` of a data file's texts.
+    /// The files that anything public names, apart from data. `is_public` tells of the files themselves.
     pub fn in_public(
         &self,
         config: &Config,
-        data: &Data,
         pages: &[Arc<Page>],
         is_public: impl Fn(usize) -> bool,
-        may_show: impl Fn(&Document, &str) -> bool,
     ) -> Vec<usize> {
         const NAMING: [&str; 8] = [
             "css",
@@ -132,12 +129,17 @@ impl<'a> Mentions<'a> {
                 .flat_map_iter(|page| self.in_page(&page.entry)),
         );
         found.par_extend(texts.par_iter().flat_map_iter(in_file));
+        found
+    }
+
+    /// The files that data names, apart from records that say that they aren't public.
+    pub fn in_data(&self, config: &Config, data: &Data) -> Vec<usize> {
+        let mut found = Vec::new();
         for document in documents(data) {
             let is_lifted = config.public.covers(&document.source.name);
             each_text_of(document, &mut |node, is_flagged| {
-                let text = node.text().unwrap_or_default();
-                if (is_lifted || !is_flagged) && may_show(document, text) {
-                    found.extend(self.in_text(text));
+                if is_lifted || !is_flagged {
+                    found.extend(self.in_text(node.text().unwrap_or_default()));
                 }
             });
         }

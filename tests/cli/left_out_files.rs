@@ -154,6 +154,17 @@ fn a_photo_stays_if_anything_public_may_show_it() {
 }
 
 #[test]
+fn a_photo_that_a_flagged_record_shares_stays_for_a_template() {
+    let rows = "name,photo,draft\nA,now.png,yes\nB,now.png,\nC,gone.png,yes\n";
+    let site = with_files(Site::new(), &["now.png", "gone.png"])
+        .file("data/d.csv", rows)
+        .file("templates/own.html", "{{ data.d[1].photo }}")
+        .page("a.md", "template: own.html", "")
+        .built();
+    assert_eq!(has_both(&site), [true, false]);
+}
+
+#[test]
 fn a_where_that_chooses_a_flag_publishes_the_photo_too() {
     let rows = "name,photo,draft\nA,now.png,yes\nB,gone.png,no\n";
     let site = Site::new().data_tool("csv", rows, "where: { draft: true }");
