@@ -190,6 +190,15 @@ pub fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
+/// Whether a name or a path stands whole in a text. `data/d` isn't in `data/dogs`, `data/d-2` or `data/d/e`.
+pub fn has_name(text: &str, name: &str) -> bool {
+    let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+    text.match_indices(name).any(|(start, _)| {
+        let after = text[start + name.len()..].trim_start_matches(['-', '/']);
+        !text[..start].ends_with(is_in_name) && !after.starts_with(is_in_name)
+    })
+}
+
 /// One word for a POSIX shell. A NUL can't be passed at all, so it is dropped.
 pub fn shell_quote(text: &str) -> String {
     shlex::try_quote(&text.replace('\0', ""))

@@ -11,6 +11,7 @@ use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
 use crate::base::memo::fingerprint;
 use crate::base::progress::Progress;
+use crate::base::text::has_name;
 use crate::base::urls;
 use crate::config::Config;
 use crate::formats::data::Data;
@@ -336,8 +337,8 @@ pub fn may_be_shown(file: &str, templates: &Templates, pages: &[Arc<Page>]) -> b
     let mut sources = own().chain(pages.iter().map(|page| &page.entry.front.source));
     let (dotted, indexed) = (format!("data.{name}"), "data[");
     sources.any(|source| {
-        source.text.contains(&dotted)
-            || (source.text.contains(indexed) && source.text.contains(name))
+        has_name(&source.text, &dotted)
+            || (source.text.contains(indexed) && has_name(&source.text, name))
     })
 }
 

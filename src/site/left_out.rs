@@ -17,6 +17,7 @@ use crate::base::diagnostic::Problems;
 use crate::base::exposure::{Effect, Mark, Subject, Withheld};
 use crate::base::lint::Lint;
 use crate::base::source::Span;
+use crate::base::text::has_name;
 use crate::base::urls;
 use crate::config::Config;
 use crate::formats::data::Data;
@@ -122,7 +123,7 @@ impl LeftOut<'_> {
         let path = urls::split_extension(name).0;
         let paths = urls::path_and_folders(path).filter(|path| path.contains('/'));
         let paths = Vec::from_iter(paths);
-        let names_it = |text: &str| paths.iter().any(|path| text.contains(path));
+        let names_it = |text: &str| paths.iter().any(|path| has_name(text, path));
         let mut drafts = self.drafts.iter();
         drafts.any(|draft| names_it(&draft.front.source.text))
     }

@@ -113,6 +113,41 @@ fn photos_wait_for_the_draft_that_shows_their_records() {
 }
 
 #[test]
+fn a_draft_reads_only_the_data_that_it_names_whole() {
+    for (from, is_read) in [
+        ("data/club/staff#/0", true),
+        ("data/club", true),
+        ("data/club/", true),
+        ("data/club/staffing", false),
+        ("data/club/staff-2020", false),
+        ("data/club/other", false),
+    ] {
+        let draft = format!("draft: true\nrecords: {{ from: \"{from}\" }}");
+        let site = with_files(Site::new(), &["now.png", "gone.png"])
+            .file("data/club/staff.csv", STAFF)
+            .page("a.md", &draft, "")
+            .built();
+        assert_eq!(has_both(&site), [!is_read; 2], "{from}");
+    }
+}
+
+#[test]
+fn a_template_that_reads_a_file_of_a_like_name_publishes_no_photo() {
+    for read in [
+        "{{ data.dogs.count }}",
+        "{{ data['dogs'].count }}",
+        "{% set metadata = data.dogs %}{{ metadata.d }}",
+    ] {
+        let site = staff(CURRENT)
+            .file("data/dogs.yaml", "count: 2\nd: 3")
+            .file("templates/own.html", read)
+            .page("a.md", "template: own.html", "")
+            .built();
+        assert_eq!(has_both(&site), [true, false], "{read}");
+    }
+}
+
+#[test]
 fn a_name_counts_however_a_cell_spells_it() {
     let names = ["img/a.png", "img/b c.png"];
     for cell in [
