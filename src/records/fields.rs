@@ -244,31 +244,6 @@ pub fn collect_paths(value: &Value, prefix: &mut String, paths: &mut BTreeSet<St
     }
 }
 
-/// The keys and texts within a value that are wanted.
-pub fn find_texts(value: &Value, is_wanted: fn(&str) -> bool) -> Vec<&str> {
-    let mut found = Vec::new();
-    visit_texts(value, &mut |text| {
-        if is_wanted(text) {
-            found.push(text);
-        }
-    });
-    found
-}
-
-fn visit_texts<'v>(value: &'v Value, visit: &mut impl FnMut(&'v str)) {
-    match value {
-        Value::String(text) => visit(text),
-        Value::Array(items) => items.iter().for_each(|item| visit_texts(item, visit)),
-        Value::Object(fields) => {
-            for (name, inner) in fields {
-                visit(name);
-                visit_texts(inner, visit);
-            }
-        }
-        _ => {}
-    }
-}
-
 /// All the text in a value, for search.
 pub fn push_text(value: &Value, out: &mut String) {
     match value {

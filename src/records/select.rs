@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::column;
 use super::computed::Computed;
-use super::fields::{Place, find_texts, first_step, placed_values, project_record, value_at};
+use super::fields::{Place, first_step, placed_values, project_record, value_at};
 use super::inputs::{Catalogue, DEFAULT_PAGE_FIELDS, Inputs, own_page_fields};
 use super::join::Join;
 use super::load::LoadedRecords;
@@ -92,10 +92,34 @@ pub fn select(
     for written in selection.sort.iter().rev() {
         table.sort(SortKey::parse(written));
     }
-    let naming = (table.records.par_iter())
-        .flat_map_iter(|record| find_texts(&record.value, names_picture_or_document));
-    problems.note_naming_texts(naming.map(String::from).collect());
+    let naming = table.records.par_iter().flat_map_iter(|record| {
+        let mut found = Vec::new();
+        find_naming_texts(&record.value, &mut found);
+        found
+    });
+    problems.note_naming_texts(naming.collect());
     (!problems.has_errors()).then_some(table)
+}
+
+/// The texts that name pictures or documents, which must be published along with their records.
+fn find_naming_texts(value: &Value, found: &mut Vec<String>) {
+    match value {
+        Value::String(text) if names_picture_or_document(text) => found.push(text.clone()),
+        Value::Array(items) => {
+            for item in items {
+                find_naming_texts(item, found);
+            }
+        }
+        Value::Object(fields) => {
+            for (name, inner) in fields {
+                if names_picture_or_document(name) {
+                    found.push(name.clone());
+                }
+                find_naming_texts(inner, found);
+            }
+        }
+        _ => {}
+    }
 }
 
 fn load_joined(

@@ -5,7 +5,6 @@ use serde_json::Value;
 
 use crate::base::urls;
 use crate::media::{Media, is_picture_or_document};
-use crate::records::fields::find_texts;
 use crate::records::record::Record;
 
 /// A record is known by these, so they stay as they are.
@@ -19,7 +18,12 @@ pub struct Addresses<'a> {
 }
 
 fn names_file(value: &Value) -> bool {
-    !find_texts(value, |text| is_picture_or_document(text.trim_end())).is_empty()
+    match value {
+        Value::String(text) => is_picture_or_document(text.trim_end()),
+        Value::Array(items) => items.iter().any(names_file),
+        Value::Object(fields) => fields.values().any(names_file),
+        _ => false,
+    }
 }
 
 impl Addresses<'_> {
