@@ -6,7 +6,6 @@ mod bibtex;
 mod commands;
 mod config;
 mod controls;
-mod cookbook;
 mod data;
 mod definitions;
 mod deploy;
