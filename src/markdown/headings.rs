@@ -98,11 +98,11 @@ fn take_from(text: &mut CowStr, heading: &mut Tag) -> Option<char> {
 
 /// How often each id was wanted.
 #[derive(Default)]
-struct Ids(FxHashMap<String, usize>);
+pub struct Ids(FxHashMap<String, usize>);
 
 impl Ids {
     /// The id, with a number if it is taken.
-    fn unique(&mut self, wanted: String) -> String {
+    pub fn unique(&mut self, wanted: String) -> String {
         let mut id = wanted.clone();
         while !self.claim(&id) {
             let repeats = self.0.entry(wanted.clone()).or_default();
@@ -113,7 +113,7 @@ impl Ids {
     }
 
     /// Gives whether the id was free.
-    fn claim(&mut self, id: &str) -> bool {
+    pub fn claim(&mut self, id: &str) -> bool {
         !id.is_empty() && !self.0.contains_key(id) && self.0.insert(id.to_owned(), 0).is_none()
     }
 }

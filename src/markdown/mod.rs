@@ -35,7 +35,7 @@ pub use self::code::CodeMemo;
 use self::events::{Spanned, element, text_of, to_html};
 use self::flaws::Flaw;
 use self::from_html::tidy;
-pub use self::headings::{Heading, anchor};
+pub use self::headings::{Heading, Ids, anchor};
 use self::page_html::Decorator;
 pub use self::parse::Parsed;
 use self::seen::Seen;

@@ -14,7 +14,6 @@ mod view;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 use serde_json::json;
 use tera::Context;
 
@@ -30,7 +29,7 @@ use crate::base::memo::{Fingerprint, fingerprint};
 use crate::config::Config;
 use crate::formats::data::Data;
 use crate::html::escape;
-use crate::markdown::anchor;
+use crate::markdown::{Ids, anchor};
 use crate::media::Media;
 use crate::records::inputs::{Catalogue, RecordUrls};
 use crate::records::table::Table;
@@ -100,10 +99,14 @@ impl RecordsWriter<'_> {
             Vec::from_iter(found.iter().map(|source| source.fingerprint)),
         ));
         self.problems.remembered(self.memo, key, |problems| {
-            let mut headings = Headings::after(page);
+            let mut ids = Ids::default();
+            ids.claim("main");
+            for heading in &page.content.toc {
+                ids.claim(&heading.id);
+            }
             let mut html = String::new();
             for (block, source) in blocks.iter().zip(&found) {
-                html += &self.block(block, source, sources, page, &mut headings, problems)?;
+                html += &self.block(block, source, sources, page, &mut ids, problems)?;
             }
             let has_data = found.iter().any(|source| !source.is_of_pages());
             Some(Arc::new(self.with_html(page, &html, has_data)))
@@ -116,7 +119,7 @@ impl RecordsWriter<'_> {
         source: &Source,
         sources: &Sources,
         page: &Page,
-        headings: &mut Headings,
+        ids: &mut Ids,
         problems: &Problems,
     ) -> Option<String> {
         let table = source.table(block, sources, problems)?;
@@ -138,7 +141,7 @@ impl RecordsWriter<'_> {
         );
         let mut level = 2;
         if let Some(title) = &block.title {
-            html += &headings.write(level, title, &escape(title));
+            html += &heading(level, title, &escape(title), ids);
             level += 1;
         }
         for (title, members) in
@@ -153,7 +156,7 @@ impl RecordsWriter<'_> {
             arguments.insert("level", &(level + usize::from(title.is_some())));
             if let Some(title) = title {
                 let shown = problems.keep(self.group_heading(&title, block, &table, page))?;
-                html += &headings.write(level, &title, &shown);
+                html += &heading(level, &title, &shown, ids);
             }
             let name = format!("records_{}", block.layout.name());
             html += &problems.keep(self.templates.component(&name, &arguments, page))?;
@@ -200,20 +203,7 @@ impl RecordsWriter<'_> {
     }
 }
 
-/// Gives each heading an id that the page doesn't have yet.
-struct Headings(FxHashSet<String>);
-
-impl Headings {
-    fn after(page: &Page) -> Self {
-        let own = page.content.toc.iter().map(|heading| heading.id.clone());
-        Self(own.chain(["main".into(), String::new()]).collect())
-    }
-
-    fn write(&mut self, level: usize, title: &str, html: &str) -> String {
-        let mut id = anchor(title);
-        while !self.0.insert(id.clone()) {
-            id = format!("{}-{}", anchor(title), self.0.len());
-        }
-        format!("<h{level} id=\"{}\">{html}</h{level}>\n", escape(&id))
-    }
+fn heading(level: usize, title: &str, html: &str, ids: &mut Ids) -> String {
+    let id = ids.unique(anchor(title));
+    format!("<h{level} id=\"{}\">{html}</h{level}>\n", escape(&id))
 }
