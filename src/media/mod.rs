@@ -77,12 +77,12 @@ impl Media {
     /// `files` have their site paths. Only a whole path finds one of them.
     pub fn read(
         config: &Config,
-        files: &[(&File, &str)],
+        files: &[(File, String)],
         access: &AccessRules,
         unreadable: &Unreadable,
         memo: &HeaderMemo,
     ) -> Self {
-        let read = |&(file, path): &(&File, &str)| {
+        let read = |(file, path): &(File, String)| {
             let mut header = match unreadable.get(path) {
                 Some(cause) => Err(cause.clone()),
                 None if is_document(path) => Err(String::new()),
@@ -98,7 +98,7 @@ impl Media {
             }
             Arc::new(MediaFile {
                 file: file.clone(),
-                path: path.to_owned(),
+                path: path.clone(),
                 header,
             })
         };

@@ -15,6 +15,7 @@ use super::hiding::{HidingRules, SourceExposure};
 use super::images::Images;
 use super::links::Links;
 use super::lints;
+use super::mentions::is_beside_pages;
 use super::page::{Defaults, Page, Visibility, is_error_page, sort_newest_first};
 use super::record_pages::{self, RecordPageMemo};
 use super::selections::DataSelector;
@@ -99,22 +100,10 @@ pub struct Sources<'a> {
     hiding: HidingRules<'a>,
     access: AccessRules,
     addressed: Vec<Addressed>,
-    /// The content folder's other files, each with its site path.
-    assets: Vec<(File, String)>,
-    /// The site's and the theme's static files.
-    statics: Vec<File>,
+    /// Every file that is no page, with its site path: the static ones, then the content folder's.
+    files: Vec<(File, String)>,
     held_back: Vec<(Arc<Entry>, Mark)>,
     pub record_urls: RecordUrls,
-}
-
-/// Every file that is no page, with its site path.
-fn with_paths<'a>(
-    statics: &'a [File],
-    assets: &'a [(File, String)],
-) -> impl Iterator<Item = (&'a File, &'a str)> + Clone {
-    let in_static = statics.iter().map(|file| (file, file.relative.as_str()));
-    let beside_pages = assets.iter().map(|(file, path)| (file, path.as_str()));
-    in_static.chain(beside_pages)
 }
 
 impl<'a> Loader<'a> {
@@ -122,11 +111,11 @@ impl<'a> Loader<'a> {
         let config = self.config;
         let problems = self.problems;
         let content = config.root().list("content", problems);
-        let (files, others): (Vec<File>, Vec<File>) =
+        let (markdown, others): (Vec<File>, Vec<File>) =
             content.into_iter().partition(entry::is_markdown);
-        let mut entries = self.read_entries(&files);
+        let mut entries = self.read_entries(&markdown);
         entries.extend(self.record_entries(&RecordUrls::Pending));
-        if files.is_empty() && config.pages_from.is_empty() {
+        if markdown.is_empty() && config.pages_from.is_empty() {
             problems.extend(lints::no_pages(config, self.data).as_slice());
         }
         lints::unused_permalinks(config, &entries, problems);
@@ -137,8 +126,13 @@ impl<'a> Loader<'a> {
         let paths = addressed
             .iter()
             .map(|page| (&*page.entry, page.address.path.as_str()));
-        let assets = assets::address(others, paths, config);
-        let access = AccessRules::read(with_paths(&statics, &assets), config, problems);
+        let statics = statics.into_iter().map(|file| {
+            let path = file.relative.clone();
+            (file, path)
+        });
+        let files = Vec::from_iter(statics.chain(assets::address(others, paths, config)));
+        let with_paths = files.iter().map(|(file, path)| (file, path.as_str()));
+        let access = AccessRules::read(with_paths, config, problems);
         self.apply_access_rules(&access, &mut addressed, &mut held_back);
         let record_urls = self.record_urls(&entries, &addressed);
         if record_pages::need_urls(config) && !problems.has_errors() {
@@ -148,8 +142,7 @@ impl<'a> Loader<'a> {
             hiding,
             access,
             addressed,
-            assets,
-            statics,
+            files,
             held_back,
             record_urls,
         }
@@ -207,15 +200,13 @@ impl<'a> Loader<'a> {
             hiding,
             access,
             addressed,
-            assets,
-            statics,
+            files,
             held_back,
             record_urls,
         } = sources;
-        let all_files = Vec::from_iter(with_paths(&statics, &assets));
         let media = Arc::new(Media::read(
             config,
-            &all_files,
+            &files,
             &access,
             &self.findings.unreadable,
             &self.memo.headers,
@@ -223,7 +214,7 @@ impl<'a> Loader<'a> {
         self.current_media.set(&media);
         let content = ContentRenderer {
             config,
-            links: self.links(&addressed, &assets),
+            links: self.links(&addressed, &files),
             data: self.data,
             images: Images {
                 media: &media,
@@ -254,11 +245,7 @@ impl<'a> Loader<'a> {
             memo: &self.memo.files,
             problems,
         };
-        let statics = statics.into_iter().map(|file| {
-            let path = file.relative.clone();
-            (file, path)
-        });
-        let files = copier.choose(statics.chain(assets).collect());
+        let files = copier.choose(files);
         let media = Arc::new(published_media(&media, &files, &pages, config));
         self.current_media.set(&media);
         Site {
@@ -397,12 +384,13 @@ impl<'a> Loader<'a> {
         addressed
     }
 
-    fn links(&self, pages: &[Addressed], assets: &[(File, String)]) -> Links<'_> {
+    fn links(&self, pages: &[Addressed], files: &[(File, String)]) -> Links<'_> {
+        let assets = files.iter().filter(|(file, _)| is_beside_pages(file));
         let page_paths = pages
             .iter()
             .map(|page| (page.entry.relative.clone(), page.address.path.clone()));
         let asset_paths = assets
-            .iter()
+            .clone()
             .map(|(file, path)| (file.relative.clone(), path.clone()));
         let mut names = SourceNames::default();
         if self.config.markdown.wikilinks || self.config.markdown.shortcodes.is_some() {
