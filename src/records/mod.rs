@@ -20,7 +20,7 @@ mod join;
 mod load;
 mod mentions;
 mod pointer;
-mod private_fields;
+pub mod private_fields;
 pub mod private_records;
 pub mod reading;
 pub mod record;

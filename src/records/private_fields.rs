@@ -81,6 +81,13 @@ impl<'a> Search<'a> {
     }
 }
 
+/// `span` is that of the first record with the field.
+pub fn withheld(path: &str, span: &Span, tool: Option<String>) -> Withheld {
+    let reason = format!("the field `{path}`");
+    let mark = Mark::new(Effect::Unpublished, reason, span.clone()).guessed(Lint::SecretField);
+    Withheld::new(&span.source.name, Subject::Field(tool), mark)
+}
+
 /// Gives the paths of the fields that it has taken out.
 pub fn remove(
     selection: &Selection,
@@ -118,13 +125,7 @@ pub fn remove(
     let mut removed = Vec::new();
     for (keys, (cause, span)) in found {
         let path = keys.join(".");
-        let mark = Mark::new(Effect::Unpublished, format!("the field `{path}`"), span)
-            .guessed(Lint::SecretField);
-        let withheld = Withheld::new(
-            &mark.span.source.name.clone(),
-            Subject::Field(declaration.tool.clone()),
-            mark,
-        );
+        let withheld = withheld(&path, &span, declaration.tool.clone());
         let mut naming = mentions
             .iter()
             .filter(|mention| covers(&path, mention.field));

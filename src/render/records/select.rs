@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use super::keys::Block;
 use crate::base::diagnostic::{Diagnostic, Problems, nearest, suggest};
-use crate::base::exposure::{Effect, Mark, Subject, Withheld};
 use crate::base::limits;
 use crate::base::lint::Lint;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::config::selection::FieldEntry;
-use crate::records;
 use crate::records::inputs::{Catalogue, Input, Inputs};
 use crate::records::selection::{Mention, Purpose, Selection, SortKey};
 use crate::records::table::Table;
 use crate::records::topics::reason_to_keep_back;
+use crate::records::{self, private_fields};
 use crate::site::page::Page;
 use crate::tools::definition::Definition;
 
@@ -239,11 +238,7 @@ fn keep_back(table: &mut Table, block: &Block, catalogue: &Catalogue, problems: 
             }
         }
         if let Some(span) = first {
-            let file = span.source.name.clone();
-            let mark = Mark::new(Effect::Unpublished, format!("the field `{name}`"), span);
-            problems.push(
-                Withheld::new(&file, Subject::Field(None), mark.guessed(Lint::SecretField)).into(),
-            );
+            problems.push(private_fields::withheld(name, &span, None).into());
         }
     }
 }
