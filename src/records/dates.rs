@@ -54,8 +54,9 @@ static HOUR: LazyLock<Regex> =
 static JAPANESE_HOUR: LazyLock<Regex> =
     LazyLock::new(|| compiled(r"^(午前|午後)? ?([0-9]{1,2})[時:](?:([0-9]{1,2})分?|(半))?$"));
 
-fn compiled(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the patterns are valid")
+/// `\d` stands for an ASCII digit alone.
+pub(super) fn compiled(pattern: &str) -> Regex {
+    Regex::new(&pattern.replace(r"\d", "[0-9]")).expect("the patterns are valid")
 }
 
 /// Which comes first in `01/02/2026`.

@@ -11,7 +11,7 @@ use super::fields::{first_step, picked, without_positions};
 use super::guess::Attempt;
 use super::reading::distinct_texts;
 use super::selection::Selection;
-use super::spelling::Spelling;
+use super::spelling::{Spelling, depends_on_day_order};
 use super::tidy::{RowOf, Tidying, each_cell};
 use super::time;
 use super::types::Scalar;
@@ -121,11 +121,7 @@ impl Conversion<'_> {
     }
 
     fn has_two_readings(&self, text: &str) -> bool {
-        let read = |order| Some(Spelling::Date(order).read(text)?.value);
-        self.lacks_order
-            && read(DayOrder::Dmy)
-                .zip(read(DayOrder::Mdy))
-                .is_some_and(|(one, other)| one != other)
+        self.lacks_order && depends_on_day_order(text)
     }
 
     fn convert_at(&self, node: &Node, value: &mut Value, path: &str, refuse: &dyn Fn(&Node)) {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::calendar::weekdays;
+use super::dates::compiled;
 use super::spelling::{Spelling, with_half_of_day};
 use super::time::{self, DAY_MS, HOUR_MS, MINUTE_MS};
 use crate::base::text::fold;
@@ -17,7 +18,7 @@ static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
     let always = r"(?<always>24/7|all[ -]day|ganztagig|終日|(?:open )?24 ?(?:hours|hrs|h\b|時間))";
     let closed =
         r"\b(?:off|closed|geschlossen|ruhetag|ferme|cerrado|chiuso|gesloten)\b|定休日?|休み";
-    Regex::new(&format!("{span}|{always}|{closed}")).expect("the pattern is valid")
+    compiled(&format!("{span}|{always}|{closed}"))
 });
 
 /// In milliseconds from the midnight before it starts. It leaves out its end.
@@ -32,10 +33,8 @@ pub type DayHours = (Option<usize>, Hours);
 
 /// A time of day, also one like `17`, `9.30`, `9h30`, `0930`, or `26:00` for two at night.
 pub fn time_of(text: &str) -> Option<i64> {
-    static BARE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^([0-9]{1,2}?)(?:[:.h時]?([0-5][0-9])(?::00)?|[h時])?$")
-            .expect("the pattern is valid")
-    });
+    static BARE: LazyLock<Regex> =
+        LazyLock::new(|| compiled(r"^([0-9]{1,2}?)(?:[:.h時]?([0-5][0-9])(?::00)?|[h時])?$"));
     if let Some(meaning) = Spelling::Time.read(text) {
         return time::clock(meaning.value.as_str()?);
     }
@@ -123,8 +122,7 @@ fn stated_hours(statement: &Captures) -> Option<Hours> {
 /// `None` unless all of the text is understood: what is left may be a season or an exception.
 pub fn read(text: &str) -> Option<Vec<DayHours>> {
     const LONGEST: usize = 1000;
-    static DATE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("[0-9]-[0-9]+-[0-9]").expect("the pattern is valid"));
+    static DATE: LazyLock<Regex> = LazyLock::new(|| compiled("[0-9]-[0-9]+-[0-9]"));
     if text.len() > LONGEST || DATE.is_match(text) {
         return None;
     }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::calendar::Week;
 use super::dates::{self, DayOrder};
 use super::guess::{Attempt, Texts};
-use super::spelling::Spelling;
+use super::spelling::{Spelling, depends_on_day_order};
 use super::types::Scalar;
 use crate::base::json::plain;
 use crate::base::text::natural_order;
@@ -201,10 +201,8 @@ impl Reading {
     /// Whether a text from elsewhere is a date like `03/04/2026`, beside dates that don't show
     /// which comes first.
     pub fn leaves_open(&self, text: &str) -> bool {
-        let read = |order| Spelling::Date(order).read(text).map(|date| date.value);
-        let both = read(DayOrder::Dmy).zip(read(DayOrder::Mdy));
         matches!(self.spelling, Some(Spelling::Date(_)))
-            && both.is_some_and(|(day_first, month_first)| day_first != month_first)
+            && depends_on_day_order(text)
             && self.day_order().is_none()
     }
 

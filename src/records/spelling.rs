@@ -9,7 +9,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::calendar;
-use super::dates::{self, DayOrder};
+use super::dates::{self, DayOrder, compiled};
 use super::time::{self, WrittenTime};
 use super::types::Scalar;
 use crate::base::json::number;
@@ -176,6 +176,13 @@ impl Spelling {
     }
 }
 
+/// Whether it is a date like `03/04/2026`, which is another day if the month comes first.
+pub fn depends_on_day_order(text: &str) -> bool {
+    let read = |order| Spelling::Date(order).read(text);
+    let both = read(DayOrder::Dmy).zip(read(DayOrder::Mdy));
+    both.is_some_and(|(day_first, month_first)| day_first.value != month_first.value)
+}
+
 /// `6-8pm` as `6pm-8pm`, and `11-1pm` as `11am-1pm`.
 pub fn with_half_of_day(text: &str) -> Cow<'_, str> {
     static SPAN: LazyLock<Regex> = LazyLock::new(|| {
@@ -320,8 +327,4 @@ fn read_month(text: &str) -> Option<f64> {
         .replacen('-', ".", 1)
         .parse()
         .ok()
-}
-
-fn compiled(pattern: &str) -> Regex {
-    Regex::new(&pattern.replace(r"\d", "[0-9]")).expect("the patterns are valid")
 }
