@@ -110,8 +110,7 @@ pub fn rank(plan: &Plan, terms: &[Lookup]) -> Option<Ranked> {
     );
     let mut absent = Vec::new();
     for phrase in &plan.phrases {
-        let mut having = phrases::having(phrase, terms, scores.keys().copied().collect())?;
-        having.sort_unstable();
+        let having = phrases::having(phrase, terms, scores.keys().copied().collect())?;
         if having.is_empty() {
             absent.push(phrase.text.clone());
         }

@@ -2,7 +2,7 @@
 // explains it.
 /** @import { Lookup, Match, Plan, QueryWord } from "./types.d.ts" */
 import { SENTENCES, sentenceBits, unpack } from "./packing.js";
-import { phraseTest } from "./phrases.js";
+import { scoresWithPhrase } from "./phrases.js";
 
 const RERANKED = 100;
 const NEARNESS = 64;
@@ -196,13 +196,14 @@ export function rankRecords(plan, terms, total) {
   const scores = new Int32Array(total);
   const found = scoreWords(scores, plan.words, columns);
 
-  let kept = scores;
+  const kept = scores.slice();
   const absent = [];
   for (const phrase of plan.phrases) {
-    const has = phraseTest(phrase, terms);
-    const isPresent = scores.some((score, id) => score && has(id));
+    const having = scoresWithPhrase(scores, phrase, terms);
+    const isPresent = having.some(Boolean);
     if (!isPresent) absent.push(phrase.text);
-    if (isPresent || !plan.isMostlyUnquoted) kept = kept.map((score, id) => (has(id) ? score : 0));
+    if (!isPresent && plan.isMostlyUnquoted) continue;
+    for (let id = 0; id < total; id++) if (!having[id]) kept[id] = 0;
   }
   return { hits: orderRecords(kept, columns), found: found, absent: absent };
 }
