@@ -17,8 +17,10 @@ import { TAKES_LIST, TAKES_ONE, listedIn, looksLikeSeveral, nearTexts } from "./
 function findEach(column, filter, values) {
   return values.map((value) => {
     const test = filterTest(filter, value);
-    const entries = column.filter((entry) => entry[0] !== null && test(entry[0]));
-    return { value: value, records: entries.flatMap((entry) => recordsOf(entry[1])) };
+    /** @type {number[]} */
+    const records = [];
+    column.forEach((entry) => entry[0] !== null && test(entry[0]) && recordsOf(entry[1], records));
+    return { value: value, records: records };
   });
 }
 
@@ -36,7 +38,7 @@ function demandOf(column, filter, alternatives, total) {
     for (const record of recordsOf(entry[1])) fits[record] = UNKNOWN_FIT;
   }
   for (const found of alternatives) {
-    for (const record of found.records) fits[record] = excludes ? UNFIT : FIT;
+    found.records.forEach((record) => (fits[record] = excludes ? UNFIT : FIT));
   }
   return { list: filter.list, field: filter.field, fits: fits };
 }

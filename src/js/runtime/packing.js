@@ -6,9 +6,10 @@ export const SENTENCES = 30;
  * Reads numbers written as characters: 93 to 124 are the low digits in base 32, and 35 to 90 end a
  * number.
  * @param {string} text
+ * @param {number[]} [earlier] A list to add them to.
  */
-export function unpack(text) {
-  const numbers = [];
+export function unpack(text, earlier) {
+  const numbers = earlier ?? [];
   let value = 0;
   let unit = 1;
   for (let index = 0; index < text.length; index++) {
@@ -28,10 +29,12 @@ export function unpack(text) {
 /**
  * The records or items that packed gaps name.
  * @param {string} gaps
+ * @param {number[]} [earlier] A list to add them to.
  */
-export function recordsOf(gaps) {
-  const records = unpack(gaps);
-  for (let index = 1; index < records.length; index++) records[index] += records[index - 1];
+export function recordsOf(gaps, earlier) {
+  const first = earlier?.length ?? 0;
+  const records = unpack(gaps, earlier);
+  for (let index = first + 1; index < records.length; index++) records[index] += records[index - 1];
   return records;
 }
 

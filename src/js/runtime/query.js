@@ -16,13 +16,30 @@ const CALL_FILES = 50;
 const STATS_KEY_CHARS = 9;
 const BRACES_AND_COMMA = 3;
 
-/**
- * Unlike `Object.keys`, it doesn't go through all of a shard.
- * @param {object} file
- */
+/** @param {object} file */
 function isEmpty(file) {
-  for (const _ in file) return false;
-  return true;
+  return !(Array.isArray(file) ? file : Object.keys(file)).length;
+}
+
+/** @param {number} total */
+function allRecords(total) {
+  const records = new Array(total);
+  for (let record = 0; record < total; record++) records[record] = record;
+  return records;
+}
+
+/**
+ * Leaves the hits that meet the demands, and counts those of which that is unknown.
+ * @param {Query} query
+ * @param {Uint8Array} fits By record.
+ */
+function keepFitting(query, fits) {
+  const all = query.hits;
+  query.hits = [];
+  for (let rank = 0; rank < all.length; rank++) {
+    if (fits[all[rank]] === FIT) query.hits.push(all[rank]);
+    if (fits[all[rank]] === UNKNOWN_FIT) query.skipped++;
+  }
 }
 
 /**
@@ -50,7 +67,7 @@ async function findHits(load, index, total, applied, page) {
     page: page,
     terms: ranked?.terms,
     termFiles: ranked?.files ?? 0,
-    hits: ranked ? ranked.hits : Array.from(new Array(total).keys()),
+    hits: ranked ? ranked.hits : allRecords(total),
     unmatched: ranked ? ranked.unmatched : [],
     skipped: 0,
   };
@@ -65,11 +82,7 @@ async function findHits(load, index, total, applied, page) {
     query.unmatched = query.unmatched.concat(result.unmatched);
     return result.demands;
   });
-  if (demands.length) {
-    const fits = await fitsByRecord(query, demands);
-    query.skipped = query.hits.filter((record) => fits[record] === UNKNOWN_FIT).length;
-    query.hits = query.hits.filter((record) => fits[record] === FIT);
-  }
+  if (demands.length) keepFitting(query, await fitsByRecord(query, demands));
   shortenUnmatched(query);
   return query;
 }

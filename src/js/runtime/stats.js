@@ -21,8 +21,13 @@ export async function loadStats(query, name) {
   const least = new Int32Array(query.total).fill(entries.length);
   const greatest = new Int32Array(query.total);
   const hasWord = new Uint8Array(query.total);
+  /** @type {number[]} */
+  const listed = [];
   entries.forEach((entry, position) => {
-    for (const record of recordsOf(entry[1])) {
+    const first = listed.length;
+    recordsOf(entry[1], listed);
+    for (let index = first; index < listed.length; index++) {
+      const record = listed[index];
       if (entry[0] === null) {
         hasWord[record] = 1;
         continue;
