@@ -229,13 +229,12 @@ impl Drafter<'_> {
             .take(MOST_COLUMNS);
         let read = |field: &String| (field.clone(), column::read(field, &table.records, None));
         let readings: Vec<_> = Vec::from_iter(fields).into_par_iter().map(read).collect();
-        let profiles = Vec::from_iter(readings.iter().map(|(field, reading)| {
-            Profile::of(Column {
-                field,
-                records: &table.records,
-                reading,
-            })
-        }));
+        let columns = readings.par_iter().map(|(field, reading)| Column {
+            field,
+            records: &table.records,
+            reading,
+        });
+        let profiles: Vec<_> = columns.map(Profile::of).collect();
         let declared = draft.types.len();
         draft.types.extend(
             profiles
@@ -290,43 +289,46 @@ impl Drafter<'_> {
         )
     }
 
-    /// Compiles the draft, again if it had to lose filters.
+    /// Compiles the draft, and drops the filters that it can't afford.
     fn fit(&self, draft: &mut Draft) -> Option<()> {
         let of_whole = Problems::default();
         let mut tool = self.compile(draft, &of_whole);
+        let mut of_whole = of_whole.into_vec();
         let filters = &mut draft.suggestions.filters;
-        let suggested = filters.len();
-        if let Some(whole) = &tool {
-            keep_affordable(filters, whole);
-        }
-        if filters.len() < suggested {
+        let dropped = tool.as_ref().map(|whole| drop_costly(filters, whole));
+        let dropped = dropped.unwrap_or_default();
+        // A problem may be one of a filter that is gone.
+        if !dropped.is_empty() && !of_whole.is_empty() {
+            of_whole.clear();
             tool = self.compile(draft, self.problems);
-        } else {
-            self.problems.extend(&of_whole.into_vec());
         }
+        self.problems.extend(&of_whole);
         let tool = tool?;
-        draft.tokens = tool.tokens();
-        draft.arguments = tool.input().properties.keys().cloned().collect();
+        let mut input = tool.input().clone();
+        input.properties.retain(|name, _| !dropped.contains(name));
+        draft.tokens = tools::tokens(&tool.contract(&input));
+        draft.arguments = input.properties.into_keys().collect();
         tools::wording::check(&[tool], &[], self.problems);
         Some(())
     }
 }
 
-/// Drops the least useful filters until the tool is small enough.
-fn keep_affordable(filters: &mut Vec<Filter>, whole: &Tool) {
+/// Drops the least useful filters until the tool is small enough, and gives their names.
+fn drop_costly(filters: &mut Vec<Filter>, whole: &Tool) -> Vec<String> {
     let cost = |filter: &Filter| {
         tools::tokens(&json!({ &filter.name: whole.input().properties.get(&filter.name) }))
     };
     // Each cost is rounded up.
     let mut tokens =
         (whole.tokens() + filters.len()).saturating_sub(filters.iter().map(cost).sum());
-    filters.retain(|filter| {
+    let dropped = filters.extract_if(.., |filter| {
         let with_it = tokens + cost(filter);
         if with_it <= MOST_TOKENS {
             tokens = with_it;
         }
-        with_it <= MOST_TOKENS
+        with_it > MOST_TOKENS
     });
+    dropped.map(|filter| filter.name).collect()
 }
 
 fn description(subject: &str, is_list: bool, fields: &[String]) -> String {

@@ -141,12 +141,22 @@ fn visit<'a>(
         (_, None) => found(value, within),
         (Value::Object(fields), Some(path)) => {
             let (key, rest) = first_step(fields, path);
-            if let Some(inner) = fields.get(key) {
+            if let Some(inner) = field(fields, key) {
                 visit(inner, rest, within, found);
             }
         }
         _ => {}
     }
+}
+
+/// Most records have so few fields that going through them is quicker than hashing a name.
+fn field<'a>(fields: &'a Map<String, Value>, key: &str) -> Option<&'a Value> {
+    const FEW: usize = 24;
+    if fields.len() > FEW {
+        return fields.get(key);
+    }
+    let (_, value) = fields.iter().find(|(name, _)| *name == key)?;
+    Some(value)
 }
 
 /// The key that a path starts with in this record, and any rest of the path.
@@ -185,10 +195,10 @@ pub fn project(value: &Value, paths: &[&str]) -> Option<Value> {
     let steps: Vec<_> = paths.iter().map(|path| first_step(fields, path)).collect();
     let mut kept = Map::with_capacity(paths.len());
     for &(key, _) in &steps {
-        let Some(inner) = fields.get(key) else {
+        let Some(inner) = field(fields, key) else {
             continue;
         };
-        if kept.contains_key(key) {
+        if field(&kept, key).is_some() {
             continue;
         }
         // One path that ends at this key keeps all of it.

@@ -91,8 +91,8 @@ impl Table {
     /// missing one has 0, as has a word among amounts or dates.
     pub fn ranks(&self, field: &str) -> Vec<u32> {
         let reading = self.column(field).reading;
-        let values =
-            (self.records.iter()).map(|record| values_at(&record.value, field).into_iter().next());
+        let values = (self.records.par_iter())
+            .map(|record| values_at(&record.value, field).into_iter().next());
         ranks(values, reading, &self.types.zone)
     }
 
@@ -107,16 +107,14 @@ impl Table {
 
 /// As `Table::ranks`, for any values of one column.
 pub fn ranks<'a>(
-    values: impl Iterator<Item = Option<&'a Value>>,
+    values: impl IndexedParallelIterator<Item = Option<&'a Value>>,
     reading: &Reading,
     zone: &SiteZone,
 ) -> Vec<u32> {
-    let mut ranks = Vec::new();
-    let mut present = Vec::new();
-    for (index, value) in values.enumerate() {
-        ranks.push(0);
-        present.extend(value.and_then(|value| Some((Rank::of(value, reading, zone)?, index))));
-    }
+    let mut ranks = vec![0; values.len()];
+    let mut present: Vec<_> = (values.enumerate())
+        .filter_map(|(index, value)| Some((Rank::of(value?, reading, zone)?, index)))
+        .collect();
     present.par_sort_unstable_by(|(a, _), (b, _)| a.order(b));
     let equals = present.chunk_by(|(a, _), (b, _)| a.order(b).is_eq());
     for (rank, equal) in (1..).zip(equals) {

@@ -4,6 +4,7 @@ use jiff::ToSpan;
 use jiff::civil::{Date, date};
 use proptest::collection::vec;
 use proptest::prelude::*;
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::properties::seeded;
@@ -116,7 +117,7 @@ fn check(numbers: &[u64], write: fn(u64) -> String) -> bool {
     let expected = numbers
         .iter()
         .map(|number| sorted.binary_search(number).unwrap() as u32 + 1);
-    let found = ranks(values.iter().map(Some), &reading, &SiteZone::default());
+    let found = ranks(values.par_iter().map(Some), &reading, &SiteZone::default());
     assert_eq!(found, Vec::from_iter(expected), "{values:?}");
     true
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::definition::{Definition, FilterKeys};
@@ -16,8 +17,9 @@ use crate::base::likeness::likeness;
 use crate::records::calendar::Week;
 use crate::records::column::Column;
 use crate::records::compare::Op;
-use crate::records::fields::has_content;
+use crate::records::fields::{has_content, values_at};
 use crate::records::reading::Reading;
+use crate::records::record::Record;
 use crate::records::spans;
 use crate::records::spelling::Spelling;
 use crate::records::table::Table;
@@ -95,7 +97,11 @@ fn choices_of(values: &DistinctValues, reading: &Reading) -> Vec<String> {
 /// Refuses a field that holds other fields, for the sake of the definition's `key`.
 pub fn check_is_plain(definition: &Definition, key: &str, column: Column) -> Result<()> {
     let field = column.field;
-    if !column.cells().any(|(_, value)| value.is_object()) {
+    let has_fields = |record: &Record| {
+        let values = values_at(&record.value, field);
+        values.into_iter().any(Value::is_object)
+    };
+    if !column.records.par_iter().any(has_fields) {
         return Ok(());
     }
     let problem = format!("uses `{field}` in `{key}`, but it holds other fields");

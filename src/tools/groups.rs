@@ -1,6 +1,7 @@
 //! Groups records by the values of a field, for counts and for `static` filters.
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use serde_json::{Value, json};
 
@@ -61,7 +62,7 @@ pub fn of(column: Column, zone: &SiteZone) -> Vec<ValueGroup> {
     let values = Vec::from_iter(groups.values().map(|group| &group.value));
     let days = (scalar == Scalar::Weekday).then(|| Reading::of("", &values, Some(scalar)));
     let places = ranks(
-        values.into_iter().map(Some),
+        values.into_par_iter().map(Some),
         days.as_ref().unwrap_or(&reading),
         zone,
     );

@@ -1,5 +1,6 @@
 //! The files that the argument `stats` reads.
 
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::definition::Definition;
@@ -48,7 +49,7 @@ pub fn column(definition: &Definition, field: &str, table: &Table) -> Result<Sta
         .map(|(_, distinct)| distinct)
         .partition(|distinct| reading.meaning(distinct.value).is_some());
     let order = ranks(
-        read.iter().map(|distinct| Some(distinct.value)),
+        read.par_iter().map(|distinct| Some(distinct.value)),
         &reading,
         &table.types.zone,
     );

@@ -1,6 +1,7 @@
 //! Puts the items of a block in their order, and into their groups.
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 
 use super::keys::Block;
 use super::roles::Role;
@@ -115,7 +116,7 @@ fn put_newest_first(
             warning.hint("write them like `2026-03-01`, `2026-03` or `2026`, or give `sort`"),
         );
     }
-    let ranks = table::ranks(values.into_iter(), &reading, &table.types.zone);
+    let ranks = table::ranks(values.into_par_iter(), &reading, &table.types.zone);
     order.sort_by_key(|index| SortKey::parse("-").place(ranks[*index]));
     None
 }
