@@ -91,6 +91,7 @@ impl<V: Clone> Memo<V> {
     pub fn sweep(&mut self) {
         let used = std::mem::take(&mut *self.used());
         if !used.is_empty() {
+            self.used().reserve(used.len());
             self.earlier = used;
         }
     }

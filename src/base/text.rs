@@ -130,9 +130,16 @@ pub fn line_start(text: &str, line: usize) -> usize {
         .sum()
 }
 
+/// Whether it has only ASCII with single spaces. Without a branch, so that it is vectorised.
+fn is_plainly_one_line(bytes: &[u8]) -> bool {
+    let is_printable = |all: bool, byte: &u8| all & (b' '..=b'~').contains(byte);
+    let is_single = |all: bool, (a, b): (&u8, &u8)| all & ((*a != b' ') | (*b != b' '));
+    let pairs = bytes.iter().zip(bytes.get(1..).unwrap_or_default());
+    bytes.iter().fold(true, is_printable) && pairs.fold(true, is_single)
+}
+
 pub fn one_line(text: &str) -> String {
-    let is_plain = text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
-    if is_plain && !text.contains("  ") {
+    if is_plainly_one_line(text.as_bytes()) {
         return text.trim().to_owned();
     }
     let mut line = String::with_capacity(text.len());
@@ -151,11 +158,16 @@ pub fn shortened(text: &str, limit: usize) -> String {
     if text.len() <= limit {
         return text;
     }
-    let mut starts = text.char_indices().map(|(start, _)| start);
-    let (Some(end), Some(_)) = (starts.nth(limit - 1), starts.next()) else {
+    let mut rest = text.chars();
+    if limit > 1 {
+        rest.nth(limit - 2);
+    }
+    let end = text.len() - rest.as_str().len();
+    if rest.nth(1).is_none() {
         return text;
-    };
-    let mut head = text[..end].to_owned();
+    }
+    let mut head = text;
+    head.truncate(end);
     if let Some(space) = head.rfind(' ')
         && space > head.len() * 3 / 4
     {

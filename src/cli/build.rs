@@ -23,7 +23,7 @@ pub fn build(mut request: Request, out: Option<PathBuf>) -> Result<bool> {
     refuse_sources(&request.site, &out)?;
     request.out = Some(out.clone());
     request.writes = true;
-    let mut pipeline = Pipeline::default();
+    let pipeline = Pipeline::default();
     let progress = Progress::on_terminal();
     let outcome = pipeline.run(&request, &progress);
     // What only a rebuild would need makes room for the search index.

@@ -127,9 +127,15 @@ impl Output {
 pub struct Outputs {
     /// By `folded` path.
     files: FxHashMap<Fingerprint, Output>,
-    /// Parallel work that lazy bodies share. The writer runs it first: started from inside its own
-    /// parallel loop, it could wait for itself.
-    shared_work: Vec<Arc<dyn Fn() + Send + Sync>>,
+    shared_work: Vec<SharedWork>,
+}
+
+/// Parallel work that the lazy bodies of one folder share. The writer runs it while it writes the
+/// other folders: started by one of those bodies in its parallel loop, it could wait for itself.
+#[derive(Clone)]
+pub struct SharedWork {
+    pub folder: String,
+    pub run: Arc<dyn Fn() + Send + Sync>,
 }
 
 /// Paths with equal folds are one file on some file system or host.
@@ -177,7 +183,7 @@ impl Outputs {
         }
     }
 
-    pub fn add_shared_work(&mut self, work: Arc<dyn Fn() + Send + Sync>) {
+    pub fn add_shared_work(&mut self, work: SharedWork) {
         self.shared_work.push(work);
     }
 

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::record::{self, Entry, Record, Writer, content_hash, hash_at};
@@ -15,11 +17,14 @@ use super::{Body, Outputs};
 use crate::base::diagnostic::{Diagnostic, Result, counted};
 use crate::base::memo::fingerprint;
 use crate::base::progress::Progress;
+use crate::base::urls;
 use crate::base::walk::real_path;
 use crate::config;
 
 /// Beside the record. It tells which site a folder was built from.
 const SITE_FILE: &str = "site";
+/// Few enough that a thread which comes late still finds some to write.
+const FILES_PER_JOB: usize = 128;
 
 /// An output folder that no other run is writing to.
 pub struct Destination {
@@ -40,6 +45,8 @@ struct PendingFile<'a> {
     body: &'a Body,
     /// False for an edit of another generator's file, which stays off the record.
     is_ours: bool,
+    /// Whether its folder has `SharedWork`.
+    awaits_work: bool,
 }
 
 struct StagedFile {
@@ -139,14 +146,20 @@ impl Destination {
         edits: &[(String, Body)],
         progress: &Progress,
     ) -> Result<Written> {
-        for work in &outputs.shared_work {
-            work();
-        }
         let files = pending_files(outputs, edits);
         progress.start("Writing", files.len());
-        let stage = Stage::new(&self.folder, files.iter().map(|file| file.path));
-        let mut survey = Survey::of(&self.folder, outputs, &self.earlier, self.writer);
-        let staged = self.stage_all(&stage, &files, &survey, progress)?;
+        let (stage, mut survey) = rayon::join(
+            || Stage::new(&self.folder, files.iter().map(|file| file.path)),
+            || Survey::of(&self.folder, outputs, &self.earlier, self.writer),
+        );
+        let stage_range = |numbers| self.stage_range(&stage, &files, numbers, &survey, progress);
+        let ready = files.partition_point(|file| !file.awaits_work);
+        let ((), staged) = rayon::join(
+            || outputs.shared_work.par_iter().for_each(|work| (work.run)()),
+            || stage_range(0..ready),
+        );
+        let mut staged = staged?;
+        staged.extend(stage_range(ready..files.len())?);
 
         let mut changed = Vec::new();
         let mut ours = Vec::with_capacity(files.len());
@@ -180,19 +193,21 @@ impl Destination {
         })
     }
 
-    fn stage_all(
+    fn stage_range(
         &self,
         stage: &Stage,
         files: &[PendingFile],
+        numbers: Range<usize>,
         survey: &Survey,
         progress: &Progress,
     ) -> Result<Vec<StagedFile>> {
         // Neighbours share a folder, so a thread makes each folder once and seldom waits for
         // another's.
-        files
-            .par_iter()
-            .enumerate()
-            .map_init(PathBuf::new, |last_folder, (number, file)| {
+        numbers
+            .into_par_iter()
+            .with_max_len(FILES_PER_JOB)
+            .map_init(PathBuf::new, |last_folder, number| {
+                let file = &files[number];
                 progress.advance();
                 let state = |hash| {
                     if stage.has_folder_for(file.path) {
@@ -322,20 +337,23 @@ fn lock(folder: &Path) -> io::Result<File> {
     Ok(file)
 }
 
-/// In path order.
+/// In path order, but those that await work come last.
 fn pending_files<'a>(outputs: &'a Outputs, edits: &'a [(String, Body)]) -> Vec<PendingFile<'a>> {
+    let with_work = FxHashSet::from_iter(outputs.shared_work.iter().map(|work| &*work.folder));
     let ours = outputs.iter().map(|output| PendingFile {
         path: &output.path,
         body: &output.body,
         is_ours: true,
+        awaits_work: with_work.contains(urls::parent(&output.path)),
     });
     let edited = edits.iter().map(|(path, body)| PendingFile {
         path,
         body,
         is_ours: false,
+        awaits_work: false,
     });
     let mut files: Vec<_> = ours.chain(edited).collect();
-    files.sort_unstable_by_key(|file| file.path);
+    files.par_sort_unstable_by_key(|file| (file.awaits_work, file.path));
     files
 }
 

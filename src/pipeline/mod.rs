@@ -57,7 +57,7 @@ impl Pipeline {
         }
     }
 
-    pub fn run(&mut self, request: &Request, progress: &Progress) -> Outcome<Built> {
+    pub fn run(&self, request: &Request, progress: &Progress) -> Outcome<Built> {
         let (mut outcome, photos) = self.run_once(request, &Findings::default(), progress);
         let mut findings = Findings::default();
         if let Some(built) = &outcome.value {
@@ -77,7 +77,6 @@ impl Pipeline {
         if !findings.noindexed.is_empty() || !findings.unreadable.is_empty() {
             (outcome, _) = self.run_once(request, &findings, progress);
         }
-        self.sweep();
         outcome
     }
 
@@ -104,7 +103,8 @@ impl Pipeline {
         )
     }
 
-    fn sweep(&mut self) {
+    /// Between runs: forgets what the last one didn't use.
+    pub fn sweep(&mut self) {
         self.data.sweep();
         self.data_trees.sweep();
         self.selections.sweep();

@@ -1,5 +1,7 @@
 //! The lines of links that llms.txt and the twins of listings are made of.
 
+use memchr::memchr3;
+
 use crate::base::text::shortened;
 use crate::base::urls::{self, BaseUrl};
 use crate::site::page::Page;
@@ -12,7 +14,8 @@ const MOST_CHARS: usize = 1000;
 pub fn literal(text: &str) -> String {
     let line = shortened(text, MOST_CHARS);
     let is_special = |c: char| matches!(c, '\\' | '[' | ']' | '<' | '*' | '`');
-    if !line.bytes().any(|byte| is_special(byte.into())) {
+    let bytes = line.as_bytes();
+    if memchr3(b'\\', b'[', b']', bytes).is_none() && memchr3(b'<', b'*', b'`', bytes).is_none() {
         return line;
     }
     let mut out = String::with_capacity(line.len());
@@ -28,7 +31,7 @@ pub fn literal(text: &str) -> String {
 pub fn link(title: &str, url: &str, note: &str) -> String {
     let separator = if note.is_empty() { "" } else { ": " };
     let [title, note] = [title, note].map(literal);
-    format!("- [{title}]({url}){separator}{note}\n")
+    ["- [", &title, "](", url, ")", separator, &note, "\n"].concat()
 }
 
 pub fn page_link(base: &BaseUrl, has_twins: bool, page: &Page) -> String {

@@ -22,6 +22,8 @@ use crate::site::page::{Page, Visibility};
 use crate::site::translations::counterparts;
 use crate::tools::Tool;
 
+/// An authored page that names no template gets that of one of these.
+pub const AUTHORED_KINDS: [&str; 6] = ["page", "section", "home", "tag", "tags", "archive"];
 const LISTING_TEMPLATES: [&str; 3] = ["home.html", "section.html", "tag.html"];
 
 /// One HTML page. Pages are named by their index in the site's list.

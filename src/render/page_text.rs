@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use scraper::Selector;
 use tera::Value;
 
-use super::outline::{HtmlPage, Outline};
+use super::outline::{AUTHORED_KINDS, HtmlPage, Outline};
 use super::{RenderInputs, Renderer, Shared, theme};
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::lint::Lint;
@@ -84,8 +84,7 @@ pub fn agents_text(title: &str, page_url: &str, markdown: &str, headings: &[Head
 fn with_template_text(renderer: &Renderer) -> Vec<Arc<Page>> {
     let mut pages = renderer.pages.to_vec();
     let engine = renderer.engine;
-    let has_own_templates = engine.sources().any(|source| !theme::is_built_in(source));
-    if !has_own_templates && renderer.config.pages_from.is_empty() {
+    if !renderer.any_may_write_text() {
         return pages;
     }
     let numbers: Vec<usize> = (0..pages.len())
@@ -125,6 +124,18 @@ fn with_template_text(renderer: &Renderer) -> Vec<Arc<Page>> {
 }
 
 impl Renderer<'_> {
+    /// False where no page needs `may_write_text` to be asked, which takes an outline.
+    fn any_may_write_text(&self) -> bool {
+        let is_own = |name: &str| {
+            let template = self.engine.source(&format!("{name}.html"));
+            template.is_some_and(|template| !theme::is_built_in(template))
+        };
+        let is_special = |page: &Arc<Page>| {
+            page.entry.record.is_some() || page.entry.text(&["template"]).is_some()
+        };
+        AUTHORED_KINDS.into_iter().any(is_own) || self.pages.par_iter().any(is_special)
+    }
+
     /// Most templates only frame a page's Markdown, and those needn't run twice.
     fn may_write_text(&self, page: &Page, html_page: &HtmlPage) -> bool {
         let Some(template) = self.engine.source(&html_page.template) else {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::outline::{HtmlPage, Outline};
 use super::page_text::{agents_text, main_text_of};
 use crate::base::diagnostic::{Problems, counted};
@@ -21,14 +23,12 @@ pub struct Twins<'a> {
 impl Twins<'_> {
     pub fn add(&self, outputs: &mut Outputs, problems: &Problems) {
         let base = Arc::new(self.config.base.clone());
-        for html_page in self
-            .outline
-            .html_pages
-            .iter()
-            .filter(|html_page| html_page.has_twin)
-        {
-            self.twin(html_page, outputs)
-                .add(&html_page.path, &base, outputs, problems);
+        let html_pages = self.outline.html_pages.par_iter();
+        let twins: Vec<_> = (html_pages.filter(|html_page| html_page.has_twin))
+            .map(|html_page| (html_page, self.twin(html_page, outputs)))
+            .collect();
+        for (html_page, twin) in twins {
+            twin.add(&html_page.path, &base, outputs, problems);
         }
     }
 

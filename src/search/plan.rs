@@ -12,6 +12,7 @@ use crate::base::limits;
 
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
+/// A word counts as often as the query has it, up to this.
 const MOST_REPEATS: usize = 8;
 
 /// Terms are named by their position in `terms`.

@@ -129,7 +129,7 @@ pub fn read(records: &[Searched], weights: &[f32]) -> Vec<Term> {
     let average_lengths: Vec<f32> = (0..weights.len())
         .map(|field| average_length(records, field))
         .collect();
-    let batch_size = records.len().div_ceil(rayon::current_num_threads()).max(64);
+    let batch_size = records.len().div_ceil(batch_count(records)).max(64);
     let read_batch = |(number, records): (usize, &[Searched])| {
         let mut batch = Batch::default();
         let mut known = FxHashMap::<Language, KnownTokens>::default();
@@ -154,6 +154,16 @@ pub fn read(records: &[Searched], weights: &[f32]) -> Vec<Term> {
     };
     let batches = records.par_chunks(batch_size).enumerate();
     batches.flat_map_iter(read_batch).collect()
+}
+
+/// Each batch learns the words anew, which takes as long as reading megabytes of them. So a small
+/// site leaves half the threads to the writing of its other files.
+fn batch_count(records: &[Searched]) -> usize {
+    const WORTHWHILE_BYTES: usize = 4 << 20;
+    let fields = records.iter().flat_map(|record| &record.fields);
+    let bytes: usize = fields.map(|field| field.len()).sum();
+    let threads = rayon::current_num_threads();
+    (bytes / WORTHWHILE_BYTES).clamp(threads.div_ceil(2), threads)
 }
 
 fn average_length(records: &[Searched], field: usize) -> f32 {

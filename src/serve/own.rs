@@ -35,6 +35,7 @@ pub fn follow(
     }
     ready()?;
     loop {
+        pipeline.sweep();
         let changed = watch.next(stage.next_due(started));
         let only_styles = !changed.is_empty() && changed.iter().all(|path| is_stylesheet(path));
         started = Timestamp::now();

@@ -2,7 +2,7 @@
 //! own.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use jiff::Zoned;
 use jiff::tz::TimeZone;
@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::translations;
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::exposure::Mark;
 use crate::base::languages::language_tag;
 use crate::base::memo::Fingerprint;
 use crate::base::read::read_source;
@@ -70,6 +71,8 @@ pub struct Entry {
     pub is_templated: bool,
     /// The identity of the record that `pages_from` made it of, if it did.
     pub record: Option<Fingerprint>,
+    /// What `guesses::outside_keys` has found, which a rebuild needn't look for again.
+    pub guessed_marks: OnceLock<Vec<Mark>>,
 }
 
 pub fn is_markdown(file: &File) -> bool {
@@ -174,6 +177,7 @@ impl Entry {
             tags: terms(&front.root, TAGS),
             is_templated: keys.flag("templated")? == Some(true),
             record: None,
+            guessed_marks: OnceLock::new(),
             front,
             role,
             body,
@@ -196,6 +200,7 @@ impl Entry {
             tags: Vec::new(),
             is_templated: false,
             record: None,
+            guessed_marks: OnceLock::new(),
         }
     }
 

@@ -14,8 +14,8 @@ use super::searched::{self, SearchedPage, page_with_text};
 use super::shown::ShownTable;
 use super::stats::StatsColumn;
 use crate::base::memo::fingerprint;
-use crate::output::Body;
-use crate::runtime::spec::{EXCERPT_KEY_CHARS, Index, SharedList, index_file};
+use crate::output::{Body, SharedWork};
+use crate::runtime::spec::{EXCERPT_KEY_CHARS, Index, SharedList, index_file, index_folder};
 use crate::search::packing::pack;
 use crate::search::passages::Passages;
 use crate::search::postings::Searched;
@@ -249,9 +249,12 @@ impl IndexWriter<'_> {
         for n in 0..word_files as usize {
             add_built(format!("words-{n}"), |all, n| all.words[n].clone(), n);
         }
-        self.layout.shared_work.push(Arc::new(move || {
-            LazyLock::force(&built);
-        }));
+        self.layout.shared_work.push(SharedWork {
+            folder: index_folder(&self.layout.root, self.stamp),
+            run: Arc::new(move || {
+                LazyLock::force(&built);
+            }),
+        });
         (count, word_files)
     }
 

@@ -11,7 +11,7 @@ use crate::base::limits;
 use crate::base::memo::{Fingerprint, fingerprint};
 use crate::base::text::{caseless, shortened};
 use crate::config::Config;
-use crate::output::Body;
+use crate::output::{Body, SharedWork};
 use crate::runtime::names::file_name;
 use crate::runtime::paging::{self, Paging};
 use crate::runtime::spec::{self, Keys, List, Spec};
@@ -77,7 +77,7 @@ pub struct Layout {
     pub synonyms: Vec<Vec<String>>,
     /// By path below `agent/`.
     pub files: Vec<(String, Body)>,
-    pub shared_work: Vec<Arc<dyn Fn() + Send + Sync>>,
+    pub shared_work: Vec<SharedWork>,
 }
 
 /// The first twelve hex digits of a fingerprint, for the names of index files.

@@ -44,7 +44,7 @@ use crate::config::Config;
 use crate::formats::Node;
 use crate::formats::data::Data;
 use crate::media::Media;
-use crate::output::{Origin, Outputs};
+use crate::output::{Origin, Outputs, SharedWork};
 use crate::records::inputs::{Catalogue, RecordUrls};
 use crate::runtime::names::is_tool_name;
 use crate::runtime::{self, spec};
@@ -190,7 +190,10 @@ impl Tool {
             );
         }
         for work in &layout.shared_work {
-            outputs.add_shared_work(work.clone());
+            outputs.add_shared_work(SharedWork {
+                folder: ["agent/", &work.folder].concat(),
+                ..work.clone()
+            });
         }
         match clashes.into_vec().pop() {
             Some(clash) => Err(clash),

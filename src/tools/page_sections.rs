@@ -49,10 +49,16 @@ fn sections_within(text: &Text, room: usize) -> (Vec<usize>, usize) {
     (listed, used)
 }
 
+fn line_count(text: &str) -> usize {
+    let is_unended = !text.is_empty() && !text.ends_with('\n');
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(is_unended)
+}
+
 impl SplitPage {
     pub fn new(page: Arc<Page>, room: usize) -> Self {
         let text = &page.content.text;
         let is_long = text.blocks.iter().map(|block| block.units).sum::<usize>() > room;
+        // The list may take a quarter of the first part.
         let (listed, taken) = sections_within(text, if is_long { room / 4 } else { 0 });
         let part_room = if listed.is_empty() {
             room
@@ -98,7 +104,7 @@ impl SplitPage {
             let end = if stretch.end < part.range.end {
                 lines_before(stretch.end)
             } else {
-                part.text(markdown).lines().count()
+                line_count(&part.text(markdown))
             };
             (index as u64 + 1, lines_before(stretch.start), end)
         };
@@ -107,7 +113,7 @@ impl SplitPage {
     }
 
     /// A `PageSection` for each. One that fits an answer is one part, wherever the page's break.
-    fn sections(&self) -> Value {
+    fn sections(&self) -> Vec<(String, Vec<Vec<PartLines>>)> {
         let text = &self.page.content.text;
         let entry = |(number, section): (usize, &TextSection)| {
             let mut later = text.sections[number + 1..].iter();
@@ -123,10 +129,8 @@ impl SplitPage {
             } else {
                 1
             };
-            json!([
-                urls::encode(&section.heading.id),
-                Vec::from_iter(lines.chunks(per_part))
-            ])
+            let parts = lines.chunks(per_part).map(Vec::from);
+            (urls::encode(&section.heading.id).into(), parts.collect())
         };
         text.sections.iter().enumerate().map(entry).collect()
     }
@@ -158,11 +162,13 @@ pub fn add_files(pages: &[Arc<SplitPage>], layout: &mut Layout) -> SectionFiles 
             &files.stamp,
             format_args!("sections-{number}"),
         );
-        let entry = |split: &Arc<SplitPage>| json!([split.page.id(), split.sections()]);
-        layout.add(
-            path,
-            Body::lazy(move || to_json(&Value::from_iter(pages.iter().map(entry)))),
-        );
+        let file = move || {
+            let entries = pages
+                .iter()
+                .map(|split| (split.page.id(), split.sections()));
+            to_json(&Vec::from_iter(entries))
+        };
+        layout.add(path, Body::lazy(file));
     }
     files
 }

@@ -11,8 +11,8 @@ use serde_json::Value;
 
 pub use self::input::{InputSchema, Property, Type};
 pub use self::paths::{
-    all_root, counts_root, filter_folder, index_file, key_root, page_file, part_file, spec_file,
-    tool_root, value_root,
+    all_root, counts_root, filter_folder, index_file, index_folder, key_root, page_file, part_file,
+    spec_file, tool_root, value_root,
 };
 use crate::base::text::{hash_text, trimmed};
 use crate::formats::date::DAY_BYTES;

@@ -57,6 +57,10 @@ pub fn counts_root(root: &str, field: &str) -> String {
     format!("{root}/counts/{}", file_name(field))
 }
 
+pub fn index_folder(root: &str, stamp: &str) -> String {
+    format!("{root}/index/{stamp}")
+}
+
 pub fn index_file(root: &str, stamp: &str, name: impl std::fmt::Display) -> String {
-    format!("{root}/index/{stamp}/{name}.json")
+    format!("{}/{name}.json", index_folder(root, stamp))
 }

@@ -198,7 +198,11 @@ impl<'a> HidingRules<'a> {
         let marks = &mut exposure.marks;
         marks.extend(by_folder.filter(|mark| !is_secret_address || mark.guess.is_none()));
         marks.extend(files::by_own_name(&entry.relative, &front.source.name));
-        marks.extend(guesses::outside_keys(entry));
+        marks.extend_from_slice(
+            entry
+                .guessed_marks
+                .get_or_init(|| guesses::outside_keys(entry)),
+        );
         marks.extend(self.of_sections(&entry.relative));
         if self.config.schedule
             && !answers(Setting::Start)
