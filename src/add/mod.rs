@@ -5,7 +5,7 @@ mod columns;
 mod draft;
 mod fields;
 mod names;
-mod page;
+pub mod page;
 mod parts;
 mod place;
 mod spans;

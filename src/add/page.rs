@@ -1,22 +1,20 @@
 //! `add --page`: the page that shows people what a drafted tool gives agents.
 
-use std::path::Path;
-
 use super::draft::Draft;
 use super::place::Place;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::limits;
 use crate::base::text::capitalised;
 use crate::base::urls;
+use crate::base::walk::File;
 use crate::config::Config;
-use crate::formats::{Format, yaml_text};
+use crate::formats::{Format, date, yaml_text};
 use crate::generators::other_generator;
 use crate::site::entry;
 
-/// The page's name. It is refused if it, or the index of a folder of that name, is there.
+/// The page's name. It is refused if another page has it.
 pub fn name(place: &Place, config: &Config) -> Result<String> {
-    let site: &Path = &config.root().path;
-    if let Some(name) = other_generator(site) {
+    if let Some(name) = other_generator(&config.root().path) {
         let error = Diagnostic::error(format!(
             "{name} shows that another generator writes this site's pages"
         ));
@@ -24,25 +22,34 @@ pub fn name(place: &Place, config: &Config) -> Result<String> {
             error.hint("leave out --page, and show the data with a template of that generator")
         );
     }
-    let stem = stem(place).replace(' ', "-").to_lowercase();
-    let mut sources = config
-        .root()
-        .list("content", &Problems::default())
-        .into_iter();
-    let is_there = |own: &str| {
-        ["", "/index", "/_index"]
-            .iter()
-            .any(|end| own.to_lowercase() == format!("{stem}{end}"))
-    };
-    if let Some(other) =
-        sources.find(|file| entry::is_markdown(file) && is_there(file.split_extension().0))
-    {
+    let relative = format!("{}.md", stem(place).replace(' ', "-").to_lowercase());
+    if let Some(other) = namesake(&relative, config) {
         let error = Diagnostic::error(format!("{} exists already", other.name));
         return Err(error.hint(
             "leave out --page, and add `records: { tool: NAME }` to that page's front matter",
         ));
     }
-    Ok(format!("content/{stem}.md"))
+    Ok(format!("content/{relative}"))
+}
+
+/// A path without its extension, and without a date before its name. A bundle's is its folder's.
+pub fn page_name(relative: &str) -> String {
+    let (stem, _) = urls::split_extension(relative);
+    let stem = stem
+        .strip_suffix("/index")
+        .or(stem.strip_suffix("/_index"))
+        .unwrap_or(stem);
+    let name = urls::last_segment(stem);
+    let undated = date::split_name(name).map_or(name, |(_, rest)| rest);
+    [&stem[..stem.len() - name.len()], undated].concat()
+}
+
+/// The source that has the name of a new page, which is to be `relative` below `content/`.
+pub fn namesake(relative: &str, config: &Config) -> Option<File> {
+    let wanted = page_name(relative).to_lowercase();
+    let sources = config.root().list("content", &Problems::default());
+    let mut pages = sources.into_iter().filter(entry::is_markdown);
+    pages.find(|file| page_name(&file.relative).to_lowercase() == wanted)
 }
 
 fn stem(place: &Place) -> &str {
@@ -50,7 +57,7 @@ fn stem(place: &Place) -> &str {
 }
 
 fn heading(name: &str) -> String {
-    yaml_text(&capitalised(&name.replace(['_', '-'], " "))).to_string()
+    yaml_text(&capitalised(&name.replace(['_', '-'], " ")))
 }
 
 pub fn text(place: &Place, drafts: &[Draft]) -> String {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::add::page::{namesake, page_name};
 use crate::base::diagnostic::{Diagnostic, Problems, Result, counted, suggest};
 use crate::base::text::{capitalised, shell_quote};
 use crate::base::urls;
@@ -11,7 +12,6 @@ use crate::formats::{date, yaml_text};
 use crate::output::write_new;
 use crate::render::theme;
 use crate::report::{self, say};
-use crate::site::entry;
 
 /// Runs a command with the site's config, or says why that can't be read.
 pub fn with_config(site: &Path, command: impl FnOnce(&Config) -> Result<()>) -> Result<bool> {
@@ -26,18 +26,6 @@ pub fn with_config(site: &Path, command: impl FnOnce(&Config) -> Result<()>) -> 
             Ok(false)
         }
     }
-}
-
-/// A path without its extension, and without a date before its name. A bundle's is its folder's.
-fn page_name(relative: &str) -> String {
-    let (stem, _) = urls::split_extension(relative);
-    let stem = stem
-        .strip_suffix("/index")
-        .or(stem.strip_suffix("/_index"))
-        .unwrap_or(stem);
-    let name = urls::last_segment(stem);
-    let undated = date::split_name(name).map_or(name, |(_, rest)| rest);
-    [&stem[..stem.len() - name.len()], undated].concat()
 }
 
 /// `written` is the page's path below `content/`, or its title in a folder.
@@ -70,20 +58,14 @@ pub fn page(written: &str, config: &Config) -> Result<()> {
         return Err(error.hint("give a name below content/, like `blog/hello`"));
     }
 
-    let name = page_name(&relative);
-    let mut sources = config
-        .root()
-        .list("content", &Problems::default())
-        .into_iter()
-        .filter(entry::is_markdown);
-    if let Some(other) = sources.find(|file| page_name(&file.relative).eq_ignore_ascii_case(&name))
-    {
+    if let Some(other) = namesake(&relative, config) {
         let error = Diagnostic::error(format!("{} exists already", other.name));
         return Err(error.hint("edit that file, or choose another name"));
     }
     let title = if is_title {
         typed_name.to_owned()
     } else {
+        let name = page_name(&relative);
         let name = urls::last_segment(&name);
         capitalised(&urls::split_extension(name).0.replace(['-', '_'], " "))
     };
