@@ -48,7 +48,7 @@ pub fn dependencies(site: &Path) -> Vec<Dependency> {
 }
 
 fn in_package_json(site: &Path) -> Option<Dependency> {
-    let document = scripts::document(site, &site.join("package.json"))?;
+    let document = scripts::document(site, "package.json")?;
     let lists = ["dependencies", "devDependencies", "optionalDependencies"];
     let node = lists
         .iter()
@@ -63,7 +63,7 @@ fn in_package_json(site: &Path) -> Option<Dependency> {
 }
 
 fn in_pyproject(site: &Path) -> Option<Vec<Dependency>> {
-    let document = scripts::document(site, &site.join("pyproject.toml"))?;
+    let document = scripts::document(site, "pyproject.toml")?;
     let tables = ["sources", "dependencies"]
         .into_iter()
         .flat_map(|key| values_of(&document.root, key));

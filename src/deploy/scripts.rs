@@ -2,16 +2,13 @@
 
 use std::path::Path;
 
-use crate::base::read::read_source;
 use crate::base::source::Span;
-use crate::base::walk::relative_name;
-use crate::formats::{Document, Format, Kind, Node};
+use crate::formats::{Document, Kind, Node};
+use crate::generators::values;
 
 /// `None` for a file that is missing or doesn't parse.
-pub fn document(site: &Path, path: &Path) -> Option<Document> {
-    let name = relative_name(path, site);
-    let format = Format::of_file(&name)?;
-    Document::whole(&read_source(path, &name).ok()?, format).ok()
+pub fn document(site: &Path, name: &str) -> Option<Document> {
+    values::document(site, name)?.ok()
 }
 
 /// One simple command of a shell.
@@ -46,11 +43,11 @@ impl Script {
             .into_iter()
             .flatten()
             .flatten()
-            .map(|entry| entry.path());
-        let others = ["netlify.toml", ".gitlab-ci.yml", "package.json"].map(|name| site.join(name));
+            .map(|entry| format!(".github/workflows/{}", entry.file_name().display()));
+        let others = ["netlify.toml", ".gitlab-ci.yml", "package.json"].map(String::from);
         let documents = workflows
             .chain(others)
-            .filter_map(|path| document(site, &path));
+            .filter_map(|name| document(site, &name));
         documents.map(Self::new).collect()
     }
 

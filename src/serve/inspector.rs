@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::pages::has_tools;
 use super::state::State;
 use crate::base::exposure::Withheld;
 use crate::base::urls;
 use crate::pipeline::run::Built;
-use crate::publish::head_scan;
 use crate::publish::paths::Endpoints;
 use crate::runtime::{self, spec};
 use crate::tools::Registration;
@@ -62,14 +62,8 @@ pub fn page_with_tool(site: &Built, query: &str) -> Option<String> {
 
 /// The home page, unless that is a static file, which gets no tools.
 fn any_page(site: &Built) -> Option<String> {
-    let mut pages: Vec<_> = (site.outputs.iter())
-        .filter(|output| urls::is_html(&output.path))
-        .collect();
-    pages.sort_unstable_by_key(|page| (page.path != "index.html", &page.path));
-    let page = pages.into_iter().find(|page| {
-        page.body
-            .read()
-            .is_ok_and(|html| head_scan::has_block(&html))
-    })?;
+    let mut outputs = Vec::from_iter(site.outputs.iter());
+    outputs.sort_unstable_by_key(|output| (output.path != "index.html", &output.path));
+    let page = outputs.into_iter().find(|output| has_tools(output))?;
     Some(page.path.clone())
 }

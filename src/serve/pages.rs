@@ -20,6 +20,15 @@ pub fn at<'a>(site: &'a Built, path: &str) -> Option<&'a Output> {
         .find_map(|file| site.outputs.output(file))
 }
 
+/// Whether it is a page with a head block.
+pub fn has_tools(output: &Output) -> bool {
+    urls::is_html(&output.path)
+        && output
+            .body
+            .read()
+            .is_ok_and(|html| head_scan::has_block(&html))
+}
+
 /// What the paths of the default language's pages start with.
 pub fn language_prefix(site: &Built) -> &str {
     site.config
@@ -51,14 +60,7 @@ fn by_source(site: &Built, source: &str, earlier: &str) -> Option<String> {
     if at(site, earlier).is_some_and(|page| page.source() == Some(source)) {
         return Some(earlier.to_owned());
     }
-    let of_source = |output: &&Output| {
-        output.source() == Some(source)
-            && urls::is_html(&output.path)
-            && output
-                .body
-                .read()
-                .is_ok_and(|html| head_scan::has_block(&html))
-    };
+    let of_source = |output: &&Output| output.source() == Some(source) && has_tools(output);
     let shared_ending = |path: &String| {
         let pairs = path.rsplit('/').zip(earlier.rsplit('/'));
         pairs.take_while(|(one, other)| one == other).count()

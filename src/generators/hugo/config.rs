@@ -170,11 +170,19 @@ fn languages(config: &Value) -> Vec<HugoLanguage> {
         .collect()
 }
 
+/// Whether a list has a name, in any case.
+fn lists(list: &Value, name: &str) -> bool {
+    let names = list.texts_at("");
+    names.iter().any(|listed| listed.eq_ignore_ascii_case(name))
+}
+
 pub fn is_disabled(config: &Value, kind: &str) -> bool {
-    config
-        .texts_at("disablekinds")
-        .iter()
-        .any(|listed| listed.eq_ignore_ascii_case(kind))
+    lists(&config["disablekinds"], kind)
+}
+
+/// Whether `outputs` are stated, and lack a format.
+pub fn lacks_format(outputs: &Value, format: &str) -> bool {
+    outputs.is_array() && !lists(outputs, format)
 }
 
 pub fn taxonomies(languages: &[HugoLanguage]) -> Vec<String> {
@@ -196,17 +204,8 @@ pub fn read_settings(site: &mut OldSite, languages: &[HugoLanguage]) {
     let description = |config: &Value| {
         config.first_text(&["params.description", "description", "params.subtitle"])
     };
-    let has_feed = |kind: &str| {
-        let formats = config["outputs"][kind].as_array();
-        !is_disabled(config, "rss")
-            && formats.is_none_or(|all| {
-                all.iter().any(|format| {
-                    format
-                        .text_at("")
-                        .is_some_and(|name| name.eq_ignore_ascii_case("rss"))
-                })
-            })
-    };
+    let has_feed =
+        |kind: &str| !is_disabled(config, "rss") && !lacks_format(&config["outputs"][kind], "rss");
     let subjects = [("home", "site"), ("section", "sections"), ("term", "terms")];
     let subjects = subjects
         .into_iter()
@@ -275,10 +274,7 @@ fn feed_names(config: &Value) -> Vec<String> {
         .filter(|(name, _)| *name != "rss")
     {
         let media_type = format.text_at("mediatype").unwrap_or_default();
-        let is_used = config
-            .texts_at("outputs.home")
-            .iter()
-            .any(|output| output.eq_ignore_ascii_case(name));
+        let is_used = lists(config.at("outputs.home"), name);
         if is_used && (media_type.contains("atom") || media_type.contains("rss")) {
             let suffix = config["mediatypes"][&media_type]
                 .texts_at("suffixes")

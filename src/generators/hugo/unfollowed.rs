@@ -3,7 +3,7 @@
 use regex::Regex;
 use serde_json::Value;
 
-use super::config::HugoLanguage;
+use super::config::{HugoLanguage, lacks_format};
 use super::mounts;
 use crate::generators::values::{Loose, items};
 
@@ -22,7 +22,7 @@ pub fn in_config(config: &Value, languages: &[HugoLanguage]) -> Vec<&'static str
     let has = |key: &str| !items(&config[key]).is_empty();
     let lacks_html = ["home", "section", "page"]
         .iter()
-        .any(|kind| lacks_html(&config["outputs"][kind]));
+        .any(|kind| lacks_format(&config["outputs"][kind], "html"));
     let sources = ["date", "publishdate", "expirydate"]
         .map(|kind| config["frontmatter"].texts_at(kind))
         .concat();
@@ -52,7 +52,7 @@ pub fn in_config(config: &Value, languages: &[HugoLanguage]) -> Vec<&'static str
 pub fn in_page(front: &Value) -> Option<&'static str> {
     if !front["sites"].is_null() {
         Some("sites")
-    } else if lacks_html(&front["outputs"]) {
+    } else if lacks_format(&front["outputs"], "html") {
         Some("outputs")
     } else {
         let names_language =
@@ -63,14 +63,6 @@ pub fn in_page(front: &Value) -> Option<&'static str> {
     }
 }
 
-fn lacks_html(outputs: &Value) -> bool {
-    outputs.is_array()
-        && !outputs
-            .texts_at("")
-            .iter()
-            .any(|format| format.eq_ignore_ascii_case("html"))
-}
-
 /// `date_keys` are those that the config takes a page's dates from.
 fn is_in_cascade(cascade: &Value, date_keys: &[String]) -> bool {
     items(cascade).iter().any(|rule| {
@@ -78,6 +70,6 @@ fn is_in_cascade(cascade: &Value, date_keys: &[String]) -> bool {
             .iter()
             .map(|key| key.to_lowercase())
             .chain(["date".into(), "sites".into()]);
-        lacks_html(&rule["outputs"]) || keys.any(|key| !rule[key].is_null())
+        lacks_format(&rule["outputs"], "html") || keys.any(|key| !rule[key].is_null())
     })
 }
