@@ -84,14 +84,8 @@ impl Suggestions {
     /// The arguments of a call to try.
     pub fn sample(&self) -> Value {
         let mut arguments = Map::new();
-        if let Some(filter) = self.filters.iter().find(|filter| filter.sample.is_some()) {
-            arguments.extend(
-                filter
-                    .sample
-                    .clone()
-                    .map(|value| (filter.name.clone(), value)),
-            );
-        }
+        let with_sample = |filter: &Filter| Some((filter.name.clone(), filter.sample.clone()?));
+        arguments.extend(self.filters.iter().find_map(with_sample));
         if let Some(field) = self.sorts.first() {
             arguments.insert("sort".into(), field.as_str().into());
         }

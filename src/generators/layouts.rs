@@ -44,16 +44,7 @@ impl Project {
 
     /// Each with what the paths of its files start with.
     pub(super) fn content_folders(&self) -> Option<Vec<(String, &'static str)>> {
-        let only = |folder: String| {
-            Some(vec![(
-                if folder.is_empty() {
-                    ".".into()
-                } else {
-                    folder
-                },
-                "",
-            )])
-        };
+        let only = |folder: String| Some(vec![(folder, "")]);
         match self.kind {
             Kind::Jekyll => match &self.config {
                 ParsedConfig::Jekyll(Ok(config)) => only(config.source()),

@@ -34,19 +34,15 @@ fn path_of(entry: &Entry, config: &Config) -> Option<String> {
 pub fn keep(site: &mut OldSite, config: &Config) {
     let mut pages = std::mem::take(&mut site.pages);
     for page in &mut pages {
-        if entry(page, config).is_none() {
-            // The old generator took values that a build refuses.
-            let refused = ["date", "title"]
-                .into_iter()
-                .filter(|key| !page.changes.contains_key(*key));
-            for key in Vec::from_iter(refused) {
-                if entry(page, config).is_none() && page.front.get(key).is_some() {
-                    page.set(key, Value::Null);
-                    site.chore(
-                        &format!("Give these a `{key}`, as theirs can't be read"),
-                        &page.name,
-                    );
-                }
+        // The old generator may have taken values that a build refuses.
+        for key in ["date", "title"] {
+            let is_as_typed = page.front.get(key).is_some() && !page.changes.contains_key(key);
+            if is_as_typed && entry(page, config).is_none() {
+                page.set(key, Value::Null);
+                site.chore(
+                    &format!("Give these a `{key}`, as theirs can't be read"),
+                    &page.name,
+                );
             }
         }
         keep_page(page, config);

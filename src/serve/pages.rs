@@ -31,10 +31,7 @@ pub fn has_tools(output: &Output) -> bool {
 
 /// What the paths of the default language's pages start with.
 pub fn language_prefix(site: &Built) -> &str {
-    site.config
-        .site_languages
-        .first()
-        .map_or("", |language| &language.prefix)
+    &site.config.site_languages[0].prefix
 }
 
 /// The new address of a tab's page, if that has moved. `tab` has its `path`, and the `base`, `prefix` and `source` that its
