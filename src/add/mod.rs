@@ -28,9 +28,7 @@ use crate::tools::collect;
 /// Tells whether it succeeded.
 pub fn run(file: &Path, site: &Path, with_page: bool) -> Result<bool> {
     let problems = Problems::default();
-    // No address goes into a draft.
-    let config = Loaded::read(site, false, &problems)
-        .and_then(|loaded| loaded.with_base(Some("https://example.org/"), &problems));
+    let config = read_config(site, &problems);
     let drafted = config.as_ref().and_then(|config| {
         let place = problems.keep(Place::find(file, config))?;
         let page_name = problems.keep(with_page.then(|| page::name(&place, config)).transpose())?;
@@ -84,6 +82,33 @@ pub fn run(file: &Path, site: &Path, with_page: bool) -> Result<bool> {
         ));
     }
     Ok(true)
+}
+
+/// Whether `run` would succeed, with a tool over a list of records. It writes nothing.
+pub fn drafts_list(file: &Path, site: &Path) -> bool {
+    let problems = Problems::default();
+    let drafted = read_config(site, &problems).and_then(|config| {
+        let place = Place::find(file, &config).ok()?;
+        drafts(&place, &config, false, &problems)
+    });
+    let has_list = drafted.is_some_and(|drafts| drafts.iter().any(|draft| draft.records.is_some()));
+    has_list && !problems.has_errors()
+}
+
+/// What to type to add a site's data file.
+pub fn command(file: &str, site: &Path) -> String {
+    let file = shell_quote(file);
+    if site == Path::new(".") {
+        format!("toolpress add {file}")
+    } else {
+        let site = shell_quote(&site.to_string_lossy());
+        format!("toolpress add {file} {site}")
+    }
+}
+
+fn read_config(site: &Path, problems: &Problems) -> Option<Config> {
+    // No address goes into a draft.
+    Loaded::read(site, false, problems)?.with_base(Some("https://example.org/"), problems)
 }
 
 fn drafts(

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
 use crate::base::exposure::Withheld;
 use crate::base::progress::Progress;
-use crate::base::text::shell_quote;
 use crate::generators::{OUTPUT_FOLDERS, Project, other_generator};
 use crate::import::old_urls::{Comparison, OldUrls};
 use crate::inject::{self, InjectMemo};
@@ -15,7 +14,7 @@ use crate::output::record::Writer;
 use crate::pipeline::Pipeline;
 use crate::pipeline::run::{Built, Outcome, Request};
 use crate::report::{self, say};
-use crate::{config, deploy};
+use crate::{add, config, deploy};
 
 /// `html` is the folder that `inject` would be given, and `old` the site whose URLs are to be kept.
 pub fn run(
@@ -118,9 +117,9 @@ fn print_report(outcome: &Outcome<Built>, site: &Path, html: Option<&Path>) {
             // Another generator's templates may read them.
             let reader = if html.is_some() { "No tool" } else { "Nothing" };
             say(format_args!(
-                "{reader} uses {}. To draft a tool, run: toolpress add {}",
+                "{reader} uses {}. To draft a tool, run: {}",
                 built.unused_data.join(", "),
-                add_arguments(first, site)
+                add::command(first, site)
             ));
         }
     }
@@ -154,16 +153,4 @@ fn json_report(outcome: &Outcome<Built>) -> Value {
         "withheld": withheld,
     "unused_data": outcome.value.as_ref().map_or(&[][..], |built| &built.unused_data),
     })
-}
-
-fn add_arguments(file: &str, site: &Path) -> String {
-    if site == Path::new(".") {
-        shell_quote(file)
-    } else {
-        format!(
-            "{} {}",
-            shell_quote(file),
-            shell_quote(&site.to_string_lossy())
-        )
-    }
 }

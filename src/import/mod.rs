@@ -99,6 +99,9 @@ pub fn run(old: &Path, new: &Path, built: Option<&str>) -> Result<bool> {
         report::guesses(built, &[]);
     }
     summary::print(&site, new, &warnings);
+    if let Some(built) = &outcome.value {
+        summary::suggest_tools(&built.unused_data, new);
+    }
     Ok(outcome.value.is_some())
 }
 

@@ -1,19 +1,19 @@
-//! What an import ends with: what needs a person, and tools that its data could give.
+//! What an import ends with: what needs a person, and the data that could give tools.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde_json::{Value, json};
+use rustc_hash::FxHashSet;
 
+use crate::add;
 use crate::base::diagnostic::{Diagnostic, counted};
 use crate::base::text::shell_quote;
 use crate::base::urls;
 use crate::generators::old_site::OldSite;
-use crate::generators::values;
 use crate::report::say;
 
 const NAMES_SHOWN: usize = 4;
-const TOOLS_SHOWN: usize = 5;
+const COMMANDS_SHOWN: usize = 5;
 
 /// `warnings` are those of a build of the new site, in the folder `new`.
 pub fn print(site: &OldSite, new: &Path, warnings: &[Diagnostic]) {
@@ -57,60 +57,31 @@ pub fn print(site: &OldSite, new: &Path, warnings: &[Diagnostic]) {
     for line in lines {
         say(format_args!("- {line}"));
     }
+}
 
-    let tools: Vec<Value> = site
-        .files
-        .keys()
-        .filter_map(|name| tool_for(new, name))
-        .take(TOOLS_SHOWN)
+/// Prints the `add` command for some of the data files that nothing selects from.
+pub fn suggest_tools(unused_data: &[String], new: &Path) {
+    let mut stems = FxHashSet::default();
+    let commands: Vec<String> = unused_data
+        .iter()
+        .filter(|name| !is_for_theme(name) && add::drafts_list(Path::new(name), new))
+        // `add` names a definition after its file, and replaces none.
+        .filter(|name| stems.insert(stem(name)))
+        .take(COMMANDS_SHOWN)
+        .map(|name| add::command(name, new))
         .collect();
-    if !tools.is_empty() {
-        say(
-            "\nAgents get no data yet. To publish some, check the fields and put these in data/agent_tools.yaml:",
-        );
-        for tool in tools {
-            say(format_args!("- {tool}"));
+    if !commands.is_empty() {
+        say("\nNo tool reads these data files. To draft one for agents, run:");
+        for command in commands {
+            say(format_args!("  {command}"));
         }
     }
 }
 
-/// A definition for a data file that is a list of records, or has one under its only key.
-fn tool_for(new: &Path, name: &str) -> Option<Value> {
-    let (path, _) = urls::split_extension(name);
-    let stem = urls::last_segment(path);
-    if !name.starts_with("data/")
-        || ["navigation", "menu", "nav", "agent_tools"].contains(&stem)
-        || name.contains("comments/")
-    {
-        return None;
-    }
-    let mut from = path.to_owned();
-    let mut records = &values::read(new, name)?.ok()?;
-    if let Some((key, inner)) = records
-        .as_object()
-        .filter(|mapping| mapping.len() == 1)
-        .and_then(|mapping| mapping.iter().next())
-    {
-        from = format!("{from}#/{key}");
-        records = inner;
-    }
-    let first = records.as_array()?.first()?.as_object()?;
-    let texts = first
-        .iter()
-        .filter(|(_, value)| value.as_str().is_some_and(|text| !text.contains("://")))
-        .map(|(key, _)| key);
-    let words = stem
-        .replace(|c: char| !c.is_ascii_alphanumeric(), "_")
-        .to_lowercase();
-    let mut tool = json!({
-        "name": format!("find_{words}"),
-        "description": format!("Find this site's {} by keyword, or list them all.", words.replace('_', " ")),
-        "from": from,
-        "fields": Vec::from_iter(first.keys()),
-    });
-    let searched = Vec::from_iter(texts);
-    if !searched.is_empty() {
-        tool["search"] = json!(searched);
-    }
-    Some(tool)
+fn is_for_theme(name: &str) -> bool {
+    ["navigation", "menu", "nav"].contains(&stem(name)) || name.contains("comments/")
+}
+
+fn stem(name: &str) -> &str {
+    urls::last_segment(urls::split_extension(name).0)
 }

@@ -21,6 +21,21 @@ fn import(site: &Site) -> String {
     run.stdout
 }
 
+/// Runs each `add` command that an import printed, and gives them.
+fn run_suggestions<'a>(site: &Site, said: &'a str) -> Vec<&'a str> {
+    let commands: Vec<&str> = said
+        .lines()
+        .map(str::trim)
+        .filter(|line| line.starts_with("toolpress add "))
+        .collect();
+    for command in &commands {
+        let words = shlex::split(command).unwrap();
+        let arguments: Vec<&str> = words[1..].iter().map(String::as_str).collect();
+        site.run(&arguments).exits(0);
+    }
+    commands
+}
+
 fn source(site: &Site, name: &str) -> String {
     std::fs::read_to_string(site.path(name)).unwrap()
 }
@@ -138,7 +153,10 @@ fn it_says_what_needs_a_person_and_suggests_tools_that_work() {
     );
     assert_eq!(site.agent_files("tides"), NONE);
 
-    site.write(TOOLS, said.lines().last().unwrap());
+    assert_eq!(
+        run_suggestions(&site, &said),
+        ["toolpress add data/talks.yml"]
+    );
     site.run(&["build"]).exits(0);
     assert_eq!(
         site.call("find_talks", serde_json::json!({ "query": "tides" }))["total"],
@@ -344,4 +362,47 @@ fn a_jekyll_site_keeps_its_data_its_lists_and_a_page_of_a_later_day() {
     assert_has(&import(&site), &["1 missing-shortcode"]);
     assert_has(&source(&site, "data/papers.bib"), &["Tides"]);
     assert_has(&site.read("a.html"), &["On Tuesday.", "<li>tea</li>"]);
+}
+
+const STAFF: &str = "Name,Price,Salary\nA,1,3\nB,2,4\n";
+
+#[test]
+fn it_suggests_only_commands_that_work_and_keep_personal_fields_back() {
+    let site = old_site(&[
+        ("_config.yml", "url: https://example.org"),
+        ("_data/staff.csv", STAFF),
+        ("_data/west/staff.csv", STAFF),
+        ("_data/pay.csv", "Salary\n3\n"),
+        ("_data/none.json", "[]"),
+        ("_data/club.yml", "day: Tuesday"),
+        ("_data/navigation.yml", "- {title: Home, url: /}"),
+    ]);
+    let said = site
+        .run(&["import", "../old", "../new site"])
+        .exits(0)
+        .stdout;
+    assert_lacks(&said, &["Salary"]);
+    assert_eq!(
+        run_suggestions(&site, &said),
+        ["toolpress add data/staff.csv '../new site'"]
+    );
+    assert_has(
+        &source(&site, "../new site/data/agent_tools/staff.yaml"),
+        &["fields: [Name, Price]"],
+    );
+}
+
+#[test]
+fn it_suggests_no_tool_for_a_definition_or_for_data_that_a_tool_reads() {
+    let site = old_site(&[
+        ("_config.yml", "url: https://example.org"),
+        ("_data/staff.csv", STAFF),
+        ("_data/talks.yml", "- {title: Tides, year: 2025}"),
+    ]);
+    site.run(&["add", "_data/staff.csv", "../old"]).exits(0);
+    let said = import(&site);
+    assert_eq!(
+        run_suggestions(&site, &said),
+        ["toolpress add data/talks.yml"]
+    );
 }
