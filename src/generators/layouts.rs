@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use indexmap::IndexSet;
 use regex::Regex;
 
 use super::hugo::mounts;
@@ -11,7 +12,7 @@ use crate::base::urls;
 use crate::base::walk::is_ignored;
 use crate::config;
 
-pub const DATA_FOLDERS: [&str; 4] = ["data", "_data", "src/_data", "src/data"];
+const DATA_FOLDERS: [&str; 4] = ["data", "_data", "src/_data", "src/data"];
 /// Astro and Eleventy keep static files in `public`, so that comes last.
 pub const OUTPUT_FOLDERS: [&str; 3] = ["_site", "dist", "public"];
 
@@ -92,6 +93,13 @@ impl Project {
             Kind::MkDocs => self.setting("site_dir", "site"),
         })
     }
+}
+
+/// The folders that tools read data from, where toolpress.yaml names none.
+pub fn usual_data_folders(projects: &[Project]) -> IndexSet<String> {
+    let mut folders = IndexSet::from(DATA_FOLDERS.map(String::from));
+    folders.extend(projects.first().and_then(Project::data_folder));
+    folders
 }
 
 /// The folders that are likely to have a site's pages, where no config says so.

@@ -20,7 +20,7 @@ use self::folder_data::FolderData;
 use self::hugo::config::HugoConfig;
 use self::jekyll::config::JekyllConfig;
 pub use self::layouts::{
-    DATA_FOLDERS, OUTPUT_FOLDERS, is_never_source, may_be_input, usual_content,
+    OUTPUT_FOLDERS, is_never_source, may_be_input, usual_content, usual_data_folders,
 };
 use self::old_site::OldSite;
 use self::recipes::Recipe;

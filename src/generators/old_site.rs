@@ -11,14 +11,15 @@ use rustc_hash::FxHashSet;
 use serde_json::{Map, Value, json};
 
 use super::text::{self, FormulaSyntax};
-use super::values::{self, Loose};
+use super::values::Loose;
 use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::json::elements;
 use crate::base::read::read_source;
 use crate::base::source::Source;
 use crate::base::urls::{self, BaseUrl};
 use crate::base::walk::{File, Root};
-use crate::formats::{Format, date, front_matter};
+use crate::formats::grid::FileKeys;
+use crate::formats::{Document, Format, date, front_matter};
 use crate::site::entry::{Role, SourceName, is_markdown};
 
 /// Where files go that can't be read, so that the new site builds.
@@ -230,7 +231,7 @@ impl OldSite {
         self.unfollowed.insert(format!("`{key}` in {place}"));
     }
 
-    fn set_aside(&mut self, file: &File, error: &Diagnostic) {
+    pub fn set_aside(&mut self, file: &File, error: &Diagnostic) {
         self.copy(file, &format!("{UNREAD}/{}", file.name));
         let place = error
             .span
@@ -244,12 +245,13 @@ impl OldSite {
 
     pub fn copy_data(&mut self, files: &[File]) {
         for file in files {
-            match values::read(&self.root.path, &file.name) {
-                Some(Err(error)) => self.set_aside(file, &error),
-                _ if Format::of_file(&file.relative).is_none() => {
-                    self.set_aside(file, &Diagnostic::error("no data format"))
-                }
-                _ => self.copy(file, &format!("data/{}", file.relative)),
+            let Some(format) = Format::of_file(&file.relative) else {
+                self.set_aside(file, &Diagnostic::error("no data format"));
+                continue;
+            };
+            match Document::read(&file.path, &file.name, format, &FileKeys::default()) {
+                Ok(_) => self.copy(file, &format!("data/{}", file.relative)),
+                Err(error) => self.set_aside(file, &error),
             }
         }
     }

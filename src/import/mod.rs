@@ -1,6 +1,7 @@
 //! `import`: writes a toolpress site with the pages and URLs of another generator's.
 
 mod addresses;
+mod data;
 mod front;
 mod new_site;
 pub mod old_urls;
@@ -11,6 +12,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use rustc_hash::FxHashSet;
 
 use self::old_urls::OldUrls;
 use crate::base::diagnostic::{Diagnostic, Problems, Result, counted};
@@ -47,6 +49,7 @@ pub fn run(old: &Path, new: &Path, built: Option<&str>) -> Result<bool> {
     }
     let built = built.map(OldUrls::read).transpose()?;
 
+    data::bring_along(&mut site, old, &projects);
     keep_formulas(&mut site);
     keep_mentioned_values(&mut site);
     site.settings["markdown"]["image_sizes"] = true.into();
@@ -94,7 +97,11 @@ pub fn run(old: &Path, new: &Path, built: Option<&str>) -> Result<bool> {
         .diagnostics
         .into_iter()
         .partition(|problem| problem.is_error);
-    report::diagnostics(&[std::mem::take(&mut site.problems).into_vec(), errors].concat());
+    // A data folder is listed for the generator, and again for `inject`.
+    let mut messages = FxHashSet::default();
+    let mut of_old_site = std::mem::take(&mut site.problems).into_vec();
+    of_old_site.retain(|problem| messages.insert(problem.message.clone()));
+    report::diagnostics(&[of_old_site, errors].concat());
     if let Some(built) = &outcome.value {
         report::guesses(built, &[]);
     }

@@ -6,7 +6,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,7 +19,7 @@ use crate::config::Config;
 use crate::formats::Document;
 use crate::formats::front_matter::{self, Split};
 use crate::generators::old_site::{is_html, starts_with_fence};
-use crate::generators::{self, DATA_FOLDERS, Project};
+use crate::generators::{self, Project};
 use crate::site::entry::{Entry, Generator, TOOLS_KEY, has_other_page_format, is_markdown};
 use crate::site::hiding::{HidingRules, SourceExposure, guesses};
 
@@ -54,8 +53,7 @@ pub fn data_folders(
     if let Some(folder) = stated_folder(config, config.inject.data.as_ref(), problems) {
         return vec![folder];
     }
-    let mut folders = IndexSet::from(DATA_FOLDERS.map(String::from));
-    folders.extend(projects.first().and_then(Project::data_folder));
+    let mut folders = generators::usual_data_folders(projects);
     folders.extend(named.iter().cloned());
     Vec::from_iter(folders)
 }

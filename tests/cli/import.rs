@@ -406,3 +406,70 @@ fn it_suggests_no_tool_for_a_definition_or_for_data_that_a_tool_reads() {
         ["toolpress add data/talks.yml"]
     );
 }
+
+/// Expects the imported site's `find_staff` to answer from `STAFF`.
+#[track_caller]
+fn assert_finds_staff(site: &Site) {
+    let answer = site.call("find_staff", serde_json::json!({}));
+    assert_eq!(column(&answer["items"], "Name"), ["A", "B"]);
+}
+
+#[test]
+fn a_spreadsheet_that_was_added_to_a_hugo_site_comes_along() {
+    let site = old_site(&[("hugo.toml", HUGO)]).file("../staff.csv", STAFF);
+    site.run(&["add", "../staff.csv", "../old"]).exits(0);
+    assert!(site.path("../old/_data/staff.csv").exists());
+    import(&site);
+    assert_finds_staff(&site);
+}
+
+#[test]
+fn each_data_folder_that_inject_reads_comes_along() {
+    for config in [
+        ("hugo.toml", HUGO),
+        ("config.toml", ZOLA),
+        ("_config.yml", "url: https://example.org"),
+        ("_config.yml", "url: https://example.org\nsource: docs"),
+    ] {
+        for folder in ["data", "_data", "src/_data", "src/data"] {
+            let name = format!("{folder}/staff.csv");
+            let site = old_site(&[config, (&name, STAFF)]);
+            site.run(&["add", &name, "../old"]).exits(0);
+            import(&site);
+            assert_finds_staff(&site);
+            assert!(!site.path("unread").exists(), "{config:?} {folder}");
+        }
+    }
+}
+
+#[test]
+fn a_tool_keeps_its_file_from_the_folder_that_the_config_names() {
+    let site = old_site(&[
+        ("hugo.toml", HUGO),
+        ("toolpress.yaml", "inject: { data: tables }"),
+        ("tables/staff.csv", STAFF),
+        ("data/staff.yaml", "- {Name: Zebra, Price: 5}"),
+    ]);
+    site.run(&["add", "tables/staff.csv", "../old"]).exits(0);
+    assert_has(
+        &import(&site),
+        &["data/staff.yaml (it has the name of tables/staff.csv)"],
+    );
+    assert_finds_staff(&site);
+    assert_has(&source(&site, "unread/data/staff.yaml"), &["Zebra"]);
+}
+
+#[test]
+fn of_two_data_files_with_one_name_the_generators_own_stays() {
+    let site = old_site(&[
+        ("_config.yml", "url: https://example.org"),
+        ("_data/club.yml", "day: Tuesday"),
+        ("data/club.json", r#"{"day": "Friday"}"#),
+    ]);
+    assert_has(
+        &import(&site),
+        &["data/club.json (it has the name of _data/club.yml)"],
+    );
+    assert_has(&source(&site, "data/club.yml"), &["Tuesday"]);
+    assert_has(&source(&site, "unread/data/club.json"), &["Friday"]);
+}
