@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::scan::{Scan, without_position};
+use super::scan::{Scan, too_deep, without_position};
 use super::{Format, Node};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::source::{Source, Span};
@@ -20,8 +20,12 @@ pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node> {
         let line = range.start + line_start(text, error.line());
         let offset = line + error.column().saturating_sub(1);
         let message = format!("invalid JSON: {}", without_position(&error.to_string()));
-        let hint = "JSON holds one value, with straight double quotes, \
-                    no comments and no comma before a closing bracket";
+        let hint = if message.ends_with(&too_deep()) {
+            "close the brackets, or flatten the data"
+        } else {
+            "JSON holds one value, with straight double quotes, \
+             no comments and no comma before a closing bracket"
+        };
         Diagnostic::error(message)
             .at(Span::new(source, offset..offset + 1))
             .hint(hint)

@@ -89,15 +89,13 @@ pub fn explain(
             (first_line.trim_start_matches("error: "), span)
         }
     };
-    let hint = "the manual's page on templates lists the variables, filters and functions; \
-                    `x?.y or \"default\"` allows for an absent value";
     let is_note = span.as_ref().is_some_and(|span| {
         span.source.name.starts_with("templates/") && span.source.name.ends_with(".md")
     });
     let hint = if is_note {
         "templates/ is for the site's theme: if this is a template for new notes, as in Obsidian, give that folder another name"
     } else {
-        hint
+        hint(error.kind(), message)
     };
     let explained = Diagnostic::error(format!("template: {message}"))
         .at(span)
@@ -106,6 +104,36 @@ pub fn explain(
         slips::with_lookalike(explained)
     } else {
         explained
+    }
+}
+
+/// Tera tells some faults apart only by their messages.
+fn hint(kind: &ErrorKind, message: &str) -> &'static str {
+    const NO_TEMPLATE: &str =
+        "name a template of the theme, or a file by its path below templates/, like `base.html`";
+    match kind {
+        ErrorKind::CircularInclude { .. } => {
+            "a template can't include itself, even through others: move the shared part into a file of its own"
+        }
+        ErrorKind::CircularExtend { .. } => {
+            "a template can't extend itself, even through others: extend another, like `base.html`"
+        }
+        ErrorKind::MissingParent { .. } | ErrorKind::TemplateNotFound(_) => NO_TEMPLATE,
+        ErrorKind::Io(_) => "look for a loop that runs too often, or split the page",
+        _ if message.starts_with("Unknown template") => NO_TEMPLATE,
+        _ if message.contains("recursion depth") => {
+            "a component that calls itself needs an `{% if %}` that ends the calls"
+        }
+        _ if message.contains("nesting is too deep") => {
+            "move some of the inner tags into a component"
+        }
+        _ if message.contains("expression is too complex") => {
+            "work it out in steps, each with a `{% set %}`"
+        }
+        _ => {
+            "the manual's page on templates lists the variables, filters and functions; \
+             `x?.y or \"default\"` allows for an absent value"
+        }
     }
 }
 

@@ -42,7 +42,7 @@ fn deep_nesting_is_refused() {
         for depth in [101, 1_000_000] {
             assert_stopped(
                 Site::new().file(path, nested(depth)),
-                &[path, "limit of 100"],
+                &[path, "limit of 100", "flatten the data"],
             );
         }
     }
@@ -121,15 +121,41 @@ fn with_template(template: &str) -> Site {
 
 #[test]
 fn template_recursion_is_stopped() {
-    for (template, message) in [
+    for (template, message, hint) in [
         (
             "{% component again() %}{{ <again/> }}{% endcomponent %}{{ <again/> }}",
             "recursion",
+            "ends the calls",
         ),
-        (r#"{% include "page.html" %}"#, "Circular"),
-        (r#"{% extends "page.html" %}"#, "Circular"),
+        (
+            r#"{% include "page.html" %}"#,
+            "Circular",
+            "can't include itself",
+        ),
+        (
+            r#"{% extends "page.html" %}"#,
+            "Circular",
+            "can't extend itself",
+        ),
     ] {
-        assert_stopped(with_template(template), &["templates/page.html:1", message]);
+        assert_stopped(
+            with_template(template),
+            &["templates/page.html:1", message, hint],
+        );
+    }
+}
+
+#[test]
+fn a_missing_or_overgrown_template_gets_a_hint_of_its_own() {
+    let deep_tags = "{% if true %}".repeat(200) + &"{% endif %}".repeat(200);
+    let deep_value = format!("{{{{ {}1{} }}}}", "(".repeat(200), ")".repeat(200));
+    for (template, hint) in [
+        (r#"{% include "none.html" %}"#, "below templates/"),
+        (r#"{% extends "none.html" %}"#, "below templates/"),
+        (deep_tags.as_str(), "inner tags"),
+        (deep_value.as_str(), "in steps"),
+    ] {
+        assert_stopped(with_template(template), &[hint]);
     }
 }
 
@@ -141,7 +167,7 @@ fn a_runaway_template_is_stopped() {
     );
     assert_stopped(
         with_template(&template),
-        &["templates/page.html", "limit of 128 MiB"],
+        &["templates/page.html", "limit of 128 MiB", "a loop"],
     );
 }
 
