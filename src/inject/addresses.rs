@@ -44,15 +44,31 @@ pub fn base_url(
     // `check` doesn't get the address that a plugin gave to its last run.
     let found =
         found.or_else(|| earlier_manifest_text(folder, "/site/url").filter(|_| !request.writes));
-    let found = found.ok_or_else(|| {
-        Diagnostic::error("the site's address is unknown, since its pages have no canonical links")
-            .hint("write it in toolpress.yaml, like `base_url: https://example.org/`, or give --base-url; \
-                   a plugin also takes it from Astro's `site`, MkDocs' `site_url`, or its option `baseUrl`")
-    })?;
+    let found = found.ok_or_else(|| unknown_address(path))?;
     Ok(Some(match path.zip(BaseUrl::parse(&found)) {
         Some((path, base)) => format!("{}{path}", base.origin()),
         None => found,
     }))
+}
+
+/// `path` is the part of the address that the request gave.
+fn unknown_address(path: Option<&String>) -> Diagnostic {
+    const IN_PLUGINS: &str =
+        "a plugin also takes it from Astro's `site`, MkDocs' `site_url`, or its option `baseUrl`";
+    match path {
+        Some(path) => Diagnostic::error(format!(
+            "the site's host is missing: `{path}` is only a path, and the pages have no canonical links"
+        ))
+        .hint(format!(
+            "give the whole address, like `https://example.org{path}`, to --base-url or as `base_url` in toolpress.yaml; {IN_PLUGINS}"
+        )),
+        None => Diagnostic::error(
+            "the site's address is unknown, since its pages have no canonical links",
+        )
+        .hint(format!(
+            "write it in toolpress.yaml, like `base_url: https://example.org/`, or give --base-url; {IN_PLUGINS}"
+        )),
+    }
 }
 
 /// The base URL that most pages' canonical links imply.

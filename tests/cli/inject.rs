@@ -83,6 +83,15 @@ fn a_run_outside_the_generators_site_says_that_its_sources_are_unread() {
     assert_eq!(site.run(&arguments).exits(0).stderr, "");
 }
 
+#[test]
+fn a_base_url_that_is_only_a_path_is_said_to_lack_its_host() {
+    let site = with_html(Site::new(), "public/index.html", OKAPI);
+    std::fs::remove_file(site.path("toolpress.yaml")).unwrap();
+    site.run(&["inject", "public", "--base-url", "/docs/"])
+        .exits(1)
+        .says(&["host is missing", "`https://example.org/docs/`"]);
+}
+
 const OKAPI: &str = "Okapis are for every agent to read about.";
 
 fn source(front: &str, text: &str) -> String {
