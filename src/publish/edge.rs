@@ -64,6 +64,7 @@ pub fn add_worker(config: &Config, outputs: &mut Outputs, problems: &Problems) {
     };
     for (path, body) in [
         ("_worker.js", worker.into()),
+        // For Cloudflare Pages. On Workers, `run_worker_first` in wrangler.jsonc does this job.
         ("_routes.json", Body::json(&routes)),
     ] {
         let origin = Origin::Generated("the edge function");
