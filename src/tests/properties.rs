@@ -185,7 +185,7 @@ proptest! {
 
     #[test]
     fn no_text_makes_a_parser_panic(text in soup(PAGE, 30)) {
-        for parser in [fuzzing::front_matter, fuzzing::token, fuzzing::arguments, fuzzing::query] {
+        for parser in [fuzzing::front_matter, fuzzing::token, fuzzing::arguments, fuzzing::query, fuzzing::values, fuzzing::pruning] {
             parser(text.as_bytes());
         }
     }

@@ -14,6 +14,8 @@ static PARSER: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("PARSE
     Ok("shortcodes") => fuzzing::shortcodes,
     Ok("site") => fuzzing::site,
     Ok("html") => fuzzing::html,
+    Ok("values") => fuzzing::values,
+    Ok("pruning") => fuzzing::pruning,
     other => panic!("no such parser: {other:?}"),
 });
 
@@ -39,6 +41,15 @@ fn seed() {
         "sep=;\nid;price\n007;\"1,5\"\n",
         r#"{"origin":"https://example.org:443","feature":"WebMCP","expiry":1800000000,"isSubdomain":true}"#,
         r#"{"query":"running 新幹線","max":"20","day":"2026-01","page":2,"sold":"TRUE"}"#,
+        r#"{"at":"2026-04-02T10:00","open":"Tue 16:30","day":"Mon","most":"¥900","longest":"1:00:00","since":"2020-05","priced":true,"tags":["a","b"],"fields":["name","price"],"sort":"-length","limit":2}"#,
+        r#"{"stats":"length","count_by":"days","at":"now","open":"today","query":"room"}"#,
+        "¥1,200\n1200円\n１２００\n時価\n-¥5万",
+        "9,50 €\n1.200,00 €\n3-4 €",
+        "2026/4/1(水)\n令和8年4月1日\n13/4/2026 9:30pm\nJune 2019\n1-3 May 2026",
+        "Mon-Fri 9am-5pm; Sat 10:00-12:00\n月〜金 10時〜18時半\n24/7\nclosed",
+        "52:05\n1:48:30\n1h 5m\n90 min",
+        "<main><div role=tablist><a role=tab aria-controls=p>a</a></div><div role=tabpanel id=p hidden>b\u{c}</div><table><tr><td><b>c</table><details><summary>d</summary><pre><code>e</code></pre></details><math><mi>f</mi></math></main>",
+        "# A\n\n<div style=\"display:none\">\n\n- b[^c] \u{c}\n\n</div>\n\n> ![d](e) `f` <!-- g -->\n\n[^c]: <span>h</span>\n",
         "2026-03-01 2:10:05.5 pm +09:00[Asia/Tokyo]",
         r#"{"id":"https://example.org/repo/a/index.md#x","part":2}"#,
     ];

@@ -1,12 +1,17 @@
 //! Feeds arbitrary bytes to the parsers that we wrote. `tests/fuzz/run` drives these, and so do the
 //! property tests.
 
+mod pruning;
+mod values;
+
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use bytes::Bytes;
 use serde_json::{Value, json};
 
+pub use self::pruning::pruning;
+pub use self::values::values;
 use crate::base::drawing::plain_text;
 use crate::base::json::plain;
 use crate::base::source::Source;
@@ -66,6 +71,31 @@ pub const THINGS: &str = "
 - { id: a/b, text: trains, price: 3, day: 2024-02-29, sold: false, start: 2026-01-01T09:00Z }
 ";
 
+/// It has each argument that `TOOLS` lacks.
+const EVENTS_TOOL: &str = "
+- name: events
+  description: Events.
+  from: data/events
+  search: [name]
+  filters:
+    at: { op: during, field: [start, end] }
+    open: { op: during, field: [opens, closes], days: days }
+    day: { field: days }
+    most: { field: price, op: lte }
+    longest: { field: length, op: lte }
+    since: { field: month, op: gte }
+    priced: { field: price, op: exists }
+    tags: { many: all }
+  sorts: [price, length, name]
+  count_by: [tags, days]
+  stats: [price, length, month]
+";
+const EVENTS: &str = "
+- { name: Room 9, start: 2026-04-01, end: 2026-04-03T18:00, days: Mon-Fri, opens: 9am, closes: 5pm, price: '¥1,200', length: '52:05', month: June 2019, tags: [a, b] }
+- { name: Room 10, start: 2026-05-01T09:00+09:00, days: Sat, opens: 10pm, closes: 2am, price: ¥80, length: '1:48:30', month: May 2020, tags: [b] }
+- { name: 祭り, start: 2027-01-01, days: Sun, opens: 10am, closes: 11am, price: 時価, length: '30:00', month: April 2026, tags: [] }
+";
+
 const CONFIG: &str = "
 base_url: https://example.org/repo/
 max_answer_chars: 700
@@ -77,7 +107,8 @@ static SITE: LazyLock<Built> = LazyLock::new(|| {
     let post = "## Two\n\nA paragraph about trains.\n\n".repeat(40);
     build(&[
         ("toolpress.yaml", CONFIG),
-        ("data/agent_tools.yaml", TOOLS),
+        ("data/agent_tools.yaml", &[TOOLS, EVENTS_TOOL].concat()),
+        ("data/events.yaml", EVENTS),
         ("data/things.yaml", THINGS),
         ("content/a.md", &post),
     ])
