@@ -5,6 +5,9 @@ from a data file, which a template puts there. A run adds a new word to a post's
 that template, and asks for the post every 2 ms until the word is there. A server may collect changes on a timer, so the
 pause before each save is random. The first save of each kind isn't counted.
 
+toolpress renders and checks every page that an edit touches. Hugo renders only those that were visited, unless
+--all-pages turns its fast render off.
+
 With --inject, `toolpress serve --inject public -- hugo` takes the place of `toolpress serve`, on a copy of Hugo's
 site. It also times a saved data file until its answer is served.
 
@@ -148,6 +151,7 @@ def main() -> None:
     parser = timing.options(__doc__, runs=21)
     parser.add_argument("--rebuilds", type=int, default=500, help="for the memory figures; 0 leaves them out")
     parser.add_argument("--edits", nargs="+", choices=EDITS, default=EDITS)
+    parser.add_argument("--all-pages", action="store_true", help="give Hugo --disableFastRender")
     parser.add_argument("--inject", action="store_true", help="serve the output of Hugo")
     args = parser.parse_args()
 
@@ -156,8 +160,9 @@ def main() -> None:
         our_site = write_site(Path(scratch) / "toolpress", args.pages, for_hugo=args.inject)
         their_site = write_site(Path(scratch) / "hugo", args.pages, for_hugo=True)
         flags = ["--inject", "public", "--", args.hugo] if args.inject else []
+        their_flags = ["--disableFastRender"] if args.all_pages else []
         with serving(our_site, args.toolpress, "serve", *flags) as ours:
-            with serving(their_site, args.hugo, "server") as theirs:
+            with serving(their_site, args.hugo, "server", *their_flags) as theirs:
                 for edit in args.edits:
                     compare({"toolpress serve": ours, "hugo server": theirs}, edit, args.pages, args.runs, chance)
             if args.inject:
