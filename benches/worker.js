@@ -48,22 +48,30 @@ async function measure(worker, send, files = host) {
 const samples = {};
 const record = (row, sample) => (samples[row] ??= []).push(sample);
 
-const coldHosts = { "3 words, first in an isolate": host };
+/** The hosts, by what their rows' names end with. */
+const coldHosts = { "": host };
 if (process.env.OTHER) {
   const folder = scratch();
   const { code, stderr } = await run(process.env.OTHER, ["build", blog.root, "--out", folder]);
   if (code !== 0) throw new Error(stderr);
-  coldHosts["the same by OTHER"] = await staticServer({ folder });
+  coldHosts[", by OTHER"] = await staticServer({ folder });
 }
+
+async function measureFirst(query, files) {
+  const worker = await workerdBehind(files);
+  // Starts Miniflare's own workers, and leaves the search code cold.
+  await ping(worker.url);
+  const send = search(() => ({ query }));
+  const sample = await measure(worker, send, files);
+  await worker.close();
+  return sample;
+}
+
 for (let n = 0; n < COLD_RUNS; n++) {
-  const query = blog.query(3);
-  for (const [row, files] of Object.entries(coldHosts)) {
-    const worker = await workerdBehind(files);
-    // Starts Miniflare's own workers, and leaves the search code cold.
-    await ping(worker.url);
-    const send = search(() => ({ query }));
-    record(row, await measure(worker, send, files));
-    await worker.close();
+  const words = blog.query(3);
+  for (const [ending, files] of Object.entries(coldHosts)) {
+    record(`3 words, first in an isolate${ending}`, await measureFirst(words, files));
+    record(`a phrase, first in an isolate${ending}`, await measureFirst(`"${words}"`, files));
   }
 }
 

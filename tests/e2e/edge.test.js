@@ -195,8 +195,8 @@ test("a full page of scattered records takes at most 50 subrequests", async (t) 
   assert.ok(host.requests.length <= 50, host.requests.join("\n"));
 });
 
-test("the search that the worker rehearses at its start runs to its end", async () => {
+test("the phrase that the worker rehearses at its start is found", async () => {
   const { rehearse } = await import("../../src/js/edge/rehearsal.js");
   const { items, total } = await rehearse();
-  assert.deepEqual([total, items.length, items[0].section.title], [3000, 10, "B"]);
+  assert.deepEqual([total, items.length, items[0].section.title], [1400, 10, "B"]);
 });

@@ -5,6 +5,8 @@ import { answer } from "../runtime/index.js";
 /** The engine optimises a function only once it has run for a while. */
 const REHEARSALS = 8;
 const REHEARSED_RECORDS = 3000;
+/** So many pairs of records have the words, and the rest have none. */
+const REHEARSED_PAIRS = 1400;
 const REHEARSED_WORDS = ["one", "three", "two"];
 
 /**
@@ -14,12 +16,14 @@ const REHEARSED_WORDS = ["one", "three", "two"];
  */
 function rehearsedFiles() {
   // Each record follows the last, and has the word in one sentence or in two.
-  const postings = "#$$" + "$$$$'a%".repeat(REHEARSED_RECORDS / 2 - 1) + "$$$";
+  const postings = "#$$" + "$$$$'a%".repeat(REHEARSED_PAIRS - 1) + "$$$";
   const familyOf = (/** @type {string} */ word) => [
     word,
     100,
     [word, word + "s"].map((form) => [form, 100, postings]),
   ];
+  // For each word, its places in two records. Only in the first do the words stand in a row.
+  const places = ["$-#'a%#", "%#$-#", "&a%#-#"].map((two) => two.repeat(REHEARSED_PAIRS));
   const paragraph = "One and two, in a café. \nThen three well-known twos. \nNo more…\n\n";
   const sizes = {
     page_size: 10,
@@ -38,6 +42,7 @@ function rehearsedFiles() {
     },
     vocabulary: { starts: ["p"], moved: [], common: ["a"], prefixes: [], endings: [] },
     terms: [REHEARSED_WORDS.map(familyOf), [["first", "one"]]],
+    positions: places.map((own) => [own, own]),
     hit: ["a%".repeat(REHEARSED_RECORDS)],
     records: [[{ title: "A", url: "/" }, paragraph.repeat(8) + "A\n", [[0, 1, "B", "b"]]]],
   };
@@ -52,8 +57,12 @@ export async function rehearse() {
     const file = { ok: true, text: () => Promise.resolve(JSON.stringify(files[name])) };
     return Promise.resolve(/** @type {Response} */ (file));
   };
+  const words = REHEARSED_WORDS.join(" ");
   let last;
-  for (let round = 0; round < REHEARSALS; round++)
-    last = await answer(get, "rehearsal", { query: REHEARSED_WORDS.join(" ") });
+  for (let round = 0; round < REHEARSALS; round++) {
+    // Every other one is a phrase.
+    const query = round % 2 ? `"${words}"` : words;
+    last = await answer(get, "rehearsal", { query: query });
+  }
   return last;
 }
