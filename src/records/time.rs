@@ -193,7 +193,7 @@ pub struct SiteZone {
     is_chosen: bool,
 }
 
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 impl Default for SiteZone {
     fn default() -> Self {
         Self {
