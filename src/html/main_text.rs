@@ -4,20 +4,43 @@ use std::sync::LazyLock;
 
 use scraper::{ElementRef, Selector};
 
-use super::tree::{Tree, around, has_role, is, selector};
+use super::tree::{Tree, around, attribute, has_role, is, selector};
 
 /// What is never a page's own text: navigation, the readings of ruby, and the lists of contents,
 /// gutters, anchors and links back from footnotes that generators add.
-static NOISE: LazyLock<Selector> = LazyLock::new(|| {
-    selector(
-        "nav, svg, button:not([role=tab]), select, dialog, rt, rp, title, \
-        [aria-hidden=true]:not([role=tabpanel]), [role=navigation], [role=contentinfo], [role=banner], \
-        [role=search], .lnt, .ln, .lineno, .linenos, .giallo-ln, pre [style*='user-select:none'], \
-        .headerlink, .header-anchor, .zola-anchor, .sl-anchor-link, .MathJax_Preview, [role=doc-backlink], \
-        .footnote-backref, .reversefootnote, [data-footnote-backref], .footnotes > hr, .footnotes-sep, \
-        [role=doc-toc], div.toc, details.toc, .article-toc, [class*=language-] > span.lang",
-    )
-});
+///
+/// Each selector stands with an attribute that it needs, since trying all on every element is slow.
+const NOISE: [(Option<&str>, &str); 6] = [
+    (
+        None,
+        "nav, svg, button:not([role=tab]), select, dialog, rt, rp, title, .footnotes > hr",
+    ),
+    (
+        Some("role"),
+        "[role=navigation], [role=contentinfo], [role=banner], [role=search], [role=doc-backlink], \
+        [role=doc-toc]",
+    ),
+    (
+        Some("class"),
+        ".lnt, .ln, .lineno, .linenos, .giallo-ln, .headerlink, .header-anchor, .zola-anchor, \
+        .sl-anchor-link, .MathJax_Preview, .footnote-backref, .reversefootnote, .footnotes-sep, \
+        div.toc, details.toc, .article-toc, [class*=language-] > span.lang",
+    ),
+    (Some("style"), "pre [style*='user-select:none']"),
+    (
+        Some("aria-hidden"),
+        "[aria-hidden=true]:not([role=tabpanel])",
+    ),
+    (Some("data-footnote-backref"), "*"),
+];
+
+fn is_listed_noise(element: ElementRef) -> bool {
+    static SELECTORS: LazyLock<[(Option<&str>, Selector); NOISE.len()]> =
+        LazyLock::new(|| NOISE.map(|(needed, text)| (needed, selector(text))));
+    SELECTORS.iter().any(|(needed, selector)| {
+        needed.is_none_or(|name| attribute(element, name).is_some()) && selector.matches(&element)
+    })
+}
 
 /// Leaves only what `chosen` matches, or else `<main>`, the only article, or the body.
 pub fn narrow(tree: &mut Tree, chosen: Option<&Selector>) {
@@ -60,7 +83,7 @@ pub fn remove_noise(tree: &mut Tree) {
             _ => false,
         };
         follows_article |= is(element, &["article"]);
-        (is_noise || NOISE.matches(&element)) && (is_fragment || !is_region(element))
+        (is_noise || is_listed_noise(element)) && (is_fragment || !is_region(element))
     });
 }
 

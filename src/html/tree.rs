@@ -3,7 +3,7 @@
 use ego_tree::iter::Edge;
 use ego_tree::{NodeId, NodeRef};
 use html5ever::tendril::TendrilSink;
-use html5ever::{ParseOpts, QualName, ns};
+use html5ever::{LocalName, ParseOpts, QualName, ns};
 use scraper::node::Element;
 use scraper::{ElementRef, Html, HtmlTreeSink, Node, Selector};
 
@@ -74,8 +74,14 @@ impl Tree {
         self.root().descendent_elements().skip(1)
     }
 
-    pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = ElementRef<'a>> {
-        self.elements().filter(move |element| is(*element, &[name]))
+    /// Those below the root, in the order of the source. Looking through all that was parsed is
+    /// several times as fast as walking the tree.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = ElementRef<'_>> {
+        let name = LocalName::from(name);
+        let parsed = self.html.tree.nodes().filter_map(ElementRef::wrap);
+        parsed
+            .filter(move |element| element.value().name.local == name)
+            .filter(|element| element.ancestors().any(|outer| outer.id() == self.root))
     }
 
     /// The elements that pass the test and stand in no other that does, in order.
