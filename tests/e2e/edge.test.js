@@ -195,8 +195,10 @@ test("a full page of scattered records takes at most 50 subrequests", async (t) 
   assert.ok(host.requests.length <= 50, host.requests.join("\n"));
 });
 
-test("the phrase that the worker rehearses at its start is found", async () => {
+test("the words and the phrase that the worker rehearses at its start are found", async () => {
   const { rehearse } = await import("../../src/js/edge/rehearsal.js");
-  const { items, total } = await rehearse();
-  assert.deepEqual([total, items.length, items[0].section.title], [1400, 10, "B"]);
+  const [words, phrase] = (await rehearse()).slice(-2);
+  const outline = ({ items, total }) => [total, items.length, items[0].section.title];
+  assert.deepEqual(outline(words), [2800, 10, "B"]);
+  assert.deepEqual(outline(phrase), [1400, 10, "B"]);
 });

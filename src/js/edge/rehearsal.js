@@ -48,7 +48,7 @@ function rehearsedFiles() {
   };
 }
 
-/** Gives the last answer. */
+/** Searches for words and for a phrase by turns, and gives each answer. */
 export async function rehearse() {
   const files = rehearsedFiles();
   const get = (/** @type {string} */ path) => {
@@ -58,11 +58,10 @@ export async function rehearse() {
     return Promise.resolve(/** @type {Response} */ (file));
   };
   const words = REHEARSED_WORDS.join(" ");
-  let last;
+  const answers = [];
   for (let round = 0; round < REHEARSALS; round++) {
-    // Every other one is a phrase.
     const query = round % 2 ? `"${words}"` : words;
-    last = await answer(get, "rehearsal", { query: query });
+    answers.push(await answer(get, "rehearsal", { query: query }));
   }
-  return last;
+  return answers;
 }
