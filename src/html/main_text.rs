@@ -31,7 +31,7 @@ const NOISE: [(Option<&str>, &str); 6] = [
         Some("aria-hidden"),
         "[aria-hidden=true]:not([role=tabpanel])",
     ),
-    (Some("data-footnote-backref"), "*"),
+    (Some("data-footnote-backref"), "[data-footnote-backref]"),
 ];
 
 fn is_listed_noise(element: ElementRef) -> bool {

@@ -75,7 +75,7 @@ impl Tree {
     }
 
     /// Those below the root, in the order of the source. Looking through all that was parsed is
-    /// several times as fast as walking the tree.
+    /// faster than walking the tree.
     pub fn named(&self, name: &str) -> impl Iterator<Item = ElementRef<'_>> {
         let name = LocalName::from(name);
         let parsed = self.html.tree.nodes().filter_map(ElementRef::wrap);
