@@ -298,6 +298,24 @@ agent_tools: [{ name: get_recipe, description: Return how long this takes to coo
       assert.equal((await run(page, { page_id: "nowhere" })).error.code, "not_found");
     });
 
+    test("answers though the API of its first frame never does", async (t) => {
+      const site = await devSite(t, {
+        "toolpress.yaml": "base_url: https://example.org/",
+        "content/a.md": "Alpha.",
+      });
+      const page = await browser.newPage();
+      t.after(() => page.close());
+      await page.addInitScript(() => {
+        if (window === top || location.protocol !== "http:" || !document.modelContext) return;
+        if (top.hasSilentFrame) return;
+        top.hasSilentFrame = true;
+        document.modelContext.getTools = () => new Promise(() => {});
+      });
+      await page.goto(`${site.origin}/__toolpress/#search_pages`);
+      await page.getByText("Same answer").waitFor();
+      assert.equal(await page.evaluate(() => Boolean(window.hasSilentFrame)), webmcp);
+    });
+
     test("asks another page when the home page is a static file", async (t) => {
       const site = await devSite(t, {
         "toolpress.yaml": "base_url: https://example.org/",

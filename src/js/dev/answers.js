@@ -5,6 +5,9 @@ import { create } from "./dom.js";
 
 /** A page's own embeds can hold up its load event, long after its tools have registered. */
 const LOAD_PATIENCE_MS = 3000;
+/** In about one new frame of a hundred, Chromium never lists the tools. Only another frame helps. */
+const LIST_PATIENCE_MS = 3000;
+const FRAME_TRIES = 3;
 
 /** @param {Document | null} page */
 const contextOf = (page) =>
@@ -20,8 +23,9 @@ let runtimeCopies = 0;
  * @param {string} path
  * @param {string} name
  * @param {Input} input
+ * @returns {Promise<unknown>}
  */
-async function askPage(path, name, input) {
+async function askPage(path, name, input, tries = FRAME_TRIES) {
   const frame = create("iframe", { src: path, hidden: true });
   try {
     await new Promise((resolve) => {
@@ -30,8 +34,11 @@ async function askPage(path, name, input) {
       document.body.append(frame);
     });
     const context = contextOf(frame.contentDocument);
+    /** @type {Promise<undefined>} */
+    const silence = new Promise((resolve) => setTimeout(resolve, LIST_PATIENCE_MS));
+    const tools = await Promise.race([context?.getTools(), silence]);
+    if (context && !tools && tries > 1) return askPage(path, name, input, tries - 1);
     // The list covers every frame of the tab, such as that of a run that is still going.
-    const tools = await context?.getTools();
     const tool = tools?.find(
       (tool) => tool.name === name && (!tool.window || tool.window === frame.contentWindow),
     );
